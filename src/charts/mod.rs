@@ -1,0 +1,126 @@
+//! Charts that can be posted untouched.
+//!
+//! A [`Chart`] holds words and figures and knows nothing of combat. [`Chart::draw`] lays it out as
+//! SVG, measuring every label so that none overlaps or is cut off, and [`Picture::png`] paints it.
+//! The font is embedded, so the same chart gives the same bytes on every machine.
+
+mod axis;
+mod bars;
+mod body;
+mod canvas;
+mod dice;
+mod figures;
+mod heatmap;
+mod histogram;
+mod legend;
+mod line_labels;
+mod lines;
+mod page;
+mod palette;
+mod panels;
+mod raster;
+mod scale;
+mod shape;
+mod table;
+mod text;
+mod timeline;
+
+#[cfg(test)]
+mod samples;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+
+pub use body::{
+    Bar, Body, DicePanel, Estimate, HeatPanel, HistogramPanel, Lane, Line, LinePanel, Mark, Span,
+    SpanKind, Stack, Tick, TickKind, Unit,
+};
+
+/// Everything that a chart says.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Chart {
+    /// The question that the chart answers.
+    pub title: String,
+    /// The setting, under the title. May be empty.
+    pub subtitle: String,
+    /// Where the figures come from: ruleset, trials, seed and margin.
+    pub footer: String,
+    /// The figures.
+    pub body: Body,
+}
+
+impl Chart {
+    /// Lays the chart out and draws it.
+    ///
+    /// # Errors
+    ///
+    /// When the content cannot be read at the size asked for, or at any size.
+    pub fn draw(&self, style: Style) -> Result<Picture, ChartError> {
+        page::draw(self, style)
+    }
+}
+
+/// A set of colours. Each is safe for colour-blind readers.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Theme {
+    /// Dark on white.
+    #[default]
+    Light,
+    /// Light on near black.
+    Dark,
+    /// Greys only.
+    Print,
+}
+
+/// The size of a picture.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Size {
+    /// Pixels across.
+    pub width: u32,
+    /// Pixels down.
+    pub height: u32,
+}
+
+/// How a chart looks.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Style {
+    /// The colours.
+    pub theme: Theme,
+    /// An exact size. Without one, the picture is 1280 pixels wide or more, and as tall as needed.
+    pub size: Option<Size>,
+}
+
+/// A drawn chart.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Picture {
+    /// An `<svg>` element that stands alone as a file, or can be put inside HTML.
+    pub svg: String,
+    /// Pixels across.
+    pub width: u32,
+    /// Pixels down.
+    pub height: u32,
+}
+
+impl Picture {
+    /// Paints the picture as an opaque PNG of `width` by `height` pixels.
+    ///
+    /// # Errors
+    ///
+    /// When the fields have been changed to invalid SVG or an impossible size.
+    pub fn png(&self) -> Result<Vec<u8>, ChartError> {
+        raster::png(self)
+    }
+}
+
+/// Why a chart could not be drawn, and what would mend it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ChartError(pub String);
+
+impl fmt::Display for ChartError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for ChartError {}
