@@ -1,0 +1,130 @@
+//! What comes before the first label: a name, and perhaps a count.
+
+use super::draft::Draft;
+use super::roll;
+use super::text::{after_word, bare, bracketed, number, number_after, squeeze, word_starts};
+use super::{class, gear};
+
+const NUMBERS: [&str; 12] = [
+    "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
+    "twelve",
+];
+
+/// In words.
+const LONGEST_TITLE: usize = 7;
+
+/// Whether the line could be a name, and is not a sentence.
+pub fn is_title(line: &str) -> bool {
+    let words = line.split_whitespace().count();
+    line.contains(char::is_alphabetic) && words <= LONGEST_TITLE && !line.ends_with(['.', ';', ','])
+}
+
+/// Reads the head of a stat block.
+pub fn read(head: &str, draft: &mut Draft) {
+    let lines: Vec<_> = head.split('\n').collect();
+    // A name on the line of the figures is surer than one above it.
+    for line in lines.last().into_iter().chain(&lines[..lines.len() - 1]) {
+        let line = class::take(line.trim_start_matches(['#', ' ']), draft);
+        let line = line.trim_end_matches([' ', ',', ';', '(', '[']);
+        let line = line.trim_start_matches([' ', ',', ';']);
+        let first = line.split([',', ';']).next().unwrap_or(line);
+        if draft.has("name") || (draft.has("class") && gear::is_gear(first)) {
+            gear::read_remarks(line, draft);
+            continue;
+        }
+        let (prose, title) = line.split_at(title_start(line));
+        draft.not_understood(prose);
+        name(title, draft);
+    }
+    if !draft.has("hd") {
+        class::from_name(draft, |name| class::named(name, &mut Draft::default()));
+    }
+}
+
+/// Where the name starts: in `The room holds 6 orcs`, at the count.
+fn title_start(line: &str) -> usize {
+    let is_name = |text: &str| is_title(text.split(['(', ',', ':']).next().unwrap_or(text));
+    let is_count = |&at: &usize| {
+        let (before, here) = line.split_at(at);
+        leading_count(here).is_some()
+            && before.split_whitespace().nth(2).is_some()
+            && !before.contains('(')
+    };
+    let starts: Vec<_> = word_starts(line).collect();
+    match starts.into_iter().rev().take(LONGEST_TITLE).find(is_count) {
+        Some(at) if is_name(&line[at..]) => at,
+        _ if is_name(line.trim_end_matches('.')) && (!line.ends_with('.') || line.len() < 30) => 0,
+        _ => line.len(),
+    }
+}
+
+/// Reads a name, with the count and remarks that may go with it.
+pub fn name(title: &str, draft: &mut Draft) {
+    let mut title = bare(title).trim_start_matches(['-', ' ']);
+    // `12. Guards` is a key to the map.
+    if let Some((_, rest)) = number(title)
+        && let Some(rest) = rest.strip_prefix(['.', ')', ':'])
+    {
+        title = rest.trim_start();
+    }
+    if let Some((count, rest)) = leading_count(title) {
+        draft.set("count", count);
+        title = rest;
+    } else if let Some(rest) = roll::after(title) {
+        random_count(&title[..title.len() - rest.len()], draft);
+        title = rest;
+    }
+    let end = title.find(['(', '[', ':', ';']).unwrap_or(title.len());
+    let (mut name, mut remarks) = title.split_at(end);
+    if let Some((inside, rest)) = bracketed(remarks) {
+        if let Some(count) = lone_count(inside) {
+            draft.set("count", count);
+            remarks = rest;
+        } else if roll::starts(inside) {
+            random_count(inside, draft);
+            remarks = rest;
+        }
+    }
+    let times = word_starts(name).find(|&at| at > 0 && name[at..].starts_with(['x', 'X']));
+    if let Some(at) = times
+        && let Some(count) = lone_count(bare(&name[at..]))
+    {
+        draft.set("count", count);
+        name = &name[..at];
+    }
+    // A comma is part of `Rat, Giant`, but not of `Aldo, human male`.
+    if let Some((first, rest)) = name.split_once(',')
+        && (draft.has("class") || bare(rest).contains(','))
+    {
+        gear::read_remarks(rest, draft);
+        name = first;
+    }
+    if name.contains(char::is_alphanumeric) {
+        draft.set("name", squeeze(bare(name)));
+    }
+    gear::read_remarks(remarks, draft);
+}
+
+fn random_count(range: &str, draft: &mut Draft) {
+    draft.note(format!(
+        "a random number ({range}) is not simulated: give a `count`"
+    ));
+}
+
+/// `6 Gnolls`, `6 x Gnoll`, `Six gnolls`, but not `Two-headed troll` or `3rd guard`.
+fn leading_count(text: &str) -> Option<(i32, &str)> {
+    let in_words = || {
+        let mut numbers = (1..).zip(NUMBERS);
+        numbers.find_map(|(count, word)| Some((count, after_word(text, &[word])?)))
+    };
+    let (count, rest) = number(text).or_else(in_words)?;
+    let rest = after_word(rest, &["x"]).unwrap_or(rest);
+    let name = rest.strip_prefix(' ')?;
+    (name.starts_with(char::is_alphabetic) && !roll::starts(text)).then_some((count, name))
+}
+
+/// `3`, `x3` or `3x`, and nothing else.
+fn lone_count(text: &str) -> Option<i32> {
+    let (count, rest) = number(text).or_else(|| number_after(text, &["x"]))?;
+    matches!(rest.trim(), "" | "x" | "total").then_some(count)
+}

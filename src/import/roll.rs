@@ -1,0 +1,50 @@
+//! Dice and ranges in running text.
+
+use super::draft::Draft;
+use super::text::{after_word, bonus, number, number_after, starts_with_digit};
+use crate::dice::Roll;
+
+/// Whether the text starts with dice or a range.
+pub fn starts(text: &str) -> bool {
+    after_dice(text).is_some() || range(text).is_some()
+}
+
+/// The dice or range with which the text starts, and the rest. A range is echoed.
+pub fn read<'a>(text: &'a str, draft: &mut Draft) -> Option<(Roll, &'a str)> {
+    let (printed, rest) = match after_dice(text) {
+        Some(rest) => (text[..text.len() - rest.len()].to_owned(), rest),
+        None => range(text)?,
+    };
+    let roll = printed.parse().unwrap_or_else(|cause: String| {
+        draft.fault(cause, "write a range like 2-8, or dice like 2d4");
+        Roll::fixed(1)
+    });
+    if printed.contains('-') {
+        draft.read_as(&printed, roll);
+    }
+    // In `1d6 + 1d4 acid` the second figure is not a bonus.
+    let more_dice = after_word(rest, &["+"]).is_some_and(starts);
+    let (plus, rest) = bonus(rest).filter(|_| !more_dice).unwrap_or((0, rest));
+    Some((roll.raised(plus), rest))
+}
+
+/// What follows the dice or range with which the text starts.
+pub fn after(text: &str) -> Option<&str> {
+    read(text, &mut Draft::default()).map(|(_, rest)| rest)
+}
+
+fn after_dice(text: &str) -> Option<&str> {
+    let rest = text
+        .trim_start()
+        .trim_start_matches(|c: char| c.is_ascii_digit());
+    let sides = rest
+        .strip_prefix(['d', 'D'])
+        .filter(|s| starts_with_digit(s))?;
+    Some(sides.trim_start_matches(|c: char| c.is_ascii_digit()))
+}
+
+fn range(text: &str) -> Option<(String, &str)> {
+    let (low, rest) = number(text)?;
+    let (high, rest) = number_after(rest, &["-", "to"])?;
+    Some((format!("{low}-{high}"), rest))
+}
