@@ -16,27 +16,16 @@ pub struct Labels {
 impl Labels {
     /// Labels on one line each, if they all fit.
     pub fn level(canvas: &Canvas, placed: Vec<(i32, Block)>) -> Option<Self> {
-        let fits = placed
-            .windows(2)
-            .all(|pair| apart(canvas, &pair[0], &pair[1]));
-        fits.then_some(Self {
-            placed,
-            upwards: false,
-        })
+        let fits = placed.windows(2).all(|pair| apart(canvas, &pair[0], &pair[1]));
+        fits.then_some(Self { placed, upwards: false })
     }
 
     /// The round values of a scale, or every second or third if they crowd.
     pub fn round(canvas: &Canvas, ticks: &[(i32, Block)]) -> Self {
-        let zero = ticks
-            .iter()
-            .position(|(_, label)| label.lines == ["0"])
-            .unwrap_or(0);
+        let zero = ticks.iter().position(|(_, label)| label.lines == ["0"]).unwrap_or(0);
         let every = |n: usize| ticks.iter().skip(zero % n).step_by(n).cloned().collect();
         let fitting = (1..=ticks.len()).find_map(|n| Self::level(canvas, every(n)));
-        fitting.unwrap_or(Self {
-            placed: Vec::new(),
-            upwards: false,
-        })
+        fitting.unwrap_or(Self { placed: Vec::new(), upwards: false })
     }
 
     /// A name for each equal column of `width`: wrapped, or else turned, but never left out.
@@ -45,20 +34,15 @@ impl Labels {
         let slot = width / names.len() as i32;
         let room = slot - canvas.ems(0.3);
         let mut blocks = font.wrap_all(names, room);
-        let upwards = names.iter().any(|name| font.longest_word(name) > room)
-            || tallest(&blocks) > 5 * font.line_height();
+        let upwards =
+            names.iter().any(|name| font.longest_word(name) > room) || tallest(&blocks) > 5 * font.line_height();
         if upwards {
             let lengths = [10, 16, 26, 40].into_iter();
             let mut wrapped = lengths.map(|ems| font.wrap_all(names, ems * canvas.em));
-            blocks = wrapped
-                .find(|blocks| tallest(blocks) <= slot)
-                .unwrap_or_default();
+            blocks = wrapped.find(|blocks| tallest(blocks) <= slot).unwrap_or_default();
             require(!blocks.is_empty())?;
         }
-        Ok(Self {
-            placed: centres(names.len(), width).zip(blocks).collect(),
-            upwards,
-        })
+        Ok(Self { placed: centres(names.len(), width).zip(blocks).collect(), upwards })
     }
 
     /// Labels for equal columns that count upwards, so that a reader can supply those left out.
@@ -72,19 +56,13 @@ impl Labels {
         let last = labels.len() - 1;
         let start = number(&labels[0]).unwrap_or(0.0) as usize;
         let every = |n: usize| {
-            let mut kept: Vec<_> = (0..=last)
-                .filter(|i| (start % n + i).is_multiple_of(n))
-                .collect();
+            let mut kept: Vec<_> = (0..=last).filter(|i| (start % n + i).is_multiple_of(n)).collect();
             // A last label such as "30+" cannot be guessed.
             if n > 1 && number(&labels[last]).is_none() {
                 kept.retain(|&i| apart(canvas, &all[i], &all[last]));
                 kept.push(last);
             }
-            if n > 2
-                && kept
-                    .first()
-                    .is_some_and(|&i| apart(canvas, &all[0], &all[i]))
-            {
+            if n > 2 && kept.first().is_some_and(|&i| apart(canvas, &all[0], &all[i])) {
                 kept.insert(0, 0);
             }
             Self::level(canvas, kept.iter().map(|&i| all[i].clone()).collect())
@@ -100,12 +78,7 @@ impl Labels {
     /// The room that the labels take, with their gap from the plot.
     pub fn height(&self, canvas: &Canvas) -> i32 {
         let blocks = self.placed.iter().map(|(_, block)| block);
-        canvas.ems(0.3)
-            + if self.upwards {
-                widest(blocks)
-            } else {
-                tallest(blocks)
-            }
+        canvas.ems(0.3) + if self.upwards { widest(blocks) } else { tallest(blocks) }
     }
 
     /// Draws the labels under `frame`, and returns their bottom.
@@ -127,12 +100,7 @@ impl Labels {
             if self.upwards {
                 canvas.write_upwards(block, (x, y), HPos::Left, canvas.palette.ink);
             } else {
-                canvas.write(
-                    block,
-                    (x, y - block.height),
-                    HPos::Center,
-                    canvas.palette.ink,
-                );
+                canvas.write(block, (x, y - block.height), HPos::Center, canvas.palette.ink);
             }
         }
     }
@@ -174,19 +142,10 @@ pub fn rising(canvas: &Canvas, scale: &Scale, frame: Rect) {
     let crowded = frame.height / (ticks.len() as i32 - 1).max(1) < canvas.font.line_height();
     for (i, (value, label)) in ticks.iter().enumerate() {
         let y = frame.y(scale.fraction(*value));
-        let colour = if y == zero {
-            palette.muted
-        } else {
-            palette.rule
-        };
+        let colour = if y == zero { palette.muted } else { palette.rule };
         canvas.rule((frame.left, y), (frame.right(), y), colour);
         if !crowded || i % 2 == 0 {
-            canvas.label(
-                label,
-                (frame.left - canvas.em / 2, y),
-                HPos::Right,
-                palette.ink,
-            );
+            canvas.label(label, (frame.left - canvas.em / 2, y), HPos::Right, palette.ink);
         }
     }
 }
@@ -195,9 +154,7 @@ pub fn rising(canvas: &Canvas, scale: &Scale, frame: Rect) {
 pub fn title(canvas: &Canvas, text: &str, (left, right): (i32, i32), top: i32) -> i32 {
     let block = canvas.font.wrap(text, canvas.width());
     let half = block.width / 2;
-    let x = ((left + right) / 2)
-        .min(canvas.right - half)
-        .max(canvas.left + half);
+    let x = ((left + right) / 2).min(canvas.right - half).max(canvas.left + half);
     canvas.write(&block, (x, top), HPos::Center, canvas.palette.muted)
 }
 

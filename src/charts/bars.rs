@@ -38,24 +38,12 @@ impl Rows {
         require(width >= 10 * canvas.em)?;
 
         let long = names.len() > LONG;
-        let gap = if long {
-            canvas.flex(0.1, 0.35, 0.6)
-        } else {
-            canvas.flex(0.2, 0.7, 1.4)
-        };
+        let gap = if long { canvas.flex(0.1, 0.35, 0.6) } else { canvas.flex(0.2, 0.7, 1.4) };
         // Even rows look best, but one long name should not spread out a long chart.
-        let even = if long {
-            0
-        } else {
-            tallest(&names).min(canvas.flex(0.0, 2.5, 2.5))
-        };
+        let even = if long { 0 } else { tallest(&names).min(canvas.flex(0.0, 2.5, 2.5)) };
         let height = |name: &Block| name.height.max(even).max(thickness) + gap;
         let ticks = axis::across(canvas, scale, width);
-        let top = if long {
-            top + ticks.height(canvas)
-        } else {
-            top
-        };
+        let top = if long { top + ticks.height(canvas) } else { top };
         let frame = Rect::new(left, top, width, names.iter().map(height).sum());
         for (value, _) in scale.ticks(canvas.font) {
             let x = frame.x(scale.fraction(value));
@@ -73,11 +61,7 @@ impl Rows {
             tracks.push(Rect::new(left, middle - thickness / 2, width, thickness));
             y += height(name);
         }
-        Ok(Self {
-            tracks,
-            frame,
-            bottom: ticks.below(canvas, frame),
-        })
+        Ok(Self { tracks, frame, bottom: ticks.below(canvas, frame) })
     }
 }
 
@@ -94,16 +78,8 @@ pub fn plain(canvas: &Canvas, top: i32, title: &str, unit: Unit, bars: &[Bar]) -
     let texts = canvas.bold.wrap_all(texts, i32::MAX);
     let pad = canvas.ems(0.45);
     let after = widest(&texts) + pad;
-    let before = if known().any(|e| e.value < 0.0) {
-        after
-    } else {
-        0
-    };
-    let thickness = if bars.len() > LONG {
-        canvas.ems(1.15)
-    } else {
-        canvas.flex(1.1, 1.6, 2.6)
-    };
+    let before = if known().any(|e| e.value < 0.0) { after } else { 0 };
+    let thickness = if bars.len() > LONG { canvas.ems(1.15) } else { canvas.flex(1.1, 1.6, 2.6) };
     let names = bars.iter().map(|bar| &bar.label);
     let rows = Rows::draw(canvas, top, names, &scale, (before, after), thickness)?;
 
@@ -129,11 +105,7 @@ pub fn plain(canvas: &Canvas, top: i32, title: &str, unit: Unit, bars: &[Bar]) -
                 }
                 canvas.rule((x(low), y), (x(high), y), palette.ink);
             }
-            text_left = if value < 0.0 {
-                x(low) - pad - text.width
-            } else {
-                x(high) + pad
-            };
+            text_left = if value < 0.0 { x(low) - pad - text.width } else { x(high) + pad };
         }
         // Grid lines must not run through a figure.
         let middle = track.centre().1;
@@ -141,18 +113,9 @@ pub fn plain(canvas: &Canvas, top: i32, title: &str, unit: Unit, bars: &[Bar]) -
         canvas.rect(behind.inset(-2), palette.paper.filled());
         canvas.label(text, (text_left, middle), HPos::Left, palette.ink);
     }
-    canvas.rule(
-        (x(0.0), rows.frame.top),
-        (x(0.0), rows.frame.bottom()),
-        palette.muted,
-    );
+    canvas.rule((x(0.0), rows.frame.top), (x(0.0), rows.frame.bottom()), palette.muted);
     let edges = (rows.frame.left, rows.frame.right());
-    Ok(axis::title(
-        canvas,
-        title,
-        edges,
-        rows.bottom + canvas.ems(0.3),
-    ))
+    Ok(axis::title(canvas, title, edges, rows.bottom + canvas.ems(0.3)))
 }
 
 pub fn stacked(canvas: &Canvas, top: i32, outcomes: &[String], bars: &[Stack]) -> Fit<i32> {
@@ -162,11 +125,7 @@ pub fn stacked(canvas: &Canvas, top: i32, outcomes: &[String], bars: &[Stack]) -
         canvas.rect(swatch, colour.filled());
     });
     let scale = Scale::new((0.0, 1.0), Unit::Percent, 5);
-    let thickness = if bars.len() > LONG {
-        canvas.ems(1.4)
-    } else {
-        canvas.flex(1.3, 2.1, 3.4)
-    };
+    let thickness = if bars.len() > LONG { canvas.ems(1.4) } else { canvas.flex(1.3, 2.1, 3.4) };
     let names = bars.iter().map(|bar| &bar.label);
     let rows = Rows::draw(canvas, top, names, &scale, (0, 0), thickness)?;
 
@@ -175,18 +134,10 @@ pub fn stacked(canvas: &Canvas, top: i32, outcomes: &[String], bars: &[Stack]) -
         for (&share, &colour) in bar.shares.iter().zip(&colours).filter(|(s, _)| **s > 0.0) {
             let left = track.x(scale.fraction(sum));
             sum += share;
-            let part = Rect {
-                left,
-                width: track.x(scale.fraction(sum)) - left,
-                ..*track
-            };
+            let part = Rect { left, width: track.x(scale.fraction(sum)) - left, ..*track };
             canvas.rect(part, colour.filled());
             if left > track.left && part.width > 3 {
-                canvas.rule(
-                    (left, part.top),
-                    (left, part.bottom()),
-                    canvas.palette.paper,
-                );
+                canvas.rule((left, part.top), (left, part.bottom()), canvas.palette.paper);
             }
             let text = canvas.font.line(&figures::figure(share, Unit::Percent, 0));
             if text.width + canvas.ems(0.25) <= part.width {

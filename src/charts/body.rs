@@ -27,11 +27,7 @@ impl Estimate {
     pub(super) fn drawable(self) -> Option<Self> {
         let value = self.value;
         let bound = |end: f64| if end.is_finite() { end } else { value };
-        value.is_finite().then(|| Self {
-            value,
-            low: bound(self.low).min(value),
-            high: bound(self.high).max(value),
-        })
+        value.is_finite().then(|| Self { value, low: bound(self.low).min(value), high: bound(self.high).max(value) })
     }
 }
 

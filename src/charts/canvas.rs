@@ -43,12 +43,7 @@ pub struct Rect {
 
 impl Rect {
     pub fn new(left: i32, top: i32, width: i32, height: i32) -> Self {
-        Self {
-            left,
-            top,
-            width,
-            height,
-        }
+        Self { left, top, width, height }
     }
 
     pub fn right(self) -> i32 {
@@ -74,12 +69,7 @@ impl Rect {
     }
 
     pub fn inset(self, by: i32) -> Self {
-        Self::new(
-            self.left + by,
-            self.top + by,
-            self.width - 2 * by,
-            self.height - 2 * by,
-        )
+        Self::new(self.left + by, self.top + by, self.width - 2 * by, self.height - 2 * by)
     }
 }
 
@@ -186,10 +176,7 @@ impl<'a> Canvas<'a> {
     }
 
     pub fn path(&self, points: impl Into<Vec<Point>>, colour: RGBColor, width: u32) {
-        self.check(
-            self.area
-                .draw(&PathElement::new(points, colour.stroke_width(width))),
-        );
+        self.check(self.area.draw(&PathElement::new(points, colour.stroke_width(width))));
     }
 
     /// A grid line or an axis.
@@ -223,10 +210,7 @@ impl<'a> Canvas<'a> {
     pub fn write_upwards(&self, block: &Block, (x, y): Point, align: HPos, colour: RGBColor) {
         let style = text_style(block.font, align, colour).transform(FontTransform::Rotate270);
         for (line, offset) in lines(block) {
-            self.check(
-                self.area
-                    .draw_text(line, &style, (x - block.height / 2 + offset, y)),
-            );
+            self.check(self.area.draw_text(line, &style, (x - block.height / 2 + offset, y)));
         }
     }
 
@@ -239,9 +223,7 @@ impl<'a> Canvas<'a> {
 }
 
 fn text_style(font: Font, align: HPos, colour: RGBColor) -> TextStyle<'static> {
-    font.for_svg()
-        .color(&colour)
-        .pos(Pos::new(align, VPos::Center))
+    font.for_svg().color(&colour).pos(Pos::new(align, VPos::Center))
 }
 
 /// Each line, with the distance from the top of the block to its anchor.
@@ -249,8 +231,5 @@ fn lines(block: &Block) -> impl Iterator<Item = (&String, i32)> {
     let height = block.font.line_height();
     // Plotters centres the small letters; digits and capitals sit better a little lower.
     let first = height / 2 + block.font.size / 11;
-    block
-        .lines
-        .iter()
-        .zip((0..).map(move |i| first + i * height))
+    block.lines.iter().zip((0..).map(move |i| first + i * height))
 }

@@ -18,15 +18,9 @@ pub fn draw(
     let all_rows = || panels.iter().flat_map(|panel| &panel.cells);
     let entries = categories.iter().map(String::as_str).enumerate();
     let entries = entries.filter(|(category, _)| all_rows().any(|row| row.contains(category)));
-    let top = legend::draw(canvas, top, entries, |category, swatch| {
-        paint(canvas, category, swatch)
-    });
+    let top = legend::draw(canvas, top, entries, |category, swatch| paint(canvas, category, swatch));
 
-    let faces = |most: Option<usize>| -> Vec<String> {
-        (1..=most.unwrap_or(0))
-            .map(|face| face.to_string())
-            .collect()
-    };
+    let faces = |most: Option<usize>| -> Vec<String> { (1..=most.unwrap_or(0)).map(|face| face.to_string()).collect() };
     let rows = faces(panels.iter().map(|panel| panel.cells.len()).max());
     let columns = faces(all_rows().map(Vec::len).max());
     // Larger dice get a larger grid, of smaller cells.
@@ -38,14 +32,12 @@ pub fn draw(
         least: canvas.font.line_height() + 2,
         square: Some(side),
     };
-    table
-        .lay_out(canvas)?
-        .draw(canvas, top, |[panel, row, column], cell| {
-            // Panels may have dice of different sizes, which leaves some cells blank.
-            if let Some(&category) = panels[panel].cells.get(row).and_then(|row| row.get(column)) {
-                paint(canvas, category, cell);
-            }
-        })
+    table.lay_out(canvas)?.draw(canvas, top, |[panel, row, column], cell| {
+        // Panels may have dice of different sizes, which leaves some cells blank.
+        if let Some(&category) = panels[panel].cells.get(row).and_then(|row| row.get(column)) {
+            paint(canvas, category, cell);
+        }
+    })
 }
 
 fn paint(canvas: &Canvas, category: usize, cell: Rect) {
@@ -60,10 +52,5 @@ fn paint(canvas: &Canvas, category: usize, cell: Rect) {
     if fill == palette.paper {
         canvas.rect(cell.inset(1), palette.muted);
     }
-    shape.draw(
-        canvas,
-        cell.centre(),
-        (cell.width / 9).max(canvas.ems(0.22)),
-        ink_on(fill),
-    );
+    shape.draw(canvas, cell.centre(), (cell.width / 9).max(canvas.ems(0.22)), ink_on(fill));
 }

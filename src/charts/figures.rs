@@ -71,11 +71,7 @@ pub fn number(label: &str) -> Option<f64> {
 
 fn digits(value: f64, decimals: usize) -> String {
     let size = value.abs();
-    if size < 1e9 {
-        format!("{size:.decimals$}")
-    } else {
-        format!("{size:.2e}")
-    }
+    if size < 1e9 { format!("{size:.decimals$}") } else { format!("{size:.2e}") }
 }
 
 #[cfg(test)]
@@ -87,11 +83,7 @@ mod tests {
         let printed = [0.0, 1e-20, 0.005, 0.417, 0.996, 1.0].map(|p| figure(p, Unit::Percent, 0));
         assert_eq!(printed, ["0%", "<1%", "<1%", "42%", ">99%", "100%"]);
         assert_eq!(figure(0.99999, Unit::Percent, 1), ">99.9%");
-        let never_seen = Estimate {
-            value: 0.0,
-            low: 0.0,
-            high: 0.004,
-        };
+        let never_seen = Estimate { value: 0.0, low: 0.0, high: 0.004 };
         assert_eq!(estimate(never_seen, Unit::Percent, 1), "≈0%");
     }
 

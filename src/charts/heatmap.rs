@@ -25,33 +25,16 @@ fn values(panels: &[HeatPanel]) -> impl Iterator<Item = f64> {
 }
 
 impl<'a, 'svg> Heat<'a, 'svg> {
-    pub fn new(
-        canvas: &'a Canvas<'svg>,
-        unit: Unit,
-        diverging: bool,
-        panels: &'a [HeatPanel],
-    ) -> Self {
+    pub fn new(canvas: &'a Canvas<'svg>, unit: Unit, diverging: bool, panels: &'a [HeatPanel]) -> Self {
         let (low, high) = extent(values(panels));
         let (scale, stops) = if diverging {
             // Differences of under a point should not be painted as strong ones.
             let reach = high.max(-low).max(0.01);
-            (
-                Scale::new((-reach, reach), unit, 8),
-                canvas.palette.diverging,
-            )
+            (Scale::new((-reach, reach), unit, 8), canvas.palette.diverging)
         } else {
-            (
-                Scale::from_zero((low, high), unit, 5),
-                canvas.palette.sequential,
-            )
+            (Scale::from_zero((low, high), unit, 5), canvas.palette.sequential)
         };
-        Self {
-            canvas,
-            unit,
-            panels,
-            scale,
-            stops,
-        }
+        Self { canvas, unit, panels, scale, stops }
     }
 
     /// Draws the colour scale beside its meaning, and returns where the table may start.
@@ -59,22 +42,13 @@ impl<'a, 'svg> Heat<'a, 'svg> {
         let canvas = self.canvas;
         let overhang = self.scale.widest_tick(canvas.font) / 2;
         let width = (21 * canvas.em).min(canvas.width() / 2);
-        let meaning = canvas
-            .font
-            .wrap(meaning, canvas.width() - width - 2 * overhang - canvas.em);
+        let meaning = canvas.font.wrap(meaning, canvas.width() - width - 2 * overhang - canvas.em);
         let left = canvas.left + meaning.width + meaning.width.min(canvas.em) + overhang;
         let bar = Rect::new(left, top + canvas.em / 4, width, canvas.ems(0.8));
         // Each strip runs to the end and is painted over, so that no seams show when scaled.
         for x in (0..width).step_by((canvas.em / 4) as usize) {
             let colour = blend(self.stops, f64::from(x) / f64::from(width));
-            canvas.rect(
-                Rect {
-                    left: left + x,
-                    width: width - x,
-                    ..bar
-                },
-                colour.filled(),
-            );
+            canvas.rect(Rect { left: left + x, width: width - x, ..bar }, colour.filled());
         }
         canvas.rect(bar, canvas.palette.rule);
         let ticks = axis::across(canvas, &self.scale, width);
@@ -94,22 +68,14 @@ impl<'a, 'svg> Heat<'a, 'svg> {
                 let table = Table {
                     columns: if swapped { rows } else { columns },
                     rows: if swapped { columns } else { rows },
-                    titles: self
-                        .panels
-                        .iter()
-                        .map(|panel| panel.title.as_str())
-                        .collect(),
+                    titles: self.panels.iter().map(|panel| panel.title.as_str()).collect(),
                     least: widest(&texts).max(canvas.em) + canvas.ems(0.4),
                     square: None,
                 };
                 let layout = table.lay_out(canvas).ok();
                 if let Some(layout) = layout.filter(|layout| layout.is_level() || !level_only) {
                     return layout.draw(canvas, top, |[panel, row, column], cell| {
-                        let (row, column) = if swapped {
-                            (column, row)
-                        } else {
-                            (row, column)
-                        };
+                        let (row, column) = if swapped { (column, row) } else { (row, column) };
                         let cells = self.panels[panel].cells.get(row);
                         let value = cells.and_then(|cells| *cells.get(column)?);
                         self.draw_cell(cell, value.filter(|value| value.is_finite()), figure);
@@ -140,20 +106,12 @@ impl<'a, 'svg> Heat<'a, 'svg> {
             Unit::Points => terse && high - low >= 0.1,
             Unit::Number => false,
         };
-        if whole {
-            0
-        } else {
-            figures::decimals(values(self.panels), self.unit)
-        }
+        if whole { 0 } else { figures::decimals(values(self.panels), self.unit) }
     }
 
     /// A terse figure leaves its percent sign to the key.
     fn figure(&self, value: f64, decimals: usize, terse: bool) -> Block {
         let text = figures::figure(value, self.unit, decimals);
-        self.canvas.font.line(if terse {
-            text.trim_end_matches('%')
-        } else {
-            &text
-        })
+        self.canvas.font.line(if terse { text.trim_end_matches('%') } else { &text })
     }
 }

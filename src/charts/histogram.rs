@@ -28,11 +28,7 @@ pub fn draw(
     let width = grid.width - gutter;
     let width = width - (overhang - width / bins.len() as i32 / 2).max(0);
     let labels = Labels::counted(canvas, bins, width)?;
-    let height = if alone {
-        canvas.flex(8.0, 19.0, 50.0)
-    } else {
-        canvas.flex(4.0, 9.0, 24.0)
-    };
+    let height = if alone { canvas.flex(8.0, 19.0, 50.0) } else { canvas.flex(4.0, 9.0, 24.0) };
 
     let top = axis::caption(canvas, y_axis, top);
     let titles: Vec<_> = panels.iter().map(|panel| panel.title.as_str()).collect();
@@ -41,20 +37,8 @@ pub fn draw(
         let frame = Rect::new(left + gutter, top + canvas.ems(1.3), width, height);
         axis::rising(canvas, &scale, frame);
         let shares = panels[index].shares.iter().take(bins.len());
-        let shares = shares.map(|share| {
-            if *share > 0.0 {
-                share.min(scale.high)
-            } else {
-                0.0
-            }
-        });
-        draw_bars(
-            canvas,
-            frame,
-            &scale,
-            bins.len(),
-            &shares.collect::<Vec<_>>(),
-        );
+        let shares = shares.map(|share| if *share > 0.0 { share.min(scale.high) } else { 0.0 });
+        draw_bars(canvas, frame, &scale, bins.len(), &shares.collect::<Vec<_>>());
         labels.notch(canvas, frame);
         Ok(labels.below(canvas, frame))
     })?;
@@ -66,35 +50,21 @@ fn draw_bars(canvas: &Canvas, frame: Rect, scale: &Scale, bins: usize, shares: &
     let palette = canvas.palette;
     let plot = canvas.plot(frame, 0.0..bins as f64, scale.range());
     let slot = frame.width / bins as i32;
-    let texts = shares
-        .iter()
-        .map(|share| figures::figure(*share, Unit::Percent, 0));
+    let texts = shares.iter().map(|share| figures::figure(*share, Unit::Percent, 0));
     let texts = canvas.font.wrap_all(texts, i32::MAX);
     let with_figures = widest(&texts) + canvas.ems(0.2) <= slot;
     for (bin, (&share, text)) in shares.iter().zip(&texts).enumerate() {
         let start = bin as f64;
-        let mut bar = Rectangle::new(
-            [(start, share), (start + 1.0, 0.0)],
-            palette.bars[0].filled(),
-        );
+        let mut bar = Rectangle::new([(start, share), (start + 1.0, 0.0)], palette.bars[0].filled());
         let gap = (slot / 8).max(1) as u32;
         bar.set_margin(0, 0, gap / 2, gap - gap / 2);
         canvas.series(&plot, [bar]);
         if with_figures {
             let (x, y) = plot.map_coordinate(&(start + 0.5, share));
-            let behind = Rect::new(
-                x - text.width / 2,
-                y - text.height - 2,
-                text.width,
-                text.height,
-            );
+            let behind = Rect::new(x - text.width / 2, y - text.height - 2, text.width, text.height);
             canvas.rect(behind, palette.paper.filled());
             canvas.label(text, behind.centre(), HPos::Center, palette.ink);
         }
     }
-    canvas.rule(
-        (frame.left, frame.bottom()),
-        (frame.right(), frame.bottom()),
-        palette.muted,
-    );
+    canvas.rule((frame.left, frame.bottom()), (frame.right(), frame.bottom()), palette.muted);
 }

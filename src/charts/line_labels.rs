@@ -56,9 +56,7 @@ pub fn name(canvas: &Canvas, labels: &[&str]) -> Block {
         }
     }
     let blocks = canvas.font.wrap_all(rows, room);
-    canvas
-        .font
-        .block(blocks.into_iter().flat_map(|block| block.lines).collect())
+    canvas.font.block(blocks.into_iter().flat_map(|block| block.lines).collect())
 }
 
 /// The room that these names take to the right of a plot.
@@ -80,27 +78,15 @@ fn indent(canvas: &Canvas) -> i32 {
 
 /// A name of several lines needs more space around it to read as one.
 fn pitch(canvas: &Canvas, name: &Block) -> i32 {
-    name.height
-        + if name.lines.len() > 1 {
-            canvas.ems(0.7)
-        } else {
-            0
-        }
+    name.height + if name.lines.len() > 1 { canvas.ems(0.7) } else { 0 }
 }
 
 /// Writes each name to the right of `frame`, as near to the end of its line as the others allow.
 pub fn draw(canvas: &Canvas, frame: Rect, mut labels: Vec<EndLabel>) {
     labels.retain(|label| label.name.height > 0);
     labels.sort_by_key(|label| label.end.1);
-    let wishes: Vec<_> = labels
-        .iter()
-        .map(|l| (l.end.1, pitch(canvas, l.name)))
-        .collect();
-    let middles = spread(
-        &wishes,
-        frame.top - canvas.em / 2,
-        frame.bottom() + canvas.em / 4,
-    );
+    let wishes: Vec<_> = labels.iter().map(|l| (l.end.1, pitch(canvas, l.name))).collect();
+    let middles = spread(&wishes, frame.top - canvas.em / 2, frame.bottom() + canvas.em / 4);
     let key = frame.right() + canvas.ems(1.7);
     for (label, y) in labels.iter().zip(middles) {
         if label.complete {
@@ -126,11 +112,7 @@ fn spread(wishes: &[(i32, i32)], top: i32, bottom: i32) -> Vec<i32> {
     let start = |run: &Run| (run.votes / run.count).min(bottom - run.height).max(top);
     let mut runs: Vec<Run> = Vec::new();
     for &(middle, height) in wishes {
-        let mut run = Run {
-            count: 1,
-            height,
-            votes: middle - height / 2,
-        };
+        let mut run = Run { count: 1, height, votes: middle - height / 2 };
         while let Some(above) = runs.pop_if(|above| start(above) + above.height > start(&run)) {
             run = Run {
                 count: above.count + run.count,

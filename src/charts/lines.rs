@@ -37,14 +37,8 @@ pub fn draw(
     let alone = panels.len() == 1;
     let mark = mark.filter(|mark| mark.x.is_finite() && mark.y.is_finite());
     let traces = traces(canvas, panels, xs.len());
-    let estimates = traces
-        .iter()
-        .flatten()
-        .flat_map(|trace| &trace.points)
-        .flatten();
-    let values = estimates
-        .flat_map(|e| [e.low, e.high])
-        .chain(mark.map(|mark| mark.y));
+    let estimates = traces.iter().flatten().flat_map(|trace| &trace.points).flatten();
+    let values = estimates.flat_map(|e| [e.low, e.high]).chain(mark.map(|mark| mark.y));
     let scale = y_scale(extent(values), unit, if alone { 7 } else { 5 });
 
     let gutter = axis::rising_width(canvas, &scale);
@@ -52,28 +46,16 @@ pub fn draw(
     let least = match numbers(xs) {
         Some(_) => 11 * canvas.em,
         None => {
-            let word = xs
-                .iter()
-                .map(|x| canvas.font.longest_word(x))
-                .max()
-                .unwrap_or(0);
+            let word = xs.iter().map(|x| canvas.font.longest_word(x)).max().unwrap_or(0);
             let level = (word + canvas.em / 2) * xs.len() as i32;
-            level
-                .min(canvas.width() - gutter - names)
-                .max(11 * canvas.em)
+            level.min(canvas.width() - gutter - names).max(11 * canvas.em)
         }
     };
     let grid = Panels::new(canvas, canvas.left, panels.len(), gutter + least + names)?;
     let width = grid.width - gutter - names;
     let across = Across::new(canvas, xs, width)?;
-    let stacks = traces
-        .iter()
-        .map(|t| line_labels::height(canvas, t.iter().map(|t| &t.name)));
-    let height = if alone {
-        canvas.flex(9.0, 22.0, 50.0)
-    } else {
-        canvas.flex(5.0, 11.0, 26.0)
-    };
+    let stacks = traces.iter().map(|t| line_labels::height(canvas, t.iter().map(|t| &t.name)));
+    let height = if alone { canvas.flex(9.0, 22.0, 50.0) } else { canvas.flex(5.0, 11.0, 26.0) };
     let height = height.max(stacks.max().unwrap_or(0));
     // Among panel headings, a bold callout would look like one more.
     let callout_font = if alone { canvas.bold } else { canvas.font };
@@ -82,32 +64,19 @@ pub fn draw(
     let top = axis::caption(canvas, y_axis, top);
     let titles: Vec<_> = panels.iter().map(|panel| panel.title.as_str()).collect();
     let bottom = grid.draw(canvas, top, (&titles, gutter), |index, left, top| {
-        let headroom = canvas.ems(0.7)
-            + if index < grid.across {
-                callout.height
-            } else {
-                0
-            };
+        let headroom = canvas.ems(0.7) + if index < grid.across { callout.height } else { 0 };
         let frame = Rect::new(left + gutter, top + headroom, width, height);
         axis::rising(canvas, &scale, frame);
         draw_traces(canvas, frame, &scale, &across.places, &traces[index]);
         if let Some(mark) = mark.filter(|_| index == 0) {
-            let at = (
-                frame.x(across.place(mark.x)),
-                frame.y(scale.fraction(mark.y)),
-            );
+            let at = (frame.x(across.place(mark.x)), frame.y(scale.fraction(mark.y)));
             draw_mark(canvas, frame, at, &callout);
         }
         across.labels.notch(canvas, frame);
         Ok(across.labels.below(canvas, frame))
     })?;
     let right = grid.last_right(panels.len()) - names;
-    Ok(axis::title(
-        canvas,
-        x_axis,
-        (canvas.left + gutter, right),
-        bottom + canvas.ems(0.3),
-    ))
+    Ok(axis::title(canvas, x_axis, (canvas.left + gutter, right), bottom + canvas.ems(0.3)))
 }
 
 /// Starts from zero, unless that would flatten the lines into one.
@@ -117,11 +86,7 @@ fn y_scale((low, high): (f64, f64), unit: Unit, steps: i32) -> Scale {
     }
     // A margin keeps a trifling difference from filling the chart.
     let margin = high.abs() / 20.0;
-    let ceiling = if unit == Unit::Percent {
-        high.max(1.0)
-    } else {
-        f64::MAX
-    };
+    let ceiling = if unit == Unit::Percent { high.max(1.0) } else { f64::MAX };
     Scale::new((low - margin, (high + margin).min(ceiling)), unit, steps)
 }
 
@@ -133,17 +98,11 @@ fn traces(canvas: &Canvas, panels: &[LinePanel], count: usize) -> Vec<Vec<Trace>
         for line in &panel.lines {
             let points = (0..count).map(|i| line.points.get(i).copied()??.drawable());
             let points: Vec<_> = points.collect();
-            let index = known
-                .iter()
-                .position(|label| *label == line.label)
-                .unwrap_or_else(|| {
-                    known.push(&line.label);
-                    known.len() - 1
-                });
-            match groups
-                .iter_mut()
-                .find(|(_, _, other)| coincide(other, &points))
-            {
+            let index = known.iter().position(|label| *label == line.label).unwrap_or_else(|| {
+                known.push(&line.label);
+                known.len() - 1
+            });
+            match groups.iter_mut().find(|(_, _, other)| coincide(other, &points)) {
                 Some((labels, ..)) => labels.push(&line.label),
                 None => groups.push((vec![&line.label], index, points)),
             }
@@ -176,13 +135,8 @@ fn numbers(xs: &[String]) -> Option<Vec<f64>> {
 impl Across {
     fn new(canvas: &Canvas, xs: &[String], width: i32) -> Fit<Self> {
         let Some(numbers) = numbers(xs) else {
-            let places = (0..xs.len())
-                .map(|i| (i as f64 + 0.5) / xs.len() as f64)
-                .collect();
-            return Ok(Self {
-                places,
-                labels: Labels::names(canvas, xs, width)?,
-            });
+            let places = (0..xs.len()).map(|i| (i as f64 + 0.5) / xs.len() as f64).collect();
+            return Ok(Self { places, labels: Labels::names(canvas, xs, width)? });
         };
         let (first, last) = (numbers[0], numbers[numbers.len() - 1]);
         let blocks = canvas.font.wrap_all(xs, i32::MAX);
@@ -195,29 +149,16 @@ impl Across {
             let (low, high) = extent([first, last]);
             let steps = (width / canvas.ems(2.5)).min(numbers.len() as i32 + 4);
             let ticks = Scale::new((low, high), Unit::Number, steps).ticks(canvas.font);
-            let inside = ticks
-                .into_iter()
-                .filter(|(x, _)| (low - 1e-9..=high + 1e-9).contains(x));
-            Labels::round(
-                canvas,
-                &inside
-                    .map(|(x, label)| (pixel(x), label))
-                    .collect::<Vec<_>>(),
-            )
+            let inside = ticks.into_iter().filter(|(x, _)| (low - 1e-9..=high + 1e-9).contains(x));
+            Labels::round(canvas, &inside.map(|(x, label)| (pixel(x), label)).collect::<Vec<_>>())
         });
-        Ok(Self {
-            places: numbers.iter().map(|&x| place(x)).collect(),
-            labels,
-        })
+        Ok(Self { places: numbers.iter().map(|&x| place(x)).collect(), labels })
     }
 
     /// Where a fractional index lies.
     fn place(&self, index: f64) -> f64 {
         let index = index.clamp(0.0, (self.places.len() - 1) as f64);
-        let (before, after) = (
-            self.places[index as usize],
-            self.places[index.ceil() as usize],
-        );
+        let (before, after) = (self.places[index as usize], self.places[index.ceil() as usize]);
         before + (after - before) * index.fract()
     }
 }
@@ -226,29 +167,19 @@ fn draw_traces(canvas: &Canvas, frame: Rect, scale: &Scale, places: &[f64], trac
     let plot = canvas.plot(frame, 0.0..1.0, scale.range());
     let within = |value: f64| value.clamp(scale.low, scale.high);
     let runs = |trace: &Trace| -> Vec<Vec<(f64, Estimate)>> {
-        let placed = places
-            .iter()
-            .zip(&trace.points)
-            .map(|(&x, &point)| Some((x, point?)));
+        let placed = places.iter().zip(&trace.points).map(|(&x, &point)| Some((x, point?)));
         let placed: Vec<_> = placed.collect();
         let runs = placed.split(Option::is_none).filter(|run| !run.is_empty());
-        runs.map(|run| run.iter().flatten().copied().collect())
-            .collect()
+        runs.map(|run| run.iter().flatten().copied().collect()).collect()
     };
     // Every band goes under every line.
     for trace in traces {
         let colour = trace.pen.colour;
-        for run in runs(trace)
-            .iter()
-            .filter(|run| run.iter().any(|(_, e)| e.low < e.high))
-        {
+        for run in runs(trace).iter().filter(|run| run.iter().any(|(_, e)| e.low < e.high)) {
             if let [(x, alone)] = run[..] {
                 let [low, value, high] = [alone.low, alone.value, alone.high].map(within);
                 let (style, cap) = (colour.stroke_width(canvas.hairline()), canvas.em as u32 / 3);
-                canvas.series(
-                    &plot,
-                    [ErrorBar::new_vertical(x, low, value, high, style, cap)],
-                );
+                canvas.series(&plot, [ErrorBar::new_vertical(x, low, value, high, style, cap)]);
             } else {
                 let highs = run.iter().map(|(x, e)| (*x, within(e.high)));
                 let lows = run.iter().rev().map(|(x, e)| (*x, within(e.low)));
@@ -259,9 +190,7 @@ fn draw_traces(canvas: &Canvas, frame: Rect, scale: &Scale, places: &[f64], trac
     }
 
     // Dots on every point of a dense line would bury it.
-    let stride = (places.len() * canvas.em as usize)
-        .div_ceil(frame.width as usize)
-        .max(1);
+    let stride = (places.len() * canvas.em as usize).div_ceil(frame.width as usize).max(1);
     let mut labels = Vec::new();
     for trace in traces {
         let Trace { name, pen, points } = trace;
@@ -281,12 +210,7 @@ fn draw_traces(canvas: &Canvas, frame: Rect, scale: &Scale, places: &[f64], trac
             }
         }
         let complete = points.last().is_some_and(Option::is_some);
-        labels.push(EndLabel {
-            name,
-            pen: *pen,
-            end,
-            complete,
-        });
+        labels.push(EndLabel { name, pen: *pen, end, complete });
     }
     line_labels::draw(canvas, frame, labels);
 }
@@ -300,10 +224,5 @@ fn draw_mark(canvas: &Canvas, frame: Rect, (x, y): (i32, i32), callout: &Block) 
     canvas.circle((x, y), canvas.ems(0.4), ink.stroke_width(canvas.stroke()));
     let half = callout.width / 2;
     let centre = x.min(frame.right() - half).max(frame.left + half);
-    canvas.write(
-        callout,
-        (centre, top - callout.height - 2),
-        HPos::Center,
-        ink,
-    );
+    canvas.write(callout, (centre, top - callout.height - 2), HPos::Center, ink);
 }

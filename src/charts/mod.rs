@@ -33,8 +33,8 @@ mod tests;
 use std::fmt;
 
 pub use body::{
-    Bar, Body, DicePanel, Estimate, HeatPanel, HistogramPanel, Lane, Line, LinePanel, Mark, Span,
-    SpanKind, Stack, Tick, TickKind, Unit,
+    Bar, Body, DicePanel, Estimate, HeatPanel, HistogramPanel, Lane, Line, LinePanel, Mark, Span, SpanKind, Stack,
+    Tick, TickKind, Unit,
 };
 
 /// Everything that a chart says.

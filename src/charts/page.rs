@@ -22,10 +22,7 @@ struct Page<'a> {
 }
 
 pub fn draw(chart: &Chart, style: Style) -> Result<Picture, ChartError> {
-    let page = Page {
-        chart,
-        palette: Palette::of(style.theme),
-    };
+    let page = Page { chart, palette: Palette::of(style.theme) };
     let drawn = match style.size {
         Some(size) => page.fixed(possible(size)?),
         None => page.natural(),
@@ -55,11 +52,7 @@ impl Page<'_> {
     /// Widens the page until the body fits.
     fn natural(&self) -> Fit<Picture> {
         first_fit(WIDTHS.into_iter().map(|width| {
-            let setting = Setting {
-                width,
-                em: EM,
-                stretch: 1.0,
-            };
+            let setting = Setting { width, em: EM, stretch: 1.0 };
             // A wide picture is shrunk more when shown, so its headings grow to make up for it.
             let picture = self.attempt(setting, EM * width / WIDTHS[0], 0)?;
             require(u64::from(picture.width) * u64::from(picture.height) <= MOST_PIXELS)?;
@@ -72,9 +65,7 @@ impl Page<'_> {
         let width = size.width as i32;
         let attempt = |em, stretch| -> Fit<u32> {
             let picture = self.attempt(Setting { width, em, stretch }, em, 0)?;
-            size.height
-                .checked_sub(picture.height)
-                .ok_or(Trouble::Cramped)
+            size.height.checked_sub(picture.height).ok_or(Trouble::Cramped)
         };
         let smallest = (width / 80).clamp(11, 14);
         require(width >= 20 * smallest)?;
@@ -94,12 +85,7 @@ impl Page<'_> {
 
     /// Draws the page with `spare` pixels shared above and below the body.
     fn attempt(&self, setting: Setting, heading_em: i32, spare: i32) -> Fit<Picture> {
-        let Chart {
-            title,
-            subtitle,
-            footer,
-            body,
-        } = self.chart;
+        let Chart { title, subtitle, footer, body } = self.chart;
         let (height, elements) = Canvas::record(setting, self.palette, |canvas| {
             let Palette { ink, muted, .. } = *self.palette;
             let paragraph = |text: &str, font: Font, top, colour| {
@@ -109,12 +95,7 @@ impl Page<'_> {
             let margin = canvas.flex(1.0, 1.5, 1.5);
             let gap = canvas.flex(0.6, 1.1, 1.1);
             let mut y = paragraph(title, Font::bold(heading_em * 3 / 2), margin, ink);
-            y = paragraph(
-                subtitle,
-                Font::regular(heading_em * 11 / 10),
-                y + canvas.em / 4,
-                muted,
-            );
+            y = paragraph(subtitle, Font::regular(heading_em * 11 / 10), y + canvas.em / 4, muted);
             y = draw_body(canvas, body, y + gap + spare / 2)? + gap + spare - spare / 2;
             if !clean(footer).is_empty() {
                 canvas.rule((canvas.left, y), (canvas.right, y), self.palette.rule);
@@ -128,10 +109,7 @@ impl Page<'_> {
     fn picture(&self, elements: &str, width: u32, height: u32) -> Picture {
         let RGBColor(red, green, blue) = self.palette.paper;
         let title = clean(&self.chart.title);
-        let title = title
-            .replace('&', "&amp;")
-            .replace('<', "&lt;")
-            .replace('>', "&gt;");
+        let title = title.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
         let svg = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
              viewBox=\"0 0 {width} {height}\" role=\"img\" stroke-linejoin=\"round\">\n\
@@ -160,60 +138,24 @@ impl Page<'_> {
 /// Draws the body down from `top`, and returns its bottom.
 fn draw_body(canvas: &Canvas, body: &Body, top: i32) -> Fit<i32> {
     match body {
-        Body::Bars { axis, unit, bars } if !bars.is_empty() => {
-            bars::plain(canvas, top, axis, *unit, bars)
+        Body::Bars { axis, unit, bars } if !bars.is_empty() => bars::plain(canvas, top, axis, *unit, bars),
+        Body::Stacked { legend, bars } if !bars.is_empty() => bars::stacked(canvas, top, legend, bars),
+        Body::Lines { x_axis, y_axis, unit, xs, panels, mark } if !xs.is_empty() && !panels.is_empty() => {
+            lines::draw(canvas, top, [x_axis, y_axis], *unit, xs, panels, mark.as_ref())
         }
-        Body::Stacked { legend, bars } if !bars.is_empty() => {
-            bars::stacked(canvas, top, legend, bars)
-        }
-        Body::Lines {
-            x_axis,
-            y_axis,
-            unit,
-            xs,
-            panels,
-            mark,
-        } if !xs.is_empty() && !panels.is_empty() => lines::draw(
-            canvas,
-            top,
-            [x_axis, y_axis],
-            *unit,
-            xs,
-            panels,
-            mark.as_ref(),
-        ),
-        Body::Heatmap {
-            x_axis,
-            y_axis,
-            legend,
-            unit,
-            diverging,
-            columns,
-            rows,
-            panels,
-        } if !columns.is_empty() && !rows.is_empty() && !panels.is_empty() => {
+        Body::Heatmap { x_axis, y_axis, legend, unit, diverging, columns, rows, panels }
+            if !columns.is_empty() && !rows.is_empty() && !panels.is_empty() =>
+        {
             let heat = heatmap::Heat::new(canvas, *unit, *diverging, panels);
             let top = heat.draw_key(top, legend);
             heat.draw(top, (x_axis, columns), (y_axis, rows))
         }
-        Body::DiceGrid {
-            row_axis,
-            column_axis,
-            legend,
-            panels,
-        } if panels
-            .iter()
-            .flat_map(|panel| &panel.cells)
-            .any(|row| !row.is_empty()) =>
+        Body::DiceGrid { row_axis, column_axis, legend, panels }
+            if panels.iter().flat_map(|panel| &panel.cells).any(|row| !row.is_empty()) =>
         {
             dice::draw(canvas, top, [column_axis, row_axis], legend, panels)
         }
-        Body::Histogram {
-            x_axis,
-            y_axis,
-            bins,
-            panels,
-        } if !bins.is_empty() && !panels.is_empty() => {
+        Body::Histogram { x_axis, y_axis, bins, panels } if !bins.is_empty() && !panels.is_empty() => {
             histogram::draw(canvas, top, [x_axis, y_axis], bins, panels)
         }
         Body::Timeline { axis, ticks, lanes } if !ticks.is_empty() && !lanes.is_empty() => {

@@ -124,11 +124,7 @@ pub fn blend(stops: &[RGBColor], fraction: f64) -> RGBColor {
 
 /// Black or white. The better of the two has a contrast above 4.5 on any colour.
 pub fn ink_on(fill: RGBColor) -> RGBColor {
-    if contrast(fill, BLACK) > contrast(fill, WHITE) {
-        BLACK
-    } else {
-        WHITE
-    }
+    if contrast(fill, BLACK) > contrast(fill, WHITE) { BLACK } else { WHITE }
 }
 
 /// The WCAG contrast ratio, from 1 to 21.

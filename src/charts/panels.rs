@@ -23,12 +23,7 @@ impl Panels {
         require(most >= 1)?;
         // Four panels look better as two and two than as three and one.
         let across = count.div_ceil(count.div_ceil(most as usize));
-        Ok(Self {
-            left,
-            width: room / across as i32 - gap,
-            across,
-            gap,
-        })
+        Ok(Self { left, width: room / across as i32 - gap, across, gap })
     }
 
     /// Narrows a single column of panels to `width`, about its middle.
@@ -54,11 +49,7 @@ impl Panels {
         let titles = canvas.bold.wrap_all(titles, self.width - indent);
         let mut bottom = top;
         for (row, titles) in titles.chunks(self.across).enumerate() {
-            let gap = if row == 0 {
-                0
-            } else {
-                canvas.flex(0.5, 1.2, 1.2)
-            };
+            let gap = if row == 0 { 0 } else { canvas.flex(0.5, 1.2, 1.2) };
             let under_titles = bottom + gap + tallest(titles);
             let panel_top = under_titles + tallest(titles).min(canvas.ems(0.25));
             for (column, title) in titles.iter().enumerate() {

@@ -19,10 +19,7 @@ static FONTS: LazyLock<Arc<Database>> = LazyLock::new(|| {
 });
 
 pub fn parse(svg: &str) -> Result<Tree, ChartError> {
-    let options = Options {
-        fontdb: Arc::clone(&FONTS),
-        ..Options::default()
-    };
+    let options = Options { fontdb: Arc::clone(&FONTS), ..Options::default() };
     Tree::from_str(svg, &options).map_err(failed)
 }
 
@@ -30,8 +27,7 @@ pub fn png(picture: &Picture) -> Result<Vec<u8>, ChartError> {
     let Picture { svg, width, height } = picture;
     let possible = u64::from(*width) * u64::from(*height) <= MOST_PIXELS;
     let pixmap = possible.then(|| Pixmap::new(*width, *height)).flatten();
-    let mut pixmap = pixmap
-        .ok_or_else(|| failed(format!("{width} x {height} pixels is not a possible size")))?;
+    let mut pixmap = pixmap.ok_or_else(|| failed(format!("{width} x {height} pixels is not a possible size")))?;
     pixmap.fill(Color::WHITE);
     resvg::render(&parse(svg)?, Transform::identity(), &mut pixmap.as_mut());
     pixmap.encode_png().map_err(failed)

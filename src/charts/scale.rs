@@ -20,9 +20,7 @@ pub struct Scale {
 pub fn extent(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
     let finite = values.into_iter().filter(|value| value.is_finite());
     let ends = finite.map(|value| (value, value));
-    let (low, high) = ends
-        .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
-        .unwrap_or_default();
+    let (low, high) = ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
     (low.clamp(-LIMIT, LIMIT), high.clamp(-LIMIT, LIMIT))
 }
 
@@ -37,15 +35,8 @@ impl Scale {
         let rough = (high - low) / f64::from(steps.max(1));
         let power = 10_f64.powf(rough.log10().floor());
         let mut round = [1.0, 2.0, 5.0].into_iter().map(|digit| digit * power);
-        let step = round
-            .find(|step| *step >= rough * 0.999)
-            .unwrap_or(10.0 * power);
-        Self {
-            low: (low / step + 1e-9).floor() * step,
-            high: (high / step - 1e-9).ceil() * step,
-            step,
-            unit,
-        }
+        let step = round.find(|step| *step >= rough * 0.999).unwrap_or(10.0 * power);
+        Self { low: (low / step + 1e-9).floor() * step, high: (high / step - 1e-9).ceil() * step, step, unit }
     }
 
     /// Includes zero, as the length of a bar must.
@@ -83,10 +74,7 @@ mod tests {
 
     #[test]
     fn an_interval_past_certainty_does_not_stretch_the_scale() {
-        assert_eq!(
-            Scale::from_zero((-0.002, 1.003), Unit::Percent, 5).range(),
-            0.0..1.0
-        );
+        assert_eq!(Scale::from_zero((-0.002, 1.003), Unit::Percent, 5).range(), 0.0..1.0);
     }
 
     #[test]

@@ -27,18 +27,12 @@ impl Shape {
             let corner = |i: usize| {
                 let (sin, cos) = (TAU * i as f64 / corners as f64).sin_cos();
                 let reach = f64::from(radius) * reaches[i % reaches.len()];
-                (
-                    x + (reach * sin).round() as i32,
-                    y - (reach * cos).round() as i32,
-                )
+                (x + (reach * sin).round() as i32, y - (reach * cos).round() as i32)
             };
             canvas.polygon((0..corners).map(corner).collect::<Vec<_>>(), colour);
         };
         let bar = |top, height| {
-            canvas.rect(
-                Rect::new(x - radius, top, 2 * radius, height),
-                colour.filled(),
-            );
+            canvas.rect(Rect::new(x - radius, top, 2 * radius, height), colour.filled());
         };
         match self {
             Self::Circle => canvas.circle((x, y), radius, colour.filled()),

@@ -6,13 +6,7 @@ use resvg::usvg::roxmltree::{Document, Node};
 use super::text::Font;
 use super::*;
 
-const PREVIEW: Style = Style {
-    theme: Theme::Light,
-    size: Some(Size {
-        width: 1200,
-        height: 630,
-    }),
-};
+const PREVIEW: Style = Style { theme: Theme::Light, size: Some(Size { width: 1200, height: 630 }) };
 
 /// A line of text, with its left, top, right and bottom.
 #[derive(Debug)]
@@ -27,10 +21,7 @@ fn written(picture: &Picture) -> Vec<Written> {
         let number = |name| node.attribute(name).unwrap().parse::<f64>().unwrap();
         let (x, y, size) = (number("x"), number("y"), number("font-size").round());
         let text = node.text().unwrap().trim().to_owned();
-        let font = Font {
-            size: size as i32,
-            bold: node.has_attribute("font-weight"),
-        };
+        let font = Font { size: size as i32, bold: node.has_attribute("font-weight") };
         let width = f64::from(font.width(&text));
         let start = match node.attribute("text-anchor") {
             Some("start") => 0.0,
@@ -47,18 +38,11 @@ fn written(picture: &Picture) -> Vec<Written> {
         Written { text, size, edges }
     };
     let document = Document::parse(&picture.svg).unwrap();
-    document
-        .descendants()
-        .filter(|node| node.has_tag_name("text"))
-        .map(read)
-        .collect()
+    document.descendants().filter(|node| node.has_tag_name("text")).map(read).collect()
 }
 
 fn texts(chart: &Chart) -> Vec<String> {
-    written(&chart.draw(Style::default()).unwrap())
-        .into_iter()
-        .map(|line| line.text)
-        .collect()
+    written(&chart.draw(Style::default()).unwrap()).into_iter().map(|line| line.text).collect()
 }
 
 fn assert_tidy(picture: &Picture) {
@@ -66,16 +50,10 @@ fn assert_tidy(picture: &Picture) {
     let (width, height) = (f64::from(picture.width), f64::from(picture.height));
     for (i, line) in lines.iter().enumerate() {
         let [left, top, right, bottom] = line.edges;
-        assert!(
-            left > 0.0 && top > 0.0 && right < width && bottom < height,
-            "{line:?} is cut off"
-        );
+        assert!(left > 0.0 && top > 0.0 && right < width && bottom < height, "{line:?} is cut off");
         for other in &lines[..i] {
             let [l, t, r, b] = other.edges;
-            assert!(
-                right <= l || r <= left || bottom <= t || b <= top,
-                "{line:?} is on {other:?}"
-            );
+            assert!(right <= l || r <= left || bottom <= t || b <= top, "{line:?} is on {other:?}");
         }
     }
 }
@@ -86,11 +64,7 @@ fn paint(picture: &Picture) -> Pixmap {
 
 #[test]
 fn crowded_charts_keep_their_text_apart_and_legible_at_half_size() {
-    for (i, chart) in samples::usual()
-        .iter()
-        .chain(&samples::crowded())
-        .enumerate()
-    {
+    for (i, chart) in samples::usual().iter().chain(&samples::crowded()).enumerate() {
         let picture = chart.draw(Style::default()).unwrap();
         assert_tidy(&picture);
         assert_eq!(picture.width, 1280, "chart {i}");
@@ -109,13 +83,7 @@ fn every_kind_fits_a_link_preview_exactly() {
 
 #[test]
 fn any_size_is_drawn_tidily_or_refused() {
-    for (width, height) in [
-        (230, 900),
-        (640, 360),
-        (1080, 1080),
-        (900, 3000),
-        (3840, 2160),
-    ] {
+    for (width, height) in [(230, 900), (640, 360), (1080, 1080), (900, 3000), (3840, 2160)] {
         let size = Some(Size { width, height });
         for chart in samples::usual().iter().chain(&samples::crowded()) {
             match chart.draw(Style { size, ..PREVIEW }) {
@@ -134,15 +102,9 @@ fn a_size_that_cannot_be_read_is_refused_with_one_that_can() {
     let chart = samples::bars(44, Unit::Percent);
     let natural = chart.draw(Style::default()).unwrap();
     let refusal = chart.draw(PREVIEW).unwrap_err().0;
-    assert!(
-        refusal.contains(&format!("1280 x {}", natural.height)),
-        "{refusal}"
-    );
+    assert!(refusal.contains(&format!("1280 x {}", natural.height)), "{refusal}");
     for side in [0, 1, u32::MAX] {
-        let size = Some(Size {
-            width: side,
-            height: side,
-        });
+        let size = Some(Size { width: side, height: side });
         assert!(chart.draw(Style { size, ..PREVIEW }).is_err());
     }
 }
@@ -161,10 +123,7 @@ fn degenerate_data_still_draws() {
 #[test]
 fn a_long_name_fits_wherever_it_is_put() {
     for text in [samples::LONG_NAME, &"W".repeat(60)] {
-        for chart in [1, 3]
-            .into_iter()
-            .flat_map(|count| samples::uniform(count, 0.3, text))
-        {
+        for chart in [1, 3].into_iter().flat_map(|count| samples::uniform(count, 0.3, text)) {
             assert_tidy(&chart.draw(Style::default()).unwrap());
         }
     }
@@ -173,13 +132,7 @@ fn a_long_name_fits_wherever_it_is_put() {
 #[test]
 fn markup_and_control_characters_stay_text() {
     for chart in samples::uniform(1, 0.5, "<script>\0a|b\u{1b}&\u{FFFF}\"Éowyn]]>") {
-        assert!(
-            !chart
-                .draw(Style::default())
-                .unwrap()
-                .svg
-                .contains("<script")
-        );
+        assert!(!chart.draw(Style::default()).unwrap().svg.contains("<script"));
         assert_eq!(texts(&chart)[0], "<script> a|b &\"Éowyn]]>");
     }
 }
@@ -192,14 +145,7 @@ fn lines_that_coincide_share_one_label() {
 
 #[test]
 fn a_png_is_opaque_repeatable_and_of_the_size_asked() {
-    let draw = || {
-        samples::dice(6, 1)
-            .draw(Style {
-                theme: Theme::Dark,
-                ..PREVIEW
-            })
-            .unwrap()
-    };
+    let draw = || samples::dice(6, 1).draw(Style { theme: Theme::Dark, ..PREVIEW }).unwrap();
     assert_eq!(draw().png(), draw().png());
     let pixmap = paint(&draw());
     assert_eq!((pixmap.width(), pixmap.height()), (1200, 630));
@@ -208,36 +154,22 @@ fn a_png_is_opaque_repeatable_and_of_the_size_asked() {
 
 #[test]
 fn text_is_painted_where_it_was_measured() {
-    let picture = samples::uniform(0, 0.0, "Halberd and 100 orcs")[0]
-        .draw(Style::default())
-        .unwrap();
+    let picture = samples::uniform(0, 0.0, "Halberd and 100 orcs")[0].draw(Style::default()).unwrap();
     let pixmap = paint(&picture);
     for line in written(&picture) {
         let [left, top, right, bottom] = line.edges.map(|edge| edge as u32);
         let inked = |&x: &u32| (top..bottom).any(|y| pixmap.pixel(x, y).unwrap().red() < 160);
         let columns: Vec<_> = (0..picture.width).filter(inked).collect();
         let (first, last) = (columns[0], columns[columns.len() - 1]);
-        assert!(
-            first + 1 >= left && first < left + 6,
-            "{line:?} starts at {first}"
-        );
-        assert!(
-            last <= right && last + 12 > right,
-            "{line:?} ends at {last}"
-        );
+        assert!(first + 1 >= left && first < left + 6, "{line:?} starts at {first}");
+        assert!(last <= right && last + 12 > right, "{line:?} ends at {last}");
     }
 }
 
 #[test]
 fn the_print_theme_has_only_greys() {
     for chart in samples::usual() {
-        let svg = chart
-            .draw(Style {
-                theme: Theme::Print,
-                size: None,
-            })
-            .unwrap()
-            .svg;
+        let svg = chart.draw(Style { theme: Theme::Print, size: None }).unwrap().svg;
         for colour in svg.split("=\"#").skip(1) {
             assert!(colour[..2] == colour[2..4] && colour[..2] == colour[4..6]);
         }

@@ -81,11 +81,7 @@ impl Font {
         }
     }
 
-    pub fn wrap_all<S: AsRef<str>>(
-        self,
-        texts: impl IntoIterator<Item = S>,
-        width: i32,
-    ) -> Vec<Block> {
+    pub fn wrap_all<S: AsRef<str>>(self, texts: impl IntoIterator<Item = S>, width: i32) -> Vec<Block> {
         let wrap = |text: S| self.wrap(text.as_ref(), width);
         texts.into_iter().map(wrap).collect()
     }
@@ -153,11 +149,7 @@ fn describe(size: f64, bold: bool) -> FontDesc<'static> {
         let _ = register_font(FAMILIES, FontStyle::Normal, dejavu::sans::regular());
         let _ = register_font(FAMILIES, FontStyle::Bold, dejavu::sans::bold());
     });
-    let style = if bold {
-        FontStyle::Bold
-    } else {
-        FontStyle::Normal
-    };
+    let style = if bold { FontStyle::Bold } else { FontStyle::Normal };
     FontDesc::new(FontFamily::Name(FAMILIES), size, style)
 }
 
@@ -170,11 +162,7 @@ fn advance(c: char, bold: bool) -> f64 {
         let size = describe(UNITS_PER_LINE, bold).box_size(&c.to_string());
         let units = size.map_or(UNITS_PER_EM, |(width, _)| f64::from(width));
         // DejaVu lacks the East Asian scripts, which a browser draws a full em wide.
-        if c >= '\u{2E80}' {
-            units.max(UNITS_PER_EM)
-        } else {
-            units
-        }
+        if c >= '\u{2E80}' { units.max(UNITS_PER_EM) } else { units }
     };
     KNOWN.with_borrow_mut(|known| *known.entry((c, bold)).or_insert_with(measure))
 }

@@ -43,10 +43,7 @@ impl Shelves {
     }
 
     fn row(&self, row: i32) -> impl Iterator<Item = Reach> {
-        self.0
-            .iter()
-            .filter(move |(at, _)| *at == row)
-            .map(|(_, reach)| *reach)
+        self.0.iter().filter(move |(at, _)| *at == row).map(|(_, reach)| *reach)
     }
 
     /// The widest part of `reach` that is free in a row.
@@ -76,13 +73,8 @@ struct Piece {
 
 pub fn draw(canvas: &Canvas, top: i32, title: &str, ticks: &[String], lanes: &[Lane]) -> Fit<i32> {
     let palette = canvas.palette;
-    let names = canvas
-        .bold
-        .wrap_all(lanes.iter().map(|lane| &lane.name), canvas.width() / 4);
-    let mut orders = lanes
-        .iter()
-        .flat_map(|lane| &lane.marks)
-        .map(|mark| &mark.label);
+    let names = canvas.bold.wrap_all(lanes.iter().map(|lane| &lane.name), canvas.width() / 4);
+    let mut orders = lanes.iter().flat_map(|lane| &lane.marks).map(|mark| &mark.label);
     let two_digits = orders.any(|order| canvas.bold.line(order).width > canvas.em);
     let radius = canvas.ems(if two_digits { 0.95 } else { 0.8 });
     // A mark on the first or last edge hangs over it.
@@ -96,12 +88,7 @@ pub fn draw(canvas: &Canvas, top: i32, title: &str, ticks: &[String], lanes: &[L
     let place = |lane| place(canvas, lane, track, x, (overhang, row_height));
     let pieces: Vec<_> = lanes.iter().map(place).collect();
 
-    let used = |kind: Kind| {
-        pieces
-            .iter()
-            .flatten()
-            .any(|piece| piece.kind == Some(kind))
-    };
+    let used = |kind: Kind| pieces.iter().flatten().any(|piece| piece.kind == Some(kind));
     let entries = KINDS.into_iter().filter(|(kind, _)| used(*kind));
     let top = legend::draw(canvas, top, entries, |kind, swatch| match kind {
         Kind::Span(kind) => draw_span(canvas, kind, swatch.inset(2), palette.neutrals[0]),
@@ -113,33 +100,14 @@ pub fn draw(canvas: &Canvas, top: i32, title: &str, ticks: &[String], lanes: &[L
 
     let mut y = top;
     for ((lane, name), pieces) in lanes.iter().zip(&names).zip(&pieces) {
-        let rows = pieces
-            .iter()
-            .map(|piece| piece.row + piece.rows)
-            .max()
-            .unwrap_or(1);
+        let rows = pieces.iter().map(|piece| piece.row + piece.rows).max().unwrap_or(1);
         let height = (rows * row_height).max(name.height) + canvas.flex(0.1, 1.0, 3.0);
         for column in (0..ticks.len()).step_by(2) {
             let (start, end) = (x(column as f64), x(column as f64 + 1.0));
-            canvas.rect(
-                Rect::new(start, y, end - start, height),
-                palette.wash.filled(),
-            );
+            canvas.rect(Rect::new(start, y, end - start, height), palette.wash.filled());
         }
-        canvas.rect(
-            Rect {
-                top: y,
-                height,
-                ..track
-            },
-            palette.rule.stroke_width(canvas.hairline()),
-        );
-        canvas.label(
-            name,
-            (names_right, y + height / 2),
-            HPos::Right,
-            palette.ink,
-        );
+        canvas.rect(Rect { top: y, height, ..track }, palette.rule.stroke_width(canvas.hairline()));
+        canvas.label(name, (names_right, y + height / 2), HPos::Right, palette.ink);
         let first_row = y + (height - rows * row_height) / 2;
         for piece in pieces {
             let (left, right) = piece.reach;
@@ -172,23 +140,10 @@ fn place(
         if !inside {
             loose.push((&mark.label, centre, row));
         }
-        let (kind, text) = (
-            Some(Kind::Tick(mark.kind)),
-            inside.then_some((text, centre)),
-        );
-        marks.push(Piece {
-            kind,
-            row,
-            rows: 1,
-            reach,
-            text,
-        });
+        let (kind, text) = (Some(Kind::Tick(mark.kind)), inside.then_some((text, centre)));
+        marks.push(Piece { kind, row, rows: 1, reach, text });
     }
-    for span in lane
-        .spans
-        .iter()
-        .filter(|span| span.from.is_finite() && span.to.is_finite())
-    {
+    for span in lane.spans.iter().filter(|span| span.from.is_finite() && span.to.is_finite()) {
         let left = x(span.from.min(span.to));
         let reach = (left, x(span.from.max(span.to)).max(left + canvas.em / 4));
         let row = span_shelves.take(reach, 0, 1);
@@ -198,17 +153,8 @@ fn place(
         if !inside {
             loose.push((&span.label, (reach.0 + reach.1) / 2, row));
         }
-        let (kind, text) = (
-            Some(Kind::Span(span.kind)),
-            inside.then_some((text, (from + to) / 2)),
-        );
-        pieces.push(Piece {
-            kind,
-            row,
-            rows: 1,
-            reach,
-            text,
-        });
+        let (kind, text) = (Some(Kind::Span(span.kind)), inside.then_some((text, (from + to) / 2)));
+        pieces.push(Piece { kind, row, rows: 1, reach, text });
     }
     pieces.append(&mut marks);
 
@@ -217,18 +163,9 @@ fn place(
         let text = canvas.font.wrap(label, track.width - canvas.em);
         let half = text.width / 2 + canvas.em / 3;
         let centre = centre.min(track.right() - half).max(track.left + half);
-        let (reach, rows) = (
-            (centre - half, centre + half),
-            1 + (text.height - 1) / row_height,
-        );
+        let (reach, rows) = ((centre - half, centre + half), 1 + (text.height - 1) / row_height);
         let row = taken.take(reach, owner + 1, rows);
-        pieces.push(Piece {
-            kind: None,
-            row,
-            rows,
-            reach,
-            text: Some((text, centre)),
-        });
+        pieces.push(Piece { kind: None, row, rows, reach, text: Some((text, centre)) });
     }
     pieces
 }
@@ -239,11 +176,7 @@ fn draw_piece(canvas: &Canvas, piece: &Piece, area: Rect, side: usize, radius: i
     let ink = match piece.kind {
         Some(Kind::Span(kind)) => {
             let half = canvas.ems(0.75);
-            let bar = Rect {
-                top: middle - half,
-                height: 2 * half,
-                ..area
-            };
+            let bar = Rect { top: middle - half, height: 2 * half, ..area };
             draw_span(canvas, kind, bar, palette.tints[side]);
             ink_on(palette.tints[side])
         }

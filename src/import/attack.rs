@@ -124,9 +124,7 @@ impl Attack {
             blows.dice = vec![each; count as usize];
             draft.note(format!("{count} attacks of {each} are one routine"));
         } else {
-            draft.note(format!(
-                "the attacks number {count}, but all {struck} that have damage are used"
-            ));
+            draft.note(format!("the attacks number {count}, but all {struck} that have damage are used"));
         }
         if routines > 1 {
             draft.set("attacks", routines);
@@ -151,9 +149,7 @@ fn total(blows: &[Blow]) -> Option<i32> {
 fn set_damage(dice: &[Roll], arm: Option<&Arm>, draft: &mut Draft) {
     let mut dice = dice.to_vec();
     if let [only] = &mut dice[..] {
-        let strength = draft
-            .get("str")
-            .map(|score| score.to_string().replace('"', ""));
+        let strength = draft.get("str").map(|score| score.to_string().replace('"', ""));
         let strength = strength.and_then(|score| score.parse::<Strength>().ok());
         let added = arm.map_or(0, |arm| arm.plus) + strength.map_or(0, Strength::damage);
         let usual = arm.and_then(|arm| arm.melee?.damage);
@@ -161,10 +157,7 @@ fn set_damage(dice: &[Roll], arm: Option<&Arm>, draft: &mut Draft) {
         if added != 0 && only.plus != 0 && usual != Some(*only) {
             let printed = format!("damage of {only}");
             *only = only.raised(-added);
-            draft.read_as(
-                &printed,
-                format!("{only} and {added:+} for Strength and magic"),
-            );
+            draft.read_as(&printed, format!("{only} and {added:+} for Strength and magic"));
         }
         if usual == Some(*only) {
             return;
@@ -202,9 +195,5 @@ fn rate<'a>(text: &'a str, draft: &mut Draft) -> (Option<i32>, &'a str) {
         return (Some(count), rest);
     }
     let rest = after_word(rest, &["/round", "/rd"]).unwrap_or(rest);
-    if rest.trim_start().starts_with(char::is_alphabetic) {
-        (None, text)
-    } else {
-        (Some(count), rest)
-    }
+    if rest.trim_start().starts_with(char::is_alphabetic) { (None, text) } else { (Some(count), rest) }
 }

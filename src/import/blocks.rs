@@ -108,12 +108,7 @@ pub fn split(text: &str) -> Vec<Block<'_>> {
                 side = heading(strays.remove(at));
             }
             from += own;
-            blocks.push(Block {
-                line: from + 1,
-                lines: Vec::new(),
-                side,
-                strays,
-            });
+            blocks.push(Block { line: from + 1, lines: Vec::new(), side, strays });
             seen.clear();
         }
         if let Some(block) = blocks.last_mut() {
@@ -135,14 +130,10 @@ fn texts<'a>(lines: &[Line<'a>]) -> Vec<&'a str> {
 /// Whether the line has the first figures of a new block.
 fn starts_anew(line: &Line, seen: &[Label], previous: &str, gap: &[Line]) -> bool {
     // `(AC 7 from behind)`
-    if gap.is_empty()
-        && bracketed(line.text).is_some_and(|(inside, _)| !inside.contains([';', ',']))
-    {
+    if gap.is_empty() && bracketed(line.text).is_some_and(|(inside, _)| !inside.contains([';', ','])) {
         return false;
     }
-    let apart = gap
-        .iter()
-        .any(|l| l.text.is_empty() || l.heading().is_some());
+    let apart = gap.iter().any(|l| l.text.is_empty() || l.heading().is_some());
     let wrapped = gap.is_empty() && previous.ends_with([';', ',', '(', ':']);
     let has_armour = line.marks.len() > 1 && line.marks.contains(&Label::ArmourClass);
     let is_whole = has_armour || line.marks == [Label::Class] || apart;

@@ -139,9 +139,7 @@ fn is_date(cell: &str, label: Label) -> bool {
         [serial] => serial.len() == 5,
         [_, _] | [_, _, _] if parts.iter().any(is_year) => true,
         // `1/8/25` is no routine, but it could be three monsters' hit points.
-        [_, _, year] if year.len() == 2 && label != Label::HitPoints => {
-            cell.matches('/').count() == 2 && year >= "20"
-        }
+        [_, _, year] if year.len() == 2 && label != Label::HitPoints => cell.matches('/').count() == 2 && year >= "20",
         _ => false,
     }
 }

@@ -33,8 +33,7 @@ pub fn take(text: &str, draft: &mut Draft) -> String {
         if !here.bytes().take(40).any(|byte| byte.is_ascii_digit()) || before.ends_with(" as") {
             continue;
         }
-        let Some((class, level, rest)) = class_first(here, initials).or_else(|| level_first(here))
-        else {
+        let Some((class, level, rest)) = class_first(here, initials).or_else(|| level_first(here)) else {
             continue;
         };
         let others = rest.starts_with('/').then(|| other_classes(rest));
@@ -104,9 +103,7 @@ fn class_first(text: &str, initials: bool) -> Option<(String, i32, &str)> {
 fn level_first(text: &str) -> Option<(String, i32, &str)> {
     let (level, rest) = spelled_level(text)?;
     // A race or a sex may come between.
-    let (class, rest) = word_starts(rest)
-        .take(4)
-        .find_map(|at| class_name(&rest[at..]))?;
+    let (class, rest) = word_starts(rest).take(4).find_map(|at| class_name(&rest[at..]))?;
     Some((class, level, rest))
 }
 

@@ -16,25 +16,16 @@ pub enum Column {
 
 /// Columns that no stat block has, or that mean something narrower in a roster.
 const OWN: [(Column, &str); 29] = [
-    (
-        Column::Text("name"),
-        "name,character,charactername,combatant,creature,npc,pc,who",
-    ),
+    (Column::Text("name"), "name,character,charactername,combatant,creature,npc,pc,who"),
     (Column::Text("side"), "side,team,faction,party"),
     (Column::Labelled(Label::Count), "no,#,num,n,howmany"),
     (Column::Labelled(Label::HitPoints), "maxhp,hpmax,hitpoint"),
     (Column::Labelled(Label::Attacks), "#ofatt,noofatt,apr"),
-    (
-        Column::Labelled(Label::Gear),
-        "meleeweapon,melee,arms,weapontype",
-    ),
+    (Column::Labelled(Label::Gear), "meleeweapon,melee,arms,weapontype"),
     (Column::Statblock, "statblock,stats,statline,statistics"),
     (Column::Spells, "cast,casts,spell,spells"),
     (Column::Text("monster"), "monster"),
-    (
-        Column::Text("missile"),
-        "missile,missiles,missileweapon,ranged,rangedweapon",
-    ),
+    (Column::Text("missile"), "missile,missiles,missileweapon,ranged,rangedweapon"),
     (Column::Text("role"), "role"),
     (Column::Text("use"), "use,device,wand"),
     (Column::Text("drink"), "drink,potion"),
@@ -43,20 +34,14 @@ const OWN: [(Column, &str); 29] = [
     (Column::Flag("leader"), "leader"),
     (Column::Flag("iaijutsu"), "iaijutsu"),
     (Column::Number("loyalty"), "loyalty"),
-    (
-        Column::Number("speed"),
-        "speed,speedfactor,sf,weaponspeed,wsf",
-    ),
+    (Column::Number("speed"), "speed,speedfactor,sf,weaponspeed,wsf"),
     (Column::Number("length"), "length,weaponlength"),
     (Column::Number("casting_time"), "castingtime,ct"),
     (Column::Number("activation_time"), "activationtime"),
     (Column::Number("delay"), "delay"),
     (Column::Number("surprises_on"), "surpriseson"),
     (Column::Number("surprised_on"), "surprisedon"),
-    (
-        Column::Number("initiative_bonus"),
-        "initiativebonus,initbonus",
-    ),
+    (Column::Number("initiative_bonus"), "initiativebonus,initbonus"),
     (Column::Number("cover"), "cover"),
     (Column::Number("concealment"), "concealment"),
     (Column::Number("reaction_modifier"), "reactionmodifier"),
@@ -67,9 +52,7 @@ impl Column {
     pub fn find(header: &str) -> Option<Self> {
         // A unit or a hint may follow: `Move (in)`.
         let header = key(header.split('(').next().unwrap_or(header));
-        let own = OWN
-            .iter()
-            .find(|(_, all)| all.split(',').any(|h| h == header));
+        let own = OWN.iter().find(|(_, all)| all.split(',').any(|h| h == header));
         if let Some((column, _)) = own {
             return Some(*column);
         }

@@ -8,8 +8,8 @@ use crate::limits;
 
 /// The order in which a referee expects the commonest fields.
 const ORDER: [&str; 16] = [
-    "name", "side", "count", "monster", "class", "level", "hd", "hp", "ac", "armour", "thac0",
-    "move", "size", "attacks", "weapon", "damage",
+    "name", "side", "count", "monster", "class", "level", "hd", "hp", "ac", "armour", "thac0", "move", "size",
+    "attacks", "weapon", "damage",
 ];
 
 /// Fields, notes and faults, gathered so that all can be reported at once.
@@ -27,10 +27,7 @@ pub struct Draft {
 impl Draft {
     /// An empty draft that starts on the line.
     pub fn at(line: Option<usize>) -> Self {
-        Self {
-            line,
-            ..Self::default()
-        }
+        Self { line, ..Self::default() }
     }
 
     /// A refusal of the whole file, if it has more entries than a scenario could hold.
@@ -86,16 +83,12 @@ impl Draft {
         self.unknown.extend(other.unknown);
         let line = self.line;
         let errors = other.errors.into_iter();
-        self.errors
-            .extend(errors.map(|error| ImportError { line, ..error }));
+        self.errors.extend(errors.map(|error| ImportError { line, ..error }));
     }
 
     /// Takes the side from a heading.
     pub fn take_side(&mut self, heading: &str) {
-        self.note(format!(
-            "the heading above gives the side, {}",
-            brief(heading)
-        ));
+        self.note(format!("the heading above gives the side, {}", brief(heading)));
         self.set("side", heading);
     }
 
@@ -126,10 +119,7 @@ impl Draft {
 
     /// Faults a value that is not of the form that its label calls for.
     pub fn unreadable(&mut self, what: &str, value: &str, examples: &str) {
-        self.fault(
-            format!("`{}` cannot be read as {what}", brief(value)),
-            format!("write it like {examples}"),
-        );
+        self.fault(format!("`{}` cannot be read as {what}", brief(value)), format!("write it like {examples}"));
     }
 
     pub fn is_faulty(&self) -> bool {
@@ -140,21 +130,14 @@ impl Draft {
         if self.is_faulty() {
             return Err(self.errors);
         }
-        for (heading, items) in [
-            ("not simulated", self.unused),
-            ("not understood", self.unknown),
-        ] {
+        for (heading, items) in [("not simulated", self.unused), ("not understood", self.unknown)] {
             if !items.is_empty() {
                 self.notes.push(format!("{heading}: {}", items.join("; ")));
             }
         }
         let rank = |field| ORDER.iter().position(|known| *known == field);
-        self.fields
-            .sort_by_key(|(field, _)| rank(*field).unwrap_or(ORDER.len()));
-        Ok(Imported {
-            fields: self.fields,
-            notes: self.notes,
-        })
+        self.fields.sort_by_key(|(field, _)| rank(*field).unwrap_or(ORDER.len()));
+        Ok(Imported { fields: self.fields, notes: self.notes })
     }
 }
 

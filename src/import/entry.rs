@@ -16,11 +16,7 @@ pub struct Reader {
 
 impl Reader {
     pub fn new(line: Option<usize>) -> Self {
-        Self {
-            draft: Draft::at(line),
-            attack: Attack::default(),
-            remarks: Vec::new(),
-        }
+        Self { draft: Draft::at(line), attack: Attack::default(), remarks: Vec::new() }
     }
 
     /// Keeps text that has no label.
@@ -77,8 +73,7 @@ impl Reader {
             || (starts_with_digit(bare(rest)) && rest.trim_start().starts_with(['(', '[']));
         if qualifies || rest.len() == value.len() {
             let unused = brief(bare(rest));
-            self.draft
-                .not_simulated(&format!("`{unused}` in {}", brief(whole)));
+            self.draft.not_simulated(&format!("`{unused}` in {}", brief(whole)));
         } else {
             self.remark(rest);
         }
@@ -120,7 +115,5 @@ impl Reader {
 }
 
 fn is_armour_class(value: &str, whole: &str) -> bool {
-    after_word(whole, &["armor", "armour"]).is_some()
-        && !value.starts_with('+')
-        && signed(value).is_some()
+    after_word(whole, &["armor", "armour"]).is_some() && !value.starts_with('+') && signed(value).is_some()
 }

@@ -20,10 +20,7 @@ pub fn armour_class<'a>(value: &'a str, draft: &mut Draft) -> Option<&'a str> {
     if ac > UNARMOURED {
         draft.fault(
             format!("AC {ac} looks like an ascending armour class"),
-            format!(
-                "give the descending one: {} where no armour is 10, as in first edition",
-                2 * UNARMOURED - ac
-            ),
+            format!("give the descending one: {} where no armour is 10, as in first edition", 2 * UNARMOURED - ac),
         );
     }
     draft.set("ac", ac);
@@ -65,14 +62,10 @@ pub fn movement<'a>(value: &'a str, draft: &mut Draft) -> Option<&'a str> {
     let feet = after_word(rest, &["'", "feet", "ft.", "ft", "-ft"]);
     let mut rest = inches.or(feet).unwrap_or(rest);
     // `120' (40')` repeats it as the rate for an encounter.
-    let third = bracketed(rest).filter(|(inside, _)| {
-        number(inside).is_some_and(|(n, unit)| n * 3 == rate && unit.trim().len() <= 3)
-    });
+    let third = bracketed(rest)
+        .filter(|(inside, _)| number(inside).is_some_and(|(n, unit)| n * 3 == rate && unit.trim().len() <= 3));
     // A foot mark on 9 or 15 is a misprinted inch mark, and nothing walks at 60 inches.
-    let in_feet = inches.is_none()
-        && rate >= 10
-        && rate % 10 == 0
-        && (feet.is_some() || third.is_some() || rate >= 40);
+    let in_feet = inches.is_none() && rate >= 10 && rate % 10 == 0 && (feet.is_some() || third.is_some() || rate >= 40);
     if let Some((_, after)) = third.filter(|_| in_feet) {
         rest = after;
     }
@@ -103,9 +96,7 @@ pub fn size<'a>(value: &'a str, draft: &mut Draft) -> Option<&'a str> {
         ("medium", &["man-sized", "m", "medium", "med"]),
         ("large", &["l", "large", "h", "huge", "g", "gargantuan"]),
     ];
-    let (size, rest) = SIZES
-        .iter()
-        .find_map(|(size, words)| Some((*size, after_word(value, words)?)))?;
+    let (size, rest) = SIZES.iter().find_map(|(size, words)| Some((*size, after_word(value, words)?)))?;
     let printed = &value[..value.len() - rest.len()];
     if !printed.to_lowercase().starts_with(&size[..1]) {
         draft.read_as(&format!("size {printed}"), size);

@@ -8,18 +8,7 @@ use crate::tables::{Armour, Missile, Weapon, split_plus};
 /// No name of a weapon has more words, even with a few adjectives.
 const LONGEST_NAME: usize = 5;
 
-const FILLERS: [&str; 10] = [
-    "armed with",
-    "wielding",
-    "wearing",
-    "with",
-    "and",
-    "or",
-    "by",
-    "in",
-    "an",
-    "a",
-];
+const FILLERS: [&str; 10] = ["armed with", "wielding", "wearing", "with", "and", "or", "by", "in", "an", "a"];
 
 /// A weapon of the tables, with its enchantment.
 #[derive(Clone)]
@@ -49,12 +38,7 @@ impl Arm {
             let melee = Weapon::lookup(name).map(|(row, guess)| (Some(row), &row.name, guess));
             let missile = || Missile::lookup(name).map(|(row, guess)| (None, &row.name, guess));
             let (melee, name, guessed) = melee.or_else(missile)?;
-            Some(Self {
-                melee,
-                plus,
-                name,
-                guessed_from: (guessed || at > 0).then(|| printed.clone()),
-            })
+            Some(Self { melee, plus, name, guessed_from: (guessed || at > 0).then(|| printed.clone()) })
         })
     }
 
@@ -101,10 +85,7 @@ fn is_inverted(first: &str, second: &str) -> bool {
     let adjective = second.split(['(', '+']).next().unwrap_or(second).trim();
     let whole = format!("{noun}, {adjective}");
     let known = || Weapon::find(&whole).is_some() || Missile::find(&whole).is_some();
-    [noun, adjective]
-        .iter()
-        .all(|word| word.contains(char::is_alphabetic))
-        && known()
+    [noun, adjective].iter().all(|word| word.contains(char::is_alphabetic)) && known()
 }
 
 /// Whether the text is just the name of a weapon or of armour.

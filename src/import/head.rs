@@ -5,10 +5,8 @@ use super::roll;
 use super::text::{after_word, bare, bracketed, number, number_after, squeeze, word_starts};
 use super::{class, gear};
 
-const NUMBERS: [&str; 12] = [
-    "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
-    "twelve",
-];
+const NUMBERS: [&str; 12] =
+    ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
 
 /// In words.
 const LONGEST_TITLE: usize = 7;
@@ -46,9 +44,7 @@ fn title_start(line: &str) -> usize {
     let is_name = |text: &str| is_title(text.split(['(', ',', ':']).next().unwrap_or(text));
     let is_count = |&at: &usize| {
         let (before, here) = line.split_at(at);
-        leading_count(here).is_some()
-            && before.split_whitespace().nth(2).is_some()
-            && !before.contains('(')
+        leading_count(here).is_some() && before.split_whitespace().nth(2).is_some() && !before.contains('(')
     };
     let starts: Vec<_> = word_starts(line).collect();
     match starts.into_iter().rev().take(LONGEST_TITLE).find(is_count) {
@@ -106,9 +102,7 @@ pub fn name(title: &str, draft: &mut Draft) {
 }
 
 fn random_count(range: &str, draft: &mut Draft) {
-    draft.note(format!(
-        "a random number ({range}) is not simulated: give a `count`"
-    ));
+    draft.note(format!("a random number ({range}) is not simulated: give a `count`"));
 }
 
 /// `6 Gnolls`, `6 x Gnoll`, `Six gnolls`, but not `Two-headed troll` or `3rd guard`.

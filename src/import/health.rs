@@ -10,11 +10,7 @@ use crate::dice::Roll;
 const HIT_POINTS: [&str; 5] = ["hit points", "hit point", "hit pts", "hps", "hp"];
 
 /// Fractions of a hit die, each with its other spellings.
-const PARTS: [&[&str]; 3] = [
-    &["1/2", "0.5", "0,5", ".5", "<1", "< 1"],
-    &["1/4", "0.25", "0,25"],
-    &["1/8"],
-];
+const PARTS: [&[&str]; 3] = [&["1/2", "0.5", "0,5", ".5", "<1", "< 1"], &["1/4", "0.25", "0,25"], &["1/8"]];
 
 /// More than this in one list of hit points is a misreading, not a horde.
 const LONGEST_LIST: i32 = 10_000;
@@ -128,13 +124,10 @@ fn list(value: &str) -> Option<(Vec<i32>, &str)> {
     let (mut points, mut rest) = number(value)?;
     loop {
         // `4 (x3)` is three of 4, but `4x3` could be either way about.
-        let run = bracketed(rest).and_then(|(inside, after)| {
-            number_after(inside, &["x"]).map(|(times, _)| (times, after))
-        });
+        let run =
+            bracketed(rest).and_then(|(inside, after)| number_after(inside, &["x"]).map(|(times, _)| (times, after)));
         let (times, after) = run.unwrap_or((1, rest));
-        if !(1..=LONGEST_LIST - list.len() as i32).contains(&times)
-            || number_after(after, &["x"]).is_some()
-        {
+        if !(1..=LONGEST_LIST - list.len() as i32).contains(&times) || number_after(after, &["x"]).is_some() {
             return None;
         }
         list.extend((0..times).map(|_| points));

@@ -52,9 +52,7 @@ impl Label {
 
 /// Every label with each of its spellings.
 pub fn spellings() -> impl Iterator<Item = (Label, &'static str)> {
-    SPELLINGS
-        .iter()
-        .flat_map(|&(label, all)| all.split(',').map(move |spelling| (label, spelling)))
+    SPELLINGS.iter().flat_map(|&(label, all)| all.split(',').map(move |spelling| (label, spelling)))
 }
 
 /// What follows the spelling, whose words may be shortened with points or wrapped.
@@ -90,23 +88,14 @@ const SPELLINGS: [(Label, &str); 20] = [
         "d,dm,dam,dmg,dg,damage,damage / attack,damage / attacks,damage per attack,dmg / att,\
          dam / att,d / a",
     ),
-    (
-        Label::Gear,
-        "weapon,weapons,wpn,armed with,armor,armour,equipment,gear,possessions,items",
-    ),
+    (Label::Gear, "weapon,weapons,wpn,armed with,armor,armour,equipment,gear,possessions,items"),
     (Label::Morale, "ml,morale,mor"),
     (Label::Size, "sz,size"),
     (Label::Ability(Some("str")), "s,st,str,strength"),
     (Label::Ability(Some("dex")), "dx,dex,dexterity"),
     (Label::Ability(Some("cha")), "ch,cha,chr,charisma"),
-    (
-        Label::Ability(None),
-        "i,in,w,wi,wis,wisdom,c,co,cn,con,constitution,com,cms,comeliness",
-    ),
-    (
-        Label::Save,
-        "sv,sav,save,saves,save as,saving throw,saving throws",
-    ),
+    (Label::Ability(None), "i,in,w,wi,wis,wisdom,c,co,cn,con,constitution,com,cms,comeliness"),
+    (Label::Save, "sv,sav,save,saves,save as,saving throw,saving throws"),
     (
         Label::Other,
         "sa,sd,sq,sw,sp,special,special attack,special attacks,special defense,special defenses,\

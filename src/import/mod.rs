@@ -46,11 +46,7 @@ pub struct ImportError {
 
 impl ImportError {
     fn new(line: Option<usize>, message: impl Into<String>, mend: impl Into<String>) -> Self {
-        Self {
-            line,
-            message: message.into(),
-            mend: mend.into(),
-        }
+        Self { line, message: message.into(), mend: mend.into() }
     }
 }
 
@@ -89,9 +85,5 @@ pub fn roster(text: &str) -> Result<Vec<(usize, Imported)>, Vec<ImportError>> {
         ));
     }
     errors.sort_by_key(|error| error.line);
-    if errors.is_empty() {
-        Ok(roster)
-    } else {
-        Err(errors)
-    }
+    if errors.is_empty() { Ok(roster) } else { Err(errors) }
 }

@@ -34,12 +34,8 @@ pub fn after(text: &str) -> Option<&str> {
 }
 
 fn after_dice(text: &str) -> Option<&str> {
-    let rest = text
-        .trim_start()
-        .trim_start_matches(|c: char| c.is_ascii_digit());
-    let sides = rest
-        .strip_prefix(['d', 'D'])
-        .filter(|s| starts_with_digit(s))?;
+    let rest = text.trim_start().trim_start_matches(|c: char| c.is_ascii_digit());
+    let sides = rest.strip_prefix(['d', 'D']).filter(|s| starts_with_digit(s))?;
     Some(sides.trim_start_matches(|c: char| c.is_ascii_digit()))
 }
 

@@ -3,9 +3,7 @@
 use super::draft::Draft;
 use super::gear::{self, Arm};
 use super::roll;
-use super::text::{
-    after_word, bare, is_any, is_nil, number, number_after, split_outside, word_starts,
-};
+use super::text::{after_word, bare, is_any, is_nil, number, number_after, split_outside, word_starts};
 use crate::dice::Roll;
 
 /// More blows than any creature has.
@@ -19,14 +17,7 @@ const BODY: &str = "antler arm beak bite butt claw fang fist foot gore hand head
 const PADDING: &str = "attack blow blunt damage dmg each hit hp melee per piercing point round \
     routine slashing strike x";
 
-const ANY_WEAPON: [&str; 6] = [
-    "by weapon type",
-    "by weapon",
-    "as weapon",
-    "per weapon",
-    "weapons",
-    "weapon",
-];
+const ANY_WEAPON: [&str; 6] = ["by weapon type", "by weapon", "as weapon", "per weapon", "weapons", "weapon"];
 
 /// One kind of blow in a routine: `2 x claw (1d3)`.
 #[derive(Default)]
@@ -50,9 +41,7 @@ pub fn routine(text: &str, labelled_damage: bool, draft: &mut Draft) -> Vec<Blow
         let separators = [" + ", ",", "/", " and ", "&", ";"];
         let parts = gear::items(bare_group(choice), &separators[usize::from(rolled)..]);
         let parts = parts.iter().filter(|part| !is_nil(part));
-        let mut blows: Vec<_> = parts
-            .filter_map(|part| blow(part, labelled_damage, &mut trial))
-            .collect();
+        let mut blows: Vec<_> = parts.filter_map(|part| blow(part, labelled_damage, &mut trial)).collect();
         // In `1-6/1-6 (short bow)` both are shots.
         if trial.has("missile") && choice.contains('/') {
             blows.retain(|blow| blow.armed || blow.natural);
@@ -106,10 +95,7 @@ fn blow(text: &str, labelled_damage: bool, draft: &mut Draft) -> Option<Blow> {
     for fragment in words.split(['(', ')', '[', ']']) {
         let fragment = take_times(bare(fragment), &mut blow);
         let plain = fragment.split([' ', ',']).filter(|word| !word.is_empty());
-        if plain
-            .clone()
-            .all(|word| is_in(BODY, word) || is_in(PADDING, word))
-        {
+        if plain.clone().all(|word| is_in(BODY, word) || is_in(PADDING, word)) {
             blow.natural |= plain.clone().any(|word| is_in(BODY, word));
         } else if let Some(rest) = after_word(fragment, &ANY_WEAPON) {
             blow.armed = true;
@@ -135,9 +121,7 @@ fn blow(text: &str, labelled_damage: bool, draft: &mut Draft) -> Option<Blow> {
     }
     if missile && blow.arm.is_none() {
         if blow.dice.is_some() || blow.times.is_some_and(|times| times > 1) {
-            draft.note(format!(
-                "{text}: the tables give its damage and rate of fire"
-            ));
+            draft.note(format!("{text}: the tables give its damage and rate of fire"));
         }
         return None;
     }
@@ -192,6 +176,5 @@ fn take_times<'a>(fragment: &'a str, blow: &mut Blow) -> &'a str {
 
 fn is_in(list: &str, word: &str) -> bool {
     let singular = word.strip_suffix(['s', 'S']).unwrap_or(word);
-    list.split(' ')
-        .any(|known| is_any(known, &[word, singular]))
+    list.split(' ').any(|known| is_any(known, &[word, singular]))
 }

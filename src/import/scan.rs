@@ -22,11 +22,7 @@ pub struct Entry<'a> {
 /// The text before the first label, and the entries from there on.
 pub fn entries(text: &str) -> (&str, Vec<Entry<'_>>) {
     let depths = depths(text);
-    let mut scanner = Scanner {
-        text,
-        entries: Vec::new(),
-        open: None,
-    };
+    let mut scanner = Scanner { text, entries: Vec::new(), open: None };
     let (mut head, mut depth, mut resume) = (text, 0, 0);
     for (at, c) in text.char_indices() {
         if at < resume {
@@ -93,12 +89,7 @@ struct Open {
 
 impl Open {
     fn new(label: Option<Label>, start: usize, spelled: usize, value: usize) -> Self {
-        Self {
-            label,
-            start,
-            spelled,
-            value,
-        }
+        Self { label, start, spelled, value }
     }
 
     /// A semicolon ends a value. So does a line, unless the next looks like its continuation.
@@ -150,8 +141,7 @@ impl Scanner<'_> {
 
     /// Whether the open entry is free text, where "move" or "damage" is as likely just a word.
     fn in_prose(&self) -> bool {
-        self.open
-            .is_some_and(|open| matches!(open.label, None | Some(Label::Other | Label::Save)))
+        self.open.is_some_and(|open| matches!(open.label, None | Some(Label::Other | Label::Save)))
     }
 
     /// Whether a sentence is under way, which may tell of some leader's "armor class 3".
@@ -173,9 +163,7 @@ impl Scanner<'_> {
         let colon = after_word(rest, &[":", "="]);
         let value = colon.unwrap_or(rest).trim_start();
         let figure = starts_with_digit(value.trim_start_matches(['-', '+', '<', '/', '(', '[']))
-            || value
-                .strip_prefix(['d', '.'])
-                .is_some_and(starts_with_digit);
+            || value.strip_prefix(['d', '.']).is_some_and(starts_with_digit);
         let capitals = !spelling.contains(char::is_lowercase);
         let clause = self.starts_clause(at);
         let within = self.open.and_then(|open| open.label);
@@ -219,18 +207,14 @@ impl Scanner<'_> {
     /// A figure that comes before its label: `10 hp`, `4+1 HD`.
     fn figure_first(&self, at: usize) -> Option<Open> {
         let before = self.text[..at].trim_end();
-        let awaited = self
-            .open
-            .is_some_and(|o| o.label.is_some() && o.value == at);
+        let awaited = self.open.is_some_and(|o| o.label.is_some() && o.value == at);
         let in_list = self.open.is_some_and(|o| o.label == Some(Label::HitPoints));
         let signed = before.strip_suffix(['+', '-']).map(str::trim_end);
         if awaited || in_list || signed.is_some_and(|sum| sum.ends_with(char::is_numeric)) {
             return None;
         }
         number(&self.text[at..])?;
-        let rest = self.text[at..]
-            .trim_start_matches(|c: char| c.is_ascii_digit() || "+-/d".contains(c))
-            .trim_start();
+        let rest = self.text[at..].trim_start_matches(|c: char| c.is_ascii_digit() || "+-/d".contains(c)).trim_start();
         let (label, rest) = Label::starting(rest)?;
         let next = rest.trim_start_matches([' ', ':', '=']);
         let last = !starts_with_digit(next.trim_start());
@@ -266,8 +250,8 @@ fn settle_letters(entries: &mut [Entry]) {
         let (earlier, later) = (&entries[..index], &entries[index + 1..]);
         let follows = |label| earlier.last().is_some_and(|e| e.label == Some(label));
         let damage_given = earlier.iter().any(|e| e.label == Some(Label::Damage));
-        let among_scores = earlier.last().is_some_and(is_score)
-            || (later.first().is_some_and(is_score) && !follows(Label::Attacks));
+        let among_scores =
+            earlier.last().is_some_and(is_score) || (later.first().is_some_and(is_score) && !follows(Label::Attacks));
         let is_d = entry.label == Some(Label::Damage);
         let glued = !entry.whole.starts_with("D ") && !entry.whole.contains(['-', 'd', ':']);
         let level = number(entry.value).is_some_and(|(n, _)| n < 10 || !entry.whole.contains(' '));

@@ -38,10 +38,7 @@ pub fn read(text: &str) -> Option<Vec<(usize, Draft)>> {
     let mut drafts = Vec::new();
     if last.cells != [END] {
         let mut draft = Draft::at(Some(last.line));
-        draft.fault(
-            "a quotation mark opens a cell and is never closed",
-            "close it, or take it out",
-        );
+        draft.fault("a quotation mark opens a cell and is never closed", "close it, or take it out");
         drafts.push((last.line, draft));
     }
     if let Some((header, body)) = rows.get(index..).and_then(<[Row]>::split_first) {
@@ -53,11 +50,8 @@ pub fn read(text: &str) -> Option<Vec<(usize, Draft)>> {
 }
 
 fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
-    let reader = csv::ReaderBuilder::new()
-        .delimiter(delimiter)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(text.as_bytes());
+    let reader =
+        csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
     let row = |record: csv::StringRecord| {
         // A record's position is that of the empty lines before it.
         let position = record.position()?;
@@ -65,10 +59,7 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
         let skipped = rest.iter().take_while(|&&byte| byte == b'\n').count();
         let cells: Vec<_> = record.iter().map(unpadded).collect();
         let is_rule = |cell: &String| cell.chars().all(|c| "-:".contains(c));
-        (!cells.iter().all(is_rule)).then_some(Row {
-            line: position.line() as usize + skipped,
-            cells,
-        })
+        (!cells.iter().all(is_rule)).then_some(Row { line: position.line() as usize + skipped, cells })
     };
     reader.into_records().flatten().filter_map(row)
 }
@@ -196,11 +187,7 @@ impl<'a> Sheet<'a> {
         let mut beyond = row.cells.iter().skip(self.columns.len());
         if beyond.any(|cell| !cell.is_empty()) {
             reader.draft.fault(
-                format!(
-                    "the row has {} cells, but the header has {}",
-                    row.cells.len(),
-                    self.columns.len()
-                ),
+                format!("the row has {} cells, but the header has {}", row.cells.len(), self.columns.len()),
                 "put quotation marks, with no space before them, around a cell that holds the \
                  delimiter, as in \"7,5,3\"",
             );
@@ -214,8 +201,7 @@ impl<'a> Sheet<'a> {
             _ => 1,
         });
         let mut block = None;
-        let is_weapon =
-            |(_, header, text): &&Cell| after_word(header, &["weapon"]).is_some() && !is_nil(text);
+        let is_weapon = |(_, header, text): &&Cell| after_word(header, &["weapon"]).is_some() && !is_nil(text);
         let weapon = cells.iter().find(is_weapon).map(|(.., text)| *text);
         for (column, header, text) in cells {
             match column {
@@ -242,9 +228,7 @@ impl<'a> Sheet<'a> {
             && draft.has("hd")
             && let Some(name) = draft.remove("monster")
         {
-            draft.note(format!(
-                "{name} is only a name, since it has its own figures"
-            ));
+            draft.note(format!("{name} is only a name, since it has its own figures"));
             draft.set("name", name);
         }
         draft

@@ -81,10 +81,7 @@ fn read(text: &str, line: Option<usize>) -> Draft {
 }
 
 fn several(draft: &mut Draft) {
-    draft.fault(
-        "this is more than one stat block",
-        "give each combatant its own, starting on a new line",
-    );
+    draft.fault("this is more than one stat block", "give each combatant its own, starting on a new line");
 }
 
 fn too_long(line: Option<usize>) -> Draft {

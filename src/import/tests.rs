@@ -46,18 +46,11 @@ fn each_stat_block_gives_its_fields_typed_out() {
             Ok(imported) => (Some(table(imported)), imported.notes.join("\n"), "says"),
             Err(errors) => (None, messages(errors), "fault"),
         };
-        let mut expected = case
-            .get(expected)
-            .and_then(Value::as_array)
-            .into_iter()
-            .flatten();
+        let mut expected = case.get(expected).and_then(Value::as_array).into_iter().flatten();
         if fields.as_ref() != case.get("means").and_then(Value::as_table)
             || !expected.all(|part| words.contains(part.as_str().unwrap()))
         {
-            wrong.push(format!(
-                "{text}\n{}\n{words}",
-                Value::from(fields.unwrap_or_default())
-            ));
+            wrong.push(format!("{text}\n{}\n{words}", Value::from(fields.unwrap_or_default())));
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n\n"));
@@ -101,16 +94,9 @@ fn headings_give_sides_unless_they_are_names() {
     let text = "Party:\nAldo, F3, long sword\nMira (MU2): AC 10; hp 6\n\n\
                 # Raiders\n\n## Ogre\nAC 5; HD 4+1\n\n## Orc\nAC 6; HD 1\n";
     let read = roster(text).unwrap();
-    let found: Vec<_> = read
-        .iter()
-        .map(|(line, one)| format!("{line} {} {}", table(one)["name"], table(one)["side"]))
-        .collect();
-    let expected = [
-        r#"2 "Aldo" "Party""#,
-        r#"3 "Mira" "Party""#,
-        r#"7 "Ogre" "Raiders""#,
-        r#"10 "Orc" "Raiders""#,
-    ];
+    let found: Vec<_> =
+        read.iter().map(|(line, one)| format!("{line} {} {}", table(one)["name"], table(one)["side"])).collect();
+    let expected = [r#"2 "Aldo" "Party""#, r#"3 "Mira" "Party""#, r#"7 "Ogre" "Raiders""#, r#"10 "Orc" "Raiders""#];
     assert_eq!(found, expected);
     assert!(read[0].1.notes.concat().contains("heading"));
 }
@@ -141,10 +127,7 @@ fn a_roster_reads_the_same_however_it_was_saved() {
         format!("Level 3 ambush, by the ford\n\n{clean}Total,,4\n"),
         format!("NAME,Team,No.,Armor Class,Hit Dice,Dmg\n{body}"),
         format!("Monster,Team,#,A.C.,HD,Damage/Attack\n{body}"),
-        format!(
-            "|{}",
-            clean.replace(',', " | ").replace('\n', "|\n|---|\n|")
-        ),
+        format!("|{}", clean.replace(',', " | ").replace('\n', "|\n|---|\n|")),
     ];
     for text in variants {
         assert_eq!(fields(&text), expected, "{text}");
@@ -179,10 +162,7 @@ fn every_cell_turned_into_a_date_is_reported() {
 #[test]
 fn a_broken_roster_is_refused() {
     assert_eq!(fault_lines("name,hp\nOrcs,7,5,3\n", "4 cells"), [2]);
-    assert_eq!(
-        fault_lines("name,ac,x\nA,5,\"9\nB,4,\n", "never closed"),
-        [2]
-    );
+    assert_eq!(fault_lines("name,ac,x\nA,5,\"9\nB,4,\n", "never closed"), [2]);
     assert_eq!(fault_lines("name,AC,Armor Class\nA,5,4\n", "same"), [1]);
     assert_eq!(fault_lines("name,weapon\nA,long swrod\n", "weapon"), [2]);
     assert!(messages(&roster("name,ac\n").unwrap_err()).contains("no combatant"));
@@ -190,9 +170,7 @@ fn a_broken_roster_is_refused() {
 
 #[test]
 fn long_text_is_read_or_refused() {
-    for piece in [
-        "(", "AC 1 ", "1-", "x, ", "F/", "\n", "a\n", "hp 1\n", "1 or ", "a ", "+1",
-    ] {
+    for piece in ["(", "AC 1 ", "1-", "x, ", "F/", "\n", "a\n", "hp 1\n", "1 or ", "a ", "+1"] {
         for lead in ["", "AC 5; D ", "name,weapon\nA,"] {
             let _ = roster(&format!("{lead}{} HD 1", piece.repeat(9000 / piece.len())));
         }
@@ -215,13 +193,11 @@ fn damaged() -> impl Strategy<Value = String> {
     let texts = cases().into_iter();
     let texts = texts.map(|case| case["text"].as_str().unwrap().chars().collect::<Vec<_>>());
     let text = prop::sample::select(texts.collect::<Vec<_>>());
-    (text, any::<prop::sample::Index>(), 0..6_usize, jumble()).prop_map(
-        |(mut text, at, cut, new)| {
-            let at = at.index(text.len());
-            text.splice(at..text.len().min(at + cut), new.chars().take(8));
-            text.into_iter().collect()
-        },
-    )
+    (text, any::<prop::sample::Index>(), 0..6_usize, jumble()).prop_map(|(mut text, at, cut, new)| {
+        let at = at.index(text.len());
+        text.splice(at..text.len().min(at + cut), new.chars().take(8));
+        text.into_iter().collect()
+    })
 }
 
 proptest! {

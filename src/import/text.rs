@@ -150,17 +150,13 @@ pub fn bonus(text: &str) -> Option<(i32, &str)> {
 
 /// What is inside the brackets with which the text starts, and the rest.
 pub fn bracketed(text: &str) -> Option<(&str, &str)> {
-    text.trim_start()
-        .strip_prefix(['(', '['])?
-        .split_once([')', ']'])
+    text.trim_start().strip_prefix(['(', '['])?.split_once([')', ']'])
 }
 
 /// The offsets at which words and numbers start.
 pub fn word_starts(text: &str) -> impl Iterator<Item = usize> {
     let inside = |c: char| c.is_alphanumeric() || c == '\'';
-    text.char_indices()
-        .filter(move |&(at, c)| c.is_alphanumeric() && !text[..at].ends_with(inside))
-        .map(|(at, _)| at)
+    text.char_indices().filter(move |&(at, c)| c.is_alphanumeric() && !text[..at].ends_with(inside)).map(|(at, _)| at)
 }
 
 /// The text split at those of the separators that are outside brackets.

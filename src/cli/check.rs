@@ -1,0 +1,136 @@
+//! `check`: every combatant as it is understood.
+
+use super::arguments::Setup;
+use super::print;
+use crate::error::Result;
+use crate::input::Note;
+use crate::names::{self, counted};
+use crate::scenario::{Aim, Combatant, HitPoints, Rounds, Scenario};
+use crate::tables::Training;
+use crate::{Draft, Ruleset, Study};
+
+pub fn check(file: &str, setup: &Setup) -> Result<()> {
+    let draft = match Draft::load(file) {
+        Err(_) if Draft::is_ruleset(file) => {
+            return print(&format!("{} is a sound ruleset.\n", Ruleset::load(file)?.name()));
+        }
+        draft => draft?,
+    };
+    let study = setup.apply(Study::new(draft)?)?;
+    let (notes, arms) = (study.vet()?, study.arms(0)?);
+    let (board, scenario) = (&arms[0].board, &arms[0].board.scenario);
+    let rules: Vec<&str> = arms.iter().map(|arm| arm.board.rules.name()).collect();
+    let mut lines =
+        vec![study.draft.title(), format!("Rules: {}. {}", names::listed(&rules, "and"), setting(scenario))];
+    lines.extend(study.axes.iter().map(|axis| {
+        format!("{} takes {}; below it is {}.", axis.name, counted(axis.values.len(), "value"), axis.values[0].0)
+    }));
+    for (combatant, &thac0) in scenario.combatants.iter().zip(board.attack_bases()) {
+        lines.push(String::new());
+        lines.extend(describe(scenario, combatant, thac0));
+        lines.extend(
+            notes.iter().filter(|note| note.is_about(&combatant.name)).map(|note| format!("  note: {}", note.text)),
+        );
+    }
+    lines.push(String::new());
+    let general =
+        notes.iter().filter(|note| scenario.combatants.iter().all(|combatant| !note.is_about(&combatant.name)));
+    lines.extend(Note::gather(general).iter().map(|note| format!("note: {note}")));
+    lines.push("* assumed, or taken from the tables. The scenario is sound.".to_owned());
+    print(&lines.iter().map(|line| line.replace(char::is_control, " ") + "\n").collect::<String>())
+}
+
+fn setting(scenario: &Scenario) -> String {
+    let rounds = match scenario.rounds {
+        Rounds::All => "To the finish".to_owned(),
+        Rounds::AtMost(rounds) => counted(rounds, "round"),
+    };
+    let switches = [("surprise", scenario.surprise), ("morale", scenario.morale), ("reaction", scenario.reaction)];
+    let switches: Vec<String> =
+        switches.iter().map(|(name, on)| format!("{name} {}", if *on { "on" } else { "off" })).collect();
+    format!(
+        "{rounds}, from {} feet, {}; {}.",
+        scenario.distance,
+        if scenario.outdoors { "outdoors" } else { "indoors" },
+        switches.join(", ")
+    )
+}
+
+fn describe(scenario: &Scenario, one: &Combatant, thac0: i32) -> Vec<String> {
+    let marked = |field: &str, text: String| text + if one.gives(field) { "" } else { "*" };
+    let training = match one.training {
+        Training::Class(class, level) => format!("{}, {}", class.name, marked("level", format!("level {level}"))),
+        Training::Monster { hit_dice, .. } => marked("hd", format!("{hit_dice} HD")),
+    };
+    let hit_points = match &one.hit_points {
+        HitPoints::Rolled(roll) => roll.to_string(),
+        HitPoints::Each(points) => points.iter().map(i32::to_string).collect::<Vec<_>>().join(", "),
+    };
+    let figures = [
+        ("thac0", format!("THAC0 {thac0}")),
+        ("ac", format!("AC {}", one.ac.0)),
+        ("hp", format!("hp {hit_points}")),
+        ("move", format!("move {}\"", one.movement)),
+        ("size", format!("{:?}", one.size).to_lowercase()),
+        ("str", format!("Str {}", one.strength)),
+        ("dex", format!("Dex {}", one.dexterity.score)),
+        ("cha", format!("Cha {}", one.charisma.score)),
+    ];
+    let count = if one.count > 1 { format!(" x{}", one.count) } else { String::new() };
+    let role = marked("role", format!("{:?}", one.role).to_lowercase()) + if one.leader { ", leader" } else { "" };
+    let mut lines = vec![format!("{}{count} ({}): {training}; {role}", one.name, scenario.sides[one.side])];
+    lines.push(format!("  {}", figures.map(|(field, text)| marked(field, text)).join(", ")));
+    let plus = |plus: i32| if plus == 0 { String::new() } else { format!(" {plus:+}") };
+    lines.extend(one.armour.map(|armour| format!("  wears armour of type {}", armour.kind)));
+    if let Some(melee) = &one.melee {
+        let weapon = melee
+            .weapon
+            .as_ref()
+            .map_or(if melee.speed.is_some() { "an unnamed weapon" } else { "natural attacks" }, |weapon| &weapon.name);
+        let damage =
+            |size: usize| melee.routine.iter().map(|rolls| rolls[size].to_string()).collect::<Vec<_>>().join("/");
+        let large = if damage(1) == damage(0) { String::new() } else { format!(" ({} to large foes)", damage(1)) };
+        let speed =
+            melee.speed.map_or("no speed factor".to_owned(), |speed| marked("speed", format!("speed {}", speed.0)));
+        let parts = [
+            speed,
+            marked("length", format!("length {} ft", melee.length)),
+            marked("damage", format!("damage {}", damage(0))) + &large,
+            marked("attacks", format!("attacks {}", melee.rate)),
+        ];
+        let strength = [one.strength.to_hit(), one.strength.damage()];
+        let strength = if strength == [0, 0] {
+            String::new()
+        } else {
+            format!(", Strength {:+} to hit and {:+} to damage", strength[0], strength[1])
+        };
+        lines.push(format!("  strikes with {weapon}{}: {}{strength}", plus(melee.plus), parts.join(", ")));
+    }
+    lines.extend(one.shooting.iter().map(|shooting| {
+        let missile = &shooting.missile;
+        format!(
+            "  shoots with {}{}: rate {}, damage {}, range {}/{}/{}\"",
+            missile.name,
+            plus(shooting.plus),
+            missile.rate,
+            missile.damage,
+            missile.short,
+            missile.medium,
+            missile.long
+        )
+    }));
+    lines.extend(one.magic.iter().map(|magic| {
+        format!(
+            "  {}: {}",
+            magic.name,
+            magic.time.map_or("its time is rolled".to_owned(), |time| counted(time, "segment"))
+        )
+    }));
+    let aim = |aim: &Aim| {
+        if let Aim::Named(at) = aim { scenario.combatants[*at].name.clone() } else { format!("{aim:?}").to_lowercase() }
+    };
+    let or = |list: Vec<String>, default: &str| if list.is_empty() { default.to_owned() } else { list.join(", then ") };
+    let actions = or(one.orders.actions.iter().map(|action| action.name().to_owned()).collect(), "auto*");
+    lines.push(format!("  action: {actions}; target: {}", or(one.orders.aims.iter().map(aim).collect(), "random*")));
+    lines
+}

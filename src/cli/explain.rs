@@ -1,0 +1,27 @@
+//! `explain`.
+
+use super::arguments::Explain;
+use super::{print, tell_notes, tell_written};
+use crate::error::Result;
+use crate::{Draft, Focus, Format, Study};
+
+pub fn explain(explain: &Explain) -> Result<()> {
+    let study = explain.dice.apply(explain.setup.apply(Study::new(Draft::load(&explain.scenario)?)?)?);
+    let rounds: Vec<Vec<i64>> = explain.rounds.iter().map(|faces| faces.0.clone()).collect();
+    let replay = match &explain.find {
+        _ if !rounds.is_empty() => {
+            study.explain_dice(&rounds, explain.surprise_dice.as_ref().map(|faces| &faces.0[..]))?
+        }
+        Some(metric) => study.explain_trial(study.find(&Focus::new(metric)?)?)?,
+        None => study.explain_trial(explain.trial.unwrap_or(1))?,
+    };
+    let written =
+        explain.output.out.as_ref().map(|folder| replay.save(folder, &explain.output.layout(None)?)).transpose()?;
+    // The account itself has a line for each note.
+    if matches!(explain.output.format, Format::Csv | Format::Json) {
+        tell_notes(&replay.notes);
+    }
+    print(&replay.render(explain.output.format))?;
+    tell_written(&written.unwrap_or_default());
+    Ok(())
+}

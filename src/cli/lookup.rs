@@ -1,0 +1,210 @@
+//! `list` and `show`.
+
+use super::arguments::Listing;
+use crate::dice::Roll;
+use crate::error::{Fault, Result};
+use crate::input::Kind;
+use crate::names;
+use crate::report::{Format, Table};
+use crate::rules::{self, Fact};
+use crate::scenario::{self, Effect};
+use crate::tables::{Class, Device, Missile, Monster, SetAgainst, Spell, Weapon};
+use crate::{Draft, Metric, Ruleset};
+
+pub fn list(what: Listing) -> Result<Table> {
+    let words = |table: Table| Table { labels: table.header.len(), ..table };
+    Ok(match what {
+        Listing::Weapons => weapons(Weapon::all()),
+        Listing::Missiles => missiles(Missile::all()),
+        Listing::Spells => spells(Spell::all()),
+        Listing::Devices => devices(Device::all()),
+        Listing::Monsters => monsters(Monster::all()),
+        Listing::Classes => Table::new(
+            ["Class", "Hit points at level 1"],
+            Class::all().iter().map(|class| vec![class.name.clone(), class.hit_points(1).to_string()]),
+        ),
+        Listing::Rules => {
+            let row = |(name, kind): (&str, &str)| {
+                Ok(vec![name.to_owned(), kind.to_owned(), Ruleset::load(name)?.summary().to_owned()])
+            };
+            let all = rules::built_in_names()
+                .map(|name| (name, "built in"))
+                .chain(rules::house_rule_names().map(|name| (name, "house rule")));
+            words(Table::new(["Name", "Kind", "Summary"], all.map(row).collect::<Result<Vec<_>>>()?))
+        }
+        Listing::Scenarios => {
+            let row = |(name, text): (&str, &str)| Ok(vec![name.to_owned(), Draft::parse(name, text)?.title()]);
+            words(Table::new(["Name", "Title"], scenario::built_in().map(row).collect::<Result<Vec<_>>>()?))
+        }
+        Listing::Fields => {
+            let combatant = scenario::FIELDS.iter().find(|field| field.name == "combatant").map(|field| field.kind);
+            let fields = if let Some(Kind::Several(Kind::Section(fields))) = combatant { *fields } else { &[] };
+            words(Table::new(
+                ["Field", "Meaning"],
+                fields.iter().map(|field| vec![field.name.to_owned(), field.about.to_owned()]),
+            ))
+        }
+        Listing::Names => words(Table::new(["Name"], Fact::NAMES.iter().map(|name| vec![(*name).to_owned()]))),
+        Listing::Metrics => words(Table::new(
+            ["Metric", "Meaning"],
+            Metric::ALL.iter().map(|metric| vec![metric.name().to_owned(), metric.meaning().to_owned()]),
+        )),
+    })
+}
+
+fn weapons<'a>(weapons: impl IntoIterator<Item = &'a Weapon>) -> Table {
+    let span = |least: String, most: String| if least == most { least } else { format!("{least}-{most}") };
+    let dice = |roll: Option<Roll>| roll.map_or(String::new(), |roll| roll.to_string());
+    let yes = |is: bool| if is { "yes" } else { "" }.to_owned();
+    let row = |weapon: &Weapon| {
+        let (speed, length) = (
+            span(weapon.speed.0.to_string(), weapon.slowest.0.to_string()),
+            span(weapon.length.to_string(), weapon.longest.to_string()),
+        );
+        vec![
+            weapon.name.clone(),
+            speed,
+            length,
+            dice(weapon.damage),
+            dice(weapon.damage_large),
+            yes(weapon.two_handed),
+            yes(weapon.set_broad != SetAgainst::Never),
+        ]
+    };
+    Table::new(
+        ["Name", "Speed", "Length (ft)", "Damage", "To large", "Two hands", "Can be set"],
+        weapons.into_iter().map(row),
+    )
+}
+
+fn missiles<'a>(missiles: impl IntoIterator<Item = &'a Missile>) -> Table {
+    let row = |missile: &Missile| {
+        vec![
+            missile.name.clone(),
+            missile.rate.to_string(),
+            format!("{}/{}/{}", missile.short, missile.medium, missile.long),
+            missile.damage.to_string(),
+            missile.damage_large.to_string(),
+        ]
+    };
+    Table::new(["Name", "Rate", "Range (inches)", "Damage", "To large"], missiles.into_iter().map(row))
+}
+
+fn spells<'a>(spells: impl IntoIterator<Item = &'a Spell>) -> Table {
+    let row = |spell: &Spell| {
+        let time = spell.casting_time().map_or("not fixed".to_owned(), |time| time.to_string());
+        let effect = if Effect::built_in_toml(spell).is_some() { "simulated" } else { "" };
+        vec![
+            spell.name.clone(),
+            spell.class.clone(),
+            spell.level.to_string(),
+            time,
+            effect.to_owned(),
+            spell.reverses.clone().unwrap_or_default(),
+        ]
+    };
+    Table {
+        labels: 2,
+        ..Table::new(["Name", "Class", "Level", "Casting time", "Effect", "Reverse of"], spells.into_iter().map(row))
+    }
+}
+
+fn devices<'a>(devices: impl IntoIterator<Item = &'a Device>) -> Table {
+    let row = |device: &Device| vec![device.name.clone(), device.function.clone(), device.segments.to_string()];
+    Table { labels: 2, ..Table::new(["Name", "Function", "Segments"], devices.into_iter().map(row)) }
+}
+
+fn monsters<'a>(monsters: impl IntoIterator<Item = &'a Monster>) -> Table {
+    let row = |monster: &Monster| {
+        let attack = if monster.damage.is_empty() { &monster.weapon } else { &monster.damage };
+        [
+            &monster.name,
+            &monster.hd,
+            &monster.hp,
+            &monster.ac,
+            &monster.movement,
+            &monster.size,
+            attack,
+            &monster.not_simulated,
+        ]
+        .map(String::clone)
+        .into()
+    };
+    Table {
+        labels: 8,
+        ..Table::new(
+            ["Name", "HD", "hp", "AC", "Move", "Size", "Attack", "Not simulated"],
+            monsters.into_iter().map(row),
+        )
+    }
+}
+
+pub fn show(name: &str, other: Option<&str>) -> Result<String> {
+    let is_rules = |name: &str| {
+        rules::built_in_names().chain(rules::house_rule_names()).any(|known| names::same(known, name))
+            || std::path::Path::new(name).is_file()
+    };
+    match other {
+        Some(other) if is_rules(name) => return difference(&*Ruleset::load(name)?, &*Ruleset::load(other)?),
+        // Two words of one name, typed without quotes.
+        Some(other) => return show(&format!("{name} {other}"), None),
+        None if is_rules(name) => return Ok(Ruleset::load(name)?.to_toml()),
+        None => {}
+    }
+    if let Some((_, text)) = scenario::built_in().find(|(known, _)| names::same(known, name)) {
+        return Ok(text.to_owned());
+    }
+    let versions = Spell::versions(name);
+    let mut effects: Vec<String> = versions.iter().filter_map(|spell| Effect::built_in_toml(spell)).collect();
+    effects.dedup();
+    let against = [
+        Weapon::find(name).map(|weapon| (&weapon.name, weapon.against_armour)),
+        Missile::find(name).map(|missile| (&missile.name, missile.against_armour)),
+    ];
+    let against = against.into_iter().flatten().map(|(name, adjustments)| {
+        [name.clone()].into_iter().chain(adjustments.0.map(|adjustment| format!("{adjustment:+}"))).collect()
+    });
+    let against = Table::new(
+        ["Against armour type".to_owned()].into_iter().chain((2..=10).map(|kind| kind.to_string())),
+        against,
+    );
+    let tables = [
+        weapons(Weapon::find(name)),
+        missiles(Missile::find(name)),
+        against,
+        spells(versions),
+        devices(Device::functions(name)),
+        monsters(Monster::find(name)),
+    ];
+    let found: Vec<String> = tables
+        .iter()
+        .filter(|table| !table.rows.is_empty())
+        .map(|table| table.render(Format::Table))
+        .chain(effects)
+        .collect();
+    if !found.is_empty() {
+        return Ok(found.join("\n"));
+    }
+    let things =
+        Weapon::all().iter().map(|weapon| &weapon.name).chain(Missile::all().iter().map(|missile| &missile.name));
+    let things = things
+        .chain(Spell::all().iter().map(|spell| &spell.name))
+        .chain(Monster::all().iter().map(|monster| &monster.name));
+    let known =
+        rules::built_in_names().chain(scenario::built_in().map(|(name, _)| name)).chain(things.map(String::as_str));
+    Err(Fault::new(
+        format!("there is no ruleset, scenario, weapon, spell or monster called \"{name}\""),
+        names::suggest(name, known, "see `speedfactor list --help`"),
+    )
+    .into())
+}
+
+fn difference(one: &Ruleset, other: &Ruleset) -> Result<String> {
+    let said = |value: &str| if value.is_empty() { "(not given)".to_owned() } else { value.to_owned() };
+    let width = one.name().chars().count().max(other.name().chars().count());
+    let lines = |[key, ours, theirs]: [String; 3]| {
+        format!("{key}\n  {:width$}  {}\n  {:width$}  {}\n", one.name(), said(&ours), other.name(), said(&theirs))
+    };
+    let text: String = one.differences(other).into_iter().map(lines).collect();
+    Ok(if text.is_empty() { format!("{} and {} do not differ.\n", one.name(), other.name()) } else { text })
+}

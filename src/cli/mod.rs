@@ -1,0 +1,87 @@
+//! The command line. Results go to standard output, and notes and progress to standard error.
+
+mod arguments;
+mod check;
+mod explain;
+mod import;
+mod lookup;
+mod odds;
+mod values;
+
+use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use crate::error::{Error, Result};
+use crate::{input, rules, scenario};
+use arguments::{Cli, Command, Schema};
+
+/// Runs the program: 0 on success, 2 for bad input, and 1 for anything else.
+pub fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    // Ctrl-C stops the program at once, except while a report's files are being moved into place.
+    for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
+        drop(signal_hook::flag::register_conditional_default(signal, crate::report::MAY_STOP.clone()));
+    }
+    match dispatch(command) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            remark(&error.to_string());
+            ExitCode::from(if matches!(error, Error::Input(_)) { 2 } else { 1 })
+        }
+    }
+}
+
+fn dispatch(command: Command) -> Result<()> {
+    match command {
+        Command::Run(run) => odds::run(&run, false),
+        Command::Compare(run) => odds::run(&run, true),
+        Command::Matchup(matchup) => odds::matchup(&matchup),
+        Command::Chart(chart) => odds::chart(&chart),
+        Command::Explain(explain) => explain::explain(&explain),
+        Command::Check { scenario, setup } => check::check(&scenario, &setup),
+        Command::New { name } => import::new(name.as_deref()),
+        Command::Import { file, side, out } => import::import(&file, side.as_deref(), out.as_deref()),
+        Command::List { what, format } => print(&lookup::list(what)?.render(format)),
+        Command::Show { name, other } => print(&lookup::show(&name, other.as_deref())?),
+        Command::Schema { of: Schema::Scenario } => {
+            print(&format!("{:#}\n", input::schema("speedfactor scenario", scenario::FIELDS)))
+        }
+        Command::Schema { of: Schema::Ruleset } => {
+            print(&format!("{:#}\n", input::schema("speedfactor ruleset", rules::FIELDS)))
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "speedfactor", &mut script);
+            print(&String::from_utf8_lossy(&script))
+        }
+    }
+}
+
+/// A reader that has stopped listening, as `head` does, is no failure.
+fn print(text: &str) -> Result<()> {
+    let mut out = std::io::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(why) if why.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::Failed(format!("the output cannot be written: {}", why.kind())))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn remark(text: &str) {
+    // There is nowhere left to report a failure to report.
+    drop(writeln!(std::io::stderr(), "{text}"));
+}
+
+fn tell_notes(notes: &[String]) {
+    notes.iter().for_each(|note| remark(&format!("note: {}", note.replace(char::is_control, " "))));
+}
+
+fn tell_written(paths: &[std::path::PathBuf]) {
+    let names: Vec<_> = paths.iter().filter_map(|path| path.file_name()?.to_str()).collect();
+    if let Some(folder) = paths.first().and_then(|path| path.parent()) {
+        remark(&format!("wrote to {}: {}", folder.display(), names.join(", ")));
+    }
+}

@@ -1,0 +1,93 @@
+//! Dice: how they are written, and the sources that the engine draws them from.
+
+mod branching;
+mod given;
+mod roll;
+mod seeded;
+mod total;
+
+pub use branching::{Branching, Question};
+pub use given::Given;
+pub use roll::Roll;
+pub use seeded::{Seed, Seeded};
+pub use total::Total;
+
+/// What a die is rolled for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Initiative,
+    HitPoints,
+    Target,
+    Attack,
+    Redirect,
+    Stray,
+    Timing,
+    Onset,
+    Effect,
+    Victim,
+    Save,
+    Lingering,
+    Concentration,
+    PartingBlow,
+    Surprise,
+    Morale,
+    Reaction,
+}
+
+/// The address of one die within a trial.
+///
+/// A die's value depends on its address and not on what was rolled before it, so two rulesets
+/// meet the same dice even when one of them rolls more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Slot {
+    word: u64,
+    second: bool,
+}
+
+impl Slot {
+    /// The `nth` die that `actor` rolls for `purpose` in a `beat` (a round or a free segment).
+    #[inline]
+    pub fn new(beat: u16, purpose: Purpose, actor: u16, nth: u32) -> Self {
+        debug_assert!(nth < 1 << 27);
+        let word = u64::from(nth) << 37 | (purpose as u64) << 32 | u64::from(beat) << 16 | u64::from(actor);
+        Self { word, second: false }
+    }
+
+    /// A second die at the same address, cut from the other half of the same random word.
+    #[inline]
+    pub fn twin(self) -> Self {
+        Self { second: true, ..self }
+    }
+}
+
+/// A die rolled against a number needed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Check {
+    /// The face rolled. Only for telling: enumerated dice give one face for each outcome.
+    pub face: i32,
+    pub made: bool,
+}
+
+/// A source of dice: seeded for sampling, branching for exact odds, or given for a worked round.
+pub trait Dice {
+    /// One of `0..options`, each as likely.
+    fn pick(&mut self, slot: Slot, options: u32) -> u32;
+
+    /// The total of a roll.
+    fn total(&mut self, slot: Slot, total: &Total) -> i32;
+
+    /// A d20 against the number needed.
+    fn d20(&mut self, slot: Slot, needed: i32) -> Check;
+
+    /// The initiative or surprise dice of a round, if they were given and not rolled.
+    #[inline(always)]
+    fn given(&self, _: Purpose, _round: u16) -> Option<&[u8]> {
+        None
+    }
+
+    /// An attack roll and its damage, which means nothing after a miss.
+    #[inline(always)]
+    fn attack(&mut self, slot: Slot, needed: i32, damage: &Total) -> (Check, i32) {
+        (self.d20(slot, needed), self.total(slot.twin(), damage))
+    }
+}

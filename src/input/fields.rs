@@ -1,0 +1,69 @@
+//! The fields that a table may hold. One list serves the reader, `show` and the JSON Schema.
+
+use serde_json::{Value, json};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Kind {
+    Text,
+    /// Text or a number: dice, a formula, `3/2`.
+    Loose,
+    Whole(i64, i64),
+    Decimal(f64, f64),
+    Switch,
+    Choice(&'static [&'static str]),
+    /// One of a kind, or a list of them.
+    Several(&'static Kind),
+    Section(&'static [Field]),
+    /// A table whose keys are the user's own.
+    Named(&'static Kind),
+    Any,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Field {
+    pub name: &'static str,
+    pub kind: Kind,
+    pub about: &'static str,
+}
+
+impl Field {
+    pub const fn new(name: &'static str, kind: Kind, about: &'static str) -> Self {
+        Self { name, kind, about }
+    }
+}
+
+/// A JSON Schema for a file of these fields.
+pub fn schema(title: &str, fields: &'static [Field]) -> Value {
+    let mut schema = json!({ "$schema": "http://json-schema.org/draft-07/schema#", "title": title });
+    extend(&mut schema, shape(Kind::Section(fields)));
+    schema
+}
+
+fn extend(object: &mut Value, more: Value) {
+    if let (Value::Object(object), Value::Object(more)) = (object, more) {
+        object.extend(more);
+    }
+}
+
+fn shape(kind: Kind) -> Value {
+    match kind {
+        Kind::Text => json!({ "type": "string" }),
+        Kind::Loose => json!({ "type": ["string", "number", "boolean"] }),
+        Kind::Whole(least, most) => json!({ "type": "integer", "minimum": least, "maximum": most }),
+        Kind::Decimal(least, most) => json!({ "type": "number", "minimum": least, "maximum": most }),
+        Kind::Switch => json!({ "type": "boolean" }),
+        Kind::Choice(choices) => json!({ "enum": choices }),
+        Kind::Several(kind) => json!({ "anyOf": [shape(*kind), { "type": "array", "items": shape(*kind) }] }),
+        Kind::Named(kind) => json!({ "type": "object", "additionalProperties": shape(*kind) }),
+        Kind::Any => json!({}),
+        Kind::Section(fields) => {
+            let property = |field: &Field| {
+                let mut property = json!({ "description": field.about });
+                extend(&mut property, shape(field.kind));
+                (field.name.to_owned(), property)
+            };
+            let properties: serde_json::Map<_, _> = fields.iter().map(property).collect();
+            json!({ "type": "object", "additionalProperties": false, "properties": properties })
+        }
+    }
+}

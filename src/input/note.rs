@@ -1,0 +1,48 @@
+//! Notes: what was assumed, and what is not simulated.
+
+use rustc_hash::FxHashMap;
+
+use crate::names;
+
+/// Names shown before "and so many more".
+const MOST_NAMED: usize = 12;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Note {
+    /// Whom or what it concerns; empty for the whole scenario.
+    about: String,
+    pub text: String,
+}
+
+impl Note {
+    pub fn new(about: &str, text: impl Into<String>) -> Self {
+        Self { about: about.to_owned(), text: text.into() }
+    }
+
+    pub fn is_about(&self, name: &str) -> bool {
+        self.about == name
+    }
+
+    /// One line for each thing said, naming everyone of whom it is said.
+    pub fn gather<'a>(notes: impl IntoIterator<Item = &'a Self>) -> Vec<String> {
+        let mut lines: Vec<(&str, Vec<String>)> = Vec::new();
+        let mut line_of = FxHashMap::default();
+        for note in notes {
+            let at = *line_of.entry(&note.text).or_insert(lines.len());
+            if at == lines.len() {
+                lines.push((&note.text, Vec::new()));
+            }
+            if !note.about.is_empty() && !lines[at].1.contains(&note.about) {
+                lines[at].1.push(note.about.clone());
+            }
+        }
+        let line = |(text, mut about): (&str, Vec<String>)| {
+            if about.len() > MOST_NAMED {
+                let more = about.split_off(MOST_NAMED - 1).len();
+                about.push(format!("{more} more"));
+            }
+            if about.is_empty() { text.to_owned() } else { format!("{}: {text}", names::listed(&about, "and")) }
+        };
+        lines.into_iter().map(line).collect()
+    }
+}

@@ -1,0 +1,38 @@
+//! The stated limits. Each is far above real use, and input past one is refused at once.
+
+/// Bytes in a scenario, ruleset or roster.
+pub const FILE_BYTES: u64 = 1_000_000;
+/// Combatants on one side, counting every member of a group.
+pub const COMBATANTS_A_SIDE: usize = 5_000;
+/// Dice in one roll.
+pub const DICE: u32 = 100;
+/// Sides on one die.
+pub const SIDES: u32 = 1_000;
+/// The constant in a roll, and so fixed hit points or damage.
+pub const POINTS: i32 = 10_000;
+/// Rounds in a fight; one that reaches it is reported as unfinished.
+pub const ROUNDS: u16 = 1_000;
+/// Segments that a spell or device may take.
+pub const CASTING_TIME: u16 = 1_000;
+/// Spells in one combatant's list.
+pub const SPELLS: usize = 30;
+/// Attacks in one routine, and routines in one round.
+pub const ATTACKS: usize = 12;
+/// Class levels, and hit dice.
+pub const LEVEL: u8 = 60;
+/// Feet between the sides.
+pub const DISTANCE: i64 = 10_000;
+/// Brackets and operators nested in a formula.
+pub const FORMULA_DEPTH: usize = 64;
+/// Terms in a formula once its `[let]` names are written out.
+pub const FORMULA_TERMS: usize = 2_000;
+/// Timing clauses, extra blows or `[let]` names in a ruleset, each.
+pub const CLAUSES: usize = 100;
+/// Cells in a sweep, counting each ruleset.
+pub const CELLS: usize = 100_000;
+/// Trials in one cell.
+pub const TRIALS: u64 = 100_000_000_000;
+/// Trials after which `--margin` gives up.
+pub const MARGIN_TRIALS: u64 = 1_000_000_000;
+/// Worker threads.
+pub const THREADS: usize = 1_024;

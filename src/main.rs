@@ -1,0 +1,5 @@
+//! The `speedfactor` program.
+
+fn main() -> std::process::ExitCode {
+    speedfactor::cli::main()
+}

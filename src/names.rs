@@ -1,0 +1,135 @@
+//! Matching names as people type them: any case, spacing, punctuation or word order.
+
+/// More words than any name has; it bounds the search over word orders.
+const MOST_WORDS: usize = 7;
+
+/// The lower-case words of a name. Apostrophes vanish, so that `footman's` is one word.
+pub fn words(text: &str) -> Vec<String> {
+    text.to_lowercase()
+        .replace(['\'', '’', '‘', '`'], "")
+        .replace('&', " and ")
+        .replace("armor", "armour")
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_owned)
+        .collect()
+}
+
+/// A name with only its letters and digits left: `Battle-Axe` is `battleaxe`.
+pub fn squash(text: &str) -> String {
+    words(text).concat()
+}
+
+/// Whether two keys or keywords are the same but for case and separators.
+pub fn same(a: &str, b: &str) -> bool {
+    a == b || {
+        let a = squash(a);
+        !a.is_empty() && a == squash(b)
+    }
+}
+
+/// A name as typed, ready to be tried against many squashed names.
+pub struct Typed(Vec<String>);
+
+impl Typed {
+    /// Splits the text into words.
+    pub fn new(text: &str) -> Self {
+        Self(words(text))
+    }
+
+    /// Whether the words, in some order, spell the name. A plural is forgiven.
+    pub fn spells(&self, squashed: &str) -> bool {
+        let letters: usize = self.0.iter().map(String::len).sum();
+        if self.0.is_empty() || self.0.len() > MOST_WORDS {
+            false
+        } else if letters == squashed.len() + 1 {
+            self.tiles(&format!("{squashed}s"), 0)
+        } else {
+            letters == squashed.len() && self.tiles(squashed, 0)
+        }
+    }
+
+    fn tiles(&self, rest: &str, used: u32) -> bool {
+        rest.is_empty()
+            || self.0.iter().enumerate().any(|(index, word)| {
+                used & 1 << index == 0
+                    && rest.strip_prefix(word.as_str()).is_some_and(|rest| self.tiles(rest, used | 1 << index))
+            })
+    }
+}
+
+/// The known name that a misspelling most resembles, if any is close.
+pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed: String = squash(typed).chars().take(80).collect();
+    let likeness = |name: &str| {
+        let name = squash(name);
+        let edits = strsim::normalized_damerau_levenshtein(&typed, &name);
+        let within = typed.len().min(name.len()) >= 3 && (name.contains(&typed) || typed.contains(&name));
+        if within { 0.55 + 0.4 * edits } else { edits }
+    };
+    known
+        .into_iter()
+        .map(|name| (likeness(name), name))
+        .filter(|&(likeness, _)| likeness >= 0.5)
+        .reduce(|best, next| if next.0 > best.0 { next } else { best })
+        .map(|(_, name)| name)
+}
+
+/// The mend for an unknown name: the nearest known one, or else `otherwise`.
+pub fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>, otherwise: &str) -> String {
+    match nearest(typed, known) {
+        Some(name) => format!("did you mean \"{name}\"? If not, {otherwise}"),
+        None => otherwise.to_owned(),
+    }
+}
+
+/// The mend for an unknown name when the known ones are few enough to list.
+pub fn choices(typed: &str, known: &[&str]) -> String {
+    suggest(typed, known.iter().copied(), &format!("choose from {}", listed(known, "or")))
+}
+
+/// `a, b and c`, with the given last conjunction.
+pub fn listed(items: &[impl AsRef<str>], last: &str) -> String {
+    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match items.split_last() {
+        None => String::new(),
+        Some((only, [])) => (*only).to_owned(),
+        Some((end, rest)) => format!("{} {last} {end}", rest.join(", ")),
+    }
+}
+
+/// `1 round`, `3 rounds`.
+pub fn counted(count: impl std::fmt::Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
+/// `1,000,000`.
+pub fn thousands(number: u64) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", thousands(number / 1000), number % 1000),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn case_spacing_and_word_order_do_not_matter() {
+        for typed in ["longsword", "Sword, long", "LONG-SWORD", " long  swords "] {
+            assert!(Typed::new(typed).spells("longsword"), "{typed}");
+        }
+        for typed in ["sword", "long long", "", "long sword fish"] {
+            assert!(!Typed::new(typed).spells("longsword"), "{typed}");
+        }
+    }
+
+    #[test]
+    fn only_close_names_are_suggested() {
+        let known = ["long sword", "dagger"];
+        assert_eq!(nearest("lnog sword", known), Some("long sword"));
+        assert_eq!(nearest("zzz", known), None);
+    }
+}

@@ -1,0 +1,175 @@
+//! A replay as a referee would tell it, or as data.
+
+use serde_json::{Value, json};
+
+use super::formats::{Format, Table, escape, fenced};
+use super::view::Key;
+use super::words;
+use crate::engine::{Entry, Metric, Told};
+use crate::simulate::Replay;
+
+impl Told {
+    fn sentence(&self) -> String {
+        let Self { actor, with, .. } = self;
+        let at = self.target.as_ref().map_or(String::new(), |target| format!(" at {target}"));
+        let weapon = if with.is_empty() { String::new() } else { format!(" ({with})") };
+        let begun = self
+            .begun
+            .filter(|&begun| begun >= 1.0)
+            .map_or(String::new(), |begun| format!(", begun in segment {begun}"));
+        match self.action {
+            "blow" => format!("{actor} strikes{at}{weapon}."),
+            "shot" => format!("{actor} shoots{at}{weapon}."),
+            "spell" => format!("{actor} completes {with}{at}{begun}."),
+            "device" => format!("{actor} sets off {with}{at}."),
+            "potion" => format!("{actor}'s {} takes effect.", with.trim_start_matches("a ")),
+            _ => format!("{actor} tries to turn {}.", self.target.as_deref().unwrap_or("the undead")),
+        }
+    }
+}
+
+impl Replay {
+    /// The acts alone.
+    pub fn events(&self) -> impl Iterator<Item = &Told> {
+        self.entries.iter().filter_map(|entry| if let Entry::Act(told) = entry { Some(told) } else { None })
+    }
+
+    pub(super) fn source(&self) -> String {
+        match self.trial {
+            Some((trial, seed)) => format!("Rules: {} · trial {trial} of seed {seed}", self.rules),
+            None => format!(
+                "Rules: {} · the dice as given, supposing that every attack misses and no spell has any effect",
+                self.rules
+            ),
+        }
+    }
+
+    /// The replay as text in some format.
+    pub fn render(&self, format: Format) -> String {
+        let lines = || {
+            self.lines()
+                .into_iter()
+                .map(|line| escape(&line, if format == Format::Markdown { Format::Table } else { format }) + "\n")
+                .collect::<String>()
+        };
+        match format {
+            Format::Json => format!("{:#}\n", self.json()),
+            Format::Csv => self.table().render(format),
+            Format::Markdown => fenced(&lines(), "text"),
+            Format::Html => maud::html! { pre { (lines()) } }.into_string() + "\n",
+            Format::Bbcode => format!("[code]\n{}[/code]\n", lines()),
+            Format::Table | Format::Text => lines(),
+        }
+    }
+
+    fn lines(&self) -> Vec<String> {
+        let mut lines = vec![self.title.clone(), self.source()];
+        lines.extend(self.notes.iter().map(|note| format!("Note: {note}")));
+        // Moves are planned before anything happens, but told among the acts, as they begin.
+        let (mut moves, mut first_order, mut last): (Vec<(u8, &str)>, _, Option<&Told>) = (Vec::new(), None, None);
+        let tell_moves = |lines: &mut Vec<String>, moves: &mut Vec<(u8, &str)>, by: f64| {
+            moves.sort_by_key(|&(starts, _)| starts);
+            lines.extend(
+                moves
+                    .extract_if(.., |(starts, _)| f64::from(*starts) <= by)
+                    .map(|(starts, text)| format!("      Segment {starts}: {text}")),
+            );
+        };
+        for entry in &self.entries {
+            match entry {
+                Entry::Round { round, free_segment } => {
+                    tell_moves(&mut lines, &mut moves, f64::MAX);
+                    let heading = free_segment.map_or(
+                        if *round == 0 { "Surprise round".to_owned() } else { format!("Round {round}") },
+                        |segment| format!("Surprise, segment {segment}"),
+                    );
+                    lines.extend([String::new(), heading]);
+                    (first_order, last) = (None, None);
+                }
+                Entry::Move { segments, text, .. } => moves.push((segments[0], text)),
+                Entry::Remark { text, .. } => {
+                    lines.push(format!("{}{text}", if last.is_some() { "        " } else { "  " }))
+                }
+                Entry::Act(told) => {
+                    tell_moves(
+                        &mut lines,
+                        &mut moves,
+                        told.segment.unwrap_or(if told.action == "shot" && last.is_none() { 0.0 } else { f64::MAX }),
+                    );
+                    let nth = told.order + 1 - *first_order.get_or_insert(told.order);
+                    let together = last.is_some_and(|last| last.order == told.order);
+                    let when = match told.segment {
+                        _ if together => "At the same moment, ".to_owned(),
+                        Some(segment) if told.round > 0 => format!("Segment {segment}: "),
+                        _ => String::new(),
+                    };
+                    lines.push(format!(
+                        "  {:>2}{} {when}{}",
+                        if together { String::new() } else { nth.to_string() },
+                        if together { ' ' } else { '.' },
+                        told.sentence()
+                    ));
+                    if last.is_none_or(|last| last.rule != told.rule || !together && told.round > 0) {
+                        lines.push(format!("        Why: {} [{}]", told.why, told.rule));
+                    }
+                    last = Some(told);
+                }
+            }
+        }
+        tell_moves(&mut lines, &mut moves, f64::MAX);
+        let ends =
+            [Metric::SpellDisrupted, Metric::SpellCast, Metric::Wins, Metric::Routs, Metric::Truce, Metric::Unfinished];
+        let happened = self.outcome.iter().filter(|(metric, .., amount)| ends.contains(metric) && *amount > 0);
+        let happened: Vec<String> = happened
+            .map(|(metric, subject, versus, _)| words::label(Key { metric: *metric, subject, versus }))
+            .collect();
+        if self.trial.is_some() {
+            lines.extend([
+                String::new(),
+                format!(
+                    "Outcome: {}.",
+                    if happened.is_empty() { "neither side wins".to_owned() } else { happened.join("; ") }
+                ),
+            ]);
+        }
+        lines
+    }
+
+    fn table(&self) -> Table {
+        let row = |told: &Told| {
+            let numbers = [
+                told.round.to_string(),
+                told.order.to_string(),
+                told.segment.map_or(String::new(), |segment| segment.to_string()),
+            ];
+            let texts = [&told.actor, told.action, told.target.as_deref().unwrap_or_default(), &told.rule, &told.why];
+            numbers.into_iter().chain(texts.map(crate::results::guarded)).collect()
+        };
+        Table::new(["round", "order", "segment", "actor", "action", "target", "rule", "why"], self.events().map(row))
+    }
+
+    fn json(&self) -> Value {
+        let whole = |number: f64| if number.fract() == 0.0 { json!(number as i64) } else { json!(number) };
+        let (mut events, mut movement, mut remarks) = (Vec::new(), Vec::new(), Vec::new());
+        for entry in &self.entries {
+            match entry {
+                Entry::Act(told) => events.push(json!({
+                    "round": told.round, "order": told.order, "segment": told.segment.map(whole), "actor": told.actor,
+                    "action": told.action, "target": told.target, "rule": told.rule, "why": told.why, "with": told.with,
+                })),
+                Entry::Move { round, actor, charges, segments, feet, .. } => movement.push(json!({
+                    "round": round, "actor": actor, "charge": charges, "from_segment": segments[0], "to_segment": segments[1], "feet": whole(*feet),
+                })),
+                Entry::Remark { round, text } => remarks.push(json!({ "round": round, "after_events": events.len(), "text": text })),
+                Entry::Round { .. } => {}
+            }
+        }
+        let mut all = json!({ "rules": self.rules, "events": events, "movement": movement, "remarks": remarks, "notes": self.notes });
+        if let Some((trial, seed)) = self.trial {
+            let counted = |(metric, subject, versus, amount): &(Metric, String, String, u64)| json!({ "metric": metric.name(), "subject": subject, "versus": versus, "value": amount });
+            (all["trial"], all["seed"], all["outcome"]) =
+                (trial.into(), seed.to_string().into(), self.outcome.iter().map(counted).collect());
+        }
+        all
+    }
+}

@@ -1,0 +1,110 @@
+//! Writing a report's folder without ever destroying a file that is not ours.
+//!
+//! A hidden list records each file written, with its checksum. A file that is not on the list, or
+//! that has been edited since, is never replaced or removed.
+
+use std::collections::BTreeMap;
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
+
+use crate::error::{Error, Fault, Result};
+use crate::names;
+
+const LIST: &str = ".speedfactor-files.json";
+
+/// False while files are being moved into place; a signal handler can wait on it.
+pub static MAY_STOP: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(AtomicBool::new(true)));
+
+/// For each file, the checksums that it may have. There are two only while it is being replaced.
+type List = BTreeMap<String, Vec<String>>;
+
+pub struct Folder {
+    path: PathBuf,
+    list: List,
+}
+
+fn checksum(bytes: &[u8]) -> String {
+    format!("{}-{:08x}", bytes.len(), crc32fast::hash(bytes))
+}
+
+impl Folder {
+    pub fn open(path: &Path) -> Result<Self> {
+        if let Some(file) = path.ancestors().find(|part| part.exists()).filter(|part| !part.is_dir()) {
+            return Err(Fault::new(
+                format!("{} is a file, not a folder", file.display()),
+                "give --out the name of a folder",
+            )
+            .into());
+        }
+        let list = std::fs::read(path.join(LIST)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        Ok(Self { path: path.to_owned(), list: list.unwrap_or_default() })
+    }
+
+    /// Whether nothing is there, or only what we wrote.
+    fn is_free(&self, name: &str) -> bool {
+        let path = self.path.join(name);
+        match path.symlink_metadata() {
+            Err(why) => why.kind() == ErrorKind::NotFound,
+            Ok(file) => {
+                file.is_file()
+                    && self
+                        .list
+                        .get(name)
+                        .is_some_and(|sums| std::fs::read(path).is_ok_and(|bytes| sums.contains(&checksum(&bytes))))
+            }
+        }
+    }
+
+    pub fn check<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Result<()> {
+        let taken: Vec<&str> = names.into_iter().filter(|name| !self.is_free(name)).collect();
+        if taken.is_empty() {
+            return Ok(());
+        }
+        let cause = format!(
+            "{} already holds {}, which speedfactor did not write or which you have edited",
+            self.path.display(),
+            names::listed(&taken, "and")
+        );
+        Err(Fault::new(cause, "nothing was changed: move it away, or give --out another folder").into())
+    }
+
+    /// Writes the files, and removes our own older ones whose names start with `family`.
+    pub fn write(mut self, files: Vec<(String, Vec<u8>)>, family: &str) -> Result<Vec<PathBuf>> {
+        self.check(files.iter().map(|(name, _)| name.as_str()))?;
+        MAY_STOP.store(false, Ordering::SeqCst);
+        let written = self.replace(&files, family);
+        MAY_STOP.store(true, Ordering::SeqCst);
+        written
+            .map_err(|why| Error::Failed(format!("{} cannot be written to: {}", self.path.display(), why.kind())))?;
+        Ok(files.iter().map(|(name, _)| self.path.join(name)).collect())
+    }
+
+    /// Everything is written aside first, so a full disk leaves the last report as it was.
+    fn replace(&mut self, files: &[(String, Vec<u8>)], family: &str) -> std::io::Result<()> {
+        std::fs::create_dir_all(&self.path)?;
+        let aside = tempfile::Builder::new().prefix(".speedfactor-").tempdir_in(&self.path)?;
+        let stage = |name: &str, bytes: &[u8]| std::fs::File::create(aside.path().join(name))?.write_all(bytes);
+        files.iter().try_for_each(|(name, bytes)| stage(name, bytes))?;
+        let is_stale = |name: &&String| {
+            name.starts_with(family) && !name.contains(['/', '\\']) && files.iter().all(|(new, _)| new != *name)
+        };
+        let stale: Vec<String> = self.list.keys().filter(is_stale).filter(|name| self.is_free(name)).cloned().collect();
+        let mut during = self.list.clone();
+        self.list.retain(|name, _| !stale.contains(name));
+        for (name, bytes) in files {
+            during.entry(name.clone()).or_default().push(checksum(bytes));
+            self.list.insert(name.clone(), vec![checksum(bytes)]);
+        }
+        stage("during", &serde_json::to_vec(&during)?)?;
+        stage("after", &serde_json::to_vec_pretty(&self.list)?)?;
+        let moves = [("during", LIST)].into_iter().chain(files.iter().map(|(name, _)| (name.as_str(), name.as_str())));
+        moves
+            .chain([("after", LIST)])
+            .try_for_each(|(from, to)| std::fs::rename(aside.path().join(from), self.path.join(to)))?;
+        // One that is already gone is no loss.
+        stale.iter().for_each(|name| drop(std::fs::remove_file(self.path.join(name))));
+        Ok(())
+    }
+}

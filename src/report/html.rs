@@ -1,0 +1,69 @@
+//! HTML: a fragment to paste, and a report that is whole in one file. Maud escapes all text.
+
+use base64::Engine;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::formats::Table;
+use super::{Page, Plate};
+use crate::results::About;
+
+pub fn table(table: &Table) -> Markup {
+    let align = |nth: usize| if nth < table.labels { "text-align:left" } else { "text-align:right" };
+    html! {
+        @if !table.caption.is_empty() { p.caption { (table.caption) } }
+        div.scroll style="overflow-x:auto" {
+            table {
+                thead { tr { @for (nth, cell) in table.header.iter().enumerate() { th scope="col" style=(align(nth)) { (cell) } } } }
+                tbody {
+                    @for row in &table.rows {
+                        tr { @for (nth, cell) in row.iter().enumerate() { td.figure[nth >= table.labels] style=(align(nth)) { (cell) } } }
+                    }
+                }
+            }
+        }
+    }
+}
+
+pub fn fragment(page: &Page, plates: &[Plate]) -> Markup {
+    let source = |plate: &Plate| {
+        format!("data:image/svg+xml;base64,{}", base64::engine::general_purpose::STANDARD.encode(&plate.picture.svg))
+    };
+    html! {
+        @if plates.is_empty() { h2 { (page.title) } } @else { h1 { (page.title) } }
+        p.answer { (page.answer.join(" ")) }
+        @for plate in plates {
+            figure.scroll { img src=(source(plate)) alt=(plate.alt) width=(plate.picture.width) height=(plate.picture.height); }
+        }
+        @for each in &page.tables { (table(each)) }
+        p { small { (page.footer) } }
+    }
+}
+
+pub fn report(page: &Page, plates: &[Plate], about: &About) -> String {
+    let report = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (page.title) }
+                style { (PreEscaped(include_str!("report.css"))) }
+            }
+            body {
+                main {
+                    (fragment(page, plates))
+                    h2 { "Assumptions" }
+                    ul { @for note in about.assumptions() { li { (note) } } }
+                    h2 { "To reproduce" }
+                    p { "With speedfactor " (about.version) ":" }
+                    @if let Some(command) = &about.command { pre { code { (command) } } }
+                    details { summary { "The scenario as it was run" } pre { code { (about.scenario) } } }
+                    @for rules in &about.rules {
+                        details { summary { "The ruleset " (rules.name) } pre { code { (rules.toml) } } }
+                    }
+                }
+            }
+        }
+    };
+    report.into_string() + "\n"
+}

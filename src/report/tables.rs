@@ -1,0 +1,149 @@
+//! The tables that people read: a grid as a grid, and no row that says nothing.
+
+use super::formats::Table;
+use super::view::{At, Key, View};
+use super::{changes, words};
+use crate::engine::Metric;
+
+/// Tables are for reading; past this many, the rest is left to the data files.
+const MOST_GRIDS: usize = 24;
+
+pub fn all(view: &View) -> Vec<Table> {
+    let mut tables = match view.free[..] {
+        [] => of_one_cell(view),
+        [dimension] => vec![by_one_dimension(view, dimension)],
+        _ => grids(view),
+    };
+    if let Some(changes) = changes::table(view) {
+        tables.insert(if view.about.is_matchup { tables.len() } else { 0 }, changes);
+    }
+    tables.retain(|table| !table.rows.is_empty());
+    tables
+}
+
+fn of_one_cell(view: &View) -> Vec<Table> {
+    let (at, crowded) = (view.origin(), view.about.combatants.len() > 2);
+    let is_order = |key: &Key| matches!(key.metric, Metric::ActsFirst | Metric::Simultaneous);
+    let is_personal = |key: &Key| matches!(key.metric, Metric::Survives | Metric::Slain | Metric::Damage);
+    let mut listed: Vec<Key> =
+        view.keys.iter().copied().filter(|key| !(crowded && (is_order(key) || is_personal(key)))).collect();
+    listed.extend(view.focused.iter().filter(|key| !view.keys.contains(key)));
+    let is_outcome = |key: &Key| (Metric::Wins..=Metric::Rounds).contains(&key.metric);
+    listed.sort_by_key(|key| {
+        (
+            view.is_fight && !is_outcome(key),
+            key.metric == Metric::ActsFirst && key.subject != view.rivals[0] || !is_order(key),
+        )
+    });
+    let line = |&key: &Key| {
+        view.row(&at, key).map(|row| {
+            vec![words::label(key), words::figure(key.metric, row.best().value), words::precision(view, row)]
+        })
+    };
+    let mut tables =
+        vec![Table::new(["What", "Odds or mean", "Exactly, or 95% interval"], listed.iter().filter_map(line))];
+    if crowded {
+        tables.extend([combatants(view, &at), order(view, &at)]);
+    }
+    tables
+}
+
+fn cell(view: &View, at: &At, key: Key) -> String {
+    view.row(at, key).map_or(String::new(), |row| words::with_fraction(view, row))
+}
+
+fn combatants(view: &View, at: &At) -> Table {
+    let columns = [(Metric::Survives, "Left standing"), (Metric::Slain, "Slain"), (Metric::Damage, "Damage dealt")];
+    let columns: Vec<_> =
+        columns.into_iter().filter(|(metric, _)| view.keys.iter().any(|key| key.metric == *metric)).collect();
+    let row = |one: &crate::results::Combatant| {
+        let name = if one.count > 1 { format!("{} ({})", one.name, one.count) } else { one.name.clone() };
+        let figures = columns.iter().map(|&(metric, _)| {
+            view.value(at, Key::new(metric, &one.name)).map_or(String::new(), |value| words::figure(metric, value))
+        });
+        [name, view.about.sides[one.side % 2].clone()].into_iter().chain(figures).collect()
+    };
+    let header = ["Combatant", "Side"].into_iter().chain(columns.iter().map(|&(_, heading)| heading));
+    Table { labels: 2, ..Table::new(header, view.about.combatants.iter().filter(|_| !columns.is_empty()).map(row)) }
+}
+
+fn order(view: &View, at: &At) -> Table {
+    let mut pairs: Vec<[&str; 2]> = Vec::new();
+    for key in view.keys.iter().filter(|key| matches!(key.metric, Metric::ActsFirst | Metric::Simultaneous)) {
+        let pair = if view.side_of(key.subject) == 0 { [key.subject, key.versus] } else { [key.versus, key.subject] };
+        if !pairs.contains(&pair) {
+            pairs.push(pair);
+        }
+    }
+    pairs.sort_by_key(|pair| pair.map(|name| view.about.combatants.iter().position(|one| one.name == name)));
+    let row = |[one, other]: [&str; 2]| {
+        let keys =
+            [(Metric::ActsFirst, one, other), (Metric::Simultaneous, one, other), (Metric::ActsFirst, other, one)];
+        [one, other]
+            .map(str::to_owned)
+            .into_iter()
+            .chain(keys.map(|(metric, subject, versus)| cell(view, at, Key { metric, subject, versus })))
+            .collect()
+    };
+    Table {
+        caption: "Who acts first in round 1".to_owned(),
+        labels: 2,
+        ..Table::new(["Who", "Against", "Before", "Together", "After"], pairs.into_iter().map(row))
+    }
+}
+
+fn by_one_dimension(view: &View, dimension: usize) -> Table {
+    let keys = if view.focused.len() > 1 && view.focused.len() <= 8 { view.focused.clone() } else { view.main_keys() };
+    let heading = |&key: &Key| if view.focused.len() > 1 { words::label(key) } else { words::heading(key) };
+    // Only the leading figure has room for its fraction.
+    let figure = |at: &At, nth: usize, key: Key| {
+        if nth == 0 {
+            cell(view, at, key)
+        } else {
+            view.value(at, key).map_or(String::new(), |value| words::figure(key.metric, value))
+        }
+    };
+    let row = |at: At| {
+        [words::value(view, dimension, at[dimension])]
+            .into_iter()
+            .chain(keys.iter().enumerate().map(|(nth, &key)| figure(&at, nth, key)))
+            .collect()
+    };
+    Table::new(
+        [words::axis(view, dimension)].into_iter().chain(keys.iter().map(heading)),
+        view.spread(&view.origin(), &[dimension]).into_iter().map(row),
+    )
+}
+
+fn grids(view: &View) -> Vec<Table> {
+    let (key, [down, across]) = (view.headline, view.grid_of(&view.free));
+    let rest = view.free_except(&[down, across]);
+    let panels = view.spread(&view.origin(), &rest);
+    let grid = |panel: &At| {
+        let cells = view.spread(panel, &[down, across]);
+        let fractions: Option<Vec<String>> = cells.iter().map(|at| words::fraction(view, view.row(at, key)?)).collect();
+        // A grid that the dice alone decide is shown as players count it.
+        let counted =
+            fractions.filter(|all| all.iter().all(|fraction| fraction.split('/').nth(1) == all[0].split('/').nth(1)));
+        let figures = counted.unwrap_or_else(|| {
+            cells
+                .iter()
+                .map(|at| view.value(at, key).map_or(String::new(), |value| words::figure(key.metric, value)))
+                .collect()
+        });
+        let columns = words::values(view, across);
+        let rows = words::values(view, down)
+            .into_iter()
+            .zip(figures.chunks(columns.len()))
+            .map(|(label, figures)| [&[label], figures].concat());
+        let setting =
+            if rest.is_empty() { String::new() } else { format!(" ({})", words::setting(view, panel, &rest)) };
+        let caption = format!("{}{setting}. Across: {}.", words::measured(key), words::axis(view, across));
+        Table { caption, ..Table::new([words::axis(view, down)].into_iter().chain(columns.iter().cloned()), rows) }
+    };
+    let mut grids: Vec<Table> = panels.iter().take(MOST_GRIDS).map(grid).collect();
+    if let (Some(last), more @ 1..) = (grids.last_mut(), panels.len().saturating_sub(MOST_GRIDS)) {
+        last.caption += &format!(" {more} more grids are in the CSV.");
+    }
+    grids
+}

@@ -1,0 +1,180 @@
+//! A replayed round as a picture: one lane a combatant.
+
+use std::path::{Path, PathBuf};
+
+use super::folder::Folder;
+use super::{Layout, Plate};
+use crate::charts::{Body, Chart, Lane, Span, SpanKind, Tick, TickKind};
+use crate::engine::{Entry, Told};
+use crate::error::{Fault, Result};
+use crate::names;
+use crate::simulate::Replay;
+
+const MOST_ROUNDS: usize = 6;
+const MOST_LANES: usize = 30;
+
+/// The columns of one round: its segments if they tell the whole order, and otherwise its moments.
+struct Columns<'a> {
+    acts: &'a [&'a Told],
+    /// One act for each moment, where the columns are moments.
+    moments: Option<Vec<&'a Told>>,
+}
+
+impl<'a> Columns<'a> {
+    fn new(acts: &'a [&'a Told]) -> Self {
+        let in_the_round = acts.iter().all(|act| act.segment.is_some_and(|segment| (1.0..=10.0).contains(&segment)));
+        let mut moments = acts.to_vec();
+        moments.dedup_by_key(|act| act.order);
+        Self { acts, moments: (!in_the_round || !acts.is_sorted_by_key(|act| act.segment)).then_some(moments) }
+    }
+
+    fn ticks(&self) -> Vec<String> {
+        match &self.moments {
+            Some(moments) => {
+                moments.iter().map(|act| act.segment.map_or("–".to_owned(), |segment| segment.to_string())).collect()
+            }
+            None => (1..=10).map(|segment| segment.to_string()).collect(),
+        }
+    }
+
+    fn of_act(&self, act: &Told) -> f64 {
+        let Some(moments) = &self.moments else {
+            // Moments within one segment share its width.
+            let mut orders: Vec<u32> = self
+                .acts
+                .iter()
+                .filter(|other| other.segment.map(f64::ceil) == act.segment.map(f64::ceil))
+                .map(|other| other.order)
+                .collect();
+            orders.dedup();
+            let nth = orders.iter().position(|&order| order == act.order).unwrap_or(0);
+            return act.segment.unwrap_or(1.0).ceil() - 1.0 + (nth as f64 + 0.5) / orders.len() as f64;
+        };
+        moments.iter().position(|moment| moment.order == act.order).unwrap_or(0) as f64 + 0.5
+    }
+
+    /// Where a segment begins.
+    fn start_of(&self, segment: f64) -> f64 {
+        match &self.moments {
+            _ if segment <= 1.0 => 0.0,
+            Some(moments) => {
+                moments.iter().position(|act| act.segment >= Some(segment)).unwrap_or(moments.len()) as f64
+            }
+            None => segment - 1.0,
+        }
+    }
+}
+
+impl Replay {
+    fn timeline(&self, round: u16, title: &str) -> (Chart, String) {
+        let acts: Vec<&Told> = self.events().filter(|act| act.round == round).collect();
+        let (columns, first) = (Columns::new(&acts), acts.first().map_or(0, |act| act.order));
+        let lane = |(name, side): &(String, crate::sides::Side)| {
+            let own = || acts.iter().filter(|act| act.actor == *name);
+            let moved = |entry: &Entry| match entry {
+                Entry::Move { round: when, actor, charges, segments, feet, .. } if *when == round && actor == name => {
+                    let (from, to) =
+                        (columns.start_of(segments[0].into()), columns.start_of(f64::from(segments[1]) + 1.0));
+                    let to = own().map(|act| columns.of_act(act)).filter(|&at| at > from).fold(to, f64::min);
+                    Some(Span {
+                        from,
+                        to,
+                        kind: SpanKind::Movement,
+                        label: format!("{} {feet} ft", if *charges { "charges" } else { "moves" }),
+                    })
+                }
+                _ => None,
+            };
+            let cast = |act: &&Told| {
+                Some(Span {
+                    from: columns.start_of(act.begun?).min(columns.of_act(act)),
+                    to: columns.of_act(act),
+                    kind: SpanKind::Casting,
+                    label: act.with.clone(),
+                })
+            };
+            let kind = |act: &Told| {
+                if act.action == "blow" {
+                    TickKind::Blow
+                } else if act.action == "shot" {
+                    TickKind::Shot
+                } else {
+                    TickKind::Magic
+                }
+            };
+            Lane {
+                name: name.clone(),
+                side: *side as usize,
+                spans: self.entries.iter().filter_map(moved).chain(own().filter_map(cast)).collect(),
+                marks: own()
+                    .map(|act| Tick {
+                        at: columns.of_act(act),
+                        kind: kind(act),
+                        label: (act.order + 1 - first).to_string(),
+                    })
+                    .collect(),
+            }
+        };
+        let mut lanes: Vec<Lane> = self.figures.iter().map(lane).collect();
+        if lanes.len() > MOST_LANES {
+            lanes.retain(|lane| !lane.marks.is_empty());
+        }
+        let more = lanes.split_off(lanes.len().min(MOST_LANES)).len();
+        lanes.sort_by_key(|lane| lane.side);
+        let when = if round == 0 { "Surprise".to_owned() } else { format!("Round {round}") };
+        let rolled = |entry: &Entry| {
+            if let Entry::Remark { round: when, text } = entry {
+                Some(text.clone()).filter(|text| *when == round && text.starts_with("Initiative") && text.len() < 120)
+            } else {
+                None
+            }
+        };
+        let dice = self.entries.iter().find_map(rolled).map_or(String::new(), |text| format!(" {text}"));
+        let hidden =
+            if more > 0 { format!(" {} not shown.", names::counted(more, "more combatant")) } else { String::new() };
+        let subtitle =
+            format!("{when}.{dice} Numbers give the order. {} above, {} below.{hidden}", self.sides[0], self.sides[1]);
+        let axis = if columns.moments.is_some() {
+            "Each moment in turn, with its segment where the rule gives one"
+        } else {
+            "Segment"
+        };
+        let alt = format!("{subtitle} {}.", acts.iter().map(|act| act.actor.as_str()).collect::<Vec<_>>().join(", "));
+        (
+            Chart {
+                title: title.to_owned(),
+                subtitle,
+                footer: self.source(),
+                body: Body::Timeline { axis: axis.to_owned(), ticks: columns.ticks(), lanes },
+            },
+            alt,
+        )
+    }
+
+    /// Writes the account, and a timeline of each of the first few rounds, into a folder.
+    pub fn save(&self, folder: &Path, layout: &Layout) -> Result<Vec<PathBuf>> {
+        let mut rounds: Vec<u16> = self
+            .entries
+            .iter()
+            .filter_map(|entry| if let Entry::Round { round, .. } = entry { Some(*round) } else { None })
+            .collect();
+        rounds.dedup();
+        if rounds.is_empty() {
+            return Err(Fault::new("no round was fought, so there is no timeline", "explain another trial").into());
+        }
+        let plate = |&round: &u16| {
+            let (chart, alt) = self.timeline(round, layout.title.as_ref().unwrap_or(&self.title));
+            let is_main = round == 1 || rounds == [0];
+            Plate::draw(
+                if is_main { "timeline".to_owned() } else { format!("timeline-round-{round}") },
+                &chart,
+                alt,
+                layout.style,
+            )
+        };
+        let mut files = Plate::files(&rounds.iter().take(MOST_ROUNDS).map(plate).collect::<Result<Vec<_>>>()?)?;
+        files.push(("account.txt".to_owned(), self.render(super::Format::Table).into_bytes()));
+        files.push(("account.json".to_owned(), self.render(super::Format::Json).into_bytes()));
+        Folder::open(folder)?.write(files, "timeline")
+    }
+}

@@ -1,0 +1,309 @@
+//! Results seen as a grid: which things vary, which figures say something, and which one leads.
+
+use rustc_hash::FxHashMap;
+
+use crate::engine::Metric;
+use crate::error::Result;
+use crate::results::{About, Results, Row};
+use crate::simulate::{Estimate, Focus};
+
+/// One figure, in whatever cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Key<'r> {
+    pub metric: Metric,
+    pub subject: &'r str,
+    pub versus: &'r str,
+}
+
+impl<'r> Key<'r> {
+    pub fn new(metric: Metric, subject: &'r str) -> Self {
+        Self { metric, subject, versus: "" }
+    }
+
+    pub fn of(row: &'r Row) -> Self {
+        Self { metric: row.metric, subject: &row.subject, versus: &row.versus }
+    }
+}
+
+/// An axis of the sweep, or the rulesets.
+pub struct Dimension<'r> {
+    pub name: &'r str,
+    pub values: Vec<&'r str>,
+}
+
+impl Dimension<'_> {
+    pub fn is_numeric(&self) -> bool {
+        self.values.iter().all(|value| value.parse::<f64>().is_ok())
+    }
+}
+
+/// A value's place on each dimension.
+pub type At = Vec<usize>;
+
+pub struct View<'r> {
+    pub about: &'r About,
+    /// The axes, and last the rulesets.
+    pub dimensions: Vec<Dimension<'r>>,
+    /// The dimensions that have more than one value.
+    pub free: Vec<usize>,
+    /// Every figure that says something.
+    pub keys: Vec<Key<'r>>,
+    /// Those that were asked for, if any were.
+    pub focused: Vec<Key<'r>>,
+    pub headline: Key<'r>,
+    /// The rival who is not casting, and then the other.
+    pub rivals: [&'r str; 2],
+    pub is_fight: bool,
+    pub is_compared: bool,
+    cells: FxHashMap<At, usize>,
+    rows: FxHashMap<(usize, Key<'r>), &'r Row>,
+}
+
+impl<'r> View<'r> {
+    pub fn new(results: &'r Results, focus: Option<&Focus>) -> Result<Self> {
+        let about = &results.about;
+        let mut dimensions: Vec<Dimension> = about
+            .axes
+            .iter()
+            .map(String::as_str)
+            .chain(["rules"])
+            .map(|name| Dimension { name, values: Vec::new() })
+            .collect();
+        let (mut places, mut cells, mut rows) = (FxHashMap::default(), FxHashMap::default(), FxHashMap::default());
+        let (mut keys, mut varies) = (Vec::new(), FxHashMap::<Key, bool>::default());
+        for cell in results.rows().chunk_by(|one, other| one.rules == other.rules && one.labels == other.labels) {
+            let place = |(nth, (dimension, label)): (usize, (&mut Dimension<'r>, &'r String))| {
+                *places.entry((nth, label)).or_insert_with(|| {
+                    dimension.values.push(label);
+                    dimension.values.len() - 1
+                })
+            };
+            let at: At = dimensions
+                .iter_mut()
+                .zip(cell[0].labels.iter().chain([&cell[0].rules]))
+                .enumerate()
+                .map(place)
+                .collect();
+            let count = cells.len();
+            let nth = *cells.entry(at).or_insert(count);
+            for row in cell {
+                let key = Key::of(row);
+                rows.insert((nth, key), row);
+                let usual = if matches!(key.metric, Metric::Survives | Metric::Draws | Metric::Rounds)
+                    && row.estimate.value != 0.0
+                {
+                    1.0
+                } else {
+                    0.0
+                };
+                *varies.entry(key).or_insert_with(|| {
+                    keys.push(key);
+                    false
+                }) |= row.estimate.value != usual || key.metric == Metric::Survives && usual == 0.0;
+            }
+        }
+        let focus = focus.or(about.focus.as_ref());
+        let focused: Vec<Key> = keys
+            .iter()
+            .copied()
+            .filter(|key| focus.is_some_and(|focus| focus.covers(key.metric, key.subject, key.versus)))
+            .collect();
+        if let Some(focus) = focus.filter(|_| focused.is_empty()) {
+            return Err(focus.missed(keys.iter().map(|key| (key.metric, key.subject))).into());
+        }
+        let casts = |name: &str| varies.contains_key(&Key::new(Metric::SpellCast, name));
+        let [one, other] = about.rivals.each_ref().map(String::as_str);
+        let rivals = if casts(one) && !casts(other) { [other, one] } else { [one, other] };
+        let is_fight = keys.iter().any(|key| key.metric == Metric::FightLength);
+        let says = |key: &Key| varies.get(key) == Some(&true);
+        let usual = [
+            Key::new(Metric::Wins, if is_fight { &about.sides[0] } else { "" }),
+            Key {
+                metric: Metric::ActsFirst,
+                subject: rivals[0],
+                versus: if about.combatants.len() == 2 { rivals[1] } else { "" },
+            },
+            Key::new(
+                Metric::SpellDisrupted,
+                if says(&Key::new(Metric::SpellThreatened, rivals[1])) { rivals[1] } else { "" },
+            ),
+            Key::new(Metric::FirstBlood, &about.sides[0]),
+        ];
+        let asked = focused.iter().find(|key| key.subject == rivals[0] && key.versus == rivals[1]).or(focused.first());
+        let headline = asked.copied().or(usual.into_iter().find(|key| varies.contains_key(key))).unwrap_or(keys[0]);
+        keys.sort_by_key(|key| key.metric);
+        let mut view = Self {
+            free: (0..dimensions.len()).filter(|&nth| dimensions[nth].values.len() > 1).collect(),
+            is_compared: results.rows()[0].difference.is_some(),
+            about,
+            dimensions,
+            keys: Vec::new(),
+            focused,
+            headline,
+            rivals,
+            is_fight,
+            cells,
+            rows,
+        };
+        let always = |key: &Key| {
+            matches!(key.metric, Metric::SpellDisrupted | Metric::SpellCast)
+                || is_fight && matches!(key.metric, Metric::Wins | Metric::Rounds)
+        };
+        keys.retain(|key| *key == headline || view.is_wanted(*key) && (says(key) || always(key)));
+        view.keys = keys;
+        Ok(view)
+    }
+
+    /// Leaves out what is said twice, and what a matchup is not about.
+    fn is_wanted(&self, key: Key) -> bool {
+        match key.metric {
+            Metric::Simultaneous => self.side_of(key.subject) == self.side_of(self.rivals[0]),
+            Metric::FightLength => false,
+            Metric::SpellsLost | Metric::Draws | Metric::Rounds => self.is_fight,
+            metric => {
+                !self.about.is_matchup || self.is_fight || metric <= Metric::SpellCast || metric == Metric::Surprised
+            }
+        }
+    }
+
+    pub fn is_told(&self, row: &Row) -> bool {
+        let key = Key::of(row);
+        if self.free.is_empty() {
+            self.is_wanted(key)
+        } else if self.free.len() == 1 {
+            self.main_keys().contains(&key)
+        } else {
+            key == self.headline
+        }
+    }
+
+    pub fn side_of(&self, name: &str) -> usize {
+        let combatant = self.about.combatants.iter().find(|one| one.name == name);
+        combatant.map_or(usize::from(self.about.sides[1] == name), |one| one.side)
+    }
+
+    /// The few figures that sum a cell up, the headline first.
+    pub fn main_keys(&self) -> Vec<Key<'r>> {
+        let ([one, other], sides) = (self.rivals, &self.about.sides);
+        let pair = |metric, subject, versus| Key { metric, subject, versus };
+        let both = |metric| sides.each_ref().map(|side| Key::new(metric, side));
+        let mut keys = vec![self.headline];
+        if self.is_fight {
+            keys.extend(
+                both(Metric::Wins)
+                    .into_iter()
+                    .chain([Metric::Draws, Metric::Unfinished, Metric::Rounds].map(|metric| Key::new(metric, ""))),
+            );
+            keys.extend(both(Metric::Routs).into_iter().chain([Key::new(Metric::SpellDisrupted, other)]));
+        } else {
+            keys.extend([
+                pair(Metric::ActsFirst, one, other),
+                pair(Metric::Simultaneous, one, other),
+                pair(Metric::ActsFirst, other, one),
+            ]);
+            keys.extend(
+                [Metric::SpellThreatened, Metric::SpellDisrupted, Metric::SpellCast]
+                    .map(|metric| Key::new(metric, other)),
+            );
+            keys.extend(
+                both(Metric::FirstBlood)
+                    .into_iter()
+                    .filter(|_| !self.keys.contains(&Key::new(Metric::SpellCast, other))),
+            );
+        }
+        let mut seen = Vec::new();
+        keys.retain(|key| {
+            self.keys.contains(key) && !seen.contains(key) && {
+                seen.push(*key);
+                true
+            }
+        });
+        keys
+    }
+
+    pub fn origin(&self) -> At {
+        vec![0; self.dimensions.len()]
+    }
+
+    pub fn rules_dimension(&self) -> usize {
+        self.dimensions.len() - 1
+    }
+
+    /// The dimension along which differences are taken.
+    pub fn compared_dimension(&self) -> usize {
+        self.about.compared_axis.filter(|&axis| axis < self.dimensions.len()).unwrap_or(self.rules_dimension())
+    }
+
+    /// The axes that have more than one value.
+    pub fn free_axes(&self) -> Vec<usize> {
+        self.free.iter().copied().filter(|&nth| nth != self.rules_dimension()).collect()
+    }
+
+    /// Every combination of some dimensions, the others staying as in `from`.
+    pub fn spread(&self, from: &At, over: &[usize]) -> Vec<At> {
+        over.iter().fold(vec![from.clone()], |all, &nth| {
+            let moved = |at: &At, value| [&at[..nth], &[value], &at[nth + 1..]].concat();
+            all.iter()
+                .flat_map(|at| (0..self.dimensions[nth].values.len()).map(move |value| moved(at, value)))
+                .collect()
+        })
+    }
+
+    /// The free dimensions but for some.
+    pub fn free_except(&self, taken: &[usize]) -> Vec<usize> {
+        self.free.iter().copied().filter(|nth| !taken.contains(nth)).collect()
+    }
+
+    /// The dimensions to lay down the side and along the top of a grid, from at least two.
+    pub fn grid_of(&self, dimensions: &[usize]) -> [usize; 2] {
+        let [one, other] = [dimensions[0], dimensions[1]];
+        let [first, second] = [one, other].map(|nth| &self.dimensions[nth]);
+        // Numbers run along the top, as in the books' tables, and a long list runs down the side.
+        let first_on_top = match [first, second].map(|dimension| dimension.values.len() > 20) {
+            [true, false] => false,
+            [false, true] => true,
+            _ => first.is_numeric() && other != self.rules_dimension(),
+        };
+        if first_on_top { [other, one] } else { [one, other] }
+    }
+
+    pub fn row(&self, at: &At, key: Key) -> Option<&'r Row> {
+        self.rows.get(&(*self.cells.get(at)?, key)).copied()
+    }
+
+    pub fn value(&self, at: &At, key: Key) -> Option<f64> {
+        self.row(at, key).map(|row| row.best().value)
+    }
+
+    /// The cell that this one is compared with.
+    pub fn baseline(&self, at: &At) -> At {
+        let mut baseline = at.clone();
+        baseline[self.compared_dimension()] = 0;
+        baseline
+    }
+
+    /// The change from the baseline: exact if both figures are, and otherwise the paired estimate.
+    pub fn difference(&self, at: &At, key: Key) -> Option<Estimate> {
+        let (own, first) = (self.row(at, key)?, self.row(&self.baseline(at), key)?);
+        let sampled = own.difference.filter(|_| !(own.is_exact() && first.is_exact()));
+        Some(sampled.unwrap_or(Estimate::sure(own.best().value - first.best().value)))
+    }
+
+    /// Where, along an axis, the two sides win equally often: a fractional index, and the axis's value there.
+    pub fn even_point(&self, from: &At, axis: usize) -> Option<(f64, f64)> {
+        let lead = |at: &At| {
+            Some(
+                self.value(at, Key::new(Metric::Wins, &self.about.sides[0]))?
+                    - self.value(at, Key::new(Metric::Wins, &self.about.sides[1]))?,
+            )
+        };
+        let leads: Vec<f64> = self.spread(from, &[axis]).iter().map(lead).collect::<Option<_>>()?;
+        let values: Vec<f64> =
+            self.dimensions[axis].values.iter().map(|value| value.parse().ok()).collect::<Option<_>>()?;
+        let crossed = leads.first()? * leads.last()? < 0.0 && self.is_fight && self.headline.metric == Metric::Wins;
+        let nth =
+            leads.windows(2).position(|pair| pair[0] * pair[1] <= 0.0 && pair[0] != pair[1]).filter(|_| crossed)?;
+        let share = leads[nth] / (leads[nth] - leads[nth + 1]);
+        Some((nth as f64 + share, values[nth] + share * (values[nth + 1] - values[nth])))
+    }
+}

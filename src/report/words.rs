@@ -1,0 +1,253 @@
+//! Figures and metrics in the players' words.
+
+use super::view::{At, Key, View};
+use crate::engine::Metric;
+use crate::names::{self, thousands};
+use crate::results::Row;
+use crate::simulate::Estimate;
+
+/// Fractions longer than this are shown as decimals.
+const LONGEST_FRACTION: u128 = 10_000_000;
+
+/// Halves round up, as they do by hand.
+pub fn rounded(number: f64, places: usize) -> String {
+    format!("{:.places$}", number + 1e-9_f64.copysign(number) / 10_f64.powi(places as i32))
+}
+
+/// Only what is certain is shown as 0% or 100%.
+pub fn percent(share: f64) -> String {
+    match share {
+        ..=0.0 => "0%".to_owned(),
+        ..0.0005 => "<0.1%".to_owned(),
+        ..0.9995 => format!("{}%", rounded(100.0 * share, 1)),
+        ..0.999_999_999_999 => ">99.9%".to_owned(),
+        _ => "100%".to_owned(),
+    }
+}
+
+pub fn figure(metric: Metric, value: f64) -> String {
+    if metric.is_probability() { percent(value) } else { rounded(value, 2) }
+}
+
+/// A small amount, to as many places as it takes to see it.
+pub fn amount(number: f64) -> String {
+    rounded(number, if number == 0.0 { 0 } else { (-number.abs().log10()).ceil().clamp(1.0, 6.0) as usize })
+}
+
+/// A difference or a margin: points for a probability.
+pub fn points(metric: Metric, difference: f64) -> f64 {
+    if metric.is_probability() { 100.0 * difference } else { difference }
+}
+
+/// An exact figure as players count it: 21/36, and not 7/12.
+pub fn fraction(view: &View, row: &Row) -> Option<String> {
+    let (above, below) = row.exact.filter(|&(_, below)| below <= LONGEST_FRACTION && row.metric.is_probability())?;
+    let throws =
+        view.about.rules.iter().find(|rules| rules.name == row.rules).map_or(1, |rules| u128::from(rules.throws));
+    let by_the_dice = throws.is_multiple_of(below)
+        && throws > 1
+        && throws <= LONGEST_FRACTION
+        && (below > 1 || row.metric <= Metric::SpellThreatened);
+    if by_the_dice {
+        Some(format!("{}/{throws}", above * (throws / below)))
+    } else {
+        (below > 1).then(|| format!("{above}/{below}"))
+    }
+}
+
+/// A figure, with its fraction if that is short.
+pub fn with_fraction(view: &View, row: &Row) -> String {
+    let figure = figure(row.metric, row.best().value);
+    fraction(view, row)
+        .filter(|fraction| fraction.len() <= 9)
+        .map_or(figure.clone(), |fraction| format!("{figure} ({fraction})"))
+}
+
+/// How sure a figure is: its fraction, its decimals, or its interval.
+pub fn precision(view: &View, row: &Row) -> String {
+    let Estimate { value, low, high } = row.best();
+    let places =
+        amount(points(row.metric, row.estimate.margin())).split_once('.').map_or(1, |(_, places)| places.len());
+    let end =
+        |end: f64| rounded(points(row.metric, end), places.max(2)) + if row.metric.is_probability() { "%" } else { "" };
+    match fraction(view, row) {
+        Some(fraction) => format!("exactly {fraction}"),
+        None if row.is_exact() => {
+            format!("exactly {}", format!("{value:.9}").trim_end_matches('0').trim_end_matches('.'))
+        }
+        None => format!("{} to {}", end(low), end(high)),
+    }
+}
+
+/// The subject with a verb that agrees: the Orcs win, and the Party wins.
+fn does(subject: &str, verb: &str) -> String {
+    let lower = subject.to_lowercase();
+    let plural =
+        lower.ends_with('s') && !["ss", "us", "is"].iter().any(|end| lower.ends_with(end)) || lower.ends_with("men");
+    let (first, rest) = verb.split_once(' ').map_or((verb, String::new()), |(first, rest)| (first, format!(" {rest}")));
+    let first = match (first, plural) {
+        ("be", true) => "are".to_owned(),
+        ("be", false) => "is".to_owned(),
+        (_, true) => first.to_owned(),
+        (_, false) => format!("{first}s"),
+    };
+    format!("{subject} {first}{rest}")
+}
+
+/// What a figure is the chance, or the mean, of.
+pub fn label(Key { metric, subject, versus }: Key) -> String {
+    let result = versus.replace('_', " ");
+    match metric {
+        Metric::ActsFirst => does(subject, &format!("act before {versus}")),
+        Metric::Simultaneous => format!("{subject} and {versus} act together"),
+        Metric::SpellThreatened => does(subject, "be attacked while casting"),
+        Metric::SpellDisrupted => does(subject, "lose the spell"),
+        Metric::SpellCast => does(subject, "get the spell off"),
+        Metric::SpellsLost => format!("Spells lost by {subject}"),
+        Metric::FirstBlood => does(subject, "draw first blood"),
+        Metric::Wins => does(subject, "win"),
+        Metric::WinsByRout => does(subject, "win by a rout"),
+        Metric::Routs => does(subject, "break"),
+        Metric::Surprised => does(subject, "be surprised"),
+        Metric::Draws => "Neither side wins".to_owned(),
+        Metric::Truce => "A parley ends the fight".to_owned(),
+        Metric::Unfinished => format!("Unfinished after {} rounds", thousands(crate::limits::ROUNDS.into())),
+        Metric::Rounds => "Rounds fought".to_owned(),
+        Metric::Survives => does(subject, "be left standing"),
+        Metric::Slain => does(subject, "be slain"),
+        Metric::Damage => format!("Damage dealt by {subject}"),
+        Metric::Morale => format!("Morale of {subject} at worst: {result}"),
+        Metric::Reaction => format!("Answer to {subject}: {result}"),
+        Metric::FightLength => format!("The fight lasts {}", names::counted(versus, "round")),
+    }
+}
+
+/// A column's heading, short enough for a terminal.
+pub fn heading(key: Key) -> String {
+    match key.metric {
+        Metric::ActsFirst => format!("{} first", key.subject),
+        Metric::Simultaneous => "Together".to_owned(),
+        Metric::SpellThreatened => "Spell threatened".to_owned(),
+        Metric::SpellDisrupted => "Spell lost".to_owned(),
+        Metric::SpellCast => "Spell cast".to_owned(),
+        Metric::Draws => "Neither".to_owned(),
+        Metric::Unfinished => "Unfinished".to_owned(),
+        Metric::Rounds => "Rounds".to_owned(),
+        _ => label(key),
+    }
+}
+
+/// The label as the title of a scale.
+pub fn measured(key: Key) -> String {
+    match key.metric {
+        Metric::Draws | Metric::Truce | Metric::FightLength => format!("Chance that {}", label(key).to_lowercase()),
+        Metric::Unfinished | Metric::Morale | Metric::Reaction => label(key),
+        metric if metric.is_probability() => format!("Chance that {}", label(key)),
+        _ => format!("{}, on average", label(key)),
+    }
+}
+
+/// An axis by what it varies: `Fighter.speed` is a speed factor.
+pub fn axis(view: &View, nth: usize) -> String {
+    let name = view.dimensions[nth].name;
+    let (whose, field) = name.rsplit_once('.').unwrap_or(("", name));
+    let words = match names::words(field).join(" ").as_str() {
+        _ if whose.to_lowercase().starts_with("rules") => return name[6..].replace(['_', '.'], " "),
+        "count" => return format!("Number of {whose}{}", if whose.ends_with('s') { "" } else { "s" }),
+        "rules" => "ruleset",
+        "speed" => "speed factor",
+        "casting time" => "casting time (segments)",
+        "distance" => "distance (feet)",
+        "ac" => "armour class",
+        "hp" => "hit points",
+        "hd" => "hit dice",
+        "thac0" => "THAC0",
+        "cast" => "spell",
+        "str" => "Strength",
+        "dex" => "Dexterity",
+        "cha" => "Charisma",
+        "surprises on" => "chance in 6 to surprise",
+        other => other,
+    }
+    .to_owned();
+    match whose {
+        "" => capitalised(&words),
+        _ => format!("{whose}{} {words}", if whose.ends_with('s') { "'" } else { "'s" }),
+    }
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().map_or(String::new(), |first| first.to_uppercase().chain(letters).collect())
+}
+
+/// One value of a dimension, as a row's or a bar's label.
+pub fn value(view: &View, nth: usize, at: usize) -> String {
+    match view.dimensions[nth].values[at] {
+        "true" => "on".to_owned(),
+        "false" => "off".to_owned(),
+        value => value.to_owned(),
+    }
+}
+
+pub fn values(view: &View, nth: usize) -> Vec<String> {
+    (0..view.dimensions[nth].values.len()).map(|at| value(view, nth, at)).collect()
+}
+
+/// Where a cell stands on some dimensions: `dmg, speed 5`.
+pub fn setting(view: &View, at: &At, over: &[usize]) -> String {
+    let part = |&nth: &usize| {
+        let (dimension, value) = (&view.dimensions[nth], value(view, nth, at[nth]));
+        let field = dimension.name.rsplit('.').next().unwrap_or_default();
+        let speaks_for_itself =
+            nth == view.rules_dimension() || ["weapon", "missile", "spell", "cast", "monster"].contains(&field);
+        let shared = view.dimensions.iter().filter(|other| other.name.ends_with(field)).count() > 1;
+        if speaks_for_itself && !shared {
+            value
+        } else {
+            format!("{} {value}", if shared { dimension.name } else { field }.replace(['_', '.'], " "))
+        }
+    };
+    over.iter().map(part).collect::<Vec<_>>().join(", ")
+}
+
+/// The rulesets by name, with any options that were set.
+pub fn rules(view: &View) -> String {
+    let all = &view.dimensions[view.rules_dimension()].values;
+    let named = if all.len() > 4 { format!("{} rulesets", all.len()) } else { names::listed(all, "and") };
+    match &view.about.rule_changes[..] {
+        [] => named,
+        changes => format!("{named} (with {})", changes.join(", ")),
+    }
+}
+
+/// Where some figures come from: the ruleset, and the trials, seed and margin or "exact".
+pub fn footer<'r>(view: &View, rows: impl Iterator<Item = &'r Row>) -> String {
+    let sampled: Vec<&Row> = rows.filter(|row| !row.is_exact()).collect();
+    let trials = || sampled.iter().filter_map(|row| row.trials);
+    let method = match (trials().min(), trials().max()) {
+        (Some(least), Some(most)) => {
+            let count =
+                if least == most { thousands(most) } else { format!("{} to {}", thousands(least), thousands(most)) };
+            let widest = |probabilities: bool| {
+                sampled
+                    .iter()
+                    .filter(|row| row.metric.is_probability() == probabilities)
+                    .map(|row| points(row.metric, row.estimate.margin()))
+                    .reduce(f64::max)
+            };
+            let margin = widest(true)
+                .map(|margin| format!("{} points", amount(margin)))
+                .or(widest(false).map(amount))
+                .unwrap_or_default();
+            let each = if view.free.is_empty() { "" } else { " each" };
+            format!(
+                "{count} trial{}{each} · seed {} · margin ±{margin} (95%)",
+                if most == 1 { "" } else { "s" },
+                view.about.seed
+            )
+        }
+        _ => "exact".to_owned(),
+    };
+    format!("Rules: {} · {method}", rules(view))
+}

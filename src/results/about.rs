@@ -1,0 +1,119 @@
+//! How results were made: all that is needed to repeat the run or to redraw its charts.
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Result;
+use crate::input::Note;
+use crate::scenario::{Item, Rounds};
+use crate::sides::Side;
+use crate::simulate::{DiceGrid, Focus, Method, Study};
+
+/// The version of the saved format.
+pub const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Rules {
+    pub name: String,
+    pub summary: String,
+    /// The ways that two initiative dice can fall: the 36 in 21/36.
+    pub throws: u64,
+    pub toml: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Combatant {
+    pub name: String,
+    pub side: usize,
+    pub count: usize,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct About {
+    pub format: u32,
+    pub version: String,
+    pub title: String,
+    pub command: Option<String>,
+    /// As text, since a large seed does not survive JSON as a number.
+    pub seed: String,
+    /// What `--margin` asked for.
+    pub margin: Option<f64>,
+    pub axes: Vec<String>,
+    /// The axis along which differences are taken, when it is not the rulesets.
+    pub compared_axis: Option<usize>,
+    pub sides: [String; 2],
+    pub combatants: Vec<Combatant>,
+    /// The two whose order is of most interest: one of each side.
+    pub rivals: [String; 2],
+    pub is_matchup: bool,
+    pub to_the_finish: bool,
+    pub focus: Option<Focus>,
+    pub notes: Vec<String>,
+    pub dice_grids: Vec<DiceGrid>,
+    /// Ruleset options that were set for this run.
+    pub rule_changes: Vec<String>,
+    pub scenario: String,
+    pub rules: Vec<Rules>,
+}
+
+impl About {
+    pub(super) fn focus_of(study: &Study) -> Result<Option<Focus>> {
+        study.draft.metric().map(|node| Focus::at(&node.scalar().unwrap_or_default(), &node.place)).transpose()
+    }
+
+    pub(super) fn new(study: &Study, focus: Option<Focus>, notes: &[Note]) -> Result<Self> {
+        let arms = study.arms(0)?;
+        let scenario = &arms[0].board.scenario;
+        // A caster against the first of his foes, or else the first of each side.
+        let caster = scenario.combatants.iter().find(|one| one.magic.iter().any(|magic| magic.item != Item::Potion));
+        let rivals = Side::BOTH.map(|side| {
+            caster.filter(|one| one.side == side).or(scenario.on_side(side).next()).map_or("", |one| &one.name)
+        });
+        let rules = |rules: &std::sync::Arc<crate::Ruleset>| {
+            let die = rules.options.initiative.die;
+            Rules {
+                name: rules.name.clone(),
+                summary: rules.summary.clone(),
+                throws: u64::from(die.sides).saturating_pow(2 * die.count),
+                toml: rules.to_toml(),
+            }
+        };
+        let axes = study.axes.iter().map(|axis| axis.name.clone()).collect();
+        let ranges: String = study
+            .axes
+            .iter()
+            .map(|axis| {
+                let values: Vec<String> = axis.values.iter().map(|(_, node)| node.to_string()).collect();
+                format!("{} = [{}]\n", crate::input::quoted(&axis.key), values.join(", "))
+            })
+            .collect();
+        Ok(Self {
+            format: FORMAT,
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            title: study.draft.title(),
+            command: None,
+            seed: study.seed.to_string(),
+            margin: if let Method::Margin(margin) = study.method { Some(margin) } else { None },
+            axes,
+            compared_axis: study.compared_axis(),
+            sides: scenario.sides.0.clone(),
+            combatants: scenario
+                .combatants
+                .iter()
+                .map(|one| Combatant { name: one.name.clone(), side: one.side as usize, count: one.count })
+                .collect(),
+            rivals: rivals.map(str::to_owned),
+            is_matchup: study.is_matchup,
+            to_the_finish: scenario.rounds == Rounds::All,
+            focus,
+            notes: Note::gather(notes),
+            dice_grids: arms
+                .iter()
+                .filter(|_| study.axes.is_empty())
+                .filter_map(|arm| DiceGrid::new(&arm.board, rivals))
+                .collect(),
+            rule_changes: study.rule_changes(),
+            scenario: study.draft.to_toml() + if ranges.is_empty() { "" } else { "\n[vary]\n" } + &ranges,
+            rules: study.loaded_rules()?.iter().map(rules).collect(),
+        })
+    }
+}

@@ -1,0 +1,130 @@
+//! Building the frame, and reading its rows. Polars' generics are kept to this file and `saved.rs`.
+
+use polars::prelude::{Column, DataFrame, DataType, PolarsError};
+
+use super::Row;
+use crate::engine::Metric;
+use crate::error::{Error, Fault, Result};
+use crate::simulate::{Estimate, Figure, Finding};
+
+const ESTIMATE: [&str; 3] = ["estimate", "low", "high"];
+const DIFFERENCE: [&str; 3] = ["difference", "difference_low", "difference_high"];
+
+impl From<PolarsError> for Error {
+    fn from(error: PolarsError) -> Self {
+        Self::Failed(format!("the results table could not be made: {error}"))
+    }
+}
+
+pub fn build(findings: &[Finding], axes: &[String], compared: bool) -> Result<DataFrame> {
+    let all: Vec<(&Finding, &Figure)> =
+        findings.iter().flat_map(|finding| finding.figures.iter().map(move |figure| (finding, figure))).collect();
+    let text = |name: &str, values: Vec<&str>| {
+        Column::new(
+            name.into(),
+            values.into_iter().map(|text| Some(text).filter(|text| !text.is_empty())).collect::<Vec<_>>(),
+        )
+    };
+    let numbers = |names: [&str; 3], pick: fn(&Figure) -> Option<Estimate>| {
+        let parts: [fn(Estimate) -> f64; 3] =
+            [|estimate| estimate.value, |estimate| estimate.low, |estimate| estimate.high];
+        let column = |(name, part): (&str, fn(Estimate) -> f64)| {
+            Column::new(name.into(), all.iter().map(|(_, figure)| pick(figure).map(part)).collect::<Vec<_>>())
+        };
+        names.into_iter().zip(parts).map(column).collect::<Vec<_>>()
+    };
+    let mut columns = vec![text("rules", all.iter().map(|(finding, _)| finding.rules.as_str()).collect())];
+    for (nth, axis) in axes.iter().enumerate() {
+        let labels = || findings.iter().map(|finding| &finding.labels[nth]);
+        let column = text(axis, all.iter().map(|(finding, _)| finding.labels[nth].as_str()).collect());
+        columns.push(match () {
+            () if labels().all(|label| label.parse::<i64>().is_ok_and(|number| number.to_string() == *label)) => {
+                column.cast(&DataType::Int64)?
+            }
+            () if labels().all(|label| {
+                label.parse::<f64>().is_ok_and(|number| number.is_finite() && number.to_string() == *label)
+            }) =>
+            {
+                column.cast(&DataType::Float64)?
+            }
+            () => column,
+        });
+    }
+    columns.push(text("metric", all.iter().map(|(_, figure)| figure.metric.name()).collect()));
+    columns.push(text("subject", all.iter().map(|(_, figure)| figure.subject.as_str()).collect()));
+    columns.push(text("versus", all.iter().map(|(_, figure)| figure.versus.as_str()).collect()));
+    columns.extend(numbers(ESTIMATE, |figure| Some(figure.estimate)));
+    columns.push(Column::new(
+        "trials".into(),
+        all.iter().map(|(finding, _)| finding.trials.map(|trials| trials as i64)).collect::<Vec<_>>(),
+    ));
+    let fractions: Vec<String> = all
+        .iter()
+        .map(|(_, figure)| {
+            figure.exact.and_then(|exact| exact.fraction).map(|fraction| fraction.to_string()).unwrap_or_default()
+        })
+        .collect();
+    columns.push(text("exact", fractions.iter().map(String::as_str).collect()));
+    if compared {
+        columns.extend(numbers(DIFFERENCE, |figure| figure.difference));
+    }
+    Ok(DataFrame::new(all.len(), columns)?)
+}
+
+fn damaged(what: String) -> Error {
+    Fault::new(
+        format!("these are not results as speedfactor saves them: {what}"),
+        "give a results.parquet or results.csv that --out wrote, or run the scenario again",
+    )
+    .into()
+}
+
+/// The rows of a frame, whatever types its columns were read back as.
+pub fn rows(frame: &DataFrame, axes: &[String]) -> Result<Vec<Row>> {
+    let column = |name: &str, kind: DataType| {
+        let column = frame.column(name).map_err(|_| damaged(format!("there is no column \"{name}\"")))?;
+        column
+            .strict_cast(&kind)
+            .map_err(|_| damaged(format!("the column \"{name}\" holds something that is not a number")))
+    };
+    let texts = |name: &str| -> Result<Vec<String>> {
+        Ok(column(name, DataType::String)?.str()?.iter().map(|text| text.unwrap_or_default().to_owned()).collect())
+    };
+    let numbers =
+        |name: &str| -> Result<Vec<Option<f64>>> { Ok(column(name, DataType::Float64)?.f64()?.iter().collect()) };
+    let estimates = |names: [&str; 3]| -> Result<Vec<Option<Estimate>>> {
+        let [value, low, high] = names.map(numbers);
+        let estimate = |((value, low), high): ((Option<f64>, Option<f64>), Option<f64>)| {
+            Some(Estimate { value: value?, low: low?, high: high? })
+        };
+        Ok(value?.into_iter().zip(low?).zip(high?).map(estimate).collect())
+    };
+    let labels = |axis: &String| match frame.column(axis).map(Column::dtype) {
+        Ok(DataType::Float64) => {
+            Ok(numbers(axis)?.into_iter().map(|number| number.unwrap_or_default().to_string()).collect())
+        }
+        _ => texts(axis),
+    };
+    let labels = axes.iter().map(labels).collect::<Result<Vec<Vec<String>>>>()?;
+    let [rules, metrics, subjects, versus, exact] = ["rules", "metric", "subject", "versus", "exact"].map(texts);
+    let (mut rules, metrics, mut subjects, mut versus, exact) = (rules?, metrics?, subjects?, versus?, exact?);
+    let (estimate, trials) = (estimates(ESTIMATE)?, numbers("trials")?);
+    let differences = if frame.column(DIFFERENCE[0]).is_ok() { estimates(DIFFERENCE)? } else { Vec::new() };
+    let row = |nth: usize| {
+        let fraction = exact[nth].split_once('/').unwrap_or((&exact[nth], "1"));
+        Ok(Row {
+            rules: std::mem::take(&mut rules[nth]),
+            labels: labels.iter().map(|labels| labels[nth].clone()).collect(),
+            metric: Metric::named(&metrics[nth])
+                .ok_or_else(|| damaged(format!("row {} has the unknown metric \"{}\"", nth + 1, metrics[nth])))?,
+            subject: std::mem::take(&mut subjects[nth]),
+            versus: std::mem::take(&mut versus[nth]),
+            estimate: estimate[nth].ok_or_else(|| damaged(format!("row {} has no estimate", nth + 1)))?,
+            trials: trials[nth].map(|trials| trials as u64),
+            exact: fraction.0.parse().ok().zip(fraction.1.parse().ok().filter(|&below| below > 0)),
+            difference: differences.get(nth).copied().flatten(),
+        })
+    };
+    let rows = (0..frame.height()).map(row).collect::<Result<Vec<Row>>>()?;
+    if rows.is_empty() { Err(damaged("there are no rows".to_owned())) } else { Ok(rows) }
+}

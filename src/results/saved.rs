@@ -1,0 +1,124 @@
+//! Results as files: Parquet, CSV and JSON, and reading them back.
+
+use std::io::Cursor;
+use std::path::Path;
+
+use polars::prelude::{
+    Column, CsvReadOptions, CsvWriter, DataFrame, DataType, JsonFormat, JsonWriter, KeyValueMetadata,
+    ParquetCompression, ParquetReader, ParquetWriter, SerReader, SerWriter,
+};
+
+use super::about::FORMAT;
+use super::{About, Results};
+use crate::error::{Error, Fault, Result};
+
+/// The Parquet metadata key under which [`About`] is kept.
+const KEY: &str = "speedfactor";
+/// A spreadsheet would take a cell that starts with one of these for a formula.
+const FORMULA_STARTS: [char; 7] = ['=', '+', '-', '@', '\t', '\r', '\''];
+
+/// Text as a CSV cell that a spreadsheet will not run.
+pub fn guarded(text: &str) -> String {
+    format!("{}{text}", if text.starts_with(FORMULA_STARTS) { "'" } else { "" })
+}
+
+/// The same frame with every heading and every text cell rewritten.
+fn rewritten(frame: &DataFrame, rewrite: fn(&str) -> String) -> Result<DataFrame> {
+    let column = |column: &Column| -> Result<Column> {
+        let name = rewrite(column.name()).into();
+        Ok(match column.dtype() {
+            DataType::String => {
+                Column::new(name, column.str()?.iter().map(|text| text.map(rewrite)).collect::<Vec<_>>())
+            }
+            _ => column.clone().with_name(name),
+        })
+    };
+    Ok(DataFrame::new(frame.height(), frame.columns().iter().map(column).collect::<Result<_>>()?)?)
+}
+
+fn text(bytes: Vec<u8>) -> String {
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+impl Results {
+    /// The frame as CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe.
+    pub fn to_csv(&self) -> Result<String> {
+        let mut guarded = rewritten(&self.frame, guarded)?;
+        let mut bytes = Vec::new();
+        CsvWriter::new(&mut bytes).finish(&mut guarded)?;
+        Ok(text(bytes))
+    }
+
+    /// The frame as a JSON array of rows.
+    pub fn to_json(&self) -> Result<String> {
+        let mut bytes = Vec::new();
+        JsonWriter::new(&mut bytes).with_json_format(JsonFormat::Json).finish(&mut self.frame.clone())?;
+        Ok(text(bytes) + "\n")
+    }
+
+    /// The frame as Parquet, with the scenario, rules, seed and version in its metadata.
+    pub fn to_parquet(&self) -> Result<Vec<u8>> {
+        let metadata = KeyValueMetadata::from_static(vec![(KEY.to_owned(), self.about_json())]);
+        let mut bytes = Vec::new();
+        let writer = ParquetWriter::new(&mut bytes).with_compression(ParquetCompression::Snappy).set_parallel(false);
+        writer.with_key_value_metadata(Some(metadata)).finish(&mut self.frame.clone())?;
+        Ok(bytes)
+    }
+
+    /// What is kept beside the CSV.
+    pub(crate) fn about_json(&self) -> String {
+        serde_json::to_string_pretty(&self.about).unwrap_or_default() + "\n"
+    }
+
+    /// Reads saved results: a Parquet file, a CSV file with its `.about.json` beside it, or the
+    /// folder that holds them.
+    pub fn load(path: &Path) -> Result<Self> {
+        let within =
+            ["results.parquet", "results.csv"].map(|name| path.join(name)).into_iter().find(|file| file.is_file());
+        let path = within.as_deref().unwrap_or(path);
+        let refuse = |why: &str| {
+            Error::from(Fault::new(
+                format!("{} {why}", path.display()),
+                "give a results.parquet or results.csv that --out wrote",
+            ))
+        };
+        let bytes = std::fs::read(path).map_err(|why| refuse(&format!("cannot be read: {}", why.kind())))?;
+        let (frame, about) = if bytes.starts_with(b"PAR1") {
+            let mut reader = ParquetReader::new(Cursor::new(bytes));
+            let metadata = reader.get_metadata().map_err(|_| refuse("is damaged"))?.key_value_metadata.clone();
+            let about = metadata.into_iter().flatten().find(|entry| entry.key == KEY).and_then(|entry| entry.value);
+            (reader.finish().map_err(|_| refuse("is damaged"))?, about)
+        } else {
+            let reader = CsvReadOptions::default()
+                .with_infer_schema_length(Some(0))
+                .into_reader_with_file_handle(Cursor::new(bytes));
+            let frame = reader
+                .finish()
+                .ok()
+                .filter(|frame| frame.column("metric").is_ok())
+                .ok_or_else(|| refuse("is not a table of results, with commas between its columns"))?;
+            (rewritten(&frame, |text| text.strip_prefix('\'').unwrap_or(text).to_owned())?, None)
+        };
+        let beside = path.with_extension("about.json");
+        let missing = || {
+            Fault::new(
+                format!("{} does not say how it was made, and {} is not beside it", path.display(), beside.display()),
+                "keep the two files together, or give the results.parquet that --out wrote",
+            )
+        };
+        let about = about.or_else(|| std::fs::read_to_string(&beside).ok()).ok_or_else(missing)?;
+        let record: serde_json::Value =
+            serde_json::from_str(&about).map_err(|_| refuse("has a damaged record of how it was made"))?;
+        if record["format"].as_u64().is_some_and(|format| format > FORMAT.into()) {
+            return Err(Fault::new(
+                format!("{} was saved by a later speedfactor", path.display()),
+                "upgrade speedfactor to read it",
+            )
+            .into());
+        }
+        Self::new(
+            frame,
+            serde_json::from_value::<About>(record).map_err(|_| refuse("has a damaged record of how it was made"))?,
+        )
+    }
+}

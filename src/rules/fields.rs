@@ -1,0 +1,160 @@
+//! Every key of a ruleset file.
+
+use crate::input::{Field, Kind};
+use crate::names;
+use Kind::{Choice, Decimal, Loose, Named, Section, Several, Switch, Text, Whole};
+
+pub const DEEDS: &[&str] = &["blow", "shot", "spell", "device", "potion", "turning", "morale"];
+
+#[rustfmt::skip]
+pub const RULESET: &[Field] = &[
+    Field::new("format", Whole(1, 1), "The version of this file format"),
+    Field::new("name", Text, "Its name in results; the file's name by default"),
+    Field::new("summary", Text, "What it is, in a line"),
+    Field::new("extends", Text, "The ruleset or file that it changes"),
+    Field::new("natural_attacks", Choice(&["together", "separate"]), "Claw, claw and bite as one routine or three"),
+    Field::new("let", Named(&Loose), "Names for formulas used more than once"),
+    Field::new("numbers", Named(&Decimal(-1e6, 1e6)), "Numbers that a combatant may give, with their defaults"),
+    Field::new("timing", Several(&Section(CLAUSE)), "The first clause that matches gives an action its moment"),
+    Field::new("extra_blow", Several(&Section(CLAUSE)), "Each clause that matches adds a blow"),
+    Field::new("initiative", Section(INITIATIVE), "The initiative dice"),
+    Field::new("casting", Section(CASTING), "When a spell is being cast, and what spoils it"),
+    Field::new("devices", Section(DEVICES), "Wands, staves, rods and potions"),
+    Field::new("attacks", Section(ATTACKS), "Blows and the attack roll"),
+    Field::new("movement", Section(MOVEMENT), "Closing"),
+    Field::new("charge", Section(CHARGE), "Charging and set weapons"),
+    Field::new("missiles", Section(MISSILES), "Range, and shooting into melee"),
+    Field::new("surprise", Section(SURPRISE), "Who is surprised, and what it costs"),
+    Field::new("morale", Section(MORALE), "When morale is checked, and what failure means"),
+    Field::new("reaction", Section(REACTION), "Parley"),
+];
+
+#[rustfmt::skip]
+const CLAUSE: &[Field] = &[
+    Field::new("name", Text, "An inherited name changes that clause; a new one is tried first"),
+    Field::new("action", Several(&Choice(DEEDS)), "The actions that it times; all but morale by default"),
+    Field::new("when", Loose, "A formula that must be true"),
+    Field::new("wave", Loose, "The first part of the moment; lower goes first"),
+    Field::new("turn", Loose, "The second part"),
+    Field::new("segment", Loose, "The third part, and the segment shown"),
+    Field::new("step", Several(&Loose), "Further parts, which break ties"),
+    Field::new("skip", Switch, "The action is lost"),
+    Field::new("remove", Switch, "Takes the inherited clause of this name away"),
+    Field::new("why", Text, "The reason that explain gives"),
+];
+
+#[rustfmt::skip]
+const INITIATIVE: &[Field] = &[
+    Field::new("die", Loose, "Any dice, such as d6, d10 or 2d6"),
+    Field::new("wins", Choice(&["high", "low"]), "The roll that wins"),
+    Field::new("rolled_by", Choice(&["side", "group", "combatant"]), "Who rolls"),
+    Field::new("rolled", Choice(&["each round", "once"]), "How often"),
+    Field::new("ties", Choice(&["stand", "reroll"]), "Whether sides that tie roll again"),
+    Field::new("class_bonuses", Switch, "A kensai's +1 and a wu jen's +3 count towards bonus"),
+];
+
+#[rustfmt::skip]
+const CASTING: &[Field] = &[
+    Field::new("starts", Loose, "Formula: the segment in which casting starts"),
+    Field::new("exposed_from", Choice(&["declaration", "start"]), "When the spell can first be spoiled"),
+    Field::new("spoiled_by", Choice(&["hit", "damage", "nothing"]), "hit takes in a failed save too"),
+    Field::new("half_damage_spoils", Switch, "Damage taken after a made save counts as a hit"),
+    Field::new("simultaneous_spoils", Switch, "A blow or shot at the moment of completion spoils"),
+    Field::new("keeps", Loose, "Formula: when true, a caster who is struck keeps the spell"),
+    Field::new("keeps_dexterity", Switch, "A caster keeps the Dexterity bonus to armour class"),
+    Field::new("hold_when_reached", Switch, "A caster whom a foe reaches holds the spell and strikes"),
+    Field::new("again_after_surprise", Switch, "A spell begun in surprise may be followed by another in round 1"),
+];
+
+#[rustfmt::skip]
+const DEVICES: &[Field] = &[
+    Field::new("spoilable", Switch, "A hit spoils a device as it does a spell"),
+    Field::new("wand", Whole(0, 100), "The time of every wand; 0 for each one's own"),
+    Field::new("staff", Whole(0, 100), "The time of every staff; 0 for each one's own"),
+    Field::new("rod", Whole(0, 100), "The time of every rod; 0 for each one's own"),
+    Field::new("potion", Loose, "Dice: the time from starting to drink until it works"),
+    Field::new("fetching", Whole(0, 10), "The delay to fetch a potion, where none is given"),
+    Field::new("strike_after_drinking", Switch, "The drinker may go on to move and strike that round"),
+];
+
+#[rustfmt::skip]
+const ATTACKS: &[Field] = &[
+    Field::new("past_ten", Choice(&["ranks", "waits", "spills"]), "An attack past segment 10 is merely last, is lost, or ends next round"),
+    Field::new("against_armour", Switch, "Weapon-against-armour adjustments apply"),
+    Field::new("twenty", Choice(&["plain", "natural", "always hits"]), "natural: the repeated 20s need a natural 20"),
+    Field::new("fighters_every_level", Switch, "Fighters improve by 1 each level, not 2 every other"),
+    Field::new("sweeps", Switch, "A fighter strikes once a level at creatures under one hit die"),
+    Field::new("surround", Switch, "Only so many can strike at one foe"),
+    Field::new("changing_weapons", Whole(0, 10), "Segments to stow a bow and draw a weapon"),
+    Field::new("parting_to_hit", Whole(0, 20), "The bonus of the free attack on one who flees"),
+    Field::new("parting_ignores_dexterity", Switch, "That attack ignores Dexterity as well as the shield"),
+];
+
+#[rustfmt::skip]
+const MOVEMENT: &[Field] = &[
+    Field::new("starts", Loose, "Formula: the first segment of movement"),
+    Field::new("strike_after_closing", Switch, "Closing without a charge still allows a blow"),
+    Field::new("outdoor_inch", Whole(1, 100), "Feet in an inch of movement outdoors"),
+];
+
+#[rustfmt::skip]
+const CHARGE: &[Field] = &[
+    Field::new("indoors", Decimal(1.0, 10.0), "Times the usual speed"),
+    Field::new("outdoors", Decimal(1.0, 10.0), "The same outdoors, on two legs"),
+    Field::new("outdoors_quadruped", Decimal(1.0, 10.0), "The same outdoors, on four"),
+    Field::new("to_hit", Whole(-20, 20), "The charger's bonus"),
+    Field::new("armour_penalty", Switch, "The charger loses the Dexterity bonus, or else is 1 worse"),
+    Field::new("rest", Whole(0, 100), "Rounds between one charge and the next"),
+    Field::new("set_weapons", Choice(&["broad", "narrow"]), "Every spiked pole arm, or only those that the Players Handbook marks"),
+];
+
+#[rustfmt::skip]
+const MISSILES: &[Field] = &[
+    Field::new("into_melee", Choice(&["random", "aimed"]), "Whether a shot into melee strikes a random figure"),
+    Field::new("medium_range", Whole(-20, 0), "To hit"),
+    Field::new("long_range", Whole(-20, 0), "To hit"),
+    Field::new("outdoor_inch", Whole(1, 100), "Feet in an inch of range outdoors"),
+    Field::new("strike_when_caught", Switch, "An archer who loses shots to melee may change weapons and strike once"),
+];
+
+#[rustfmt::skip]
+const SURPRISE: &[Field] = &[
+    Field::new("roll", Choice(&["own", "contest"]), "Each side rolls to be surprised, or to surprise the other"),
+    Field::new("costs", Choice(&["segments", "round"]), "Segments by the die, or one whole round"),
+    Field::new("missile_rate", Decimal(0.0, 6.0), "Ready shots in a free segment, as a multiple of a round's"),
+    Field::new("dexterity", Choice(&["safe", "acts", "ignored"]), "What a segment cancelled by Dexterity is worth"),
+    Field::new("dexterity_needs_move", Whole(0, 100), "The least movement rate at which the bonus counts"),
+    Field::new("strike_on_arriving", Switch, "A charger strikes in the free segment of arrival, not the next"),
+];
+
+#[rustfmt::skip]
+const MORALE: &[Field] = &[
+    Field::new("roll", Loose, "Dice: morale holds on a total no higher than the score"),
+    Field::new("score", Loose, "Formula: the score of one who gives no morale or loyalty"),
+    Field::new("modifier", Loose, "Formula: added to every roll"),
+    Field::new("checks", Several(&Section(MORALE_CHECK)), "Of those newly true, the one that adds most is rolled"),
+    Field::new("most_checks", Whole(0, 100), "After this many nobody checks again; 0 for no end"),
+    Field::new("fall_back_to", Whole(0, 1000), "Failing by up to this much: falls back fighting"),
+    Field::new("retreat_to", Whole(0, 1000), "By up to this much: retreats"),
+    Field::new("panic_to", Whole(0, 1000), "By up to this much: flees; by more, surrenders"),
+];
+
+#[rustfmt::skip]
+const MORALE_CHECK: &[Field] = &[
+    Field::new("when", Loose, "Formula: what calls for the check"),
+    Field::new("add", Whole(-1000, 1000), "Added to the roll"),
+    Field::new("repeats", Switch, "Checked every round, not only the first time"),
+    Field::new("why", Text, "The reason that explain gives"),
+];
+
+#[rustfmt::skip]
+const REACTION: &[Field] = &[
+    Field::new("needs_initiative", Switch, "A side that loses the dice cannot parley that round"),
+    Field::new("force", Loose, "Formula: the show of force, added to a parley in the fight"),
+];
+
+/// The sections that have an option of this name.
+pub fn sections_with(option: &str) -> Vec<&'static str> {
+    let has = |section: &&Field| matches!(section.kind, Section(fields) if fields.iter().any(|field| names::same(field.name, option)));
+    RULESET.iter().filter(has).map(|section| section.name).collect()
+}

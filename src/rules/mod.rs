@@ -1,0 +1,109 @@
+//! Rulesets: every reading of the round is a file of timing clauses and options.
+
+mod fields;
+mod library;
+mod options;
+mod show;
+mod timing;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub use fields::RULESET as FIELDS;
+pub use library::{built_in_names, default_name, house_rule_names};
+pub use options::{Exposure, Late, Luck, MoraleCheck, NaturalTwenty, Options, Recovery, RolledBy, Spoiler, Standing};
+pub use timing::{Clause, Deed, Fact, Timing};
+
+use crate::error::{Place, Result, Source};
+use crate::formula::Scope;
+use crate::input::{Findings, Node, Reader, Table, Value};
+
+/// A reading of the rules, checked and ready to play.
+#[derive(Debug)]
+pub struct Ruleset {
+    pub(crate) name: String,
+    pub(crate) summary: String,
+    pub(crate) timing: Timing,
+    pub(crate) options: Options,
+    /// The file with everything that it extends written in.
+    flat: Table,
+}
+
+impl Ruleset {
+    /// A built-in ruleset by name, or a house rule from a file.
+    pub fn load(name_or_file: &str) -> Result<Arc<Self>> {
+        Self::load_at(name_or_file, Path::new(""), &Place::Nowhere)
+    }
+
+    /// Loads a ruleset that was named at `place`, in a file kept in `folder`.
+    pub(crate) fn load_at(name_or_file: &str, folder: &Path, place: &Place) -> Result<Arc<Self>> {
+        Self::read(library::flatten_named(name_or_file, folder, place)?)
+    }
+
+    /// A house rule from its text.
+    pub fn parse(name: &str, text: &str) -> Result<Arc<Self>> {
+        Self::read(library::flatten_text(name, Source { name: name.to_owned(), text: text.to_owned() })?)
+    }
+
+    /// Every built-in ruleset, the default first.
+    pub fn built_in() -> Result<Vec<Arc<Self>>> {
+        built_in_names().map(Self::load).collect()
+    }
+
+    /// The name by which results know it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What it is, in a line.
+    pub fn summary(&self) -> &str {
+        &self.summary
+    }
+
+    /// The same ruleset with one key changed: `casting.spoiled_by`, or `timing.CLAUSE.segment`.
+    pub(crate) fn with(&self, key: &str, node: Node) -> Result<Arc<Self>> {
+        let place = node.place.clone();
+        let path: Vec<&str> = key.split('.').collect();
+        let change = match path[..] {
+            [list @ ("timing" | "extra_blow"), clause, part] => {
+                library::require_clause(&self.flat, list, clause, &place)?;
+                let mut change = Table::at_path(&[part], node);
+                change.set("name", Node::text(clause, &place));
+                Table::at_path(&[list], Node { value: Value::Table(change), place })
+            }
+            ["let", name] => {
+                library::require_let(&self.flat, name, &place)?;
+                Table::at_path(&path, node)
+            }
+            // An option's own name is enough where only one section has it.
+            [option] => match fields::sections_with(option)[..] {
+                [section] => Table::at_path(&[section, option], node),
+                _ => Table::at_path(&path, node),
+            },
+            _ => Table::at_path(&path, node),
+        };
+        Self::read(library::extend(self.flat.clone(), change)?)
+    }
+
+    /// The same ruleset under another name.
+    pub(crate) fn renamed(&self, name: &str) -> Result<Arc<Self>> {
+        let mut flat = self.flat.clone();
+        flat.set("name", Node::text(name, &Place::Nowhere));
+        Self::read(flat)
+    }
+
+    fn read(flat: Table) -> Result<Arc<Self>> {
+        let findings = Findings::default();
+        let file = Reader::new(&flat, &Place::Nowhere, FIELDS, &findings);
+        file.whole::<u8>("format");
+        let name = file.text("name").unwrap_or_default();
+        let summary = file.text("summary").unwrap_or_default();
+        let number = |entry| Some((Scope::name_of(entry, &findings)?, file.number_of("numbers", &entry.node)?));
+        let numbers: Vec<(String, f64)> = file.named("numbers").iter().filter_map(number).collect();
+        let (timing, options) = (Timing::read(&file, &numbers), Options::read(&file, &numbers));
+        findings.finish()?;
+        let whole =
+            timing.zip(options).map(|(timing, options)| Arc::new(Self { name, summary, timing, options, flat }));
+        Ok(whole.expect("the defaults give every option, and a bad one is a fault"))
+    }
+}

@@ -1,0 +1,224 @@
+//! What a combatant strikes and shoots with: the books' weapons, the scenario's own, or claws.
+
+use crate::dice::Roll;
+use crate::input::{Node, Reader};
+use crate::limits;
+use crate::names::{self, Typed};
+use crate::tables::{AgainstArmour, Missile, Rate, SetAgainst, SpeedFactor, Weapon, split_plus};
+
+const DICE: &str = "write dice such as \"1d8\", \"2d4+1\" or \"2-8\"";
+const RATE: &str = "write a number, or a fraction such as \"3/2\"";
+const UNNAMED_DAMAGE: Roll = Roll::new(1, 6, 0);
+/// The book gives a fist a speed factor but no damage.
+const FIST_DAMAGE: Roll = Roll::new(1, 2, 0);
+
+#[derive(Clone, Debug)]
+pub struct Melee {
+    pub weapon: Option<Weapon>,
+    /// A natural attack has none.
+    pub speed: Option<SpeedFactor>,
+    /// In feet.
+    pub length: f64,
+    pub plus: i32,
+    /// The attacks of one routine: each one's damage to smaller foes, and to large ones.
+    pub routine: Vec<[Roll; 2]>,
+    pub rate: Rate,
+}
+
+#[derive(Clone, Debug)]
+pub struct Shooting {
+    pub missile: Missile,
+    pub plus: i32,
+}
+
+/// The weapons that a scenario defines for itself.
+#[derive(Default)]
+pub struct Armoury {
+    weapons: Vec<Weapon>,
+    missiles: Vec<Missile>,
+}
+
+/// Reads dice, and says which were chosen for a range.
+pub fn read_roll(fields: &Reader, field: &str, node: &Node, about: &str) -> Option<Roll> {
+    let text = fields.text_of(field, node)?;
+    let roll = fields
+        .findings
+        .keep(text.parse::<Roll>().map_err(|cause| node.place.fault(format!("{field}: {cause}"), DICE)))?;
+    if roll.count > 0 && !text.contains(['d', 'D']) {
+        fields.findings.note(about, format!("{text} is read as {roll}"));
+    }
+    Some(roll)
+}
+
+impl Armoury {
+    pub fn read(file: &Reader) -> Self {
+        let mut armoury = Self::default();
+        for own in file.sections("weapon") {
+            armoury.define(&own);
+        }
+        armoury
+    }
+
+    fn define(&mut self, own: &Reader) -> Option<()> {
+        let name = own.text("name").or_else(|| own.refuse("name", "this weapon has no name", "add name = \"...\""))?;
+        let [damage, damage_large] =
+            ["damage", "damage_large"].map(|field| read_roll(own, field, own.node(field)?, &name));
+        let numbers =
+            |field| own.items(field).iter().filter_map(|node| own.number_of(field, node)).collect::<Vec<f64>>();
+        let against_armour = match <[f64; 9]>::try_from(numbers("against_armour")) {
+            Ok(adjustments) => AgainstArmour(adjustments.map(|adjustment| adjustment as i8)),
+            Err(given) if given.is_empty() => AgainstArmour::default(),
+            Err(_) => own.refuse(
+                "against_armour",
+                "against_armour needs nine numbers",
+                "give one for each armour type from 2 to 10",
+            )?,
+        };
+        if !own.has("damage") || !own.has("speed") && !own.has("range") {
+            own.fault(
+                "name",
+                format!("{name} needs damage, and a speed or a range"),
+                "add speed for a melee weapon, or range = [short, medium, long] for a missile",
+            );
+        }
+        let damage = damage.unwrap_or(UNNAMED_DAMAGE);
+        let damage_large = damage_large.unwrap_or(damage);
+        if let Some(speed) = own.whole("speed").map(SpeedFactor) {
+            let (length, set) = (
+                own.decimal("length").unwrap_or(0.0),
+                if own.is_on("set") { SetAgainst::Always } else { SetAgainst::Never },
+            );
+            self.weapons.push(Weapon {
+                name: name.clone(),
+                speed,
+                slowest: speed,
+                length,
+                longest: length,
+                damage: Some(damage),
+                damage_large: Some(damage_large),
+                two_handed: own.is_on("two_handed"),
+                set_narrow: set,
+                set_broad: set,
+                lance: false,
+                against_armour,
+            });
+        }
+        let rate = own.parsed("rate", RATE).unwrap_or(Rate::ONE);
+        match numbers("range")[..] {
+            [] => {}
+            [short, medium, long] if short <= medium && medium <= long => {
+                self.missiles.push(Missile { name, rate, short, medium, long, damage, damage_large, against_armour });
+            }
+            _ => own.fault(
+                "range",
+                "range needs three rising numbers",
+                "give short, medium and long range in inches, as in [5, 10, 15]",
+            ),
+        }
+        Some(())
+    }
+
+    pub fn melee(&self, fields: &Reader, about: &str, class_rate: Option<Rate>) -> Option<Melee> {
+        let note = |text: String| fields.findings.note(about, text);
+        let named =
+            find(fields, "weapon", about, (&self.weapons, Weapon::all()), |weapon| &weapon.name, Weapon::lookup);
+        let (weapon, plus) = named.map_or((None, 0), |(weapon, plus)| (Some(weapon), plus));
+        let (speed, length) = (fields.whole("speed").map(SpeedFactor), fields.decimal("length"));
+        let rate: Option<Rate> = fields.parsed("attacks", RATE);
+        let mut routine = read_routine(fields, about);
+        if !["weapon", "speed", "damage"].iter().any(|field| fields.has(field)) {
+            for field in ["attacks", "length"].into_iter().filter(|field| fields.has(field)) {
+                note(format!("has no weapon or damage, so {field} is ignored"));
+            }
+            return None;
+        }
+        if routine.is_empty() {
+            routine.push(match &weapon {
+                Some(Weapon { damage: Some(small), damage_large: Some(large), .. }) => [*small, *large],
+                Some(_) => {
+                    note(format!("the book gives a fist no damage: assumed {FIST_DAMAGE}"));
+                    [FIST_DAMAGE; 2]
+                }
+                None => [UNNAMED_DAMAGE; 2],
+            });
+        }
+        if let Some(weapon) = &weapon {
+            if speed.is_none() && weapon.slowest != weapon.speed {
+                note(format!(
+                    "a {}'s speed factor is {}-{}: assumed {1}",
+                    weapon.name, weapon.speed.0, weapon.slowest.0
+                ));
+            }
+            if length.is_none() && weapon.longest != weapon.length {
+                note(format!("a {}'s length is {}-{} feet: assumed {1}", weapon.name, weapon.length, weapon.longest));
+            }
+        }
+        if let Some(rate) = rate.filter(|rate| routine.len() > 1 && rate.attacks > rate.rounds) {
+            note(format!("attacks counts routines, so this is {rate} routines of {} attacks each", routine.len()));
+        }
+        Some(Melee {
+            speed: speed.or(weapon.as_ref().map(|weapon| weapon.speed)),
+            length: length.or(weapon.as_ref().map(|weapon| weapon.length)).unwrap_or(0.0),
+            weapon,
+            plus,
+            routine,
+            rate: rate.or(class_rate).unwrap_or(Rate::ONE),
+        })
+    }
+
+    pub fn shooting(&self, fields: &Reader, about: &str) -> Option<Shooting> {
+        let (missile, plus) =
+            find(fields, "missile", about, (&self.missiles, Missile::all()), |missile| &missile.name, Missile::lookup)?;
+        Some(Shooting { missile, plus })
+    }
+}
+
+fn read_routine(fields: &Reader, about: &str) -> Vec<[Roll; 2]> {
+    let Some(text) = fields.text("damage") else { return Vec::new() };
+    let place = fields.place_of("damage");
+    if text.split('/').count() > limits::ATTACKS {
+        fields.fault(
+            "damage",
+            format!("damage is past the limit of {} attacks in a routine", limits::ATTACKS),
+            "use `attacks` for more routines",
+        );
+        return Vec::new();
+    }
+    text.split('/')
+        .filter_map(|part| read_roll(fields, "damage", &Node::text(part, &place), about))
+        .map(|roll| [roll; 2])
+        .collect()
+}
+
+/// A weapon and its magic, from the scenario's own or else the book's.
+fn find<T: Clone>(
+    fields: &Reader,
+    field: &str,
+    about: &str,
+    (own, book): (&[T], &[T]),
+    name: fn(&T) -> &String,
+    lookup: fn(&str) -> Option<(&'static T, bool)>,
+) -> Option<(T, i32)> {
+    let text = fields.text(field)?;
+    let own_called = |text: &str| own.iter().find(|weapon| Typed::new(text).spells(&names::squash(name(weapon))));
+    if let Some(weapon) = own_called(&text) {
+        return Some((weapon.clone(), 0));
+    }
+    let (bare, plus) = split_plus(&text);
+    if let Some((weapon, guessed)) = own_called(&bare).map(|weapon| (weapon, false)).or_else(|| lookup(&bare)) {
+        if guessed {
+            fields.findings.note(about, format!("\"{}\" is taken as a {}", bare.trim(), name(weapon)));
+        }
+        return Some((weapon.clone(), plus));
+    }
+    let mend = match (Weapon::find(&bare), Missile::find(&bare)) {
+        (Some(_), _) => "it is a melee weapon: give it as weapon, not missile".to_owned(),
+        (_, Some(_)) => "it is a missile weapon: give it as missile, not weapon".to_owned(),
+        _ => names::suggest(
+            &bare,
+            own.iter().chain(book).map(|weapon| name(weapon).as_str()),
+            "see `speedfactor list weapons`, or define it under [[weapon]]",
+        ),
+    };
+    fields.refuse(field, format!("there is no {field} called \"{text}\""), mend)
+}

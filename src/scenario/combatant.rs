@@ -1,0 +1,261 @@
+//! One combatant or group, with whatever was left out filled in from the tables.
+
+use super::arms::{self, Armoury, Melee, Shooting};
+use super::effects::Spellbook;
+use super::magic::{self, Magic};
+use super::{Orders, RollCall};
+use crate::dice::Roll;
+use crate::error::Place;
+use crate::formula::Scope;
+use crate::input::Reader;
+use crate::names;
+use crate::sides::Side;
+use crate::tables::{Armour, ArmourClass, Charisma, Class, Dexterity, HitDice, Size, Strength, Training};
+
+/// How a combatant's morale is checked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Never.
+    Player,
+    /// One by one.
+    Hireling,
+    /// By the group.
+    Monster,
+}
+
+#[derive(Clone, Debug)]
+pub enum HitPoints {
+    /// Rolled for each member in each trial.
+    Rolled(Roll),
+    Each(Vec<i32>),
+}
+
+#[derive(Debug)]
+pub struct Combatant {
+    pub name: String,
+    pub side: Side,
+    pub count: usize,
+    pub leader: bool,
+    pub role: Role,
+    pub class: Option<&'static Class>,
+    /// Its class level, or else its hit dice.
+    pub level: u8,
+    pub training: Training,
+    pub thac0: Option<i32>,
+    /// With Dexterity counted in.
+    pub ac: ArmourClass,
+    pub armour: Option<Armour>,
+    pub hit_points: HitPoints,
+    pub size: Size,
+    /// In inches.
+    pub movement: u8,
+    pub strength: Strength,
+    pub dexterity: Dexterity,
+    pub charisma: Charisma,
+    pub morale: Option<i32>,
+    pub loyalty: Option<i32>,
+    pub melee: Option<Melee>,
+    pub shooting: Option<Shooting>,
+    /// In the order that it turns to them: a potion, its spells, a device.
+    pub magic: Vec<Magic>,
+    pub orders: Orders,
+    pub holds_spell: Option<bool>,
+    pub surprises_on: i32,
+    pub surprised_on: i32,
+    pub iaijutsu: bool,
+    pub initiative_bonus: i32,
+    /// Percentages.
+    pub cover: u8,
+    pub concealment: u8,
+    pub reaction_modifier: i32,
+    pub hasted: bool,
+    pub slowed: bool,
+    pub invisible: bool,
+    pub mounted: bool,
+    pub quadruped: bool,
+    pub mindless: bool,
+    pub undead: bool,
+    pub person: bool,
+    pub numbers: Vec<(String, f64)>,
+    /// The fields that were given, and where.
+    given: Vec<(&'static str, Place)>,
+    place: Place,
+}
+
+impl Combatant {
+    pub(super) fn read(
+        fields: &Reader,
+        index: usize,
+        roll_call: &RollCall,
+        armoury: &Armoury,
+        spellbook: &Spellbook,
+    ) -> Self {
+        let (name, side) = roll_call.entries[index].clone();
+        let faults = fields.findings.faults();
+        let mindless = fields.is_on("mindless");
+        let (class, level, training) = read_training(fields, &name, mindless);
+        let dexterity = Dexterity::of(fields.whole("dex").unwrap_or(10));
+        let armour = fields.text("armour").and_then(|text| {
+            let unknown = || {
+                fields.refuse(
+                    "armour",
+                    format!("there is no armour called \"{text}\""),
+                    names::choices(&text, &Armour::names()) + ", with \"and shield\" if need be",
+                )
+            };
+            Armour::find(&text).or_else(unknown)
+        });
+        let worn = armour.map_or(ArmourClass::UNARMOURED, Armour::class);
+        let (count, hit_points) = read_hit_points(fields, &name, training);
+        let size = fields.choice("size", &[Size::Small, Size::Medium, Size::Large].repeat(2)).unwrap_or(Size::Medium);
+        let roles = [Role::Player, Role::Hireling, Role::Monster];
+        let (quadruped, undead) = (fields.is_on("quadruped"), fields.is_on("undead"));
+        let number = |entry| Some((Scope::name_of(entry, fields.findings)?, fields.number_of("numbers", &entry.node)?));
+        let combatant = Self {
+            side,
+            count,
+            leader: fields.is_on("leader"),
+            role: fields.choice("role", &roles).unwrap_or(if class.is_some() { Role::Player } else { Role::Monster }),
+            class,
+            level,
+            training,
+            thac0: fields.whole("thac0"),
+            ac: fields.whole("ac").map_or(worn.worsened(dexterity.defence), ArmourClass),
+            armour,
+            hit_points,
+            size,
+            movement: fields.whole("move").unwrap_or(12),
+            strength: fields.parsed("str", "write a score such as 16 or \"18/76\"").unwrap_or(Strength::AVERAGE),
+            dexterity,
+            charisma: Charisma::of(fields.whole("cha").unwrap_or(10)),
+            morale: fields.whole("morale"),
+            loyalty: fields.whole("loyalty"),
+            melee: armoury.melee(fields, &name, class.map(|class| class.routines(level))),
+            shooting: armoury.shooting(fields, &name),
+            magic: magic::read(fields, &name, class, level, spellbook),
+            orders: Orders::read(fields, roll_call),
+            holds_spell: fields.switch("holds_spell"),
+            surprises_on: fields.whole("surprises_on").or(class.map(|class| class.surprises_on)).unwrap_or(2),
+            surprised_on: fields.whole("surprised_on").or(class.map(|class| class.surprised_on)).unwrap_or(2),
+            iaijutsu: fields.is_on("iaijutsu"),
+            initiative_bonus: fields.whole("initiative_bonus").unwrap_or(0),
+            cover: fields.whole("cover").unwrap_or(0),
+            concealment: fields.whole("concealment").unwrap_or(0),
+            reaction_modifier: fields.whole("reaction_modifier").unwrap_or(0),
+            hasted: fields.is_on("hasted"),
+            slowed: fields.is_on("slowed"),
+            invisible: fields.is_on("invisible"),
+            mounted: fields.is_on("mounted"),
+            quadruped,
+            mindless,
+            undead,
+            person: fields.switch("person").unwrap_or(size != Size::Large && !quadruped && !undead),
+            numbers: fields.named("numbers").iter().filter_map(number).collect(),
+            given: super::fields::COMBATANT
+                .iter()
+                .filter_map(|field| Some((field.name, fields.node(field.name)?.place.clone())))
+                .collect(),
+            place: fields.place.clone(),
+            name,
+        };
+        // A misspelt weapon should not also be reported as having none to strike with.
+        if fields.findings.faults() == faults {
+            super::orders::check(&combatant, fields, roll_call);
+        }
+        combatant.note_defaults(fields);
+        combatant
+    }
+
+    fn note_defaults(&self, fields: &Reader) {
+        let note = |text: String| fields.findings.note(&self.name, text);
+        let trained = ["class", "level", "hd"].iter().any(|field| self.gives(field));
+        let assumed = [
+            (self.class.is_some() && !self.gives("level")).then(|| "level 1".to_owned()),
+            (!trained && !self.gives("thac0") && (self.melee.is_some() || self.shooting.is_some()))
+                .then(|| "the attacks of 1 hit die (THAC0 19)".to_owned()),
+            (!trained && !self.gives("hp")).then(|| "1d8 hit points".to_owned()),
+            (!self.gives("ac") && self.armour.is_none()).then(|| format!("armour class {}", self.ac.0)),
+        ];
+        let assumed: Vec<String> = assumed.into_iter().flatten().collect();
+        if !assumed.is_empty() {
+            note(format!("assumed {}", names::listed(&assumed, "and")));
+        }
+        if self.gives("ac") && self.dexterity.defence != 0 {
+            note("ac is taken to include the Dexterity adjustment".to_owned());
+        }
+        if self.melee.is_none() && self.shooting.is_none() && self.magic.is_empty() {
+            note("has no weapon, damage, missile or spell, and so makes no attack".to_owned());
+        }
+    }
+
+    /// Whether the field was given, and not left to its default.
+    pub fn gives(&self, field: &str) -> bool {
+        self.given.iter().any(|(name, _)| *name == field)
+    }
+
+    /// Where a field was given, or else where the combatant starts.
+    pub fn place_of(&self, field: &str) -> &Place {
+        self.given.iter().find(|(name, _)| *name == field).map_or(&self.place, |(_, place)| place)
+    }
+
+    /// The armour class without any Dexterity bonus. A penalty stays.
+    pub fn flat_footed(&self) -> ArmourClass {
+        self.ac.worsened(-self.dexterity.defence.min(0))
+    }
+}
+
+fn read_training(fields: &Reader, name: &str, mindless: bool) -> (Option<&'static Class>, u8, Training) {
+    let class = fields.text("class").and_then(|text| {
+        let known: Vec<&str> = Class::all().iter().map(|class| class.name.as_str()).collect();
+        Class::find(&text).or_else(|| {
+            fields.refuse("class", format!("there is no class called \"{text}\""), names::choices(&text, &known))
+        })
+    });
+    let level: Option<u8> = fields.whole("level");
+    let hit_dice: Option<HitDice> = fields.parsed("hd", "write hit dice such as 2, \"4+1\", \"1-1\" or \"1/2\"");
+    if let Some(class) = class {
+        if hit_dice.is_some() {
+            fields.findings.note(name, "has a class, so hd is ignored");
+        }
+        let level = level.unwrap_or(1);
+        return (Some(class), level, Training::Class(class, level));
+    }
+    if hit_dice.is_none() && level.is_some() {
+        fields.findings.note(name, "has a level but no class, and fights as a monster of that many hit dice");
+    }
+    let hit_dice = hit_dice.unwrap_or(match level {
+        Some(0) => HitDice::Part(6),
+        level => HitDice::Whole(level.unwrap_or(1), 0),
+    });
+    (None, level.unwrap_or(hit_dice.dice().ceil() as u8), Training::Monster { hit_dice, mindless })
+}
+
+fn read_hit_points(fields: &Reader, name: &str, training: Training) -> (usize, HitPoints) {
+    let count: Option<usize> = fields.whole("count");
+    let rolls: Vec<Roll> =
+        fields.items("hp").iter().filter_map(|node| arms::read_roll(fields, "hp", node, name)).collect();
+    if rolls.iter().any(|roll| roll.most() < 1) {
+        fields.fault("hp", "a combatant starts with at least 1 hit point", "raise hp, or take the combatant out");
+    }
+    match (&rolls[..], training) {
+        ([], Training::Class(class, level)) => (count.unwrap_or(1), HitPoints::Rolled(class.hit_points(level))),
+        ([], Training::Monster { hit_dice, .. }) => (count.unwrap_or(1), HitPoints::Rolled(hit_dice.hit_points())),
+        ([roll], _) => (count.unwrap_or(1), HitPoints::Rolled(*roll)),
+        (each, _) => {
+            if each.iter().any(|roll| roll.count > 0) {
+                fields.fault(
+                    "hp",
+                    "a list of hit points holds numbers, not dice",
+                    "give the dice once, and they are rolled for each member",
+                );
+            } else if let Some(count) = count.filter(|&count| count != each.len()) {
+                fields.fault(
+                    "hp",
+                    format!("hp lists {} numbers, but count is {count}", each.len()),
+                    "give one for each member, or one for all",
+                );
+            }
+            (each.len(), HitPoints::Each(each.iter().map(|roll| roll.plus).collect()))
+        }
+    }
+}

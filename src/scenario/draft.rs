@@ -1,0 +1,222 @@
+//! A scenario as typed, which can still be changed field by field.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Axis, FIELDS, Scenario, folded, library, presets};
+use crate::error::{Error, Fault, Place, Result, Source};
+use crate::input::{self, Entry, Findings, Node, Table, Value};
+use crate::names;
+use crate::rules::{self, Ruleset};
+
+/// A scenario as typed: read, but not yet checked.
+#[derive(Clone, Debug)]
+pub struct Draft {
+    table: Table,
+    name: String,
+    /// Where the ruleset files that it names are looked for.
+    folder: PathBuf,
+    start: Place,
+}
+
+impl Draft {
+    /// Reads a file, a built-in scenario by name, or standard input for `-`.
+    pub fn load(name_or_file: &str) -> Result<Self> {
+        let paths = [PathBuf::from(name_or_file), PathBuf::from(format!("{name_or_file}.toml"))];
+        let file = paths.iter().find(|path| name_or_file == "-" || path.exists() && !path.is_dir());
+        if let Some(path) = file {
+            let name = if name_or_file == "-" {
+                "Scenario".into()
+            } else {
+                path.file_stem().unwrap_or_default().to_string_lossy()
+            };
+            return Self::from_source(&name, input::read(path)?, path.parent().unwrap_or(Path::new("")));
+        }
+        match library::built_in().find(|(name, _)| names::same(name, name_or_file)) {
+            Some((name, text)) => Self::parse(name, text),
+            None => {
+                let known = library::built_in().map(|(name, _)| name);
+                let mend = names::suggest(
+                    name_or_file,
+                    known,
+                    "check the file's name and folder, or see `speedfactor list scenarios`",
+                );
+                Err(Fault::new(format!("there is no file or built-in scenario called \"{name_or_file}\""), mend).into())
+            }
+        }
+    }
+
+    /// Reads a scenario from its text; `name` stands in for the file's name.
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
+        Self::from_source(name, Source { name: name.to_owned(), text: text.to_owned() }, Path::new(""))
+    }
+
+    fn from_source(name: &str, source: Source, folder: &Path) -> Result<Self> {
+        let file = source.name.clone();
+        if file.to_lowercase().ends_with(".csv") {
+            return Err(Fault::new(
+                format!("{file} is a spreadsheet, not a scenario"),
+                format!("turn it into one with `speedfactor import {file}`"),
+            )
+            .into());
+        }
+        let start = Place::line(
+            &Arc::new(Source { name: file.clone(), text: source.text.lines().next().unwrap_or_default().to_owned() }),
+            1,
+        );
+        let table = input::parse(source)?;
+        if let Some(node) = mark_of_a_ruleset(&table) {
+            return Err(node
+                .place
+                .fault("this is a ruleset, not a scenario", format!("give it to another command as --rules {file}"))
+                .into());
+        }
+        Ok(Self { folder: folder.to_owned(), start, ..Self::from_table(name, table) })
+    }
+
+    /// Whether a file is a ruleset, and not a scenario.
+    pub(crate) fn is_ruleset(file: &str) -> bool {
+        file != "-"
+            && input::read(Path::new(file))
+                .and_then(input::parse)
+                .is_ok_and(|table| mark_of_a_ruleset(&table).is_some())
+    }
+
+    pub(crate) fn from_table(name: &str, mut table: Table) -> Self {
+        // Combatants are named before anything is varied, so that a name can stand for one.
+        let combatants = table.get_mut("combatant").into_iter().flat_map(Node::items_mut);
+        for (index, node) in combatants.enumerate() {
+            let place = node.place.clone();
+            if let Some(own) = node.table_mut().filter(|own| own.get("name").is_none()) {
+                let name = presets::expand(own, &Findings::default()).scalar("name");
+                own.set("name", Node::text(name.unwrap_or(format!("Combatant {}", index + 1)), &place));
+            }
+        }
+        Self { table, name: name.to_owned(), folder: PathBuf::new(), start: Place::Nowhere }
+    }
+
+    /// Its title, or else its file's name.
+    pub fn title(&self) -> String {
+        self.table.scalar("title").unwrap_or(self.name.clone()).replace(char::is_control, " ")
+    }
+
+    /// Adds a monster or a stat block as a side of its own, to be fought to the finish unless the
+    /// scenario says otherwise. Gives its name.
+    pub(crate) fn add_foe(&mut self, text: &str, place: &Place) -> String {
+        let is_block = text.contains(|c: char| c.is_ascii_digit());
+        let mut foe = Table::at_path(&[if is_block { "statblock" } else { "monster" }], Node::text(text, place));
+        let name = presets::expand(&foe, &Findings::default()).scalar("name").unwrap_or("Foe".to_owned());
+        foe.set("name", Node::text(&name, place));
+        foe.set("side", Node::text("Foes", place));
+        let mut combatants = self.table.remove("combatant").map_or(Vec::new(), |node| node.items().to_vec());
+        combatants.push(Node { value: Value::Table(foe), place: place.clone() });
+        self.table.set("combatant", Node { value: Value::List(combatants), place: place.clone() });
+        self.table.fill("rounds", Node::text("all", place));
+        name
+    }
+
+    pub(crate) fn metric(&self) -> Option<&Node> {
+        self.table.get("metric")
+    }
+
+    /// The scenario as a file, with any changes written in.
+    pub fn to_toml(&self) -> String {
+        self.table.to_toml()
+    }
+
+    pub(crate) fn check(&self) -> Result<Scenario> {
+        Scenario::read(&self.table, &self.start)
+    }
+
+    /// The rulesets that it names, or else the default.
+    pub(crate) fn rulesets(&self) -> Result<Vec<Arc<Ruleset>>> {
+        let default = Node::text(rules::default_name(), &Place::Nowhere);
+        rulesets(self.table.get("rules").unwrap_or(&default), &self.folder)
+    }
+
+    /// Takes out the axes of its `[vary]` table.
+    pub(crate) fn take_axes(&mut self) -> Result<Vec<Axis>> {
+        fn gather(prefix: &str, entries: &[Entry], findings: &Findings, axes: &mut Vec<Axis>) {
+            for entry in entries {
+                let key = format!("{prefix}{}", entry.key);
+                match entry.node.table() {
+                    Some(inner) => gather(&format!("{key}."), &inner.0, findings, axes),
+                    None => axes.extend(findings.keep(Axis::read(&key, &entry.node))),
+                }
+            }
+        }
+        let Some(vary) = self.table.remove("vary") else { return Ok(Vec::new()) };
+        let misplaced = || {
+            vary.place.fault(
+                "vary holds several settings",
+                "put them under a [vary] heading, as in \"Fighter.speed\" = \"1..10\"",
+            )
+        };
+        let (findings, mut axes) = (Findings::default(), Vec::new());
+        gather("", &vary.table().ok_or_else(misplaced)?.0, &findings, &mut axes);
+        findings.finish().map(|_| axes)
+    }
+
+    /// Changes one field: `distance`, or `Mage.ac`.
+    pub(crate) fn set(&mut self, key: &str, node: Node) -> Result<()> {
+        if !key.contains('.') {
+            self.table.set(key.trim(), node);
+            return Ok(());
+        }
+        let mut combatants: Vec<&mut Table> =
+            self.table.get_mut("combatant").into_iter().flat_map(Node::items_mut).filter_map(Node::table_mut).collect();
+        let known: Vec<String> = combatants.iter().map(|own| own.scalar("name").unwrap_or_default()).collect();
+        // A name may itself hold a dot, so try the longest first.
+        for (dot, _) in key.rmatch_indices('.') {
+            let (name, field) = (&key[..dot], &key[dot + 1..]);
+            let exact = known.iter().position(|known| folded(known) == folded(name));
+            if let Some(at) = exact.or_else(|| known.iter().position(|known| names::same(known, name))) {
+                combatants[at].merge(Table::at_path(&field.trim().split('.').collect::<Vec<_>>(), node));
+                return Ok(());
+            }
+        }
+        let name = key.rsplit_once('.').map_or(key, |(name, _)| name);
+        let known: Vec<&str> = known.iter().map(String::as_str).take(30).collect();
+        let mend = match FIELDS.iter().any(|field| names::same(field.name, name)) {
+            true => "a ruleset's option starts with rules., as in rules.morale.most_checks".to_owned(),
+            false => names::choices(name, &known),
+        };
+        Err(node.place.fault(format!("there is no combatant called \"{name}\""), mend).into())
+    }
+}
+
+fn mark_of_a_ruleset(table: &Table) -> Option<&Node> {
+    table.get("extends").or(table.get("timing")).filter(|_| table.get("combatant").is_none())
+}
+
+/// Loads each ruleset of a list, in which `all` stands for the built-in ones.
+pub(crate) fn rulesets(list: &Node, folder: &Path) -> Result<Vec<Arc<Ruleset>>> {
+    let (mut loaded, mut faults): (Vec<Arc<Ruleset>>, _) = (Vec::new(), Vec::new());
+    for item in list.items() {
+        let Value::Text(text) = &item.value else {
+            faults.push(item.place.fault(format!("rules cannot be {item}"), "give a ruleset's name or file in quotes"));
+            continue;
+        };
+        let parts: Vec<&str> =
+            if folder.join(text).is_file() { vec![text] } else { text.split(',').map(str::trim).collect() };
+        let names = parts.into_iter().flat_map(|part| {
+            if part.eq_ignore_ascii_case("all") { rules::built_in_names().collect() } else { vec![part] }
+        });
+        for name in names {
+            match Ruleset::load_at(name, folder, &item.place) {
+                Ok(ruleset) => {
+                    // Results know a ruleset by its name, so two cannot share one.
+                    let mut unused = (1..)
+                        .map(|nth| if nth == 1 { ruleset.name.clone() } else { format!("{} ({nth})", ruleset.name) });
+                    let name = unused.find(|name| loaded.iter().all(|other| other.name != *name)).unwrap_or_default();
+                    loaded.push(if name == ruleset.name { ruleset } else { ruleset.renamed(&name)? });
+                }
+                Err(error) => faults.extend(error.into_faults()),
+            }
+        }
+    }
+    if list.items().is_empty() {
+        faults.push(list.place.fault("the list of rulesets is empty", "name one, or take the line out"));
+    }
+    Error::unless(faults, loaded)
+}

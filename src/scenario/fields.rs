@@ -1,0 +1,140 @@
+//! Every key of a scenario file.
+
+use crate::input::{Field, Kind};
+use crate::limits;
+use Kind::{Any, Choice, Decimal, Loose, Named, Section, Several, Switch, Text, Whole};
+
+const TIME: Kind = Whole(0, limits::CASTING_TIME as i64);
+const ABILITY: Kind = Whole(3, 18);
+
+#[rustfmt::skip]
+pub const SCENARIO: &[Field] = &[
+    Field::new("format", Whole(1, 1), "The version of this file format"),
+    Field::new("title", Text, "The question, for charts and reports"),
+    Field::new("rules", Several(&Text), "A ruleset's name or file, a list of them, or all"),
+    Field::new("rounds", Loose, "How many rounds are fought: a number, or all"),
+    Field::new("distance", Whole(0, limits::DISTANCE), "Feet between the sides; 10 is in reach"),
+    Field::new("outdoors", Switch, "Outdoor ranges, movement and charges"),
+    Field::new("surprise", Switch, "Roll for surprise"),
+    Field::new("morale", Switch, "Check morale"),
+    Field::new("reaction", Switch, "The first side speaks before the fight"),
+    Field::new("metric", Text, "What tables and charts lead with, as --metric does"),
+    Field::new("vary", Named(&Any), "Fields to sweep, each with a range or a list"),
+    Field::new("combatant", Several(&Section(COMBATANT)), "One combatant, or a group of like ones"),
+    Field::new("weapon", Several(&Section(WEAPON)), "A weapon of your own"),
+    Field::new("spell", Several(&Section(SPELL)), "A spell, potion or device of your own, or a change to a built-in one"),
+];
+
+pub const ACTIONS: &[&str] = &[
+    "auto", "strike", "shoot", "cast", "use", "drink", "turn", "close", "charge", "set", "wait", "parry", "flee",
+    "parley", "backstab",
+];
+
+pub const CONDITIONS: &[&str] = &[
+    "asleep",
+    "held",
+    "stunned",
+    "silenced",
+    "hasted",
+    "slowed",
+    "shielded",
+    "missile-proof",
+    "protected",
+    "invisible",
+    "slain",
+];
+
+#[rustfmt::skip]
+pub const COMBATANT: &[Field] = &[
+    Field::new("name", Text, "How results and targets name it"),
+    Field::new("side", Text, "One of the two sides"),
+    Field::new("count", Whole(1, limits::COMBATANTS_A_SIDE as i64), "Members in the group"),
+    Field::new("leader", Switch, "Its fall shakes the side's morale"),
+    Field::new("role", Choice(&["player", "hireling", "monster"]), "How its morale is checked"),
+    Field::new("monster", Text, "A monster from the bestiary; other fields override it"),
+    Field::new("statblock", Text, "A pasted stat block; other fields override it"),
+    Field::new("class", Text, "A character class"),
+    Field::new("level", Whole(0, limits::LEVEL as i64), "Its level in that class"),
+    Field::new("hd", Loose, "Hit dice: 4+1, 1-1, 1/2"),
+    Field::new("thac0", Whole(-100, 1000), "The roll to hit armour class 0, before 20 repeats"),
+    Field::new("ac", Whole(-100, 20), "Armour class, with shield, magic and Dexterity counted in"),
+    Field::new("armour", Loose, "What it wears, for weapon-against-armour adjustments: chain and shield"),
+    Field::new("hp", Several(&Loose), "Hit points: a number, dice, or a list with one for each member"),
+    Field::new("size", Choice(&["small", "medium", "large", "s", "m", "l"]), "Its size"),
+    Field::new("move", Whole(0, 100), "Movement rate in inches"),
+    Field::new("str", Loose, "Strength: 17, 18/76"),
+    Field::new("dex", ABILITY, "Dexterity"),
+    Field::new("cha", ABILITY, "Charisma"),
+    Field::new("morale", Whole(0, 1000), "A percentage, or from 2 to 12 on the 2d6 scale"),
+    Field::new("loyalty", Whole(-100, 1000), "A hireling's loyalty, as a percentage"),
+    Field::new("weapon", Text, "A melee weapon, with any magic: long sword +1"),
+    Field::new("speed", Whole(0, 100), "Speed factor"),
+    Field::new("length", Decimal(0.0, 100.0), "The weapon's length in feet"),
+    Field::new("damage", Loose, "Dice, with / between the attacks of one routine"),
+    Field::new("attacks", Loose, "Routines a round: 2, 3/2"),
+    Field::new("missile", Text, "A missile weapon"),
+    Field::new("cast", Several(&Text), "A spell, or a list cast in order"),
+    Field::new("casting_time", Several(&TIME), "Segments, in place of the spell's own"),
+    Field::new("use", Text, "A wand, staff, rod or scroll"),
+    Field::new("drink", Text, "A potion"),
+    Field::new("activation_time", TIME, "Segments for the device or potion"),
+    Field::new("action", Several(&Choice(ACTIONS)), "What it declares; a list gives one for each round"),
+    Field::new("target", Several(&Text), "A name, random, casters or weakest; a list gives one for each round"),
+    Field::new("delay", Several(&Whole(0, 20)), "Segments spent first; a list gives one for each round"),
+    Field::new("holds_spell", Switch, "When a foe reaches it, it holds its spell and strikes"),
+    Field::new("surprises_on", Whole(0, 6), "Its chance in 6 to surprise"),
+    Field::new("surprised_on", Whole(0, 6), "Its chance in 6 to be surprised"),
+    Field::new("iaijutsu", Switch, "The fast draw"),
+    Field::new("initiative_bonus", Whole(-20, 20), "Its own bonus; more is earlier"),
+    Field::new("cover", Whole(0, 100), "Percent behind something solid"),
+    Field::new("concealment", Whole(0, 100), "Percent hidden"),
+    Field::new("reaction_modifier", Whole(-200, 200), "Bribes, race and alignment in a parley"),
+    Field::new("hasted", Switch, "Hasted throughout"),
+    Field::new("slowed", Switch, "Slowed throughout"),
+    Field::new("invisible", Switch, "Unseen until it attacks"),
+    Field::new("mounted", Switch, "Charges as a quadruped, and a lance does double damage"),
+    Field::new("quadruped", Switch, "Charges faster outdoors"),
+    Field::new("mindless", Switch, "Never checks morale, and saves at half its hit dice"),
+    Field::new("undead", Switch, "Immune to sleep and the like"),
+    Field::new("person", Switch, "Subject to hold person"),
+    Field::new("numbers", Named(&Decimal(-1e6, 1e6)), "Numbers of your own, for a house rule's formulas"),
+];
+
+#[rustfmt::skip]
+const WEAPON: &[Field] = &[
+    Field::new("name", Text, "How combatants name it"),
+    Field::new("speed", Whole(0, 100), "Speed factor, for a melee weapon"),
+    Field::new("length", Decimal(0.0, 100.0), "Feet"),
+    Field::new("damage", Loose, "Dice against small and medium foes"),
+    Field::new("damage_large", Loose, "Dice against large foes"),
+    Field::new("two_handed", Switch, "It needs both hands"),
+    Field::new("set", Switch, "It can be set against a charge"),
+    Field::new("against_armour", Several(&Whole(-20, 20)), "Nine adjustments, for armour types 2 to 10"),
+    Field::new("range", Several(&Decimal(0.0, 1000.0)), "Short, medium and long range in inches, for a missile weapon"),
+    Field::new("rate", Loose, "Shots a round"),
+];
+
+#[rustfmt::skip]
+pub const SPELL: &[Field] = &[
+    Field::new("name", Text, "The spell, or the potion or device in full"),
+    Field::new("class", Text, "The class whose version this is; any by default"),
+    Field::new("level", Whole(0, 9), "The spell's level"),
+    Field::new("casting_time", TIME, "Segments"),
+    Field::new("on", Choice(&["foe", "ally", "self"]), "Whom it is cast on"),
+    Field::new("reach", Choice(&["any", "near", "touch"]), "near needs a foe in reach, and touch a hit as well"),
+    Field::new("targets", Loose, "Formula: how many it takes in"),
+    Field::new("affects", Loose, "Formula: whether it can work on a creature"),
+    Field::new("stopped_by", Choice(CONDITIONS), "A condition that wards it off"),
+    Field::new("damage", Loose, "Dice"),
+    Field::new("healing", Loose, "Dice"),
+    Field::new("times", Loose, "Formula: how many times the dice are rolled"),
+    Field::new("plus", Loose, "Formula: added once"),
+    Field::new("lingering", Several(&Loose), "Dice of damage at the end of this round and each that follows"),
+    Field::new("save", Choice(&["none", "negates", "half"]), "What a saving throw does"),
+    Field::new("save_as", Choice(&["poison", "petrification", "wand", "breath", "spell"]), "The column saved on"),
+    Field::new("save_when", Loose, "Formula: whether the creature is allowed a save"),
+    Field::new("save_bonus", Loose, "Formula: added to the saving throw"),
+    Field::new("condition", Choice(CONDITIONS), "What it leaves the creature"),
+    Field::new("duration", Loose, "Formula: rounds; the whole fight by default"),
+    Field::new("note", Text, "What the simulation assumes, shown whenever it is cast"),
+];

@@ -1,0 +1,224 @@
+//! A combatant's spells, devices and potions: which one is meant, and how long it takes.
+
+use std::sync::Arc;
+
+use super::effects::{Effect, Spellbook};
+use crate::input::{Node, Reader};
+use crate::tables::{Class, Device, Spell};
+use crate::{limits, names};
+
+/// A scroll's spell works at this level at least (DMG 128).
+const SCROLL_LEVEL: u8 = 6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Item {
+    Spell,
+    Scroll,
+    Wand,
+    Staff,
+    Rod,
+    Other,
+    Potion,
+}
+
+#[derive(Clone, Debug)]
+pub struct Magic {
+    pub name: String,
+    pub item: Item,
+    /// Segments. A potion has none of its own: the ruleset rolls it.
+    pub time: Option<u16>,
+    /// The scenario set the time, so no ruleset overrides it.
+    pub time_given: bool,
+    pub spell_level: u8,
+    pub caster_level: u8,
+    pub effect: Option<Arc<Effect>>,
+}
+
+struct Shelf<'a> {
+    fields: &'a Reader<'a>,
+    about: &'a str,
+    class: Option<&'static Class>,
+    level: u8,
+    spellbook: &'a Spellbook,
+}
+
+pub fn read(
+    fields: &Reader,
+    about: &str,
+    class: Option<&'static Class>,
+    level: u8,
+    spellbook: &Spellbook,
+) -> Vec<Magic> {
+    let shelf = Shelf { fields, about, class, level, spellbook };
+    let (spells, times) = (fields.items("cast"), fields.items("casting_time"));
+    if spells.len().max(times.len()) > limits::SPELLS {
+        fields.fault(
+            "cast",
+            format!("the list is past the limit of {} spells", limits::SPELLS),
+            "keep those that the fight could reach",
+        );
+        return Vec::new();
+    }
+    if !times.is_empty() && times.len() < spells.len() {
+        fields
+            .findings
+            .note(about, format!("casting_time applies to the first {} only", names::counted(times.len(), "spell")));
+    }
+    let activation = fields.whole("activation_time");
+    let mut magic = Vec::new();
+    magic.extend(fields.text("drink").map(|text| shelf.potion(&text, activation)));
+    for nth in 0..spells.len().max(times.len()) {
+        let time = times.get(nth).and_then(|node| fields.number_of("casting_time", node)).map(|time| time as u16);
+        magic.extend(match spells.get(nth) {
+            Some(node) => fields.text_of("cast", node).and_then(|text| shelf.spell(&text, node, time, "casting_time")),
+            None => Some(shelf.unnamed("a spell", Item::Spell, time)),
+        });
+    }
+    match fields.node("use") {
+        Some(node) => magic.extend(fields.text("use").and_then(|text| shelf.device(&text, node, activation))),
+        None if activation.is_some() && !fields.has("drink") => {
+            magic.push(shelf.unnamed("a device", Item::Other, activation))
+        }
+        None => {}
+    }
+    magic
+}
+
+impl Shelf<'_> {
+    fn unnamed(&self, name: &str, item: Item, time: Option<u16>) -> Magic {
+        Magic {
+            name: name.to_owned(),
+            item,
+            time,
+            time_given: time.is_some(),
+            spell_level: 0,
+            caster_level: self.level,
+            effect: None,
+        }
+    }
+
+    /// Gives magic its effect, and says what is assumed of it or that there is none.
+    fn with_effect(&self, magic: Magic, effect: Option<Arc<Effect>>) -> Magic {
+        match effect.as_ref().map(|effect| &effect.note) {
+            Some(Some(note)) => self.fields.findings.note(&magic.name, note),
+            Some(None) => {}
+            None => self.fields.findings.note(&magic.name, "timed, but its effect is not simulated"),
+        }
+        Magic { effect, ..magic }
+    }
+
+    fn refuse<T>(&self, node: &Node, cause: String, mend: String) -> Option<T> {
+        self.fields.findings.keep(Err(node.place.fault(cause, mend)))
+    }
+
+    fn spell(&self, text: &str, node: &Node, given: Option<u16>, time_field: &str) -> Option<Magic> {
+        let list = self.class.and_then(|class| class.casts_as.as_deref());
+        let mut versions = Spell::versions(text);
+        if versions.iter().any(|spell| Some(spell.class.as_str()) == list) {
+            versions.retain(|spell| Some(spell.class.as_str()) == list);
+        }
+        let book = versions.first().copied();
+        let name = book.map_or(text, |spell| &spell.name);
+        let own = self.spellbook.find(name, book.map(|spell| spell.class.as_str()).or(list));
+        if book.is_none() && own.is_none() {
+            let known = self.spellbook.own_names().chain(Spell::all().iter().map(|spell| spell.name.as_str()));
+            let mend = names::suggest(text, known, "see `speedfactor list spells`, or define it under [[spell]]");
+            return self.refuse(node, format!("there is no spell called \"{text}\""), mend);
+        }
+        let fixed = given.or(own.and_then(|own| own.casting_time));
+        if fixed.is_none() && versions.iter().any(|spell| spell.casting_time() != versions[0].casting_time()) {
+            let time = |spell: &&Spell| {
+                format!(
+                    "{} {}",
+                    spell.class,
+                    spell.casting_time().map_or("no fixed time".to_owned(), |time| names::counted(time, "segment"))
+                )
+            };
+            let times: Vec<String> = versions.iter().map(time).collect();
+            let mend = format!("give the caster's class, or write \"{}\"", versions[0].full_name());
+            return self.refuse(
+                node,
+                format!("the casting time of {name} depends on the class: {}", times.join(", ")),
+                mend,
+            );
+        }
+        let Some(time) = fixed.or(book.and_then(Spell::casting_time)) else {
+            return self.refuse(
+                node,
+                format!("{name} has no fixed casting time"),
+                format!("give one in segments, as in {time_field} = 10"),
+            );
+        };
+        let magic = Magic {
+            time_given: given.is_some(),
+            spell_level: own.and_then(|own| own.level).or(book.map(|spell| spell.level)).unwrap_or(0),
+            ..self.unnamed(name, Item::Spell, Some(time))
+        };
+        Some(self.with_effect(magic, own.and_then(|own| own.effect.clone())))
+    }
+
+    fn potion(&self, text: &str, time: Option<u16>) -> Magic {
+        let mut words = names::words(text);
+        words.retain(|word| !["potion", "of", "a"].contains(&word.as_str()));
+        let name = if words.is_empty() { "a potion".to_owned() } else { format!("potion of {}", words.join(" ")) };
+        let own = self.spellbook.find(&name, None);
+        let time = time.or(own.and_then(|own| own.casting_time));
+        self.with_effect(self.unnamed(&name, Item::Potion, time), own.and_then(|own| own.effect.clone()))
+    }
+
+    fn device(&self, text: &str, node: &Node, given: Option<u16>) -> Option<Magic> {
+        let lower = text.to_lowercase();
+        let kinds = [
+            ("scroll", Item::Scroll),
+            ("wand", Item::Wand),
+            ("staff", Item::Staff),
+            ("rod", Item::Rod),
+            ("potion", Item::Potion),
+        ];
+        let item = kinds
+            .iter()
+            .find(|(word, _)| names::words(text).iter().any(|known| known == word))
+            .map_or(Item::Other, |&(_, item)| item);
+        if item == Item::Potion {
+            return self.refuse(node, "a potion is drunk, not used".to_owned(), format!("write drink = \"{text}\""));
+        }
+        let own = self.spellbook.find(text, None).filter(|_| item != Item::Other || Spell::versions(text).is_empty());
+        let spell = lower.replace("scroll of", "").replace("scroll", "");
+        if item == Item::Scroll && own.is_none() && (given.is_none() || !Spell::versions(&spell).is_empty()) {
+            let spell = self.spell(spell.trim(), node, given, "activation_time")?;
+            let caster_level = SCROLL_LEVEL.max(2 * spell.spell_level);
+            return Some(Magic { name: format!("scroll of {}", spell.name), item, caster_level, ..spell });
+        }
+        let fixed = given.or(own.and_then(|own| own.casting_time));
+        let (name, function, (time, level)) = match Device::functions(text)[..] {
+            [device] => {
+                (device.name.clone(), Some(device.function.as_str()), (fixed.unwrap_or(device.segments), device.level))
+            }
+            ref several @ [_, _, ..] if fixed.is_none() => {
+                let choices: Vec<String> = several.iter().map(|device| format!("\"{}\"", device.full_name())).collect();
+                return self.refuse(
+                    node,
+                    format!("a {} has several functions", several[0].name),
+                    format!("write {}", names::listed(&choices, "or")),
+                );
+            }
+            _ if item == Item::Staff => (text.to_owned(), None, (fixed.unwrap_or(Device::STAFF.0), Device::STAFF.1)),
+            _ => {
+                let unknown = || {
+                    let known = Device::all().iter().map(|device| device.name.as_str());
+                    let mend = names::suggest(
+                        text,
+                        known,
+                        "give its activation_time in segments, or see `speedfactor list devices`",
+                    );
+                    self.refuse(node, format!("there is no device called \"{text}\""), mend)
+                };
+                (text.to_owned(), None, (fixed.or_else(unknown)?, self.level))
+            }
+        };
+        let effect =
+            own.and_then(|own| own.effect.clone()).or_else(|| self.spellbook.find(function?, None)?.effect.clone());
+        let magic = Magic { time_given: fixed.is_some(), caster_level: level, ..self.unnamed(&name, item, Some(time)) };
+        Some(self.with_effect(magic, effect))
+    }
+}

@@ -1,0 +1,143 @@
+//! The scenario behind `matchup`: one attacker against one caster, with no file.
+
+use super::{Axis, Draft};
+use crate::error::{Fault, Place, Result};
+use crate::input::{Node, Note, Table, Value};
+use crate::names;
+use crate::tables::{Class, Spell};
+
+/// Enough hit points that nobody falls, so that the answer is about timing alone.
+const STURDY: &str = "100";
+
+/// One attacker against one caster. Each field takes a value, a comma list, a range or `all`.
+#[derive(Clone, Debug, Default)]
+pub struct Matchup {
+    /// The attacker's melee weapon.
+    pub weapon: Option<String>,
+    /// The attacker's missile weapon.
+    pub missile: Option<String>,
+    /// The speed factor, alone or in place of the weapon's own.
+    pub speed: Option<String>,
+    /// A monster from the bestiary, as the attacker.
+    pub monster: Option<String>,
+    /// One stat block, as the attacker.
+    pub statblock: Option<String>,
+    /// The spell.
+    pub spell: Option<String>,
+    /// The casting time, alone or in place of the spell's own.
+    pub casting_time: Option<String>,
+    /// The caster's class, for a spell that several classes have.
+    pub class: Option<String>,
+}
+
+impl Matchup {
+    pub(crate) fn draft(&self) -> Result<(Draft, Vec<Axis>, Vec<Note>)> {
+        let is_monster = self.monster.is_some() || self.statblock.is_some();
+        if !is_monster && self.weapon.is_none() && self.missile.is_none() && self.speed.is_none() {
+            return Err(Fault::new(
+                "a matchup needs an attacker",
+                "add --weapon \"long sword\", or --missile, --speed, --monster or --statblock",
+            )
+            .into());
+        }
+        if self.spell.is_none() && self.casting_time.is_none() {
+            return Err(Fault::new("a matchup needs a spell", "add --spell fireball, or --casting-time 3").into());
+        }
+        if self.missile.is_some() && (self.weapon.is_some() || self.speed.is_some()) {
+            return Err(Fault::new(
+                "an attacker shoots or strikes, not both",
+                "keep --missile, or --weapon and --speed",
+            )
+            .into());
+        }
+        let combatant = |fields: &[(&str, &str)]| {
+            let mut table = Table::default();
+            fields.iter().for_each(|(field, text)| table.set(field, Node::typed(text, &Place::Nowhere)));
+            table
+        };
+        let fighter = [
+            ("side", "Attackers"),
+            ("name", "Fighter"),
+            ("class", "fighter"),
+            ("level", "1"),
+            ("ac", "4"),
+            ("hp", STURDY),
+        ];
+        let mut pair = [
+            combatant(&fighter[..if is_monster { 1 } else { fighter.len() }]),
+            combatant(&[
+                ("side", "Defenders"),
+                ("name", "Mage"),
+                ("level", "1"),
+                ("hd", "1"),
+                ("ac", "10"),
+                ("hp", STURDY),
+            ]),
+        ];
+        for (who, field, text) in [(0, "statblock", &self.statblock), (1, "class", &self.class)] {
+            text.iter().for_each(|text| {
+                pair[who].set(field, Node::text(text, &Place::option(format!("--{field} \"{text}\""))))
+            });
+        }
+        if self.class.is_some() {
+            pair[1].remove("hd");
+        }
+        let options = [
+            (0, "monster", "monster", &self.monster),
+            (0, "weapon", "weapon", &self.weapon),
+            (0, "missile", "missile", &self.missile),
+            (0, "speed", "speed", &self.speed),
+            (1, "spell", "cast", &self.spell),
+            (1, "casting_time", "casting_time", &self.casting_time),
+        ];
+        let (mut axes, mut notes, mut words) = (Vec::new(), Vec::new(), [Vec::new(), Vec::new()]);
+        for (who, option, field, text) in options {
+            let Some(text) = text else { continue };
+            let place = Place::option(format!("--{} \"{text}\"", option.replace('_', "-")));
+            let mut axis = Axis { name: option.to_owned(), ..Axis::read(field, &Node::text(text, &place))? };
+            if let Some(list) = self
+                .class
+                .as_deref()
+                .and_then(|class| Class::find(class)?.casts_as.as_ref())
+                .filter(|_| field == "cast" && text.eq_ignore_ascii_case("all"))
+            {
+                axis.values.retain(|(label, _)| Spell::versions(label).iter().any(|spell| spell.class == *list));
+            }
+            notes.append(&mut axis.notes);
+            pair[who].set(field, axis.values[0].1.clone());
+            words[who].push(phrase(option, &axis));
+            if axis.values.len() > 1 {
+                axes.push((who, axis));
+            }
+        }
+        if is_monster && (self.monster.is_none() || axes.iter().any(|(_, axis)| axis.name == "monster")) {
+            pair[0].set("name", Node::text("Monster", &Place::Nowhere));
+        }
+        let names = pair
+            .each_ref()
+            .map(|own| super::presets::expand(own, &Default::default()).scalar("name").unwrap_or("Monster".to_owned()));
+        let [attacker, spell] =
+            words.map(|words| if words.is_empty() { "a monster".to_owned() } else { words.join(", ") });
+        let mut title = format!("{attacker} against {spell}: which comes first?");
+        title.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+        let mut table = combatant(&[("title", &crate::input::quoted(&title))]);
+        let node = |value| Node { value, place: Place::Nowhere };
+        table.set("combatant", node(Value::List(pair.map(|own| node(Value::Table(own))).into())));
+        let attacker = if is_monster { "" } else { " a first-level fighter (THAC0 20) and" };
+        notes.push(Note::new("", format!("unless --set says otherwise, the matchup has{attacker} a first-level caster of armour class 10, with hit points enough not to fall")));
+        let axes = axes.into_iter().map(|(who, axis)| Axis { key: format!("{}.{}", names[who], axis.key), ..axis });
+        Ok((Draft::from_table("matchup", table), axes.collect(), notes))
+    }
+}
+
+/// How one option reads in the title.
+fn phrase(option: &str, axis: &Axis) -> String {
+    match (&axis.values[..], option) {
+        ([(only, _)], "speed") => format!("speed factor {only}"),
+        ([(only, _)], "casting_time") => format!("a spell of {}", names::counted(only, "segment")),
+        ([(only, _)], _) => only.clone(),
+        (_, "speed") => "speed factor".to_owned(),
+        (_, "casting_time") => "casting time".to_owned(),
+        _ => format!("{option}s"),
+    }
+}

@@ -1,0 +1,200 @@
+//! Scenarios: who fights whom, and how. A [`Draft`] is the file as typed; a [`Scenario`] is
+//! one that has been checked.
+
+mod arms;
+mod combatant;
+mod draft;
+mod effects;
+mod fields;
+mod library;
+mod magic;
+mod matchup;
+mod orders;
+mod presets;
+mod sweep;
+
+pub use arms::{Melee, Shooting};
+pub use combatant::{Combatant, HitPoints, Role};
+pub use draft::Draft;
+pub(crate) use draft::rulesets;
+pub use effects::{Condition, Effect, Reach, Recipient, Save, Working};
+pub use fields::SCENARIO as FIELDS;
+pub use library::{built_in, starter};
+pub use magic::{Item, Magic};
+pub use matchup::Matchup;
+pub use orders::{Action, Aim, Orders};
+pub use sweep::{Axis, too_many};
+
+use crate::error::{Place, Result};
+use crate::input::{Findings, Note, Reader, Table};
+use crate::limits;
+use crate::names;
+use crate::sides::{BySide, Side};
+
+/// Within this many feet a foe can be struck (DMG 66).
+pub const REACH_FEET: i32 = 10;
+
+/// How long a fight goes on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rounds {
+    AtMost(u16),
+    /// Until one side is out, or the stated limit.
+    All,
+}
+
+impl Rounds {
+    pub fn limit(self) -> u16 {
+        match self {
+            Self::AtMost(rounds) => rounds,
+            Self::All => limits::ROUNDS,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Scenario {
+    pub rounds: Rounds,
+    /// In feet.
+    pub distance: i32,
+    pub outdoors: bool,
+    pub surprise: bool,
+    pub morale: bool,
+    pub reaction: bool,
+    pub sides: BySide<String>,
+    pub combatants: Vec<Combatant>,
+    pub notes: Vec<Note>,
+}
+
+impl Scenario {
+    /// `start` is where a fault that belongs to the whole file is pointed.
+    fn read(table: &Table, start: &Place) -> Result<Self> {
+        let findings = Findings::default();
+        let file = Reader::new(table, start, FIELDS, &findings);
+        file.whole::<u8>("format");
+        file.text("title");
+        file.text("metric");
+        let rounds = read_rounds(&file).unwrap_or(Rounds::AtMost(1));
+        let distance = file.whole("distance").unwrap_or(REACH_FEET);
+        let [outdoors, surprise, morale, reaction] =
+            ["outdoors", "surprise", "morale", "reaction"].map(|switch| file.is_on(switch));
+        let (armoury, spellbook) = (arms::Armoury::read(&file), effects::Spellbook::read(&file));
+
+        let typed = file.tables("combatant");
+        let tables: Vec<Table> = typed.iter().map(|(table, _)| presets::expand(table, &findings)).collect();
+        let readers: Vec<Reader> = tables
+            .iter()
+            .zip(&typed)
+            .map(|(table, (_, place))| Reader::new(table, place, fields::COMBATANT, &findings))
+            .collect();
+        let (sides, roll_call) = read_sides(&file, &readers);
+        let read = |(index, reader)| Combatant::read(reader, index, &roll_call, &armoury, &spellbook);
+        let combatants: Vec<Combatant> = readers.iter().enumerate().map(read).collect();
+        for side in Side::BOTH {
+            let count: usize =
+                combatants.iter().filter(|combatant| combatant.side == side).map(|combatant| combatant.count).sum();
+            if count > limits::COMBATANTS_A_SIDE {
+                let cause = format!(
+                    "{} has {count} combatants, past the limit of {} a side",
+                    sides[side],
+                    limits::COMBATANTS_A_SIDE
+                );
+                file.fault("combatant", cause, "lower a `count`");
+            }
+        }
+        drop(readers);
+        Ok(Self {
+            rounds,
+            distance,
+            outdoors,
+            surprise,
+            morale,
+            reaction,
+            sides,
+            combatants,
+            notes: findings.finish()?,
+        })
+    }
+
+    pub fn on_side(&self, side: Side) -> impl Iterator<Item = &Combatant> + Clone {
+        self.combatants.iter().filter(move |combatant| combatant.side == side)
+    }
+
+    pub fn starts_in_reach(&self) -> bool {
+        self.distance <= REACH_FEET
+    }
+}
+
+fn read_rounds(file: &Reader) -> Option<Rounds> {
+    let text = file.text("rounds")?;
+    let mend = format!("give a number from 1 to {}, or \"all\"", limits::ROUNDS);
+    match text.parse::<u128>() {
+        _ if text.eq_ignore_ascii_case("all") => Some(Rounds::All),
+        Ok(rounds) if rounds > u128::from(limits::ROUNDS) => {
+            file.refuse("rounds", format!("{rounds} rounds is past the limit of {}", limits::ROUNDS), mend)
+        }
+        Ok(rounds @ 1..) => Some(Rounds::AtMost(rounds as u16)),
+        _ => file.refuse("rounds", format!("rounds cannot be \"{text}\""), mend),
+    }
+}
+
+/// Each combatant's name and side, by which targets are found.
+struct RollCall {
+    entries: Vec<(String, Side)>,
+    by_name: rustc_hash::FxHashMap<String, usize>,
+}
+
+/// A name as it is compared: whatever its case and spacing, but with its signs.
+fn folded(name: &str) -> String {
+    name.to_lowercase().replace(['’', '‘'], "'").split_whitespace().collect()
+}
+
+fn read_sides(file: &Reader, combatants: &[Reader]) -> (BySide<String>, RollCall) {
+    let mut sides: Vec<String> = Vec::new();
+    let mut roll_call = RollCall { entries: Vec::new(), by_name: Default::default() };
+    let faults = file.findings.faults();
+    for (index, combatant) in combatants.iter().enumerate() {
+        let [name, side] = ["name", "side"].map(|field| {
+            combatant.text(field).map(|text| text.replace(char::is_control, " ")).filter(|text| !text.is_empty())
+        });
+        let name = name.unwrap_or(format!("Combatant {}", index + 1));
+        if roll_call.by_name.insert(folded(&name), index).is_some() {
+            combatant.fault(
+                "name",
+                format!("two combatants are called \"{name}\""),
+                "rename one, or make them one group with `count`",
+            );
+        }
+        let known = side.as_ref().and_then(|side| sides.iter().position(|known| folded(known) == folded(side)));
+        let at = match (side, known) {
+            (_, Some(at)) => at,
+            (Some(side), _) if sides.len() < 2 => {
+                sides.push(side);
+                sides.len() - 1
+            }
+            (Some(side), _) => {
+                let cause = format!("\"{side}\" would be a third side, and a fight has two");
+                combatant.refuse("side", cause, names::choices(&side, &[&sides[0], &sides[1]])).unwrap_or(1)
+            }
+            (None, _) => {
+                combatant.refuse("side", format!("{name} has no side"), "add one, as in side = \"Party\"").unwrap_or(0)
+            }
+        };
+        roll_call.entries.push((name, Side::BOTH[at]));
+    }
+    match (combatants.last(), &sides[..]) {
+        (None, _) => file.fault(
+            "combatant",
+            "the scenario has no combatants",
+            "add a [[combatant]] for each side; `speedfactor new` writes a starter",
+        ),
+        (Some(last), [only]) if file.findings.faults() == faults => {
+            last.fault(
+                "side",
+                format!("there is only one side, \"{only}\", and a fight needs two sides"),
+                "give at least one combatant another side",
+            );
+        }
+        _ => {}
+    }
+    (BySide::with(|side| sides.get(side as usize).cloned().unwrap_or_default()), roll_call)
+}

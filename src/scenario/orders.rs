@@ -1,0 +1,167 @@
+//! What a combatant declares, round by round.
+
+use super::{Combatant, Item, Recipient, RollCall, fields, folded};
+use crate::input::{Node, Reader};
+use crate::names;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// Casts while spells last, else shoots, else strikes.
+    Auto,
+    Strike,
+    Shoot,
+    Cast,
+    Use,
+    Drink,
+    Turn,
+    Close,
+    Charge,
+    Set,
+    Wait,
+    Parry,
+    Flee,
+    Parley,
+    Backstab,
+}
+
+impl Action {
+    #[rustfmt::skip]
+    const ALL: [Self; 15] = [
+        Self::Auto, Self::Strike, Self::Shoot, Self::Cast, Self::Use, Self::Drink, Self::Turn, Self::Close,
+        Self::Charge, Self::Set, Self::Wait, Self::Parry, Self::Flee, Self::Parley, Self::Backstab,
+    ];
+
+    pub fn name(self) -> &'static str {
+        fields::ACTIONS[self as usize]
+    }
+
+    /// Whether it calls on that kind of magic.
+    pub fn works(self, item: Item) -> bool {
+        match self {
+            Self::Auto => true,
+            Self::Cast => item == Item::Spell,
+            Self::Drink => item == Item::Potion,
+            Self::Use => !matches!(item, Item::Spell | Item::Potion),
+            _ => false,
+        }
+    }
+}
+
+/// How a target is chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Aim {
+    Random,
+    Casters,
+    Weakest,
+    /// A combatant or group, by its place in the scenario.
+    Named(usize),
+}
+
+/// One entry for each round; the last action and target stand from then on.
+#[derive(Clone, Debug)]
+pub struct Orders {
+    pub actions: Vec<Action>,
+    pub aims: Vec<Aim>,
+    pub delays: Vec<u8>,
+}
+
+impl Orders {
+    pub(super) fn read(fields: &Reader, roll_call: &RollCall) -> Self {
+        let aim = |node: &Node| {
+            let text = fields.text_of("target", node)?;
+            let policies = [("random", Aim::Random), ("casters", Aim::Casters), ("weakest", Aim::Weakest)];
+            let named = roll_call.by_name.get(&folded(&text)).map(|&at| Aim::Named(at));
+            named.or(policies.iter().find(|(name, _)| names::same(name, &text)).map(|&(_, aim)| aim)).or_else(|| {
+                let known = roll_call
+                    .entries
+                    .iter()
+                    .map(|(name, _)| name.as_str())
+                    .take(200)
+                    .chain(policies.map(|(name, _)| name));
+                let mend = names::suggest(&text, known, "give a combatant's name, or random, casters or weakest");
+                fields
+                    .findings
+                    .keep(Err(node.place.fault(format!("there is no combatant called \"{text}\" to target"), mend)))
+            })
+        };
+        Self {
+            actions: fields
+                .items("action")
+                .iter()
+                .filter_map(|node| fields.choice_of("action", node, &Action::ALL))
+                .collect(),
+            aims: fields.items("target").iter().filter_map(aim).collect(),
+            delays: fields
+                .items("delay")
+                .iter()
+                .filter_map(|node| fields.number_of("delay", node))
+                .map(|delay| delay as u8)
+                .collect(),
+        }
+    }
+
+    /// The action for a round, counted from 1.
+    #[inline]
+    pub fn action(&self, round: usize) -> Action {
+        self.actions.get(round - 1).or(self.actions.last()).copied().unwrap_or(Action::Auto)
+    }
+
+    #[inline]
+    pub fn aim(&self, round: usize) -> Aim {
+        self.aims.get(round - 1).or(self.aims.last()).copied().unwrap_or(Aim::Random)
+    }
+
+    /// The last round that has orders of its own.
+    pub fn rounds(&self) -> usize {
+        self.actions.len().max(self.aims.len()).max(self.delays.len())
+    }
+}
+
+/// Refuses a declaration that the combatant has not the means to carry out.
+pub(super) fn check(combatant: &Combatant, fields: &Reader, roll_call: &RollCall) {
+    let name = &combatant.name;
+    for &action in &combatant.orders.actions {
+        let has_magic = combatant.magic.iter().any(|magic| action.works(magic.item));
+        let (lack, mend) = match action {
+            Action::Strike | Action::Charge | Action::Set | Action::Backstab if combatant.melee.is_none() => {
+                ("has nothing to strike with", "give a weapon or damage")
+            }
+            Action::Shoot if combatant.shooting.is_none() => {
+                ("has no missile weapon", "give one, as in missile = \"long bow\"")
+            }
+            Action::Cast if !has_magic => ("has no spell", "give one, as in cast = \"sleep\""),
+            Action::Use if !has_magic => ("has no device", "give one, as in use = \"wand of lightning\""),
+            Action::Drink if !has_magic => ("has no potion", "give one, as in drink = \"healing\""),
+            Action::Close | Action::Charge | Action::Flee if combatant.movement == 0 => {
+                ("has move = 0", "give a movement rate")
+            }
+            Action::Turn if combatant.class.is_some_and(|class| !class.turns_undead) => {
+                ("is not a cleric or paladin", "change the class or the action")
+            }
+            Action::Backstab if !combatant.class.is_some_and(|class| class.backstabs) => {
+                ("is not a thief or assassin", "give class = \"thief\"")
+            }
+            _ => continue,
+        };
+        fields.fault("action", format!("{name} cannot {}: it {lack}", action.name()), mend);
+    }
+    if combatant.orders.actions.contains(&Action::Turn) {
+        fields.findings.note("turning undead", "timed, but its effect is not simulated");
+    }
+    // A spell with no effect defined may be meant for a friend, for all that can be told.
+    let helps =
+        combatant.magic.iter().any(|magic| magic.effect.as_ref().is_none_or(|effect| effect.on != Recipient::Foe));
+    for aim in &combatant.orders.aims {
+        if let &Aim::Named(at) = aim
+            && let (friend, side) = &roll_call.entries[at]
+            && *side == combatant.side
+            && !helps
+        {
+            fields.fault(
+                "target",
+                format!("{name} cannot attack {friend}, who is on the same side"),
+                "name a combatant of the other side",
+            );
+        }
+    }
+}

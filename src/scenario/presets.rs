@@ -1,0 +1,78 @@
+//! `statblock` and `monster`: each stands for the fields that it would take to type it out.
+
+use crate::error::Fault;
+use crate::import;
+use crate::input::{Findings, Node, Table};
+use crate::names;
+use crate::tables::Monster;
+
+/// The combatant's own fields, and then those of its stat block and its monster.
+pub fn expand(own: &Table, findings: &Findings) -> Table {
+    let mut table = own.clone();
+    let mut notes = Vec::new();
+    for (field, preset) in [("statblock", stat_block as Preset), ("monster", monster)] {
+        let Some((node, text)) = own.get(field).and_then(|node| Some((node, node.scalar()?))) else { continue };
+        match preset(&text, node, &mut notes) {
+            Ok(mut fields) => {
+                // A weapon brings its own damage, and hit dice their own hit points.
+                if table.get("weapon").is_some() {
+                    fields.remove("damage");
+                }
+                if field == "monster" && table.get("hd").is_some() {
+                    fields.remove("hp");
+                }
+                fields.0.into_iter().for_each(|entry| table.fill(&entry.key, entry.node));
+            }
+            Err(faults) => faults.into_iter().for_each(|fault| findings.add(fault)),
+        }
+    }
+    let name = table.scalar("name").unwrap_or_default();
+    notes.into_iter().for_each(|note| findings.note(&name, note));
+    table
+}
+
+type Preset = fn(&str, &Node, &mut Vec<String>) -> Result<Table, Vec<Fault>>;
+
+fn stat_block(text: &str, node: &Node, notes: &mut Vec<String>) -> Result<Table, Vec<Fault>> {
+    let fault = |error: import::ImportError| node.place.fault(error.message, error.mend);
+    let imported = import::statblock(text).map_err(|errors| errors.into_iter().map(fault).collect::<Vec<_>>())?;
+    notes.extend(imported.notes);
+    let mut fields = Table::default();
+    imported.fields.iter().for_each(|(field, value)| fields.set(field, Node::from_toml(value, &node.place)));
+    Ok(fields)
+}
+
+fn monster(text: &str, node: &Node, notes: &mut Vec<String>) -> Result<Table, Vec<Fault>> {
+    let Some(monster) = Monster::find(text) else {
+        let known = Monster::all().iter().map(|monster| monster.name.as_str());
+        let mend = names::suggest(text, known, "see `speedfactor list monsters`, or paste a stat block");
+        return Err(vec![node.place.fault(format!("the bestiary has no \"{text}\""), mend)]);
+    };
+    if !names::squash(text).starts_with(&names::squash(&monster.name)) {
+        notes.push(format!("\"{text}\" is taken as a {}", monster.name));
+    }
+    if !monster.not_simulated.is_empty() {
+        notes.push(format!("not simulated: {}", monster.not_simulated));
+    }
+    let mut name = monster.name.clone();
+    name[..1].make_ascii_uppercase();
+    let texts = [
+        &name,
+        &monster.hd,
+        &monster.hp,
+        &monster.ac,
+        &monster.movement,
+        &monster.size,
+        &monster.damage,
+        &monster.weapon,
+    ]
+    .map(String::clone);
+    let switches = [monster.quadruped, monster.mindless, monster.undead, monster.person].map(|on| on.to_string());
+    let keys =
+        ["name", "hd", "hp", "ac", "move", "size", "damage", "weapon", "quadruped", "mindless", "undead", "person"];
+    let mut fields = Table::default();
+    for (key, text) in keys.into_iter().zip(texts.into_iter().chain(switches)).filter(|(_, text)| !text.is_empty()) {
+        fields.set(key, Node::text(text, &node.place));
+    }
+    Ok(fields)
+}

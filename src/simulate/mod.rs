@@ -1,0 +1,206 @@
+//! Running a study: sampling on every core, solving exactly, and replaying single trials.
+
+mod chance;
+mod exact;
+mod replay;
+mod sample;
+mod study;
+mod tally;
+mod tree;
+
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+
+pub use chance::Chance;
+pub use replay::{DiceGrid, Focus, Replay};
+pub use study::{Arm, Method, Study};
+pub use tally::Estimate;
+
+use crate::dice::Seed;
+use crate::engine::{Board, Measure, Metric, Scale};
+use crate::error::{Error, Fault, Result};
+use crate::input::Note;
+use crate::limits;
+use crate::names::thousands;
+use exact::Solution;
+use tally::Tally;
+
+/// `--margin` looks at its intervals only after a multiple of this many trials.
+const MARGIN_STEP: u64 = 10_000;
+
+/// One figure of one cell under one ruleset.
+pub struct Figure {
+    pub metric: Metric,
+    pub subject: String,
+    pub versus: String,
+    pub estimate: Estimate,
+    pub exact: Option<Chance>,
+    /// From the first arm of the cell, in a comparison.
+    pub difference: Option<Estimate>,
+}
+
+/// What one cell came to under one ruleset.
+pub struct Finding {
+    pub rules: String,
+    pub labels: Vec<String>,
+    /// `None` if it was solved and not sampled.
+    pub trials: Option<u64>,
+    pub figures: Vec<Figure>,
+}
+
+impl Study {
+    /// Plays every cell. `progress` is told the share that is done.
+    pub(crate) fn simulate(&self, progress: &(dyn Fn(f64) + Sync)) -> Result<(Vec<Finding>, Vec<Note>)> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
+        pool.map_err(|why| Error::Failed(format!("the worker threads could not be started: {why}")))?.install(|| {
+            let mut notes = self.vet()?;
+            let (cells, done) = (self.cells(), AtomicU64::new(0));
+            // A cell counts for a million units, shared among its chunks.
+            let advance = |share: f64| {
+                let units = (share * 1e6) as u64;
+                progress((done.fetch_add(units, Ordering::Relaxed) + units) as f64 / 1e6 / cells as f64);
+            };
+            let findings = in_order(cells, |cell| self.settle(self.arms(cell)?, &advance))?;
+            let findings: Vec<Finding> = findings.into_iter().flatten().collect();
+            if matches!(self.method, Method::Margin(_))
+                && findings.iter().any(|finding| finding.trials == Some(limits::MARGIN_TRIALS))
+            {
+                notes.push(Note::new(
+                    "",
+                    format!(
+                        "stopped at the limit of {} trials, so the margin may not be met",
+                        thousands(limits::MARGIN_TRIALS)
+                    ),
+                ));
+            }
+            Ok((findings, notes))
+        })
+    }
+
+    fn settle(&self, arms: Vec<Arm>, advance: &(dyn Fn(f64) + Sync)) -> Result<Vec<Finding>> {
+        let boards: Vec<&Board> = arms.iter().map(|arm| &arm.board).collect();
+        let seed = Seed::new(self.seed);
+        let tallies = match self.method {
+            Method::Exact => None,
+            Method::Trials(trials) => Some(
+                sample::Sampler::new(&boards, seed, trials, self.compared)
+                    .run(0..trials, &|done| advance(done as f64 / trials as f64))?,
+            ),
+            Method::Margin(margin) => Some(sample_to_margin(&boards, seed, margin, self.compared, advance)?),
+        };
+        let solve = if self.method == Method::Exact { exact::solve } else { exact::solve_if_cheap };
+        let solutions = in_order(boards.len(), |nth| solve(boards[nth]))?;
+        if tallies.is_none() {
+            advance(1.0);
+        }
+        let longest = tallies
+            .iter()
+            .flatten()
+            .map(Tally::longest)
+            .chain(solutions.iter().map(Solution::longest))
+            .max()
+            .unwrap_or(0);
+        let finding = |(nth, arm): (usize, &Arm)| {
+            let (tally, solution) = (tallies.as_ref().map(|tallies| &tallies[nth]), &solutions[nth]);
+            let figure = |measure: &Measure| {
+                let exact = solution.value(measure);
+                let solved = |solution: &Solution| solution.value(measure).map_or(0.0, |chance| chance.value);
+                let (estimate, difference) = match (tally, &tallies) {
+                    (Some(tally), Some(tallies)) => {
+                        (tally.estimate(measure), self.compared.then(|| tally.difference(&tallies[0], measure)))
+                    }
+                    _ => (
+                        Estimate::sure(solved(solution)),
+                        self.compared.then(|| Estimate::sure(solved(solution) - solved(&solutions[0]))),
+                    ),
+                };
+                Figure {
+                    metric: measure.metric,
+                    subject: measure.subject.clone(),
+                    versus: measure.versus.clone(),
+                    estimate,
+                    exact,
+                    difference,
+                }
+            };
+            let figures = arm
+                .board
+                .measures()
+                .iter()
+                .cloned()
+                .chain(lengths(&arm.board, longest))
+                .map(|measure| figure(&measure))
+                .collect();
+            Finding {
+                rules: arm.board.rules.name.clone(),
+                labels: arm.labels.clone(),
+                trials: tally.map(|tally| tally.trials),
+                figures,
+            }
+        };
+        Ok(arms.iter().enumerate().map(finding).collect())
+    }
+}
+
+/// Does so many jobs in parallel. A failure calls off the later ones, and the earliest failure is
+/// the one reported, whichever thread met one first.
+fn in_order<T: Send>(jobs: usize, job: impl Fn(usize) -> Result<T> + Sync) -> Result<Vec<T>> {
+    let failed = AtomicUsize::new(usize::MAX);
+    let attempt = |nth| {
+        (nth < failed.load(Ordering::Relaxed))
+            .then(|| job(nth).inspect_err(|_| _ = failed.fetch_min(nth, Ordering::Relaxed)))
+    };
+    (0..jobs).into_par_iter().with_max_len(1).filter_map(attempt).collect::<Vec<_>>().into_iter().collect()
+}
+
+/// The rows for the distribution of fight length. Their slots follow the board's own.
+fn lengths(board: &Board, longest: usize) -> impl Iterator<Item = Measure> {
+    let first = usize::from(!board.scenario.surprise && !board.scenario.reaction);
+    let row = |rounds: usize| Measure {
+        metric: Metric::FightLength,
+        subject: String::new(),
+        versus: rounds.to_string(),
+        slot: board.slots() + rounds,
+        scale: Scale::Chance,
+    };
+    (first..=longest).filter(|_| board.last_round > 1).map(row)
+}
+
+/// Samples in batches whose sizes follow from the tallies alone, so the stopping point is as
+/// reproducible as the rest.
+fn sample_to_margin(
+    boards: &[&Board],
+    seed: Seed,
+    margin: f64,
+    paired: bool,
+    advance: &(dyn Fn(f64) + Sync),
+) -> Result<Vec<Tally>> {
+    // No probability needs more than an even chance does.
+    let at_most = ((0.98 / margin).powi(2) as u64).clamp(MARGIN_STEP, limits::MARGIN_TRIALS);
+    let sampler = sample::Sampler::new(boards, seed, at_most, paired);
+    let told = |done| advance(done as f64 / at_most as f64);
+    let mut tallies = sampler.run(0..MARGIN_STEP, &told)?;
+    loop {
+        let done = tallies[0].trials;
+        let widest = |(board, tally): (&&Board, &Tally)| {
+            let measures = board.measures().iter().cloned().chain(lengths(board, tally.longest()));
+            measures
+                .filter(|measure| measure.scale != Scale::Mean)
+                .map(|measure| tally.estimate(&measure).margin())
+                .fold(0.0, f64::max)
+        };
+        let widest = boards.iter().zip(&tallies).map(widest).fold(0.0, f64::max);
+        if widest <= margin || done >= limits::MARGIN_TRIALS {
+            advance(1.0 - (done as f64 / at_most as f64).min(1.0));
+            return Ok(tallies);
+        }
+        let wanted = (done as f64 * (widest / margin).powi(2).min(10.0)) as u64;
+        let next = wanted.max(done + 1).next_multiple_of(MARGIN_STEP).min(limits::MARGIN_TRIALS);
+        tallies = tally::merged(tallies, sampler.run(done..next, &told)?);
+    }
+}
+
+fn unless_faulted<T>(fault: &mut Option<Fault>, value: T) -> Result<T> {
+    fault.take().map_or(Ok(value), |fault| Err(fault.into()))
+}

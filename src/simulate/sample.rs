@@ -1,0 +1,171 @@
+//! Sampling one cell in parallel chunks. A trial's dice depend on its number alone and tallies are
+//! whole numbers, so neither the threads nor the chunks can change a result.
+
+use std::ops::Range;
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+
+use super::tally::{Slate, Tally, merged};
+use super::tree::{LANES, Tree};
+use crate::dice::{Seed, Seeded};
+use crate::engine::{Board, Fight, Silent};
+use crate::error::Result;
+
+/// A [`Slate`] can hold this many trials.
+const LARGEST_CHUNK: u64 = 1 << 17;
+/// The most pairs of outcomes that are counted in a table.
+const MOST_PAIRS: usize = 1 << 16;
+
+pub struct Sampler<'b> {
+    boards: &'b [&'b Board],
+    /// One for each board, where all are small enough.
+    trees: Option<Vec<Tree>>,
+    seed: Seed,
+    paired: bool,
+    /// Fights between chunks, kept for the timings that they have learnt.
+    idle: Mutex<Vec<Vec<Fight<'b, Seeded>>>>,
+}
+
+impl<'b> Sampler<'b> {
+    /// `trials` is how many are expected, to judge whether trees are worth growing.
+    pub fn new(boards: &'b [&'b Board], seed: Seed, trials: u64, paired: bool) -> Self {
+        let trees = boards.par_iter().map(|board| Tree::grow(board, trials)).collect();
+        Self { boards, trees, seed, paired, idle: Mutex::default() }
+    }
+
+    /// One tally for each board. `progress` is told of each chunk's trials.
+    pub fn run(&self, trials: Range<u64>, progress: &(dyn Fn(u64) + Sync)) -> Result<Vec<Tally>> {
+        let count = trials.end - trials.start;
+        let effort = if self.trees.is_some() {
+            1
+        } else {
+            self.boards[0].size() as u64 * u64::from(self.boards[0].last_round.min(8))
+        };
+        let size = (LARGEST_CHUNK / effort).min(count / 8).max(1);
+        let chunk = |nth: u64| {
+            let start = trials.start + nth * size;
+            let trials = start..trials.end.min(start + size);
+            let tallies = match &self.trees {
+                Some(trees) => Ok(self.walk(trees, trials.clone())),
+                None => self.play(trials.clone()),
+            };
+            progress(trials.end - trials.start);
+            tallies
+        };
+        // Short stretches, so that a thread that falls idle near the end can still take one.
+        let chunks = (0..count.div_ceil(size) as usize).into_par_iter().with_max_len(2);
+        chunks.map(|nth| chunk(nth as u64)).try_reduce(|| self.fresh(), |one, other| Ok(merged(one, other)))
+    }
+
+    fn fresh(&self) -> Vec<Tally> {
+        self.boards.iter().map(|board| Tally::new(board)).collect()
+    }
+
+    fn play(&self, trials: Range<u64>) -> Result<Vec<Tally>> {
+        let rested = self.idle.lock().ok().and_then(|mut idle| idle.pop());
+        let mut fights = rested
+            .unwrap_or_else(|| self.boards.iter().map(|board| Fight::new(board, self.seed.trial(0), Silent)).collect());
+        let (mut tallies, mut slates) =
+            (self.fresh(), self.boards.iter().map(|board| Slate::new(board)).collect::<Vec<_>>());
+        for trial in trials {
+            for nth in 0..fights.len() {
+                fights[nth].dice = self.seed.trial(trial);
+                fights[nth].play();
+                let first = (self.paired && nth > 0).then(|| &fights[0].outcome[..]);
+                slates[nth].add(&fights[nth].outcome, first, &mut tallies[nth]);
+            }
+        }
+        slates.into_iter().zip(&mut tallies).for_each(|(slate, tally)| slate.settle(tally));
+        fights.iter_mut().try_for_each(|fight| super::unless_faulted(&mut fight.fault, ()))?;
+        if let Ok(mut idle) = self.idle.lock() {
+            idle.push(fights);
+        }
+        Ok(tallies)
+    }
+
+    /// Counts how often each outcome comes up, or each pair with the first arm's, and adds them last.
+    fn walk(&self, trees: &[Tree], trials: Range<u64>) -> Vec<Tally> {
+        let mut tallies = self.fresh();
+        let firsts = |nth: usize| if self.paired && nth > 0 { trees[0].outcomes.len() } else { 0 };
+        let tabled = |nth: usize| firsts(nth) * trees[nth].outcomes.len() <= MOST_PAIRS;
+        let mut counts: Vec<Vec<u32>> = trees.iter().map(|tree| vec![0; tree.outcomes.len()]).collect();
+        let mut pairs: Vec<Vec<u32>> = (0..trees.len())
+            .map(|nth| vec![0; if tabled(nth) { firsts(nth) * trees[nth].outcomes.len() } else { 0 }])
+            .collect();
+        for start in trials.clone().step_by(LANES) {
+            let lanes = LANES.min((trials.end - start) as usize);
+            let first = trees[0].walk(self.seed, start);
+            for (nth, tree) in trees.iter().enumerate() {
+                let own = if nth == 0 { first } else { tree.walk(self.seed, start) };
+                own[..lanes].iter().for_each(|&outcome| counts[nth][outcome as usize] += 1);
+                for (&own, &first) in own[..lanes].iter().zip(&first).take(if firsts(nth) > 0 { lanes } else { 0 }) {
+                    match pairs[nth].get_mut(own as usize * firsts(nth) + first as usize) {
+                        Some(count) => *count += 1,
+                        None => {
+                            tallies[nth].add_gaps(&tree.outcomes[own as usize], &trees[0].outcomes[first as usize], 1)
+                        }
+                    }
+                }
+            }
+        }
+        let seen = |counts: &[u32]| {
+            counts
+                .iter()
+                .enumerate()
+                .filter(|(_, count)| **count > 0)
+                .map(|(at, &count)| (at, u64::from(count)))
+                .collect::<Vec<_>>()
+        };
+        for (nth, (tree, tally)) in trees.iter().zip(&mut tallies).enumerate() {
+            seen(&counts[nth]).into_iter().for_each(|(at, times)| tally.add(&tree.outcomes[at], times));
+            for (at, times) in seen(&pairs[nth]) {
+                tally.add_gaps(&tree.outcomes[at / firsts(nth)], &trees[0].outcomes[at % firsts(nth)], times);
+            }
+        }
+        tallies
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Draft, Study};
+
+    const ARMS: [&str; 8] = [
+        "weapon = 'dagger'",
+        "weapon = 'awl pike'",
+        "missile = 'long bow'\ndex = 17",
+        "damage = '1d2/1d3'",
+        "cast = 'fireball'\nlevel = 2",
+        "casting_time = 7",
+        "drink = 'healing'",
+        "speed = 4\nattacks = 2\ndamage = '1d2'",
+    ];
+
+    #[test]
+    fn trees_and_the_engine_give_identical_tallies() {
+        let mut compared = 0;
+        for nth in 0..ARMS.len().pow(2) {
+            let (one, other) = (ARMS[nth % ARMS.len()], ARMS[nth / ARMS.len()]);
+            let text = format!(
+                "distance = {}\n[[combatant]]\nside = 'A'\nhp = 4\n{one}\n[[combatant]]\nside = 'B'\nhp = 3\n{other}",
+                [10, 10, 40][nth % 3]
+            );
+            let names: Vec<&str> = crate::rules::built_in_names().cycle().skip(nth).take(2).collect();
+            let arms = Study::new(Draft::parse("test", &text).unwrap())
+                .unwrap()
+                .rules(&names.join(","))
+                .unwrap()
+                .arms(0)
+                .unwrap();
+            let boards: Vec<&Board> = arms.iter().map(|arm| &arm.board).collect();
+            let sampler = Sampler::new(&boards, Seed::new(nth as u64), 1_000_000, true);
+            if let Some(trees) = &sampler.trees {
+                assert_eq!(sampler.walk(trees, 5..3_000), sampler.play(5..3_000).unwrap(), "{text}");
+                compared += 1;
+            }
+        }
+        assert!(compared > 40, "only {compared} scenarios were small enough");
+    }
+}

@@ -1,0 +1,223 @@
+//! Whole-number tallies, which add up to the same totals in any order, and their intervals.
+
+use crate::engine::{Board, Measure, Scale};
+
+/// Standard errors either side of a 95% interval.
+const Z: f64 = 1.959_963_984_540_054;
+
+/// A figure with its 95% interval.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimate {
+    /// The best guess.
+    pub value: f64,
+    /// The bottom of the interval.
+    pub low: f64,
+    /// The top of the interval.
+    pub high: f64,
+}
+
+impl Estimate {
+    pub(crate) fn sure(value: f64) -> Self {
+        Self { value, low: value, high: value }
+    }
+
+    /// The farther end of the interval.
+    pub fn margin(self) -> f64 {
+        (self.high - self.value).max(self.value - self.low)
+    }
+
+    /// Wilson (1927), which stays honest near 0 and 1.
+    fn wilson(share: f64, trials: f64) -> Self {
+        let spread = Z * Z / trials;
+        let centre = (share + spread / 2.0) / (1.0 + spread);
+        let half = (spread * share * (1.0 - share) + spread * spread / 4.0).sqrt() / (1.0 + spread);
+        Self { value: share, low: (centre - half).clamp(0.0, share), high: (centre + half).clamp(share, 1.0) }
+    }
+
+    fn normal(mean: f64, variance: f64, trials: f64) -> Self {
+        let half = Z * (variance / trials).sqrt();
+        Self { value: mean, low: mean - half, high: mean + half }
+    }
+}
+
+fn variance(mean: f64, squares: f64, trials: f64) -> f64 {
+    ((squares - trials * mean * mean) / (trials - 1.0).max(1.0)).max(0.0)
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Sums {
+    total: u128,
+    squares: u128,
+    /// Of each trial's difference from the first arm.
+    squared_gaps: u128,
+}
+
+/// One arm's totals: a board's slots, and then a slot for each length of fight.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tally {
+    pub trials: u64,
+    sums: Vec<Sums>,
+    slots: usize,
+    rounds_slot: usize,
+}
+
+impl Tally {
+    pub fn new(board: &Board) -> Self {
+        Self {
+            trials: 0,
+            sums: vec![Sums::default(); board.slots()],
+            slots: board.slots(),
+            rounds_slot: board.rounds_slot(),
+        }
+    }
+
+    fn length(&mut self, rounds: u64) -> &mut Sums {
+        let slot = self.slots + rounds as usize;
+        self.sums.resize(self.sums.len().max(slot + 1), Sums::default());
+        &mut self.sums[slot]
+    }
+
+    /// Counts so many trials that came to the same outcome.
+    pub fn add(&mut self, outcome: &[u64], times: u64) {
+        self.trials += times;
+        for (sums, &value) in self.sums.iter_mut().zip(outcome) {
+            let total = u128::from(value) * u128::from(times);
+            sums.total += total;
+            sums.squares += total * u128::from(value);
+        }
+        self.length(outcome[self.rounds_slot]).total += u128::from(times);
+    }
+
+    /// Counts so many trials in which the first arm came to `first` and this one to `own`.
+    pub fn add_gaps(&mut self, own: &[u64], first: &[u64], times: u64) {
+        for ((sums, own), first) in self.sums.iter_mut().zip(own).zip(first) {
+            sums.squared_gaps += u128::from(own.abs_diff(*first)).pow(2) * u128::from(times);
+        }
+        let rounds = [own, first].map(|outcome| outcome[self.rounds_slot]);
+        for rounds in rounds.into_iter().filter(|_| rounds[0] != rounds[1]) {
+            self.length(rounds).squared_gaps += u128::from(times);
+        }
+    }
+
+    /// The most rounds that any fight took.
+    pub fn longest(&self) -> usize {
+        (self.sums.len() - self.slots).saturating_sub(1)
+    }
+
+    /// A slot's total, squares and squared gaps, in the measure's own units.
+    fn scaled(&self, measure: &Measure) -> [f64; 3] {
+        let sums = self.sums.get(measure.slot).copied().unwrap_or_default();
+        let members = if let Scale::Share(members) = measure.scale { members.into() } else { 1.0 };
+        [
+            sums.total as f64 / members,
+            sums.squares as f64 / members / members,
+            sums.squared_gaps as f64 / members / members,
+        ]
+    }
+
+    pub fn estimate(&self, measure: &Measure) -> Estimate {
+        let ([total, squares, _], trials) = (self.scaled(measure), self.trials as f64);
+        let mean = total / trials;
+        let variance = variance(mean, squares, trials);
+        match measure.scale {
+            Scale::Mean => Estimate::normal(mean, variance, trials),
+            // A group's members fall together, so they count for as many trials as their spread shows.
+            Scale::Share(_) if variance > 0.0 => Estimate::wilson(mean, trials * mean * (1.0 - mean) / variance),
+            Scale::Share(_) | Scale::Chance => Estimate::wilson(mean, trials),
+        }
+    }
+
+    /// The paired difference from the first arm: dice that treat both alike add no error.
+    pub fn difference(&self, first: &Self, measure: &Measure) -> Estimate {
+        let ([total, _, gaps], trials) = (self.scaled(measure), self.trials as f64);
+        let mean = (total - first.scaled(measure)[0]) / trials;
+        Estimate::normal(mean, variance(mean, gaps, trials), trials)
+    }
+}
+
+/// Two sets of arms' tallies, added arm by arm.
+pub fn merged(mut tallies: Vec<Tally>, more: Vec<Tally>) -> Vec<Tally> {
+    for (tally, more) in tallies.iter_mut().zip(more) {
+        tally.trials += more.trials;
+        tally.sums.resize(tally.sums.len().max(more.sums.len()), Sums::default());
+        for (sums, more) in tally.sums.iter_mut().zip(more.sums) {
+            *sums = Sums {
+                total: sums.total + more.total,
+                squares: sums.squares + more.squares,
+                squared_gaps: sums.squared_gaps + more.squared_gaps,
+            };
+        }
+    }
+    tallies
+}
+
+/// A chunk's totals in narrow numbers, which a processor adds several at a time.
+pub struct Slate {
+    /// Totals, squares and squared gaps.
+    sums: [Vec<u64>; 3],
+    trials: u64,
+}
+
+impl Slate {
+    /// Outcomes below this can be squared and added for a whole chunk without overflow.
+    const NARROW: u64 = 1 << 22;
+
+    pub fn new(board: &Board) -> Self {
+        Self { sums: [(); 3].map(|()| vec![0; board.slots()]), trials: 0 }
+    }
+
+    /// Counts one trial, and its gaps from the first arm's if there is one to compare with.
+    #[inline]
+    pub fn add(&mut self, outcome: &[u64], first: Option<&[u64]>, tally: &mut Tally) {
+        let bits = |outcome: &[u64]| outcome.iter().fold(0, |bits, value| bits | value);
+        let square = |value: u64| u64::from(value as u32) * u64::from(value as u32);
+        if bits(outcome) | first.map_or(0, bits) >= Self::NARROW {
+            first.into_iter().for_each(|first| tally.add_gaps(outcome, first, 1));
+            return tally.add(outcome, 1);
+        }
+        let [totals, squares, gaps] = &mut self.sums;
+        for ((total, squares), &value) in totals.iter_mut().zip(squares).zip(outcome) {
+            *total += value;
+            *squares += square(value);
+        }
+        self.trials += 1;
+        let rounds = outcome[tally.rounds_slot];
+        tally.length(rounds).total += 1;
+        if let Some(first) = first {
+            gaps.iter_mut()
+                .zip(outcome)
+                .zip(first)
+                .for_each(|((gaps, own), first)| *gaps += square(own.abs_diff(*first)));
+            let other = first[tally.rounds_slot];
+            [rounds, other]
+                .into_iter()
+                .for_each(|length| tally.length(length).squared_gaps += u128::from(rounds != other));
+        }
+    }
+
+    pub fn settle(self, tally: &mut Tally) {
+        tally.trials += self.trials;
+        let [totals, squares, gaps] = self.sums;
+        for (slot, sums) in tally.sums[..tally.slots].iter_mut().enumerate() {
+            sums.total += u128::from(totals[slot]);
+            sums.squares += u128::from(squares[slot]);
+            sums.squared_gaps += u128::from(gaps[slot]);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Estimate;
+
+    /// The roots of (p - x)^2 = 1.96^2 x (1 - x) / n, worked separately.
+    #[test]
+    fn wilson_intervals_solve_the_score_equation() {
+        for (events, trials, low, high) in
+            [(81.0, 263.0, 0.2553, 0.3662), (15.0, 148.0, 0.0624, 0.1605), (0.0, 20.0, 0.0, 0.1611)]
+        {
+            let interval = Estimate::wilson(events / trials, trials);
+            assert!((interval.low - low).abs() < 5e-5 && (interval.high - high).abs() < 5e-5, "{interval:?}");
+        }
+    }
+}

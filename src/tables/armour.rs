@@ -1,0 +1,82 @@
+//! Armour types, which weapons are adjusted against (PHB 36).
+
+use serde::Deserialize;
+
+use super::{ArmourClass, lookup, split_plus, table};
+use crate::names;
+
+table!(SUITS: Suit = "armour.csv");
+
+#[derive(Deserialize)]
+struct Suit {
+    name: String,
+    class: i8,
+}
+
+/// What a combatant wears.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Armour {
+    /// The armour type, 2 to 10: the suit and any shield, without magic or Dexterity.
+    pub kind: i8,
+    /// What the shield is worth, with its magic; 0 without one.
+    pub shield: i8,
+    /// The magic of suit and shield together.
+    pub plus: i8,
+}
+
+impl Armour {
+    /// Reads `chain`, `plate mail +1 and shield`, `shield`, or a type from 2 to 10.
+    pub fn find(text: &str) -> Option<Self> {
+        if let Ok(kind) = text.trim().parse() {
+            return (2..=10).contains(&kind).then_some(Self { kind, shield: 0, plus: 0 });
+        }
+        let text = text.to_lowercase().replace("+ shield", "&shield").replace("+shield", "&shield");
+        let text = text.replace(" and ", "&").replace(" with ", "&");
+        let (mut suit, mut shield, mut plus) = (None, None, 0_i8);
+        for part in text.split(['&', ',', '/']).take(4) {
+            let (name, magic) = split_plus(part);
+            plus += magic as i8;
+            let mut words = names::words(&name);
+            if words.iter().any(|word| word == "shield") {
+                shield = Some(1 + magic as i8);
+            }
+            words.retain(|word| !["shield", "armour", "only", "a"].contains(&word.as_str()));
+            if !words.is_empty() {
+                let (found, _) = lookup("armour", &SUITS, |suit| &suit.name, &words.join(" "))?;
+                if suit.replace(found.class).is_some() || found.class == 10 && name.contains("shield") {
+                    return None;
+                }
+            }
+        }
+        let kind = suit.or(shield.map(|_| 10))? - i8::from(shield.is_some());
+        Some(Self { kind, shield: shield.unwrap_or(0), plus })
+    }
+
+    pub fn class(self) -> ArmourClass {
+        ArmourClass(self.kind - self.plus)
+    }
+
+    pub fn names() -> Vec<&'static str> {
+        SUITS.iter().map(|suit| suit.name.as_str()).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn suits_shields_and_magic_add_up() {
+        for (text, kind, class) in [
+            ("Chain", 5, 5),
+            ("plate + shield", 2, 2),
+            ("leather armor", 8, 8),
+            ("shield", 9, 9),
+            ("chain mail +2 and shield +1", 4, 1),
+            ("7", 7, 7),
+        ] {
+            let armour = Armour::find(text).unwrap();
+            assert_eq!((armour.kind, armour.class().0), (kind, class), "{text}");
+        }
+    }
+}

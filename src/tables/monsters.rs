@@ -1,0 +1,49 @@
+//! A small bestiary: numbers only.
+
+use serde::{Deserialize, Deserializer};
+
+use super::table;
+use crate::names::{self, Typed};
+
+table!(MONSTERS: Monster = "monsters.csv");
+
+/// A monster's figures, as they would be typed in a scenario. An empty one is not given.
+#[derive(Debug, Deserialize)]
+pub struct Monster {
+    pub name: String,
+    aliases: String,
+    pub hd: String,
+    pub hp: String,
+    pub ac: String,
+    #[serde(rename = "move")]
+    pub movement: String,
+    pub size: String,
+    pub damage: String,
+    pub weapon: String,
+    #[serde(deserialize_with = "flag")]
+    pub quadruped: bool,
+    #[serde(deserialize_with = "flag")]
+    pub mindless: bool,
+    #[serde(deserialize_with = "flag")]
+    pub undead: bool,
+    #[serde(deserialize_with = "flag")]
+    pub person: bool,
+    pub not_simulated: String,
+}
+
+fn flag<'de, D: Deserializer<'de>>(cell: D) -> Result<bool, D::Error> {
+    u8::deserialize(cell).map(|flag| flag == 1)
+}
+
+impl Monster {
+    pub fn all() -> &'static [Self] {
+        &MONSTERS
+    }
+
+    pub fn find(text: &str) -> Option<&'static Self> {
+        let typed = Typed::new(text);
+        let spelled = |name: &str| typed.spells(&names::squash(name));
+        let by_name = MONSTERS.iter().find(|monster| spelled(&monster.name));
+        by_name.or_else(|| MONSTERS.iter().find(|monster| monster.aliases.split(';').any(spelled)))
+    }
+}

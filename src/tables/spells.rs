@@ -1,0 +1,99 @@
+//! The Players Handbook's spells, and their reversed forms.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use super::{Class, alias, rows};
+use crate::names::{self, Typed};
+
+/// One class's version of a spell.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Spell {
+    pub class: String,
+    pub level: u8,
+    pub name: String,
+    segments: Option<f64>,
+    /// The spell that this one is the reverse of.
+    #[serde(skip)]
+    pub reverses: Option<String>,
+    #[serde(skip)]
+    squashed: String,
+}
+
+#[derive(Deserialize)]
+struct Reversal {
+    name: String,
+    reverses: String,
+    classes: String,
+    segments: Option<f64>,
+}
+
+static SPELLS: LazyLock<Vec<Spell>> = LazyLock::new(|| {
+    let mut spells: Vec<Spell> = rows(include_str!("../../data/tables/spells.csv"));
+    let mut reversed = Vec::new();
+    for reversal in rows::<Reversal>(include_str!("../../data/tables/reversed_spells.csv")) {
+        let classes = reversal.classes.replace('_', "-");
+        let reversible =
+            |spell: &&Spell| spell.name.eq_ignore_ascii_case(&reversal.reverses) && classes.contains(&spell.class);
+        reversed.extend(spells.iter().filter(reversible).map(|spell| Spell {
+            name: reversal.name.to_lowercase(),
+            reverses: Some(spell.name.clone()),
+            segments: reversal.segments.or(spell.segments),
+            ..spell.clone()
+        }));
+    }
+    spells.append(&mut reversed);
+    spells.iter_mut().for_each(|spell| spell.squashed = names::squash(&spell.name));
+    spells
+});
+
+impl Spell {
+    /// Every spell, followed by the reversed forms.
+    pub fn all() -> &'static [Self] {
+        &SPELLS
+    }
+
+    /// Each class's version of the spell. `hold person (cleric)` gives only that class's.
+    pub fn versions(text: &str) -> Vec<&'static Self> {
+        let named = text.trim().strip_suffix(')').and_then(|text| text.rsplit_once('('));
+        let (text, class) = match named.and_then(|(name, class)| Some((name, Class::find(class)?))) {
+            Some((name, class)) => (name, Some(class.casts_as.as_ref().unwrap_or(&class.name))),
+            None => (text, None),
+        };
+        let typed = Typed::new(text);
+        let aliased = alias("spell", &typed).map(|alias| &alias.name);
+        let meant = |spell: &&Self| typed.spells(&spell.squashed) || Some(&spell.name) == aliased;
+        SPELLS.iter().filter(meant).filter(|spell| class.is_none_or(|class| *class == spell.class)).collect()
+    }
+
+    /// In whole segments, so feather fall's tenth is 1. `None` where the book fixes no time.
+    pub fn casting_time(&self) -> Option<u16> {
+        self.segments.map(|segments| segments.ceil() as u16)
+    }
+
+    /// The name with its class: `hold person (cleric)`.
+    pub fn full_name(&self) -> String {
+        format!("{} ({})", self.name, self.class)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_handbook_has_414_spells_and_18_have_no_fixed_time() {
+        let book: Vec<_> = Spell::all().iter().filter(|spell| spell.reverses.is_none()).collect();
+        assert_eq!(book.len(), 414);
+        assert_eq!(book.iter().filter(|spell| spell.casting_time().is_none()).count(), 18);
+    }
+
+    #[test]
+    fn every_full_name_finds_just_its_own_spell() {
+        for spell in Spell::all() {
+            let found = Spell::versions(&spell.full_name());
+            assert!(matches!(found[..], [only] if std::ptr::eq(only, spell)), "{}", spell.full_name());
+        }
+    }
+}

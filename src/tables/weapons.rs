@@ -1,0 +1,96 @@
+//! Melee and missile weapons (PHB 37-38).
+
+use serde::Deserialize;
+
+use super::{Rate, SpeedFactor, lookup, table};
+use crate::dice::Roll;
+
+table!(WEAPONS: Weapon = "weapons.csv");
+table!(MISSILES: Missile = "missiles.csv");
+
+/// A weapon's adjustments against armour types 2 to 10.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct AgainstArmour(pub [i8; 9]);
+
+impl TryFrom<String> for AgainstArmour {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let numbers: Vec<i8> = text.split(' ').filter_map(|number| number.parse().ok()).collect();
+        numbers.try_into().map(Self).map_err(|_| "nine numbers")
+    }
+}
+
+/// The chargers against which a set weapon does double damage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum SetAgainst {
+    Never,
+    Large,
+    Always,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Weapon {
+    pub name: String,
+    pub speed: SpeedFactor,
+    /// The top of the book's range, where it gives one.
+    pub slowest: SpeedFactor,
+    /// In feet.
+    pub length: f64,
+    pub longest: f64,
+    /// The book gives a fist none.
+    pub damage: Option<Roll>,
+    pub damage_large: Option<Roll>,
+    pub two_handed: bool,
+    /// By the footnotes of the PHB's table.
+    pub set_narrow: SetAgainst,
+    /// By the DMG's wording, which takes in every spiked pole arm.
+    pub set_broad: SetAgainst,
+    pub lance: bool,
+    pub against_armour: AgainstArmour,
+}
+
+impl Weapon {
+    pub fn all() -> &'static [Self] {
+        &WEAPONS
+    }
+
+    /// The weapon, and whether a short name such as "mace" was taken for the usual one.
+    pub fn lookup(text: &str) -> Option<(&'static Self, bool)> {
+        lookup("weapon", &WEAPONS, |weapon| &weapon.name, text)
+    }
+
+    pub fn find(text: &str) -> Option<&'static Self> {
+        Self::lookup(text).map(|(weapon, _)| weapon)
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Missile {
+    pub name: String,
+    pub rate: Rate,
+    /// Ranges, in game inches.
+    pub short: f64,
+    pub medium: f64,
+    pub long: f64,
+    pub damage: Roll,
+    pub damage_large: Roll,
+    pub against_armour: AgainstArmour,
+}
+
+impl Missile {
+    pub fn all() -> &'static [Self] {
+        &MISSILES
+    }
+
+    /// The weapon, and whether a short name such as "bow" was taken for the usual one.
+    pub fn lookup(text: &str) -> Option<(&'static Self, bool)> {
+        lookup("missile", &MISSILES, |missile| &missile.name, text)
+    }
+
+    pub fn find(text: &str) -> Option<&'static Self> {
+        Self::lookup(text).map(|(missile, _)| missile)
+    }
+}
