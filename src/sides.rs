@@ -27,8 +27,8 @@ pub struct BySide<T>(pub [T; 2]);
 
 impl<T> BySide<T> {
     #[inline]
-    pub fn with(value: impl FnMut(Side) -> T) -> Self {
-        Self(Side::BOTH.map(value))
+    pub fn with(mut value: impl FnMut(Side) -> T) -> Self {
+        Self([value(Side::First), value(Side::Second)])
     }
 }
 

@@ -2,14 +2,16 @@
 
 mod branching;
 mod given;
+mod lanes;
 mod roll;
 mod seeded;
 mod total;
 
 pub use branching::{Branching, Question};
 pub use given::Given;
+pub use lanes::{Cup, LANES, Lanes, any, lanes, widest};
 pub use roll::Roll;
-pub use seeded::{Seed, Seeded};
+pub use seeded::{Seed, Seeded, Trials};
 pub use total::Total;
 
 /// What a die is rolled for.
@@ -49,8 +51,19 @@ impl Slot {
     #[inline]
     pub fn new(beat: u16, purpose: Purpose, actor: u16, nth: u32) -> Self {
         debug_assert!(nth < 1 << 27);
-        let word = u64::from(nth) << 37 | (purpose as u64) << 32 | u64::from(beat) << 16 | u64::from(actor);
+        let word = (u64::from(nth) << 37) + ((purpose as u64) << 32) + (u64::from(beat) << 16) + u64::from(actor);
         Self { word, second: false }
+    }
+
+    /// An initiative die. Two lone combatants meet the same dice that two sides would.
+    #[inline]
+    pub fn initiative(beat: u16, roller: u16) -> Self {
+        Self { second: roller % 2 == 1, ..Self::new(beat, Purpose::Initiative, roller / 2, 0) }
+    }
+
+    #[inline]
+    pub fn is_twin(self) -> bool {
+        self.second
     }
 
     /// A second die at the same address, cut from the other half of the same random word.

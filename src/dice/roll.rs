@@ -54,7 +54,7 @@ impl Roll {
         if low == high {
             return Ok(Self::fixed(low as i32));
         }
-        if low > 0 && high.is_multiple_of(low) && USUAL_DICE[1..].contains(&(high / low)) {
+        if low > 0 && high.is_multiple_of(low) && USUAL_DICE[2..].contains(&(high / low)) {
             return Ok(Self::new(low, high / low, 0));
         }
         // The fewest real dice that span the range; a d2 or d3 only where nothing else fits.

@@ -1,17 +1,24 @@
 //! Seeded dice. Each depends on the run's seed, the trial's number and its own slot alone.
+//!
+//! Every block of trials has its own xoshiro256++ stream, which deals each trial a key. A die is
+//! that key hashed with its slot, so it can be found without rolling those before it.
 
 use rand::{Rng, RngExt, SeedableRng};
-use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
+use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::{Check, Dice, Roll, Slot, Total};
 
-/// SplitMix64's own stride: adding multiples of it jumps straight to any word of its stream.
-const STRIDE: u64 = 0x9e37_79b9_7f4a_7c15;
+/// Trials that share a stream. Replaying one deals at most this many keys.
+const BLOCK: u64 = 1024;
 
-/// Word `index` of the stream that starts at `key`.
+/// Word `index` of the SplitMix64 sequence that starts at `key` (Steele, Lea and Flood, 2014).
+/// The crate's own generator cannot be started without a function call, which costs as much again.
 #[inline(always)]
-fn word(key: u64, index: u64) -> u64 {
-    SplitMix64::from_seed(key.wrapping_add(index.wrapping_mul(STRIDE)).to_le_bytes()).next_u64()
+pub(super) fn word(key: u64, index: u64) -> u64 {
+    let bits = key.wrapping_add(index.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ bits >> 31
 }
 
 /// The dice of a whole run.
@@ -23,16 +30,45 @@ impl Seed {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed).next_u64())
     }
 
-    /// The dice of one trial, counted from 0.
-    #[inline(always)]
+    /// The dice of each trial from `first` on, counted from 0.
+    pub fn trials(self, first: u64) -> Trials {
+        let mut trials = Trials { seed: self, next: first - first % BLOCK, stream: self.stream(first) };
+        (0..first % BLOCK).for_each(|_| _ = trials.deal());
+        trials
+    }
+
     pub fn trial(self, index: u64) -> Seeded {
-        Seeded(word(self.0, index))
+        self.trials(index).deal()
+    }
+
+    #[cold]
+    fn stream(self, trial: u64) -> Xoshiro256PlusPlus {
+        Xoshiro256PlusPlus::seed_from_u64(word(self.0, trial / BLOCK))
+    }
+}
+
+/// Deals the dice of one trial after another.
+pub struct Trials {
+    seed: Seed,
+    next: u64,
+    stream: Xoshiro256PlusPlus,
+}
+
+impl Trials {
+    #[inline(always)]
+    pub fn deal(&mut self) -> Seeded {
+        let key = self.stream.next_u64();
+        self.next += 1;
+        if self.next.is_multiple_of(BLOCK) {
+            self.stream = self.seed.stream(self.next);
+        }
+        Seeded(key)
     }
 }
 
 /// The dice of one trial.
 #[derive(Clone, Copy, Debug)]
-pub struct Seeded(u64);
+pub struct Seeded(pub(super) u64);
 
 impl Seeded {
     /// A stream of the slot's own, for when half a word is not enough.
@@ -87,6 +123,17 @@ mod tests {
 
     const DRAWS: u64 = 200_000;
 
+    fn trials(seed: u64) -> impl Iterator<Item = Seeded> {
+        let mut trials = Seed::new(seed).trials(0);
+        (0..DRAWS).map(move |_| trials.deal())
+    }
+
+    #[test]
+    fn the_hash_is_splitmix64() {
+        let mut reference = rand_xoshiro::SplitMix64::seed_from_u64(7);
+        assert!((1..100).all(|index| word(7, index) == reference.next_u64()));
+    }
+
     fn slot() -> Slot {
         Slot::new(1, Purpose::Attack, 0, 0)
     }
@@ -94,7 +141,7 @@ mod tests {
     /// Scaling 32 bits to three quarters of their range would give every third face twice its due.
     #[test]
     fn a_huge_die_shows_no_scaling_bias() {
-        let thirds = (0..DRAWS).filter(|&n| Seed::new(1).trial(n).pick(slot(), 3 << 30).is_multiple_of(3)).count();
+        let thirds = trials(1).map(|mut dice| dice.pick(slot(), 3 << 30)).filter(|face| face.is_multiple_of(3)).count();
         assert!((thirds as f64 / DRAWS as f64 - 1.0 / 3.0).abs() < 0.005, "{thirds}");
     }
 
@@ -102,7 +149,7 @@ mod tests {
     fn neighbouring_dice_are_independent() {
         for other in [slot().twin(), Slot::new(1, Purpose::Attack, 1, 0), Slot::new(2, Purpose::Attack, 0, 0)] {
             let mut cells = [0.0_f64; 36];
-            for mut dice in (0..DRAWS).map(|n| Seed::new(2).trial(n)) {
+            for mut dice in trials(2) {
                 cells[(dice.pick(slot(), 6) * 6 + dice.pick(other, 6)) as usize] += 1.0;
             }
             let due = DRAWS as f64 / 36.0;
@@ -115,7 +162,7 @@ mod tests {
     fn small_and_large_handfuls_average_as_they_should() {
         for (roll, mean) in [(Roll::new(2, 4, 1), 6.0), (Roll::new(10, 6, 0), 35.0)] {
             let total = Total::new(roll);
-            let sum: i32 = (0..DRAWS).map(|n| Seed::new(3).trial(n).total(slot(), &total)).sum();
+            let sum: i32 = trials(3).map(|mut dice| dice.total(slot(), &total)).sum();
             assert!((f64::from(sum) / DRAWS as f64 - mean).abs() < 0.05, "{roll}");
         }
     }

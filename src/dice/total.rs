@@ -32,6 +32,11 @@ impl Total {
         self.roll
     }
 
+    /// The total for each result of one pick. Empty if the ways are too many for one.
+    pub fn by_way(&self) -> impl Iterator<Item = i32> {
+        self.pips.iter().map(|&pips| self.least + i32::from(pips))
+    }
+
     #[inline]
     pub(super) fn least(&self) -> i32 {
         self.least

@@ -21,6 +21,8 @@ pub struct Told {
     pub action: &'static str,
     /// The weapon or spell, if it has a name.
     pub with: String,
+    /// Which of the actor's routines this round, for a blow or shot that is not an extra one.
+    pub routine: Option<u8>,
     /// Whom it is aimed at, if anyone.
     pub target: Option<String>,
     /// The clause that placed it.
@@ -158,6 +160,7 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
             actor: self.name(event.actor),
             action,
             with: with.cloned().unwrap_or_default(),
+            routine: Some(act.routine).filter(|_| matches!(act.kind, Kind::Blow | Kind::Shot) && act.pass < Act::EXTRA),
             target: target.map(|target| self.name(target)),
             rule: rule.to_owned(),
             why: why.to_owned(),

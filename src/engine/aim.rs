@@ -6,15 +6,17 @@ use super::state::{Figure, Id, Inches, REACH, State};
 use super::{Fight, Observer};
 use crate::dice::{Dice, Purpose, Slot};
 use crate::scenario::{Aim, Scenario};
-use crate::sides::Side;
+use crate::sides::{BySide, Side};
 use crate::tables::Size;
 
+const FEW: usize = 8;
+
 /// The room around any figure. An attacker takes up a share of it.
-const ROOM: u8 = 24;
+pub const ROOM: u8 = 24;
 
 /// The share that an attacker takes, from how many of its size fit round the target (DMG 69).
 #[inline]
-fn share(attacker: Size, target: Size) -> u8 {
+pub fn share(attacker: Size, target: Size) -> u8 {
     const fn of(fit: [u8; 3]) -> [u8; 3] {
         [ROOM / fit[0], ROOM / fit[1], ROOM / fit[2]]
     }
@@ -83,16 +85,23 @@ impl Pools {
     }
 }
 
-/// Keeps, of the figures from `start` on, those with the lowest key.
+/// Keeps, of the figures from `start` on, those that pass a test, without a branch.
 #[inline]
-fn keep_least<K: Ord + Copy>(ids: &mut Vec<Id>, start: usize, key: impl Fn(Id) -> K) {
-    let Some(least) = ids[start..].iter().map(|&id| key(id)).min() else { return };
-    let mut kept = start;
-    for nth in start..ids.len() {
-        ids[kept] = ids[nth];
-        kept += usize::from(key(ids[nth]) == least);
+fn keep(ids: &mut Vec<Id>, start: usize, test: impl Fn(Id) -> bool) {
+    let (mut kept, list) = (start, &mut ids[..]);
+    for nth in start..list.len() {
+        list[kept] = list[nth];
+        kept += usize::from(test(list[kept]));
     }
     ids.truncate(kept);
+}
+
+/// Keeps those with the lowest key.
+#[inline]
+fn keep_least<K: Ord + Copy>(ids: &mut Vec<Id>, start: usize, key: impl Fn(Id) -> K) {
+    if let Some(least) = ids[start..].iter().map(|&id| key(id)).min() {
+        keep(ids, start, |id| key(id) == least);
+    }
 }
 
 impl State {
@@ -116,7 +125,7 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
     }
 
     pub(super) fn all_in_reach(&self) -> bool {
-        let [(low, high), (foe_low, foe_high)] = Side::BOTH.map(|side| {
+        let BySide([(low, high), (foe_low, foe_high)]) = BySide::with(|side| {
             self.figures(side).fold((Inches::MAX, Inches::MIN), |(low, high), (_, figure)| {
                 (low.min(figure.place), high.max(figure.place))
             })
@@ -124,19 +133,46 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
         high - foe_low <= REACH && foe_high - low <= REACH
     }
 
+    #[inline]
     fn pick_from(dice: &mut D, slot: Slot, pool: &[Id]) -> Option<Id> {
         (!pool.is_empty()).then(|| pool[dice.pick(slot, pool.len() as u32) as usize])
     }
 
     /// A foe at random from those in range that best suit the aim.
+    #[inline]
     pub(super) fn choose(&mut self, id: Id, aim: Aim, range: Range) -> Option<Id> {
+        let (state, figure) = (&self.state, &self.state[id]);
+        let foes = state.on_side(figure.side.other());
+        let has_preferences =
+            aim != Aim::Random || state.round == 0 || self.board.can_crowd && range == Range::Within(REACH);
+        if has_preferences || foes.len() > FEW || O::WATCHING {
+            return self.choose_from_a_pool(id, aim, range);
+        }
+        // A few foes are quicker looked over afresh, and without a branch.
+        let gap = |foe: Id| (state[foe].place - figure.place).abs();
+        let most = match range {
+            Range::Within(most) => most,
+            Range::Nearest => foes.iter().map(|&foe| gap(foe)).min()?,
+            Range::Any => Inches::MAX,
+        };
+        let (mut near, mut count) = ([0; FEW], 0);
+        for &foe in foes {
+            near[count % FEW] = foe;
+            count += usize::from(gap(foe) <= most);
+        }
+        Self::pick_from(&mut self.dice, Slot::new(state.beat, Purpose::Target, id, 0), &near[..count])
+    }
+
+    #[inline(never)]
+    fn choose_from_a_pool(&mut self, id: Id, aim: Aim, range: Range) -> Option<Id> {
         let (board, state, slot) = (self.board, &self.state, self.slot(Purpose::Target, id, 0));
         let (foes, place) = (state[id].side.other(), if range == Range::Any { 0 } else { state[id].place });
         let pool = self.pools.get(Query::Targets { foes, place, aim, range }, |ids| {
             let start = ids.len();
             let gap = |foe: Id| (state[foe].place - place).abs();
             let most = if let Range::Within(most) = range { most } else { Inches::MAX };
-            ids.extend(state.on_side(foes).iter().filter(|&&foe| gap(foe) <= most));
+            ids.extend_from_slice(state.on_side(foes));
+            keep(ids, start, |foe| gap(foe) <= most);
             // One who is safe from surprise, or stuck behind his friends, is the last resort.
             if state.round == 0 || board.can_crowd && range == Range::Within(REACH) {
                 keep_least(ids, start, |foe| {
@@ -226,7 +262,7 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
         let (state, slot) = (&self.state, self.slot(Purpose::Redirect, id, nth));
         let (foes, place) = (state[id].side.other(), state.place_at(id, segment));
         let open = |foe: Id| {
-            state[foe].stands_at(tick) && !state[foe].sheltered && (state.place_at(foe, segment) - place).abs() <= range
+            state[foe].stands_at(tick) & !state[foe].sheltered & ((state.place_at(foe, segment) - place).abs() <= range)
         };
         // The rest of its attacks follow the first one that was turned aside.
         let last = state[id].target;
@@ -235,7 +271,8 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
         }
         let pool = self.pools.get(Query::Redirect { foes, place, range, tick }, |ids| {
             let start = ids.len();
-            ids.extend(state.on_side(foes).iter().filter(|&&foe| open(foe)));
+            ids.extend_from_slice(state.on_side(foes));
+            keep(ids, start, open);
             if self.board.can_crowd && range == REACH {
                 keep_least(ids, start, |foe| state[foe].turn.behind);
             }

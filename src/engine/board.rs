@@ -1,7 +1,8 @@
 //! A scenario and a ruleset, compiled into the flat tables that trials are played from.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use super::drill::Drill;
 use super::measures::{Measure, Measures};
 use super::moment::Tick;
 use super::stance::Stance;
@@ -33,6 +34,7 @@ pub struct Board {
     pub(super) morale_scores: Vec<Option<i32>>,
     /// The parts in every moment of this ruleset.
     pub(super) moment_parts: usize,
+    pub(super) lens: Stance,
 
     // A fight pays only for the rules that it can use.
     pub(super) is_eventful: bool,
@@ -44,7 +46,9 @@ pub struct Board {
 
     /// After this round, rounds differ only by where they fall in `period`.
     pub(super) settled_after: u16,
-    period: u16,
+    pub(super) period: u16,
+    /// Filled in when a trial first needs it.
+    pub(super) drill: OnceLock<Option<Drill>>,
 }
 
 impl Board {
@@ -86,6 +90,7 @@ impl Board {
                 })
                 .collect(),
             moment_parts: 3 + rules.timing.clauses.iter().map(|clause| clause.steps.len()).max().unwrap_or(0).max(1),
+            lens: Stance::lens(&rules.timing),
             is_eventful: true,
             can_crowd: rules.options.attacks.surround && aim::can_crowd(&scenario),
             tracks_melee: rules.timing.reads(Fact::Engaged) && anyone(&|one| one.melee.is_some())
@@ -96,6 +101,7 @@ impl Board {
             counts_wounds: scenario.morale || any_effect(&|effect| effect.heals),
             settled_after: (scripted as u16).max(rules.timing.last_distinct_round).max(1),
             period: period as u16,
+            drill: OnceLock::new(),
             start: State::new(figures, rollers),
             troops,
             strikes,

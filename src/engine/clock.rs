@@ -14,7 +14,7 @@ use crate::rules::{Clause, Deed, Fact, Late};
 const MOST_REMEMBERED: usize = 200_000;
 
 /// All that a timing can depend on, apart from dice of the formulas' own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Case {
     pub own: Stance,
     pub target: Stance,
@@ -22,6 +22,25 @@ pub struct Case {
     pub round: u16,
     /// Only the start of movement is wanted.
     pub movement: bool,
+}
+
+impl Case {
+    /// Stances differ in a few scattered bits, which need stirring well.
+    #[inline(always)]
+    fn stirred(self) -> u64 {
+        let fold = |a: u64, b: u64| {
+            let product = u128::from(a) * u128::from(b);
+            (product >> 64) as u64 ^ product as u64
+        };
+        let rest = u64::from(self.round) << 40 | u64::from(self.movement) << 63;
+        fold(self.own.bits() ^ 0x9e37_79b9_7f4a_7c15, self.target.bits() ^ rest ^ 0xbf58_476d_1ce4_e5b9)
+    }
+}
+
+impl std::hash::Hash for Case {
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.stirred());
+    }
 }
 
 /// A case's acts, as a stretch of [`Clock::acts`].
@@ -33,6 +52,10 @@ pub struct Plan {
     pub starts: Segment,
     /// Nothing but attacks, all in this round.
     pub plain: bool,
+}
+
+impl Plan {
+    pub const NOTHING: Self = Self { first: 0, len: 0, starts: Segment::NONE, plain: true };
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -47,8 +70,30 @@ pub enum Answer {
     Plan(Plan),
 }
 
+/// The plans last looked up, each in a place fixed by its case, which is quicker than the map.
+pub struct Recent(Box<[(Case, Plan); Self::PLACES]>);
+
+impl Recent {
+    const PLACES: usize = 1 << 11;
+
+    #[inline(always)]
+    pub fn entry(&mut self, case: Case) -> &mut (Case, Plan) {
+        &mut self.0[case.stirred() as usize % Self::PLACES]
+    }
+}
+
+impl Default for Recent {
+    fn default() -> Self {
+        let nobody = Stance::new(0, Deed::Idle);
+        Self(Box::new(
+            [(Case { own: nobody, target: nobody, round: u16::MAX, movement: false }, Plan::NOTHING); Self::PLACES],
+        ))
+    }
+}
+
 #[derive(Default)]
 pub struct Clock {
+    pub recent: Recent,
     pub ladder: Ladder,
     pub cases: FxHashMap<Case, Answer>,
     pub answers: Vec<Answer>,
@@ -75,7 +120,7 @@ impl Clock {
     pub fn work_out(&mut self, board: &Board, case: Case, rolls: &[(u32, i32)]) -> Result<Plan, Stop> {
         let (timing, deed) = (&board.rules.timing, case.own.deed());
         let mut sum = Sum::new(board, case, rolls);
-        let mut plan = Plan { first: self.acts.len() as u32, len: 0, starts: Segment::NONE, plain: true };
+        let mut plan = Plan { first: self.acts.len() as u32, ..Plan::NOTHING };
         if case.movement {
             plan.starts = Segment::new(sum.value(&timing.movement_starts, &|| "movement.starts".to_owned())?);
             return Ok(plan);

@@ -11,6 +11,7 @@ use super::{Fight, Observer};
 use crate::dice::{Dice, Purpose};
 use crate::rules::Deed;
 use crate::scenario::{Action, Aim, Condition, Item, Reach};
+
 use crate::sides::Side;
 use crate::tables::Rate;
 
@@ -45,8 +46,9 @@ impl<'b, D: Dice, O: Observer> Fight<'b, D, O> {
             let figure = &mut self.state[id];
             (figure.crowding, figure.turn.behind) = (0, false);
         }
-        let larger = if 2 * self.state.split >= self.state.standing.len() { Side::First } else { Side::Second };
+
         let mut foes_behind = false;
+        let larger = if 2 * self.state.split >= self.state.standing.len() { Side::First } else { Side::Second };
         for side in [larger, larger.other()] {
             let (mut anyone_behind, mut no_room_for) = (false, None);
             for nth in 0..self.state.on_side(side).len() {
@@ -96,8 +98,12 @@ impl<'b, D: Dice, O: Observer> Fight<'b, D, O> {
         let figure = &mut self.state[id];
         figure.turn = Turn::default();
         figure.stance = figure.stance.with_engaged(false);
-        if figure.steady && self.strike_at_a_neighbour(id) {
-            return;
+        // A steady figure goes on as it was while any foe is in its reach.
+        if figure.steady
+            && !self.board.can_crowd
+            && let Some(target) = self.choose(id, Aim::Random, Range::Within(REACH))
+        {
+            return self.carry_on(id, target);
         }
         let figure = &mut self.state[id];
         (figure.steady, figure.pace) = (false, 0);
@@ -150,13 +156,6 @@ impl<'b, D: Dice, O: Observer> Fight<'b, D, O> {
             Action::Shoot if self.draw_bow(id, aim, delay) => {}
             _ => self.go_to_melee(id, action, aim, delay),
         }
-    }
-
-    /// A steady figure goes on as it was while any foe is in its reach.
-    fn strike_at_a_neighbour(&mut self, id: Id) -> bool {
-        let Some(target) = self.choose(id, Aim::Random, Range::Within(REACH)) else { return false };
-        let found = self.find_room(id, target).filter(|&target| self.gap(id, target) <= REACH);
-        found.map(|target| self.state[id].target = target).is_some()
     }
 
     fn stand_idle(&mut self, id: Id) {

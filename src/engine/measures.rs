@@ -201,6 +201,12 @@ impl Measures {
         measures
     }
 
+    /// Whom a figure's acts count for, in who acts first.
+    #[inline]
+    pub(super) fn rival(&self, figure: &super::state::Figure) -> usize {
+        if self.by_side { figure.side as usize } else { figure.troop.into() }
+    }
+
     fn add_order(&mut self, scenario: &Scenario) {
         self.by_side = Side::BOTH.map(|side| scenario.on_side(side).count()).iter().product::<usize>() > MOST_PAIRS;
         let rivals: Vec<(&str, Side)> = match self.by_side {

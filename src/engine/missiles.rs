@@ -101,8 +101,12 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
         }
         // The shooter may be in the thick of it too, but cannot hit himself.
         let key = |id: Id| (state[id].side, id);
-        let own_places =
-            pool.partition_point(|&id| key(id) < key(shooter))..pool.partition_point(|&id| key(id) <= key(shooter));
+        let own_places = match in_melee(&state[shooter]) {
+            true => {
+                pool.partition_point(|&id| key(id) < key(shooter))..pool.partition_point(|&id| key(id) <= key(shooter))
+            }
+            false => 0..0,
+        };
         let slot = crate::dice::Slot::new(state.beat, Purpose::Stray, shooter, event.act.nth());
         let drawn = self.dice.pick(slot, (pool.len() - own_places.len()) as u32) as usize;
         pool[if drawn < own_places.start { drawn } else { drawn + own_places.len() }]

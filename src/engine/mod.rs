@@ -7,9 +7,11 @@ mod account;
 mod aim;
 mod attack;
 mod board;
+mod brawl;
 mod casting;
 mod clock;
 mod declare;
+mod drill;
 mod effects;
 mod measures;
 mod missiles;
@@ -31,6 +33,9 @@ pub use account::{Account, Entry, Observer, Silent, Told};
 pub use board::Board;
 pub use measures::{Measure, Metric, Scale};
 pub use state::State;
+
+#[cfg(test)]
+mod tests;
 
 use crate::dice::{Dice, Purpose, Slot};
 use crate::error::Fault;
@@ -57,6 +62,7 @@ pub struct Fight<'b, D, O = Silent> {
     pub harmless: bool,
     /// The first formula that failed. The trial means nothing once there is one.
     pub fault: Option<Fault>,
+
     clock: clock::Clock,
     pools: aim::Pools,
     chases: Vec<movement::Chase>,
@@ -76,6 +82,7 @@ impl<'b, D: Dice, O: Observer> Fight<'b, D, O> {
             observer,
             harmless: false,
             fault: None,
+
             clock: clock::Clock::default(),
             pools: aim::Pools::default(),
             chases: Vec::new(),
@@ -86,29 +93,48 @@ impl<'b, D: Dice, O: Observer> Fight<'b, D, O> {
 
     /// Plays a whole trial, and leaves its figures in `outcome`.
     pub fn play(&mut self) {
+        self.begin_trial();
+        self.play_until(|_| false);
+    }
+
+    #[inline]
+    fn begin_trial(&mut self) {
         self.outcome.fill(0);
         // The order is reckoned as if nobody were harmed, so what comes before round 1 is rehearsed.
-        let rehearsed = self.board.has_prelude();
-        if rehearsed && !O::WATCHING {
+        if self.board.has_prelude() && !O::WATCHING {
             self.rehearse();
         }
         self.open();
+    }
+
+    /// Plays on to the trial's end, unless it is called off between two rounds. True if it is.
+    #[inline]
+    fn play_until(&mut self, is_called_off: impl Fn(&Self) -> bool) -> bool {
         while self.goes_on(self.state.round) {
+            if is_called_off(self) {
+                return true;
+            }
             self.plan();
-            if self.state.round == 1 && !rehearsed {
+            if self.state.round == 1 && !self.board.has_prelude() {
                 self.record_order();
             }
             self.resolve();
-            if self.state.round.is_multiple_of(STALEMATE_CHECK) && !self.harmless && self.is_stalemate() {
-                say!(self, "Nobody left can harm anybody: the fight would never end.");
-                self.state.round = self.board.last_round;
-            }
+            self.end_any_stalemate();
         }
         self.record_fight(self.state.round);
         if self.spell_runs_on(self.state.round) {
             self.play_out_spells();
         }
         self.record_spells();
+        false
+    }
+
+    #[inline]
+    fn end_any_stalemate(&mut self) {
+        if self.state.round.is_multiple_of(STALEMATE_CHECK) && self.is_stalemate() {
+            say!(self, "Nobody left can harm anybody: the fight would never end.");
+            self.state.round = self.board.last_round;
+        }
     }
 
     /// Extra rounds, which count only for what becomes of the spells.
@@ -138,6 +164,7 @@ impl<'b, D: Dice, O: Observer> Fight<'b, D, O> {
     }
 
     /// Everything before round 1: hit points, a first word, surprise.
+    #[inline]
     pub fn open(&mut self) {
         self.start_afresh();
         if !self.harmless || self.board.aims_at_weakest {
@@ -151,6 +178,7 @@ impl<'b, D: Dice, O: Observer> Fight<'b, D, O> {
         }
     }
 
+    #[inline]
     fn roll_hit_points(&mut self) {
         for troop in &self.board.troops {
             if let Some(total) = &troop.rolled_hit_points {
@@ -218,6 +246,7 @@ impl<'b, D: Dice, O: Observer> Fight<'b, D, O> {
 
     #[inline]
     fn play_events(&mut self) {
+        self.pools.clear();
         for nth in 0..self.state.order.len() {
             let event = self.state.events[self.state.order[nth] as usize];
             // Whoever falls at this very moment still acts: simultaneous events all take effect.

@@ -90,6 +90,11 @@ impl Tick {
         Self(self.0 - 1)
     }
 
+    #[inline]
+    pub fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
+
     /// A number that grows with time, for sorting and for dice slots.
     #[inline]
     pub fn bits(self) -> u32 {
@@ -137,10 +142,16 @@ impl Ladder {
     pub fn met_unranked(&mut self) {
         self.slow_rounds += 1;
         if self.slow_rounds * 4 >= self.moments.len() {
-            let mut sorted: Vec<usize> = (0..self.moments.len()).collect();
-            sorted.sort_unstable_by_key(|&at| &self.moments[at]);
-            sorted.into_iter().zip(0..).for_each(|(at, rank)| self.ranks[at] = rank);
-            self.slow_rounds = 0;
+            self.rank_all();
         }
+    }
+
+    /// Ranks every moment, and gives their number.
+    pub fn rank_all(&mut self) -> usize {
+        let mut sorted: Vec<usize> = (0..self.moments.len()).collect();
+        sorted.sort_unstable_by_key(|&at| &self.moments[at]);
+        sorted.into_iter().zip(0..).for_each(|(at, rank)| self.ranks[at] = rank);
+        self.slow_rounds = 0;
+        self.ranks.len()
     }
 }

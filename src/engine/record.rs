@@ -11,13 +11,17 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
     /// Who acts first, by the plan just made.
     #[inline]
     pub(super) fn record_order(&mut self) {
-        let measures = &self.board.measures;
         self.first_acts.fill(Tick::NEVER);
         for event in self.state.events.iter().filter(|event| event.act.kind.is_act()) {
-            let actor = &self.state[event.actor];
-            let first = &mut self.first_acts[if measures.by_side { actor.side as usize } else { actor.troop.into() }];
+            let first = &mut self.first_acts[self.board.measures.rival(&self.state[event.actor])];
             *first = event.tick.min(*first);
         }
+        self.record_first_acts();
+    }
+
+    #[inline]
+    pub(super) fn record_first_acts(&mut self) {
+        let measures = &self.board.measures;
         for (pair, slots) in measures.pairs.iter().zip(self.outcome[measures.order..].as_chunks_mut().0) {
             let [one, other] = pair.map(|rival| self.first_acts[usize::from(rival)]);
             *slots = [one < other, other < one, (one == other) & (one != Tick::NEVER)].map(u64::from);
@@ -25,7 +29,7 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
     }
 
     /// How the fight stands after its last round.
-    #[inline]
+    #[inline(always)]
     pub fn record_fight(&mut self, rounds: u16) {
         let (measures, state, outcome) = (&self.board.measures, &self.state, &mut self.outcome[..]);
         let is_out = BySide([state.split == 0, state.split == state.standing.len()]);

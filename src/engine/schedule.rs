@@ -11,13 +11,11 @@ use crate::rules::{Deed, RolledBy};
 use crate::scenario::{Action, Condition, Recipient};
 use crate::sides::Side;
 
-const NOTHING: Plan = Plan { first: 0, len: 0, starts: Segment::NONE, plain: true };
-
 impl<D: Dice, O: Observer> Fight<'_, D, O> {
     #[inline]
     pub(super) fn roll_initiative(&mut self) {
         let (rules, die) = (&self.board.rules.options.initiative, &self.board.initiative_die);
-        let slot = self.slot(Purpose::Initiative, 0, 0);
+        let slot = Slot::initiative(self.state.beat, 0);
         if rules.once && self.state.round > 1 {
             // The first round's dice stand.
         } else if let Some(given) = self.dice.given(Purpose::Initiative, self.state.round) {
@@ -47,9 +45,7 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
         for id in 0..self.state.figures.len() as Id {
             let roller = self.state[id].roller;
             if (once || self.state[id].out_at == Tick::NEVER) && last.replace(roller) != Some(roller) {
-                // Two lone combatants meet the same dice that two sides would.
-                let slot = Slot::new(self.state.beat, Purpose::Initiative, roller / 2, 0);
-                let slot = if roller % 2 == 1 { slot.twin() } else { slot };
+                let slot = Slot::initiative(self.state.beat, roller);
                 self.state.initiative[usize::from(roller)] = self.dice.total(slot, &self.board.initiative_die) as u8;
             }
         }
@@ -87,17 +83,17 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
     fn case(&self, id: Id, stance: Stance, target: Id) -> Case {
         Case {
             own: stance.with_die(self.die(id)),
-            target: self.state[target].stance.with_die(self.die(target)),
+            target: self.state[target].stance.through(self.board.lens).with_die(self.die(target)),
             round: self.state.round.min(self.board.rules.timing.last_distinct_round + 1),
             movement: false,
         }
     }
 
     /// The plan for a case: looked up, or worked out if it has not been met before.
-    #[inline]
+    #[inline(always)]
     fn plan_for(&mut self, id: Id, case: Case) -> Plan {
-        match self.clock.cases.get(&case) {
-            Some(Answer::Plan(plan)) => *plan,
+        match self.clock.recent.entry(case) {
+            (known, plan) if *known == case => *plan,
             _ => self.consult(id, case),
         }
     }
@@ -126,7 +122,7 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
                         }
                         Err(Stop::Fault(fault)) => {
                             self.fault.get_or_insert(fault);
-                            Answer::Plan(NOTHING)
+                            Answer::Plan(Plan::NOTHING)
                         }
                     };
                     match at {
@@ -136,6 +132,9 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
                 }
             }
         };
+        if rolls.is_empty() {
+            *self.clock.recent.entry(case) = (case, plan);
+        }
         self.clock.rolls = rolls;
         plan
     }
@@ -163,7 +162,7 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
         self.push(actor, self.state[actor].target, Act { rung, ..act });
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn schedule(&mut self) {
         self.clock.forget_if_full();
         self.state.events.clear();
@@ -370,7 +369,7 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
                 match self.clock.carry_on(self.board, case, &rolls, act) {
                     Ok(act) => break act,
                     Err(Stop::NeedsDie { nth, sides }) => drop(self.roll_for_timing(id, nth, sides, &mut rolls)),
-                    Err(Stop::Fault(fault)) => return drop(self.fault.get_or_insert(fault)),
+                    Err(Stop::Fault(fault)) => return self.fault = self.fault.take().or(Some(fault)),
                 }
             };
             match self.state[id].casting {

@@ -1,7 +1,7 @@
 //! Everything that a timing formula may know of a combatant this round, packed in one word so
 //! that each case is worked out once and then looked up.
 
-use crate::rules::Deed;
+use crate::rules::{Deed, Fact, Timing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Stance(u64);
@@ -53,6 +53,38 @@ packed! {
 impl Stance {
     pub fn new(profile: u16, deed: Deed) -> Self {
         Self(0).with_profile(profile).with_deed(deed).with_routines((deed != Deed::Idle).into())
+    }
+
+    /// A stance with every bit set but for the fields that no formula asks of a target. Targets that
+    /// look alike through it share their timings.
+    pub fn lens(timing: &Timing) -> Self {
+        use Fact::{
+            Blow, Bonus, Carried, Charge, Contact, Delay, Device, Engaged, Hasted, Potion, Routines, Set, Shot, Slowed,
+            Spell, Sweep, Time, Timed, Turning,
+        };
+        let none = Self(0);
+        let fields: [(Self, &[Fact]); 12] = [
+            (none.with_deed(Deed::Idle), &[Timed, Blow, Shot, Spell, Device, Potion, Turning]),
+            (none.with_routines(u32::MAX), &[Routines]),
+            (none.with_time(u16::MAX), &[Time]),
+            (none.with_delay(u8::MAX), &[Delay]),
+            (none.with_contact(u8::MAX), &[Contact]),
+            (none.with_charge(true), &[Charge]),
+            (none.with_engaged(true), &[Engaged]),
+            (none.with_carried(true), &[Carried]),
+            (none.with_hasted(true), &[Hasted]),
+            (none.with_slowed(true), &[Slowed]),
+            (none.with_set(true).with_sweep(true), &[Set, Sweep]),
+            (none.with_surge(true), &[Bonus]),
+        ];
+        let is_read = |facts: &[Fact]| facts.iter().any(|&fact| timing.read_of_target[fact as usize]);
+        let profile = none.with_profile(if timing.read_of_target.contains(&true) { u16::MAX } else { 0 });
+        Self(fields.iter().filter(|(_, facts)| is_read(facts)).fold(profile.0, |bits, (field, _)| bits | field.0))
+    }
+
+    #[inline]
+    pub fn through(self, lens: Self) -> Self {
+        Self(self.0 & lens.0)
     }
 
     #[inline]

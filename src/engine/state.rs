@@ -375,14 +375,12 @@ impl State {
     /// Written without a branch: who has fallen is just what cannot be predicted.
     #[inline]
     pub(super) fn clear_the_fallen(&mut self) {
-        let (mut kept, mut split) = (0, 0);
-        let standing = &mut self.standing[..];
+        let (mut kept, mut split, standing) = (0, 0, &mut self.standing[..]);
         for nth in 0..standing.len() {
             let id = standing[nth];
-            let stands = self.figures[usize::from(id)].out_at == Tick::NEVER;
             standing[kept] = id;
-            kept += usize::from(stands);
-            split += usize::from(stands & (nth < self.split));
+            kept += usize::from(self.figures[usize::from(id)].out_at == Tick::NEVER);
+            split = std::hint::select_unpredictable(nth < self.split, kept, split);
         }
         self.standing.truncate(kept);
         self.split = split;
@@ -396,7 +394,7 @@ impl State {
 
     #[inline]
     pub fn is_decided(&self) -> bool {
-        self.split == 0 || self.split == self.standing.len() || self.truce
+        (self.split == 0) | (self.split == self.standing.len()) | self.truce
     }
 
     /// Forgets, of a planned round, whatever cannot change how it plays out, so that plans which

@@ -133,6 +133,10 @@ impl Formula {
         self.term.any(&|term| term.is_name(name))
     }
 
+    pub fn reads_of_target(&self, name: usize) -> bool {
+        self.term.any(&|term| matches!(term, Term::Name { index, of_target: true } if *index == name))
+    }
+
     /// The value of a name past which the formula no longer changes: 1 for `round == 1`.
     pub fn horizon(&self, name: usize) -> f64 {
         self.term.horizon(name)

@@ -22,7 +22,7 @@ static DEFAULTS: LazyLock<Table> = LazyLock::new(|| {
 const CLAUSE_LISTS: [&str; 2] = ["timing", "extra_blow"];
 
 /// The built-in rulesets in the order they are shown, the default first.
-pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+pub fn built_in_names() -> std::str::Lines<'static> {
     include_str!("../../data/rulesets/order.txt").lines()
 }
 

@@ -102,6 +102,8 @@ pub struct Timing {
     /// The ruleset's own numbers, with the value for a combatant that gives none.
     pub numbers: Vec<(String, f64)>,
     read: Vec<bool>,
+    /// The same, for `target.NAME` alone.
+    pub read_of_target: Vec<bool>,
     /// The round after which no formula tells one round from another.
     pub last_distinct_round: u16,
     /// Whether some scenario could find a formula that fails, or an action with no clause.
@@ -161,6 +163,9 @@ impl Timing {
         let horizon = formulas().map(|formula| formula.horizon(Fact::Round as usize)).fold(0.0, f64::max);
         Some(Self {
             read: (0..facts.len()).map(|fact| formulas().any(|formula| formula.reads(fact))).collect(),
+            read_of_target: (0..facts.len())
+                .map(|fact| formulas().any(|formula| formula.reads_of_target(fact)))
+                .collect(),
             last_distinct_round: horizon.ceil().min(limits::ROUNDS.into()) as u16,
             can_fail: formulas().any(Formula::can_fail) || !Deed::ALL[..6].iter().all(always_timed),
             clauses,

@@ -36,7 +36,6 @@ pub struct Magic {
 
 struct Shelf<'a> {
     fields: &'a Reader<'a>,
-    about: &'a str,
     class: Option<&'static Class>,
     level: u8,
     spellbook: &'a Spellbook,
@@ -49,7 +48,7 @@ pub fn read(
     level: u8,
     spellbook: &Spellbook,
 ) -> Vec<Magic> {
-    let shelf = Shelf { fields, about, class, level, spellbook };
+    let shelf = Shelf { fields, class, level, spellbook };
     let (spells, times) = (fields.items("cast"), fields.items("casting_time"));
     if spells.len().max(times.len()) > limits::SPELLS {
         fields.fault(

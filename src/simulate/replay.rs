@@ -14,6 +14,7 @@ use crate::sides::Side;
 
 /// Figures played through a round before `find` gives up: some seconds.
 const SEARCH_EFFORT: u64 = 200_000_000;
+const SEARCH_BATCH: u64 = 128;
 /// The largest initiative die that is drawn as a grid.
 const LARGEST_GRID: u32 = 20;
 
@@ -205,15 +206,17 @@ impl Study {
         }
         let most = (SEARCH_EFFORT / (board.size() as u64 * u64::from(board.last_round.min(50)))).min(10_000_000);
         let seed = Seed::new(self.seed);
-        let happened = |fight: &mut Fight<_>, trial| {
-            fight.dice = seed.trial(trial);
-            fight.play();
-            (fight.fault.is_some() || slots.iter().any(|&slot| fight.outcome[slot] > 0)).then_some(trial + 1)
+        let search = |fight: &mut Fight<_>, batch: u64| {
+            let mut dealer = seed.trials(batch * SEARCH_BATCH);
+            (1..=SEARCH_BATCH).map(|nth| batch * SEARCH_BATCH + nth).find(|_| {
+                fight.dice = dealer.deal();
+                fight.play();
+                fight.fault.is_some() || slots.iter().any(|&slot| fight.outcome[slot] > 0)
+            })
         };
-        let found = (0..most)
-            .into_par_iter()
-            .map_init(|| Fight::new(&board, seed.trial(0), Silent), happened)
-            .find_map_first(|found| found);
+        let batches = (0..most.div_ceil(SEARCH_BATCH)).into_par_iter();
+        let found =
+            batches.map_init(|| Fight::new(&board, seed.trial(0), Silent), search).find_map_first(|found| found);
         found.ok_or_else(|| {
             Fault::new(
                 format!("{} did not happen in the first {} trials", focus.text, thousands(most)),

@@ -7,13 +7,15 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 
 use super::tally::{Slate, Tally, merged};
-use super::tree::{LANES, Tree};
-use crate::dice::{Seed, Seeded};
+use super::tree::{Faces, Tree};
+use crate::dice::{Cup, LANES, Seed, Seeded, widest};
 use crate::engine::{Board, Fight, Silent};
 use crate::error::Result;
 
 /// A [`Slate`] can hold this many trials.
 const LARGEST_CHUNK: u64 = 1 << 17;
+/// Trials are played in batches whose outcomes hold about this many numbers.
+const BATCH_SLOTS: usize = 1 << 16;
 /// The most pairs of outcomes that are counted in a table.
 const MOST_PAIRS: usize = 1 << 16;
 
@@ -40,9 +42,9 @@ impl<'b> Sampler<'b> {
         let effort = if self.trees.is_some() {
             1
         } else {
-            self.boards[0].size() as u64 * u64::from(self.boards[0].last_round.min(8))
+            (self.boards[0].size() as u64).pow(2).div_ceil(2).min(8 * self.boards[0].size() as u64)
         };
-        let size = (LARGEST_CHUNK / effort).min(count / 8).max(1);
+        let size = (LARGEST_CHUNK / effort).min(count / 4).max(1);
         let chunk = |nth: u64| {
             let start = trials.start + nth * size;
             let trials = start..trials.end.min(start + size);
@@ -68,12 +70,25 @@ impl<'b> Sampler<'b> {
             .unwrap_or_else(|| self.boards.iter().map(|board| Fight::new(board, self.seed.trial(0), Silent)).collect());
         let (mut tallies, mut slates) =
             (self.fresh(), self.boards.iter().map(|board| Slate::new(board)).collect::<Vec<_>>());
-        for trial in trials {
-            for nth in 0..fights.len() {
-                fights[nth].dice = self.seed.trial(trial);
-                fights[nth].play();
-                let first = (self.paired && nth > 0).then(|| &fights[0].outcome[..]);
-                slates[nth].add(&fights[nth].outcome, first, &mut tallies[nth]);
+        let slots = self.boards[0].slots();
+        let batch = (BATCH_SLOTS / slots).max(1);
+        let (mut first, mut own) = (Vec::new(), Vec::new());
+        for start in trials.clone().step_by(batch) {
+            for (nth, fight) in fights.iter_mut().enumerate() {
+                own.resize(slots * batch.min((trials.end - start) as usize), 0);
+                fight.play_many(&mut self.seed.trials(start), &mut own);
+                let mut firsts = first.chunks_exact(slots).filter(|_| self.paired && nth > 0);
+                widest(
+                    #[inline(always)]
+                    || {
+                        for outcome in own.chunks_exact(slots) {
+                            slates[nth].add(outcome, firsts.next(), &mut tallies[nth]);
+                        }
+                    },
+                );
+                if nth == 0 {
+                    std::mem::swap(&mut first, &mut own);
+                }
             }
         }
         slates.into_iter().zip(&mut tallies).for_each(|(slate, tally)| slate.settle(tally));
@@ -93,11 +108,19 @@ impl<'b> Sampler<'b> {
         let mut pairs: Vec<Vec<u32>> = (0..trees.len())
             .map(|nth| vec![0; if tabled(nth) { firsts(nth) * trees[nth].outcomes.len() } else { 0 }])
             .collect();
+        let (mut dealer, mut faces) = (self.seed.trials(trials.start), Faces::default());
         for start in trials.clone().step_by(LANES) {
+            let cup = Cup::deal(&mut dealer);
+            let mut walk = |tree: &Tree| {
+                widest(
+                    #[inline(always)]
+                    || tree.walk(&cup, &mut faces),
+                )
+            };
             let lanes = LANES.min((trials.end - start) as usize);
-            let first = trees[0].walk(self.seed, start);
+            let first = walk(&trees[0]);
             for (nth, tree) in trees.iter().enumerate() {
-                let own = if nth == 0 { first } else { tree.walk(self.seed, start) };
+                let own = if nth == 0 { first } else { walk(tree) };
                 own[..lanes].iter().for_each(|&outcome| counts[nth][outcome as usize] += 1);
                 for (&own, &first) in own[..lanes].iter().zip(&first).take(if firsts(nth) > 0 { lanes } else { 0 }) {
                     match pairs[nth].get_mut(own as usize * firsts(nth) + first as usize) {

@@ -167,7 +167,7 @@ impl Slate {
     }
 
     /// Counts one trial, and its gaps from the first arm's if there is one to compare with.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, outcome: &[u64], first: Option<&[u64]>, tally: &mut Tally) {
         let bits = |outcome: &[u64]| outcome.iter().fold(0, |bits, value| bits | value);
         let square = |value: u64| u64::from(value as u32) * u64::from(value as u32);

@@ -6,20 +6,19 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::dice::{Branching, Dice, Purpose, Question, Seed, Seeded, Slot};
+use crate::dice::{Branching, Cup, LANES, Lanes, Question, Slot, lanes};
 use crate::engine::{Board, Fight, Silent};
 
 /// Past this many questions, the engine itself is as quick.
 const DEEPEST: usize = 14;
+const MOST_ROLLS: usize = 63;
 const MOST_LEAVES: u64 = 60_000;
-/// Trials walked side by side, so that the processor never waits on one of them.
-pub const LANES: usize = 64;
 
-/// A question. A leaf is a one-sided die that leads back to itself.
+/// A question. A leaf asks for roll 0, which is always 0, and leads back to itself.
 #[derive(Clone, Copy)]
 struct Node {
-    slot: Slot,
-    faces: u32,
+    /// Which of [`Tree::rolls`] answers it, counted from 1.
+    roll: u32,
     /// Where its faces start in [`Tree::branches`].
     table: u32,
     first_child: u32,
@@ -28,6 +27,8 @@ struct Node {
 
 pub struct Tree {
     nodes: Vec<Node>,
+    /// Every die that any path rolls, with its faces.
+    rolls: Vec<(Slot, u32)>,
     /// The branch taken on each face of each question.
     branches: Vec<u16>,
     depth: usize,
@@ -38,14 +39,12 @@ pub struct Tree {
 impl Tree {
     /// `None` if it would be too large to repay growing for so many trials.
     pub fn grow(board: &Board, trials: u64) -> Option<Self> {
-        let leaf = |at: usize| Node {
-            slot: Slot::new(0, Purpose::Initiative, 0, 0),
-            faces: 1,
-            table: 0,
-            first_child: at as u32,
-            outcome: 0,
-        };
-        let mut tree = Self { nodes: vec![leaf(0)], branches: vec![0], depth: 0, outcomes: Vec::new() };
+        if board.size() > DEEPEST {
+            return None;
+        }
+        let leaf = |at: usize| Node { roll: 0, table: 0, first_child: at as u32, outcome: 0 };
+        let mut tree =
+            Self { nodes: vec![leaf(0)], rolls: Vec::new(), branches: vec![0], depth: 0, outcomes: Vec::new() };
         let (mut tables, mut outcomes) =
             (FxHashMap::<Question, (u32, u32)>::default(), FxHashMap::<Vec<u64>, u32>::default());
         let mut fight = Fight::new(board, Branching::default(), Silent);
@@ -69,7 +68,12 @@ impl Tree {
                         }
                     };
                     let first = tree.nodes.len();
-                    tree.nodes[at] = Node { slot: fork.slot, faces, table, first_child: first as u32, outcome: 0 };
+                    if !tree.rolls.contains(&(fork.slot, faces)) {
+                        tree.rolls.push((fork.slot, faces));
+                    }
+                    let roll =
+                        1 + tree.rolls.iter().take(MOST_ROLLS).position(|&roll| roll == (fork.slot, faces))? as u32;
+                    tree.nodes[at] = Node { roll, table, first_child: first as u32, outcome: 0 };
                     tree.nodes.extend((first..first + fork.branches()).map(leaf));
                 }
                 at = tree.nodes[at].first_child as usize + fork.branch;
@@ -85,17 +89,34 @@ impl Tree {
         None
     }
 
-    /// The outcomes of [`LANES`] trials, starting with `first`.
-    pub fn walk(&self, seed: Seed, first: u64) -> [u32; LANES] {
-        let mut dice: [Seeded; LANES] = std::array::from_fn(|lane| seed.trial(first + lane as u64));
-        let mut at = [0; LANES];
+    /// The outcome of the trial in each lane.
+    #[inline(always)]
+    pub fn walk(&self, cup: &Cup, faces: &mut Faces) -> Lanes {
+        for (faces, &(slot, sides)) in faces.0[1..].iter_mut().zip(&self.rolls) {
+            *faces = cup.throw(|_| slot).pick(|_| slot.is_twin(), |_| sides);
+        }
+        self.follow(faces)
+    }
+
+    #[inline(never)]
+    fn follow(&self, faces: &Faces) -> Lanes {
+        let (nodes, branches, mut at) = (&self.nodes[..], &self.branches[..], [0; LANES]);
         for _ in 0..self.depth {
-            for (at, dice) in at.iter_mut().zip(&mut dice) {
-                let node = &self.nodes[*at as usize];
+            for (lane, at) in at.iter_mut().enumerate() {
+                let node = &nodes[*at as usize];
                 *at = node.first_child
-                    + u32::from(self.branches[(node.table + dice.pick(node.slot, node.faces)) as usize]);
+                    + u32::from(branches[(node.table + faces.0[node.roll as usize % faces.0.len()][lane]) as usize]);
             }
         }
-        at.map(|at| self.nodes[at as usize].outcome)
+        lanes(|lane| nodes[at[lane] as usize].outcome)
+    }
+}
+
+/// Room for each roll's face in each lane.
+pub struct Faces([Lanes; MOST_ROLLS + 1]);
+
+impl Default for Faces {
+    fn default() -> Self {
+        Self([[0; LANES]; MOST_ROLLS + 1])
     }
 }

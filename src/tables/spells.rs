@@ -63,7 +63,12 @@ impl Spell {
         };
         let typed = Typed::new(text);
         let aliased = alias("spell", &typed).map(|alias| &alias.name);
-        let meant = |spell: &&Self| typed.spells(&spell.squashed) || Some(&spell.name) == aliased;
+        // Word order is forgiven only where it tells nothing: flesh to stone is not stone to flesh.
+        let in_order = Some(names::squash(text)).filter(|text| SPELLS.iter().any(|spell| spell.squashed == *text));
+        let is_named = |spell: &Self| {
+            in_order.as_ref().map_or_else(|| typed.spells(&spell.squashed), |text| spell.squashed == *text)
+        };
+        let meant = |spell: &&Self| is_named(spell) || Some(&spell.name) == aliased;
         SPELLS.iter().filter(meant).filter(|spell| class.is_none_or(|class| *class == spell.class)).collect()
     }
 

@@ -1,0 +1,13 @@
+//! The tests that see the crate as its users do. They are one program, since linking is slow.
+
+mod command_line;
+mod errors;
+mod fights;
+mod house_rules;
+mod known_odds;
+mod manual;
+mod properties;
+mod reports;
+mod statistics;
+mod support;
+mod worked_rounds;

@@ -1,0 +1,105 @@
+//! Intervals, pairing, stopping, and replay.
+
+use speedfactor::{Draft, Focus, Method, Metric, Study};
+
+use crate::support::{exactly, sampled};
+
+fn built_in(name: &str) -> Study {
+    Study::new(Draft::load(name).unwrap()).unwrap()
+}
+
+#[test]
+fn intervals_cover_the_truth_about_95_times_in_100() {
+    const SEEDS: u64 = 600;
+    let study = built_in("duel").rules("dmg,dmg-losing-die").unwrap().compare().unwrap().threads(1);
+    let mut covered = [0; 3];
+    for seed in 0..SEEDS {
+        let results = sampled(study.clone().seed(seed), 1_000);
+        let change =
+            results.rows().iter().rfind(|row| row.metric == Metric::SpellDisrupted).unwrap().difference.unwrap();
+        let [lost, damage] = [(Metric::SpellDisrupted, "Mage"), (Metric::Damage, "Fighter")]
+            .map(|(metric, subject)| results.get(metric, subject).unwrap().estimate);
+        for (count, (interval, truth)) in
+            covered.iter_mut().zip([(lost, 77.0 / 240.0), (damage, 0.55 * 4.5), (change, -9.0 / 36.0 * 0.55)])
+        {
+            *count += u64::from((interval.low..=interval.high).contains(&truth));
+        }
+    }
+    // 570 are due, give or take 5.3.
+    assert!(covered.iter().all(|count| (552..=588).contains(count)), "{covered:?} of {SEEDS}");
+}
+
+#[test]
+fn pairing_narrows_the_interval_of_a_difference() {
+    let results = sampled(built_in("duel").rules("dmg,dmg-losing-die").unwrap().compare().unwrap(), 200_000);
+    let rows: Vec<_> = results.rows().iter().filter(|row| row.metric == Metric::SpellDisrupted).collect();
+    let unpaired = rows[0].estimate.margin().hypot(rows[1].estimate.margin());
+    assert!(rows[1].difference.unwrap().margin() <= 0.65 * unpaired);
+}
+
+#[test]
+fn threads_change_nothing() {
+    for (name, method) in
+        [("duel", Method::Margin(0.002)), ("party-vs-gnolls", Method::Trials(5_001)), ("cat-vs-mage", Method::Exact)]
+    {
+        let study = built_in(name).rules("dmg,segments,speed-die").unwrap().compare().unwrap().method(method);
+        let [one, several] = [1, 5].map(|threads| study.clone().threads(threads).run().unwrap().to_parquet().unwrap());
+        assert!(one == several, "{name}");
+    }
+}
+
+#[test]
+fn a_margin_is_met_and_is_an_ordinary_run_of_that_length() {
+    let results = built_in("cat-vs-mage").method(Method::Margin(0.004)).run().unwrap();
+    let probabilities = || results.rows().iter().filter(|row| row.metric.is_probability());
+    assert!(probabilities().all(|row| row.estimate.margin() <= 0.004));
+    assert!(probabilities().any(|row| row.estimate.margin() > 0.003), "it ran on too long");
+    assert_eq!(results.rows(), sampled(built_in("cat-vs-mage"), results.rows()[0].trials.unwrap()).rows());
+}
+
+#[test]
+fn replayed_trials_add_up_to_the_run() {
+    const TRIALS: u64 = 60;
+    for name in ["duel", "reading-oriental", "ambush"] {
+        let replays: Vec<_> = (1..=TRIALS).map(|trial| built_in(name).explain_trial(trial).unwrap()).collect();
+        let results = sampled(built_in(name), TRIALS);
+        for (nth, row) in results
+            .rows()
+            .iter()
+            .enumerate()
+            .filter(|(_, row)| matches!(row.metric, Metric::Wins | Metric::Damage | Metric::SpellDisrupted))
+        {
+            let total: u64 = replays.iter().map(|replay| replay.outcome[nth].3).sum();
+            assert_eq!(total as f64 / TRIALS as f64, row.estimate.value, "{name}: {row:?}");
+        }
+        // The account is of the same trial as the figures.
+        for replay in &replays {
+            let lost = replay.outcome.iter().any(|(metric, .., amount)| *metric == Metric::SpellsLost && *amount > 0);
+            let account = replay.render(speedfactor::Format::Table);
+            assert_eq!(
+                lost,
+                ["loses a spell.", "loses magic missile.", "loses fireball."].iter().any(|line| account.contains(line)),
+                "{account}"
+            );
+        }
+    }
+}
+
+#[test]
+fn find_gives_the_first_trial_in_which_it_happened() {
+    let study = built_in("duel").set("Mage.ac", "0").unwrap();
+    let trial = study.find(&Focus::new("spell_disrupted").unwrap()).unwrap();
+    let count = |trials: u64| {
+        (sampled(study.clone(), trials).get(Metric::SpellDisrupted, "Mage").unwrap().estimate.value * trials as f64)
+            .round()
+    };
+    assert_eq!([count(trial - 1), count(trial)], [0.0, 1.0]);
+}
+
+#[test]
+fn an_option_can_be_swept_and_compared() {
+    let results =
+        exactly(built_in("duel").vary("rules.casting.simultaneous_spoils", "false,true").unwrap().compare().unwrap());
+    let change = results.rows().iter().rfind(|row| row.metric == Metric::SpellDisrupted).unwrap().difference.unwrap();
+    assert!((change.value - 4.0 / 36.0 * 0.55).abs() < 1e-12);
+}
