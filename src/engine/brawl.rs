@@ -17,7 +17,7 @@ use crate::sides::{BySide, Side};
 const NEVER: u32 = u32::MAX;
 
 /// One figure in every lane. Ranks count from 1 here, so that 0 is an earlier round.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 #[repr(align(64))]
 struct Brawler {
     hp: Lanes,
@@ -33,7 +33,7 @@ struct Brawler {
 }
 
 /// One attack of one figure in every lane, rolled in advance: its dice do not depend on its turn.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 #[repr(align(64))]
 struct Blow {
     rank: Lanes,
@@ -45,6 +45,8 @@ struct Blow {
 /// A trial that is waiting for its lane to finish.
 struct Parked {
     trial: Option<usize>,
+    /// Nothing had happened when it was parked, so its state and outcome were not kept.
+    is_fresh: bool,
     state: State,
     outcome: Vec<u64>,
 }
@@ -117,16 +119,31 @@ impl<'b> Fight<'b, Seeded> {
 
 impl<'b> Brawl<'b> {
     fn new(fight: &Fight<'b, Seeded>, drill: &'b Drill) -> Self {
+        let zeros = [0; LANES];
+        let brawler = Brawler {
+            hp: zeros,
+            out_at: zeros,
+            dealt: zeros,
+            target: zeros,
+            place: zeros,
+            row: zeros,
+            opening: [NEVER; LANES],
+        };
         Self {
             board: fight.board,
             drill,
             cup: Cup([fight.dice; LANES]),
-            round: [0; LANES],
-            blood: BySide::default(),
-            brawlers: vec![Brawler { opening: [NEVER; LANES], ..Brawler::default() }; drill.figures.len()],
-            blows: vec![Blow::default(); drill.strikers.len()],
+            round: zeros,
+            blood: BySide([zeros; 2]),
+            brawlers: vec![brawler; drill.figures.len()],
+            blows: vec![Blow { rank: zeros, target: zeros, damage: zeros, nth: zeros }; drill.strikers.len()],
             parked: (0..LANES)
-                .map(|_| Parked { trial: None, state: fight.state.clone(), outcome: fight.outcome.clone() })
+                .map(|_| Parked {
+                    trial: None,
+                    is_fresh: false,
+                    state: fight.state.clone(),
+                    outcome: fight.outcome.clone(),
+                })
                 .collect(),
         }
     }
@@ -142,7 +159,8 @@ impl<'b> Brawl<'b> {
         Side::BOTH.into_iter().for_each(|side| self.blood[side][lane] = fight.state.blood[side].bits());
         let parked = &mut self.parked[lane];
         parked.trial = Some(trial);
-        if !self.drill.from_the_start {
+        parked.is_fresh = self.drill.from_the_start && fight.state.round == 0;
+        if !parked.is_fresh {
             parked.swap(fight);
         }
     }
@@ -153,8 +171,7 @@ impl<'b> Brawl<'b> {
         let (lane, measures) = (lane % LANES, &self.board.measures);
         let parked = &mut self.parked[lane];
         let trial = parked.trial.take()?;
-        if self.drill.from_the_start {
-            // Nothing happened before it was parked, so nothing was kept.
+        if parked.is_fresh {
             fight.outcome.fill(0);
             fight.state.standing.clone_from(&self.board.start.standing);
             fight.state.split = self.board.start.split;

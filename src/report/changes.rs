@@ -73,7 +73,11 @@ pub fn lead(view: &View) -> Vec<String> {
     }
     let changes = ranked(view);
     let Some(largest) = changes.first() else {
-        return vec!["Nothing changes: every difference is exactly 0.".to_owned()];
+        let sampled = view.row(&view.origin(), view.headline).is_some_and(|row| row.trials.is_some());
+        return vec![format!(
+            "Nothing changes: every difference is exactly 0{}.",
+            if sampled { " in these trials" } else { "" }
+        )];
     };
     if !largest.is_real() {
         return vec![
