@@ -96,6 +96,11 @@ impl fmt::Display for Fault {
     }
 }
 
+/// The system's reason for a failure, without its error number.
+pub(crate) fn plainly(error: &std::io::Error) -> String {
+    error.to_string().split(" (os error").next().unwrap_or_default().to_lowercase()
+}
+
 /// Keeps a message readable when it quotes an enormous value.
 fn clip(text: &str) -> String {
     match text.char_indices().nth(900) {

@@ -20,23 +20,26 @@ pub fn draw(
     let entries = entries.filter(|(category, _)| all_rows().any(|row| row.contains(category)));
     let top = legend::draw(canvas, top, entries, |category, swatch| paint(canvas, category, swatch));
 
-    let faces = |most: Option<usize>| -> Vec<String> { (1..=most.unwrap_or(0)).map(|face| face.to_string()).collect() };
-    let rows = faces(panels.iter().map(|panel| panel.cells.len()).max());
-    let columns = faces(all_rows().map(Vec::len).max());
-    // Larger dice get a larger grid, of smaller cells.
-    let side = canvas.flex(14.0, 46.0, 92.0) / (rows.len().max(columns.len()) as i32 + 6);
-    let table = Table {
-        columns: (column_axis, &columns),
-        rows: (row_axis, &rows),
-        titles: panels.iter().map(|panel| panel.title.as_str()).collect(),
-        least: canvas.font.line_height() + 2,
-        square: Some(side),
-    };
-    table.lay_out(canvas)?.draw(canvas, top, |[panel, row, column], cell| {
-        // Panels may have dice of different sizes, which leaves some cells blank.
-        if let Some(&category) = panels[panel].cells.get(row).and_then(|row| row.get(column)) {
-            paint(canvas, category, cell);
-        }
+    // Each size of die gets a table of its own, so that none has empty rows.
+    let mut sizes: Vec<usize> = panels.iter().map(|panel| panel.cells.len()).collect();
+    sizes.sort_unstable();
+    sizes.dedup();
+    sizes.into_iter().enumerate().try_fold(top, |top, (nth, size)| {
+        let panels: Vec<&DicePanel> = panels.iter().filter(|panel| panel.cells.len() == size).collect();
+        let faces: Vec<String> = (1..=size).map(|face| face.to_string()).collect();
+        let table = Table {
+            columns: (column_axis, &faces),
+            rows: (row_axis, &faces),
+            titles: panels.iter().map(|panel| panel.title.as_str()).collect(),
+            least: canvas.font.line_height() + 2,
+            // Larger dice get a larger grid, of smaller cells.
+            square: Some(canvas.flex(14.0, 46.0, 92.0) / (size as i32 + 6)),
+        };
+        table.lay_out(canvas)?.draw(canvas, top + if nth > 0 { canvas.em } else { 0 }, |[panel, row, column], cell| {
+            if let Some(&category) = panels[panel].cells[row].get(column) {
+                paint(canvas, category, cell);
+            }
+        })
     })
 }
 

@@ -13,7 +13,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, plainly};
 use crate::{input, rules, scenario};
 use arguments::{Cli, Command, Schema};
 
@@ -64,7 +64,7 @@ fn print(text: &str) -> Result<()> {
     let mut out = std::io::stdout().lock();
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
         Err(why) if why.kind() != ErrorKind::BrokenPipe => {
-            Err(Error::Failed(format!("the output cannot be written: {}", why.kind())))
+            Err(Error::Failed(format!("the output cannot be written: {}", plainly(&why))))
         }
         _ => Ok(()),
     }

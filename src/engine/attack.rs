@@ -83,7 +83,7 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
             && (unseen
                 || !figure.has_backstabbed && troop.orders.action(self.state.round.max(1).into()) == Action::Backstab)
         {
-            edge = Edge { to_hit: 4, exposes: self.from_behind(target, true), damage_times: troop.backstab };
+            edge = Edge { to_hit: 4, exposes: self.unguarded(target, true), damage_times: troop.backstab };
             self.state[id].has_backstabbed = true;
             say!(self, "A backstab: +4 to hit, and {} times the damage.", troop.backstab);
         }
@@ -101,7 +101,7 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
     }
 
     /// How much worse a figure's armour class is without its shield, and perhaps its Dexterity.
-    fn from_behind(&self, id: Id, ignores_dexterity: bool) -> i32 {
+    fn unguarded(&self, id: Id, ignores_dexterity: bool) -> i32 {
         let (figure, combatant) = (&self.state[id], self.board.combatant(&self.state[id]));
         let bare = if ignores_dexterity { combatant.flat_footed() } else { combatant.ac }
             .worsened(combatant.armour.map_or(0, |armour| armour.shield));
@@ -215,7 +215,7 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
             };
             let edge = Edge {
                 to_hit: rules.parting_to_hit,
-                exposes: self.from_behind(target, rules.parting_ignores_dexterity),
+                exposes: self.unguarded(target, rules.parting_ignores_dexterity),
                 damage_times: 1,
             };
             let event = Event { act: Act::untimed(Kind::Blow), tick, actor: id, target };
@@ -239,46 +239,5 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
         let foes = figure.side.other();
         say!(self, "{} flees.", self.name(event.actor));
         self.parting_blows(foes, event.tick, |id, _| id == event.actor);
-    }
-
-    /// Whether nothing can ever change again, so that playing on to the limit would be idle.
-    #[cold]
-    pub(super) fn is_stalemate(&self) -> bool {
-        let (board, state) = (self.board, &self.state);
-        let quiet = state.lasting.is_empty()
-            && state.lingering.is_empty()
-            && state.round > board.settled_after
-            && !state.is_decided();
-        let toothless = |&id: &Id| {
-            let (figure, troop) = (&state[id], self.troop(id));
-            let holds_ground = troop.walk == 0
-                || matches!(troop.orders.action(state.round.into()), Action::Wait | Action::Set | Action::Parry);
-            let foes = || self.figures(figure.side.other());
-            let can_hit = |arm: &super::troop::Arm, range: i32| {
-                arm.rate.attacks > 0
-                    && board.strikes[arm.strikes.start as usize..arm.strikes.end as usize].iter().any(|strike| {
-                        foes().filter(|&(foe, _)| self.gap(id, foe) <= range).any(|(_, foe)| {
-                            let column = strike.against_armour[usize::from(foe.guard.armour)].into();
-                            strike.damage.iter().any(|damage| damage.roll().most().max(strike.least_damage) > 0)
-                                && self.needed(strike.base, strike.to_hit, column, foe) <= 20
-                        })
-                    })
-            };
-            let settled = troop.melee.is_none() && troop.orders.action(state.round.into()) != Action::Close
-                || holds_ground
-                || foes().all(|(foe, _)| self.gap(id, foe) <= REACH);
-            let works_left = troop.works.iter().zip(0..).any(|(work, nth)| {
-                figure.spent >> nth & 1 == 0 && (work.deed != Deed::Device || work.effect.is_some())
-            });
-            let parries = troop.orders.action(state.round.into()) == Action::Parry;
-            settled
-                && !works_left
-                && !figure.charging
-                && figure.turn.instead.is_none()
-                && (parries || !troop.melee.iter().any(|arm| can_hit(arm, REACH)))
-                && !troop.missile.iter().any(|arm| can_hit(arm, i32::MAX))
-        };
-        let no_strays = board.troops.iter().all(|troop| troop.missile.is_none()) || state.standing.len() == 2;
-        quiet && no_strays && state.standing.iter().all(toothless) && !(board.scenario.morale && self.could_break())
     }
 }

@@ -39,6 +39,7 @@ pub struct Board {
     // A fight pays only for the rules that it can use.
     pub(super) is_eventful: bool,
     pub(super) can_crowd: bool,
+    pub(super) anyone_moves_back: bool,
     pub(super) tracks_melee: bool,
     pub(super) morale_is_timed: bool,
     pub(super) aims_at_weakest: bool,
@@ -93,6 +94,7 @@ impl Board {
             lens: Stance::lens(&rules.timing),
             is_eventful: true,
             can_crowd: rules.options.attacks.surround && aim::can_crowd(&scenario),
+            anyone_moves_back: troops.iter().any(|troop| troop.moves_back),
             tracks_melee: rules.timing.reads(Fact::Engaged) && anyone(&|one| one.melee.is_some())
                 || anyone(&|one| one.shooting.is_some())
                 || troops.iter().any(|troop| troop.holds_spell && troop.first_spell.is_some()),
@@ -131,7 +133,10 @@ impl Board {
             }
         }
         let spills = self.rules.options.attacks.past_ten == crate::rules::Late::Spills;
-        self.is_eventful = self.scenario.morale || spills || start.figures.iter().any(|figure| !figure.steady);
+        self.is_eventful = self.scenario.morale
+            || spills
+            || self.anyone_moves_back
+            || start.figures.iter().any(|figure| !figure.steady);
         self.start = start;
     }
 

@@ -8,8 +8,9 @@ use std::hint::select_unpredictable;
 
 use super::drill::{Drill, Stroke};
 use super::moment::Tick;
+use super::stalemate::STALEMATE_CHECK;
 use super::state::{Id, State};
-use super::{Board, Fight, STALEMATE_CHECK, surprise};
+use super::{Board, Fight, surprise};
 use crate::dice::{Cup, Dice, LANES, Lanes, Purpose, Seeded, Slot, Trials, any, lanes, widest};
 use crate::sides::{BySide, Side};
 
@@ -226,7 +227,7 @@ impl<'b> Brawl<'b> {
         let is_due = |lane: usize| {
             (one[lane] & other[lane] == 0)
                 | (self.round[lane] == last)
-                | (self.round[lane] % u32::from(STALEMATE_CHECK) == 0)
+                | self.round[lane].is_multiple_of(STALEMATE_CHECK.into())
         };
         (0..LANES).fold(0, |due, lane| due | u64::from(is_due(lane)) << lane)
     }

@@ -107,13 +107,12 @@ impl<'b, D: Dice, O: Observer> Fight<'b, D, O> {
             facts[name as usize] = value.into();
         }
         facts.extend(&troop.numbers);
-        let nth = u32::from(event.act.pass) | u32::from(event.act.part) % 32 << 8 | event.act.kind as u32 % 8 << 13;
-        // The die is the attacker's, since two may strike the same caster with the same routine.
-        let mut occasion = Occasion::new(
-            Purpose::Concentration,
-            event.actor ^ id.reverse_bits() & if event.act.kind == Kind::Harm { !0 } else { 0 },
-            nth,
-        );
+        // The die is the attacker's: one for each of its attacks, or for each victim of its spell.
+        let nth = match event.act.kind {
+            Kind::Harm => 1 << 15 | u32::from(id),
+            kind => u32::from(kind == Kind::Shot) << 14 | event.act.nth(),
+        };
+        let mut occasion = Occasion::new(Purpose::Concentration, event.actor, nth);
         let keeps = self.reckon(&self.board.rules.options.casting.keeps, &facts, &mut occasion) != 0.0;
         for (_, face) in occasion.rolled {
             say!(self, "{} rolls {face} to keep the spell.", self.name(id));

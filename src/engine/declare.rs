@@ -20,7 +20,8 @@ impl<'b, D: Dice, O: Observer> Fight<'b, D, O> {
     pub(super) fn declare(&mut self) {
         self.chases.clear();
         self.pools.clear();
-        let all_in_reach = self.board.scenario.starts_in_reach() || self.all_in_reach();
+        let all_in_reach =
+            self.board.scenario.starts_in_reach() && !self.board.anyone_moves_back || self.all_in_reach();
         if self.board.can_crowd {
             return self.declare_in_a_crowd(all_in_reach);
         }
@@ -351,7 +352,7 @@ impl<'b, D: Dice, O: Observer> Fight<'b, D, O> {
     }
 
     #[inline]
-    fn stride(&self, id: Id, inches: i32) -> i32 {
+    pub(super) fn stride(&self, id: Id, inches: i32) -> i32 {
         let (hasted, slowed) = self.state[id].conditions.pace();
         inches << u8::from(hasted) >> u8::from(slowed)
     }

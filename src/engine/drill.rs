@@ -1,5 +1,7 @@
 //! The tables that a brawl is played from, all filled in by asking the plain engine.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 
 use super::aim::{ROOM, share};
@@ -150,8 +152,11 @@ impl Drill {
     /// `None` if this scenario or ruleset has more to it than a brawl can play.
     pub fn new(board: &Board) -> Option<Self> {
         let initiative = &board.rules.options.initiative;
-        let is_plain =
-            initiative.die.count == 1 && !initiative.once && !initiative.reroll_ties && !board.scenario.morale;
+        let is_plain = initiative.die.count == 1
+            && !initiative.once
+            && !initiative.reroll_ties
+            && !board.scenario.morale
+            && !board.anyone_moves_back;
         let (faces, period) = (initiative.die.sides, u32::from(board.period));
         let width = board.troops.len() as u32 * faces;
         if !is_plain || board.size() > MOST_FIGURES || width * width * period > MOST_CELLS {
@@ -213,22 +218,24 @@ impl Drill {
         let mut weigh = |strike: u32, foe: &Figure| {
             let strike = &board.strikes[strike as usize];
             let total = &strike.damage[usize::from(foe.guard.size == Size::Large)];
-            let key = (total.roll(), strike.least_damage);
-            if !known.contains_key(&key) {
-                let start = filled;
-                for damage in total.by_way() {
-                    *self.damage.get_mut(filled)? = damage.max(strike.least_damage).try_into().ok()?;
-                    filled += 1;
+            let (damage, ways) = match known.entry((total.roll(), strike.least_damage)) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => {
+                    let start = filled;
+                    for damage in total.by_way() {
+                        *self.damage.get_mut(filled)? = damage.max(strike.least_damage).try_into().ok()?;
+                        filled += 1;
+                    }
+                    *new.insert((start as u16, Some((filled - start) as u16).filter(|&ways| ways > 0)?))
                 }
-                known.insert(key, (start as u16, Some((filled - start) as u16).filter(|&ways| ways > 0)?));
-            }
+            };
             let needed = fight.needed(
                 strike.base,
                 strike.to_hit,
                 strike.against_armour[usize::from(foe.guard.armour)].into(),
                 foe,
             );
-            Some(Stroke::new(needed, known[&key].0, known[&key].1))
+            Some(Stroke::new(needed, damage, ways))
         };
         for troop in &board.troops {
             let on = |foe: &Troop| {

@@ -23,6 +23,7 @@ mod parley;
 mod record;
 mod roller;
 mod schedule;
+mod stalemate;
 mod stance;
 mod state;
 mod surprise;
@@ -40,15 +41,13 @@ mod tests;
 use crate::dice::{Dice, Purpose, Slot};
 use crate::error::Fault;
 use crate::limits;
-use crate::scenario::HitPoints;
+use crate::rules::Deed;
+use crate::scenario::{Action, HitPoints};
 use crate::sides::Side;
 use account::say;
 use moment::Tick;
 use state::{Event, Figure, Id, Kind};
 use troop::Troop;
-
-/// How often a long fight is looked over for a stalemate, in rounds.
-const STALEMATE_CHECK: u16 = 16;
 
 /// A table at which trials are played, one after another.
 pub struct Fight<'b, D, O = Silent> {
@@ -129,14 +128,6 @@ impl<'b, D: Dice, O: Observer> Fight<'b, D, O> {
         false
     }
 
-    #[inline]
-    fn end_any_stalemate(&mut self) {
-        if self.state.round.is_multiple_of(STALEMATE_CHECK) && self.is_stalemate() {
-            say!(self, "Nobody left can harm anybody: the fight would never end.");
-            self.state.round = self.board.last_round;
-        }
-    }
-
     /// Extra rounds, which count only for what becomes of the spells.
     #[cold]
     fn play_out_spells(&mut self) {
@@ -152,8 +143,10 @@ impl<'b, D: Dice, O: Observer> Fight<'b, D, O> {
     pub fn rehearse(&mut self) {
         let harmless = std::mem::replace(&mut self.harmless, true);
         self.open();
-        self.plan();
-        self.record_order();
+        if !self.state.is_decided() {
+            self.plan();
+            self.record_order();
+        }
         self.harmless = harmless;
     }
 
@@ -280,6 +273,9 @@ impl<'b, D: Dice, O: Observer> Fight<'b, D, O> {
         if self.board.scenario.morale && !self.board.morale_is_timed {
             self.check_morale(&Side::BOTH, tick);
         }
+        if self.board.anyone_moves_back {
+            self.move_back();
+        }
         self.tidy_up(true);
         if !self.state.lasting.is_empty() {
             self.wear_off();
@@ -303,10 +299,10 @@ impl<'b, D: Dice, O: Observer> Fight<'b, D, O> {
                 && figure.stance.engaged()
                 && troop.melee.is_some()
                 && !figure.changed_weapons
-                && figure.stance.deed() == crate::rules::Deed::Shot
+                && figure.stance.deed() == Deed::Shot
             {
                 figure.changed_weapons = true;
-                figure.delay = if troop.orders.action(usize::from(round) + 1) == crate::scenario::Action::Shoot {
+                figure.delay = if troop.orders.action(usize::from(round) + 1) == Action::Shoot {
                     0
                 } else {
                     rules.attacks.changing_weapons

@@ -1,11 +1,13 @@
 //! Movement along the line, segment by segment, and who comes into melee with whom.
 
 use super::account::{Entry, say};
-use super::state::{Id, Inches, REACH};
+use super::moment::Tick;
+use super::state::{Id, Inches, Kind, REACH};
 use super::{Fight, Observer};
 use crate::dice::Dice;
 use crate::rules::Deed;
 use crate::scenario::Aim;
+use crate::sides::Side;
 
 /// A figure whose target is out of reach.
 #[derive(Clone, Copy, Debug, Default)]
@@ -200,6 +202,30 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
                 "no foe comes within reach"
             };
             say!(self, "{actor} strikes no blow: {why}.");
+        }
+    }
+
+    /// Those who wish to spend what is left of the round in backing towards their own side, once they
+    /// have acted and the last blow at them has fallen.
+    #[cold]
+    pub(super) fn move_back(&mut self) {
+        let mut busy_until = vec![(false, 0); self.state.figures.len()];
+        for event in self.state.events.iter().filter(|event| event.act.kind.is_act()) {
+            let segment = event.act.segment.number().map_or(10, |_| event.act.segment.rounded_up());
+            busy_until[usize::from(event.actor)].0 = true;
+            for id in [event.actor, event.target].into_iter().take(if event.act.kind == Kind::Blow { 2 } else { 1 }) {
+                busy_until[usize::from(id)].1 = segment.max(busy_until[usize::from(id)].1);
+            }
+        }
+        for ((acted, until), id) in busy_until.into_iter().zip(0..) {
+            let (troop, figure) = (self.troop(id), &self.state[id]);
+            if acted && until < 10 && troop.moves_back && figure.stops_at == Tick::NEVER && !figure.spilled {
+                let inches = self.stride(id, troop.walk) * (10 - until.max(0));
+                let figure = &mut self.state[id];
+                figure.place += if figure.side == Side::First { -inches } else { inches };
+                figure.steady = false;
+                say!(self, "{} moves back {} feet, from segment {}.", self.name(id), inches / 12, until + 1);
+            }
         }
     }
 

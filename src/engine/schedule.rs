@@ -332,9 +332,7 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
         }
         for at in plan.first..plan.first + plan.len {
             match self.clock.acts[at as usize] {
-                act if act.kind == Kind::Blow => {
-                    self.push(id, target, Act { pass: act.pass.saturating_add(Act::EXTRA / 2), ..act })
-                }
+                act if act.kind == Kind::Blow => self.push(id, target, act),
                 _ => say!(self, "{} has no time left to strike.", self.name(id)),
             }
         }

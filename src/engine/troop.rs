@@ -78,6 +78,7 @@ pub struct Troop {
     pub backstab: i32,
     pub surges: bool,
     pub holds_spell: bool,
+    pub moves_back: bool,
     /// Armour class against missiles is better by this much.
     pub cover: i8,
     /// By [`SaveKind`].
@@ -179,6 +180,7 @@ impl<'a> Quartermaster<'a> {
             },
             surges: self.surge(combatant) != 0.0,
             holds_spell: combatant.holds_spell.unwrap_or(options.casting.hold_when_reached),
+            moves_back: combatant.moves_back && options.movement.back_after_acting,
             cover: band(combatant.cover, [2, 4, 7, 10]) + band(combatant.concealment, [1, 2, 3, 4]),
             saves: [Poison, Petrification, Wand, Breath, Spell].map(|kind| combatant.training.save(kind)),
             numbers: self.numbers(combatant).collect(),

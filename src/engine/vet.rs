@@ -120,6 +120,7 @@ fn note_ignored(board: &Board, combatant: &Combatant, findings: &Findings) {
         ("activation_time", reads(Fact::Time)),
         ("armour", rules.options.attacks.against_armour || !combatant.gives("ac")),
         ("iaijutsu", rules.options.surprise.contest),
+        ("moves_back", rules.options.movement.back_after_acting),
     ];
     for (field, _) in by_the_ruleset.iter().filter(|(field, used)| !used && combatant.gives(field)) {
         note(format!("{} ignores {field}", rules.name));

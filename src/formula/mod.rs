@@ -19,6 +19,7 @@ macro_rules! vocabulary {
     ($(#[$doc:meta])* $vocabulary:ident { $($name:ident = $typed:literal),* $(,)? }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[allow(clippy::enum_variant_names, reason = "each is named as it is typed")]
         pub enum $vocabulary { $($name),* }
 
         impl $vocabulary {

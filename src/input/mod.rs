@@ -16,7 +16,7 @@ pub use parse::parse;
 pub use reader::{Findings, Reader};
 pub use tree::{Entry, Node, Table, Value, quoted};
 
-use crate::error::{Fault, Result, Source};
+use crate::error::{Fault, Result, Source, plainly};
 use crate::limits;
 use crate::names::thousands;
 
@@ -32,7 +32,7 @@ pub fn read(path: &Path) -> Result<Source> {
         std::fs::File::open(path).and_then(|mut file| fill(&mut file))
     };
     let size = outcome.map_err(|why| {
-        Fault::new(format!("{name} cannot be read: {}", why.kind()), "check the file's name and folder")
+        Fault::new(format!("{name} cannot be read: {}", plainly(&why)), "check the file's name and folder")
     })?;
     if size as u64 > limits::FILE_BYTES {
         let cause = format!("{name} is past the limit of {} bytes", thousands(limits::FILE_BYTES));

@@ -22,6 +22,10 @@ pub fn parse(source: Source) -> Result<Table> {
 /// Undoes what a word processor does to a line: curly quotes around a value, a dash for a minus
 /// and hard spaces. Text inside straight quotes is left as it is.
 fn straighten(line: &str) -> String {
+    // The fence of a code block, copied from a post along with it.
+    if line.starts_with("```") {
+        return format!("# {line}");
+    }
     let mut straight = String::with_capacity(line.len());
     let mut closers: &[char] = &[];
     for (at, c) in line.char_indices() {

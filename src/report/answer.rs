@@ -102,11 +102,11 @@ fn of_a_sweep(view: &View) -> Vec<String> {
     sentences
 }
 
-/// The even point of an axis: `14 Orcs`, or `level 4.5`.
+/// The even point of an axis: `14 Orcs`, or `4.5 (Fighter's level)`.
 pub fn even_at(view: &View, axis: usize, value: f64) -> String {
     let title = words::axis(view, axis);
     match title.strip_prefix("Number of ") {
         Some(foes) => format!("{} {foes}", words::rounded(value, 0)),
-        None => format!("{title} {}", words::rounded(value, 1)),
+        None => format!("{} ({title})", words::rounded(value, 1)),
     }
 }

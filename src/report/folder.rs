@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Fault, Result, plainly};
 use crate::names;
 
 const LIST: &str = ".speedfactor-files.json";
@@ -77,7 +77,7 @@ impl Folder {
         let written = self.replace(&files, family);
         MAY_STOP.store(true, Ordering::SeqCst);
         written
-            .map_err(|why| Error::Failed(format!("{} cannot be written to: {}", self.path.display(), why.kind())))?;
+            .map_err(|why| Error::Failed(format!("{} cannot be written to: {}", self.path.display(), plainly(&why))))?;
         Ok(files.iter().map(|(name, _)| self.path.join(name)).collect())
     }
 

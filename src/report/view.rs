@@ -300,7 +300,14 @@ impl<'r> View<'r> {
         let leads: Vec<f64> = self.spread(from, &[axis]).iter().map(lead).collect::<Option<_>>()?;
         let values: Vec<f64> =
             self.dimensions[axis].values.iter().map(|value| value.parse().ok()).collect::<Option<_>>()?;
-        let crossed = leads.first()? * leads.last()? < 0.0 && self.is_fight && self.headline.metric == Metric::Wins;
+        // Only these make one side more or less of a match; elsewhere a crossing says little.
+        let is_strength = ["count", "level", "hd", "hp"]
+            .iter()
+            .any(|field| self.dimensions[axis].name.to_lowercase().ends_with(&format!(".{field}")));
+        let crossed = is_strength
+            && leads.first()? * leads.last()? < 0.0
+            && self.is_fight
+            && self.headline.metric == Metric::Wins;
         let nth =
             leads.windows(2).position(|pair| pair[0] * pair[1] <= 0.0 && pair[0] != pair[1]).filter(|_| crossed)?;
         let share = leads[nth] / (leads[nth] - leads[nth + 1]);

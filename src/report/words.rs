@@ -167,6 +167,7 @@ pub fn axis(view: &View, nth: usize) -> String {
         "dex" => "Dexterity",
         "cha" => "Charisma",
         "surprises on" => "chance in 6 to surprise",
+        "surprised on" => "chance in 6 to be surprised",
         other => other,
     }
     .to_owned();

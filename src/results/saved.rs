@@ -10,7 +10,7 @@ use polars::prelude::{
 
 use super::about::FORMAT;
 use super::{About, Results};
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Fault, Result, plainly};
 
 /// The Parquet metadata key under which [`About`] is kept.
 const KEY: &str = "speedfactor";
@@ -82,7 +82,7 @@ impl Results {
                 "give a results.parquet or results.csv that --out wrote",
             ))
         };
-        let bytes = std::fs::read(path).map_err(|why| refuse(&format!("cannot be read: {}", why.kind())))?;
+        let bytes = std::fs::read(path).map_err(|why| refuse(&format!("cannot be read: {}", plainly(&why))))?;
         let (frame, about) = if bytes.starts_with(b"PAR1") {
             let mut reader = ParquetReader::new(Cursor::new(bytes));
             let metadata = reader.get_metadata().map_err(|_| refuse("is damaged"))?.key_value_metadata.clone();

@@ -94,6 +94,7 @@ const ATTACKS: &[Field] = &[
 const MOVEMENT: &[Field] = &[
     Field::new("starts", Loose, "Formula: the first segment of movement"),
     Field::new("strike_after_closing", Switch, "Closing without a charge still allows a blow"),
+    Field::new("back_after_acting", Switch, "Segments left after acting may be spent moving back"),
     Field::new("outdoor_inch", Whole(1, 100), "Feet in an inch of movement outdoors"),
 ];
 

@@ -82,6 +82,7 @@ pub const COMBATANT: &[Field] = &[
     Field::new("target", Several(&Text), "A name, random, casters or weakest; a list gives one for each round"),
     Field::new("delay", Several(&Whole(0, 20)), "Segments spent first; a list gives one for each round"),
     Field::new("holds_spell", Switch, "When a foe reaches it, it holds its spell and strikes"),
+    Field::new("moves_back", Switch, "It spends the segments left after acting in backing away, where the ruleset allows"),
     Field::new("surprises_on", Whole(0, 6), "Its chance in 6 to surprise"),
     Field::new("surprised_on", Whole(0, 6), "Its chance in 6 to be surprised"),
     Field::new("iaijutsu", Switch, "The fast draw"),

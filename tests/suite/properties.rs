@@ -38,6 +38,8 @@ const KITS: &[&str] = &[
     "use = 'wand of magic missiles'",
     "drink = 'invisibility', class = 'thief', weapon = 'dagger'",
     "class = 'fighter', level = 3, weapon = 'long sword'",
+    "weapon = 'club', action = 'flee'",
+    "weapon = 'scimitar', moves_back = true",
     "hd = '1-1', weapon = 'hand axe', action = ['strike', 'parley', 'parry', 'flee']",
 ];
 const QUIRKS: &[&str] = &[

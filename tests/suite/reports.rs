@@ -61,6 +61,13 @@ fn results_saved_in_format_1_still_open() {
 }
 
 #[test]
+fn a_scenario_and_a_house_rule_in_format_1_still_open() {
+    let file = root().join("tests/data/format-1/scenario.toml");
+    let draft = speedfactor::Draft::load(file.to_str().unwrap()).unwrap();
+    assert_eq!(crate::support::sampled(speedfactor::Study::new(draft).unwrap(), 10).rows()[0].rules, "house-rule");
+}
+
+#[test]
 fn the_same_bytes_are_written_on_any_number_of_threads() {
     let desk = Desk::new();
     desk.run("run cat-vs-mage --trials 20k --threads 1 --out one");
