@@ -29,6 +29,8 @@ pub struct Told {
     pub rule: String,
     /// That clause's reason.
     pub why: String,
+    /// How far the round's movement has gone by now.
+    pub stage: u8,
     /// For timed actions, the segment in which it was begun; 0 for the start of the round.
     pub begun: Option<f64>,
 }
@@ -53,8 +55,10 @@ pub enum Entry {
         actor: String,
         /// Whether it is a charge.
         charges: bool,
-        /// The first and last segments of the move.
-        segments: [u8; 2],
+        /// The first and last segments of the move, where the ruleset moves by segments.
+        segments: Option<[u8; 2]>,
+        /// It begins before any act of a later [`Told::stage`].
+        stage: u8,
         /// How far.
         feet: f64,
         /// The move in a sentence.
@@ -162,6 +166,8 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
             with: with.cloned().unwrap_or_default(),
             routine: Some(act.routine).filter(|_| matches!(act.kind, Kind::Blow | Kind::Shot) && act.pass < Act::EXTRA),
             target: target.map(|target| self.name(target)),
+            stage: self.scene_of(event).rounded_up().clamp(0, 11) as u8
+                + u8::from(self.state.round == 0 && act.segment.number().is_some()),
             rule: rule.to_owned(),
             why: why.to_owned(),
             begun: figure

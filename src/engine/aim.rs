@@ -47,6 +47,7 @@ pub enum Query {
     Targets { foes: Side, place: Inches, aim: Aim, range: Range },
     Redirect { foes: Side, place: Inches, range: Inches, tick: Tick },
     Melee { place: Inches, tick: Tick },
+    Arrivals { foes: Side, place: Inches },
 }
 
 /// Lists of candidates. Those who stand together ask the same question, so each is kept for a
@@ -105,11 +106,11 @@ fn keep_least<K: Ord + Copy>(ids: &mut Vec<Id>, start: usize, key: impl Fn(Id) -
 }
 
 impl State {
-    /// Where a figure is as a segment begins. With no segment, it has made its whole move.
+    /// Where a figure is as a segment begins.
     #[inline]
     pub(super) fn place_at(&self, id: Id, segment: Segment) -> Inches {
         let Figure { from, place, pace, sets_off, .. } = self[id];
-        if from == place || segment == Segment::NONE {
+        if from == place {
             return place;
         }
         let gone =

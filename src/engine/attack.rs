@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::account::say;
-use super::moment::{Segment, Tick};
+use super::moment::Tick;
 use super::state::{Act, Event, Figure, Id, Kind, REACH};
 use super::troop::Strike;
 use super::{Fight, Observer};
@@ -32,7 +32,9 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
     #[inline(always)]
     pub(super) fn blow(&mut self, event: &Event) {
         let mut target = event.target;
-        if !self.state[target].stands_at(event.tick) {
+        let foe = &self.state[target];
+        // It fell, or was stopped before it came within reach.
+        if foe.stops_at < event.tick && (!foe.stands_at(event.tick) || self.gap(event.actor, target) > REACH) {
             match self.turn_blow_aside(event) {
                 Some(other) => target = other,
                 None => return,
@@ -47,18 +49,7 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
 
     #[inline(never)]
     fn turn_blow_aside(&mut self, event: &Event) -> Option<Id> {
-        // A blow on a segment may find those who arrive in it; one with none, only if closing allows blows.
-        let segment = match event.act.segment {
-            Segment::NONE
-                if self.board.rules.options.movement.strike_after_closing
-                    || self.state[event.actor].stance.charge() =>
-            {
-                Segment::NONE
-            }
-            Segment::NONE => Segment::whole(0),
-            segment => Segment::whole(segment.rounded_up() + 1),
-        };
-        let other = self.redirect(event.actor, event.tick, (segment, REACH), event.act.nth())?;
+        let other = self.redirect(event.actor, event.tick, (self.scene_of(event), REACH), event.act.nth())?;
         let sweeping_on = self.state[event.actor].stance.sweep() && event.act.pass > 1;
         Some(other).filter(|&other| !sweeping_on || self.troop(other).is_swept)
     }

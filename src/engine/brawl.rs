@@ -46,8 +46,8 @@ struct Blow {
 /// A trial that is waiting for its lane to finish.
 struct Parked {
     trial: Option<usize>,
-    /// Nothing had happened when it was parked, so its state and outcome were not kept.
-    is_fresh: bool,
+    /// It was parked before round 1.
+    is_new: bool,
     state: State,
     outcome: Vec<u64>,
 }
@@ -141,7 +141,7 @@ impl<'b> Brawl<'b> {
             parked: (0..LANES)
                 .map(|_| Parked {
                     trial: None,
-                    is_fresh: false,
+                    is_new: false,
                     state: fight.state.clone(),
                     outcome: fight.outcome.clone(),
                 })
@@ -160,8 +160,9 @@ impl<'b> Brawl<'b> {
         Side::BOTH.into_iter().for_each(|side| self.blood[side][lane] = fight.state.blood[side].bits());
         let parked = &mut self.parked[lane];
         parked.trial = Some(trial);
-        parked.is_fresh = self.drill.from_the_start && fight.state.round == 0;
-        if !parked.is_fresh {
+        parked.is_new = fight.state.round == 0;
+        // Where nothing can have happened yet, there is nothing to keep.
+        if !(parked.is_new && self.drill.from_the_start) {
             parked.swap(fight);
         }
     }
@@ -172,7 +173,7 @@ impl<'b> Brawl<'b> {
         let (lane, measures) = (lane % LANES, &self.board.measures);
         let parked = &mut self.parked[lane];
         let trial = parked.trial.take()?;
-        if parked.is_fresh {
+        if parked.is_new && self.drill.from_the_start {
             fight.outcome.fill(0);
             fight.state.standing.clone_from(&self.board.start.standing);
             fight.state.split = self.board.start.split;
@@ -181,7 +182,7 @@ impl<'b> Brawl<'b> {
         }
         (fight.dice, fight.state.blood) =
             (self.cup.0[lane], BySide::with(|side| Tick::from_bits(self.blood[side][lane])));
-        let played_round_one = std::mem::replace(&mut fight.state.round, self.round[lane] as u16) == 0;
+        fight.state.round = self.round[lane] as u16;
         fight.first_acts.fill(Tick::NEVER);
         for (brawler, figure) in self.brawlers.iter_mut().zip(&mut fight.state.figures) {
             figure.hp = brawler.hp[lane] as i32;
@@ -190,7 +191,7 @@ impl<'b> Brawl<'b> {
             let first = &mut fight.first_acts[measures.rival(figure)];
             *first = Tick::from_bits(brawler.opening[lane]).min(*first);
         }
-        if played_round_one && !self.board.has_prelude() {
+        if parked.is_new && !self.board.has_prelude() {
             fight.record_first_acts();
         }
         fight.state.clear_the_fallen();

@@ -314,6 +314,7 @@ fn facts(board: &Board, stance: Stance, foe: u8, round: u16) -> Vec<f64> {
         (Fact::Foe, foe.into()),
         (Fact::Low, own.min(foe).into()),
         (Fact::High, own.max(foe).into()),
+        (Fact::DiceSign, if initiative.low_wins { -1.0 } else { 1.0 }),
         (Fact::Time, stance.time().into()),
         (Fact::Routine, 1.0),
         (Fact::Routines, stance.routines().into()),

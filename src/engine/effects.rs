@@ -53,11 +53,10 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
 
     /// The foe aimed at, and then those who stand near it.
     fn foes_in_the_area(&mut self, cast: &Cast, chosen: &mut Vec<Id>) {
-        let Event { actor, tick, act, target } = *cast.event;
+        let (Event { actor, tick, act, target }, scene) = (*cast.event, self.scene_of(cast.event));
         let range = if cast.effect.reach == Reach::Any { i32::MAX } else { REACH };
         let standing = Some(target).filter(|&target| self.state[target].stands_at(tick) && target != actor);
-        let Some(mark) = standing.or_else(|| self.redirect(actor, tick, (act.segment, range), 1 << 17 | act.nth()))
-        else {
+        let Some(mark) = standing.or_else(|| self.redirect(actor, tick, (scene, range), 1 << 17 | act.nth())) else {
             return;
         };
         let state = &self.state;
@@ -65,11 +64,11 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
         let (before, after) = foes.split_at(foes.partition_point(|&foe| foe < mark));
         let (centre, radius) = match cast.effect.reach {
             Reach::Any if cast.effect.targets.is_none() => (0, i32::MAX),
-            Reach::Any => (state.place_at(mark, act.segment), AREA),
-            _ => (state.place_at(actor, act.segment), REACH),
+            Reach::Any => (state.place_at(mark, scene), AREA),
+            _ => (state.place_at(actor, scene), REACH),
         };
         let within = |&&foe: &&Id| {
-            state[foe].stands_at(tick) && (foe == mark || (state.place_at(foe, act.segment) - centre).abs() <= radius)
+            state[foe].stands_at(tick) && (foe == mark || (state.place_at(foe, scene) - centre).abs() <= radius)
         };
         chosen.extend(after.iter().chain(before).filter(within));
         // A spell that is measured in hit dice takes the weakest first (PHB 68).
@@ -273,7 +272,10 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
             Condition::Stunned => figure.stops_at = figure.stops_at.min(tick),
             _ => {}
         }
-        if disables || condition == Condition::Silenced && figure.stance.deed() == Deed::Spell {
+        if disables {
+            self.halt(id, event);
+        }
+        if disables || condition == Condition::Silenced && self.state[id].stance.deed() == Deed::Spell {
             self.interrupt(id, tick);
         }
         self.refresh_guard(id);

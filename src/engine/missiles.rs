@@ -20,12 +20,7 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
     pub(super) fn shot(&mut self, event: &Event) {
         let (id, troop, rules) = (event.actor, self.troop(event.actor), &self.board.rules.options.missiles);
         let Some(arm) = &troop.missile else { return };
-        // With no segment to go by, a first shot flies before anyone moves, and the rest after.
-        let segment = match event.act.segment {
-            _ if self.state.round == 0 && event.act.segment != Segment::NONE => Segment::whole(0),
-            Segment::NONE => Segment::whole(if event.act.pass == 1 { 0 } else { 11 }),
-            segment => segment,
-        };
+        let segment = self.scene_of(event);
         let nth = SHOT | event.act.nth();
         let standing = Some(event.target).filter(|&target| self.state[target].stands_at(event.tick));
         let Some(aimed) = standing.or_else(|| self.redirect(id, event.tick, (segment, troop.ranges[2]), nth)) else {

@@ -187,7 +187,7 @@ impl<'b, D: Dice, O: Observer> Fight<'b, D, O> {
             if let (HitPoints::Rolled(roll), Some(_)) = (&combatant.hit_points, &troop.rolled_hit_points) {
                 say!(
                     self,
-                    "{} rolls {roll} for hit points: {}.",
+                    "Hit points for {} ({roll}): {}.",
                     combatant.name,
                     troop.members.clone().map(|id| self.state[id].hp.to_string()).collect::<Vec<_>>().join(", ")
                 );

@@ -12,7 +12,7 @@ use crate::sides::{BySide, Side};
 
 /// A check's results, mildest first. From `retreat` on, the figure is out.
 pub const RESULTS: [&str; 5] = ["holds", "fighting_withdrawal", "retreat", "panic", "surrender"];
-const TOLD: [&str; 5] = ["holds", "falls back fighting", "retreats", "flees in panic", "surrenders"];
+const TOLD: [&str; 5] = ["it holds", "a fighting withdrawal", "a retreat", "flight in panic", "surrender"];
 const RETREAT: u8 = 3;
 const SURRENDER: u8 = 5;
 
@@ -195,9 +195,9 @@ impl<'b, D: Dice, O: Observer> Fight<'b, D, O> {
         let who = || if members.len() > 1 { combatant.name.clone() } else { self.board.name(id) };
         say!(
             self,
-            "Morale ({}): {} rolls {roll}{added:+} against {score}, and {}.",
-            check.why,
+            "Morale of {} ({}): {roll}{added:+} against {score}, so {}.",
             who(),
+            check.why,
             TOLD[usize::from(result) - 1]
         );
         for id in members {

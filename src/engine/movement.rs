@@ -1,10 +1,11 @@
 //! Movement along the line, segment by segment, and who comes into melee with whom.
 
 use super::account::{Entry, say};
-use super::moment::Tick;
-use super::state::{Id, Inches, Kind, REACH};
+use super::aim::Query;
+use super::moment::{Segment, Tick};
+use super::state::{Event, Id, Inches, Kind, REACH};
 use super::{Fight, Observer};
-use crate::dice::Dice;
+use crate::dice::{Dice, Purpose, Slot};
 use crate::rules::Deed;
 use crate::scenario::Aim;
 use crate::sides::Side;
@@ -17,7 +18,9 @@ pub struct Chase {
     /// 1 up the line, or -1.
     way: i32,
     pace: Inches,
+    /// The first and last segments in which it moves.
     sets_off: i32,
+    stops: i32,
     /// The segment in which the gap first falls to 10 feet; 0 until then.
     contact: u8,
     /// The place in the list of the target's own chase, if it has one.
@@ -42,18 +45,24 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
     /// Plays out so many segments of movement, and settles which blows arrive.
     #[inline(never)]
     pub(super) fn close_in(&mut self, segments: i32) {
+        // Moving by turns is played as two long segments: the winners', and the losers'.
+        let segments = if self.moves_by_turns() { 2 } else { segments };
         let mut chases = std::mem::take(&mut self.chases);
         chases.sort_unstable_by_key(|chase| chase.id);
         for nth in 0..chases.len() {
             let id = chases[nth].id;
             let (figure, target) = (&self.state[id], self.state[id].target);
-            let (way, pace) = ((self.state[target].place - figure.place).signum(), figure.pace.into());
+            let (way, pace) = ((self.state[target].place - figure.place).signum(), i32::from(figure.pace));
             // A drinker sets off in the segment after drinking.
             let drinking = if figure.stance.deed() == Deed::Potion { i32::from(figure.stance.delay()) + 1 } else { 0 };
-            let sets_off = drinking + if segments == 1 || pace == 0 { 1 } else { self.movement_starts(id) };
+            let (sets_off, stops, pace) = match segments {
+                2 => (self.turn_to_move(id), self.turn_to_move(id), 10 * pace),
+                _ => (drinking + if segments == 1 || pace == 0 { 1 } else { self.movement_starts(id) }, segments, pace),
+            };
             let quarry = chases.binary_search_by_key(&target, |chase| chase.id).ok().map(|at| at as u16);
-            chases[nth] = Chase { target, way, pace, sets_off, quarry, ..chases[nth] };
-            self.state[id].sets_off = sets_off.min(11) as u8;
+            chases[nth] = Chase { target, way, pace, sets_off, stops, quarry, ..chases[nth] };
+            let figure = &mut self.state[id];
+            (figure.sets_off, figure.pace) = (sets_off.min(11) as u8, pace.min(u16::MAX.into()) as u16);
         }
         let mut segment = 1;
         while segment <= segments {
@@ -66,6 +75,73 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
         self.state.moved = chases.iter().any(|chase| self.state[chase.id].place != self.state[chase.id].from);
         self.arrive(&chases, segments);
         self.chases = chases;
+    }
+
+    fn moves_by_turns(&self) -> bool {
+        let options = &self.board.rules.options;
+        options.movement.by_turns && (self.state.round > 0 || options.surprise.whole_round)
+    }
+
+    /// 1 if its side moves first, as both do on a tie, and else 2.
+    fn turn_to_move(&self, id: Id) -> i32 {
+        1 + i32::from(self.board.rules.options.initiative.beats(self.die(self.state[id].target), self.die(id)))
+    }
+
+    /// The segment at whose start everyone stands where an event finds them.
+    pub(super) fn scene_of(&self, event: &Event) -> Segment {
+        let (act, stance) = (event.act, self.state[event.actor].stance);
+        let (before_moving, after_moving) = (Segment::whole(0), Segment::whole(11));
+        match (act.kind, act.segment) {
+            _ if self.moves_by_turns() => {
+                Segment::whole(1 + self.turn_to_move(event.actor).max(stance.contact().into()))
+            }
+            (Kind::Blow, _) if self.state.round == 0 => after_moving,
+            (_, _) if self.state.round == 0 => before_moving,
+            (Kind::Blow, Segment::NONE)
+                if self.board.rules.options.movement.strike_after_closing || stance.charge() =>
+            {
+                after_moving
+            }
+            // With no segment to go by, a first attack comes before anyone moves, and the rest after.
+            (Kind::Blow | Kind::Shot, Segment::NONE) if act.pass == 1 || act.kind == Kind::Blow => before_moving,
+            (_, Segment::NONE) => after_moving,
+            // A blow may find those who arrive in its own segment.
+            (Kind::Blow, segment) => Segment::whole(segment.rounded_up() + 1),
+            (_, segment) => segment,
+        }
+    }
+
+    /// Stops a figure where an event finds it.
+    pub(super) fn halt(&mut self, id: Id, event: &Event) {
+        let place = self.state.place_at(id, self.scene_of(event));
+        let figure = &mut self.state[id];
+        figure.charging &= figure.place == place;
+        figure.place = place;
+    }
+
+    /// One who holds his ground, and whom nobody has come for, strikes at the first foe to come within reach.
+    fn meet_any_arrival(&mut self, id: Id, chases: &[Chase], segments: i32) {
+        let state = &self.state;
+        let (foes, place) = (state[id].side.other(), state[id].place);
+        let arrives = |foe: Id| {
+            (1..=segments).find(|&segment| (state.place_at(foe, Segment::whole(segment + 1)) - place).abs() <= REACH)
+        };
+        let first = self.pools.get(Query::Arrivals { foes, place }, |ids| {
+            let coming = || {
+                chases
+                    .iter()
+                    .filter(|chase| state[chase.id].side == foes)
+                    .filter_map(|chase| Some((chase.id, arrives(chase.id)?)))
+            };
+            let earliest = coming().map(|(_, segment)| segment).min();
+            ids.extend(coming().filter(|&(_, segment)| Some(segment) == earliest).map(|(foe, _)| foe));
+        });
+        if !first.is_empty() {
+            let foe = first[self.dice.pick(Slot::new(state.beat, Purpose::Target, id, 1), first.len() as u32) as usize];
+            let contact = arrives(foe).unwrap_or(0) as u8;
+            let figure = &mut self.state[id];
+            (figure.target, figure.stance) = (foe, figure.stance.with_contact(contact));
+        }
     }
 
     #[inline]
@@ -131,12 +207,17 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
         // One who holds his ground, or whose own target is slow to come, meets the first to reach him.
         for chase in chases.iter().filter(|chase| chase.contact > 0) {
             let Some(quarry) = chase.quarry.map(|at| &chases[usize::from(at)]) else { continue };
-            let is_free = !matches!(self.troop(quarry.id).orders.aim(self.state.round.max(1).into()), Aim::Named(_));
+            let is_free = self.is_free_to_choose(quarry.id);
             let aims_at_assailant = self.state[self.state[quarry.id].target].target == quarry.id;
             let foe = &mut self.state[quarry.id];
             let (own, stands) = (foe.stance.contact(), quarry.pace == 0);
             if is_free && (own == 0 || stands && (chase.contact < own || !aims_at_assailant)) {
                 (foe.target, foe.stance) = (chase.id, foe.stance.with_contact(chase.contact));
+            }
+        }
+        for chase in chases.iter().filter(|chase| chase.pace == 0) {
+            if self.state[chase.id].stance.contact() == 0 && self.is_free_to_choose(chase.id) {
+                self.meet_any_arrival(chase.id, chases, segments);
             }
         }
         let strikes_after_closing = self.board.rules.options.movement.strike_after_closing;
@@ -156,34 +237,40 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
         }
     }
 
+    fn is_free_to_choose(&self, id: Id) -> bool {
+        let troop = self.troop(id);
+        !matches!(troop.orders.aim(self.state.round.max(1).into()), Aim::Named(foe) if foe == usize::from(self.state[self.state[id].target].troop))
+    }
+
     fn tell_of_movement(&mut self, chase: &Chase, segments: i32) {
         let (id, figure) = (chase.id, self.state[chase.id]);
         let feet = |inches: Inches| (f64::from(inches.abs()) / 12.0).round();
         let (actor, target, contact) = (self.name(id), self.name(chase.target), chase.contact);
         if figure.place != figure.from {
-            let free_segment = (segments == 1).then_some(self.state.beat as u8);
-            let span =
-                free_segment.map_or([figure.sets_off, if contact > 0 { contact } else { 10 }], |segment| [segment; 2]);
-            let during = if span[0] == span[1] {
-                format!("in segment {}", span[0])
-            } else {
-                format!("in segments {} to {}", span[0], span[1])
+            let span = match segments {
+                1 => [self.state.beat as u8; 2],
+                2 => [figure.sets_off; 2],
+                _ => [figure.sets_off, if contact > 0 { contact } else { 10 }],
             };
-            let ends = if contact > 0 {
-                "comes within reach".to_owned()
-            } else {
-                format!("is still {} feet off", feet(self.gap(id, chase.target)))
+            let during = match span {
+                _ if segments == 2 => "in its side's movement phase".to_owned(),
+                [first, last] if first == last => format!("in segment {first}"),
+                [first, last] => format!("in segments {first} to {last}, at {} feet a segment,", feet(chase.pace)),
+            };
+            let ends = match contact {
+                0 => format!("is still {} feet off", feet(self.gap(id, chase.target))),
+                _ if contact > span[1] => "waits to be met".to_owned(),
+                _ => "comes within reach".to_owned(),
             };
             let (verb, gone) = (if figure.charging { "charges" } else { "moves" }, feet(figure.place - figure.from));
-            let text = format!(
-                "{actor} {verb} {gone} feet towards {target} {during}, at {} feet a segment, and {ends}.",
-                feet(chase.pace)
-            );
+            let text = format!("{actor} {verb} {gone} feet towards {target} {during} and {ends}.");
+            let (segments, stage) = (Some(span).filter(|_| segments != 2), if segments == 1 { 0 } else { span[0] });
             let entry = Entry::Move {
                 round: self.state.round,
                 actor: actor.clone(),
                 charges: figure.charging,
-                segments: span,
+                segments,
+                stage,
                 feet: gone,
                 text,
             };
@@ -260,6 +347,6 @@ impl Chase {
     /// How far it could go in so many segments, starting with `segment`.
     #[inline]
     fn covers(&self, segment: i32, segments: i32) -> Inches {
-        self.speed() * (segment + segments - segment.max(self.sets_off)).max(0)
+        self.speed() * ((segment + segments).min(self.stops + 1) - segment.max(self.sets_off)).max(0)
     }
 }

@@ -421,7 +421,7 @@ impl State {
             }
         }
         self.spills.iter_mut().for_each(|spill| spill.act.rung = Rung::default());
-        if !board.rules.options.initiative.once {
+        if !(board.rules.options.initiative.once || self.moved && board.rules.options.movement.by_turns) {
             self.initiative.fill(0);
         }
     }

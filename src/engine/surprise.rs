@@ -71,9 +71,7 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
         let whole_round = board.rules.options.surprise.whole_round;
         let cost = |side| if whole_round { "a whole round".to_owned() } else { counted(lost[side], "segment") };
         let verdict = || {
-            caught.map_or("neither side gains".to_owned(), |side| {
-                format!("{} is surprised for {}", sides[side], cost(side))
-            })
+            caught.map_or("neither side gains".to_owned(), |side| format!("it costs {} {}", sides[side], cost(side)))
         };
         say!(self, "Surprise: {} {}, {} {}; {}.", sides.0[0], rolls.0[0], sides.0[1], rolls.0[1], verdict());
         let Some(side) = caught else { return };
@@ -104,6 +102,14 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
     fn free_segments(&mut self, caught: Side, lost: i32) {
         let (board, recovery) = (self.board, self.board.rules.options.surprise.dexterity);
         let longest = board.scenario.on_side(caught).map(|one| board.segments_lost(one, lost)).fold(lost, i32::max);
+        for one in board.scenario.on_side(caught).filter(|one| O::WATCHING && board.segments_lost(one, lost) != lost) {
+            say!(
+                self,
+                "Dexterity makes that {} for {}.",
+                counted(board.segments_lost(one, lost).max(0), "segment"),
+                one.name
+            );
+        }
         for segment in 1..=longest {
             if self.state.is_decided() {
                 break;

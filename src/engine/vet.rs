@@ -3,7 +3,7 @@
 use super::clock::{Case, Clock, Stop};
 use super::measures::MOST_PAIRS;
 use super::stance::Stance;
-use super::state::REACH;
+use super::state::{Kind, REACH};
 use super::troop::Troop;
 use super::{Board, morale};
 use crate::error::{Fault, Result};
@@ -32,6 +32,15 @@ pub fn check(board: &Board) -> Result<Vec<Note>> {
             format!(
                 "outdoors, an inch is {} feet of range and {} of movement",
                 options.missiles.outdoor_inch, options.movement.outdoor_inch
+            ),
+        );
+    }
+    if loser_goes_first(board) {
+        findings.note(
+            "",
+            format!(
+                "under {}, the side that loses by initiative.wins goes first: the [[timing]] clauses decide the order",
+                board.rules.name
             ),
         );
     }
@@ -160,6 +169,24 @@ fn note_ignored(board: &Board, combatant: &Combatant, findings: &Findings) {
     if [combatant.cover, combatant.concealment].iter().any(|percent| ![0, 25, 50, 75, 90].contains(percent)) {
         note("cover and concealment are rounded down to 25, 50, 75 or 90 percent".to_owned());
     }
+}
+
+/// Whether, between two alike, the clauses favour the die that `wins` says is the worse.
+fn loser_goes_first(board: &Board) -> bool {
+    let initiative = &board.rules.options.initiative;
+    let Some(stance) =
+        board.troops.iter().find_map(|troop| Some(Stance::new(troop.melee.as_ref()?.profile, Deed::Blow)))
+    else {
+        return false;
+    };
+    let [low, high] = [initiative.die.least(), initiative.die.most()].map(|die| stance.with_die(die as u8));
+    let mut clock = Clock::default();
+    let [low, high] = [(low, high), (high, low)].map(|(own, target)| {
+        let plan = clock.work_out(board, Case { own, target, round: 1, movement: false }, &[]).ok()?;
+        let act = clock.acts.get(plan.first as usize).filter(|act| act.kind == Kind::Blow)?;
+        Some(clock.ladder.moment(act.rung).clone())
+    });
+    low.zip(high).is_some_and(|(low, high)| if initiative.low_wins { high < low } else { low < high })
 }
 
 /// Every stance that a troop could take up.

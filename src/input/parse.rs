@@ -86,8 +86,9 @@ fn syntax_fault(source: &Arc<Source>, error: &toml::de::Error) -> (usize, Fault)
             place.fault("a field's name cannot hold a space", format!("write {}", key.replace(' ', "_")))
         }
         Some((key, "")) => place.fault(format!("{key} has no value"), "give it one, or take the line out"),
-        Some((key, value)) if ["true", "false"].contains(&value.to_lowercase().as_str()) => {
-            place.fault("true and false are written in lower case", format!("write {key} = {}", value.to_lowercase()))
+        Some((key, value)) if ["true", "yes", "on", "false", "no", "off"].contains(&value.to_lowercase().as_str()) => {
+            let on = ["true", "yes", "on"].contains(&value.to_lowercase().as_str());
+            place.fault("a switch is true or false, in lower case", format!("write {key} = {on}"))
         }
         Some((key, value)) if !value.starts_with(['"', '\'', '[', '{']) => {
             let value = value.split(" #").next().unwrap_or(value).trim();

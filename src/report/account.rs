@@ -67,18 +67,14 @@ impl Replay {
         lines.extend(self.notes.iter().map(|note| format!("Note: {note}")));
         // Moves are planned before anything happens, but told among the acts, as they begin.
         let (mut moves, mut first_order, mut last): (Vec<(u8, &str)>, _, Option<&Told>) = (Vec::new(), None, None);
-        let tell_moves = |lines: &mut Vec<String>, moves: &mut Vec<(u8, &str)>, by: f64| {
+        let tell_moves = |lines: &mut Vec<String>, moves: &mut Vec<(u8, &str)>, stage: u8| {
             moves.sort_by_key(|&(starts, _)| starts);
-            lines.extend(
-                moves
-                    .extract_if(.., |(starts, _)| f64::from(*starts) <= by)
-                    .map(|(starts, text)| format!("      Segment {starts}: {text}")),
-            );
+            lines.extend(moves.extract_if(.., |(starts, _)| *starts < stage).map(|(_, text)| format!("      {text}")));
         };
         for entry in &self.entries {
             match entry {
                 Entry::Round { round, free_segment } => {
-                    tell_moves(&mut lines, &mut moves, f64::MAX);
+                    tell_moves(&mut lines, &mut moves, u8::MAX);
                     let heading = free_segment.map_or(
                         if *round == 0 { "Surprise round".to_owned() } else { format!("Round {round}") },
                         |segment| format!("Surprise, segment {segment}"),
@@ -86,16 +82,12 @@ impl Replay {
                     lines.extend([String::new(), heading]);
                     (first_order, last) = (None, None);
                 }
-                Entry::Move { segments, text, .. } => moves.push((segments[0], text)),
+                Entry::Move { stage, text, .. } => moves.push((*stage, text)),
                 Entry::Remark { text, .. } => {
                     lines.push(format!("{}{text}", if last.is_some() { "        " } else { "  " }))
                 }
                 Entry::Act(told) => {
-                    tell_moves(
-                        &mut lines,
-                        &mut moves,
-                        told.segment.unwrap_or(if told.action == "shot" && last.is_none() { 0.0 } else { f64::MAX }),
-                    );
+                    tell_moves(&mut lines, &mut moves, told.stage);
                     let nth = told.order + 1 - *first_order.get_or_insert(told.order);
                     let together = last.is_some_and(|last| last.order == told.order);
                     let when = match told.segment {
@@ -116,7 +108,7 @@ impl Replay {
                 }
             }
         }
-        tell_moves(&mut lines, &mut moves, f64::MAX);
+        tell_moves(&mut lines, &mut moves, u8::MAX);
         let ends =
             [Metric::SpellDisrupted, Metric::SpellCast, Metric::Wins, Metric::Routs, Metric::Truce, Metric::Unfinished];
         let happened = self.outcome.iter().filter(|(metric, .., amount)| ends.contains(metric) && *amount > 0);
@@ -158,7 +150,7 @@ impl Replay {
                     "action": told.action, "target": told.target, "rule": told.rule, "why": told.why, "with": told.with,
                 })),
                 Entry::Move { round, actor, charges, segments, feet, .. } => movement.push(json!({
-                    "round": round, "actor": actor, "charge": charges, "from_segment": segments[0], "to_segment": segments[1], "feet": whole(*feet),
+                    "round": round, "actor": actor, "charge": charges, "from_segment": segments.map(|span| span[0]), "to_segment": segments.map(|span| span[1]), "feet": whole(*feet),
                 })),
                 Entry::Remark { round, text } => remarks.push(json!({ "round": round, "after_events": events.len(), "text": text })),
                 Entry::Round { .. } => {}

@@ -38,6 +38,12 @@ impl Folder {
             )
             .into());
         }
+        let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+        if !path.exists() && ["png", "svg", "html", "md", "csv", "json", "parquet"].iter().any(|known| ending == *known)
+        {
+            let mend = format!("write --out {}, and look inside it", path.with_extension("").display());
+            return Err(Fault::new("--out takes a folder, not a file's name", mend).into());
+        }
         let list = std::fs::read(path.join(LIST)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
         Ok(Self { path: path.to_owned(), list: list.unwrap_or_default() })
     }

@@ -72,9 +72,18 @@ impl Replay {
         let lane = |(name, side): &(String, crate::sides::Side)| {
             let own = || acts.iter().filter(|act| act.actor == *name);
             let moved = |entry: &Entry| match entry {
-                Entry::Move { round: when, actor, charges, segments, feet, .. } if *when == round && actor == name => {
-                    let (from, to) =
-                        (columns.start_of(segments[0].into()), columns.start_of(f64::from(segments[1]) + 1.0));
+                Entry::Move { round: when, actor, charges, segments, stage, feet, .. }
+                    if *when == round && actor == name =>
+                {
+                    let by_segments = |[first, last]: [u8; 2]| {
+                        (columns.start_of(first.into()), columns.start_of(f64::from(last) + 1.0))
+                    };
+                    // A movement phase takes up the space before the first act that follows it.
+                    let next = acts
+                        .iter()
+                        .find(|act| act.stage > *stage)
+                        .map_or(columns.ticks().len() as f64, |act| columns.of_act(act));
+                    let (from, to) = segments.map_or(((next - 1.0).max(0.0), next), by_segments);
                     let to = own().map(|act| columns.of_act(act)).filter(|&at| at > from).fold(to, f64::min);
                     Some(Span {
                         from,

@@ -168,7 +168,7 @@ impl<'r> View<'r> {
 
     pub fn is_told(&self, row: &Row) -> bool {
         let key = Key::of(row);
-        if self.free.is_empty() {
+        if self.free.is_empty() || self.is_compared {
             self.is_wanted(key)
         } else if self.free.len() == 1 {
             self.main_keys().contains(&key)
@@ -310,6 +310,10 @@ impl<'r> View<'r> {
             && self.headline.metric == Metric::Wins;
         let nth =
             leads.windows(2).position(|pair| pair[0] * pair[1] <= 0.0 && pair[0] != pair[1]).filter(|_| crossed)?;
+        // A straight line between points far apart would only be a guess.
+        if (values[nth + 1] - values[nth]).abs() > (values[nth].min(values[nth + 1]) / 2.0).max(2.0) {
+            return None;
+        }
         let share = leads[nth] / (leads[nth] - leads[nth + 1]);
         Some((nth as f64 + share, values[nth] + share * (values[nth + 1] - values[nth])))
     }

@@ -92,6 +92,7 @@ const ATTACKS: &[Field] = &[
 
 #[rustfmt::skip]
 const MOVEMENT: &[Field] = &[
+    Field::new("by", Choice(&["segment", "turn"]), "Everyone together, or the winners' whole move and then the losers'"),
     Field::new("starts", Loose, "Formula: the first segment of movement"),
     Field::new("strike_after_closing", Switch, "Closing without a charge still allows a blow"),
     Field::new("back_after_acting", Switch, "Segments left after acting may be spent moving back"),

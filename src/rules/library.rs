@@ -57,7 +57,13 @@ fn follow(typed: &str, folder: &Path, place: &Place, trail: &mut Vec<PathBuf>) -
         .into_iter()
         .find(|path| path.exists() && !path.is_dir())
     else {
-        let mend = names::suggest(typed, known(), "check the file's name and folder, or see `speedfactor list rules`");
+        let family: Vec<&str> =
+            built_in_names().filter(|name| typed.len() > 2 && name.starts_with(&typed.to_lowercase())).collect();
+        let mend = if family.len() > 1 {
+            format!("choose {}", names::listed(&family, "or"))
+        } else {
+            names::suggest(typed, known(), "check the file's name and folder, or see `speedfactor list rules`")
+        };
         return Err(place.fault(format!("there is no ruleset or file called \"{typed}\""), mend).into());
     };
     let identity = path.canonicalize().unwrap_or(path.clone());

@@ -271,6 +271,7 @@ impl Attacks {
 
 #[derive(Debug)]
 pub struct Movement {
+    pub by_turns: bool,
     pub strike_after_closing: bool,
     pub back_after_acting: bool,
     pub outdoor_inch: i32,
@@ -279,6 +280,7 @@ pub struct Movement {
 impl Movement {
     fn read(section: &Reader) -> Self {
         Self {
+            by_turns: second(section, "by"),
             strike_after_closing: section.is_on("strike_after_closing"),
             back_after_acting: section.is_on("back_after_acting"),
             outdoor_inch: whole(section, "outdoor_inch"),

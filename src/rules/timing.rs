@@ -9,6 +9,7 @@ vocabulary! {
     /// What a timing formula may know of a combatant. A ruleset's own numbers follow these.
     Fact {
         Own = "own", Foe = "foe", Low = "low", High = "high", Won = "won", Tied = "tied", Lost = "lost",
+        DiceSign = "dice_sign",
         Speed = "speed", Length = "length", Plus = "plus", TwoHanded = "two_handed", Armed = "armed",
         Natural = "natural", Timed = "timed", Time = "time", Carried = "carried", SpellLevel = "spell_level",
         Routine = "routine", Routines = "routines", Contact = "contact", Charge = "charge",

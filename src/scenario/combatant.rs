@@ -185,6 +185,9 @@ impl Combatant {
         if self.gives("ac") && self.dexterity.defence != 0 {
             note("ac is taken to include the Dexterity adjustment".to_owned());
         }
+        if self.magic.is_empty() && self.class.is_some_and(|class| class.casts_as.is_some() && !class.is_fighter()) {
+            note("casts no spells, since it has no `cast`".to_owned());
+        }
         if self.melee.is_none() && self.shooting.is_none() && self.magic.is_empty() {
             note("has no weapon, damage, missile or spell, and so makes no attack".to_owned());
         }

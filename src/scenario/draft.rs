@@ -53,9 +53,10 @@ impl Draft {
 
     fn from_source(name: &str, source: Source, folder: &Path) -> Result<Self> {
         let file = source.name.clone();
-        if file.to_lowercase().ends_with(".csv") {
+        let is_roster = || !source.text.contains(['=', '[']) && crate::import::roster(&source.text).is_ok();
+        if file.to_lowercase().ends_with(".csv") || is_roster() {
             return Err(Fault::new(
-                format!("{file} is a spreadsheet, not a scenario"),
+                format!("{file} holds stat blocks or a roster, not a scenario"),
                 format!("turn it into one with `speedfactor import {file}`"),
             )
             .into());
@@ -102,8 +103,18 @@ impl Draft {
 
     /// Adds a monster or a stat block as a side of its own, to be fought to the finish unless the
     /// scenario says otherwise. Gives its name.
-    pub(crate) fn add_foe(&mut self, text: &str, place: &Place) -> String {
+    pub(crate) fn add_foe(&mut self, text: &str, place: &Place) -> Result<String, Fault> {
+        let own = self.table.get("combatant").map_or(&[][..], Node::items);
+        let sides: Vec<String> = own.iter().filter_map(|one| one.table()?.scalar("side")).collect();
+        if let Some(other) = sides.iter().find(|side| folded(side) != folded(&sides[0])) {
+            let cause = format!("--against adds a second side, and the scenario already has {} and {other}", sides[0]);
+            return Err(place.fault(cause, "give everyone in the file the same side; `import --side Party` does so"));
+        }
         let is_block = text.contains(|c: char| c.is_ascii_digit());
+        if is_block && crate::import::statblock(text).is_err() && !text.contains([':', ';', ',']) {
+            let mend = "give one kind of foe after a number or a range, as in \"6 gnolls\" or \"10..60 by 5 orcs\"; put a mixed band in the file";
+            return Err(place.fault(format!("\"{text}\" is not a monster or a stat block"), mend));
+        }
         let mut foe = Table::at_path(&[if is_block { "statblock" } else { "monster" }], Node::text(text, place));
         let name = presets::expand(&foe, &Findings::default()).scalar("name").unwrap_or("Foe".to_owned());
         foe.set("name", Node::text(&name, place));
@@ -112,7 +123,13 @@ impl Draft {
         combatants.push(Node { value: Value::Table(foe), place: place.clone() });
         self.table.set("combatant", Node { value: Value::List(combatants), place: place.clone() });
         self.table.fill("rounds", Node::text("all", place));
-        name
+        let title = format!(
+            "{} against {}: who wins?",
+            sides.first().unwrap_or(&self.name),
+            if is_block { &name } else { text }
+        );
+        self.table.fill("title", Node::text(title, place));
+        Ok(name)
     }
 
     pub(crate) fn metric(&self) -> Option<&Node> {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::effects::{Effect, Spellbook};
+use crate::error::{Fault, Place};
 use crate::input::{Node, Reader};
 use crate::tables::{Class, Device, Spell};
 use crate::{limits, names};
@@ -83,6 +84,18 @@ pub fn read(
     magic
 }
 
+/// Refuses a spell whose versions take different times. `how` is the way to give a class.
+pub fn one_casting_time(versions: &[&Spell], place: &Place, how: &str) -> Result<(), Fault> {
+    if versions.iter().all(|spell| spell.casting_time() == versions[0].casting_time()) {
+        return Ok(());
+    }
+    let time =
+        |spell: &Spell| spell.casting_time().map_or("no fixed time".to_owned(), |time| names::counted(time, "segment"));
+    let times: Vec<String> = versions.iter().map(|spell| format!("{} {}", spell.class, time(spell))).collect();
+    let cause = format!("the casting time of {} depends on the class: {}", versions[0].name, times.join(", "));
+    Err(place.fault(cause, format!("give {how}, or write \"{}\"", versions[0].full_name())))
+}
+
 impl Shelf<'_> {
     fn unnamed(&self, name: &str, item: Item, time: Option<u16>) -> Magic {
         Magic {
@@ -125,21 +138,8 @@ impl Shelf<'_> {
             return self.refuse(node, format!("there is no spell called \"{text}\""), mend);
         }
         let fixed = given.or(own.and_then(|own| own.casting_time));
-        if fixed.is_none() && versions.iter().any(|spell| spell.casting_time() != versions[0].casting_time()) {
-            let time = |spell: &&Spell| {
-                format!(
-                    "{} {}",
-                    spell.class,
-                    spell.casting_time().map_or("no fixed time".to_owned(), |time| names::counted(time, "segment"))
-                )
-            };
-            let times: Vec<String> = versions.iter().map(time).collect();
-            let mend = format!("give the caster's class, or write \"{}\"", versions[0].full_name());
-            return self.refuse(
-                node,
-                format!("the casting time of {name} depends on the class: {}", times.join(", ")),
-                mend,
-            );
+        if fixed.is_none() {
+            self.fields.findings.keep(one_casting_time(&versions, &node.place, "the caster's class"))?;
         }
         let Some(time) = fixed.or(book.and_then(Spell::casting_time)) else {
             return self.refuse(

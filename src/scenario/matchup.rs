@@ -1,6 +1,6 @@
 //! The scenario behind `matchup`: one attacker against one caster, with no file.
 
-use super::{Axis, Draft};
+use super::{Axis, Draft, magic, presets};
 use crate::error::{Fault, Place, Result};
 use crate::input::{Node, Note, Table, Value};
 use crate::names;
@@ -57,19 +57,19 @@ impl Matchup {
         };
         let fighter = [
             ("side", "Attackers"),
+            ("hp", STURDY),
             ("name", "Fighter"),
             ("class", "fighter"),
             ("level", "1"),
             ("ac", "4"),
-            ("hp", STURDY),
         ];
         let mut pair = [
-            combatant(&fighter[..if is_monster { 1 } else { fighter.len() }]),
+            combatant(&fighter[..if is_monster { 2 } else { fighter.len() }]),
             combatant(&[
                 ("side", "Defenders"),
                 ("name", "Mage"),
+                ("class", "magic-user"),
                 ("level", "1"),
-                ("hd", "1"),
                 ("ac", "10"),
                 ("hp", STURDY),
             ]),
@@ -79,9 +79,7 @@ impl Matchup {
                 pair[who].set(field, Node::text(text, &Place::option(format!("--{field} \"{text}\""))))
             });
         }
-        if self.class.is_some() {
-            pair[1].remove("hd");
-        }
+
         let options = [
             (0, "monster", "monster", &self.monster),
             (0, "weapon", "weapon", &self.weapon),
@@ -103,6 +101,12 @@ impl Matchup {
             {
                 axis.values.retain(|(label, _)| Spell::versions(label).iter().any(|spell| spell.class == *list));
             }
+            if field == "cast" && self.class.is_none() && self.casting_time.is_none() {
+                // The caster is a magic-user only for want of a class, which must not choose the spell.
+                axis.values
+                    .iter()
+                    .try_for_each(|(label, _)| magic::one_casting_time(&Spell::versions(label), &place, "--class"))?;
+            }
             notes.append(&mut axis.notes);
             pair[who].set(field, axis.values[0].1.clone());
             words[who].push(phrase(option, &axis));
@@ -110,21 +114,18 @@ impl Matchup {
                 axes.push((who, axis));
             }
         }
-        if is_monster && (self.monster.is_none() || axes.iter().any(|(_, axis)| axis.name == "monster")) {
-            pair[0].set("name", Node::text("Monster", &Place::Nowhere));
-        }
-        let names = pair
-            .each_ref()
-            .map(|own| super::presets::expand(own, &Default::default()).scalar("name").unwrap_or("Monster".to_owned()));
-        let [attacker, spell] =
-            words.map(|words| if words.is_empty() { "a monster".to_owned() } else { words.join(", ") });
+        let several = axes.iter().any(|(_, axis)| axis.name == "monster");
+        let own_name = presets::expand(&pair[0], &Default::default()).scalar("name").filter(|_| !several);
+        let names = [own_name.unwrap_or("Monster".to_owned()), "Mage".to_owned()];
+        pair[0].set("name", Node::text(&names[0], &Place::Nowhere));
+        let [attacker, spell] = words.map(|words| if words.is_empty() { names[0].clone() } else { words.join(", ") });
         let mut title = format!("{attacker} against {spell}: which comes first?");
         title.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
         let mut table = combatant(&[("title", &crate::input::quoted(&title))]);
         let node = |value| Node { value, place: Place::Nowhere };
         table.set("combatant", node(Value::List(pair.map(|own| node(Value::Table(own))).into())));
         let attacker = if is_monster { "" } else { " a first-level fighter (THAC0 20) and" };
-        notes.push(Note::new("", format!("unless --set says otherwise, the matchup has{attacker} a first-level caster of armour class 10, with hit points enough not to fall")));
+        notes.push(Note::new("", format!("unless --set says otherwise, the matchup has{attacker} a first-level {} of armour class 10, both with hit points enough not to fall", self.class.as_deref().unwrap_or("magic-user"))));
         let axes = axes.into_iter().map(|(who, axis)| Axis { key: format!("{}.{}", names[who], axis.key), ..axis });
         Ok((Draft::from_table("matchup", table), axes.collect(), notes))
     }

@@ -191,7 +191,7 @@ fn read_sides(file: &Reader, combatants: &[Reader]) -> (BySide<String>, RollCall
             last.fault(
                 "side",
                 format!("there is only one side, \"{only}\", and a fight needs two sides"),
-                "give at least one combatant another side",
+                "give at least one combatant another side, or add one with --against \"6 orcs\"",
             );
         }
         _ => {}

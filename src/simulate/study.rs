@@ -129,12 +129,11 @@ impl Study {
     /// or range of them, as in `6 gnolls` or `1..30 orcs`.
     pub fn against(mut self, foes: &str) -> Result<Self> {
         let place = Place::option(format!("--against \"{foes}\""));
-        let counted = foes
-            .trim()
-            .split_once(' ')
-            .filter(|(count, _)| count.chars().all(|c| c.is_ascii_digit() || ".,:".contains(c)));
-        let (count, foe) = counted.map_or((None, foes), |(count, foe)| (Some(count), foe));
-        let key = format!("{}.count", self.draft.add_foe(foe.trim(), &place));
+        let words: Vec<&str> = foes.split_whitespace().collect();
+        let is_count = |word: &&&str| **word == "by" || word.chars().all(|c| c.is_ascii_digit() || ".,:-–".contains(c));
+        let (count, foe) = words.split_at(words.iter().take_while(is_count).count());
+        let key = format!("{}.count", self.draft.add_foe(&foe.join(" "), &place)?);
+        let count = Some(count.join(" ").replace(['-', '–'], "..")).filter(|count| !count.is_empty());
         match count.map(|count| Axis::read(&key, &Node::text(count, &place))).transpose()? {
             Some(axis) if axis.values.len() > 1 => self.with_axis(axis),
             Some(mut axis) => self.draft.set(&key, axis.values.remove(0).1).map(|()| self),

@@ -21,7 +21,7 @@ fn a_matchup_answers_in_a_sentence_and_counts_as_players_do() {
         &desk.run("compare duel --rules dmg,dmg-losing-die"),
         &["Mage loses the spell 13.8 points less often"],
     );
-    assert_mentions(&desk.run("compare cat-vs-mage --rules dmg,simple --metric wins --trials 300"), &["noise"]);
+    assert_mentions(&desk.run("compare cat-vs-mage --rules simple,osric3 --metric wins --trials 300"), &["noise"]);
 }
 
 #[test]

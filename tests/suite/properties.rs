@@ -102,7 +102,7 @@ fn check_order(replay: &Replay, distance: f64) -> Result<(), TestCaseError> {
     for entry in &replay.entries {
         match entry {
             Entry::Round { .. } => closed += moves.drain(..).map(|(_, feet)| feet).sum::<f64>(),
-            Entry::Move { segments, feet, .. } => moves.push((segments[0], *feet)),
+            Entry::Move { segments, feet, .. } => moves.push((segments.map_or(0, |span| span[0]), *feet)),
             Entry::Act(act) if act.action == "blow" => {
                 let begun = moves.iter().filter(|(starts, _)| {
                     act.segment.is_none_or(|segment| f64::from(*starts) <= segment)
@@ -144,7 +144,7 @@ proptest! {
             acts
         };
         // A named foe who has fled, or is safe from surprise, is replaced at random.
-        prop_assume!(!fight.text([0, 1], true).contains("flee"));
+        fight.sides.iter_mut().flatten().for_each(|kit| *kit = kit.replace("flee", "wait"));
         let surprise = if fight.text([0, 1], true).contains("dex =") { vec![6, 6] } else { surprise };
         let one = study(&fight.text([0, 1], true)).explain_dice(&dice, Some(&surprise)).unwrap();
         let other = study(&fight.text([1, 0], true)).explain_dice(&dice.iter().map(swapped).collect::<Vec<_>>(), Some(&swapped(&surprise))).unwrap();
