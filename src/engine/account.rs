@@ -1,8 +1,9 @@
 //! Watching a trial: nobody, when only the figures matter, or an account such as a referee gives.
 
 use super::Fight;
+use super::event::{Act, Event, Kind};
 use super::moment::Tick;
-use super::state::{Act, Event, Id, Kind};
+use super::state::Id;
 use crate::dice::Dice;
 use crate::scenario::Item;
 

@@ -3,8 +3,9 @@
 use std::hint::select_unpredictable;
 
 use super::account::say;
+use super::event::{Act, Event, Kind};
 use super::moment::Tick;
-use super::state::{Act, Event, Figure, Id, Kind, REACH};
+use super::state::{Figure, Id, REACH};
 use super::troop::Strike;
 use super::{Fight, Observer};
 use crate::dice::{Dice, Purpose, Slot};

@@ -1,9 +1,10 @@
 //! A spell under way: when it is exposed, what spoils it, and its going off (DMG 65).
 
 use super::account::say;
+use super::event::{Event, Kind};
 use super::moment::{Segment, Tick};
 use super::roller::Occasion;
-use super::state::{Casting, Event, Fate, Figure, Id, Kind};
+use super::state::{Casting, Fate, Figure, Id};
 use super::troop::Work;
 use super::{Board, Fight, Observer};
 use crate::dice::{Dice, Purpose};

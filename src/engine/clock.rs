@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::Board;
+use super::event::{Act, Kind};
 use super::moment::{Ladder, Moment, Segment};
 use super::stance::Stance;
-use super::state::{Act, Kind};
 use crate::error::{Fault, Place};
 use crate::formula::{Facts, Formula, Roller, Trouble};
 use crate::rules::{Clause, Deed, Fact, Late};

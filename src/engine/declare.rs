@@ -2,10 +2,11 @@
 
 use super::account::say;
 use super::aim::Range;
+use super::event::Kind;
 use super::moment::{Segment, Tick};
 use super::movement::Chase;
 use super::stance::Stance;
-use super::state::{Casting, Id, Kind, REACH, Turn};
+use super::state::{Casting, Id, REACH, Turn};
 use super::troop::{Arm, Work};
 use super::{Fight, Observer};
 use crate::dice::{Dice, Purpose};

@@ -6,8 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::aim::{ROOM, share};
 use super::clock::Case;
+use super::event::Act;
 use super::stance::Stance;
-use super::state::{Act, Figure, Id};
+use super::state::{Figure, Id};
 use super::troop::Troop;
 use super::{Board, Fight, Silent};
 use crate::dice::{Roll, Seed, Seeded};

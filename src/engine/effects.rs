@@ -1,9 +1,10 @@
 //! What a completed spell, device or potion does.
 
 use super::account::say;
+use super::event::{Act, Event, Kind};
 use super::moment::{Segment, Tick};
 use super::roller::Occasion;
-use super::state::{Act, Event, Id, Kind, Lasting, Lingering, REACH};
+use super::state::{Id, Lasting, Lingering, REACH};
 use super::troop::Work;
 use super::{Fight, Observer};
 use crate::dice::{Dice, Purpose};

@@ -3,8 +3,9 @@
 use super::account::say;
 use super::aim::Query;
 use super::attack::Edge;
+use super::event::Event;
 use super::moment::Segment;
-use super::state::{Event, Figure, Id, REACH};
+use super::state::{Figure, Id, REACH};
 use super::{Fight, Observer};
 use crate::dice::{Dice, Purpose};
 use crate::rules::Deed;

@@ -13,6 +13,8 @@ mod clock;
 mod declare;
 mod drill;
 mod effects;
+mod event;
+mod initiative;
 mod measures;
 mod missiles;
 mod moment;
@@ -23,6 +25,7 @@ mod parley;
 mod record;
 mod roller;
 mod schedule;
+mod settle;
 mod stalemate;
 mod stance;
 mod state;
@@ -45,8 +48,9 @@ use crate::rules::Deed;
 use crate::scenario::{Action, HitPoints};
 use crate::sides::Side;
 use account::say;
+use event::{Event, Kind};
 use moment::Tick;
-use state::{Event, Figure, Id, Kind};
+use state::{Figure, Id};
 use troop::Troop;
 
 /// A table at which trials are played, one after another.
@@ -203,7 +207,7 @@ impl<'b, D: Dice, O: Observer> Fight<'b, D, O> {
 
     /// Whether a first spell has spilled past the last round, and must be played out.
     pub fn spell_runs_on(&self, rounds: u16) -> bool {
-        let first = |spill: &state::Spill| self.is_casting_first_spell(spill.actor);
+        let first = |spill: &event::Spill| self.is_casting_first_spell(spill.actor);
         self.state.spills.iter().any(first) && rounds < 2 * limits::ROUNDS && !self.state.is_decided()
     }
 

@@ -2,8 +2,9 @@
 
 use super::account::{Entry, say};
 use super::aim::Query;
+use super::event::{Event, Kind};
 use super::moment::{Segment, Tick};
-use super::state::{Event, Id, Inches, Kind, REACH};
+use super::state::{Id, Inches, REACH};
 use super::{Fight, Observer};
 use crate::dice::{Dice, Purpose, Slot};
 use crate::rules::Deed;

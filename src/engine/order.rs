@@ -1,7 +1,7 @@
 //! Sorting a round's events by their moments.
 
+use super::event::{Event, Kind};
 use super::moment::{Ladder, Tick};
-use super::state::{Event, Kind};
 use super::{Fight, Observer};
 use crate::dice::Dice;
 

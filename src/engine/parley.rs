@@ -1,8 +1,9 @@
 //! Reactions and parley (DMG 63).
 
 use super::account::say;
+use super::event::Event;
 use super::roller::Occasion;
-use super::state::{Event, Id};
+use super::state::Id;
 use super::{Fight, Observer};
 use crate::dice::{Dice, Purpose};
 use crate::sides::Side;

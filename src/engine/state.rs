@@ -2,8 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::Board;
-use super::moment::{Rung, Segment, Tick};
+use super::event::{Event, Kind, Spill};
+use super::moment::{Segment, Tick};
 use super::stance::Stance;
 use crate::scenario::Condition;
 use crate::sides::{BySide, Side};
@@ -105,7 +105,7 @@ pub struct Figure {
     pub side: Side,
     /// Which initiative die is its own.
     pub roller: u16,
-    /// Its first melee attack in [`Board::strikes`].
+    /// Its first melee attack in [`super::Board::strikes`].
     pub strikes: u32,
     pub target: Id,
     /// It will do just what it did last round, at any foe in reach: nothing need be thought out.
@@ -157,73 +157,6 @@ impl Figure {
     pub fn leave(&mut self, tick: Tick) {
         (self.out_at, self.stops_at) = (self.out_at.min(tick), self.stops_at.min(tick));
     }
-}
-
-/// Attacks come first in this list, and harmful magic before helpful: simultaneous events are
-/// played in that order, so that which side is listed first can never matter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Kind {
-    Blow,
-    Shot,
-    Turning,
-    Harm,
-    Help,
-    Morale,
-    Flight,
-    Parley,
-    /// Not events: the action ends in a later round, or never happens.
-    Spills,
-    Lost,
-}
-
-impl Kind {
-    /// Whether it counts as acting, for who acts first.
-    pub fn is_act(self) -> bool {
-        (self as u8) < Self::Morale as u8
-    }
-}
-
-/// One attack or completion, as the ruleset times it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Act {
-    pub rung: Rung,
-    pub segment: Segment,
-    pub kind: Kind,
-    /// The clause that placed it, or [`Act::NO_CLAUSE`].
-    pub clause: u8,
-    /// The routine as the timing counts it, which may take claw and bite as two.
-    pub routine: u8,
-    /// The routine as the dice count it, the same in every ruleset. Extra blows follow `EXTRA`.
-    pub pass: u8,
-    /// Which attack of the routine, or which of the figure's works.
-    pub part: u8,
-}
-
-impl Act {
-    pub const NO_CLAUSE: u8 = u8::MAX;
-    pub const EXTRA: u8 = 150;
-
-    /// Which of the actor's dice it uses.
-    #[inline]
-    pub fn nth(self) -> u32 {
-        u32::from(self.pass) | u32::from(self.part) << 8
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Event {
-    pub act: Act,
-    pub tick: Tick,
-    pub actor: Id,
-    pub target: Id,
-}
-
-/// An action that runs into the next round.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Spill {
-    pub actor: Id,
-    pub stance: Stance,
-    pub act: Act,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -395,70 +328,5 @@ impl State {
     #[inline]
     pub fn is_decided(&self) -> bool {
         (self.split == 0) | (self.split == self.standing.len()) | self.truce
-    }
-
-    /// Forgets, of a planned round, whatever cannot change how it plays out, so that plans which
-    /// differ only in their dice become equal.
-    pub fn settle_plan(&mut self, board: &Board) {
-        let mut ticks: Vec<Tick> = self.events.iter().map(|event| event.tick).collect();
-        ticks.sort_unstable();
-        ticks.dedup();
-        let beat = self.beat;
-        let dense = |tick: Tick| ticks.binary_search(&tick).map_or(tick, |rank| Tick::new(beat, rank as u32));
-        let mut castings = self
-            .figures
-            .iter_mut()
-            .filter_map(|figure| figure.casting.as_mut())
-            .chain(self.queued.iter_mut().map(|(_, casting)| casting))
-            .peekable();
-        let segments_matter = self.moved || castings.peek().is_some();
-        castings.for_each(|casting| casting.ends = dense(casting.ends));
-        for event in &mut self.events {
-            event.tick = dense(event.tick);
-            (event.act.rung, event.act.clause) = (Rung::default(), 0);
-            if !segments_matter {
-                event.act.segment = Segment::NONE;
-            }
-        }
-        self.spills.iter_mut().for_each(|spill| spill.act.rung = Rung::default());
-        if !(board.rules.options.initiative.once || self.moved && board.rules.options.movement.by_turns) {
-            self.initiative.fill(0);
-        }
-    }
-
-    /// Forgets, between rounds, whatever cannot change the rest of the fight, the round's number
-    /// included once the rounds have begun to repeat.
-    pub fn settle(&mut self, board: &Board) {
-        self.events.clear();
-        self.order.clear();
-        self.settle_plan(board);
-        let skipped = self.round - board.earliest_like(self.round);
-        (self.round, self.beat) = (self.round - skipped, 0);
-        let first = *self.blood.0.iter().min().unwrap_or(&Tick::NEVER);
-        self.blood
-            .0
-            .iter_mut()
-            .for_each(|tick| *tick = if *tick == first && first != Tick::NEVER { Tick::LONG_AGO } else { Tick::NEVER });
-        for (figure, fresh) in self.figures.iter_mut().zip(&board.start.figures) {
-            let wait = figure.may_charge_from.saturating_sub(self.round + skipped + 1);
-            figure.may_charge_from = if wait == 0 { 0 } else { self.round + 1 + wait };
-            (figure.turn, figure.crowding, figure.pace, figure.sets_off) = (Turn::default(), 0, 0, 0);
-            figure.stance = figure.stance.with_engaged(false);
-            if !figure.spilled && figure.casting.is_none() {
-                figure.target = fresh.target;
-                if !figure.steady {
-                    figure.stance = fresh.stance;
-                }
-            }
-            if figure.stops_at != Tick::NEVER {
-                figure.stops_at = Tick::LONG_AGO;
-            }
-            if figure.out_at != Tick::NEVER {
-                (figure.out_at, figure.hp) = (Tick::LONG_AGO, figure.hp.max(0));
-            }
-            if !board.counts_wounds {
-                figure.full_hp = 0;
-            }
-        }
     }
 }

@@ -1,8 +1,9 @@
 //! Surprise (DMG 61-62): who loses time, and what the other side does with it.
 
 use super::account::say;
+use super::event::{Act, Kind};
 use super::moment::{Moment, Segment};
-use super::state::{Act, Id, Kind};
+use super::state::{Casting, Id};
 use super::{Board, Fight, Observer};
 use crate::dice::{Dice, Purpose};
 use crate::names::counted;
@@ -167,8 +168,7 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
                     .effect
                     .as_ref()
                     .is_some_and(|effect| effect.on != Recipient::Foe);
-                self.state[id].casting =
-                    Some(super::state::Casting { time: casting.time.saturating_sub(1), ..casting });
+                self.state[id].casting = Some(Casting { time: casting.time.saturating_sub(1), ..casting });
                 match casting.time {
                     0 | 1 => acts.push(act(if helps { Kind::Help } else { Kind::Harm }, 1, 1, casting.work.into())),
                     time => say!(

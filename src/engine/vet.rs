@@ -1,9 +1,10 @@
 //! Before the run: refuses what cannot be played under this ruleset, and notes what it ignores.
 
 use super::clock::{Case, Clock, Stop};
+use super::event::Kind;
 use super::measures::MOST_PAIRS;
 use super::stance::Stance;
-use super::state::{Kind, REACH};
+use super::state::REACH;
 use super::troop::Troop;
 use super::{Board, morale};
 use crate::error::{Fault, Result};

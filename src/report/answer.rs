@@ -35,9 +35,9 @@ fn of_one_cell(view: &View) -> Vec<String> {
     let mut first = match (clause(headline), headline.metric.is_probability()) {
         (Some(clause), true) => format!("Under {}, {clause} of the time", words::rules(view)),
         _ => format!(
-            "Under {}, {} comes to {}",
+            "Under {}, the {} is {}",
             words::rules(view),
-            words::measured(headline).to_lowercase(),
+            words::measured_within(headline),
             odds(headline).unwrap_or_default()
         ),
     };
@@ -80,8 +80,7 @@ fn of_a_sweep(view: &View) -> Vec<String> {
         return sentences;
     };
     let end = |(at, value)| format!("{} ({})", words::figure(key.metric, value), words::setting(view, at, &view.free));
-    let mut measured = words::measured(key);
-    measured[..1].make_ascii_lowercase();
+    let measured = words::measured_within(key);
     let under = if view.free.contains(&view.rules_dimension()) {
         "The".to_owned()
     } else {

@@ -375,7 +375,7 @@ impl<'r> Easel<'_, 'r> {
                 .unwrap_or(0)
         };
         let first = panels.iter().map(|panel| reach(&panel.shares, 0.0)).min().unwrap_or(0);
-        let last = panels.iter().map(|panel| reach(&panel.shares, 0.995)).max().unwrap_or(0);
+        let last = panels.iter().map(|panel| reach(&panel.shares, 0.995)).fold(first, usize::max);
         let width = (last + 1 - first).div_ceil(MOST_BINS);
         let starts: Vec<usize> = (first..=last).step_by(width).collect();
         let tail = starts[starts.len() - 1];

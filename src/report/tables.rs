@@ -94,7 +94,13 @@ fn order(view: &View, at: &At) -> Table {
 
 fn by_one_dimension(view: &View, dimension: usize) -> Table {
     let keys = if view.focused.len() > 1 && view.focused.len() <= 8 { view.focused.clone() } else { view.main_keys() };
-    let heading = |&key: &Key| if view.focused.len() > 1 { words::label(key) } else { words::heading(key) };
+    let heading = |&key: &Key| {
+        if view.focused.len() > 1 || view.about.combatants.len() > 2 && key.metric == Metric::SpellDisrupted {
+            words::label(key)
+        } else {
+            words::heading(key)
+        }
+    };
     // Only the leading figure has room for its fraction.
     let figure = |at: &At, nth: usize, key: Key| {
         if nth == 0 {

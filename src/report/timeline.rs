@@ -28,8 +28,21 @@ impl<'a> Columns<'a> {
         Self { acts, moments: (!in_the_round || !acts.is_sorted_by_key(|act| act.segment)).then_some(moments) }
     }
 
+    fn has_no_segments(&self) -> bool {
+        self.acts.iter().all(|act| act.segment.is_none())
+    }
+
+    fn title(&self) -> &'static str {
+        match self.moments {
+            None => "Segment",
+            Some(_) if self.has_no_segments() => "Each moment in turn",
+            Some(_) => "Each moment in turn, with its segment where the rule gives one",
+        }
+    }
+
     fn ticks(&self) -> Vec<String> {
         match &self.moments {
+            Some(moments) if self.has_no_segments() => (1..=moments.len()).map(|nth| nth.to_string()).collect(),
             Some(moments) => {
                 moments.iter().map(|act| act.segment.map_or("–".to_owned(), |segment| segment.to_string())).collect()
             }
@@ -143,18 +156,14 @@ impl Replay {
             if more > 0 { format!(" {} not shown.", names::counted(more, "more combatant")) } else { String::new() };
         let subtitle =
             format!("{when}.{dice} Numbers give the order. {} above, {} below.{hidden}", self.sides[0], self.sides[1]);
-        let axis = if columns.moments.is_some() {
-            "Each moment in turn, with its segment where the rule gives one"
-        } else {
-            "Segment"
-        };
+
         let alt = format!("{subtitle} {}.", acts.iter().map(|act| act.actor.as_str()).collect::<Vec<_>>().join(", "));
         (
             Chart {
                 title: title.to_owned(),
                 subtitle,
                 footer: self.source(),
-                body: Body::Timeline { axis: axis.to_owned(), ticks: columns.ticks(), lanes },
+                body: Body::Timeline { axis: columns.title().to_owned(), ticks: columns.ticks(), lanes },
             },
             alt,
         )

@@ -143,16 +143,27 @@ pub fn measured(key: Key) -> String {
         Metric::Draws | Metric::Truce | Metric::FightLength => format!("Chance that {}", label(key).to_lowercase()),
         Metric::Unfinished | Metric::Morale | Metric::Reaction => label(key),
         metric if metric.is_probability() => format!("Chance that {}", label(key)),
-        _ => format!("{}, on average", label(key)),
+        Metric::Rounds => "Mean number of rounds".to_owned(),
+        Metric::Damage => format!("Mean damage dealt by {}", key.subject),
+        _ => format!("Mean number of spells lost by {}", key.subject),
     }
+}
+
+/// The same within a sentence.
+pub fn measured_within(key: Key) -> String {
+    let mut measured = measured(key);
+    measured.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
+    measured
 }
 
 /// An axis by what it varies: `Fighter.speed` is a speed factor.
 pub fn axis(view: &View, nth: usize) -> String {
     let name = view.dimensions[nth].name;
+    if let Some((_, option)) = name.split_once('.').filter(|(head, _)| names::same(head, "rules")) {
+        return capitalised(&option.replace(['_', '.'], " "));
+    }
     let (whose, field) = name.rsplit_once('.').unwrap_or(("", name));
     let words = match names::words(field).join(" ").as_str() {
-        _ if whose.to_lowercase().starts_with("rules") => return name[6..].replace(['_', '.'], " "),
         "count" => return format!("Number of {whose}{}", if whose.ends_with('s') { "" } else { "s" }),
         "rules" => "ruleset",
         "speed" => "speed factor",
