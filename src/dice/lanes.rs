@@ -46,7 +46,10 @@ impl Cup {
     #[inline(always)]
     pub fn deal(trials: &mut Trials) -> Self {
         let mut cup = Self([Seeded(0); LANES]);
-        cup.0.iter_mut().for_each(|dice| *dice = trials.deal());
+        // Dealt from a copy, which the compiler can keep in registers.
+        let mut dealer = trials.clone();
+        cup.0.iter_mut().for_each(|dice| *dice = dealer.deal());
+        *trials = dealer;
         cup
     }
 

@@ -48,6 +48,7 @@ impl Seed {
 }
 
 /// Deals the dice of one trial after another.
+#[derive(Clone)]
 pub struct Trials {
     seed: Seed,
     next: u64,

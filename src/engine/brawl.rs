@@ -89,10 +89,18 @@ impl<'b> Fight<'b, Seeded> {
             while due != 0 {
                 let lane = due.trailing_zeros() as usize;
                 due &= due - 1;
+                // The lane's own trial is played on, and then new ones, until one is parked in it.
                 let mut trial = brawl.unpark(lane, self);
-                while let Some(nth) =
-                    trial.take().or_else(|| (begun < count).then(|| self.take_up_trial(trials, &mut begun)))
-                {
+                while trial.is_some() || begun < count {
+                    let nth = trial.take().unwrap_or(begun);
+                    if nth == begun {
+                        (self.dice, begun) = (trials.deal(), begun + 1);
+                        if drill.from_the_start {
+                            brawl.start(lane, nth, self.dice);
+                            break;
+                        }
+                        self.begin_trial();
+                    }
                     if self.play_until(|fight| drill.admits(fight)) {
                         brawl.park(lane, nth, self);
                         break;
@@ -108,13 +116,6 @@ impl<'b> Fight<'b, Seeded> {
                 || brawl.play_round(),
             );
         }
-    }
-
-    #[inline]
-    fn take_up_trial(&mut self, trials: &mut Trials, begun: &mut usize) -> usize {
-        self.dice = trials.deal();
-        self.begin_trial();
-        std::mem::replace(begun, *begun + 1)
     }
 }
 
@@ -149,6 +150,18 @@ impl<'b> Brawl<'b> {
         }
     }
 
+    /// Begins a trial in a lane, where the plain engine would have nothing to do first.
+    #[inline]
+    fn start(&mut self, lane: usize, trial: usize, mut dice: Seeded) {
+        let (lane, board) = (lane % LANES, self.board);
+        for ((brawler, figure), id) in self.brawlers.iter_mut().zip(&board.start.figures).zip(0..) {
+            let hp = board.troops[usize::from(figure.troop)].roll_hit_points(id, &mut dice).unwrap_or(figure.hp);
+            (brawler.hp[lane], brawler.out_at[lane], brawler.dealt[lane]) = (hp as u32, NEVER, 0);
+        }
+        (self.cup.0[lane], self.round[lane], self.blood.0[0][lane], self.blood.0[1][lane]) = (dice, 0, NEVER, NEVER);
+        (self.parked[lane].trial, self.parked[lane].is_new) = (Some(trial), true);
+    }
+
     #[inline]
     fn park(&mut self, lane: usize, trial: usize, fight: &mut Fight<Seeded>) {
         let lane = lane % LANES;
@@ -161,10 +174,7 @@ impl<'b> Brawl<'b> {
         let parked = &mut self.parked[lane];
         parked.trial = Some(trial);
         parked.is_new = fight.state.round == 0;
-        // Where nothing can have happened yet, there is nothing to keep.
-        if !(parked.is_new && self.drill.from_the_start) {
-            parked.swap(fight);
-        }
+        parked.swap(fight);
     }
 
     /// Hands a lane's trial back to the plain engine, and leaves the lane empty.
@@ -174,6 +184,7 @@ impl<'b> Brawl<'b> {
         let parked = &mut self.parked[lane];
         let trial = parked.trial.take()?;
         if parked.is_new && self.drill.from_the_start {
+            // It began in its lane, and so has nothing to take back but a full muster.
             fight.outcome.fill(0);
             fight.state.standing.clone_from(&self.board.start.standing);
             fight.state.split = self.board.start.split;

@@ -98,6 +98,8 @@ pub struct Clock {
     pub cases: FxHashMap<Case, Answer>,
     pub answers: Vec<Answer>,
     pub acts: Vec<Act>,
+    /// What each spilled act came to, where no die had a say.
+    carried: FxHashMap<(Case, Act), Act>,
     /// Room for the dice of the case in hand.
     pub rolls: Vec<(u32, i32)>,
 }
@@ -111,7 +113,7 @@ pub enum Stop {
 impl Clock {
     #[inline]
     pub fn forget_if_full(&mut self) {
-        if self.acts.len() + self.answers.len() + self.cases.len() > MOST_REMEMBERED {
+        if self.acts.len() + self.answers.len() + self.cases.len() + self.carried.len() > MOST_REMEMBERED {
             *self = Self::default();
         }
     }
@@ -166,13 +168,21 @@ impl Clock {
     /// An action that spilled keeps its clause: the segment drops by 10, and the other parts use
     /// the new dice.
     pub fn carry_on(&mut self, board: &Board, case: Case, rolls: &[(u32, i32)], act: Act) -> Result<Act, Stop> {
+        let key = (case, Act { rung: Default::default(), ..act });
+        if let Some(&known) = self.carried.get(&key) {
+            return Ok(known);
+        }
         let mut sum = Sum::new(board, case, rolls);
         sum.set_routine(act.routine);
-        Ok(Act {
+        let act = Act {
             pass: act.pass,
             part: act.part,
             ..self.time(&mut sum, act.clause.into(), Some(act.segment.next_round()))?
-        })
+        };
+        if rolls.is_empty() {
+            self.carried.insert(key, act);
+        }
+        Ok(act)
     }
 
     fn time(&mut self, sum: &mut Sum, index: usize, kept: Option<Segment>) -> Result<Act, Stop> {

@@ -178,9 +178,8 @@ impl<'b, D: Dice, O: Observer> Fight<'b, D, O> {
     #[inline]
     fn roll_hit_points(&mut self) {
         for troop in &self.board.troops {
-            if let Some(total) = &troop.rolled_hit_points {
-                for id in troop.members.clone() {
-                    let points = self.dice.total(Slot::new(0, Purpose::HitPoints, id, 0), total).max(1);
+            for id in troop.members.clone() {
+                if let Some(points) = troop.roll_hit_points(id, &mut self.dice) {
                     let figure = &mut self.state[id];
                     (figure.hp, figure.full_hp) = (points, points);
                 }

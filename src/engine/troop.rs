@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::state::{Id, Inches};
-use crate::dice::{Roll, Total};
+use crate::dice::{Dice, Purpose, Roll, Slot, Total};
 use crate::error::Fault;
 use crate::formula::{Facts, Formula, NoDice};
 use crate::limits;
@@ -85,6 +85,14 @@ pub struct Troop {
     pub saves: [i32; 5],
     /// The value of each of the ruleset's own numbers.
     pub numbers: Vec<f64>,
+}
+
+impl Troop {
+    /// A member's hit points for this trial, unless they are fixed.
+    #[inline(always)]
+    pub fn roll_hit_points(&self, id: Id, dice: &mut impl Dice) -> Option<i32> {
+        Some(dice.total(Slot::new(0, Purpose::HitPoints, id, 0), self.rolled_hit_points.as_ref()?).max(1))
+    }
 }
 
 /// The facts about a combatant and what it wields that hold all through the fight.

@@ -12,6 +12,7 @@ use crate::engine::{Board, Fight, Silent};
 /// Past this many questions, the engine itself is as quick.
 const DEEPEST: usize = 14;
 const MOST_ROLLS: usize = 63;
+const LARGEST_FLAT: u64 = 1 << 16;
 const MOST_LEAVES: u64 = 60_000;
 
 /// A question. A leaf asks for roll 0, which is always 0, and leads back to itself.
@@ -32,6 +33,8 @@ pub struct Tree {
     /// The branch taken on each face of each question.
     branches: Vec<u16>,
     depth: usize,
+    /// Where the rolls can fall few enough ways, the outcome of every one.
+    flat: Vec<u32>,
     /// Each different outcome.
     pub outcomes: Vec<Vec<u64>>,
 }
@@ -43,8 +46,14 @@ impl Tree {
             return None;
         }
         let leaf = |at: usize| Node { roll: 0, table: 0, first_child: at as u32, outcome: 0 };
-        let mut tree =
-            Self { nodes: vec![leaf(0)], rolls: Vec::new(), branches: vec![0], depth: 0, outcomes: Vec::new() };
+        let mut tree = Self {
+            nodes: vec![leaf(0)],
+            rolls: Vec::new(),
+            branches: vec![0],
+            depth: 0,
+            flat: Vec::new(),
+            outcomes: Vec::new(),
+        };
         let (mut tables, mut outcomes) =
             (FxHashMap::<Question, (u32, u32)>::default(), FxHashMap::<Vec<u64>, u32>::default());
         let mut fight = Fight::new(board, Branching::default(), Silent);
@@ -83,19 +92,40 @@ impl Tree {
                 *outcomes.entry(fight.outcome.clone()).or_insert(tree.outcomes.len() as u32 - 1)
             });
             if !fight.dice.advance() {
+                tree.flatten(trials);
                 return Some(tree);
             }
         }
         None
     }
 
+    /// Follows every fall of the rolls in advance, the last roll changing fastest.
+    fn flatten(&mut self, trials: u64) {
+        let ways = self.rolls.iter().fold(1, |ways: u64, &(_, sides)| ways.saturating_mul(sides.into()));
+        let mut faces = Faces::default();
+        for first in (0..if ways <= LARGEST_FLAT.min(trials / 8) { ways as u32 } else { 0 }).step_by(LANES) {
+            let mut rest = lanes(|lane| first + lane as u32);
+            for (faces, &(_, sides)) in faces.0[1..].iter_mut().zip(&self.rolls).rev() {
+                (*faces, rest) = (rest.map(|rest| rest % sides), rest.map(|rest| rest / sides));
+            }
+            self.flat.extend(self.follow(&faces));
+        }
+    }
+
     /// The outcome of the trial in each lane.
     #[inline(always)]
     pub fn walk(&self, cup: &Cup, faces: &mut Faces) -> Lanes {
+        let mut way: Lanes = [0; LANES];
         for (faces, &(slot, sides)) in faces.0[1..].iter_mut().zip(&self.rolls) {
             *faces = cup.throw(|_| slot).pick(|_| slot.is_twin(), |_| sides);
+            way = lanes(|lane| way[lane].wrapping_mul(sides).wrapping_add(faces[lane]));
         }
-        self.follow(faces)
+        if self.flat.is_empty() { self.follow(faces) } else { self.look_up(&way) }
+    }
+
+    #[inline(never)]
+    fn look_up(&self, way: &Lanes) -> Lanes {
+        lanes(|lane| self.flat[way[lane] as usize])
     }
 
     #[inline(never)]
