@@ -86,7 +86,14 @@ impl Odds {
             if started.elapsed() > PATIENCE {
                 let style = ProgressStyle::with_template("{bar:40} {percent}%, {eta} to go")
                     .unwrap_or(ProgressStyle::default_bar());
-                bar.get_or_init(|| ProgressBar::new(1000).with_style(style)).set_position((done * 1000.0) as u64);
+                let position = (done * 1e6) as u64;
+                let begin = || {
+                    // The time left is judged from here on, not from this first leap.
+                    let bar = ProgressBar::new(1_000_000).with_style(style).with_position(position);
+                    bar.reset_eta();
+                    bar
+                };
+                bar.get_or_init(begin).set_position(position);
             }
         };
         let results = study.run_with_progress(&progress);

@@ -3,7 +3,7 @@
 use super::account::say;
 use super::moment::{Segment, Tick};
 use super::state::{Figure, Id, Inches, REACH, State};
-use super::{Fight, Observer};
+use super::{Board, Fight, Observer};
 use crate::dice::{Dice, Purpose, Slot};
 use crate::scenario::{Aim, Scenario};
 use crate::sides::{BySide, Side};
@@ -45,7 +45,7 @@ pub enum Range {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Query {
     Targets { foes: Side, place: Inches, aim: Aim, range: Range },
-    Redirect { foes: Side, place: Inches, range: Inches, tick: Tick },
+    Redirect { foes: Side, place: Inches, range: Inches, tick: Tick, aim: Aim, sweeping: bool },
     Melee { place: Inches, tick: Tick },
     Arrivals { foes: Side, place: Inches },
 }
@@ -105,6 +105,16 @@ fn keep_least<K: Ord + Copy>(ids: &mut Vec<Id>, start: usize, key: impl Fn(Id) -
     }
 }
 
+/// Keeps those that best suit an aim.
+fn keep_aimed_at(ids: &mut Vec<Id>, start: usize, aim: Aim, board: &Board, state: &State) {
+    match aim {
+        Aim::Named(troop) => keep_least(ids, start, |foe| usize::from(state[foe].troop) != troop),
+        Aim::Casters => keep_least(ids, start, |foe| !board.has_spells(&state[foe])),
+        Aim::Weakest => keep_least(ids, start, |foe| state[foe].hp),
+        Aim::Random => {}
+    }
+}
+
 impl State {
     /// Where a figure is as a segment begins.
     #[inline]
@@ -123,6 +133,12 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
     #[inline]
     pub(super) fn gap(&self, one: Id, other: Id) -> Inches {
         (self.state[one].place - self.state[other].place).abs()
+    }
+
+    /// Whom its orders are to aim at this round.
+    #[inline]
+    pub(super) fn aim(&self, id: Id) -> Aim {
+        self.troop(id).orders.aim(self.state.round.max(1).into())
     }
 
     pub(super) fn all_in_reach(&self) -> bool {
@@ -180,16 +196,13 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
                     state[foe].sheltered || range == Range::Within(REACH) && state[foe].turn.behind
                 });
             }
-            match aim {
-                Aim::Named(troop) => keep_least(ids, start, |foe| usize::from(state[foe].troop) != troop),
-                Aim::Casters => keep_least(ids, start, |foe| !board.has_spells(&state[foe])),
-                Aim::Random | Aim::Weakest => {}
-            }
-            if range == Range::Nearest {
+            // Of foes out of reach, the weakest is sought among the nearest, and not the other way about.
+            if range == Range::Nearest && aim == Aim::Weakest {
                 keep_least(ids, start, gap);
             }
-            if aim == Aim::Weakest {
-                keep_least(ids, start, |foe| state[foe].hp);
+            keep_aimed_at(ids, start, aim, board, state);
+            if range == Range::Nearest {
+                keep_least(ids, start, gap);
             }
         });
         let target = Self::pick_from(&mut self.dice, slot, pool)?;
@@ -270,13 +283,18 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
         if state[last].side == foes && open(last) {
             return Some(last);
         }
-        let pool = self.pools.get(Query::Redirect { foes, place, range, tick }, |ids| {
+        let (board, aim, sweeping) = (self.board, self.aim(id), state[id].stance.sweep());
+        let pool = self.pools.get(Query::Redirect { foes, place, range, tick, aim, sweeping }, |ids| {
             let start = ids.len();
             ids.extend_from_slice(state.on_side(foes));
             keep(ids, start, open);
-            if self.board.can_crowd && range == REACH {
+            if sweeping {
+                keep_least(ids, start, |foe| !board.troops[usize::from(state[foe].troop)].is_swept);
+            }
+            if board.can_crowd && range == REACH {
                 keep_least(ids, start, |foe| state[foe].turn.behind);
             }
+            keep_aimed_at(ids, start, aim, board, state);
         });
         let target = Self::pick_from(&mut self.dice, slot, pool)?;
         self.state[id].target = target;

@@ -51,8 +51,10 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
     #[inline(never)]
     fn turn_blow_aside(&mut self, event: &Event) -> Option<Id> {
         let other = self.redirect(event.actor, event.tick, (self.scene_of(event), REACH), event.act.nth())?;
-        let sweeping_on = self.state[event.actor].stance.sweep() && event.act.pass > 1;
-        Some(other).filter(|&other| !sweeping_on || self.troop(other).is_swept)
+        // A sweep is for the weak alone: a stronger foe takes no more than the usual routines.
+        let usual = self.troop(event.actor).melee.as_ref().map_or(0, |arm| self.routines(event.actor, arm.rate));
+        let is_extra = self.state[event.actor].stance.sweep() && u32::from(event.act.pass) > usual;
+        Some(other).filter(|&other| !is_extra || self.troop(other).is_swept)
     }
 
     /// Charges, set weapons and backstabs, which tell on the first routine only (DMG 66, PHB 27).

@@ -96,7 +96,7 @@ impl<'b, D: Dice, O: Observer> Fight<'b, D, O> {
     #[inline(never)]
     fn decide(&mut self, id: Id) {
         let (troop, round) = (self.troop(id), self.orders_round());
-        let aim = troop.orders.aim(round);
+        let aim = self.aim(id);
         let figure = &mut self.state[id];
         figure.turn = Turn::default();
         figure.stance = figure.stance.with_engaged(false);
@@ -182,7 +182,7 @@ impl<'b, D: Dice, O: Observer> Fight<'b, D, O> {
 
     /// Odd and even go by the round, or in surprise by the free segment.
     #[inline]
-    fn routines(&self, id: Id, rate: Rate) -> u32 {
+    pub(super) fn routines(&self, id: Id, rate: Rate) -> u32 {
         self.paced(id, rate).in_round(if self.state.round == 0 { self.state.beat } else { self.state.round }.into())
     }
 

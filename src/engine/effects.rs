@@ -87,7 +87,7 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
         chosen.extend(
             self.figures(self.state[actor].side).filter(|(_, friend)| friend.stands_at(tick)).map(|(id, _)| id),
         );
-        let aim = self.troop(actor).orders.aim(self.state.round.max(1).into());
+        let aim = self.aim(actor);
         chosen.sort_by_key(|&id| {
             let friend = &self.state[id];
             let need = match cast.effect {

@@ -239,8 +239,7 @@ impl<D: Dice, O: Observer> Fight<'_, D, O> {
     }
 
     fn is_free_to_choose(&self, id: Id) -> bool {
-        let troop = self.troop(id);
-        !matches!(troop.orders.aim(self.state.round.max(1).into()), Aim::Named(foe) if foe == usize::from(self.state[self.state[id].target].troop))
+        !matches!(self.aim(id), Aim::Named(foe) if foe == usize::from(self.state[self.state[id].target].troop))
     }
 
     fn tell_of_movement(&mut self, chase: &Chase, segments: i32) {

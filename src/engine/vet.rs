@@ -10,7 +10,7 @@ use super::{Board, morale};
 use crate::error::{Fault, Result};
 use crate::input::{Findings, Note};
 use crate::rules::{Deed, Fact};
-use crate::scenario::{Action, Combatant, Reach, Role};
+use crate::scenario::{Action, Combatant, Reach, Role, Working};
 use crate::sides::Side;
 use crate::tables::SetAgainst;
 
@@ -160,6 +160,18 @@ fn note_ignored(board: &Board, combatant: &Combatant, findings: &Findings) {
                 morale::converted(score, dice, ours)
             ));
         }
+    }
+    let asks_for_persons = |foe: &Combatant| {
+        foe.magic
+            .iter()
+            .filter_map(|magic| magic.effect.as_ref()?.affects.as_ref())
+            .any(|affects| affects.reads(Working::Person as usize))
+    };
+    if combatant.class.is_none()
+        && !combatant.gives("person")
+        && scenario.on_side(combatant.side.other()).any(asks_for_persons)
+    {
+        note(format!("assumed person = {}, by its size, for spells such as hold person", combatant.person));
     }
     if scenario.morale && combatant.gives("loyalty") && combatant.role != Role::Hireling {
         note("loyalty is ignored without role = \"hireling\"".to_owned());

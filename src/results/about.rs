@@ -37,6 +37,8 @@ pub struct About {
     pub seed: String,
     /// What `--margin` asked for.
     pub margin: Option<f64>,
+    /// How many rows the results have, so that a table cut short is noticed.
+    pub rows: usize,
     pub axes: Vec<String>,
     /// The axis along which differences are taken, when it is not the rulesets.
     pub compared_axis: Option<usize>,
@@ -60,7 +62,7 @@ impl About {
         study.draft.metric().map(|node| Focus::at(&node.scalar().unwrap_or_default(), &node.place)).transpose()
     }
 
-    pub(super) fn new(study: &Study, focus: Option<Focus>, notes: &[Note]) -> Result<Self> {
+    pub(super) fn new(study: &Study, focus: Option<Focus>, notes: &[Note], rows: usize) -> Result<Self> {
         let arms = study.arms(0)?;
         let scenario = &arms[0].board.scenario;
         // A caster against the first of his foes, or else the first of each side.
@@ -93,6 +95,7 @@ impl About {
             command: None,
             seed: study.seed.to_string(),
             margin: if let Method::Margin(margin) = study.method { Some(margin) } else { None },
+            rows,
             axes,
             compared_axis: study.compared_axis(),
             sides: scenario.sides.0.clone(),

@@ -2,7 +2,7 @@
 
 use polars::prelude::{Column, DataFrame, DataType, PolarsError};
 
-use super::Row;
+use super::{About, Row};
 use crate::engine::Metric;
 use crate::error::{Error, Fault, Result};
 use crate::simulate::{Estimate, Figure, Finding};
@@ -80,7 +80,10 @@ fn damaged(what: String) -> Error {
 }
 
 /// The rows of a frame, whatever types its columns were read back as.
-pub fn rows(frame: &DataFrame, axes: &[String]) -> Result<Vec<Row>> {
+pub fn rows(frame: &DataFrame, about: &About) -> Result<Vec<Row>> {
+    if frame.height() != about.rows || about.rows == 0 {
+        return Err(damaged(format!("there are {} rows, and {} were saved", frame.height(), about.rows)));
+    }
     let column = |name: &str, kind: DataType| {
         let column = frame.column(name).map_err(|_| damaged(format!("there is no column \"{name}\"")))?;
         column
@@ -105,26 +108,32 @@ pub fn rows(frame: &DataFrame, axes: &[String]) -> Result<Vec<Row>> {
         }
         _ => texts(axis),
     };
-    let labels = axes.iter().map(labels).collect::<Result<Vec<Vec<String>>>>()?;
+    let labels = about.axes.iter().map(labels).collect::<Result<Vec<Vec<String>>>>()?;
     let [rules, metrics, subjects, versus, exact] = ["rules", "metric", "subject", "versus", "exact"].map(texts);
     let (mut rules, metrics, mut subjects, mut versus, exact) = (rules?, metrics?, subjects?, versus?, exact?);
     let (estimate, trials) = (estimates(ESTIMATE)?, numbers("trials")?);
     let differences = if frame.column(DIFFERENCE[0]).is_ok() { estimates(DIFFERENCE)? } else { Vec::new() };
     let row = |nth: usize| {
         let fraction = exact[nth].split_once('/').unwrap_or((&exact[nth], "1"));
+        let metric = Metric::named(&metrics[nth])
+            .ok_or_else(|| damaged(format!("row {} has the unknown metric \"{}\"", nth + 1, metrics[nth])))?;
+        let possible = if metric.is_probability() { 0.0..=1.0 } else { -1e15..=1e15 };
+        let is_possible = |estimate: &Estimate| {
+            [estimate.value, estimate.low, estimate.high].iter().all(|number| possible.contains(number))
+        };
         Ok(Row {
             rules: std::mem::take(&mut rules[nth]),
             labels: labels.iter().map(|labels| labels[nth].clone()).collect(),
-            metric: Metric::named(&metrics[nth])
-                .ok_or_else(|| damaged(format!("row {} has the unknown metric \"{}\"", nth + 1, metrics[nth])))?,
+            metric,
             subject: std::mem::take(&mut subjects[nth]),
             versus: std::mem::take(&mut versus[nth]),
-            estimate: estimate[nth].ok_or_else(|| damaged(format!("row {} has no estimate", nth + 1)))?,
+            estimate: estimate[nth]
+                .filter(is_possible)
+                .ok_or_else(|| damaged(format!("row {} has no possible estimate", nth + 1)))?,
             trials: trials[nth].map(|trials| trials as u64),
             exact: fraction.0.parse().ok().zip(fraction.1.parse().ok().filter(|&below| below > 0)),
             difference: differences.get(nth).copied().flatten(),
         })
     };
-    let rows = (0..frame.height()).map(row).collect::<Result<Vec<Row>>>()?;
-    if rows.is_empty() { Err(damaged("there are no rows".to_owned())) } else { Ok(rows) }
+    (0..frame.height()).map(row).collect()
 }

@@ -58,7 +58,7 @@ pub struct Results {
 
 impl Results {
     fn new(frame: DataFrame, about: About) -> Result<Self> {
-        Ok(Self { rows: frame::rows(&frame, &about.axes)?, frame, about })
+        Ok(Self { rows: frame::rows(&frame, &about)?, frame, about })
     }
 
     /// The results as a polars frame.
@@ -92,7 +92,7 @@ impl Study {
     pub fn run_with_progress(&self, progress: &(dyn Fn(f64) + Sync)) -> Result<Results> {
         let focus = About::focus_of(self)?;
         let (findings, notes) = self.simulate(progress)?;
-        let about = About::new(self, focus, &notes)?;
+        let about = About::new(self, focus, &notes, findings.iter().map(|finding| finding.figures.len()).sum())?;
         Results::new(frame::build(&findings, &about.axes, self.compared)?, about)
     }
 }

@@ -49,7 +49,10 @@ fn follow(typed: &str, folder: &Path, place: &Place, trail: &mut Vec<PathBuf>) -
     let embedded =
         |name: &str| BUILT_IN.get_file(format!("{name}.toml")).or(HOUSE_RULES.get_file(format!("{name}.toml")));
     let known = || built_in_names().chain(house_rule_names());
-    if let Some(name) = known().find(|name| !typed.contains(['/', '\\']) && names::same(name, typed)) {
+    // The user's own copy of a cookbook rule is the one meant, unless it is the file that asks.
+    let has_own_copy = folder.join(format!("{typed}.toml")).canonicalize().is_ok_and(|path| !trail.contains(&path));
+    let mut offered = built_in_names().chain(house_rule_names().filter(|_| !has_own_copy));
+    if let Some(name) = offered.find(|name| !typed.contains(['/', '\\']) && names::same(name, typed)) {
         let text = embedded(name).and_then(|file| file.contents_utf8()).unwrap_or_default().to_owned();
         return flatten(name, Source { name: format!("the built-in ruleset {name}"), text }, folder, trail);
     }

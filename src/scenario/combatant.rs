@@ -213,7 +213,12 @@ fn read_training(fields: &Reader, name: &str, mindless: bool) -> (Option<&'stati
     let class = fields.text("class").and_then(|text| {
         let known: Vec<&str> = Class::all().iter().map(|class| class.name.as_str()).collect();
         Class::find(&text).or_else(|| {
-            fields.refuse("class", format!("there is no class called \"{text}\""), names::choices(&text, &known))
+            let mend = if text.contains('/') {
+                "give the one class that it fights as".to_owned()
+            } else {
+                names::choices(&text, &known)
+            };
+            fields.refuse("class", format!("there is no class called \"{text}\""), mend)
         })
     });
     let level: Option<u8> = fields.whole("level");

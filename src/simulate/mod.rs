@@ -56,10 +56,10 @@ impl Study {
         pool.map_err(|why| Error::Failed(format!("the worker threads could not be started: {why}")))?.install(|| {
             let mut notes = self.vet()?;
             let (cells, done) = (self.cells(), AtomicU64::new(0));
-            // A cell counts for a million units, shared among its chunks.
+            // A cell counts for a trillion units, shared among its chunks.
             let advance = |share: f64| {
-                let units = (share * 1e6) as u64;
-                progress((done.fetch_add(units, Ordering::Relaxed) + units) as f64 / 1e6 / cells as f64);
+                let units = (share * 1e12) as u64;
+                progress((done.fetch_add(units, Ordering::Relaxed) + units) as f64 / 1e12 / cells as f64);
             };
             let findings = in_order(cells, |cell| self.settle(self.arms(cell)?, &advance))?;
             let findings: Vec<Finding> = findings.into_iter().flatten().collect();

@@ -122,7 +122,9 @@ impl Tally {
         match measure.scale {
             Scale::Mean => Estimate::normal(mean, variance, trials),
             // A group's members fall together, so they count for as many trials as their spread shows.
-            Scale::Share(_) if variance > 0.0 => Estimate::wilson(mean, trials * mean * (1.0 - mean) / variance),
+            Scale::Share(_) if variance > 0.0 && mean < 1.0 => {
+                Estimate::wilson(mean, trials * mean * (1.0 - mean) / variance)
+            }
             Scale::Share(_) | Scale::Chance => Estimate::wilson(mean, trials),
         }
     }

@@ -50,6 +50,8 @@ fn saved_results_come_back_whole_and_redraw_the_same() {
     assert!(parquet.rows().iter().any(|row| row.subject == "=1+1" && row.labels == ["-1"]));
     desk.run("chart out/results.csv --out again");
     assert_eq!(desk.read("out/chart.svg"), desk.read("again/chart.svg"));
+    desk.write("out/results.csv", desk.read("out/results.csv").lines().take(20).collect::<Vec<_>>().join("\n"));
+    assert_mentions(&desk.refused("chart out/results.csv --out cut"), &["there are 19 rows"]);
 }
 
 #[test]
