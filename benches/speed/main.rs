@@ -1,7 +1,7 @@
 //! Speed, as ratios measured side by side in one run: `cargo bench`.
 //!
-//! The two things compared take turns, and each keeps its best time, so that a busy machine
-//! slows both alike.
+//! The two things compared take turns, so that a busy machine slows both alike, and the middle
+//! of the turns' ratios is reported.
 
 mod baseline;
 
@@ -11,7 +11,7 @@ use std::time::Instant;
 
 use speedfactor::{Draft, Method, Metric, Result, Ruleset, Study};
 
-const TURNS: usize = 5;
+const TURNS: usize = 9;
 
 /// Does some work, and gives the number of duels or rounds that it came to.
 type Job = Box<dyn Fn() -> f64>;
@@ -44,16 +44,22 @@ fn plain_melees(trials: u64) -> Job {
     Box::new(move || baseline::melee(&mut black_box(baseline::Dice::FRESH), black_box(trials))[2].1 as f64)
 }
 
+fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
 fn compare(what: &str, target: &str, jobs: [Job; 2]) {
-    let mut best = [f64::MAX; 2];
-    for _ in 0..TURNS {
-        for (job, best) in jobs.iter().zip(&mut best) {
-            let started = Instant::now();
-            let units = job();
-            *best = best.min(started.elapsed().as_secs_f64() * 1e9 / units);
-        }
-    }
-    println!("{what:<58} {:>9.1} ns {:>9.1} ns {:>7.2}   {target}", best[0], best[1], best[0] / best[1]);
+    let nanoseconds = |job: &Job| {
+        let started = Instant::now();
+        let units = job();
+        started.elapsed().as_secs_f64() * 1e9 / units
+    };
+    let turns: Vec<[f64; 2]> = (0..TURNS).map(|_| jobs.each_ref().map(nanoseconds)).collect();
+    let [first, second] = [0, 1].map(|job| median(turns.iter().map(|turn| turn[job])));
+    let ratio = median(turns.iter().map(|[first, second]| first / second));
+    println!("{what:<58} {first:>9.1} ns {second:>9.1} ns {ratio:>7.2}   {target}");
 }
 
 fn time_command(arguments: &[&str], target: &str) {
@@ -67,7 +73,7 @@ fn time_command(arguments: &[&str], target: &str) {
         assert!(status.is_ok_and(|status| status.success()));
         started.elapsed().as_secs_f64()
     };
-    println!("{:<76} {:>7.3} s     {target}", arguments.join(" "), (0..3).map(once).fold(f64::MAX, f64::min));
+    println!("{:<76} {:>7.3} s     {target}", arguments.join(" "), median((0..3).map(once)));
 }
 
 fn main() -> Result<()> {
