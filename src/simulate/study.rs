@@ -262,27 +262,22 @@ impl Study {
     pub(crate) fn vet(&self) -> Result<Vec<Note>> {
         self.check_size()?;
         // What is wrong with the first cell is most often wrong with them all.
-        let arms = self.arms(0)?.len();
-        if self.compared && arms < 2 {
+        let first = self.arms(0)?;
+        if self.compared && first.len() < 2 {
             return Err(Fault::new(
                 "a comparison needs two rulesets or more",
                 "list them, as in --rules A,B or --rules all, or vary an option with --vary rules.KEY=A,B",
             )
             .into());
         }
-        let notes_of = |cell| -> Result<Vec<Note>> {
-            let arms = self.arms(cell)?;
-            Ok(arms[0]
-                .board
-                .scenario
-                .notes
-                .iter()
-                .chain(arms.iter().flat_map(|arm| &arm.board.notes))
-                .cloned()
-                .collect())
+        let notes_of = |arms: Vec<Arm>| -> Vec<Note> {
+            let of_boards = arms.iter().flat_map(|arm| &arm.board.notes);
+            arms[0].board.scenario.notes.iter().chain(of_boards).cloned().collect()
         };
+        let mut cells = vec![Ok(notes_of(first))];
+        cells.par_extend((1..self.cells()).into_par_iter().map(|cell| self.arms(cell).map(notes_of)));
         let (mut notes, mut seen, mut faults) = (self.notes.clone(), FxHashSet::default(), Vec::new());
-        for found in (0..self.cells()).into_par_iter().map(notes_of).collect::<Vec<_>>() {
+        for found in cells {
             match found {
                 Ok(found) => notes.extend(found.into_iter().filter(|note| seen.insert(note.clone()))),
                 Err(error) => faults
