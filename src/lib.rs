@@ -30,12 +30,24 @@
 //!     .compare()?;
 //! let results = study.run()?;
 //!
+//! # #[cfg(feature = "native")]
 //! assert!(results.frame().column("difference").is_ok());
 //! println!("{}", results.render(Format::Markdown, &Layout::default())?);
 //! # Ok::<(), speedfactor::Error>(())
 //! ```
+//!
+//! # Features
+//!
+//! The default feature, `native`, adds the polars frame with its CSV, JSON and Parquet, the file
+//! system, PNG and the command line. Without it the library compiles for `wasm32-unknown-unknown`:
+//! results are [`Results::rows`], charts are SVG from [`Results::charts`] and [`Replay::timelines`],
+//! and a caller supplies any [`Files`] of its own.
+
+// Some helpers serve only the native layer. The default build still finds what nothing uses.
+#![cfg_attr(not(feature = "native"), allow(dead_code, unused_imports))]
 
 mod charts;
+#[cfg(feature = "native")]
 #[doc(hidden)]
 pub mod cli;
 mod dice;
@@ -54,10 +66,11 @@ mod sides;
 mod simulate;
 mod tables;
 
-pub use charts::{Size, Style, Theme};
+pub use charts::{Picture, Size, Style, Theme};
 pub use engine::{Entry, Metric, Told};
 pub use error::{Error, Fault, Result};
-pub use report::{ChartKind, Format, Layout};
+pub use input::Files;
+pub use report::{ChartKind, Drawing, Format, Layout};
 pub use results::{Results, Row};
 pub use rules::Ruleset;
 pub use scenario::{Draft, Matchup};

@@ -1,7 +1,7 @@
 //! Charts that can be posted untouched.
 //!
 //! A [`Chart`] holds words and figures and knows nothing of combat. [`Chart::draw`] lays it out as
-//! SVG, measuring every label so that none overlaps or is cut off, and [`Picture::png`] paints it.
+//! SVG, measuring every label so that none overlaps or is cut off, and `raster` paints it.
 //! The font is embedded, so the same chart gives the same bytes on every machine.
 
 mod axis;
@@ -18,6 +18,7 @@ mod lines;
 mod page;
 mod palette;
 mod panels;
+#[cfg(feature = "native")]
 mod raster;
 mod scale;
 mod shape;
@@ -25,9 +26,9 @@ mod table;
 mod text;
 mod timeline;
 
-#[cfg(test)]
+#[cfg(all(test, feature = "native"))]
 mod samples;
-#[cfg(test)]
+#[cfg(all(test, feature = "native"))]
 mod tests;
 
 use std::fmt;
@@ -100,17 +101,6 @@ pub struct Picture {
     pub width: u32,
     /// Pixels down.
     pub height: u32,
-}
-
-impl Picture {
-    /// Paints the picture as an opaque PNG of `width` by `height` pixels.
-    ///
-    /// # Errors
-    ///
-    /// When the fields have been changed to invalid SVG or an impossible size.
-    pub fn png(&self) -> Result<Vec<u8>, ChartError> {
-        raster::png(self)
-    }
 }
 
 /// Why a chart could not be drawn, and what would mend it.

@@ -23,14 +23,17 @@ pub fn parse(svg: &str) -> Result<Tree, ChartError> {
     Tree::from_str(svg, &options).map_err(failed)
 }
 
-pub fn png(picture: &Picture) -> Result<Vec<u8>, ChartError> {
-    let Picture { svg, width, height } = picture;
-    let possible = u64::from(*width) * u64::from(*height) <= MOST_PIXELS;
-    let pixmap = possible.then(|| Pixmap::new(*width, *height)).flatten();
-    let mut pixmap = pixmap.ok_or_else(|| failed(format!("{width} x {height} pixels is not a possible size")))?;
-    pixmap.fill(Color::WHITE);
-    resvg::render(&parse(svg)?, Transform::identity(), &mut pixmap.as_mut());
-    pixmap.encode_png().map_err(failed)
+impl Picture {
+    /// Paints the picture as an opaque PNG.
+    pub(crate) fn png(&self) -> Result<Vec<u8>, ChartError> {
+        let Picture { svg, width, height } = self;
+        let possible = u64::from(*width) * u64::from(*height) <= MOST_PIXELS;
+        let pixmap = possible.then(|| Pixmap::new(*width, *height)).flatten();
+        let mut pixmap = pixmap.ok_or_else(|| failed(format!("{width} x {height} pixels is not a possible size")))?;
+        pixmap.fill(Color::WHITE);
+        resvg::render(&parse(svg)?, Transform::identity(), &mut pixmap.as_mut());
+        pixmap.encode_png().map_err(failed)
+    }
 }
 
 fn failed(reason: impl Display) -> ChartError {

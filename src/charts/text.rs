@@ -1,16 +1,10 @@
 //! Cleaning, measuring and wrapping text.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
-use std::sync::Once;
-
-use plotters::style::{FontDesc, FontFamily, FontStyle, register_font};
+use plotters::style::{FontDesc, FontFamily, FontStyle};
 
 /// The fallbacks are about as wide as DejaVu Sans or narrower, so the layout holds in a browser.
 const FAMILIES: &str = "DejaVu Sans, Verdana, Helvetica, Arial, sans-serif";
 const UNITS_PER_EM: f64 = 2048.0;
-/// Ascent plus descent. Plotters measures by this, so at this size a pixel is one font unit.
-const UNITS_PER_LINE: f64 = 2384.0;
 /// Plotters divides a font's size by this when it writes SVG.
 const SVG_SHRINK: f64 = 1.24;
 
@@ -35,7 +29,8 @@ impl Font {
     }
 
     pub fn for_svg(self) -> FontDesc<'static> {
-        describe(f64::from(self.size) * SVG_SHRINK, self.bold)
+        let style = if self.bold { FontStyle::Bold } else { FontStyle::Normal };
+        FontDesc::new(FontFamily::Name(FAMILIES), f64::from(self.size) * SVG_SHRINK, style)
     }
 
     /// Ignores kerning, which nearly always tightens, and which fallback fonts do differently.
@@ -142,29 +137,21 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-fn describe(size: f64, bold: bool) -> FontDesc<'static> {
-    static REGISTER: Once = Once::new();
-    REGISTER.call_once(|| {
-        // The fonts are compiled in, and a test shows that they parse.
-        let _ = register_font(FAMILIES, FontStyle::Normal, dejavu::sans::regular());
-        let _ = register_font(FAMILIES, FontStyle::Bold, dejavu::sans::bold());
-    });
-    let style = if bold { FontStyle::Bold } else { FontStyle::Normal };
-    FontDesc::new(FontFamily::Name(FAMILIES), size, style)
+/// A font's widths in its own units, as `build.rs` tabulates them.
+struct Widths {
+    missing: u16,
+    /// In order of character.
+    known: &'static [(char, u16)],
 }
 
-/// The width of a character in font units, remembered because layout asks for it very often.
+include!(concat!(env!("OUT_DIR"), "/widths.rs"));
+
+/// The width of a character in font units.
 fn advance(c: char, bold: bool) -> f64 {
-    thread_local! {
-        static KNOWN: RefCell<HashMap<(char, bool), f64>> = RefCell::default();
-    }
-    let measure = || {
-        let size = describe(UNITS_PER_LINE, bold).box_size(&c.to_string());
-        let units = size.map_or(UNITS_PER_EM, |(width, _)| f64::from(width));
-        // DejaVu lacks the East Asian scripts, which a browser draws a full em wide.
-        if c >= '\u{2E80}' { units.max(UNITS_PER_EM) } else { units }
-    };
-    KNOWN.with_borrow_mut(|known| *known.entry((c, bold)).or_insert_with(measure))
+    let Widths { missing, known } = if bold { &BOLD } else { &REGULAR };
+    let units = f64::from(known.binary_search_by_key(&c, |&(c, _)| c).map_or(*missing, |at| known[at].1));
+    // DejaVu lacks the East Asian scripts, which a browser draws a full em wide.
+    if c >= '\u{2E80}' { units.max(UNITS_PER_EM) } else { units }
 }
 
 #[cfg(test)]

@@ -20,7 +20,7 @@ pub fn import(file: &Path, side: Option<&str>, out: Option<&Path>) -> Result<()>
     if file == Path::new("-") && std::io::IsTerminal::is_terminal(&std::io::stdin()) {
         remark("Paste stat blocks, then press Ctrl-D on an empty line (Ctrl-Z and Enter on Windows).");
     }
-    let source = Arc::new(input::read(file)?);
+    let source = Arc::new(input::read(&*input::default_files(), file)?);
     let fault = |error: import::ImportError| {
         error.line.map_or(Place::Nowhere, |line| Place::line(&source, line)).fault(error.message, error.mend)
     };

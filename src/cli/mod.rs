@@ -2,6 +2,7 @@
 
 mod arguments;
 mod check;
+mod choices;
 mod explain;
 mod import;
 mod lookup;

@@ -13,27 +13,21 @@ const MOST_BARS: usize = 450;
 const MOST_BINS: usize = 30;
 
 /// A kind of chart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ChartKind {
     /// Bars with intervals
-    #[value(alias = "bar")]
     Bars,
     /// One line a ruleset along an axis; marks an even fight
-    #[value(alias = "line")]
     Lines,
     /// Two axes, with small multiples for a third
     Heatmap,
     /// How each ruleset differs from the first
-    #[value(alias = "diff", alias = "diverging")]
     Difference,
     /// Who goes first on each fall of the initiative dice
-    #[value(alias = "grid", alias = "initiative")]
     Dice,
     /// Stacked bars of win, rout, draw and loss
-    #[value(alias = "stacked")]
     Outcomes,
     /// How many rounds the fight lasts
-    #[value(alias = "histogram", alias = "distribution")]
     Length,
 }
 

@@ -2,11 +2,11 @@
 
 use comfy_table::{CellAlignment, presets};
 
-use super::{Page, Plate, html};
+use super::{Drawing, Page, html};
 use crate::results::About;
 
 /// A way to print results.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Format {
     /// For reading in a terminal
     #[default]
@@ -16,7 +16,6 @@ pub enum Format {
     /// Every row of the results
     Json,
     /// For a blog or a chat
-    #[value(alias = "md")]
     Markdown,
     /// A fragment for a blog
     Html,
@@ -188,9 +187,9 @@ impl Page {
             + "\n"
     }
 
-    pub fn markdown_report(&self, plates: &[Plate], about: &About) -> String {
+    pub fn markdown_report(&self, drawings: &[Drawing], about: &About) -> String {
         let mut parts = vec![format!("# {}\n", markdown(&self.title)), self.answer(Format::Markdown)];
-        parts.extend(plates.iter().map(|plate| format!("![{}]({}.png)\n", markdown(&plate.alt), plate.name)));
+        parts.extend(drawings.iter().map(|drawing| format!("![{}]({}.png)\n", markdown(&drawing.alt), drawing.name)));
         parts.push(self.body(Format::Markdown));
         parts.push(format!(
             "## Assumptions\n\n{}",

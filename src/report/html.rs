@@ -4,7 +4,7 @@ use base64::Engine;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::formats::Table;
-use super::{Page, Plate};
+use super::{Drawing, Page};
 use crate::results::About;
 
 pub fn table(table: &Table) -> Markup {
@@ -24,22 +24,22 @@ pub fn table(table: &Table) -> Markup {
     }
 }
 
-pub fn fragment(page: &Page, plates: &[Plate]) -> Markup {
-    let source = |plate: &Plate| {
-        format!("data:image/svg+xml;base64,{}", base64::engine::general_purpose::STANDARD.encode(&plate.picture.svg))
+pub fn fragment(page: &Page, drawings: &[Drawing]) -> Markup {
+    let source = |drawing: &Drawing| {
+        format!("data:image/svg+xml;base64,{}", base64::engine::general_purpose::STANDARD.encode(&drawing.picture.svg))
     };
     html! {
-        @if plates.is_empty() { h2 { (page.title) } } @else { h1 { (page.title) } }
+        @if drawings.is_empty() { h2 { (page.title) } } @else { h1 { (page.title) } }
         p.answer { (page.answer.join(" ")) }
-        @for plate in plates {
-            figure.scroll { img src=(source(plate)) alt=(plate.alt) width=(plate.picture.width) height=(plate.picture.height); }
+        @for drawing in drawings {
+            figure.scroll { img src=(source(drawing)) alt=(drawing.alt) width=(drawing.picture.width) height=(drawing.picture.height); }
         }
         @for each in &page.tables { (table(each)) }
         p { small { (page.footer) } }
     }
 }
 
-pub fn report(page: &Page, plates: &[Plate], about: &About) -> String {
+pub fn report(page: &Page, drawings: &[Drawing], about: &About) -> String {
     let report = html! {
         (DOCTYPE)
         html lang="en" {
@@ -51,7 +51,7 @@ pub fn report(page: &Page, plates: &[Plate], about: &About) -> String {
             }
             body {
                 main {
-                    (fragment(page, plates))
+                    (fragment(page, drawings))
                     h2 { "Assumptions" }
                     ul { @for note in about.assumptions() { li { (note) } } }
                     h2 { "To reproduce" }

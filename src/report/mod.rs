@@ -4,25 +4,24 @@ mod account;
 mod answer;
 mod changes;
 mod figures;
-mod folder;
 mod formats;
 mod html;
+#[cfg(feature = "native")]
+mod save;
 mod tables;
 mod timeline;
 mod view;
 mod words;
 
-use std::path::{Path, PathBuf};
-
 pub use figures::ChartKind;
-pub use folder::MAY_STOP;
 pub use formats::{Format, Table};
+#[cfg(feature = "native")]
+pub use save::{MAY_STOP, check_folder};
 
 use crate::charts::{Chart, Picture, Style};
 use crate::error::{Error, Fault, Result};
 use crate::results::Results;
 use crate::simulate::Focus;
-use folder::Folder;
 use view::View;
 
 /// How results are to be shown. The default chooses everything from their shape.
@@ -46,14 +45,18 @@ struct Page {
     footer: String,
 }
 
-/// A drawn chart: its file's name without the ending, and its alt text.
-struct Plate {
-    name: String,
-    alt: String,
-    picture: Picture,
+/// A drawn chart, with what is needed to post it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Drawing {
+    /// Its file's name, without the ending.
+    pub name: String,
+    /// What it shows, for those who cannot see it.
+    pub alt: String,
+    /// The SVG and its size.
+    pub picture: Picture,
 }
 
-impl Plate {
+impl Drawing {
     fn draw(name: String, chart: &Chart, alt: String, style: Style) -> Result<Self> {
         let picture = chart.draw(style).map_err(|why| {
             Fault::new(
@@ -63,85 +66,51 @@ impl Plate {
         })?;
         Ok(Self { name, alt, picture })
     }
-
-    fn files(plates: &[Self]) -> Result<Vec<(String, Vec<u8>)>> {
-        use rayon::prelude::*;
-        let files = |plate: &Self| {
-            let png = plate.picture.png().map_err(|why| Error::Failed(why.to_string()))?;
-            Ok([
-                (format!("{}.png", plate.name), png),
-                (format!("{}.svg", plate.name), plate.picture.svg.clone().into_bytes()),
-            ])
-        };
-        Ok(plates.par_iter().map(files).collect::<Result<Vec<_>>>()?.concat())
-    }
-}
-
-const REPORTS: [&str; 2] = ["report.html", "report.md"];
-const DATA: [&str; 3] = ["results.parquet", "results.csv", "results.about.json"];
-
-/// Refuses, before any work is done, a folder in which saving would destroy someone's file.
-pub fn check_folder(path: &Path) -> Result<()> {
-    Folder::open(path)?.check(REPORTS.into_iter().chain(DATA).chain(["chart.png", "chart.svg"]))
 }
 
 impl Results {
+    fn title<'a>(&'a self, layout: &'a Layout) -> &'a str {
+        layout.title.as_ref().unwrap_or(&self.about.title)
+    }
+
     fn page(&self, view: &View, layout: &Layout) -> Page {
         Page {
-            title: layout.title.clone().unwrap_or(self.about.title.clone()),
+            title: self.title(layout).to_owned(),
             answer: answer::sentences(view),
             tables: tables::all(view),
             footer: words::footer(view, self.rows().iter().filter(|row| view.is_told(row))),
         }
     }
 
-    /// The results as text in some format.
+    /// The results as text in some format. CSV and JSON are the frame's, and need the `native` feature.
     pub fn render(&self, format: Format, layout: &Layout) -> Result<String> {
         let view = View::new(self, layout.metric.as_ref())?;
         match format {
-            Format::Csv => self.to_csv(),
-            Format::Json => self.to_json(),
+            Format::Csv | Format::Json => cfg_select! {
+                feature = "native" => if format == Format::Csv { self.to_csv() } else { self.to_json() },
+                _ => Err(Fault::new(
+                    "results as CSV or JSON need the `native` feature",
+                    "turn it on, choose another format, or read `Results::rows`",
+                )
+                .into()),
+            },
             _ => Ok(self.page(&view, layout).render(format)),
         }
     }
 
-    /// Writes the data, the charts and the reports into a folder, and gives the files' paths with
-    /// a note of any chart that could not be drawn. It replaces only files that it wrote itself.
-    pub fn save(&self, folder: &Path, layout: &Layout) -> Result<(Vec<PathBuf>, Vec<String>)> {
-        let csv = self.to_csv()?;
-        // Excel reads accents rightly only after a byte-order mark.
-        let csv = if csv.is_ascii() { csv } else { format!("\u{feff}{csv}") };
-        let data = DATA.map(str::to_owned).into_iter().zip([
-            self.to_parquet()?,
-            csv.into_bytes(),
-            self.about_json().into_bytes(),
-        ]);
-        self.publish(folder, layout, data.collect())
-    }
-
-    /// As [`Results::save`], but leaving the data files alone.
-    pub fn redraw(&self, folder: &Path, layout: &Layout) -> Result<(Vec<PathBuf>, Vec<String>)> {
-        self.publish(folder, layout, Vec::new())
-    }
-
-    fn publish(
-        &self,
-        path: &Path,
-        layout: &Layout,
-        mut files: Vec<(String, Vec<u8>)>,
-    ) -> Result<(Vec<PathBuf>, Vec<String>)> {
+    /// The charts that suit the results, the best first, with a note of any that could not be drawn.
+    pub fn charts(&self, layout: &Layout) -> Result<(Vec<Drawing>, Vec<String>)> {
         let view = View::new(self, layout.metric.as_ref())?;
-        let page = self.page(&view, layout);
-        let (mut plates, mut skipped) = (Vec::new(), Vec::new());
+        let (mut drawings, mut skipped) = (Vec::new(), Vec::new());
         for (nth, kind) in
             layout.chart.map_or_else(|| figures::choose(&view), |kind| vec![kind]).into_iter().enumerate()
         {
-            let name = if plates.is_empty() { "chart".to_owned() } else { format!("chart-{}", kind.name()) };
-            let drawn = figures::chart(&view, kind, &page.title)
+            let name = if drawings.is_empty() { "chart".to_owned() } else { format!("chart-{}", kind.name()) };
+            let drawn = figures::chart(&view, kind, self.title(layout))
                 .map_err(Error::from)
-                .and_then(|(chart, alt)| Plate::draw(name, &chart, alt, layout.style));
+                .and_then(|(chart, alt)| Drawing::draw(name, &chart, alt, layout.style));
             match drawn {
-                Ok(plate) => plates.push(plate),
+                Ok(drawing) => drawings.push(drawing),
                 // A chart that was asked for must be drawn; one that was only chosen must not cost the data.
                 Err(error) if layout.chart.is_some() || nth == 0 && layout.style.size.is_some() => return Err(error),
                 Err(error) => skipped.extend(
@@ -149,13 +118,6 @@ impl Results {
                 ),
             }
         }
-        files.extend(Plate::files(&plates)?);
-        files.extend(
-            REPORTS.map(str::to_owned).into_iter().zip(
-                [html::report(&page, &plates, &self.about), page.markdown_report(&plates, &self.about)]
-                    .map(String::into_bytes),
-            ),
-        );
-        Ok((Folder::open(path)?.write(files, "chart")?, skipped))
+        Ok((drawings, skipped))
     }
 }

@@ -1,9 +1,6 @@
 //! A replayed round as a picture: one lane a combatant.
 
-use std::path::{Path, PathBuf};
-
-use super::folder::Folder;
-use super::{Layout, Plate};
+use super::{Drawing, Layout};
 use crate::charts::{Body, Chart, Lane, Span, SpanKind, Tick, TickKind};
 use crate::engine::{Entry, Told};
 use crate::error::{Fault, Result};
@@ -169,8 +166,8 @@ impl Replay {
         )
     }
 
-    /// Writes the account, and a timeline of each of the first few rounds, into a folder.
-    pub fn save(&self, folder: &Path, layout: &Layout) -> Result<Vec<PathBuf>> {
+    /// A timeline of each of the first few rounds.
+    pub fn timelines(&self, layout: &Layout) -> Result<Vec<Drawing>> {
         let mut rounds: Vec<u16> = self
             .entries
             .iter()
@@ -180,19 +177,16 @@ impl Replay {
         if rounds.is_empty() {
             return Err(Fault::new("no round was fought, so there is no timeline", "explain another trial").into());
         }
-        let plate = |&round: &u16| {
+        let drawing = |&round: &u16| {
             let (chart, alt) = self.timeline(round, layout.title.as_ref().unwrap_or(&self.title));
             let is_main = round == 1 || rounds == [0];
-            Plate::draw(
+            Drawing::draw(
                 if is_main { "timeline".to_owned() } else { format!("timeline-round-{round}") },
                 &chart,
                 alt,
                 layout.style,
             )
         };
-        let mut files = Plate::files(&rounds.iter().take(MOST_ROUNDS).map(plate).collect::<Result<Vec<_>>>()?)?;
-        files.push(("account.txt".to_owned(), self.render(super::Format::Table).into_bytes()));
-        files.push(("account.json".to_owned(), self.render(super::Format::Json).into_bytes()));
-        Folder::open(folder)?.write(files, "timeline")
+        rounds.iter().take(MOST_ROUNDS).map(drawing).collect()
     }
 }

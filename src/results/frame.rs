@@ -1,11 +1,12 @@
 //! Building the frame, and reading its rows. Polars' generics are kept to this file and `saved.rs`.
 
+use num_rational::Ratio;
 use polars::prelude::{Column, DataFrame, DataType, PolarsError};
 
-use super::{About, Row};
+use super::{About, Results, Row};
 use crate::engine::Metric;
 use crate::error::{Error, Fault, Result};
-use crate::simulate::{Estimate, Figure, Finding};
+use crate::simulate::Estimate;
 
 const ESTIMATE: [&str; 3] = ["estimate", "low", "high"];
 const DIFFERENCE: [&str; 3] = ["difference", "difference_low", "difference_high"];
@@ -16,27 +17,32 @@ impl From<PolarsError> for Error {
     }
 }
 
-pub fn build(findings: &[Finding], axes: &[String], compared: bool) -> Result<DataFrame> {
-    let all: Vec<(&Finding, &Figure)> =
-        findings.iter().flat_map(|finding| finding.figures.iter().map(move |figure| (finding, figure))).collect();
+impl Results {
+    /// The results as a polars frame.
+    pub fn frame(&self) -> &DataFrame {
+        &self.frame
+    }
+}
+
+pub fn build(rows: &[Row], axes: &[String], compared: bool) -> Result<DataFrame> {
     let text = |name: &str, values: Vec<&str>| {
         Column::new(
             name.into(),
             values.into_iter().map(|text| Some(text).filter(|text| !text.is_empty())).collect::<Vec<_>>(),
         )
     };
-    let numbers = |names: [&str; 3], pick: fn(&Figure) -> Option<Estimate>| {
+    let numbers = |names: [&str; 3], pick: fn(&Row) -> Option<Estimate>| {
         let parts: [fn(Estimate) -> f64; 3] =
             [|estimate| estimate.value, |estimate| estimate.low, |estimate| estimate.high];
         let column = |(name, part): (&str, fn(Estimate) -> f64)| {
-            Column::new(name.into(), all.iter().map(|(_, figure)| pick(figure).map(part)).collect::<Vec<_>>())
+            Column::new(name.into(), rows.iter().map(|row| pick(row).map(part)).collect::<Vec<_>>())
         };
         names.into_iter().zip(parts).map(column).collect::<Vec<_>>()
     };
-    let mut columns = vec![text("rules", all.iter().map(|(finding, _)| finding.rules.as_str()).collect())];
+    let mut columns = vec![text("rules", rows.iter().map(|row| row.rules.as_str()).collect())];
     for (nth, axis) in axes.iter().enumerate() {
-        let labels = || findings.iter().map(|finding| &finding.labels[nth]);
-        let column = text(axis, all.iter().map(|(finding, _)| finding.labels[nth].as_str()).collect());
+        let labels = || rows.iter().map(|row| &row.labels[nth]);
+        let column = text(axis, rows.iter().map(|row| row.labels[nth].as_str()).collect());
         columns.push(match () {
             () if labels().all(|label| label.parse::<i64>().is_ok_and(|number| number.to_string() == *label)) => {
                 column.cast(&DataType::Int64)?
@@ -50,25 +56,21 @@ pub fn build(findings: &[Finding], axes: &[String], compared: bool) -> Result<Da
             () => column,
         });
     }
-    columns.push(text("metric", all.iter().map(|(_, figure)| figure.metric.name()).collect()));
-    columns.push(text("subject", all.iter().map(|(_, figure)| figure.subject.as_str()).collect()));
-    columns.push(text("versus", all.iter().map(|(_, figure)| figure.versus.as_str()).collect()));
-    columns.extend(numbers(ESTIMATE, |figure| Some(figure.estimate)));
+    columns.push(text("metric", rows.iter().map(|row| row.metric.name()).collect()));
+    columns.push(text("subject", rows.iter().map(|row| row.subject.as_str()).collect()));
+    columns.push(text("versus", rows.iter().map(|row| row.versus.as_str()).collect()));
+    columns.extend(numbers(ESTIMATE, |row| Some(row.estimate)));
     columns.push(Column::new(
         "trials".into(),
-        all.iter().map(|(finding, _)| finding.trials.map(|trials| trials as i64)).collect::<Vec<_>>(),
+        rows.iter().map(|row| row.trials.map(|trials| trials as i64)).collect::<Vec<_>>(),
     ));
-    let fractions: Vec<String> = all
-        .iter()
-        .map(|(_, figure)| {
-            figure.exact.and_then(|exact| exact.fraction).map(|fraction| fraction.to_string()).unwrap_or_default()
-        })
-        .collect();
+    let fraction = |row: &Row| row.exact.map(|(above, below)| Ratio::new_raw(above, below).to_string());
+    let fractions: Vec<String> = rows.iter().map(|row| fraction(row).unwrap_or_default()).collect();
     columns.push(text("exact", fractions.iter().map(String::as_str).collect()));
     if compared {
-        columns.extend(numbers(DIFFERENCE, |figure| figure.difference));
+        columns.extend(numbers(DIFFERENCE, |row| row.difference));
     }
-    Ok(DataFrame::new(all.len(), columns)?)
+    Ok(DataFrame::new(rows.len(), columns)?)
 }
 
 fn damaged(what: String) -> Error {

@@ -1,19 +1,26 @@
-//! Results: one tidy dataframe, and the record of how it was made.
+//! Results: tidy rows, the polars frame made from them, and the record of how they were made.
 
 mod about;
+#[cfg(feature = "native")]
 mod frame;
+#[cfg(feature = "native")]
 mod saved;
 
-use polars::prelude::DataFrame;
-
 pub use about::{About, Combatant};
-pub use saved::guarded;
 
 use crate::engine::Metric;
 use crate::error::Result;
-use crate::simulate::{Estimate, Study};
+use crate::simulate::{Estimate, Figure, Finding, Study};
 
-/// One row of the frame.
+/// A spreadsheet would take a cell that starts with one of these for a formula.
+const FORMULA_STARTS: [char; 7] = ['=', '+', '-', '@', '\t', '\r', '\''];
+
+/// Text as a CSV cell that a spreadsheet will not run.
+pub fn guarded(text: &str) -> String {
+    format!("{}{text}", if text.starts_with(FORMULA_STARTS) { "'" } else { "" })
+}
+
+/// One row of the results.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
     /// The ruleset's name.
@@ -37,6 +44,20 @@ pub struct Row {
 }
 
 impl Row {
+    fn new(finding: &Finding, figure: &Figure) -> Self {
+        Self {
+            rules: finding.rules.clone(),
+            labels: finding.labels.clone(),
+            metric: figure.metric,
+            subject: figure.subject.clone(),
+            versus: figure.versus.clone(),
+            estimate: figure.estimate,
+            trials: finding.trials,
+            exact: figure.exact.and_then(|exact| exact.fraction).map(|fraction| fraction.into_raw()),
+            difference: figure.difference,
+        }
+    }
+
     /// The exact figure where it is known, and otherwise the estimate.
     pub fn best(&self) -> Estimate {
         self.exact.map_or(self.estimate, |(above, below)| Estimate::sure(above as f64 / below as f64))
@@ -51,22 +72,19 @@ impl Row {
 /// What a study came to.
 #[derive(Clone, Debug)]
 pub struct Results {
-    frame: DataFrame,
+    #[cfg(feature = "native")]
+    frame: polars::prelude::DataFrame,
     rows: Vec<Row>,
     pub(crate) about: About,
 }
 
 impl Results {
-    fn new(frame: DataFrame, about: About) -> Result<Self> {
-        Ok(Self { rows: frame::rows(&frame, &about)?, frame, about })
+    /// The names of the sweep's axes, in the order of each row's labels.
+    pub fn axes(&self) -> &[String] {
+        &self.about.axes
     }
 
-    /// The results as a polars frame.
-    pub fn frame(&self) -> &DataFrame {
-        &self.frame
-    }
-
-    /// The frame's rows.
+    /// Every figure, in the frame's order.
     pub fn rows(&self) -> &[Row] {
         &self.rows
     }
@@ -92,7 +110,16 @@ impl Study {
     pub fn run_with_progress(&self, progress: &(dyn Fn(f64) + Sync)) -> Result<Results> {
         let focus = About::focus_of(self)?;
         let (findings, notes) = self.simulate(progress)?;
-        let about = About::new(self, focus, &notes, findings.iter().map(|finding| finding.figures.len()).sum())?;
-        Results::new(frame::build(&findings, &about.axes, self.compared)?, about)
+        let rows: Vec<Row> = findings
+            .iter()
+            .flat_map(|finding| finding.figures.iter().map(|figure| Row::new(finding, figure)))
+            .collect();
+        let about = About::new(self, focus, &notes, rows.len())?;
+        Ok(Results {
+            #[cfg(feature = "native")]
+            frame: frame::build(&rows, &about.axes, self.compared)?,
+            rows,
+            about,
+        })
     }
 }

@@ -9,18 +9,11 @@ use polars::prelude::{
 };
 
 use super::about::FORMAT;
-use super::{About, Results};
+use super::{Results, frame, guarded};
 use crate::error::{Error, Fault, Result, plainly};
 
 /// The Parquet metadata key under which [`About`] is kept.
 const KEY: &str = "speedfactor";
-/// A spreadsheet would take a cell that starts with one of these for a formula.
-const FORMULA_STARTS: [char; 7] = ['=', '+', '-', '@', '\t', '\r', '\''];
-
-/// Text as a CSV cell that a spreadsheet will not run.
-pub fn guarded(text: &str) -> String {
-    format!("{}{text}", if text.starts_with(FORMULA_STARTS) { "'" } else { "" })
-}
 
 /// The same frame with every heading and every text cell rewritten.
 fn rewritten(frame: &DataFrame, rewrite: fn(&str) -> String) -> Result<DataFrame> {
@@ -116,9 +109,7 @@ impl Results {
             )
             .into());
         }
-        Self::new(
-            frame,
-            serde_json::from_value::<About>(record).map_err(|_| refuse("has a damaged record of how it was made"))?,
-        )
+        let about = serde_json::from_value(record).map_err(|_| refuse("has a damaged record of how it was made"))?;
+        Ok(Self { rows: frame::rows(&frame, &about)?, frame, about })
     }
 }

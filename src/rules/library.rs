@@ -7,7 +7,7 @@ use include_dir::{Dir, include_dir};
 
 use super::Fact;
 use crate::error::{Error, Place, Result, Source};
-use crate::input::{self, Node, Table, Value};
+use crate::input::{self, Files, Node, Table, Value};
 use crate::{limits, names};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/data/rulesets");
@@ -35,31 +35,28 @@ pub fn house_rule_names() -> impl Iterator<Item = &'static str> {
     HOUSE_RULES.files().filter_map(|file| file.path().file_stem()?.to_str())
 }
 
-pub fn flatten_named(name: &str, folder: &Path, place: &Place) -> Result<Table> {
-    follow(name, folder, place, &mut Vec::new())
+pub fn flatten_named(name: &str, files: &dyn Files, folder: &Path, place: &Place) -> Result<Table> {
+    follow(name, files, folder, place, &mut Vec::new())
 }
 
-pub fn flatten_text(name: &str, source: Source) -> Result<Table> {
-    flatten(name, source, Path::new(""), &mut Vec::new())
+pub fn flatten_text(name: &str, source: Source, files: &dyn Files) -> Result<Table> {
+    flatten(name, source, files, Path::new(""), &mut Vec::new())
 }
 
 /// `trail` holds the files already passed through, to catch a circle.
-fn follow(typed: &str, folder: &Path, place: &Place, trail: &mut Vec<PathBuf>) -> Result<Table> {
+fn follow(typed: &str, files: &dyn Files, folder: &Path, place: &Place, trail: &mut Vec<PathBuf>) -> Result<Table> {
     let typed = typed.trim();
     let embedded =
         |name: &str| BUILT_IN.get_file(format!("{name}.toml")).or(HOUSE_RULES.get_file(format!("{name}.toml")));
     let known = || built_in_names().chain(house_rule_names());
     // The user's own copy of a cookbook rule is the one meant, unless it is the file that asks.
-    let has_own_copy = folder.join(format!("{typed}.toml")).canonicalize().is_ok_and(|path| !trail.contains(&path));
+    let has_own_copy = files.identify(&folder.join(format!("{typed}.toml"))).is_some_and(|path| !trail.contains(&path));
     let mut offered = built_in_names().chain(house_rule_names().filter(|_| !has_own_copy));
     if let Some(name) = offered.find(|name| !typed.contains(['/', '\\']) && names::same(name, typed)) {
         let text = embedded(name).and_then(|file| file.contents_utf8()).unwrap_or_default().to_owned();
-        return flatten(name, Source { name: format!("the built-in ruleset {name}"), text }, folder, trail);
+        return flatten(name, Source { name: format!("the built-in ruleset {name}"), text }, files, folder, trail);
     }
-    let Some(path) = [folder.join(typed), folder.join(format!("{typed}.toml"))]
-        .into_iter()
-        .find(|path| path.exists() && !path.is_dir())
-    else {
+    let Some((path, identity)) = input::find(files, folder, typed) else {
         let family: Vec<&str> =
             built_in_names().filter(|name| typed.len() > 2 && name.starts_with(&typed.to_lowercase())).collect();
         let mend = if family.len() > 1 {
@@ -69,13 +66,12 @@ fn follow(typed: &str, folder: &Path, place: &Place, trail: &mut Vec<PathBuf>) -
         };
         return Err(place.fault(format!("there is no ruleset or file called \"{typed}\""), mend).into());
     };
-    let identity = path.canonicalize().unwrap_or(path.clone());
     let circular = trail.contains(&identity);
     trail.push(identity);
     if circular || trail.len() > limits::FORMULA_DEPTH {
-        let files: Vec<_> = trail.iter().filter_map(|path| path.file_name()?.to_str()).collect();
+        let chain: Vec<_> = trail.iter().filter_map(|path| path.file_name()?.to_str()).collect();
         let cause = match circular {
-            true => format!("`extends` is circular: {}", files.join(" extends ")),
+            true => format!("`extends` is circular: {}", chain.join(" extends ")),
             false => format!("`extends` is nested past the limit of {}", limits::FORMULA_DEPTH),
         };
         return Err(place.fault(cause, "make one of them extend a built-in ruleset").into());
@@ -83,10 +79,10 @@ fn follow(typed: &str, folder: &Path, place: &Place, trail: &mut Vec<PathBuf>) -
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
     // A user's file must not pass for a built-in ruleset in results.
     let name = if built_in_names().any(|known| known == name) { format!("{name}.toml") } else { name.into_owned() };
-    flatten(&name, input::read(&path)?, path.parent().unwrap_or(folder), trail)
+    flatten(&name, input::read(files, &path)?, files, path.parent().unwrap_or(folder), trail)
 }
 
-fn flatten(name: &str, source: Source, folder: &Path, trail: &mut Vec<PathBuf>) -> Result<Table> {
+fn flatten(name: &str, source: Source, files: &dyn Files, folder: &Path, trail: &mut Vec<PathBuf>) -> Result<Table> {
     let file = source.name.clone();
     let mut own = input::parse(source)?;
     if let Some(node) = own.get("combatant") {
@@ -96,7 +92,7 @@ fn flatten(name: &str, source: Source, folder: &Path, trail: &mut Vec<PathBuf>) 
             .into());
     }
     let mut base = match own.remove("extends") {
-        Some(parent) => follow(&parent.scalar().unwrap_or_default(), folder, &parent.place, trail)?,
+        Some(parent) => follow(&parent.scalar().unwrap_or_default(), files, folder, &parent.place, trail)?,
         None => DEFAULTS.clone(),
     };
     let summary = base.scalar("name").map_or("A house rule".to_owned(), |parent| format!("A house rule on {parent}"));

@@ -16,7 +16,7 @@ pub use timing::{Clause, Deed, Fact, Timing};
 
 use crate::error::{Place, Result, Source};
 use crate::formula::Scope;
-use crate::input::{Findings, Node, Reader, Table, Value};
+use crate::input::{self, Files, Findings, Node, Reader, Table, Value};
 
 /// A reading of the rules, checked and ready to play.
 #[derive(Debug)]
@@ -32,17 +32,27 @@ pub struct Ruleset {
 impl Ruleset {
     /// A built-in ruleset by name, or a house rule from a file.
     pub fn load(name_or_file: &str) -> Result<Arc<Self>> {
-        Self::load_at(name_or_file, Path::new(""), &Place::Nowhere)
+        Self::load_from(name_or_file, &*input::default_files())
+    }
+
+    /// As [`Ruleset::load`], looking for it and for what it extends among `files`.
+    pub fn load_from(name_or_file: &str, files: &dyn Files) -> Result<Arc<Self>> {
+        Self::load_at(name_or_file, files, Path::new(""), &Place::Nowhere)
     }
 
     /// Loads a ruleset that was named at `place`, in a file kept in `folder`.
-    pub(crate) fn load_at(name_or_file: &str, folder: &Path, place: &Place) -> Result<Arc<Self>> {
-        Self::read(library::flatten_named(name_or_file, folder, place)?)
+    pub(crate) fn load_at(name_or_file: &str, files: &dyn Files, folder: &Path, place: &Place) -> Result<Arc<Self>> {
+        Self::read(library::flatten_named(name_or_file, files, folder, place)?)
     }
 
     /// A house rule from its text.
     pub fn parse(name: &str, text: &str) -> Result<Arc<Self>> {
-        Self::read(library::flatten_text(name, Source { name: name.to_owned(), text: text.to_owned() })?)
+        Self::parse_with(name, text, &*input::default_files())
+    }
+
+    /// As [`Ruleset::parse`], looking for what it extends among `files`.
+    pub fn parse_with(name: &str, text: &str, files: &dyn Files) -> Result<Arc<Self>> {
+        Self::read(library::flatten_text(name, Source { name: name.to_owned(), text: text.to_owned() }, files)?)
     }
 
     /// Every built-in ruleset, the default first.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Axis, FIELDS, Scenario, folded, library, presets};
 use crate::error::{Error, Fault, Place, Result, Source};
-use crate::input::{self, Entry, Findings, Node, Table, Value};
+use crate::input::{self, Entry, Files, Findings, Node, Table, Value};
 use crate::names;
 use crate::rules::{self, Ruleset};
 
@@ -14,7 +14,8 @@ use crate::rules::{self, Ruleset};
 pub struct Draft {
     table: Table,
     name: String,
-    /// Where the ruleset files that it names are looked for.
+    pub(crate) files: Arc<dyn Files>,
+    /// Where among them the rulesets that it names are looked for.
     folder: PathBuf,
     start: Place,
 }
@@ -22,18 +23,22 @@ pub struct Draft {
 impl Draft {
     /// Reads a file, a built-in scenario by name, or standard input for `-`.
     pub fn load(name_or_file: &str) -> Result<Self> {
-        let paths = [PathBuf::from(name_or_file), PathBuf::from(format!("{name_or_file}.toml"))];
-        let file = paths.iter().find(|path| name_or_file == "-" || path.exists() && !path.is_dir());
-        if let Some(path) = file {
-            let name = if name_or_file == "-" {
-                "Scenario".into()
-            } else {
-                path.file_stem().unwrap_or_default().to_string_lossy()
-            };
-            return Self::from_source(&name, input::read(path)?, path.parent().unwrap_or(Path::new("")));
+        Self::load_from(name_or_file, input::default_files())
+    }
+
+    /// As [`Draft::load`], looking for it and for its rulesets among `files`.
+    pub fn load_from(name_or_file: &str, files: Arc<dyn Files>) -> Result<Self> {
+        let file = match name_or_file {
+            "-" => Some(("Scenario".to_owned(), PathBuf::from("-"))),
+            _ => input::find(&*files, Path::new(""), name_or_file)
+                .map(|(path, _)| (path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), path)),
+        };
+        if let Some((name, path)) = file {
+            let source = input::read(&*files, &path)?;
+            return Self::from_source(&name, source, files, path.parent().unwrap_or(Path::new("")));
         }
         match library::built_in().find(|(name, _)| names::same(name, name_or_file)) {
-            Some((name, text)) => Self::parse(name, text),
+            Some((name, text)) => Self::parse_with(name, text, files),
             None => {
                 let known = library::built_in().map(|(name, _)| name);
                 let mend = names::suggest(
@@ -48,10 +53,15 @@ impl Draft {
 
     /// Reads a scenario from its text; `name` stands in for the file's name.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
-        Self::from_source(name, Source { name: name.to_owned(), text: text.to_owned() }, Path::new(""))
+        Self::parse_with(name, text, input::default_files())
     }
 
-    fn from_source(name: &str, source: Source, folder: &Path) -> Result<Self> {
+    /// As [`Draft::parse`], looking among `files` for the rulesets that it or its study names.
+    pub fn parse_with(name: &str, text: &str, files: Arc<dyn Files>) -> Result<Self> {
+        Self::from_source(name, Source { name: name.to_owned(), text: text.to_owned() }, files, Path::new(""))
+    }
+
+    fn from_source(name: &str, source: Source, files: Arc<dyn Files>, folder: &Path) -> Result<Self> {
         let file = source.name.clone();
         let is_roster = || !source.text.contains(['=', '[']) && crate::import::roster(&source.text).is_ok();
         if file.to_lowercase().ends_with(".csv") || is_roster() {
@@ -72,13 +82,13 @@ impl Draft {
                 .fault("this is a ruleset, not a scenario", format!("give it to another command as --rules {file}"))
                 .into());
         }
-        Ok(Self { folder: folder.to_owned(), start, ..Self::from_table(name, table) })
+        Ok(Self { files, folder: folder.to_owned(), start, ..Self::from_table(name, table) })
     }
 
     /// Whether a file is a ruleset, and not a scenario.
     pub(crate) fn is_ruleset(file: &str) -> bool {
         file != "-"
-            && input::read(Path::new(file))
+            && input::read(&*input::default_files(), Path::new(file))
                 .and_then(input::parse)
                 .is_ok_and(|table| mark_of_a_ruleset(&table).is_some())
     }
@@ -93,7 +103,13 @@ impl Draft {
                 own.set("name", Node::text(name.unwrap_or(format!("Combatant {}", index + 1)), &place));
             }
         }
-        Self { table, name: name.to_owned(), folder: PathBuf::new(), start: Place::Nowhere }
+        Self {
+            table,
+            name: name.to_owned(),
+            files: input::default_files(),
+            folder: PathBuf::new(),
+            start: Place::Nowhere,
+        }
     }
 
     /// Its title, or else its file's name.
@@ -148,7 +164,7 @@ impl Draft {
     /// The rulesets that it names, or else the default.
     pub(crate) fn rulesets(&self) -> Result<Vec<Arc<Ruleset>>> {
         let default = Node::text(rules::default_name(), &Place::Nowhere);
-        rulesets(self.table.get("rules").unwrap_or(&default), &self.folder)
+        rulesets(self.table.get("rules").unwrap_or(&default), &*self.files, &self.folder)
     }
 
     /// Takes out the axes of its `[vary]` table.
@@ -207,20 +223,23 @@ fn mark_of_a_ruleset(table: &Table) -> Option<&Node> {
 }
 
 /// Loads each ruleset of a list, in which `all` stands for the built-in ones.
-pub(crate) fn rulesets(list: &Node, folder: &Path) -> Result<Vec<Arc<Ruleset>>> {
+pub(crate) fn rulesets(list: &Node, files: &dyn Files, folder: &Path) -> Result<Vec<Arc<Ruleset>>> {
     let (mut loaded, mut faults): (Vec<Arc<Ruleset>>, _) = (Vec::new(), Vec::new());
     for item in list.items() {
         let Value::Text(text) = &item.value else {
             faults.push(item.place.fault(format!("rules cannot be {item}"), "give a ruleset's name or file in quotes"));
             continue;
         };
-        let parts: Vec<&str> =
-            if folder.join(text).is_file() { vec![text] } else { text.split(',').map(str::trim).collect() };
+        let parts: Vec<&str> = if files.identify(&folder.join(text)).is_some() {
+            vec![text]
+        } else {
+            text.split(',').map(str::trim).collect()
+        };
         let names = parts.into_iter().flat_map(|part| {
             if part.eq_ignore_ascii_case("all") { rules::built_in_names().collect() } else { vec![part] }
         });
         for name in names {
-            match Ruleset::load_at(name, folder, &item.place) {
+            match Ruleset::load_at(name, files, folder, &item.place) {
                 Ok(ruleset) => {
                     // Results know a ruleset by its name, so two cannot share one.
                     let mut unused = (1..)

@@ -52,8 +52,7 @@ pub struct Finding {
 impl Study {
     /// Plays every cell. `progress` is told the share that is done.
     pub(crate) fn simulate(&self, progress: &(dyn Fn(f64) + Sync)) -> Result<(Vec<Finding>, Vec<Note>)> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
-        pool.map_err(|why| Error::Failed(format!("the worker threads could not be started: {why}")))?.install(|| {
+        self.in_pool(|| {
             let mut notes = self.vet()?;
             let (cells, done) = (self.cells(), AtomicU64::new(0));
             // A cell counts for a trillion units, shared among its chunks.
@@ -76,6 +75,15 @@ impl Study {
             }
             Ok((findings, notes))
         })
+    }
+
+    fn in_pool<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        // WebAssembly cannot build a pool, but rayon's global one falls back to the calling thread.
+        if !cfg!(feature = "native") {
+            return work();
+        }
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
+        pool.map_err(|why| Error::Failed(format!("the worker threads could not be started: {why}")))?.install(work)
     }
 
     fn settle(&self, arms: Vec<Arm>, advance: &(dyn Fn(f64) + Sync)) -> Result<Vec<Finding>> {

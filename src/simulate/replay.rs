@@ -234,7 +234,8 @@ fn initiative_dice(board: &Board, dice: &[i64]) -> Result<Vec<u8>, Fault> {
     let mut sides: Vec<(usize, Side)> = board.figures().map(|(_, side, roller)| (roller, side)).collect();
     sides.sort_unstable();
     sides.dedup();
-    if let Some(face) = dice.iter().find(|&&face| face < rules.die.least().into() || face > rules.die.most().into()) {
+    let faces = i64::from(rules.die.least())..=i64::from(rules.die.most());
+    if let Some(face) = dice.iter().find(|&face| !faces.contains(face)) {
         return Err(place.fault(
             format!("{} rolls {} for initiative, which cannot show {face}", board.rules.name, rules.die),
             format!("give numbers from {} to {}", rules.die.least(), rules.die.most()),

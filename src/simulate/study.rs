@@ -95,7 +95,8 @@ impl Study {
     /// Plays it under these rulesets instead: names or files with commas between, or `all`.
     pub fn rules(self, list: &str) -> Result<Self> {
         let list = Node::text(list, &Place::option(format!("--rules {list}")));
-        Ok(self.rulesets(scenario::rulesets(&list, Path::new(""))?))
+        let rulesets = scenario::rulesets(&list, &*self.draft.files, Path::new(""))?;
+        Ok(self.rulesets(rulesets))
     }
 
     /// Plays it under these rulesets instead.
@@ -165,6 +166,8 @@ impl Study {
     }
 
     /// How many threads to use; every core by default. It never changes a result.
+    ///
+    /// Without the `native` feature no pool is built, and the study runs in rayon's current one.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
     }

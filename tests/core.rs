@@ -1,0 +1,86 @@
+//! What the library can do with no default features. With them, the same must hold.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use speedfactor::{Draft, Format, Layout, Method, Metric, Result, Ruleset, Study};
+
+fn duel() -> Result<Study> {
+    Ok(Study::new(Draft::load("duel")?)?.method(Method::Trials(20_000)))
+}
+
+fn files(texts: &[(&str, &str)]) -> BTreeMap<PathBuf, String> {
+    texts.iter().map(|&(path, text)| (path.into(), text.to_owned())).collect()
+}
+
+#[test]
+fn a_duel_is_sampled_counted_and_told() -> Result<()> {
+    let results = duel()?.run()?;
+    let lost = results.get(Metric::SpellDisrupted, "Mage").unwrap();
+    assert_eq!((lost.exact, lost.trials), (Some((77, 240)), Some(20_000)));
+    assert!((lost.estimate.value - 77.0 / 240.0).abs() < 0.015);
+    for (format, mark) in
+        [(Format::Text, "+--"), (Format::Markdown, "| ---"), (Format::Bbcode, "[table]"), (Format::Html, "<table>")]
+    {
+        let text = results.render(format, &Layout::default())?;
+        assert!(text.contains(mark) && text.contains("32.1%"), "{text}");
+    }
+    assert_eq!(results.render(Format::Csv, &Layout::default()).is_ok(), cfg!(feature = "native"));
+    Ok(())
+}
+
+#[test]
+fn results_and_replays_are_drawn_as_svg() -> Result<()> {
+    let layout = Layout { title: Some("Sword or spell".into()), ..Layout::default() };
+    let (charts, skipped) = duel()?.run()?.charts(&layout)?;
+    assert!(skipped.is_empty(), "{skipped:?}");
+    let replay = duel()?.explain_trial(1)?;
+    assert!(replay.render(Format::Text).contains("Fighter strikes at Mage"));
+    for (drawing, name) in [(&charts[0], "chart"), (&replay.timelines(&layout)?[0], "timeline")] {
+        let svg = &drawing.picture.svg;
+        assert_eq!(drawing.name, name);
+        assert!(svg.starts_with("<svg") && svg.contains("Sword or spell") && svg.contains("Mage"), "{svg}");
+    }
+    Ok(())
+}
+
+#[test]
+fn rulesets_and_what_they_extend_come_through_the_hook() -> Result<()> {
+    let files = Arc::new(files(&[
+        ("club/house.toml", "extends = '../base'"),
+        ("base.toml", "extends = 'dmg'\r\ncasting.spoiled_by = 'nothing'"),
+    ]));
+    let text = Draft::load("duel")?.to_toml();
+    let study = Study::new(Draft::parse_with("duel", &text, files)?)?.rules("dmg,club/house")?.method(Method::Exact);
+    let results = study.run()?;
+    let lost = results.rows().iter().filter(|row| row.metric == Metric::SpellDisrupted);
+    let lost: Vec<_> = lost.map(|row| (row.rules.as_str(), row.estimate.value)).collect();
+    assert_eq!([lost[0].0, lost[1].0], ["dmg", "house"]);
+    assert!(lost[1].1 < lost[0].1, "{lost:?}");
+    Ok(())
+}
+
+#[test]
+fn a_scenario_finds_its_rulesets_beside_it() -> Result<()> {
+    let scenario =
+        "rules = 'house'\ncombatant = [{ monster = 'orc', side = 'Red' }, { monster = 'gnoll', side = 'Blue' }]";
+    let files = files(&[("club/fight.toml", scenario), ("club/house.toml", "extends = 'dmg'")]);
+    let study = Study::new(Draft::load_from("club/fight", Arc::new(files))?)?;
+    assert_eq!(study.explain_trial(1)?.rules, "house");
+    Ok(())
+}
+
+#[test]
+fn a_circle_in_the_hook_is_refused() {
+    let files = files(&[("a.toml", "extends = './b'"), ("b.toml", "extends = 'a'")]);
+    let error = Ruleset::parse_with("house", "extends = 'a'", &files).unwrap_err().to_string();
+    assert!(error.contains("circular: a.toml extends b.toml extends a.toml"), "{error}");
+}
+
+#[test]
+fn only_the_native_default_reads_the_disk() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/data/rulesets/dmg.toml");
+    assert_eq!(Ruleset::load(path).is_ok(), cfg!(feature = "native"));
+    assert!(Ruleset::load_from(path, &files(&[])).is_err());
+}
