@@ -1,20 +1,23 @@
-//! Speed, as ratios measured side by side in one run: `cargo bench`.
+//! Speed, as ratios measured side by side in one run: `cargo bench`, or `cargo bench -- WORD`
+//! for the rows whose label contains the word.
 //!
 //! The two things compared take turns, so that a busy machine slows both alike, and the middle
 //! of the turns' ratios is reported.
 
 mod baseline;
+mod lean;
 
 use std::hint::black_box;
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitCode, Stdio};
 use std::time::Instant;
 
 use speedfactor::{Draft, Method, Metric, Result, Ruleset, Study};
 
 const TURNS: usize = 9;
+const LABEL_WIDTH: usize = 76;
 
 /// Does some work, and gives the number of duels or rounds that it came to.
-type Job = Box<dyn Fn() -> f64>;
+type Job = Box<dyn Fn() -> Result<f64>>;
 
 fn scenario(name: &str) -> Result<Study> {
     Ok(Study::new(Draft::load(&format!("{}/benches/scenarios/{name}.toml", env!("CARGO_MANIFEST_DIR")))?)?.threads(1))
@@ -23,25 +26,29 @@ fn scenario(name: &str) -> Result<Study> {
 /// A whole run, with every default metric, counted in rounds fought.
 fn run(study: Study, trials: u64) -> Job {
     Box::new(move || {
-        let results = study.clone().method(Method::Trials(trials)).run().expect("the benchmark's scenarios are sound");
-        results
+        let results = study.clone().method(Method::Trials(trials)).run()?;
+        Ok(results
             .rows()
             .iter()
             .filter(|row| row.metric == Metric::Rounds)
             .map(|row| row.estimate.value * trials as f64)
-            .sum()
+            .sum())
     })
 }
 
 fn plain_duels(trials: u64) -> Job {
     Box::new(move || {
         black_box(baseline::duel(&mut black_box(baseline::Dice::FRESH), black_box(trials)));
-        trials as f64
+        Ok(trials as f64)
     })
 }
 
 fn plain_melees(trials: u64) -> Job {
-    Box::new(move || baseline::melee(&mut black_box(baseline::Dice::FRESH), black_box(trials))[2].1 as f64)
+    Box::new(move || Ok(baseline::melee(&mut black_box(baseline::Dice::FRESH), black_box(trials))[2].1 as f64))
+}
+
+fn lean_loop(fight: &'static str, trials: u64) -> Job {
+    Box::new(move || Ok(lean::rounds(fight, black_box(trials)) as f64))
 }
 
 fn median(values: impl Iterator<Item = f64>) -> f64 {
@@ -50,74 +57,115 @@ fn median(values: impl Iterator<Item = f64>) -> f64 {
     values[values.len() / 2]
 }
 
-fn compare(what: &str, target: &str, jobs: [Job; 2]) {
-    let nanoseconds = |job: &Job| {
-        let started = Instant::now();
-        let units = job();
-        started.elapsed().as_secs_f64() * 1e9 / units
-    };
-    let turns: Vec<[f64; 2]> = (0..TURNS).map(|_| jobs.each_ref().map(nanoseconds)).collect();
-    let [first, second] = [0, 1].map(|job| median(turns.iter().map(|turn| turn[job])));
-    let ratio = median(turns.iter().map(|[first, second]| first / second));
-    println!("{what:<58} {first:>9.1} ns {second:>9.1} ns {ratio:>7.2}   {target}");
+/// Prints the rows that were asked for.
+struct Bench {
+    words: Vec<String>,
+    rows: usize,
+    failed: bool,
 }
 
-fn time_command(arguments: &[&str], target: &str) {
-    let once = |_| {
-        let started = Instant::now();
-        let status = Command::new(env!("CARGO_BIN_EXE_speedfactor"))
-            .args(arguments)
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .status();
-        assert!(status.is_ok_and(|status| status.success()));
-        started.elapsed().as_secs_f64()
-    };
-    println!("{:<76} {:>7.3} s     {target}", arguments.join(" "), median((0..3).map(once)));
+impl Bench {
+    /// A row is built only if it is wanted, and one that fails does not stop the rest.
+    fn row(&mut self, label: &str, target: &str, measure: impl FnOnce() -> Result<String>) {
+        if !self.words.is_empty() && !self.words.iter().any(|word| label.contains(word)) {
+            return;
+        }
+        self.rows += 1;
+        match measure() {
+            Ok(figures) => println!("{label:<LABEL_WIDTH$} {figures:>33}   {target}"),
+            Err(error) => {
+                println!("{label:<LABEL_WIDTH$} {:>33}   {target}", "not run");
+                eprintln!("{error}");
+                self.failed = true;
+            }
+        }
+    }
+
+    fn compare(&mut self, label: &str, target: &str, jobs: impl FnOnce() -> Result<[Job; 2]>) {
+        let nanoseconds = |job: &Job| -> Result<f64> {
+            let started = Instant::now();
+            let units = job()?;
+            Ok(started.elapsed().as_secs_f64() * 1e9 / units)
+        };
+        self.row(label, target, || {
+            let [first, second] = jobs()?;
+            let turn = |_| Ok([nanoseconds(&first)?, nanoseconds(&second)?]);
+            let turns: Vec<[f64; 2]> = (0..TURNS).map(turn).collect::<Result<_>>()?;
+            let [first, second] = [0, 1].map(|job| median(turns.iter().map(|turn| turn[job])));
+            let ratio = median(turns.iter().map(|[first, second]| first / second));
+            Ok(format!("{first:>9.1} ns {second:>9.1} ns {ratio:>7.2}"))
+        });
+    }
+
+    fn time_command(&mut self, arguments: &[&str], target: &str) {
+        let once = |_| {
+            let started = Instant::now();
+            let status = Command::new(env!("CARGO_BIN_EXE_speedfactor"))
+                .args(arguments)
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .status();
+            assert!(status.is_ok_and(|status| status.success()));
+            started.elapsed().as_secs_f64()
+        };
+        self.row(&arguments.join(" "), target, || Ok(format!("{:.3} s", median((0..3).map(once)))));
+    }
 }
 
-fn main() -> Result<()> {
+fn main() -> Result<ExitCode> {
+    // Cargo passes `--bench` as well.
+    let words = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    let mut bench = Bench { words, rows: 0, failed: false };
     let (duel, melee, party) = (scenario("duel")?, scenario("melee")?, scenario("party")?);
     let crowd = |count: u32| {
         melee.clone().set("Red gnoll.count", &count.to_string())?.set("Blue gnoll.count", &count.to_string())
     };
-    let copy = vec![Ruleset::parse("copy", &Ruleset::load("segments")?.to_toml())?];
-    let sweep = duel.clone().vary("Fighter.speed", "1..20")?.vary("Mage.casting_time", "1..10")?;
-    println!("{:<58} {:>12} {:>12} {:>7}   target", "a round costs", "first", "second", "ratio");
-    compare("duel, and its plain loop", "at most 1", [run(duel.clone(), 30_000_000), plain_duels(30_000_000)]);
-    compare("melee, and its plain loop", "at most 1", [run(melee.clone(), 1_000_000), plain_melees(1_000_000)]);
-    compare("mixed party, and melee", "at most 3", [run(party.clone(), 100_000), run(melee.clone(), 1_000_000)]);
-    compare(
-        "mixed party under a copy of segments, and under segments",
-        "1",
-        [run(party.clone().rulesets(copy), 100_000), run(party, 100_000)],
-    );
-    compare(
-        "one thread, and two: duels",
-        "at least 1.8",
-        [1, 2].map(|threads| run(duel.clone().threads(threads), 100_000_000)),
-    );
-    compare(
-        "one thread, and two: melees",
-        "at least 1.8",
-        [1, 2].map(|threads| run(melee.clone().threads(threads), 2_000_000)),
-    );
-    compare(
-        "one thread, and two: 200 cells of 100,000 duels",
-        "at least 1.8",
-        [1, 2].map(|threads| run(sweep.clone().threads(threads), 100_000)),
-    );
-    compare("3,000,000 melees, and 300,000", "1", [3_000_000, 300_000].map(|trials| run(melee.clone(), trials)));
-    for (small, trials) in [(4, 500_000), (10, 100_000), (100, 5_000)] {
-        compare(
-            &format!("{} a side, and {small}", 10 * small),
-            "at most 13",
-            [run(crowd(10 * small)?, trials / 20), run(crowd(small)?, trials)],
-        );
+    println!("{:<LABEL_WIDTH$} {:>12} {:>12} {:>7}   target", "a round costs", "first", "second", "ratio");
+    bench.compare("duel, and its plain loop", "at most 1", || {
+        Ok([run(duel.clone(), 10_000_000), plain_duels(10_000_000)])
+    });
+    bench
+        .compare("melee, and its plain loop", "at most 1", || Ok([run(melee.clone(), 500_000), plain_melees(500_000)]));
+    for (what, file, fight, trials) in [
+        ("mixed party", "party", "mixed party", 50_000),
+        ("party with morale", "morale", "with morale", 50_000),
+        ("horde of 40 a side", "horde", "40 a side", 5_000),
+        ("lord against 100", "lord", "1 against 100", 5_000),
+    ] {
+        bench.compare(&format!("{what}, and its counterpart in the lean loop, one thread"), "at most 2", || {
+            Ok([run(scenario(file)?, trials), lean_loop(fight, trials)])
+        });
     }
-    time_command(&["matchup", "--weapon", "long sword", "--spell", "fireball"], "under 0.1 s");
-    time_command(&["matchup", "--weapon", "all", "--casting-time", "1..10"], "under 5 s");
-    time_command(&["run", "weapon-vs-spell", "--exact"], "under 1 s");
-    time_command(&["run", "benches/scenarios/long-duel.toml", "--exact"], "under 1 s");
-    Ok(())
+    bench.compare("mixed party with its archer and mage in rank 2, and without ranks", "at most 1", || {
+        let ranked = party.clone().set("Archer.rank", "2")?.set("Mage.rank", "2")?;
+        Ok([run(ranked, 50_000), run(party.clone(), 50_000)])
+    });
+    bench.compare("mixed party under a copy of segments, and under segments", "1", || {
+        let copy = Ruleset::parse("copy", &Ruleset::load("segments")?.to_toml())?;
+        Ok([run(party.clone().rulesets(vec![copy]), 50_000), run(party.clone(), 50_000)])
+    });
+    let sweep = duel.clone().vary("Fighter.speed", "1..20")?.vary("Mage.casting_time", "1..10")?;
+    for (what, study, trials) in
+        [("duels", &duel, 50_000_000), ("melees", &melee, 1_000_000), ("200 cells of 100,000 duels", &sweep, 100_000)]
+    {
+        bench.compare(&format!("one thread, and two: {what}"), "at least 1.8", || {
+            Ok([1, 2].map(|threads| run(study.clone().threads(threads), trials)))
+        });
+    }
+    bench.compare("3,000,000 melees, and 300,000", "1", || {
+        Ok([3_000_000, 300_000].map(|trials| run(melee.clone(), trials)))
+    });
+    for (small, trials) in [(4, 200_000), (10, 40_000), (100, 2_000)] {
+        bench.compare(&format!("{} a side, and {small}", 10 * small), "at most 13", || {
+            Ok([run(crowd(10 * small)?, trials / 20), run(crowd(small)?, trials)])
+        });
+    }
+    bench.time_command(&["matchup", "--weapon", "long sword", "--spell", "fireball"], "under 0.1 s");
+    bench.time_command(&["matchup", "--weapon", "all", "--casting-time", "1..10"], "under 5 s");
+    bench.time_command(&["run", "weapon-vs-spell", "--exact"], "under 1 s");
+    bench.time_command(&["run", "benches/scenarios/long-duel.toml", "--exact"], "under 1 s");
+    if bench.rows == 0 {
+        eprintln!("no row's label contains {}", bench.words.join(" or "));
+    }
+    Ok(if bench.failed || bench.rows == 0 { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
