@@ -67,11 +67,11 @@ mod simulate;
 mod tables;
 
 pub use charts::{Picture, Size, Style, Theme};
-pub use engine::{Entry, Metric, Told};
+pub use engine::Metric;
 pub use error::{Error, Fault, Result};
 pub use input::Files;
-pub use report::{ChartKind, Drawing, Format, Layout};
+pub use report::{Change, ChartKind, Drawing, Entry, Format, Layout, Replay, Told, Whereabouts};
 pub use results::{Results, Row};
 pub use rules::Ruleset;
 pub use scenario::{Draft, Matchup};
-pub use simulate::{Estimate, Focus, Method, Replay, Study};
+pub use simulate::{Estimate, Focus, Method, Study};

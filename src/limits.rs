@@ -28,6 +28,10 @@ pub const FORMULA_DEPTH: usize = 64;
 pub const FORMULA_TERMS: usize = 2_000;
 /// Timing clauses, extra blows or `[let]` names in a ruleset, each.
 pub const CLAUSES: usize = 100;
+/// `[[trait]]` tables in one file.
+pub const TRAITS: usize = 1_000;
+/// Ranks on a side.
+pub const RANKS: i64 = 100;
 /// Cells in a sweep, counting each ruleset.
 pub const CELLS: usize = 100_000;
 /// Trials in one cell.

@@ -236,6 +236,12 @@ pub enum TickKind {
     Shot,
     /// A spell or device takes effect.
     Magic,
+    /// It loses hit points.
+    Wound,
+    /// It goes out of the fight.
+    Fall,
+    /// It gains or sheds a condition.
+    Condition,
 }
 
 /// Something that happens in an instant. Several may share a position.
@@ -245,6 +251,6 @@ pub struct Tick {
     pub at: f64,
     /// What it is.
     pub kind: TickKind,
-    /// Its place in the order, such as `3`.
+    /// An act's place in the order, such as `3`, or what befalls.
     pub label: String,
 }

@@ -19,12 +19,15 @@ enum Kind {
     Tick(TickKind),
 }
 
-const KINDS: [(Kind, &str); 5] = [
+const KINDS: [(Kind, &str); 8] = [
     (Kind::Span(SpanKind::Movement), "Moving"),
     (Kind::Span(SpanKind::Casting), "Casting"),
     (Kind::Tick(TickKind::Blow), "Blow"),
     (Kind::Tick(TickKind::Shot), "Shot"),
     (Kind::Tick(TickKind::Magic), "Magic"),
+    (Kind::Tick(TickKind::Wound), "Hit points lost"),
+    (Kind::Tick(TickKind::Fall), "Out of the fight"),
+    (Kind::Tick(TickKind::Condition), "Condition"),
 ];
 
 /// What is taken in each row of a lane. Things that would collide go to a lower row.
@@ -74,8 +77,8 @@ struct Piece {
 pub fn draw(canvas: &Canvas, top: i32, title: &str, ticks: &[String], lanes: &[Lane]) -> Fit<i32> {
     let palette = canvas.palette;
     let names = canvas.bold.wrap_all(lanes.iter().map(|lane| &lane.name), canvas.width() / 4);
-    let mut orders = lanes.iter().flat_map(|lane| &lane.marks).map(|mark| &mark.label);
-    let two_digits = orders.any(|order| canvas.bold.line(order).width > canvas.em);
+    let mut widths = lanes.iter().flat_map(|lane| &lane.marks).map(|mark| canvas.bold.line(&mark.label).width);
+    let two_digits = widths.any(|width| width > canvas.em && width <= canvas.ems(1.5));
     let radius = canvas.ems(if two_digits { 0.95 } else { 0.8 });
     // A mark on the first or last edge hangs over it.
     let overhang = radius * 4 / 3;
@@ -136,7 +139,7 @@ fn place(
         let reach = (centre - overhang, centre + overhang);
         let row = mark_shelves.take(reach, 0, 1);
         let text = canvas.bold.line(&mark.label);
-        let inside = text.width <= canvas.ems(1.5);
+        let inside = text.width <= canvas.ems(1.5) && !matches!(mark.kind, TickKind::Fall | TickKind::Condition);
         if !inside {
             loose.push((&mark.label, centre, row));
         }
@@ -182,8 +185,11 @@ fn draw_piece(canvas: &Canvas, piece: &Piece, area: Rect, side: usize, radius: i
         }
         Some(Kind::Tick(kind)) => {
             draw_tick(canvas, kind, area.centre(), radius + 2, palette.paper);
-            draw_tick(canvas, kind, area.centre(), radius, palette.sides[side]);
-            ink_on(palette.sides[side])
+            // What a combatant does is in its side's colour, and what befalls it is not.
+            let is_act = matches!(kind, TickKind::Blow | TickKind::Shot | TickKind::Magic);
+            let fill = if is_act { palette.sides[side] } else { palette.ink };
+            draw_tick(canvas, kind, area.centre(), radius, fill);
+            ink_on(fill)
         }
         None => {
             // Hang a loose label close under what it names.
@@ -221,6 +227,9 @@ fn draw_tick(canvas: &Canvas, kind: TickKind, centre: Point, radius: i32, fill: 
         TickKind::Blow => Shape::Circle,
         TickKind::Shot => Shape::Diamond,
         TickKind::Magic => Shape::Burst,
+        TickKind::Wound => Shape::Square,
+        TickKind::Fall => Shape::Wedge,
+        TickKind::Condition => Shape::Triangle,
     };
     shape.draw(canvas, centre, radius, fill);
 }

@@ -117,6 +117,7 @@ pub enum Listing {
     Spells,
     Devices,
     Monsters,
+    Traits,
     Classes,
     #[value(alias = "rulesets")]
     Rules,

@@ -3,6 +3,7 @@
 use super::arguments::Setup;
 use super::print;
 use crate::error::Result;
+use crate::formula::{Facts, NoDice};
 use crate::input::Note;
 use crate::names::{self, counted};
 use crate::scenario::{Aim, Combatant, HitPoints, Rounds, Scenario};
@@ -18,14 +19,14 @@ pub fn check(file: &str, setup: &Setup) -> Result<()> {
     };
     let study = setup.apply(Study::new(draft)?)?;
     let (notes, arms) = (study.vet()?, study.arms(0)?);
-    let (board, scenario) = (&arms[0].board, &arms[0].board.scenario);
-    let rules: Vec<&str> = arms.iter().map(|arm| arm.board.rules.name()).collect();
+    let (encounter, scenario) = (&arms[0].encounter, &arms[0].encounter.scenario);
+    let rules: Vec<&str> = arms.iter().map(|arm| arm.encounter.rules.name()).collect();
     let mut lines =
         vec![study.draft.title(), format!("Rules: {}. {}", names::listed(&rules, "and"), setting(scenario))];
     lines.extend(study.axes.iter().map(|axis| {
         format!("{} takes {}; below it is {}.", axis.name, counted(axis.values.len(), "value"), axis.values[0].0)
     }));
-    for (combatant, &thac0) in scenario.combatants.iter().zip(board.attack_bases()) {
+    for (combatant, thac0) in scenario.combatants.iter().zip(encounter.attack_bases()) {
         lines.push(String::new());
         lines.extend(describe(scenario, combatant, thac0));
         lines.extend(
@@ -49,8 +50,9 @@ fn setting(scenario: &Scenario) -> String {
     let switches: Vec<String> =
         switches.iter().map(|(name, on)| format!("{name} {}", if *on { "on" } else { "off" })).collect();
     format!(
-        "{rounds}, from {} feet, {}; {}.",
+        "{rounds}, from {} feet, {}, {}; {}.",
         scenario.distance,
+        scenario.width.map_or("on open ground".to_owned(), |feet| format!("between walls {feet} feet apart")),
         if scenario.outdoors { "outdoors" } else { "indoors" },
         switches.join(", ")
     )
@@ -71,6 +73,7 @@ fn describe(scenario: &Scenario, one: &Combatant, thac0: i32) -> Vec<String> {
         ("ac", format!("AC {}", one.ac.0)),
         ("hp", format!("hp {hit_points}")),
         ("move", format!("move {}\"", one.movement)),
+        ("rank", format!("rank {}", one.rank)),
         ("size", format!("{:?}", one.size).to_lowercase()),
         ("str", format!("Str {}", one.strength)),
         ("dex", format!("Dex {}", one.dexterity.score)),
@@ -120,14 +123,23 @@ fn describe(scenario: &Scenario, one: &Combatant, thac0: i32) -> Vec<String> {
         )
     }));
     lines.extend(one.magic.iter().map(|magic| {
-        format!(
-            "  {}: {}",
-            magic.name,
-            magic.time.map_or("its time is rolled".to_owned(), |time| counted(time, "segment"))
-        )
+        let time = magic.time.map_or("its time is rolled".to_owned(), |time| counted(time, "segment"));
+        let inches = magic
+            .range
+            .as_ref()
+            .and_then(|range| range.evaluate(Facts::alone(&[magic.caster_level.into()]), &mut NoDice).ok());
+        let range = inches.map_or(String::new(), |inches| format!(", range {inches}\""));
+        format!("  {}{}: {time}{range}", magic.name, if magic.is_memorised { " (memorised)" } else { "" })
     }));
+    let traits = one.traits.iter().map(|&which| &scenario.traits[which]);
+    lines.extend(traits.map(|own| format!("  {}: {}", own.name, own.in_a_line())));
+    lines.extend(one.friendly_fire.then(|| "  shoots and casts at the risk of its friends".to_owned()));
     let aim = |aim: &Aim| {
-        if let Aim::Named(at) = aim { scenario.combatants[*at].name.clone() } else { format!("{aim:?}").to_lowercase() }
+        if let Aim::Named(at) = aim {
+            scenario.combatants[usize::from(*at)].name.clone()
+        } else {
+            format!("{aim:?}").to_lowercase()
+        }
     };
     let or = |list: Vec<String>, default: &str| if list.is_empty() { default.to_owned() } else { list.join(", then ") };
     let actions = or(one.orders.actions.iter().map(|action| action.name().to_owned()).collect(), "auto*");

@@ -7,7 +7,7 @@ use crate::input::Kind;
 use crate::names;
 use crate::report::{Format, Table};
 use crate::rules::{self, Fact};
-use crate::scenario::{self, Effect};
+use crate::scenario::{self, Spellbook, Traits};
 use crate::tables::{Class, Device, Missile, Monster, SetAgainst, Spell, Weapon};
 use crate::{Draft, Metric, Ruleset};
 
@@ -19,6 +19,10 @@ pub fn list(what: Listing) -> Result<Table> {
         Listing::Spells => spells(Spell::all()),
         Listing::Devices => devices(Device::all()),
         Listing::Monsters => monsters(Monster::all()),
+        Listing::Traits => words(Table::new(
+            ["Name", "What it does"],
+            Traits::built_in().all().iter().map(|own| vec![own.name.clone(), own.in_a_line()]),
+        )),
         Listing::Classes => Table::new(
             ["Class", "Hit points at level 1"],
             Class::all().iter().map(|class| vec![class.name.clone(), class.hit_points(1).to_string()]),
@@ -69,10 +73,11 @@ fn weapons<'a>(weapons: impl IntoIterator<Item = &'a Weapon>) -> Table {
             dice(weapon.damage_large),
             yes(weapon.two_handed),
             yes(weapon.set_broad != SetAgainst::Never),
+            yes(weapon.second_row),
         ]
     };
     Table::new(
-        ["Name", "Speed", "Length (ft)", "Damage", "To large", "Two hands", "Can be set"],
+        ["Name", "Speed", "Length (ft)", "Damage", "To large", "Two hands", "Can be set", "Second row"],
         weapons.into_iter().map(row),
     )
 }
@@ -93,19 +98,23 @@ fn missiles<'a>(missiles: impl IntoIterator<Item = &'a Missile>) -> Table {
 fn spells<'a>(spells: impl IntoIterator<Item = &'a Spell>) -> Table {
     let row = |spell: &Spell| {
         let time = spell.casting_time().map_or("not fixed".to_owned(), |time| time.to_string());
-        let effect = if Effect::built_in_toml(spell).is_some() { "simulated" } else { "" };
+        let effect = if Spellbook::built_in_toml(spell).is_some() { "simulated" } else { "" };
         vec![
             spell.name.clone(),
             spell.class.clone(),
             spell.level.to_string(),
             time,
+            spell.range.clone().unwrap_or_default(),
             effect.to_owned(),
             spell.reverses.clone().unwrap_or_default(),
         ]
     };
     Table {
         labels: 2,
-        ..Table::new(["Name", "Class", "Level", "Casting time", "Effect", "Reverse of"], spells.into_iter().map(row))
+        ..Table::new(
+            ["Name", "Class", "Level", "Casting time", "Range (inches)", "Effect", "Reverse of"],
+            spells.into_iter().map(row),
+        )
     }
 }
 
@@ -155,8 +164,10 @@ pub fn show(name: &str, other: Option<&str>) -> Result<String> {
         return Ok(text.to_owned());
     }
     let versions = Spell::versions(name);
-    let mut effects: Vec<String> = versions.iter().filter_map(|spell| Effect::built_in_toml(spell)).collect();
+    let mut effects: Vec<String> = versions.iter().filter_map(|spell| Spellbook::built_in_toml(spell)).collect();
     effects.dedup();
+    let traits = Traits::built_in();
+    effects.extend(traits.names.find(name).map(|which| traits[which].to_toml()));
     let against = [
         Weapon::find(name).map(|weapon| (&weapon.name, weapon.against_armour)),
         Missile::find(name).map(|missile| (&missile.name, missile.against_armour)),
@@ -193,7 +204,7 @@ pub fn show(name: &str, other: Option<&str>) -> Result<String> {
     let known =
         rules::built_in_names().chain(scenario::built_in().map(|(name, _)| name)).chain(things.map(String::as_str));
     Err(Fault::new(
-        format!("there is no ruleset, scenario, weapon, spell or monster called \"{name}\""),
+        format!("there is no ruleset, scenario, weapon, spell, trait or monster called \"{name}\""),
         names::suggest(name, known, "see `speedfactor list --help`"),
     )
     .into())

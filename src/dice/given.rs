@@ -10,6 +10,8 @@ pub struct Given {
 }
 
 impl Dice for Given {
+    const IS_TOLD: bool = true;
+
     fn pick(&mut self, slot: Slot, options: u32) -> u32 {
         self.rest.pick(slot, options)
     }

@@ -33,29 +33,29 @@ pub fn widest<T>(work: impl FnOnce() -> T) -> T {
 
 /// The dice of a trial in each lane.
 #[derive(Clone, Copy)]
-pub struct Cup(pub [Seeded; LANES]);
+pub struct LaneDice(pub [Seeded; LANES]);
 
 /// One slot's random word in each lane.
 pub struct Throw<'c> {
-    cup: &'c Cup,
+    dice: &'c LaneDice,
     slots: [u64; LANES],
     words: [u64; LANES],
 }
 
-impl Cup {
+impl LaneDice {
     #[inline(always)]
     pub fn deal(trials: &mut Trials) -> Self {
-        let mut cup = Self([Seeded(0); LANES]);
+        let mut dice = Self([Seeded(0); LANES]);
         // Dealt from a copy, which the compiler can keep in registers.
         let mut dealer = trials.clone();
-        cup.0.iter_mut().for_each(|dice| *dice = dealer.deal());
+        dice.0.iter_mut().for_each(|dice| *dice = dealer.deal());
         *trials = dealer;
-        cup
+        dice
     }
 
     #[inline(always)]
     pub fn throw(&self, slot: impl Fn(usize) -> Slot) -> Throw<'_> {
-        let mut throw = Throw { cup: self, slots: [0; LANES], words: [0; LANES] };
+        let mut throw = Throw { dice: self, slots: [0; LANES], words: [0; LANES] };
         for lane in 0..LANES {
             throw.slots[lane] = slot(lane).word;
             throw.words[lane] = word(self.0[lane].0, throw.slots[lane]);
@@ -86,7 +86,7 @@ impl Throw<'_> {
     #[inline(never)]
     fn pick_with_care(&self, twins: &Lanes, options: &Lanes) -> Lanes {
         lanes(|lane| {
-            { self.cup.0[lane] }.pick(Slot { word: self.slots[lane], second: twins[lane] == 1 }, options[lane])
+            { self.dice.0[lane] }.pick(Slot { word: self.slots[lane], second: twins[lane] == 1 }, options[lane])
         })
     }
 }
@@ -100,11 +100,11 @@ mod tests {
     fn each_lane_rolls_what_its_own_dice_would() {
         let (mut trials, slot) = (Seed::new(5).trials(0), Slot::new(3, Purpose::Attack, 2, 1));
         for options in [6, 20, 3 << 30].repeat(20) {
-            let cup = Cup::deal(&mut trials);
-            let together = widest(|| cup.throw(|_| slot).pick(|lane| lane % 2 == 1, |_| options));
+            let dice = LaneDice::deal(&mut trials);
+            let together = widest(|| dice.throw(|_| slot).pick(|lane| lane % 2 == 1, |_| options));
             assert_eq!(
                 together,
-                lanes(|lane| { cup.0[lane] }.pick(if lane % 2 == 1 { slot.twin() } else { slot }, options))
+                lanes(|lane| { dice.0[lane] }.pick(if lane % 2 == 1 { slot.twin() } else { slot }, options))
             );
         }
     }

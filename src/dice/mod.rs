@@ -9,7 +9,7 @@ mod total;
 
 pub use branching::{Branching, Question};
 pub use given::Given;
-pub use lanes::{Cup, LANES, Lanes, any, lanes, widest};
+pub use lanes::{LANES, LaneDice, Lanes, any, lanes, widest};
 pub use roll::Roll;
 pub use seeded::{Seed, Seeded, Trials};
 pub use total::Total;
@@ -26,15 +26,24 @@ pub enum Purpose {
     Timing,
     Onset,
     Effect,
-    Victim,
+    Touch,
     Save,
     Lingering,
     Concentration,
     PartingBlow,
     Surprise,
     Morale,
+    /// The dice in a morale formula.
+    Nerve,
     Reaction,
+    Lot,
 }
+
+impl Purpose {
+    const BITS: u32 = 5;
+}
+
+const _: () = assert!((Purpose::Lot as u32) < 1 << Purpose::BITS, "the last purpose does not fit in an address");
 
 /// The address of one die within a trial.
 ///
@@ -47,11 +56,15 @@ pub struct Slot {
 }
 
 impl Slot {
+    /// What is left of an address after the actor, the beat and the purpose.
+    pub const NTH_BITS: u32 = u64::BITS - 2 * u16::BITS - Purpose::BITS;
+
     /// The `nth` die that `actor` rolls for `purpose` in a `beat` (a round or a free segment).
     #[inline]
     pub fn new(beat: u16, purpose: Purpose, actor: u16, nth: u32) -> Self {
-        debug_assert!(nth < 1 << 27);
-        let word = (u64::from(nth) << 37) + ((purpose as u64) << 32) + (u64::from(beat) << 16) + u64::from(actor);
+        debug_assert!(nth < 1 << Self::NTH_BITS);
+        let occasion = (u64::from(nth) << Purpose::BITS) + purpose as u64;
+        let word = (occasion << (2 * u16::BITS)) + (u64::from(beat) << u16::BITS) + u64::from(actor);
         Self { word, second: false }
     }
 
@@ -83,6 +96,9 @@ pub struct Check {
 
 /// A source of dice: seeded for sampling, branching for exact odds, or given for a worked round.
 pub trait Dice {
+    /// Whether a trial on these dice is to be told, and so keeps a log.
+    const IS_TOLD: bool = false;
+
     /// One of `0..options`, each as likely.
     fn pick(&mut self, slot: Slot, options: u32) -> u32;
 

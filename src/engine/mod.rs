@@ -1,134 +1,140 @@
 //! The engine: plays one trial of a scenario under a ruleset.
 //!
-//! It is generic over its dice and over who is watching, so sampling, exact odds and `explain`
-//! all run these same rules. A round is `plan` (declare, roll, move, time) and then `resolve`.
+//! It is generic over its dice, so sampling, exact odds and `explain` all run these same rules. A
+//! round is `plan` (declare, roll, move, time) and then `resolve`. docs/architecture.md has a glossary.
 
-mod account;
-mod aim;
-mod attack;
-mod board;
-mod brawl;
-mod casting;
-mod clock;
-mod declare;
-mod drill;
-mod effects;
-mod event;
-mod initiative;
-mod measures;
-mod missiles;
-mod moment;
-mod morale;
-mod movement;
-mod order;
-mod parley;
+mod compile;
+mod lanes;
+pub mod log;
+mod memo;
 mod record;
-mod roller;
-mod schedule;
-mod settle;
+mod rules;
 mod stalemate;
-mod stance;
 mod state;
-mod surprise;
-mod troop;
-mod vet;
-
-pub use account::{Account, Entry, Observer, Silent, Told};
-pub use board::Board;
-pub use measures::{Measure, Metric, Scale};
-pub use state::State;
+mod tactics;
+mod timing;
 
 #[cfg(test)]
 mod tests;
 
+pub use compile::{Encounter, Measure, Measures, Metric, Scale};
+pub use lanes::play_many;
+pub use record::{record_fight, record_spells};
+pub use state::{Id, Inches, State, Status};
+pub use tactics::{Approach, Declaration, Intent, Reason};
+pub use timing::{Act, ActKind};
+
 use crate::dice::{Dice, Purpose, Slot};
 use crate::error::Fault;
 use crate::limits;
-use crate::rules::Deed;
-use crate::scenario::{Action, HitPoints};
-use crate::sides::Side;
-use account::say;
-use event::{Event, Kind};
-use moment::Tick;
-use state::{Figure, Id};
-use troop::Troop;
+use compile::{Needs, Troop};
+use log::Event;
+use rules::{attack, casting, declaration, missiles, morale, movement, out, parley, round_end, surprise, traits};
+use timing::Tick;
 
-/// A table at which trials are played, one after another.
-pub struct Fight<'b, D, O = Silent> {
-    board: &'b Board,
+/// The fight as it stands, for whatever reads and never writes.
+#[derive(Clone, Copy)]
+struct View<'a> {
+    encounter: &'a Encounter,
+    state: &'a State,
+}
+
+impl<'a> View<'a> {
+    #[inline]
+    fn troop(self, id: Id) -> &'a Troop {
+        self.encounter.troop(&self.state[id])
+    }
+}
+
+/// Lists that are filled afresh each round, kept so that a trial allocates nothing.
+#[derive(Default)]
+struct Scratch {
+    /// Those with something to be timed.
+    acting: Vec<Id>,
+    archers: Vec<Id>,
+    /// Strikers who found no place in reach, and those of them who can only wait.
+    unplaced: Vec<rules::melee::Seeker>,
+    waiting: Vec<Id>,
+    movement: movement::Movers,
+    victims: Vec<Id>,
+    /// Conditions that come or go when the present moment ends.
+    changes: traits::Changes,
+    /// For sorting a large round.
+    counts: Vec<u32>,
+    /// Each troop's earliest act in round 1.
+    first_acts: Vec<Tick>,
+}
+
+/// Plays trials of one encounter, one after another.
+pub struct Fight<'e, D> {
+    encounter: &'e Encounter,
     pub state: State,
-    /// The trial's figures so far, one for each of the board's measures.
+    /// The trial's results so far, one for each of the encounter's slots.
     pub outcome: Vec<u64>,
     pub dice: D,
-    pub observer: O,
+    /// What happened, if the dice are of the kind that is told.
+    pub log: Vec<Event>,
     /// Every attack misses and no spell has any effect: only the order is wanted.
     pub harmless: bool,
     /// The first formula that failed. The trial means nothing once there is one.
     pub fault: Option<Fault>,
 
-    clock: clock::Clock,
-    pools: aim::Pools,
-    chases: Vec<movement::Chase>,
-    /// Room for those on whom a spell falls.
-    chosen: Vec<Id>,
-    /// Each troop's earliest act in round 1.
-    first_acts: Vec<Tick>,
+    timings: timing::TimingCache,
+    pools: rules::pools::Pools,
+    checks: morale::CheckCache,
+    scratch: Scratch,
 }
 
-impl<'b, D: Dice, O: Observer> Fight<'b, D, O> {
-    pub fn new(board: &'b Board, dice: D, observer: O) -> Self {
+impl<'e, D: Dice> Fight<'e, D> {
+    pub fn new(encounter: &'e Encounter, dice: D) -> Self {
         Self {
-            board,
-            state: board.start.clone(),
-            outcome: vec![0; board.measures.slots],
+            encounter,
+            state: encounter.start.clone(),
+            outcome: vec![0; encounter.slots()],
             dice,
-            observer,
+            log: Vec::new(),
             harmless: false,
             fault: None,
-
-            clock: clock::Clock::default(),
-            pools: aim::Pools::default(),
-            chases: Vec::new(),
-            chosen: Vec::new(),
-            first_acts: vec![Tick::NEVER; board.measures.rivals],
+            timings: Default::default(),
+            pools: Default::default(),
+            checks: Default::default(),
+            scratch: Scratch { first_acts: vec![Tick::NEVER; encounter.measures.rivals], ..Default::default() },
         }
     }
 
-    /// Plays a whole trial, and leaves its figures in `outcome`.
+    /// Plays a whole trial, and leaves its results in `outcome`.
     pub fn play(&mut self) {
         self.begin_trial();
         self.play_until(|_| false);
     }
 
-    #[inline]
     fn begin_trial(&mut self) {
         self.outcome.fill(0);
         // The order is reckoned as if nobody were harmed, so what comes before round 1 is rehearsed.
-        if self.board.has_prelude() && !O::WATCHING {
+        if self.encounter.needs.has(Needs::PRELUDE) && !D::IS_TOLD {
             self.rehearse();
         }
         self.open();
     }
 
     /// Plays on to the trial's end, unless it is called off between two rounds. True if it is.
-    #[inline]
-    fn play_until(&mut self, is_called_off: impl Fn(&Self) -> bool) -> bool {
+    fn play_until(&mut self, is_called_off: impl Fn(View) -> bool) -> bool {
         while self.goes_on(self.state.round) {
-            if is_called_off(self) {
+            if is_called_off(self.view()) {
                 return true;
             }
             self.plan();
-            if self.state.round == 1 && !self.board.has_prelude() {
-                self.record_order();
+            if self.state.round == 1 && !self.encounter.needs.has(Needs::PRELUDE) {
+                record::record_order(self);
             }
             self.resolve();
-            self.end_any_stalemate();
+            stalemate::end_if_endless(self);
         }
-        self.record_fight(self.state.round);
+        record_fight(self, self.state.round);
         if self.spell_runs_on(self.state.round) {
             self.play_out_spells();
         }
-        self.record_spells();
+        record_spells(self);
         false
     }
 
@@ -149,195 +155,127 @@ impl<'b, D: Dice, O: Observer> Fight<'b, D, O> {
         self.open();
         if !self.state.is_decided() {
             self.plan();
-            self.record_order();
+            record::record_order(self);
         }
         self.harmless = harmless;
     }
 
-    /// Sets everyone back as they were before the fight.
-    #[inline]
-    pub fn start_afresh(&mut self) {
-        self.state.clone_from(&self.board.start);
-    }
-
-    /// Everything before round 1: hit points, a first word, surprise.
-    #[inline]
+    /// Everything before round 1.
     pub fn open(&mut self) {
-        self.start_afresh();
-        if !self.harmless || self.board.aims_at_weakest {
-            self.roll_hit_points();
-        }
-        if self.board.scenario.reaction && !self.harmless {
-            self.first_words();
-        }
-        if self.board.scenario.surprise && !self.state.truce {
-            self.surprise();
-        }
+        self.muster();
+        self.prelude();
     }
 
-    #[inline]
-    fn roll_hit_points(&mut self) {
-        for troop in &self.board.troops {
-            for id in troop.members.clone() {
-                if let Some(points) = troop.roll_hit_points(id, &mut self.dice) {
-                    let figure = &mut self.state[id];
-                    (figure.hp, figure.full_hp) = (points, points);
-                }
-            }
+    /// Sets everyone back as they were before the fight.
+    pub fn reset(&mut self) {
+        self.state.clone_from(&self.encounter.start);
+    }
+
+    /// Begins afresh, with everyone's hit points and places in line.
+    pub fn muster(&mut self) {
+        self.reset();
+        if !self.harmless || self.encounter.needs.has(Needs::WEAKEST) {
+            rules::muster::roll_hit_points(self);
         }
-        for (troop, combatant) in self.board.troops.iter().zip(&self.board.scenario.combatants).filter(|_| O::WATCHING)
-        {
-            if let (HitPoints::Rolled(roll), Some(_)) = (&combatant.hit_points, &troop.rolled_hit_points) {
-                say!(
-                    self,
-                    "Hit points for {} ({roll}): {}.",
-                    combatant.name,
-                    troop.members.clone().map(|id| self.state[id].hp.to_string()).collect::<Vec<_>>().join(", ")
-                );
-            }
+        rules::muster::draw_lots(self);
+    }
+
+    /// Traits that act at the start, a first word, and surprise.
+    pub fn prelude(&mut self) {
+        if !self.encounter.needs.has(Needs::PRELUDE) {
+            return;
+        }
+        traits::begin_fight(self);
+        if self.encounter.scenario.reaction && !self.harmless {
+            parley::first_words(self);
+        }
+        if self.encounter.scenario.surprise && !self.state.is_decided() {
+            surprise::roll(self);
         }
     }
 
     /// Whether another round is fought after so many.
-    #[inline]
     pub fn goes_on(&self, rounds: u16) -> bool {
-        rounds < self.board.last_round && !self.state.is_decided()
+        rounds < self.encounter.last_round && !self.state.is_decided()
     }
 
     /// Whether a first spell has spilled past the last round, and must be played out.
     pub fn spell_runs_on(&self, rounds: u16) -> bool {
-        let first = |spill: &event::Spill| self.is_casting_first_spell(spill.actor);
-        self.state.spills.iter().any(first) && rounds < 2 * limits::ROUNDS && !self.state.is_decided()
+        self.state.spills.iter().any(|spill| casting::is_casting_first_spell(self.view(), spill.act.actor))
+            && rounds < 2 * limits::ROUNDS
+            && !self.state.is_decided()
     }
 
     /// The first half of a round: everyone declares, and each action gets its moment.
     pub fn plan(&mut self) {
         self.state.round += 1;
         self.state.beat = surprise::MOST_FREE_SEGMENTS + self.state.round;
-        self.observer.round(self.state.round, None);
-        self.declare();
-        self.roll_initiative();
-        self.move_and_time();
+        self.tell(|view| Event::Round { round: view.state.round, free_segment: None });
+        declaration::declare(self);
+        timing::roll_initiative(self);
+        movement::advance(self, movement::Span::Round);
+        timing::schedule(self);
     }
 
-    fn move_and_time(&mut self) {
-        if !self.chases.is_empty() {
-            self.close_in(10);
-        }
-        if self.board.tracks_melee {
-            self.join_melee();
-        }
-        self.schedule();
-        self.put_in_order();
-    }
-
-    /// The second half of a round: each event in its turn, and then the round's end.
+    /// The second half of a round: each act in its turn, and then the round's end.
     pub fn resolve(&mut self) {
-        self.play_events();
-        if self.board.is_eventful {
-            self.end_round();
-        }
-        self.state.clear_the_fallen();
+        self.play_acts();
+        round_end::end_round(self);
     }
 
-    #[inline]
-    fn play_events(&mut self) {
-        self.pools.clear();
+    fn play_acts(&mut self) {
+        self.pools.forget();
+        self.checks.begin_acts();
         for nth in 0..self.state.order.len() {
-            let event = self.state.events[self.state.order[nth] as usize];
-            // Whoever falls at this very moment still acts: simultaneous events all take effect.
-            if self.state[event.actor].stops_at < event.tick && event.act.kind != Kind::Morale {
+            let act = self.state.acts[self.state.order[nth] as usize];
+            traits::reach_moment(self, act.tick);
+            // Whoever falls at this very moment still acts: simultaneous acts all take effect.
+            if self.state[act.actor].vitals.stops_at < act.tick && act.kind != ActKind::Morale {
                 continue;
             }
-            if event.act.kind == Kind::Blow { self.blow(&event) } else { self.other_event(&event) }
+            match act.kind {
+                ActKind::Blow => attack::blow(self, &act),
+                ActKind::Shot => missiles::shot(self, &act),
+                _ => self.play_rarer_act(&act),
+            }
         }
+        traits::reach_moment(self, Tick::NEVER);
     }
 
     #[inline(never)]
-    fn other_event(&mut self, event: &Event) {
-        match event.act.kind {
-            Kind::Shot => self.shot(event),
-            Kind::Harm | Kind::Help => self.complete(event),
-            Kind::Turning => self.tell(event, Some(event.target)),
-            Kind::Morale => self.check_morale(&[self.state[event.actor].side], event.tick),
-            Kind::Parley => self.parley(event),
-            Kind::Flight => self.flee(event),
-            Kind::Blow | Kind::Spills | Kind::Lost => {}
+    fn play_rarer_act(&mut self, act: &Act) {
+        match act.kind {
+            ActKind::Harm | ActKind::Help => casting::complete(self, act),
+            ActKind::Turning => log::tell_act(self, act, Some(act.target)),
+            ActKind::Morale => morale::check(self, &[self.state[act.actor].side], act),
+            ActKind::Parley => parley::parley(self, act),
+            ActKind::Flight => out::flee(self, act),
+            ActKind::Blow | ActKind::Shot | ActKind::Spills | ActKind::Lost | ActKind::Interval => {}
         }
-    }
-
-    /// What only some fights need between rounds.
-    #[inline(never)]
-    fn end_round(&mut self) {
-        let tick = Tick::end_of(self.state.beat);
-        if !self.state.lingering.is_empty() {
-            self.linger(tick.before());
-        }
-        if self.board.scenario.morale && !self.board.morale_is_timed {
-            self.check_morale(&Side::BOTH, tick);
-        }
-        if self.board.anyone_moves_back {
-            self.move_back();
-        }
-        self.tidy_up(true);
-        if !self.state.lasting.is_empty() {
-            self.wear_off();
-        }
-    }
-
-    /// Ends what lasts only for a round or a free segment, and readies what runs on.
-    fn tidy_up(&mut self, whole_round: bool) {
-        let rules = &self.board.rules.options;
-        for nth in 0..self.state.standing.len() {
-            let id = self.state.standing[nth];
-            if self.state[id].steady {
-                continue;
-            }
-            let (troop, arrived) = (self.troop(id), self.has_arrived(id));
-            let (round, figure) = (self.state.round, &mut self.state[id]);
-            if figure.charging && arrived && !figure.spilled && (whole_round || !figure.turn.idle) {
-                (figure.charging, figure.may_charge_from) = (false, round + rules.charge.rest + 1);
-            }
-            if whole_round
-                && figure.stance.engaged()
-                && troop.melee.is_some()
-                && !figure.changed_weapons
-                && figure.stance.deed() == Deed::Shot
-            {
-                figure.changed_weapons = true;
-                figure.delay = if troop.orders.action(usize::from(round) + 1) == Action::Shoot {
-                    0
-                } else {
-                    rules.attacks.changing_weapons
-                };
-            }
-            figure.from = figure.place;
-            figure.turn.parrying = false;
-            self.refresh_guard(id);
-        }
-        for nth in 0..self.state.spills.len() {
-            let spill = self.state.spills[nth];
-            self.state[spill.actor].stance = spill.stance;
-        }
-        self.state.moved = false;
     }
 
     #[inline]
-    fn troop(&self, id: Id) -> &'b Troop {
-        &self.board.troops[usize::from(self.state[id].troop)]
+    fn view(&self) -> View<'_> {
+        View { encounter: self.encounter, state: &self.state }
     }
 
     #[inline]
-    fn figures(&self, side: Side) -> impl Iterator<Item = (Id, &Figure)> + Clone {
-        self.state.on_side(side).iter().map(|&id| (id, &self.state[id]))
+    fn troop(&self, id: Id) -> &'e Troop {
+        self.encounter.troop(&self.state[id])
     }
 
+    /// The address of a die that is rolled in this round or free segment.
     #[inline]
     fn slot(&self, purpose: Purpose, actor: Id, nth: u32) -> Slot {
         Slot::new(self.state.beat, purpose, actor, nth)
     }
 
-    fn name(&self, id: Id) -> String {
-        self.board.name(id)
+    /// Adds an event to the log. It costs nothing when the trial is not told.
+    #[inline(always)]
+    fn tell(&mut self, event: impl FnOnce(View) -> Event) {
+        if D::IS_TOLD {
+            let event = event(self.view());
+            self.log.push(event);
+        }
     }
 }

@@ -1,98 +1,111 @@
 //! Writing down how a trial went.
 
-use super::moment::Tick;
-use super::morale::RESULTS;
-use super::state::{Fate, Id};
-use super::{Fight, Observer};
+use super::compile::Measures;
+use super::log::MoraleResult;
+use super::rules::casting;
+use super::state::Fate;
+use super::timing::Tick;
+use super::{Fight, Id, Status};
 use crate::dice::Dice;
 use crate::sides::{BySide, Side};
 
-impl<D: Dice, O: Observer> Fight<'_, D, O> {
-    /// Who acts first, by the plan just made.
-    #[inline]
-    pub(super) fn record_order(&mut self) {
-        self.first_acts.fill(Tick::NEVER);
-        for event in self.state.events.iter().filter(|event| event.act.kind.is_act()) {
-            let first = &mut self.first_acts[self.board.measures.rival(&self.state[event.actor])];
-            *first = event.tick.min(*first);
-        }
-        self.record_first_acts();
+/// Who acts first, by the plan just made.
+pub fn record_order(fight: &mut Fight<impl Dice>) {
+    let (measures, first_acts) = (&fight.encounter.measures, &mut fight.scratch.first_acts);
+    first_acts.fill(Tick::NEVER);
+    for act in fight.state.acts.iter().filter(|act| act.kind.is_action()) {
+        let first = &mut first_acts[measures.rival(&fight.state[act.actor])];
+        *first = act.tick.min(*first);
     }
+    record_first_acts(measures, first_acts, &mut fight.outcome);
+}
 
-    #[inline]
-    pub(super) fn record_first_acts(&mut self) {
-        let measures = &self.board.measures;
-        for (pair, slots) in measures.pairs.iter().zip(self.outcome[measures.order..].as_chunks_mut().0) {
-            let [one, other] = pair.map(|rival| self.first_acts[usize::from(rival)]);
-            *slots = [one < other, other < one, (one == other) & (one != Tick::NEVER)].map(u64::from);
-        }
+#[inline]
+pub fn record_first_acts(measures: &Measures, first_acts: &[Tick], outcome: &mut [u64]) {
+    for (pair, slots) in measures.pairs.iter().zip(outcome[measures.order..].as_chunks_mut().0) {
+        let [one, other] = pair.map(|rival| first_acts[usize::from(rival)]);
+        *slots = [one < other, other < one, (one == other) & (one != Tick::NEVER)].map(u64::from);
     }
+}
 
-    /// How the fight stands after its last round.
-    #[inline(always)]
-    pub fn record_fight(&mut self, rounds: u16) {
-        let (measures, state, outcome) = (&self.board.measures, &self.state, &mut self.outcome[..]);
-        let is_out = BySide([state.split == 0, state.split == state.standing.len()]);
-        let wins = BySide::with(|side| is_out[side.other()] & !is_out[side]);
+/// How the fight stands after its last round.
+#[inline]
+pub fn record_fight(fight: &mut Fight<impl Dice>, rounds: u16) {
+    let (encounter, state, outcome) = (fight.encounter, &fight.state, &mut fight.outcome[..]);
+    let measures = &encounter.measures;
+    let is_beaten = BySide::with(|side| state.is_beaten(side));
+    let wins = BySide::with(|side| is_beaten[side.other()] & !is_beaten[side]);
+    for side in Side::BOTH {
+        let (own, foes, at) = (&state.sides[side], &state.sides[side.other()], side as usize);
+        outcome[measures.first_blood + at] =
+            ((own.first_blood <= foes.first_blood) & (own.first_blood != Tick::NEVER)).into();
+        outcome[measures.wins + at] = wins[side].into();
+        // Sleepers live on only while someone is left to guard them.
+        let count = |status: Status| u64::from(own.census.figures[status as usize]);
+        let casualties = count(Status::Slain) + count(Status::Helpless) * u64::from(is_beaten[side]);
+        outcome[measures.casualties + at] = casualties;
+        outcome[measures.any_casualty + at] = (casualties > 0).into();
+    }
+    outcome[measures.draws] = (is_beaten.0[0] == is_beaten.0[1]).into();
+    outcome[measures.rounds] = rounds.into();
+    if let Some(slot) = measures.unfinished {
+        outcome[slot] = (!state.is_decided()).into();
+    }
+    if let Some(slot) = measures.truce {
+        outcome[slot] = state.truce.into();
+    }
+    for (nth, (troop, &whole)) in encounter.troops.iter().zip(&measures.whole_hp).enumerate() {
+        let members = &state.figures[usize::from(troop.members.start)..usize::from(troop.members.end)];
+        let (mut present, mut slain, mut left) = (0, 0, 0);
+        for vitals in members.iter().map(|figure| &figure.vitals) {
+            present += u64::from(matches!(vitals.status, Status::Standing | Status::Helpless));
+            slain += u64::from(vitals.status == Status::Slain);
+            left += (f64::from(vitals.hp.max(0)) * f64::from(whole) / f64::from(vitals.full_hp) + 0.5) as i32;
+        }
+        outcome[measures.survives + nth] = present * u64::from(!is_beaten[members[0].side]);
+        outcome[measures.slain + nth] = slain;
+        outcome[measures.hp_left + nth] = left as u64;
+    }
+    if let Some([wins_by_rout, results]) = measures.morale {
         for side in Side::BOTH {
-            let blood = state.blood[side];
-            outcome[measures.first_blood + side as usize] =
-                ((blood <= state.blood[side.other()]) & (blood != Tick::NEVER)).into();
-            outcome[measures.wins + side as usize] = wins[side].into();
-        }
-        outcome[measures.draws] = (is_out.0[0] == is_out.0[1]).into();
-        outcome[measures.rounds] = rounds.into();
-        if let Some(slot) = measures.unfinished {
-            outcome[slot] = (!state.is_decided()).into();
+            outcome[measures.routs + side as usize] = (state.sides[side].broke & is_beaten[side]).into();
+            outcome[wins_by_rout + side as usize] = (wins[side] & state.sides[side.other()].broke).into();
         }
         for figure in &state.figures {
-            // Sleepers live on only while someone is left to guard them.
-            outcome[measures.survives + usize::from(figure.troop)] +=
-                u64::from((figure.hp > 0) & !figure.deserted & !is_out[figure.side]);
+            let result = figure.morale.worst.map_or(0, |result| result as usize);
+            let slot = results + usize::from(figure.troop) * MoraleResult::ALL.len() + result;
+            outcome[slot] += u64::from(figure.morale.worst.is_some());
         }
-        if let Some(slot) = measures.truce {
-            outcome[slot] = state.truce.into();
-        }
-        if let Some([wins_by_rout, slain, results]) = measures.morale {
-            for side in Side::BOTH {
-                outcome[measures.routs + side as usize] = (state.broke[side] && is_out[side]).into();
-                outcome[wins_by_rout + side as usize] = (wins[side] && state.broke[side.other()]).into();
-            }
-            for figure in &state.figures {
-                let troop = usize::from(figure.troop);
-                outcome[slain + troop] += u64::from(figure.hp <= 0);
-                if let Some(result) = figure.morale.checked_sub(1) {
-                    outcome[results + troop * RESULTS.len() + usize::from(result)] += 1;
+    }
+}
+
+/// What became of each caster's first spell.
+#[inline]
+pub fn record_spells(fight: &mut Fight<impl Dice>) {
+    for &(troop, slot) in &fight.encounter.measures.casters {
+        for id in fight.encounter.troops[troop].members.clone() {
+            let figure = &fight.state[id];
+            let fate = match figure.magic.first_spell {
+                Fate::Unbegun | Fate::Begun if figure.vitals.hp <= 0 => Fate::Lost,
+                // Nobody is left to stop it.
+                Fate::Begun
+                    if casting::is_casting_first_spell(fight.view(), id)
+                        && fight.state.is_beaten(figure.side.other()) =>
+                {
+                    Fate::Cast
                 }
-            }
+                fate => fate,
+            };
+            fight.outcome[slot] += u64::from(figure.magic.threatened);
+            fight.outcome[slot + 1] += u64::from(fate == Fate::Lost);
+            fight.outcome[slot + 2] += u64::from(fate == Fate::Cast);
         }
     }
+}
 
-    /// What became of each caster's first spell.
-    #[inline]
-    pub fn record_spells(&mut self) {
-        for &(troop, slot) in &self.board.measures.casters {
-            for id in self.board.troops[troop].members.clone() {
-                let figure = &self.state[id];
-                let fate = match figure.first_spell {
-                    Fate::Pending if figure.hp <= 0 => Fate::Lost,
-                    // Nobody is left to stop it.
-                    _ if self.is_casting_first_spell(id) && self.state.on_side(figure.side.other()).is_empty() => {
-                        Fate::Cast
-                    }
-                    fate => fate,
-                };
-                self.outcome[slot] += u64::from(figure.threatened);
-                self.outcome[slot + 1] += u64::from(fate == Fate::Lost);
-                self.outcome[slot + 2] += u64::from(fate == Fate::Cast);
-            }
-        }
-    }
-
-    pub(super) fn record_lost_spell(&mut self, id: Id) {
-        let casters = &self.board.measures.casters;
-        if let Ok(at) = casters.binary_search_by_key(&self.state[id].troop.into(), |&(troop, _)| troop) {
-            self.outcome[casters[at].1 + 3] += 1;
-        }
+pub fn record_lost_spell(fight: &mut Fight<impl Dice>, id: Id) {
+    let casters = &fight.encounter.measures.casters;
+    if let Ok(at) = casters.binary_search_by_key(&fight.state[id].troop.into(), |&(troop, _)| troop) {
+        fight.outcome[casters[at].1 + 3] += 1;
     }
 }

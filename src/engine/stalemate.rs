@@ -1,68 +1,93 @@
-//! Noticing a fight that can never end, so that it need not be played to the limit.
+//! A shortcut: noticing a fight that can never end, so that it need not be played to the limit.
 
-use super::account::say;
-use super::state::{Figure, Id, Inches, REACH};
-use super::troop::{Arm, Strike};
-use super::{Fight, Observer};
+use super::compile::{Needs, Weapon};
+use super::log::Event;
+use super::rules::attack::{self, Edge};
+use super::rules::morale;
+use super::state::{FOOT, Fate, REACH};
+use super::{Approach, Fight, Id, Inches, Intent, View, tactics};
 use crate::dice::Dice;
-use crate::rules::Deed;
-use crate::scenario::Action;
+use crate::rules::Activity;
 
 /// How often a long fight is looked over, in rounds.
-pub const STALEMATE_CHECK: u16 = 16;
+pub const LOOK_EVERY: u16 = 16;
 
-impl<D: Dice, O: Observer> Fight<'_, D, O> {
-    #[inline]
-    pub(super) fn end_any_stalemate(&mut self) {
-        if self.state.round.is_multiple_of(STALEMATE_CHECK) && self.is_stalemate() {
-            say!(self, "Nobody left can harm anybody: the fight would never end.");
-            self.state.round = self.board.last_round;
+/// What cannot change a fight in which nobody moves and nobody can be hurt. Morale is looked at apart.
+const SUPPORTED: Needs = Needs::PRELUDE
+    .and(Needs::MORALE)
+    .and(Needs::TIMED_MORALE)
+    .and(Needs::ODD_INITIATIVE)
+    .and(Needs::CROWD)
+    .and(Needs::CORRIDOR)
+    .and(Needs::LOTS)
+    .and(Needs::MELEE_LINKS)
+    .and(Needs::CHANGING_WEAPONS)
+    .and(Needs::WEAKEST)
+    .and(Needs::FULL_HIT_POINTS);
+
+#[inline]
+pub fn end_if_endless(fight: &mut Fight<impl Dice>) {
+    if fight.state.round.is_multiple_of(LOOK_EVERY) && is_endless(fight.view()) {
+        fight.tell(|_| Event::Stalemate);
+        fight.state.round = fight.encounter.last_round;
+    }
+}
+
+/// Whether nothing can ever change again. In any doubt the answer is no, and the fight goes on.
+#[cold]
+fn is_endless(view: View) -> bool {
+    let View { encounter, state } = view;
+    encounter.takes_shortcuts
+        && !state.is_decided()
+        && state.round > encounter.settled_after
+        && (encounter.needs | state.needs()).is_within(SUPPORTED)
+        && state.everyone().all(|id| is_futile(view, id))
+        && !(encounter.scenario.morale && morale::could_break(view))
+}
+
+/// Whether what a figure would declare could come to nothing.
+fn is_futile(view: View, id: Id) -> bool {
+    let (state, figure, troop) = (view.state, &view.state[id], view.troop(id));
+    let foes = || state.lines[figure.side.other()].iter().copied();
+    let has_nowhere_to_go = |within: Inches| troop.walk == 0 || foes().all(|foe| state.gap(id, foe) <= within);
+    let could_wound = |weapon: &Option<Weapon>, other: Id| {
+        weapon
+            .iter()
+            .filter(|weapon| weapon.routines.rate(&figure.modifiers).attacks > 0)
+            .flat_map(|weapon| &weapon.attacks)
+            .any(|attack| {
+                // A caster may be caught without its Dexterity, and a parry is already left out.
+                let mut edge = Edge::NONE;
+                edge.exposure.without_dexterity = !view.troop(other).magic.is_empty();
+                let odds = attack::odds(view, id, attack, other, edge);
+                odds.needed <= 20 && odds.damage(odds.dice.roll().most()) > 0
+            })
+    };
+    figure.needs().is_within(SUPPORTED)
+        && match tactics::declare(view, id).intent {
+            Intent::Nothing | Intent::Parry => true,
+            Intent::Strike(Approach::Sneak) => false,
+            Intent::Strike(approach) => {
+                let stays = matches!(approach, Approach::Hold | Approach::Set) || has_nowhere_to_go(REACH);
+                let reach =
+                    if troop.has_pole_arm && view.encounter.needs.has(Needs::CORRIDOR) { 2 * REACH } else { REACH };
+                stays && !foes().any(|foe| state.gap(id, foe) <= reach && could_wound(&troop.melee, foe))
+            }
+            // A shot may stray at anyone.
+            Intent::Shoot => {
+                troop.melee.is_none()
+                    && has_nowhere_to_go(troop.ranges[2])
+                    && !state.everyone().any(|other| other != id && could_wound(&troop.missile, other))
+            }
+            Intent::MoveUp(feet) => foes().any(|foe| state.gap(id, foe) <= FOOT * Inches::from(feet)),
+            Intent::Cast(magic) => {
+                let castable = &troop.magic[usize::from(magic)];
+                let is_settled = matches!(figure.magic.first_spell, Fate::Cast | Fate::Lost);
+                castable.activity == Activity::Device
+                    && castable.effect.is_none()
+                    && is_settled
+                    && !view.encounter.rules.options.devices.spoilable
+            }
+            Intent::GoOn | Intent::Turn | Intent::Flee | Intent::Parley => false,
         }
-    }
-
-    /// Whether nothing can ever change again. In any doubt the answer is no, and the fight goes on.
-    #[cold]
-    fn is_stalemate(&self) -> bool {
-        let (board, state) = (self.board, &self.state);
-        let is_quiet = state.lasting.is_empty() && state.lingering.is_empty() && state.round > board.settled_after;
-        let may_stray = state.standing.len() > 2 && board.troops.iter().any(|troop| troop.missile.is_some());
-        is_quiet
-            && !state.is_decided()
-            && !may_stray
-            && state.standing.iter().all(|&id| self.is_harmless(id))
-            && !(board.scenario.morale && self.could_break())
-    }
-
-    fn is_harmless(&self, id: Id) -> bool {
-        let (figure, troop) = (&self.state[id], self.troop(id));
-        let action = troop.orders.action(self.state.round.into());
-        let holds_ground = troop.walk == 0 || matches!(action, Action::Wait | Action::Set | Action::Parry);
-        let has_nowhere_to_go = troop.melee.is_none() && action != Action::Close
-            || self.figures(figure.side.other()).all(|(foe, _)| self.gap(id, foe) <= REACH);
-        let has_magic = troop.works.iter().zip(0..).any(|(work, nth)| {
-            let is_idle =
-                work.deed == Deed::Device && work.effect.is_none() && figure.first_spell != super::state::Fate::Pending;
-            figure.spent >> nth & 1 == 0 && !is_idle
-        });
-        let can_hit = |arm: &Option<Arm>, range| arm.as_ref().is_some_and(|arm| self.can_hit(id, arm, range));
-        let can_attack =
-            action != Action::Parry && (can_hit(&troop.melee, REACH) || can_hit(&troop.missile, Inches::MAX));
-        let is_busy = figure.charging || figure.turn.instead.is_some() || troop.moves_back;
-        (holds_ground || has_nowhere_to_go) && !has_magic && !can_attack && !is_busy
-    }
-
-    fn can_hit(&self, id: Id, arm: &Arm, range: Inches) -> bool {
-        let wounds = |strike: &Strike, foe: &Figure| {
-            let needed = self.needed(
-                strike.base,
-                strike.to_hit,
-                strike.against_armour[usize::from(foe.guard.armour)].into(),
-                foe,
-            );
-            needed <= 20 && strike.damage.iter().any(|damage| damage.roll().most().max(strike.least_damage) > 0)
-        };
-        let strikes = &self.board.strikes[arm.strikes.start as usize..arm.strikes.end as usize];
-        let mut foes = self.figures(self.state[id].side.other()).filter(|&(foe, _)| self.gap(id, foe) <= range);
-        arm.rate.attacks > 0 && foes.any(|(_, foe)| strikes.iter().any(|strike| wounds(strike, foe)))
-    }
 }

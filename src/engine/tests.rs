@@ -1,9 +1,12 @@
+use std::cell::Cell;
+use std::collections::HashSet;
+
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::{Config, RngSeed};
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use super::{Fight, Silent};
-use crate::dice::Seed;
+use super::{Fight, play_many};
+use crate::dice::{Check, Dice, Seed, Seeded, Slot, Total};
 use crate::{Draft, Study, rules};
 
 const KITS: &[&str] = &[
@@ -19,39 +22,96 @@ const KITS: &[&str] = &[
     "weapon = 'short sword', missile = 'short bow', initiative_bonus = 1",
     "cast = ['magic missile', 'command']",
     "weapon = 'scimitar', delay = [2, 1], action = ['parry', 'strike']",
+    "weapon = 'halberd', rank = 2",
+    "class = 'magic-user', level = 5, spells = ['web', 'fireball', 'shield'], weapon = 'dagger', rank = 2",
+    "damage = '1d3/1d4', traits = ['venom', 'thorns']",
+    "damage = '1d6', hd = 3, traits = 'mending'",
+    "weapon = 'mace', traits = 'tough'",
 ];
 
-proptest! {
-    #![proptest_config(Config { cases: 500, rng_seed: RngSeed::Fixed(1979), failure_persistence: None, ..Config::default() })]
+const TRAITS: &str = "trait = [
+  { name = 'venom', trigger = 'hitting', when = 'attack == 2', save = 'negates', condition = 'slowed', duration = '1d3' },
+  { name = 'thorns', trigger = 'being hit', on = 'foe', damage = '1d2' },
+  { name = 'mending', trigger = 'end of round', healing = 1 },
+  { name = 'tough', against = 'blow', unless = '+1', takes = 'half', to_be_hit = -1 },
+]";
 
-    #[test]
-    fn the_tuned_loop_and_the_plain_one_agree_on_every_trial(
-        rules in select(rules::built_in_names().chain(rules::house_rule_names()).collect::<Vec<_>>()),
-        top in select(&["", "", "distance = 40", "surprise = true"][..]),
-        sides in [0, 1].map(|_| prop::collection::vec((select(KITS), select(&[1, 1, 1, 2, 7][..])), 1..=3)),
-    ) {
-        let mut text = format!("rules = '{rules}'\nrounds = 40\n{top}\ncombatant = [");
+/// Runs a check on so many seeded random fights.
+fn for_random_fights(cases: u32, check: impl Fn(Study, &str) -> Result<(), TestCaseError>) {
+    let rules = select(rules::built_in_names().chain(rules::house_rule_names()).collect::<Vec<_>>());
+    let top = select(&["", "", "", "distance = 40", "surprise = true", "width = 10", "morale = true"][..]);
+    let sides = [0, 1].map(|_| prop::collection::vec((select(KITS), select(&[1, 1, 1, 2, 7][..])), 1..=3));
+    let config = Config { cases, rng_seed: RngSeed::Fixed(1979), failure_persistence: None, ..Config::default() };
+    let outcome = TestRunner::new(config).run(&(rules, top, sides), |(rules, top, sides)| {
+        let mut text = format!("rules = '{rules}'\nrounds = 40\n{top}\n{TRAITS}\ncombatant = [");
         for (side, members) in ["A", "B"].into_iter().zip(sides) {
             for (nth, (kit, count)) in members.into_iter().enumerate() {
                 let kit = kit.replace(&format!("'{side}0'"), "'random'");
                 text += &format!("{{ name = '{side}{nth}', side = '{side}', count = {count}, {kit} }},\n");
             }
         }
-        let arms = Study::new(Draft::parse("test", &(text.clone() + "]")).unwrap()).unwrap().arms(0).unwrap();
-        let (board, mut dealer) = (&arms[0].board, Seed::new(1).trials(0));
-        let (mut fight, mut outcomes) = (Fight::new(board, Seed::new(0).trial(0), Silent), vec![0; 100 * board.slots()]);
-        fight.play_many(&mut Seed::new(1).trials(0), &mut outcomes);
-        for tuned in outcomes.chunks(board.slots()) {
-            fight.dice = dealer.deal();
-            fight.play();
-            prop_assert_eq!(tuned, &fight.outcome, "{}", text);
-        }
+        text += "]";
+        check(Study::new(Draft::parse("test", &text).unwrap()).unwrap(), &text)
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+}
+
+#[test]
+fn every_trial_comes_out_the_same_with_and_without_shortcuts() {
+    const TRIALS: usize = 60;
+    let (entered, fights_in_lanes) = (Cell::new(0), Cell::new(0));
+    for_random_fights(1000, |study, text| {
+        let [quick, plain] = [study.clone(), study.without_shortcuts()].map(|study| {
+            let encounter = &study.arms(0).unwrap()[0].encounter;
+            let mut outcomes = vec![0; TRIALS * encounter.slots()];
+            let mut fight = Fight::new(encounter, Seed::new(0).trial(0));
+            (play_many(&mut fight, &mut Seed::new(1).trials(0), &mut outcomes), outcomes)
+        });
+        let first_to_differ = quick.1.iter().zip(&plain.1).position(|(quick, plain)| quick != plain);
+        prop_assert_eq!(first_to_differ.map(|at| 1 + at / (plain.1.len() / TRIALS)), None, "{}", text);
+        prop_assert_eq!(plain.0, 0);
+        entered.set(entered.get() + quick.0);
+        fights_in_lanes.set(fights_in_lanes.get() + usize::from(quick.0 > 0));
+        Ok(())
+    });
+    let (entered, fights) = (entered.get(), fights_in_lanes.get());
+    assert!(entered > 3_000 && fights > 100, "only {entered} trials of {fights} fights entered the lanes");
+}
+
+/// Seeded dice that remember every address asked for.
+struct Watched(Seeded, Vec<Slot>);
+
+impl Dice for Watched {
+    fn pick(&mut self, slot: Slot, options: u32) -> u32 {
+        self.1.extend(Some(slot).filter(|_| options > 1));
+        self.0.pick(slot, options)
+    }
+
+    fn total(&mut self, slot: Slot, total: &Total) -> i32 {
+        self.1.push(slot);
+        self.0.total(slot, total)
+    }
+
+    fn d20(&mut self, slot: Slot, needed: i32) -> Check {
+        self.1.push(slot);
+        self.0.d20(slot, needed)
     }
 }
 
 #[test]
-fn the_tuned_loop_is_taken_when_it_can_be() {
-    let arms = Study::new(Draft::load("cat-vs-mage").unwrap()).unwrap().arms(0).unwrap();
-    let fight = Fight::new(&arms[0].board, Seed::new(1).trial(0), Silent);
-    assert!(super::drill::Drill::new(&arms[0].board).is_some_and(|drill| drill.admits(&fight)));
+fn no_two_dice_of_a_trial_share_an_address() {
+    let rolled = Cell::new(0);
+    for_random_fights(600, |study, text| {
+        let encounter = &study.arms(0).unwrap()[0].encounter;
+        for trial in 0..10 {
+            let mut fight = Fight::new(encounter, Watched(Seed::new(2).trial(trial), Vec::new()));
+            fight.open();
+            fight.play_until(|_| false);
+            let mut seen = HashSet::new();
+            prop_assert_eq!(fight.dice.1.iter().find(|&&slot| !seen.insert(slot)), None, "{}", text);
+            rolled.set(rolled.get() + seen.len());
+        }
+        Ok(())
+    });
+    assert!(rolled.get() > 100_000, "only {} dice were rolled", rolled.get());
 }

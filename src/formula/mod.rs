@@ -143,6 +143,12 @@ impl Formula {
         self.term.horizon(name)
     }
 
+    /// Its value, if it is just a number.
+    #[inline]
+    pub fn constant(&self) -> Option<f64> {
+        if let Term::Number(number) = *self.term { Some(number) } else { None }
+    }
+
     pub fn rolls_dice(&self) -> bool {
         self.term.any(&|term| matches!(term, Term::Die { .. } | Term::Dice { .. }))
     }

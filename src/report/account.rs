@@ -5,28 +5,9 @@ use serde_json::{Value, json};
 use super::formats::{Format, Table, escape, fenced};
 use super::view::Key;
 use super::words;
-use crate::engine::{Entry, Metric, Told};
-use crate::simulate::Replay;
-
-impl Told {
-    fn sentence(&self) -> String {
-        let Self { actor, with, .. } = self;
-        let at = self.target.as_ref().map_or(String::new(), |target| format!(" at {target}"));
-        let weapon = if with.is_empty() { String::new() } else { format!(" ({with})") };
-        let begun = self
-            .begun
-            .filter(|&begun| begun >= 1.0)
-            .map_or(String::new(), |begun| format!(", begun in segment {begun}"));
-        match self.action {
-            "blow" => format!("{actor} strikes{at}{weapon}."),
-            "shot" => format!("{actor} shoots{at}{weapon}."),
-            "spell" => format!("{actor} completes {with}{at}{begun}."),
-            "device" => format!("{actor} sets off {with}{at}."),
-            "potion" => format!("{actor}'s {} takes effect.", with.trim_start_matches("a ")),
-            _ => format!("{actor} tries to turn {}.", self.target.as_deref().unwrap_or("the undead")),
-        }
-    }
-}
+use super::{Change, Entry, Told};
+use crate::engine::Metric;
+use crate::report::Replay;
 
 impl Replay {
     /// The acts alone.
@@ -67,7 +48,9 @@ impl Replay {
         lines.extend(self.notes.iter().map(|note| format!("Note: {note}")));
         // Moves are planned before anything happens, but told among the acts, as they begin.
         let (mut moves, mut first_order, mut last): (Vec<(u8, &str)>, _, Option<&Told>) = (Vec::new(), None, None);
+        let mut reasons_given = Vec::new();
         let tell_moves = |lines: &mut Vec<String>, moves: &mut Vec<(u8, &str)>, stage: u8| {
+            moves.dedup();
             moves.sort_by_key(|&(starts, _)| starts);
             lines.extend(moves.extract_if(.., |(starts, _)| *starts < stage).map(|(_, text)| format!("      {text}")));
         };
@@ -82,6 +65,7 @@ impl Replay {
                     lines.extend([String::new(), heading]);
                     (first_order, last) = (None, None);
                 }
+                Entry::Places { .. } | Entry::Change { .. } => {}
                 Entry::Move { stage, text, .. } => moves.push((*stage, text)),
                 Entry::Remark { text, .. } => {
                     lines.push(format!("{}{text}", if last.is_some() { "        " } else { "  " }))
@@ -99,9 +83,10 @@ impl Replay {
                         "  {:>2}{} {when}{}",
                         if together { String::new() } else { nth.to_string() },
                         if together { ' ' } else { '.' },
-                        told.sentence()
+                        told.text
                     ));
-                    if last.is_none_or(|last| last.rule != told.rule || !together && told.round > 0) {
+                    if !reasons_given.contains(&&told.rule) {
+                        reasons_given.push(&told.rule);
                         lines.push(format!("        Why: {} [{}]", told.why, told.rule));
                     }
                     last = Some(told);
@@ -142,7 +127,7 @@ impl Replay {
 
     fn json(&self) -> Value {
         let whole = |number: f64| if number.fract() == 0.0 { json!(number as i64) } else { json!(number) };
-        let (mut events, mut movement, mut remarks) = (Vec::new(), Vec::new(), Vec::new());
+        let [mut events, mut movement, mut remarks, mut places, mut changes] = [(); 5].map(|()| Vec::new());
         for entry in &self.entries {
             match entry {
                 Entry::Act(told) => events.push(json!({
@@ -153,10 +138,26 @@ impl Replay {
                     "round": round, "actor": actor, "charge": charges, "from_segment": segments.map(|span| span[0]), "to_segment": segments.map(|span| span[1]), "feet": whole(*feet),
                 })),
                 Entry::Remark { round, text } => remarks.push(json!({ "round": round, "after_events": events.len(), "text": text })),
+                Entry::Places { round, all } => places.extend(all.iter().map(|own| json!({
+                    "round": round, "name": own.name, "feet": whole((own.feet * 10.0).round() / 10.0), "hp": own.hp, "helpless": own.is_helpless,
+                }))),
+                Entry::Change { round, subject, change, .. } => {
+                    let mut own = match change {
+                        Change::Wounded { by, points } => json!({ "change": "wounded", "by": by, "points": points }),
+                        Change::Falls => json!({ "change": "falls" }),
+                        Change::MadeHelpless => json!({ "change": "helpless" }),
+                        Change::Leaves => json!({ "change": "leaves" }),
+                        Change::Returns => json!({ "change": "returns" }),
+                        Change::Gains(condition) => json!({ "change": "gains", "condition": condition }),
+                        Change::Sheds(condition) => json!({ "change": "sheds", "condition": condition }),
+                    };
+                    (own["subject"], own["round"], own["after_events"]) = (json!(subject), json!(round), json!(events.len()));
+                    changes.push(own);
+                }
                 Entry::Round { .. } => {}
             }
         }
-        let mut all = json!({ "rules": self.rules, "events": events, "movement": movement, "remarks": remarks, "notes": self.notes });
+        let mut all = json!({ "rules": self.rules, "events": events, "movement": movement, "places": places, "changes": changes, "remarks": remarks, "notes": self.notes });
         if let Some((trial, seed)) = self.trial {
             let counted = |(metric, subject, versus, amount): &(Metric, String, String, u64)| json!({ "metric": metric.name(), "subject": subject, "versus": versus, "value": amount });
             (all["trial"], all["seed"], all["outcome"]) =

@@ -6,6 +6,8 @@ mod changes;
 mod figures;
 mod formats;
 mod html;
+mod narrate;
+mod replay;
 #[cfg(feature = "native")]
 mod save;
 mod tables;
@@ -15,6 +17,7 @@ mod words;
 
 pub use figures::ChartKind;
 pub use formats::{Format, Table};
+pub use replay::{Change, Entry, Replay, Told, Whereabouts};
 #[cfg(feature = "native")]
 pub use save::{MAY_STOP, check_folder};
 

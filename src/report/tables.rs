@@ -24,11 +24,12 @@ pub fn all(view: &View) -> Vec<Table> {
 fn of_one_cell(view: &View) -> Vec<Table> {
     let (at, crowded) = (view.origin(), view.about.combatants.len() > 2);
     let is_order = |key: &Key| matches!(key.metric, Metric::ActsFirst | Metric::Simultaneous);
-    let is_personal = |key: &Key| matches!(key.metric, Metric::Survives | Metric::Slain | Metric::Damage);
+    let is_personal =
+        |key: &Key| matches!(key.metric, Metric::Survives | Metric::Slain | Metric::HpLeft | Metric::Damage);
     let mut listed: Vec<Key> =
         view.keys.iter().copied().filter(|key| !(crowded && (is_order(key) || is_personal(key)))).collect();
     listed.extend(view.focused.iter().filter(|key| !view.keys.contains(key)));
-    let is_outcome = |key: &Key| (Metric::Wins..=Metric::Rounds).contains(&key.metric);
+    let is_outcome = |key: &Key| (Metric::Wins..=Metric::Casualties).contains(&key.metric);
     listed.sort_by_key(|key| {
         (
             view.is_fight && !is_outcome(key),
@@ -53,7 +54,12 @@ fn cell(view: &View, at: &At, key: Key) -> String {
 }
 
 fn combatants(view: &View, at: &At) -> Table {
-    let columns = [(Metric::Survives, "Left standing"), (Metric::Slain, "Slain"), (Metric::Damage, "Damage dealt")];
+    let columns = [
+        (Metric::Survives, "Left standing"),
+        (Metric::Slain, "Slain"),
+        (Metric::HpLeft, "Hit points left"),
+        (Metric::Damage, "Damage dealt"),
+    ];
     let columns: Vec<_> =
         columns.into_iter().filter(|(metric, _)| view.keys.iter().any(|key| key.metric == *metric)).collect();
     let row = |one: &crate::results::Combatant| {

@@ -1,11 +1,12 @@
 //! A replayed round as a picture: one lane a combatant.
 
+use super::replay::Member;
+use super::{Change, Entry, Told, Whereabouts};
 use super::{Drawing, Layout};
 use crate::charts::{Body, Chart, Lane, Span, SpanKind, Tick, TickKind};
-use crate::engine::{Entry, Told};
 use crate::error::{Fault, Result};
 use crate::names;
-use crate::simulate::Replay;
+use crate::report::Replay;
 
 const MOST_ROUNDS: usize = 6;
 const MOST_LANES: usize = 30;
@@ -76,10 +77,80 @@ impl<'a> Columns<'a> {
 }
 
 impl Replay {
+    /// Who is on the field as a round begins.
+    fn places(&self, round: u16) -> &[Whereabouts] {
+        let places = self.entries.iter().find_map(|entry| match entry {
+            Entry::Places { round: when, all } if *when == round => Some(all.as_slice()),
+            _ => None,
+        });
+        places.unwrap_or_default()
+    }
+
+    /// A lane's name, with where and how its combatant is as the round begins.
+    fn heading(&self, round: u16, spoken: &str, place: &Whereabouts) -> String {
+        let mut conditions = Vec::new();
+        for entry in
+            self.entries.iter().take_while(|entry| !matches!(entry, Entry::Round { round: now, .. } if *now == round))
+        {
+            match entry {
+                Entry::Change { subject, change: Change::Gains(gained), .. } if *subject == place.name => {
+                    conditions.push(gained)
+                }
+                Entry::Change { subject, change: Change::Sheds(shed), .. } if *subject == place.name => {
+                    conditions.retain(|own| *own != shed)
+                }
+                _ => {}
+            }
+        }
+        // Hit points are not rolled when only the order is wanted.
+        let hit_points = self.trial.map_or(String::new(), |_| format!(", {}\u{a0}hp", place.hp));
+        let conditions: String = conditions.iter().map(|condition| format!(", {condition}")).collect();
+        format!("{spoken} (at\u{a0}{:.0}\u{a0}ft{hit_points}{conditions})", place.feet)
+    }
+
+    /// What befalls a combatant in a round: one mark for the wounds of each moment, and one for the rest.
+    fn fortunes(&self, round: u16, name: &str, columns: &Columns) -> Vec<Tick> {
+        let (mut changes, mut has_begun) = (Vec::new(), false);
+        for entry in &self.entries {
+            match entry {
+                Entry::Act(act) => has_begun = act.round == round,
+                Entry::Change { round: when, order, subject, change } if *when == round && subject == name => {
+                    let edge = if has_begun { columns.ticks().len() as f64 } else { 0.0 };
+                    let act = columns.acts.iter().find(|act| Some(act.order) == *order);
+                    changes.push((act.map_or(edge, |act| columns.of_act(act)), change));
+                }
+                _ => {}
+            }
+        }
+        let mut marks = Vec::new();
+        for moment in changes.chunk_by(|one, next| one.0 == next.0) {
+            let (at, mut lost, mut kind, mut words) = (moment[0].0, 0, TickKind::Condition, Vec::new());
+            for (_, change) in moment {
+                match change {
+                    Change::Wounded { points, .. } => lost += points,
+                    Change::Falls => words.push("falls".to_owned()),
+                    Change::Leaves => words.push("leaves".to_owned()),
+                    Change::Gains(condition) => words.push(condition.clone()),
+                    Change::Sheds(condition) => words.push(format!("no longer {condition}")),
+                    Change::Returns => words.push("back in the fight".to_owned()),
+                    Change::MadeHelpless => {}
+                }
+                if matches!(change, Change::Falls | Change::Leaves | Change::MadeHelpless) {
+                    kind = TickKind::Fall;
+                }
+            }
+            marks.extend((lost > 0).then(|| Tick { at, kind: TickKind::Wound, label: format!("-{lost}") }));
+            marks.extend((!words.is_empty()).then(|| Tick { at, kind, label: words.join(", ") }));
+        }
+        marks
+    }
+
     fn timeline(&self, round: u16, title: &str) -> (Chart, String) {
         let acts: Vec<&Told> = self.events().filter(|act| act.round == round).collect();
         let (columns, first) = (Columns::new(&acts), acts.first().map_or(0, |act| act.order));
-        let lane = |(name, side): &(String, crate::sides::Side)| {
+        let places = self.places(round);
+        let lane = |Member { name, spoken, side }: &Member| {
+            let place = places.iter().find(|place| place.name == *name)?;
             let own = || acts.iter().filter(|act| act.actor == *name);
             let moved = |entry: &Entry| match entry {
                 Entry::Move { round: when, actor, charges, segments, stage, feet, .. }
@@ -121,8 +192,8 @@ impl Replay {
                     TickKind::Magic
                 }
             };
-            Lane {
-                name: name.clone(),
+            Some(Lane {
+                name: self.heading(round, spoken, place),
                 side: *side as usize,
                 spans: self.entries.iter().filter_map(moved).chain(own().filter_map(cast)).collect(),
                 marks: own()
@@ -131,10 +202,11 @@ impl Replay {
                         kind: kind(act),
                         label: (act.order + 1 - first).to_string(),
                     })
+                    .chain(self.fortunes(round, name, &columns))
                     .collect(),
-            }
+            })
         };
-        let mut lanes: Vec<Lane> = self.figures.iter().map(lane).collect();
+        let mut lanes: Vec<Lane> = self.members.iter().filter_map(lane).collect();
         if lanes.len() > MOST_LANES {
             lanes.retain(|lane| !lane.marks.is_empty());
         }
@@ -151,8 +223,10 @@ impl Replay {
         let dice = self.entries.iter().find_map(rolled).map_or(String::new(), |text| format!(" {text}"));
         let hidden =
             if more > 0 { format!(" {} not shown.", names::counted(more, "more combatant")) } else { String::new() };
-        let subtitle =
-            format!("{when}.{dice} Numbers give the order. {} above, {} below.{hidden}", self.sides[0], self.sides[1]);
+        let subtitle = format!(
+            "{when}.{dice} Acts are numbered in order. {} above, {} below.{hidden}",
+            self.sides[0], self.sides[1]
+        );
 
         let alt = format!("{subtitle} {}.", acts.iter().map(|act| act.actor.as_str()).collect::<Vec<_>>().join(", "));
         (

@@ -86,6 +86,7 @@ fn does(subject: &str, verb: &str) -> String {
         lower.ends_with('s') && !["ss", "us", "is"].iter().any(|end| lower.ends_with(end)) || lower.ends_with("men");
     let (first, rest) = verb.split_once(' ').map_or((verb, String::new()), |(first, rest)| (first, format!(" {rest}")));
     let first = match (first, plural) {
+        ("have", false) => "has".to_owned(),
         ("be", true) => "are".to_owned(),
         ("be", false) => "is".to_owned(),
         (_, true) => first.to_owned(),
@@ -113,6 +114,9 @@ pub fn label(Key { metric, subject, versus }: Key) -> String {
         Metric::Truce => "A parley ends the fight".to_owned(),
         Metric::Unfinished => format!("Unfinished after {} rounds", thousands(crate::limits::ROUNDS.into())),
         Metric::Rounds => "Rounds fought".to_owned(),
+        Metric::AnyCasualty => does(subject, "have a casualty"),
+        Metric::Casualties => format!("Casualties of {subject}"),
+        Metric::HpLeft => format!("Hit points left to {subject}"),
         Metric::Survives => does(subject, "be left standing"),
         Metric::Slain => does(subject, "be slain"),
         Metric::Damage => format!("Damage dealt by {subject}"),
@@ -142,6 +146,8 @@ pub fn measured(key: Key) -> String {
     match key.metric {
         Metric::Draws | Metric::Truce | Metric::FightLength => format!("Chance that {}", label(key).to_lowercase()),
         Metric::Unfinished | Metric::Morale | Metric::Reaction => label(key),
+        Metric::HpLeft => format!("Mean share of hit points left to {}", key.subject),
+        Metric::Casualties => format!("Mean number of casualties of {}", key.subject),
         metric if metric.is_probability() => format!("Chance that {}", label(key)),
         Metric::Rounds => "Mean number of rounds".to_owned(),
         Metric::Damage => format!("Mean damage dealt by {}", key.subject),

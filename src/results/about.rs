@@ -64,7 +64,7 @@ impl About {
 
     pub(super) fn new(study: &Study, focus: Option<Focus>, notes: &[Note], rows: usize) -> Result<Self> {
         let arms = study.arms(0)?;
-        let scenario = &arms[0].board.scenario;
+        let scenario = &arms[0].encounter.scenario;
         // A caster against the first of his foes, or else the first of each side.
         let caster = scenario.combatants.iter().find(|one| one.magic.iter().any(|magic| magic.item != Item::Potion));
         let rivals = Side::BOTH.map(|side| {
@@ -112,7 +112,7 @@ impl About {
             dice_grids: arms
                 .iter()
                 .filter(|_| study.axes.is_empty())
-                .filter_map(|arm| DiceGrid::new(&arm.board, rivals))
+                .filter_map(|arm| DiceGrid::new(&arm.encounter, rivals))
                 .collect(),
             rule_changes: study.rule_changes(),
             scenario: study.draft.to_toml() + if ranges.is_empty() { "" } else { "\n[vary]\n" } + &ranges,

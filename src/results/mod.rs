@@ -10,7 +10,7 @@ pub use about::{About, Combatant};
 
 use crate::engine::Metric;
 use crate::error::Result;
-use crate::simulate::{Estimate, Figure, Finding, Study};
+use crate::simulate::{Estimate, Finding, Statistic, Study};
 
 /// A spreadsheet would take a cell that starts with one of these for a formula.
 const FORMULA_STARTS: [char; 7] = ['=', '+', '-', '@', '\t', '\r', '\''];
@@ -44,17 +44,17 @@ pub struct Row {
 }
 
 impl Row {
-    fn new(finding: &Finding, figure: &Figure) -> Self {
+    fn new(finding: &Finding, statistic: &Statistic) -> Self {
         Self {
             rules: finding.rules.clone(),
             labels: finding.labels.clone(),
-            metric: figure.metric,
-            subject: figure.subject.clone(),
-            versus: figure.versus.clone(),
-            estimate: figure.estimate,
+            metric: statistic.metric,
+            subject: statistic.subject.clone(),
+            versus: statistic.versus.clone(),
+            estimate: statistic.estimate,
             trials: finding.trials,
-            exact: figure.exact.and_then(|exact| exact.fraction).map(|fraction| fraction.into_raw()),
-            difference: figure.difference,
+            exact: statistic.exact.and_then(|exact| exact.fraction).map(|fraction| fraction.into_raw()),
+            difference: statistic.difference,
         }
     }
 
@@ -112,7 +112,7 @@ impl Study {
         let (findings, notes) = self.simulate(progress)?;
         let rows: Vec<Row> = findings
             .iter()
-            .flat_map(|finding| finding.figures.iter().map(|figure| Row::new(finding, figure)))
+            .flat_map(|finding| finding.statistics.iter().map(|statistic| Row::new(finding, statistic)))
             .collect();
         let about = About::new(self, focus, &notes, rows.len())?;
         Ok(Results {

@@ -4,7 +4,7 @@ use crate::input::{Field, Kind};
 use crate::names;
 use Kind::{Choice, Decimal, Loose, Named, Section, Several, Switch, Text, Whole};
 
-pub const DEEDS: &[&str] = &["blow", "shot", "spell", "device", "potion", "turning", "morale"];
+pub const ACTIVITIES: &[&str] = &["blow", "shot", "spell", "device", "potion", "turning", "morale"];
 
 #[rustfmt::skip]
 pub const RULESET: &[Field] = &[
@@ -32,7 +32,7 @@ pub const RULESET: &[Field] = &[
 #[rustfmt::skip]
 const CLAUSE: &[Field] = &[
     Field::new("name", Text, "An inherited name changes that clause; a new one is tried first"),
-    Field::new("action", Several(&Choice(DEEDS)), "The actions that it times; all but morale by default"),
+    Field::new("action", Several(&Choice(ACTIVITIES)), "The actions that it times; all but morale by default"),
     Field::new("when", Loose, "A formula that must be true"),
     Field::new("wave", Loose, "The first part of the moment; lower goes first"),
     Field::new("turn", Loose, "The second part"),

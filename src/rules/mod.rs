@@ -11,8 +11,10 @@ use std::sync::Arc;
 
 pub use fields::RULESET as FIELDS;
 pub use library::{built_in_names, default_name, house_rule_names};
-pub use options::{Exposure, Late, Luck, MoraleCheck, NaturalTwenty, Options, Recovery, RolledBy, Spoiler, Standing};
-pub use timing::{Clause, Deed, Fact, Timing};
+pub use options::{
+    Exposure, KeepsFact, Late, MoraleCheck, MoraleFact, NaturalTwenty, Options, Recovery, RolledBy, Spoiler,
+};
+pub use timing::{Activity, Clause, Fact, Timing};
 
 use crate::error::{Place, Result, Source};
 use crate::formula::Scope;

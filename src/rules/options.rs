@@ -12,7 +12,7 @@ const HIGHEST_INITIATIVE: i32 = 255;
 
 vocabulary! {
     /// What a morale or parley formula may know of the fight.
-    Standing {
+    MoraleFact {
         Hd = "hd", HdPlus = "hd_plus", Hireling = "hireling", Loyalty = "loyalty", Wounds = "wounds",
         LeaderStanding = "leader_standing", LeaderHelpless = "leader_helpless", LeaderLost = "leader_lost",
         Friends = "friends", FriendsStanding = "friends_standing", FriendsSlain = "friends_slain",
@@ -24,7 +24,7 @@ vocabulary! {
 
 vocabulary! {
     /// What `casting.keeps` may know of a caster who is struck. A ruleset's own numbers follow.
-    Luck { Damage = "damage", Save = "save", Level = "level", SpellLevel = "spell_level", Dex = "dex", Hp = "hp" }
+    KeepsFact { Damage = "damage", Save = "save", Level = "level", SpellLevel = "spell_level", Dex = "dex", Hp = "hp" }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -191,7 +191,7 @@ pub struct Casting {
 impl Casting {
     fn read(section: &Reader, numbers: &[(String, f64)]) -> Option<Self> {
         let names: Vec<&str> =
-            Luck::NAMES.iter().copied().chain(numbers.iter().map(|(name, _)| name.as_str())).collect();
+            KeepsFact::NAMES.iter().copied().chain(numbers.iter().map(|(name, _)| name.as_str())).collect();
         Some(Self {
             exposed_from: section
                 .choice("exposed_from", &[Exposure::Declaration, Exposure::Start])
@@ -378,6 +378,8 @@ pub struct Morale {
     pub most_checks: u8,
     /// The largest failures that mean falling back, retreat and panic.
     pub margins: [i32; 3],
+    /// Some formula of it rolls dice of its own.
+    pub rolls_dice: bool,
 }
 
 impl Morale {
@@ -390,7 +392,7 @@ impl Morale {
                     "say what calls for it, as in when = \"friends_slain >= 1\"",
                 );
             }
-            let when = formula(check, "when", Standing::NAMES)?;
+            let when = formula(check, "when", MoraleFact::NAMES)?;
             Some(MoraleCheck {
                 add: whole(check, "add"),
                 repeats: check.is_on("repeats"),
@@ -410,8 +412,10 @@ impl Morale {
             whole(section, "most_checks"),
             ["fall_back_to", "retreat_to", "panic_to"].map(|field| whole(section, field)),
         );
-        let [score, modifier] = ["score", "modifier"].map(|field| formula(section, field, Standing::NAMES));
+        let [score, modifier] = ["score", "modifier"].map(|field| formula(section, field, MoraleFact::NAMES));
+        let rolls_dice = checks.iter().map(|check| &check.when).chain(&score).chain(&modifier).any(Formula::rolls_dice);
         Some(Self {
+            rolls_dice,
             roll: section.parsed("roll", DICE)?,
             score: score?,
             modifier: modifier?,
@@ -432,7 +436,7 @@ impl Parley {
     fn read(section: &Reader) -> Option<Self> {
         Some(Self {
             needs_initiative: section.is_on("needs_initiative"),
-            force: formula(section, "force", Standing::NAMES)?,
+            force: formula(section, "force", MoraleFact::NAMES)?,
         })
     }
 }

@@ -24,7 +24,7 @@ vocabulary! {
 
 /// The kinds of action that a clause can time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Deed {
+pub enum Activity {
     Blow,
     Shot,
     Spell,
@@ -37,12 +37,12 @@ pub enum Deed {
     Idle,
 }
 
-impl Deed {
+impl Activity {
     pub const ALL: [Self; 8] =
         [Self::Blow, Self::Shot, Self::Spell, Self::Device, Self::Potion, Self::Turning, Self::Morale, Self::Idle];
 
     pub fn name(self) -> &'static str {
-        fields::DEEDS.get(self as usize).unwrap_or(&"nothing")
+        fields::ACTIVITIES.get(self as usize).unwrap_or(&"nothing")
     }
 
     pub fn is_timed(self) -> bool {
@@ -55,7 +55,7 @@ pub struct Clause {
     pub name: String,
     pub why: String,
     /// Empty for every action.
-    deeds: Vec<Deed>,
+    activities: Vec<Activity>,
     pub when: Option<Formula>,
     pub skip: bool,
     pub wave: Option<Formula>,
@@ -75,17 +75,17 @@ impl Clause {
         let [when, wave, turn, segment] =
             ["when", "wave", "turn", "segment"].map(|part| compile(part, clause.node(part)?));
         let steps = clause.items("step").iter().filter_map(|node| compile("step", node)).collect();
-        let deeds = clause
+        let activities = clause
             .items("action")
             .iter()
-            .filter_map(|node| clause.choice_of("action", node, &Deed::ALL[..7]))
+            .filter_map(|node| clause.choice_of("action", node, &Activity::ALL[..7]))
             .collect();
         let why = clause.text("why").unwrap_or_else(|| format!("by the clause \"{name}\""));
-        Self { name, why, deeds, when, skip: clause.is_on("skip"), wave, turn, segment, steps }
+        Self { name, why, activities, when, skip: clause.is_on("skip"), wave, turn, segment, steps }
     }
 
-    pub fn covers(&self, deed: Deed) -> bool {
-        self.deeds.contains(&deed) || self.deeds.is_empty() && deed != Deed::Morale
+    pub fn covers(&self, activity: Activity) -> bool {
+        self.activities.contains(&activity) || self.activities.is_empty() && activity != Activity::Morale
     }
 
     fn formulas(&self) -> impl Iterator<Item = &Formula> {
@@ -158,8 +158,8 @@ impl Timing {
             );
         }
         let formulas = || clauses.iter().flat_map(Clause::formulas).chain([&casting_starts, &movement_starts]);
-        let always_timed = |deed: &Deed| {
-            clauses[..first_extra_blow].iter().any(|clause| clause.covers(*deed) && clause.when.is_none())
+        let always_timed = |activity: &Activity| {
+            clauses[..first_extra_blow].iter().any(|clause| clause.covers(*activity) && clause.when.is_none())
         };
         let horizon = formulas().map(|formula| formula.horizon(Fact::Round as usize)).fold(0.0, f64::max);
         Some(Self {
@@ -168,7 +168,7 @@ impl Timing {
                 .map(|fact| formulas().any(|formula| formula.reads_of_target(fact)))
                 .collect(),
             last_distinct_round: horizon.ceil().min(limits::ROUNDS.into()) as u16,
-            can_fail: formulas().any(Formula::can_fail) || !Deed::ALL[..6].iter().all(always_timed),
+            can_fail: formulas().any(Formula::can_fail) || !Activity::ALL[..6].iter().all(always_timed),
             clauses,
             first_extra_blow,
             casting_starts,

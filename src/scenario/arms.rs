@@ -100,6 +100,7 @@ impl Armoury {
                 set_narrow: set,
                 set_broad: set,
                 lance: false,
+                second_row: own.is_on("second_row"),
                 against_armour,
             });
         }

@@ -1,9 +1,8 @@
 //! One combatant or group, with whatever was left out filled in from the tables.
 
 use super::arms::{self, Armoury, Melee, Shooting};
-use super::effects::Spellbook;
 use super::magic::{self, Magic};
-use super::{Orders, RollCall};
+use super::{Orders, RollCall, Spellbook, TraitId, Traits};
 use crate::dice::Roll;
 use crate::error::Place;
 use crate::formula::Scope;
@@ -35,6 +34,8 @@ pub struct Combatant {
     pub name: String,
     pub side: Side,
     pub count: usize,
+    /// 1 is the front.
+    pub rank: u8,
     pub leader: bool,
     pub role: Role,
     pub class: Option<&'static Class>,
@@ -69,9 +70,9 @@ pub struct Combatant {
     pub cover: u8,
     pub concealment: u8,
     pub reaction_modifier: i32,
-    pub hasted: bool,
-    pub slowed: bool,
-    pub invisible: bool,
+    /// Its abilities, and the conditions that it starts with.
+    pub traits: Vec<TraitId>,
+    pub friendly_fire: bool,
     pub mounted: bool,
     pub quadruped: bool,
     pub mindless: bool,
@@ -90,6 +91,7 @@ impl Combatant {
         roll_call: &RollCall,
         armoury: &Armoury,
         spellbook: &Spellbook,
+        traits: &Traits,
     ) -> Self {
         let (name, side) = roll_call.entries[index].clone();
         let faults = fields.findings.faults();
@@ -115,6 +117,7 @@ impl Combatant {
         let combatant = Self {
             side,
             count,
+            rank: fields.whole("rank").unwrap_or(1),
             leader: fields.is_on("leader"),
             role: fields.choice("role", &roles).unwrap_or(if class.is_some() { Role::Player } else { Role::Monster }),
             class,
@@ -144,9 +147,8 @@ impl Combatant {
             cover: fields.whole("cover").unwrap_or(0),
             concealment: fields.whole("concealment").unwrap_or(0),
             reaction_modifier: fields.whole("reaction_modifier").unwrap_or(0),
-            hasted: fields.is_on("hasted"),
-            slowed: fields.is_on("slowed"),
-            invisible: fields.is_on("invisible"),
+            traits: traits.of_combatant(fields),
+            friendly_fire: fields.is_on("friendly_fire"),
             mounted: fields.is_on("mounted"),
             quadruped,
             mindless,
@@ -186,7 +188,7 @@ impl Combatant {
             note("ac is taken to include the Dexterity adjustment".to_owned());
         }
         if self.magic.is_empty() && self.class.is_some_and(|class| class.casts_as.is_some() && !class.is_fighter()) {
-            note("casts no spells, since it has no `cast`".to_owned());
+            note("casts no spells, since it has no `cast` or `spells`".to_owned());
         }
         if self.melee.is_none() && self.shooting.is_none() && self.magic.is_empty() {
             note("has no weapon, damage, missile or spell, and so makes no attack".to_owned());
@@ -201,11 +203,6 @@ impl Combatant {
     /// Where a field was given, or else where the combatant starts.
     pub fn place_of(&self, field: &str) -> &Place {
         self.given.iter().find(|(name, _)| *name == field).map_or(&self.place, |(_, place)| place)
-    }
-
-    /// The armour class without any Dexterity bonus. A penalty stays.
-    pub fn flat_footed(&self) -> ArmourClass {
-        self.ac.worsened(-self.dexterity.defence.min(0))
     }
 }
 

@@ -14,6 +14,7 @@ pub const SCENARIO: &[Field] = &[
     Field::new("rules", Several(&Text), "A ruleset's name or file, a list of them, or all"),
     Field::new("rounds", Loose, "How many rounds are fought: a number, or all"),
     Field::new("distance", Whole(0, limits::DISTANCE), "Feet between the sides; 10 is in reach"),
+    Field::new("width", Whole(1, limits::DISTANCE), "Feet between the walls; open ground by default"),
     Field::new("outdoors", Switch, "Outdoor ranges, movement and charges"),
     Field::new("surprise", Switch, "Roll for surprise"),
     Field::new("morale", Switch, "Check morale"),
@@ -23,6 +24,7 @@ pub const SCENARIO: &[Field] = &[
     Field::new("combatant", Several(&Section(COMBATANT)), "One combatant, or a group of like ones"),
     Field::new("weapon", Several(&Section(WEAPON)), "A weapon of your own"),
     Field::new("spell", Several(&Section(SPELL)), "A spell, potion or device of your own, or a change to a built-in one"),
+    Field::new("trait", Several(&Section(TRAIT)), "An ability or condition of your own; tables with one name are one trait"),
 ];
 
 pub const ACTIONS: &[&str] = &[
@@ -30,25 +32,18 @@ pub const ACTIONS: &[&str] = &[
     "parley", "backstab",
 ];
 
-pub const CONDITIONS: &[&str] = &[
-    "asleep",
-    "held",
-    "stunned",
-    "silenced",
-    "hasted",
-    "slowed",
-    "shielded",
-    "missile-proof",
-    "protected",
-    "invisible",
-    "slain",
-];
+pub const TRIGGERS: &[&str] =
+    &["start", "declaring", "attacking", "hitting", "being hit", "taking damage", "falling", "end of round"];
+
+/// A combatant's switches that each stand for the trait of the same name.
+pub const TRAIT_SWITCHES: [&str; 3] = ["hasted", "slowed", "invisible"];
 
 #[rustfmt::skip]
 pub const COMBATANT: &[Field] = &[
     Field::new("name", Text, "How results and targets name it"),
     Field::new("side", Text, "One of the two sides"),
     Field::new("count", Whole(1, limits::COMBATANTS_A_SIDE as i64), "Members in the group"),
+    Field::new("rank", Whole(1, limits::RANKS), "1 is the front; each further rank starts 10 feet further back"),
     Field::new("leader", Switch, "Its fall shakes the side's morale"),
     Field::new("role", Choice(&["player", "hireling", "monster"]), "How its morale is checked"),
     Field::new("monster", Text, "A monster from the bestiary; other fields override it"),
@@ -74,6 +69,7 @@ pub const COMBATANT: &[Field] = &[
     Field::new("attacks", Loose, "Routines a round: 2, 3/2"),
     Field::new("missile", Text, "A missile weapon"),
     Field::new("cast", Several(&Text), "A spell, or a list cast in order"),
+    Field::new("spells", Several(&Text), "What it has memorised; each round it casts the one that should do most"),
     Field::new("casting_time", Several(&TIME), "Segments, in place of the spell's own"),
     Field::new("use", Text, "A wand, staff, rod or scroll"),
     Field::new("drink", Text, "A potion"),
@@ -81,6 +77,7 @@ pub const COMBATANT: &[Field] = &[
     Field::new("action", Several(&Choice(ACTIONS)), "What it declares; a list gives one for each round"),
     Field::new("target", Several(&Text), "A name, random, casters or weakest; a list gives one for each round"),
     Field::new("delay", Several(&Whole(0, 20)), "Segments spent first; a list gives one for each round"),
+    Field::new("friendly_fire", Switch, "It shoots into melee, and casts areas, at the risk of its friends and itself"),
     Field::new("holds_spell", Switch, "When a foe reaches it, it holds its spell and strikes"),
     Field::new("moves_back", Switch, "It spends the segments left after acting in backing away, where the ruleset allows"),
     Field::new("surprises_on", Whole(0, 6), "Its chance in 6 to surprise"),
@@ -98,6 +95,7 @@ pub const COMBATANT: &[Field] = &[
     Field::new("mindless", Switch, "Never checks morale, and saves at half its hit dice"),
     Field::new("undead", Switch, "Immune to sleep and the like"),
     Field::new("person", Switch, "Subject to hold person"),
+    Field::new("traits", Several(&Text), "Its abilities, and conditions that it starts with"),
     Field::new("numbers", Named(&Decimal(-1e6, 1e6)), "Numbers of your own, for a house rule's formulas"),
 ];
 
@@ -110,32 +108,72 @@ const WEAPON: &[Field] = &[
     Field::new("damage_large", Loose, "Dice against large foes"),
     Field::new("two_handed", Switch, "It needs both hands"),
     Field::new("set", Switch, "It can be set against a charge"),
+    Field::new("second_row", Switch, "In a corridor it can strike from the row behind"),
     Field::new("against_armour", Several(&Whole(-20, 20)), "Nine adjustments, for armour types 2 to 10"),
     Field::new("range", Several(&Decimal(0.0, 1000.0)), "Short, medium and long range in inches, for a missile weapon"),
     Field::new("rate", Loose, "Shots a round"),
 ];
 
+/// A table's own fields, and then those of an effect.
+macro_rules! with_an_effect {
+    ($($own:expr,)*) => {&[
+        $($own,)*
+        Field::new("kind", Several(&Text), "Such as fire or sleep, for traits that work against them"),
+        Field::new("affects", Loose, "Formula: whether it can work on a creature"),
+        Field::new("stopped_by", Text, "A condition that wards it off"),
+        Field::new("damage", Loose, "Dice, or a formula"),
+        Field::new("healing", Loose, "Dice, or a formula"),
+        Field::new("times", Loose, "Formula: how many times the dice are rolled"),
+        Field::new("plus", Loose, "Formula: added once"),
+        Field::new("lingering", Several(&Loose), "Dice of damage at the end of this round and each that follows"),
+        Field::new("save", Choice(&["none", "negates", "half"]), "What a saving throw does"),
+        Field::new("save_as", Choice(&["poison", "petrification", "wand", "breath", "spell"]), "The column saved on"),
+        Field::new("save_when", Loose, "Formula: whether the creature is allowed a save"),
+        Field::new("save_bonus", Loose, "Formula: added to the saving throw"),
+        Field::new("condition", Text, "The trait that it leaves the creature with"),
+        Field::new("duration", Loose, "Formula: rounds; the whole fight by default"),
+        Field::new("ends", Text, "A condition that it takes away"),
+    ]};
+}
+
 #[rustfmt::skip]
-pub const SPELL: &[Field] = &[
+pub const SPELL: &[Field] = with_an_effect![
     Field::new("name", Text, "The spell, or the potion or device in full"),
     Field::new("class", Text, "The class whose version this is; any by default"),
     Field::new("level", Whole(0, 9), "The spell's level"),
     Field::new("casting_time", TIME, "Segments"),
+    Field::new("note", Text, "What the simulation assumes, shown whenever it is cast"),
     Field::new("on", Choice(&["foe", "ally", "self"]), "Whom it is cast on"),
     Field::new("reach", Choice(&["any", "near", "touch"]), "near needs a foe in reach, and touch a hit as well"),
+    Field::new("range", Loose, "Formula: its range in inches; the book's by default, or no limit"),
+    Field::new("shape", Choice(&["burst", "cone", "line"]), "The shape of its area"),
+    Field::new("radius", Loose, "Formula: a burst's radius in feet"),
+    Field::new("length", Loose, "Formula: a cone's or line's length in feet"),
+    Field::new("width", Loose, "Formula: a line's width in feet, or a cone's at its far end"),
     Field::new("targets", Loose, "Formula: how many it takes in"),
-    Field::new("affects", Loose, "Formula: whether it can work on a creature"),
-    Field::new("stopped_by", Choice(CONDITIONS), "A condition that wards it off"),
-    Field::new("damage", Loose, "Dice"),
-    Field::new("healing", Loose, "Dice"),
-    Field::new("times", Loose, "Formula: how many times the dice are rolled"),
-    Field::new("plus", Loose, "Formula: added once"),
-    Field::new("lingering", Several(&Loose), "Dice of damage at the end of this round and each that follows"),
-    Field::new("save", Choice(&["none", "negates", "half"]), "What a saving throw does"),
-    Field::new("save_as", Choice(&["poison", "petrification", "wand", "breath", "spell"]), "The column saved on"),
-    Field::new("save_when", Loose, "Formula: whether the creature is allowed a save"),
-    Field::new("save_bonus", Loose, "Formula: added to the saving throw"),
-    Field::new("condition", Choice(CONDITIONS), "What it leaves the creature"),
-    Field::new("duration", Loose, "Formula: rounds; the whole fight by default"),
-    Field::new("note", Text, "What the simulation assumes, shown whenever it is cast"),
+];
+
+const BONUS: Kind = Whole(-100, 100);
+
+#[rustfmt::skip]
+pub const TRAIT: &[Field] = with_an_effect![
+    Field::new("name", Text, "How `traits` and `condition` name it"),
+    Field::new("is", Several(&Text), "Kinds of creature that its owner counts as"),
+    Field::new("cancels", Text, "Whoever has both this and that trait has the effect of neither"),
+    Field::new("against", Several(&Text), "It holds only against these kinds of creature, attack or effect"),
+    Field::new("unless", Several(&Text), "It does not hold against these kinds"),
+    Field::new("to_hit", BONUS, "Added to its owner's attack rolls"),
+    Field::new("damage_bonus", BONUS, "Added to its owner's damage"),
+    Field::new("to_be_hit", BONUS, "Added to attack rolls against its owner; of bonuses only the largest counts"),
+    Field::new("ac", Whole(-100, 20), "Its owner's armour class is never worse than this"),
+    Field::new("saves", BONUS, "Added to its owner's saving throws"),
+    Field::new("takes", Choice(&["half", "nothing"]), "How much its owner suffers from an attack or effect"),
+    Field::new("no_dexterity", Switch, "Its owner has no Dexterity bonus to armour class"),
+    Field::new("pace", Choice(&["double", "half"]), "Its owner's movement and attacks"),
+    Field::new("unseen", Switch, "A thief who has it backstabs"),
+    Field::new("cannot_cast", Switch, "Its owner casts no spells"),
+    Field::new("state", Choice(&["cannot act", "helpless", "slain"]), "How far it keeps its owner from fighting"),
+    Field::new("trigger", Choice(TRIGGERS), "When it acts"),
+    Field::new("when", Loose, "Formula: it acts only if this is true"),
+    Field::new("on", Choice(&["foe", "self"]), "Whom it acts on: the foe for `hitting`, and otherwise its owner"),
 ];

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::effects::{Effect, Spellbook};
+use super::spellbook::{Definition, Delivery, Spellbook, level_scope};
 use crate::error::{Fault, Place};
+use crate::formula::Formula;
 use crate::input::{Node, Reader};
 use crate::tables::{Class, Device, Spell};
 use crate::{limits, names};
@@ -32,7 +33,12 @@ pub struct Magic {
     pub time_given: bool,
     pub spell_level: u8,
     pub caster_level: u8,
-    pub effect: Option<Arc<Effect>>,
+    /// It is one of `spells`, among which the caster chooses.
+    pub is_memorised: bool,
+    /// In game inches; `None` for no limit.
+    pub range: Option<Formula>,
+    /// `None` if it is only timed.
+    pub delivery: Option<Arc<Delivery>>,
 }
 
 struct Shelf<'a> {
@@ -51,9 +57,10 @@ pub fn read(
 ) -> Vec<Magic> {
     let shelf = Shelf { fields, class, level, spellbook };
     let (spells, times) = (fields.items("cast"), fields.items("casting_time"));
-    if spells.len().max(times.len()) > limits::SPELLS {
+    let memorised = fields.items("spells");
+    if spells.len().max(times.len()) + memorised.len() > limits::SPELLS {
         fields.fault(
-            "cast",
+            if memorised.is_empty() { "cast" } else { "spells" },
             format!("the list is past the limit of {} spells", limits::SPELLS),
             "keep those that the fight could reach",
         );
@@ -73,6 +80,15 @@ pub fn read(
             Some(node) => fields.text_of("cast", node).and_then(|text| shelf.spell(&text, node, time, "casting_time")),
             None => Some(shelf.unnamed("a spell", Item::Spell, time)),
         });
+    }
+    for node in memorised {
+        let spell = fields
+            .text_of("spells", node)
+            .and_then(|text| shelf.spell(&text, node, None, "a [[spell]] with casting_time"));
+        if let Some(spell) = spell.as_ref().filter(|spell| spell.delivery.is_none()) {
+            fields.findings.note(&spell.name, "under `spells` it is never chosen, since it would affect nobody");
+        }
+        magic.extend(spell.map(|spell| Magic { is_memorised: true, ..spell }));
     }
     match fields.node("use") {
         Some(node) => magic.extend(fields.text("use").and_then(|text| shelf.device(&text, node, activation))),
@@ -105,18 +121,25 @@ impl Shelf<'_> {
             time_given: time.is_some(),
             spell_level: 0,
             caster_level: self.level,
-            effect: None,
+            is_memorised: false,
+            range: None,
+            delivery: None,
         }
     }
 
-    /// Gives magic its effect, and says what is assumed of it or that there is none.
-    fn with_effect(&self, magic: Magic, effect: Option<Arc<Effect>>) -> Magic {
-        match effect.as_ref().map(|effect| &effect.note) {
+    /// Gives magic its effect and range, and says what is assumed of it or that there is none.
+    fn with_effect(&self, magic: Magic, own: Option<&Definition>, book: Option<&Spell>) -> Magic {
+        let delivery = own.and_then(|own| own.delivery.clone());
+        match delivery.as_ref().map(|delivery| &delivery.note) {
             Some(Some(note)) => self.fields.findings.note(&magic.name, note),
             Some(None) => {}
             None => self.fields.findings.note(&magic.name, "timed, but its effect is not simulated"),
         }
-        Magic { effect, ..magic }
+        let printed = || {
+            let inches = book?.range.as_deref().map(|range| if range == "touch" { "0" } else { range })?;
+            level_scope().compile("the range", &Node::text(inches, &Place::Nowhere), self.fields.findings)
+        };
+        Magic { range: own.and_then(|own| own.range.clone()).or_else(printed), delivery, ..magic }
     }
 
     fn refuse<T>(&self, node: &Node, cause: String, mend: String) -> Option<T> {
@@ -153,7 +176,7 @@ impl Shelf<'_> {
             spell_level: own.and_then(|own| own.level).or(book.map(|spell| spell.level)).unwrap_or(0),
             ..self.unnamed(name, Item::Spell, Some(time))
         };
-        Some(self.with_effect(magic, own.and_then(|own| own.effect.clone())))
+        Some(self.with_effect(magic, own, book))
     }
 
     fn potion(&self, text: &str, time: Option<u16>) -> Magic {
@@ -162,7 +185,7 @@ impl Shelf<'_> {
         let name = if words.is_empty() { "a potion".to_owned() } else { format!("potion of {}", words.join(" ")) };
         let own = self.spellbook.find(&name, None);
         let time = time.or(own.and_then(|own| own.casting_time));
-        self.with_effect(self.unnamed(&name, Item::Potion, time), own.and_then(|own| own.effect.clone()))
+        self.with_effect(self.unnamed(&name, Item::Potion, time), own, None)
     }
 
     fn device(&self, text: &str, node: &Node, given: Option<u16>) -> Option<Magic> {
@@ -215,9 +238,9 @@ impl Shelf<'_> {
                 (text.to_owned(), None, (fixed.or_else(unknown)?, self.level))
             }
         };
-        let effect =
-            own.and_then(|own| own.effect.clone()).or_else(|| self.spellbook.find(function?, None)?.effect.clone());
+        let own = own.filter(|own| own.delivery.is_some()).or_else(|| self.spellbook.find(function?, None));
+        let book = function.and_then(|function| Spell::versions(function).into_iter().next());
         let magic = Magic { time_given: fixed.is_some(), caster_level: level, ..self.unnamed(&name, item, Some(time)) };
-        Some(self.with_effect(magic, effect))
+        Some(self.with_effect(magic, own, book))
     }
 }

@@ -11,19 +11,23 @@ mod magic;
 mod matchup;
 mod orders;
 mod presets;
+mod spellbook;
 mod sweep;
+mod traits;
 
 pub use arms::{Melee, Shooting};
 pub use combatant::{Combatant, HitPoints, Role};
 pub use draft::Draft;
 pub(crate) use draft::rulesets;
-pub use effects::{Condition, Effect, Reach, Recipient, Save, Working};
+pub use effects::{Consequence, Effect, EffectFact, Points, Save};
 pub use fields::SCENARIO as FIELDS;
 pub use library::{built_in, starter};
 pub use magic::{Item, Magic};
 pub use matchup::Matchup;
 pub use orders::{Action, Aim, Orders};
+pub use spellbook::{Delivery, Reach, Recipient, Shape, Spellbook};
 pub use sweep::{Axis, too_many};
+pub use traits::{Incapacity, Modifiers, Part, Takes, TraitId, Traits, Trigger, Triggers};
 
 use crate::error::{Place, Result};
 use crate::input::{Findings, Note, Reader, Table};
@@ -56,12 +60,15 @@ pub struct Scenario {
     pub rounds: Rounds,
     /// In feet.
     pub distance: i32,
+    /// Feet between the walls; `None` on open ground.
+    pub width: Option<i32>,
     pub outdoors: bool,
     pub surprise: bool,
     pub morale: bool,
     pub reaction: bool,
     pub sides: BySide<String>,
     pub combatants: Vec<Combatant>,
+    pub traits: std::sync::Arc<Traits>,
     pub notes: Vec<Note>,
 }
 
@@ -77,7 +84,11 @@ impl Scenario {
         let distance = file.whole("distance").unwrap_or(REACH_FEET);
         let [outdoors, surprise, morale, reaction] =
             ["outdoors", "surprise", "morale", "reaction"].map(|switch| file.is_on(switch));
-        let (armoury, spellbook) = (arms::Armoury::read(&file), effects::Spellbook::read(&file));
+        let (width, traits) = (file.whole("width"), Traits::read(&file));
+        let (armoury, spellbook) = (arms::Armoury::read(&file), Spellbook::read(&file, &traits));
+        if file.has("trait") {
+            traits.note_unknown_kinds(&spellbook, &findings);
+        }
 
         let typed = file.tables("combatant");
         let tables: Vec<Table> = typed.iter().map(|(table, _)| presets::expand(table, &findings)).collect();
@@ -87,7 +98,7 @@ impl Scenario {
             .map(|(table, (_, place))| Reader::new(table, place, fields::COMBATANT, &findings))
             .collect();
         let (sides, roll_call) = read_sides(&file, &readers);
-        let read = |(index, reader)| Combatant::read(reader, index, &roll_call, &armoury, &spellbook);
+        let read = |(index, reader)| Combatant::read(reader, index, &roll_call, &armoury, &spellbook, &traits);
         let combatants: Vec<Combatant> = readers.iter().enumerate().map(read).collect();
         for side in Side::BOTH {
             let count: usize =
@@ -105,6 +116,8 @@ impl Scenario {
         Ok(Self {
             rounds,
             distance,
+            width,
+            traits,
             outdoors,
             surprise,
             morale,
@@ -117,10 +130,6 @@ impl Scenario {
 
     pub fn on_side(&self, side: Side) -> impl Iterator<Item = &Combatant> + Clone {
         self.combatants.iter().filter(move |combatant| combatant.side == side)
-    }
-
-    pub fn starts_in_reach(&self) -> bool {
-        self.distance <= REACH_FEET
     }
 }
 

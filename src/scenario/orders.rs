@@ -54,7 +54,7 @@ pub enum Aim {
     Casters,
     Weakest,
     /// A combatant or group, by its place in the scenario.
-    Named(usize),
+    Named(u16),
 }
 
 /// One entry for each round; the last action and target stand from then on.
@@ -70,7 +70,7 @@ impl Orders {
         let aim = |node: &Node| {
             let text = fields.text_of("target", node)?;
             let policies = [("random", Aim::Random), ("casters", Aim::Casters), ("weakest", Aim::Weakest)];
-            let named = roll_call.by_name.get(&folded(&text)).map(|&at| Aim::Named(at));
+            let named = roll_call.by_name.get(&folded(&text)).map(|&at| Aim::Named(at as u16));
             named.or(policies.iter().find(|(name, _)| names::same(name, &text)).map(|&(_, aim)| aim)).or_else(|| {
                 let known = roll_call
                     .entries
@@ -149,11 +149,13 @@ pub(super) fn check(combatant: &Combatant, fields: &Reader, roll_call: &RollCall
         fields.findings.note("turning undead", "timed, but its effect is not simulated");
     }
     // A spell with no effect defined may be meant for a friend, for all that can be told.
-    let helps =
-        combatant.magic.iter().any(|magic| magic.effect.as_ref().is_none_or(|effect| effect.on != Recipient::Foe));
+    let helps = combatant
+        .magic
+        .iter()
+        .any(|magic| magic.delivery.as_ref().is_none_or(|delivery| delivery.on != Recipient::Foe));
     for aim in &combatant.orders.aims {
         if let &Aim::Named(at) = aim
-            && let (friend, side) = &roll_call.entries[at]
+            && let (friend, side) = &roll_call.entries[usize::from(at)]
             && *side == combatant.side
             && !helps
         {

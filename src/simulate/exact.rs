@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::Chance;
 use crate::dice::Branching;
-use crate::engine::{Board, Fight, Measure, Scale, Silent, State};
+use crate::engine::{Encounter, Fight, Id, Measure, Scale, State, record_fight, record_spells};
 use crate::error::{Error, Fault, Result};
 use crate::scenario::Rounds;
 
@@ -55,11 +55,11 @@ enum Stop {
 }
 
 /// Everything, or an error if that is too much to count.
-pub fn solve(board: &Board) -> Result<Solution> {
-    match attempt(board, WHEN_ASKED, true)? {
+pub fn solve(encounter: &Encounter) -> Result<Solution> {
+    match attempt(encounter, WHEN_ASKED, true)? {
         solution if solution.lengths.is_some() => Ok(solution),
         _ => Err(Fault::new(
-            format!("under {}, this scenario has too many outcomes to count exactly", board.rules.name),
+            format!("under {}, this scenario has too many outcomes to count exactly", encounter.rules.name),
             "leave out --exact to sample it, with --margin or --trials for precision; fixed hit points and named targets make a count smaller",
         )
         .into()),
@@ -67,26 +67,27 @@ pub fn solve(board: &Board) -> Result<Solution> {
 }
 
 /// Whatever fractions can be had in a moment.
-pub fn solve_if_cheap(board: &Board) -> Result<Solution> {
-    attempt(board, WHEN_CHEAP, false)
+pub fn solve_if_cheap(encounter: &Encounter) -> Result<Solution> {
+    attempt(encounter, WHEN_CHEAP, false)
 }
 
-fn attempt(board: &Board, budget: f64, wants_all: bool) -> Result<Solution> {
+fn attempt(encounter: &Encounter, budget: f64, wants_all: bool) -> Result<Solution> {
     let known = |result: Result<Solver, Stop>| match result {
         Ok(solver) => Ok(Some((solver.totals, solver.lengths))),
         Err(Stop::TooLarge) => Ok(None),
         Err(Stop::Faulted(error)) => Err(error),
     };
-    let mut solution = Solution { slots: vec![None; board.slots()], lengths: None };
-    let Some((order, _)) = known(Solver::new(board, budget, true).order())? else { return Ok(solution) };
+    let mut solution = Solution { slots: vec![None; encounter.slots()], lengths: None };
+    let Some((order, _)) = known(Solver::new(encounter, budget, true).order())? else { return Ok(solution) };
     // A fight to the finish has no last round, and so no fraction.
-    let has_fractions = board.scenario.rounds != Rounds::All;
+    let has_fractions = encounter.scenario.rounds != Rounds::All;
     if (has_fractions || wants_all)
-        && let Some((totals, lengths)) = known(Solver::new(board, budget, has_fractions).fight())?
+        && let Some((totals, lengths)) = known(Solver::new(encounter, budget, has_fractions).fight())?
     {
         solution = Solution { slots: totals.into_iter().map(Some).collect(), lengths: Some(lengths) };
     }
-    board.order_slots().for_each(|slot| solution.slots[slot] = Some(order[slot]));
+    (encounter.measures().order..encounter.measures().first_blood)
+        .for_each(|slot| solution.slots[slot] = Some(order[slot]));
     Ok(solution)
 }
 
@@ -99,31 +100,35 @@ struct Step {
     gains: Vec<(usize, Chance)>,
 }
 
-type Play<'b> = fn(&mut Fight<'b, Branching>, &Board);
+type Play<'b> = fn(&mut Fight<'b, Branching>, &Encounter);
 
 struct Solver<'b> {
-    board: &'b Board,
+    encounter: &'b Encounter,
     fight: Fight<'b, Branching>,
     budget: f64,
     fractions: bool,
-    ids: FxHashMap<Rc<State>, u32>,
+    /// A negligible chance was left unfollowed, so no fraction is exact.
+    was_cut_short: bool,
+    /// A state just mustered has its prelude to come, so it is kept apart from an equal one that has not.
+    ids: FxHashMap<Rc<State>, [Option<u32>; 2]>,
     states: Vec<(Rc<State>, Option<Rc<Step>>)>,
     totals: Vec<Chance>,
     lengths: Vec<Chance>,
 }
 
 impl<'b> Solver<'b> {
-    fn new(board: &'b Board, budget: f64, fractions: bool) -> Self {
-        let fight = Fight::new(board, Branching::default(), Silent);
+    fn new(encounter: &'b Encounter, budget: f64, fractions: bool) -> Self {
+        let fight = Fight::new(encounter, Branching::default());
         let states = vec![(Rc::new(fight.state.clone()), None)];
         Self {
-            board,
+            encounter,
             fight,
             budget,
             fractions,
+            was_cut_short: false,
             ids: Default::default(),
             states,
-            totals: vec![Chance::NEVER; board.slots()],
+            totals: vec![Chance::NEVER; encounter.slots()],
             lengths: Vec::new(),
         }
     }
@@ -132,50 +137,88 @@ impl<'b> Solver<'b> {
         let start = Spread::from([(0, Chance::SURE)]);
         self.advance(start, true, |fight, _| {
             fight.rehearse();
-            fight.start_afresh();
+            fight.reset();
         })?;
         Ok(self)
     }
 
     fn fight(mut self) -> Result<Self, Stop> {
-        let mut going = self.advance(Spread::from([(0, Chance::SURE)]), true, |fight, board| {
-            fight.open();
-            fight.state.settle(board);
-        })?;
-        // Fights that are over but for a spell that runs on.
-        let mut casting = Spread::new();
-        for rounds in 0.. {
-            let mut length = Chance::NEVER;
-            for (id, chance) in self.take_unless(&mut going, |fight| fight.goes_on(rounds)) {
-                self.record(id, chance, |fight| fight.record_fight(rounds));
-                length += chance;
-                *casting.entry(id).or_insert(Chance::NEVER) += chance;
+        let mustered = self.advance(Spread::from([(0, Chance::SURE)]), true, |fight, _| fight.muster())?;
+        let budget = self.budget;
+        let ends = self.follow(mustered.clone(), true)?;
+        let hp_left = self.encounter.measures().hp_left;
+        for (troop, (members, whole)) in self.encounter.members().zip(&self.encounter.measures().whole_hp).enumerate() {
+            let mut share = Chance::NEVER;
+            for figure in members {
+                self.budget = budget;
+                share += self.share_of_hit_points(figure, &mustered, &ends)?;
             }
-            self.lengths.push(length);
-            for (id, chance) in self.take_unless(&mut casting, |fight| fight.spell_runs_on(rounds)) {
-                self.record(id, chance, Fight::record_spells);
-            }
-            let left: f64 = going.values().chain(casting.values()).map(|chance| chance.value).sum();
-            if going.is_empty() && casting.is_empty() {
-                break;
-            }
-            if left < NEGLIGIBLE {
-                self.totals.iter_mut().chain(&mut self.lengths).for_each(|chance| chance.fraction = None);
-                break;
-            }
-            (going, casting) = (self.round(going, true)?, self.round(casting, false)?);
+            self.totals[hp_left + troop] = share * Chance::new((*whole).into(), 1);
+        }
+        if self.was_cut_short {
+            self.totals.iter_mut().chain(&mut self.lengths).for_each(|chance| chance.fraction = None);
         }
         Ok(self)
     }
 
-    fn round(&mut self, spread: Spread, counts: bool) -> Result<Spread, Stop> {
-        let planned = self.advance(spread, counts, |fight, board| {
-            fight.plan();
-            fight.state.settle_plan(board);
+    /// States are merged whatever hit points a figure began with, so a share of rolled ones is found
+    /// by carrying each start through again, divided by what it began with.
+    fn share_of_hit_points(&mut self, figure: Id, mustered: &Spread, ends: &Spread) -> Result<Chance, Stop> {
+        let hp = |solver: &Self, id: u32| solver.states[id as usize].0.hit_points(figure) as u128;
+        let weighted: Spread =
+            mustered.iter().map(|(&id, &chance)| (id, chance * Chance::new(1, hp(self, id)))).collect();
+        let fulls = || mustered.keys().map(|&id| hp(self, id));
+        let (ends, part) = match fulls().min().filter(|&least| Some(least) == fulls().max()) {
+            Some(full) => (ends.clone(), Chance::new(1, full)),
+            None => (self.follow(weighted, false)?, Chance::SURE),
+        };
+        let mut share = Chance::NEVER;
+        ends.into_iter().for_each(|(id, chance)| share += chance * Chance::new(hp(self, id), 1));
+        Ok(share * part)
+    }
+
+    /// Carries the chances from the muster to the fight's end, and gives those of the last states.
+    /// `counts` adds what happens to the totals.
+    fn follow(&mut self, mustered: Spread, counts: bool) -> Result<Spread, Stop> {
+        let mut going = self.advance(mustered, counts, |fight, encounter| {
+            fight.prelude();
+            fight.state.settle(encounter);
         })?;
-        self.advance(planned, counts, |fight, board| {
+        // `casting` holds fights that are over but for a spell that runs on.
+        let (mut ends, mut casting) = (Spread::new(), Spread::new());
+        for rounds in 0.. {
+            let mut length = Chance::NEVER;
+            for (id, chance) in self.take_unless(&mut going, |fight| fight.goes_on(rounds)) {
+                *ends.entry(id).or_insert(Chance::NEVER) += chance;
+                if counts {
+                    self.record(id, chance, |fight| record_fight(fight, rounds));
+                    length += chance;
+                    *casting.entry(id).or_insert(Chance::NEVER) += chance;
+                }
+            }
+            self.lengths.extend(Some(length).filter(|_| counts));
+            for (id, chance) in self.take_unless(&mut casting, |fight| fight.spell_runs_on(rounds)) {
+                self.record(id, chance, record_spells);
+            }
+            let left: f64 = going.values().chain(casting.values()).map(|chance| chance.value).sum();
+            if left < NEGLIGIBLE {
+                self.was_cut_short |= !going.is_empty() || !casting.is_empty();
+                break;
+            }
+            going = self.round(going, counts)?;
+            casting = self.round(casting, false)?;
+        }
+        Ok(ends)
+    }
+
+    fn round(&mut self, spread: Spread, counts: bool) -> Result<Spread, Stop> {
+        let planned = self.advance(spread, counts, |fight, encounter| {
+            fight.plan();
+            fight.state.settle_plan(encounter);
+        })?;
+        self.advance(planned, counts, |fight, encounter| {
             fight.resolve();
-            fight.state.settle(board);
+            fight.state.settle(encounter);
         })
     }
 
@@ -222,11 +265,11 @@ impl<'b> Solver<'b> {
 
     /// Plays one step from one state down every branch.
     fn explore(&mut self, from: u32, play: Play<'b>) -> Result<Rc<Step>, Stop> {
-        let (mut next, mut gains) = (Spread::new(), vec![Chance::NEVER; self.board.slots()]);
-        let size = self.board.size() as f64;
+        let (mut next, mut gains) = (Spread::new(), vec![Chance::NEVER; self.encounter.slots()]);
+        let size = self.encounter.size() as f64;
         loop {
             self.load(from);
-            play(&mut self.fight, self.board);
+            play(&mut self.fight, self.encounter);
             super::unless_faulted(&mut self.fight.fault, ()).map_err(Stop::Faulted)?;
             let path = self.fight.dice.path().ok_or(Stop::TooLarge)?;
             let chance = Chance::of_all(path.iter().map(|fork| fork.odds()), self.fractions);
@@ -236,14 +279,15 @@ impl<'b> Solver<'b> {
             }
             self.spend(size)?;
             add_outcome(&mut gains, &self.fight.outcome, chance);
-            let id = match self.ids.get(&self.fight.state) {
-                Some(&id) => id,
+            let kind = usize::from(from == 0);
+            let id = match self.ids.get(&self.fight.state).and_then(|ids| ids[kind]) {
+                Some(id) => id,
                 None => {
                     // A new state costs memory as well as time.
                     self.spend(4.0 * size)?;
                     let state = Rc::new(self.fight.state.clone());
                     self.states.push((state.clone(), None));
-                    *self.ids.entry(state).or_insert(self.states.len() as u32 - 1)
+                    *self.ids.entry(state).or_default()[kind].insert(self.states.len() as u32 - 1)
                 }
             };
             *next.entry(id).or_insert(Chance::NEVER) += chance;

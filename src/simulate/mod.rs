@@ -13,12 +13,12 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use rayon::prelude::*;
 
 pub use chance::Chance;
-pub use replay::{DiceGrid, Focus, Replay};
+pub use replay::{DiceGrid, Focus, Trial};
 pub use study::{Arm, Method, Study};
 pub use tally::Estimate;
 
 use crate::dice::Seed;
-use crate::engine::{Board, Measure, Metric, Scale};
+use crate::engine::{Encounter, Measure, Metric, Scale};
 use crate::error::{Error, Fault, Result};
 use crate::input::Note;
 use crate::limits;
@@ -29,8 +29,8 @@ use tally::Tally;
 /// `--margin` looks at its intervals only after a multiple of this many trials.
 const MARGIN_STEP: u64 = 10_000;
 
-/// One figure of one cell under one ruleset.
-pub struct Figure {
+/// One statistic of one cell under one ruleset.
+pub struct Statistic {
     pub metric: Metric,
     pub subject: String,
     pub versus: String,
@@ -46,7 +46,7 @@ pub struct Finding {
     pub labels: Vec<String>,
     /// `None` if it was solved and not sampled.
     pub trials: Option<u64>,
-    pub figures: Vec<Figure>,
+    pub statistics: Vec<Statistic>,
 }
 
 impl Study {
@@ -87,18 +87,18 @@ impl Study {
     }
 
     fn settle(&self, arms: Vec<Arm>, advance: &(dyn Fn(f64) + Sync)) -> Result<Vec<Finding>> {
-        let boards: Vec<&Board> = arms.iter().map(|arm| &arm.board).collect();
+        let encounters: Vec<&Encounter> = arms.iter().map(|arm| &arm.encounter).collect();
         let seed = Seed::new(self.seed);
         let tallies = match self.method {
             Method::Exact => None,
             Method::Trials(trials) => Some(
-                sample::Sampler::new(&boards, seed, trials, self.compared)
+                sample::Sampler::new(&encounters, seed, trials, self.compared)
                     .run(0..trials, &|done| advance(done as f64 / trials as f64))?,
             ),
-            Method::Margin(margin) => Some(sample_to_margin(&boards, seed, margin, self.compared, advance)?),
+            Method::Margin(margin) => Some(sample_to_margin(&encounters, seed, margin, self.compared, advance)?),
         };
         let solve = if self.method == Method::Exact { exact::solve } else { exact::solve_if_cheap };
-        let solutions = in_order(boards.len(), |nth| solve(boards[nth]))?;
+        let solutions = in_order(encounters.len(), |nth| solve(encounters[nth]))?;
         if tallies.is_none() {
             advance(1.0);
         }
@@ -111,7 +111,7 @@ impl Study {
             .unwrap_or(0);
         let finding = |(nth, arm): (usize, &Arm)| {
             let (tally, solution) = (tallies.as_ref().map(|tallies| &tallies[nth]), &solutions[nth]);
-            let figure = |measure: &Measure| {
+            let statistic = |measure: &Measure| {
                 let exact = solution.value(measure);
                 let solved = |solution: &Solution| solution.value(measure).map_or(0.0, |chance| chance.value);
                 let (estimate, difference) = match (tally, &tallies) {
@@ -123,7 +123,7 @@ impl Study {
                         self.compared.then(|| Estimate::sure(solved(solution) - solved(&solutions[0]))),
                     ),
                 };
-                Figure {
+                Statistic {
                     metric: measure.metric,
                     subject: measure.subject.clone(),
                     versus: measure.versus.clone(),
@@ -132,19 +132,20 @@ impl Study {
                     difference,
                 }
             };
-            let figures = arm
-                .board
+            let statistics = arm
+                .encounter
                 .measures()
+                .rows
                 .iter()
                 .cloned()
-                .chain(lengths(&arm.board, longest))
-                .map(|measure| figure(&measure))
+                .chain(lengths(&arm.encounter, longest))
+                .map(|measure| statistic(&measure))
                 .collect();
             Finding {
-                rules: arm.board.rules.name.clone(),
+                rules: arm.encounter.rules.name.clone(),
                 labels: arm.labels.clone(),
                 trials: tally.map(|tally| tally.trials),
-                figures,
+                statistics,
             }
         };
         Ok(arms.iter().enumerate().map(finding).collect())
@@ -162,23 +163,23 @@ fn in_order<T: Send>(jobs: usize, job: impl Fn(usize) -> Result<T> + Sync) -> Re
     (0..jobs).into_par_iter().with_max_len(1).filter_map(attempt).collect::<Vec<_>>().into_iter().collect()
 }
 
-/// The rows for the distribution of fight length. Their slots follow the board's own.
-fn lengths(board: &Board, longest: usize) -> impl Iterator<Item = Measure> {
-    let first = usize::from(!board.scenario.surprise && !board.scenario.reaction);
+/// The rows for the distribution of fight length. Their slots follow the encounter's own.
+fn lengths(encounter: &Encounter, longest: usize) -> impl Iterator<Item = Measure> {
+    let first = usize::from(!encounter.scenario.surprise && !encounter.scenario.reaction);
     let row = |rounds: usize| Measure {
         metric: Metric::FightLength,
         subject: String::new(),
         versus: rounds.to_string(),
-        slot: board.slots() + rounds,
+        slot: encounter.slots() + rounds,
         scale: Scale::Chance,
     };
-    (first..=longest).filter(|_| board.last_round > 1).map(row)
+    (first..=longest).filter(|_| encounter.last_round > 1).map(row)
 }
 
 /// Samples in batches whose sizes follow from the tallies alone, so the stopping point is as
 /// reproducible as the rest.
 fn sample_to_margin(
-    boards: &[&Board],
+    encounters: &[&Encounter],
     seed: Seed,
     margin: f64,
     paired: bool,
@@ -186,19 +187,19 @@ fn sample_to_margin(
 ) -> Result<Vec<Tally>> {
     // No probability needs more than an even chance does.
     let at_most = ((0.98 / margin).powi(2) as u64).clamp(MARGIN_STEP, limits::MARGIN_TRIALS);
-    let sampler = sample::Sampler::new(boards, seed, at_most, paired);
+    let sampler = sample::Sampler::new(encounters, seed, at_most, paired);
     let told = |done| advance(done as f64 / at_most as f64);
     let mut tallies = sampler.run(0..MARGIN_STEP, &told)?;
     loop {
         let done = tallies[0].trials;
-        let widest = |(board, tally): (&&Board, &Tally)| {
-            let measures = board.measures().iter().cloned().chain(lengths(board, tally.longest()));
+        let widest = |(encounter, tally): (&&Encounter, &Tally)| {
+            let measures = encounter.measures().rows.iter().cloned().chain(lengths(encounter, tally.longest()));
             measures
                 .filter(|measure| measure.scale != Scale::Mean)
                 .map(|measure| tally.estimate(&measure).margin())
                 .fold(0.0, f64::max)
         };
-        let widest = boards.iter().zip(&tallies).map(widest).fold(0.0, f64::max);
+        let widest = encounters.iter().zip(&tallies).map(widest).fold(0.0, f64::max);
         if widest <= margin || done >= limits::MARGIN_TRIALS {
             advance(1.0 - (done as f64 / at_most as f64).min(1.0));
             return Ok(tallies);

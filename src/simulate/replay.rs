@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Study, unless_faulted};
 use crate::dice::{Given, Seed};
-use crate::engine::{Account, Board, Entry, Fight, Measure, Metric, Silent};
+use crate::engine::log::Event;
+use crate::engine::{Encounter, Fight, Id, Measure, Metric};
 use crate::error::{Fault, Place, Result};
 use crate::input::{Node, Note};
 use crate::limits;
@@ -67,23 +68,13 @@ impl Focus {
     }
 }
 
-/// One round or fight, event by event.
-#[derive(Clone, Debug)]
-pub struct Replay {
-    /// The scenario's title.
-    pub title: String,
-    /// The ruleset's name.
-    pub rules: String,
-    /// The trial's number and the seed; `None` if the dice were given.
-    pub trial: Option<(u64, u64)>,
-    /// What happened, in order.
-    pub entries: Vec<Entry>,
-    /// What a trial adds to a run's tally: metric, subject, versus and amount.
-    pub outcome: Vec<(Metric, String, String, u64)>,
-    /// What was assumed.
+/// One round or fight, played again with its log.
+pub struct Trial {
+    pub encounter: Encounter,
+    pub log: Vec<Event>,
+    /// A number for each slot; empty if the dice were given.
+    pub outcome: Vec<u64>,
     pub notes: Vec<String>,
-    pub(crate) figures: Vec<(String, Side)>,
-    pub(crate) sides: [String; 2],
 }
 
 /// Who of two acts first on each fall of the initiative dice.
@@ -96,8 +87,8 @@ pub struct DiceGrid {
 }
 
 impl Study {
-    /// The one board of a study that has no axes and one ruleset.
-    fn only_board(&self) -> Result<(Board, Vec<String>)> {
+    /// The one encounter of a study that has no axes and one ruleset.
+    fn only_board(&self) -> Result<(Encounter, Vec<String>)> {
         let mut arms = self.arms(0)?;
         if arms.len() > 1 {
             return Err(
@@ -111,45 +102,20 @@ impl Study {
                 format!("{} is varied: this is its first value, {label}; choose another with --set", axis.name),
             )
         });
-        let notes: Vec<Note> = first.chain(arm.board.scenario.notes.iter().chain(&arm.board.notes).cloned()).collect();
-        Ok((arm.board, Note::gather(&notes)))
+        let notes: Vec<Note> =
+            first.chain(arm.encounter.scenario.notes.iter().chain(&arm.encounter.notes).cloned()).collect();
+        Ok((arm.encounter, Note::gather(&notes)))
     }
 
-    fn retell(&self, board: &Board, dice: Given, harmless: bool, notes: Vec<String>) -> Result<Replay> {
-        let mut fight = Fight::new(board, dice, Account::default());
-        fight.harmless = harmless;
-        if harmless {
-            fight.open();
-            while fight.goes_on(fight.state.round) {
-                fight.plan();
-                fight.resolve();
-            }
-        } else {
-            fight.play();
-        }
-        let replay = Replay {
-            title: self.draft.title(),
-            rules: board.rules.name.clone(),
-            trial: None,
-            entries: fight.observer.entries,
-            outcome: Vec::new(),
-            notes,
-            figures: board.figures().map(|(name, side, _)| (name, side)).collect(),
-            sides: board.scenario.sides.0.clone(),
-        };
-        unless_faulted(&mut fight.fault, replay)
-    }
-
-    /// The order of events on given dice, supposing that every attack misses and no spell has any
-    /// effect. Each round has a die for each side, or for each who rolls.
-    pub fn explain_dice(&self, rounds: &[Vec<i64>], surprise: Option<&[i64]>) -> Result<Replay> {
+    /// Plays rounds on given dice, in which every attack misses and no spell has any effect.
+    pub(crate) fn replay_dice(&self, rounds: &[Vec<i64>], surprise: Option<&[i64]>) -> Result<Trial> {
         let mut study = self.clone();
         study.draft.set("rounds", Node::text(rounds.len().to_string(), &Place::option("--dice")))?;
         if surprise.is_some() {
             study.draft.set("surprise", Node::text("true", &Place::Nowhere))?;
         }
-        let (board, mut notes) = study.only_board()?;
-        let initiative = rounds.iter().map(|dice| initiative_dice(&board, dice)).collect::<Result<_, _>>()?;
+        let (encounter, mut notes) = study.only_board()?;
+        let initiative = rounds.iter().map(|dice| initiative_dice(&encounter, dice)).collect::<Result<_, _>>()?;
         let surprise = match surprise {
             Some(&[one @ 1..=6, other @ 1..=6]) => Some([one as u8, other as u8]),
             Some(_) => {
@@ -161,17 +127,25 @@ impl Study {
             }
             None => None,
         };
-        if board.scenario.surprise && surprise.is_none() {
+        if encounter.scenario.surprise && surprise.is_none() {
             notes.push("no --surprise-dice were given, so they are rolled from the seed".to_owned());
         }
-        if board.rules.options.initiative.once && rounds.windows(2).any(|pair| pair[0] != pair[1]) {
-            notes.push(format!("{} rolls initiative once, so the first dice stand", board.rules.name));
+        if encounter.rules.options.initiative.once && rounds.windows(2).any(|pair| pair[0] != pair[1]) {
+            notes.push(format!("{} rolls initiative once, so the first dice stand", encounter.rules.name));
         }
-        self.retell(&board, Given { initiative, surprise, rest: Seed::new(self.seed).trial(0) }, true, notes)
+        let mut fight = Fight::new(&encounter, Given { initiative, surprise, rest: Seed::new(self.seed).trial(0) });
+        fight.harmless = true;
+        fight.open();
+        while fight.goes_on(fight.state.round) {
+            fight.plan();
+            fight.resolve();
+        }
+        let log = unless_faulted(&mut fight.fault, fight.log)?;
+        Ok(Trial { encounter, log, outcome: Vec::new(), notes })
     }
 
-    /// Replays one trial of the run, counted from 1, with all its rolls.
-    pub fn explain_trial(&self, trial: u64) -> Result<Replay> {
+    /// Plays one trial of the run again, counted from 1.
+    pub(crate) fn replay_trial(&self, trial: u64) -> Result<Trial> {
         if !(1..=limits::TRIALS).contains(&trial) {
             return Err(Fault::new(
                 format!("trials are counted from 1 to the limit of {}", thousands(limits::TRIALS)),
@@ -179,32 +153,28 @@ impl Study {
             )
             .into());
         }
-        let (board, notes) = self.only_board()?;
+        let (encounter, notes) = self.only_board()?;
         let dice = Seed::new(self.seed).trial(trial - 1);
-        let mut fight = Fight::new(&board, dice, Silent);
-        fight.play();
-        let counted = |measure: &Measure| {
-            (measure.metric, measure.subject.clone(), measure.versus.clone(), fight.outcome[measure.slot])
-        };
-        let replay = self.retell(&board, Given { initiative: Vec::new(), surprise: None, rest: dice }, false, notes)?;
-        Ok(Replay {
-            trial: Some((trial, self.seed)),
-            outcome: board.measures().iter().map(counted).collect(),
-            ..replay
-        })
+        let mut counted = Fight::new(&encounter, dice);
+        counted.play();
+        let mut told = Fight::new(&encounter, Given { initiative: Vec::new(), surprise: None, rest: dice });
+        told.play();
+        let (log, outcome) = unless_faulted(&mut told.fault, (told.log, counted.outcome))?;
+        Ok(Trial { encounter, log, outcome, notes })
     }
 
     /// The first trial in which something happened, counted from 1.
     pub fn find(&self, focus: &Focus) -> Result<u64> {
-        let (board, _) = self.only_board()?;
+        let (encounter, _) = self.only_board()?;
         let covered = |measure: &&Measure| focus.covers(measure.metric, &measure.subject, &measure.versus);
-        let slots: Vec<usize> = board.measures().iter().filter(covered).map(|measure| measure.slot).collect();
+        let slots: Vec<usize> = encounter.measures().rows.iter().filter(covered).map(|measure| measure.slot).collect();
         if slots.is_empty() {
             return Err(focus
-                .missed(board.measures().iter().map(|measure| (measure.metric, measure.subject.as_str())))
+                .missed(encounter.measures().rows.iter().map(|measure| (measure.metric, measure.subject.as_str())))
                 .into());
         }
-        let most = (SEARCH_EFFORT / (board.size() as u64 * u64::from(board.last_round.min(50)))).min(10_000_000);
+        let most =
+            (SEARCH_EFFORT / (encounter.size() as u64 * u64::from(encounter.last_round.min(50)))).min(10_000_000);
         let seed = Seed::new(self.seed);
         let search = |fight: &mut Fight<_>, batch: u64| {
             let mut dealer = seed.trials(batch * SEARCH_BATCH);
@@ -215,8 +185,7 @@ impl Study {
             })
         };
         let batches = (0..most.div_ceil(SEARCH_BATCH)).into_par_iter();
-        let found =
-            batches.map_init(|| Fight::new(&board, seed.trial(0), Silent), search).find_map_first(|found| found);
+        let found = batches.map_init(|| Fight::new(&encounter, seed.trial(0)), search).find_map_first(|found| found);
         found.ok_or_else(|| {
             Fault::new(
                 format!("{} did not happen in the first {} trials", focus.text, thousands(most)),
@@ -228,22 +197,23 @@ impl Study {
 }
 
 /// One die for each who rolls, from one for each side or one for each roller.
-fn initiative_dice(board: &Board, dice: &[i64]) -> Result<Vec<u8>, Fault> {
-    let rules = &board.rules.options.initiative;
+fn initiative_dice(encounter: &Encounter, dice: &[i64]) -> Result<Vec<u8>, Fault> {
+    let rules = &encounter.rules.options.initiative;
     let place = Place::option(format!("--dice {}", dice.iter().map(i64::to_string).collect::<Vec<_>>().join(",")));
-    let mut sides: Vec<(usize, Side)> = board.figures().map(|(_, side, roller)| (roller, side)).collect();
+    let mut sides: Vec<(usize, Side)> =
+        (0..encounter.size() as Id).map(|id| (encounter.roller(id), encounter.combatant(id).side)).collect();
     sides.sort_unstable();
     sides.dedup();
     let faces = i64::from(rules.die.least())..=i64::from(rules.die.most());
     if let Some(face) = dice.iter().find(|&face| !faces.contains(face)) {
         return Err(place.fault(
-            format!("{} rolls {} for initiative, which cannot show {face}", board.rules.name, rules.die),
+            format!("{} rolls {} for initiative, which cannot show {face}", encounter.rules.name, rules.die),
             format!("give numbers from {} to {}", rules.die.least(), rules.die.most()),
         ));
     }
     match dice {
         [one, other] if one == other && rules.reroll_ties => {
-            Err(place.fault(format!("{} rolls a tie again", board.rules.name), "give the dice that settled it"))
+            Err(place.fault(format!("{} rolls a tie again", encounter.rules.name), "give the dice that settled it"))
         }
         _ if dice.len() == sides.len() => Ok(dice.iter().map(|&face| face as u8).collect()),
         [_, _] => Ok(sides.iter().map(|&(_, side)| dice[side as usize] as u8).collect()),
@@ -263,14 +233,15 @@ fn initiative_dice(board: &Board, dice: &[i64]) -> Result<Vec<u8>, Fault> {
 
 impl DiceGrid {
     /// The grid for two rivals, where one die a side decides between them.
-    pub(crate) fn new(board: &Board, rivals: [&str; 2]) -> Option<Self> {
+    pub(crate) fn new(encounter: &Encounter, rivals: [&str; 2]) -> Option<Self> {
         /// Enough to notice that random targets or other dice also have a say.
         const TRIES: u64 = 12;
-        let die = Some(board.rules.options.initiative.die)
+        let die = Some(encounter.rules.options.initiative.die)
             .filter(|die| die.count == 1 && die.plus == 0 && (2..=LARGEST_GRID).contains(&die.sides))?;
         let slot = |metric, [one, other]: [&str; 2]| {
-            board
+            encounter
                 .measures()
+                .rows
                 .iter()
                 .find(|row| row.metric == metric && row.subject == one && row.versus == other)
                 .map(|row| row.slot)
@@ -280,16 +251,16 @@ impl DiceGrid {
             slot(Metric::Simultaneous, rivals)?,
             slot(Metric::ActsFirst, [rivals[1], rivals[0]])?,
         ];
-        if board.size() > 100 || board.scenario.surprise {
+        if encounter.size() > 100 || encounter.scenario.surprise {
             return None;
         }
         let seed = Seed::new(0);
-        let mut fight =
-            Fight::new(board, Given { initiative: Vec::new(), surprise: None, rest: seed.trial(0) }, Silent);
+        let mut fight = Fight::new(encounter, Given { initiative: Vec::new(), surprise: None, rest: seed.trial(0) });
         let mut cell = |one: u32, other: u32| {
-            fight.dice.initiative = vec![initiative_dice(board, &[one.into(), other.into()]).ok()?];
+            fight.dice.initiative = vec![initiative_dice(encounter, &[one.into(), other.into()]).ok()?];
             let mut verdicts = (0..TRIES).map(|trial| {
                 fight.dice.rest = seed.trial(trial);
+                fight.log.clear();
                 fight.rehearse();
                 slots.iter().position(|&slot| fight.outcome[slot] == 1)
             });
@@ -298,6 +269,6 @@ impl DiceGrid {
         };
         let cells =
             (1..=die.sides).map(|one| (1..=die.sides).map(|other| cell(one, other).unwrap_or(3)).collect()).collect();
-        Some(Self { rules: board.rules.name.clone(), rivals: rivals.map(str::to_owned), cells })
+        Some(Self { rules: encounter.rules.name.clone(), rivals: rivals.map(str::to_owned), cells })
     }
 }

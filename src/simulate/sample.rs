@@ -6,13 +6,13 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::tally::{Slate, Tally, merged};
+use super::tally::{ChunkTally, Tally, merged};
 use super::tree::{Faces, Tree};
-use crate::dice::{Cup, LANES, Seed, Seeded, widest};
-use crate::engine::{Board, Fight, Silent};
+use crate::dice::{LANES, LaneDice, Seed, Seeded, widest};
+use crate::engine::{Encounter, Fight, play_many};
 use crate::error::Result;
 
-/// A [`Slate`] can hold this many trials.
+/// A [`ChunkTally`] can hold this many trials.
 const LARGEST_CHUNK: u64 = 1 << 17;
 /// Trials are played in batches whose outcomes hold about this many numbers.
 const BATCH_SLOTS: usize = 1 << 16;
@@ -20,8 +20,8 @@ const BATCH_SLOTS: usize = 1 << 16;
 const MOST_PAIRS: usize = 1 << 16;
 
 pub struct Sampler<'b> {
-    boards: &'b [&'b Board],
-    /// One for each board, where all are small enough.
+    encounters: &'b [&'b Encounter],
+    /// One for each encounter, where all are small enough.
     trees: Option<Vec<Tree>>,
     seed: Seed,
     paired: bool,
@@ -31,18 +31,18 @@ pub struct Sampler<'b> {
 
 impl<'b> Sampler<'b> {
     /// `trials` is how many are expected, to judge whether trees are worth growing.
-    pub fn new(boards: &'b [&'b Board], seed: Seed, trials: u64, paired: bool) -> Self {
-        let trees = boards.par_iter().map(|board| Tree::grow(board, trials)).collect();
-        Self { boards, trees, seed, paired, idle: Mutex::default() }
+    pub fn new(encounters: &'b [&'b Encounter], seed: Seed, trials: u64, paired: bool) -> Self {
+        let trees = encounters.par_iter().map(|encounter| Tree::grow(encounter, trials)).collect();
+        Self { encounters, trees, seed, paired, idle: Mutex::default() }
     }
 
-    /// One tally for each board. `progress` is told of each chunk's trials.
+    /// One tally for each encounter. `progress` is told of each chunk's trials.
     pub fn run(&self, trials: Range<u64>, progress: &(dyn Fn(u64) + Sync)) -> Result<Vec<Tally>> {
         let count = trials.end - trials.start;
         let effort = if self.trees.is_some() {
             1
         } else {
-            (self.boards[0].size() as u64).pow(2).div_ceil(2).min(8 * self.boards[0].size() as u64)
+            (self.encounters[0].size() as u64).pow(2).div_ceil(2).min(8 * self.encounters[0].size() as u64)
         };
         let size = (LARGEST_CHUNK / effort).min(count / 4).max(1);
         let chunk = |nth: u64| {
@@ -61,28 +61,29 @@ impl<'b> Sampler<'b> {
     }
 
     fn fresh(&self) -> Vec<Tally> {
-        self.boards.iter().map(|board| Tally::new(board)).collect()
+        self.encounters.iter().map(|encounter| Tally::new(encounter)).collect()
     }
 
     fn play(&self, trials: Range<u64>) -> Result<Vec<Tally>> {
         let rested = self.idle.lock().ok().and_then(|mut idle| idle.pop());
-        let mut fights = rested
-            .unwrap_or_else(|| self.boards.iter().map(|board| Fight::new(board, self.seed.trial(0), Silent)).collect());
-        let (mut tallies, mut slates) =
-            (self.fresh(), self.boards.iter().map(|board| Slate::new(board)).collect::<Vec<_>>());
-        let slots = self.boards[0].slots();
+        let mut fights = rested.unwrap_or_else(|| {
+            self.encounters.iter().map(|encounter| Fight::new(encounter, self.seed.trial(0))).collect()
+        });
+        let (mut tallies, mut chunks) =
+            (self.fresh(), self.encounters.iter().map(|encounter| ChunkTally::new(encounter)).collect::<Vec<_>>());
+        let slots = self.encounters[0].slots();
         let batch = (BATCH_SLOTS / slots).max(1);
         let (mut first, mut own) = (Vec::new(), Vec::new());
         for start in trials.clone().step_by(batch) {
             for (nth, fight) in fights.iter_mut().enumerate() {
                 own.resize(slots * batch.min((trials.end - start) as usize), 0);
-                fight.play_many(&mut self.seed.trials(start), &mut own);
+                play_many(fight, &mut self.seed.trials(start), &mut own);
                 let mut firsts = first.chunks_exact(slots).filter(|_| self.paired && nth > 0);
                 widest(
                     #[inline(always)]
                     || {
                         for outcome in own.chunks_exact(slots) {
-                            slates[nth].add(outcome, firsts.next(), &mut tallies[nth]);
+                            chunks[nth].add(outcome, firsts.next(), &mut tallies[nth]);
                         }
                     },
                 );
@@ -91,7 +92,7 @@ impl<'b> Sampler<'b> {
                 }
             }
         }
-        slates.into_iter().zip(&mut tallies).for_each(|(slate, tally)| slate.settle(tally));
+        chunks.into_iter().zip(&mut tallies).for_each(|(chunk, tally)| chunk.settle(tally));
         fights.iter_mut().try_for_each(|fight| super::unless_faulted(&mut fight.fault, ()))?;
         if let Ok(mut idle) = self.idle.lock() {
             idle.push(fights);
@@ -110,11 +111,11 @@ impl<'b> Sampler<'b> {
             .collect();
         let (mut dealer, mut faces) = (self.seed.trials(trials.start), Faces::default());
         for start in trials.clone().step_by(LANES) {
-            let cup = Cup::deal(&mut dealer);
+            let dice = LaneDice::deal(&mut dealer);
             let mut walk = |tree: &Tree| {
                 widest(
                     #[inline(always)]
-                    || tree.walk(&cup, &mut faces),
+                    || tree.walk(&dice, &mut faces),
                 )
             };
             let lanes = LANES.min((trials.end - start) as usize);
@@ -182,8 +183,8 @@ mod tests {
                 .unwrap()
                 .arms(0)
                 .unwrap();
-            let boards: Vec<&Board> = arms.iter().map(|arm| &arm.board).collect();
-            let sampler = Sampler::new(&boards, Seed::new(nth as u64), 1_000_000, true);
+            let encounters: Vec<&Encounter> = arms.iter().map(|arm| &arm.encounter).collect();
+            let sampler = Sampler::new(&encounters, Seed::new(nth as u64), 1_000_000, true);
             if let Some(trees) = &sampler.trees {
                 assert_eq!(sampler.walk(trees, 5..3_000), sampler.play(5..3_000).unwrap(), "{text}");
                 compared += 1;

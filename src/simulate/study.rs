@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::engine::Board;
+use crate::engine::Encounter;
 use crate::error::{Error, Fault, Place, Result};
 use crate::input::{Node, Note};
 use crate::limits;
@@ -32,7 +32,7 @@ pub enum Method {
 pub struct Arm {
     /// Its value on each axis.
     pub labels: Vec<String>,
-    pub board: Board,
+    pub encounter: Encounter,
 }
 
 /// A scenario with everything needed to run it. The crate's front page has an example.
@@ -50,6 +50,7 @@ pub struct Study {
     pub(crate) compared: bool,
     /// Only the order and the spell are of interest.
     pub(crate) is_matchup: bool,
+    takes_shortcuts: bool,
     loaded: std::sync::OnceLock<Result<Vec<Arc<Ruleset>>>>,
 }
 
@@ -78,6 +79,7 @@ impl Study {
             threads: 0,
             compared: false,
             is_matchup: false,
+            takes_shortcuts: true,
             loaded: Default::default(),
         };
         for axis in axes {
@@ -172,6 +174,12 @@ impl Study {
         Self { threads, ..self }
     }
 
+    /// For tests: plays every trial by the plain rules alone. It never changes a result.
+    #[doc(hidden)]
+    pub fn without_shortcuts(self) -> Self {
+        Self { takes_shortcuts: false, ..self }
+    }
+
     /// Adds each ruleset's difference from the first, on the same dice. A lone ruleset that was
     /// chosen is compared with the scenario's own.
     pub fn compare(self) -> Result<Self> {
@@ -224,7 +232,7 @@ impl Study {
         self.cell_axes().fold(1, |cells, (_, axis)| cells.saturating_mul(axis.values.len()))
     }
 
-    /// The boards of one cell, which all meet the same dice.
+    /// The encounters of one cell, which all meet the same dice.
     pub(crate) fn arms(&self, mut cell: usize) -> Result<Vec<Arm>> {
         let mut at = vec![0; self.axes.len()];
         for (nth, axis) in self.cell_axes().rev() {
@@ -256,7 +264,7 @@ impl Study {
                 }
             }
             let labels = self.axes.iter().zip(&at).map(|(axis, &at)| axis.values[at].0.clone()).collect();
-            arms.push(Arm { labels, board: Board::new(scenario.clone(), ruleset)? });
+            arms.push(Arm { labels, encounter: Encounter::new(scenario.clone(), ruleset, self.takes_shortcuts)? });
         }
         Ok(arms)
     }
@@ -274,8 +282,8 @@ impl Study {
             .into());
         }
         let notes_of = |arms: Vec<Arm>| -> Vec<Note> {
-            let of_boards = arms.iter().flat_map(|arm| &arm.board.notes);
-            arms[0].board.scenario.notes.iter().chain(of_boards).cloned().collect()
+            let of_boards = arms.iter().flat_map(|arm| &arm.encounter.notes);
+            arms[0].encounter.scenario.notes.iter().chain(of_boards).cloned().collect()
         };
         let mut cells = vec![Ok(notes_of(first))];
         cells.par_extend((1..self.cells()).into_par_iter().map(|cell| self.arms(cell).map(notes_of)));

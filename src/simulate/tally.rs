@@ -1,6 +1,6 @@
 //! Whole-number tallies, which add up to the same totals in any order, and their intervals.
 
-use crate::engine::{Board, Measure, Scale};
+use crate::engine::{Encounter, Measure, Measures, Scale};
 
 /// Standard errors either side of a 95% interval.
 const Z: f64 = 1.959_963_984_540_054;
@@ -52,7 +52,7 @@ struct Sums {
     squared_gaps: u128,
 }
 
-/// One arm's totals: a board's slots, and then a slot for each length of fight.
+/// One arm's totals: an encounter's slots, and then a slot for each length of fight.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tally {
     pub trials: u64,
@@ -62,12 +62,12 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn new(board: &Board) -> Self {
+    pub fn new(encounter: &Encounter) -> Self {
         Self {
             trials: 0,
-            sums: vec![Sums::default(); board.slots()],
-            slots: board.slots(),
-            rounds_slot: board.rounds_slot(),
+            sums: vec![Sums::default(); encounter.slots()],
+            slots: encounter.slots(),
+            rounds_slot: encounter.measures().rounds,
         }
     }
 
@@ -154,18 +154,15 @@ pub fn merged(mut tallies: Vec<Tally>, more: Vec<Tally>) -> Vec<Tally> {
 }
 
 /// A chunk's totals in narrow numbers, which a processor adds several at a time.
-pub struct Slate {
+pub struct ChunkTally {
     /// Totals, squares and squared gaps.
     sums: [Vec<u64>; 3],
     trials: u64,
 }
 
-impl Slate {
-    /// Outcomes below this can be squared and added for a whole chunk without overflow.
-    const NARROW: u64 = 1 << 22;
-
-    pub fn new(board: &Board) -> Self {
-        Self { sums: [(); 3].map(|()| vec![0; board.slots()]), trials: 0 }
+impl ChunkTally {
+    pub fn new(encounter: &Encounter) -> Self {
+        Self { sums: [(); 3].map(|()| vec![0; encounter.slots()]), trials: 0 }
     }
 
     /// Counts one trial, and its gaps from the first arm's if there is one to compare with.
@@ -173,7 +170,7 @@ impl Slate {
     pub fn add(&mut self, outcome: &[u64], first: Option<&[u64]>, tally: &mut Tally) {
         let bits = |outcome: &[u64]| outcome.iter().fold(0, |bits, value| bits | value);
         let square = |value: u64| u64::from(value as u32) * u64::from(value as u32);
-        if bits(outcome) | first.map_or(0, bits) >= Self::NARROW {
+        if bits(outcome) | first.map_or(0, bits) >= u64::from(Measures::NARROW) {
             first.into_iter().for_each(|first| tally.add_gaps(outcome, first, 1));
             return tally.add(outcome, 1);
         }

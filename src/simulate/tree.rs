@@ -6,8 +6,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::dice::{Branching, Cup, LANES, Lanes, Question, Slot, lanes};
-use crate::engine::{Board, Fight, Silent};
+use crate::dice::{Branching, LANES, LaneDice, Lanes, Question, Slot, lanes};
+use crate::engine::{Encounter, Fight};
 
 /// Past this many questions, the engine itself is as quick.
 const DEEPEST: usize = 14;
@@ -41,8 +41,8 @@ pub struct Tree {
 
 impl Tree {
     /// `None` if it would be too large to repay growing for so many trials.
-    pub fn grow(board: &Board, trials: u64) -> Option<Self> {
-        if board.size() > DEEPEST {
+    pub fn grow(encounter: &Encounter, trials: u64) -> Option<Self> {
+        if encounter.size() > DEEPEST || !encounter.takes_shortcuts {
             return None;
         }
         let leaf = |at: usize| Node { roll: 0, table: 0, first_child: at as u32, outcome: 0 };
@@ -56,7 +56,7 @@ impl Tree {
         };
         let (mut tables, mut outcomes) =
             (FxHashMap::<Question, (u32, u32)>::default(), FxHashMap::<Vec<u64>, u32>::default());
-        let mut fight = Fight::new(board, Branching::default(), Silent);
+        let mut fight = Fight::new(encounter, Branching::default());
         let budget = (trials / 25).min(MOST_LEAVES);
         for _ in 0..budget {
             fight.play();
@@ -114,10 +114,10 @@ impl Tree {
 
     /// The outcome of the trial in each lane.
     #[inline(always)]
-    pub fn walk(&self, cup: &Cup, faces: &mut Faces) -> Lanes {
+    pub fn walk(&self, dice: &LaneDice, faces: &mut Faces) -> Lanes {
         let mut way: Lanes = [0; LANES];
         for (faces, &(slot, sides)) in faces.0[1..].iter_mut().zip(&self.rolls) {
-            *faces = cup.throw(|_| slot).pick(|_| slot.is_twin(), |_| sides);
+            *faces = dice.throw(|_| slot).pick(|_| slot.is_twin(), |_| sides);
             way = lanes(|lane| way[lane].wrapping_mul(sides).wrapping_add(faces[lane]));
         }
         if self.flat.is_empty() { self.follow(faces) } else { self.look_up(&way) }

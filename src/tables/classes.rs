@@ -28,6 +28,8 @@ pub struct Class {
     pub first_spell_initiative: i32,
     pub backstabs: bool,
     pub turns_undead: bool,
+    /// Unless ordered forward, it strikes only those who reach it.
+    pub stays_back: bool,
 }
 
 impl Class {

@@ -14,6 +14,8 @@ pub struct Spell {
     pub level: u8,
     pub name: String,
     segments: Option<f64>,
+    /// `touch`, or game inches as a formula of `level`; none where the book sets no limit.
+    pub range: Option<String>,
     /// The spell that this one is the reverse of.
     #[serde(skip)]
     pub reverses: Option<String>,

@@ -49,6 +49,8 @@ pub struct Weapon {
     /// By the DMG's wording, which takes in every spiked pole arm.
     pub set_broad: SetAgainst,
     pub lance: bool,
+    /// A spear or pole arm, which can strike from the row behind.
+    pub second_row: bool,
     pub against_armour: AgainstArmour,
 }
 

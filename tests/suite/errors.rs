@@ -26,6 +26,8 @@ fn each_slip_in_a_scenario_is_pointed_at() {
         ("speed = 3\naction = 'charge'", &["line 5", "already within reach"]),
         ("action = 'shoot'", &["no missile weapon"]),
         ("statblock = 'a fine day'", &["line 4"]),
+        ("[[trait]]\nname = 'x'\nagainst = 'person'\nstate = 'helpless'", &["line 7", "some kinds"]),
+        ("[[trait]]\nname = 'x'\ntrigger = 'hitting'\ndamage = 1\nduration = 2", &["line 8", "no condition"]),
         ("monster = 'gnol'", &["\"gnoll\""]),
         ("wepon = 1\ndex = 25\nclass = 'figther'", &["line 4", "line 5", "line 6", "\"fighter\""]),
     ];
@@ -34,6 +36,11 @@ fn each_slip_in_a_scenario_is_pointed_at() {
         desk.write("s.toml", format!("[[combatant]]\nname = 'Hero'\nside = 'A'\n{fields}\n{FOE}"));
         assert_mentions(&desk.refused("run s.toml"), wanted);
     }
+    desk.write(
+        "s.toml",
+        format!("[[combatant]]\nside = 'A'\n{FOE}\n[[trait]]\nname = 'x'\nagainst = 'wepon'\ntakes = 'half'"),
+    );
+    assert_mentions(&desk.run("explain s.toml"), &["nothing counts as \"wepon\"", "\"weapon\""]);
     desk.write("s.toml", FOE);
     assert_mentions(&desk.refused("run s.toml"), &["line 3", "only one side"]);
     desk.write("s.toml", "#".repeat(1_000_001));

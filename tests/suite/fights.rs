@@ -88,6 +88,7 @@ fn a_thousand_a_side_fight_to_an_end() {
 
 /// Two hirelings each hold on 50 - 5 for the quarter lost - 10 for the dead friend - 10 for having
 /// killed nobody. The first deserts 6 times in 10, and then the second, at 25 worse, cannot hold.
+/// Which of them checks first is by lot.
 #[test]
 fn a_desertion_tells_on_the_next_to_check() {
     let text = "morale = true\ncombatant = [\
@@ -95,6 +96,7 @@ fn a_desertion_tells_on_the_next_to_check() {
         { name = 'Victim', side = 'B', hp = 1, role = 'player' }, { name = 'Master', side = 'B', hp = 1, role = 'player' },\
         { name = 'First', side = 'B', hp = 1, role = 'hireling' }, { name = 'Second', side = 'B', hp = 1, role = 'hireling' }]";
     let results = exactly(crate::support::study(text));
-    assert!((value(&results, Metric::Morale, "First") - 0.25).abs() < 1e-12);
-    assert!((value(&results, Metric::Morale, "Second") - 0.4 * 0.25).abs() < 1e-12);
+    for hireling in ["First", "Second"] {
+        assert!((value(&results, Metric::Morale, hireling) - (0.25 + 0.4 * 0.25) / 2.0).abs() < 1e-12);
+    }
 }

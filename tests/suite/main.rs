@@ -1,5 +1,6 @@
 //! The tests that see the crate as its users do. They are one program, since linking is slow.
 
+mod battlefield;
 mod command_line;
 mod errors;
 mod fights;
@@ -10,4 +11,5 @@ mod properties;
 mod reports;
 mod statistics;
 mod support;
+mod worked_cases;
 mod worked_rounds;

@@ -2,23 +2,11 @@
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::{Config, RngSeed};
-use speedfactor::{Draft, Entry, Error, Format, Layout, Method, Replay, Ruleset, Study};
+use speedfactor::{Draft, Entry, Error, Format, Layout, Method, Metric, Replay, Ruleset, Study};
 
-use crate::support::{agrees, rulesets, sampled, study};
+use crate::support::{agrees, config, count_checks, duel, rulesets, sampled, study, value};
 
-fn config(cases: u32) -> Config {
-    let cases = std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok()).unwrap_or(cases);
-    Config {
-        cases,
-        rng_seed: RngSeed::Fixed(1979),
-        failure_persistence: None,
-        max_shrink_iters: 200,
-        ..Config::default()
-    }
-}
-
-const KITS: &[&str] = &[
+pub const KITS: &[&str] = &[
     "weapon = 'dagger'",
     "weapon = 'awl pike'",
     "weapon = 'two-handed sword', attacks = '3/2'",
@@ -156,51 +144,78 @@ proptest! {
         let replay = study(&fight.text([0, 1], false)).explain_dice(&dice, None).unwrap();
         check_order(&replay, fight.top.rsplit(' ').next().unwrap().parse().unwrap())?;
     }
+}
 
-    #[test]
-    fn nobody_acts_after_falling(mut fight in fights(3, &["", ", count = 5", ", role = 'hireling'"]), trial in 1..1000_u64) {
-        fight.top += "\nrounds = 12\nsurprise = true\nmorale = true";
-        let replay = study(&fight.text([0, 1], false)).explain_trial(trial).unwrap();
-        let (mut fallen, mut now) = (Vec::<(String, u32)>::new(), 0);
-        for entry in &replay.entries {
-            match entry {
-                Entry::Act(act) => {
-                    now = act.order;
-                    prop_assert!(!fallen.iter().any(|(name, when)| *name == act.actor && *when < now), "{act:?}");
-                }
-                Entry::Remark { text, .. } => {
-                    fallen.retain(|(name, when)| !(text.starts_with(&format!("{name} is healed")) && *when == now));
-                    fallen.extend(text.strip_suffix(" falls.").and_then(|text| text.rsplit("; ").next()).map(|name| (name.to_owned(), now)));
-                }
-                _ => {}
-            }
+#[test]
+fn sampling_agrees_with_counting() {
+    let tops = select(&["", "rounds = 2", "surprise = true", "morale = true", "rounds = 3"][..]);
+    let compared = count_checks(120, (fights(2, &[", hp = 2", ", hp = 4"]), tops), |(mut fight, top)| {
+        fight.top += &format!("\n{top}");
+        fight.sides[1].truncate(1);
+        fight.sides[0].truncate(if top.is_empty() { 2 } else { 1 });
+        let study = study(&fight.text([0, 1], false)).set("rules.surprise.missile_rate", "0.5").unwrap();
+        let Ok(counted) = study.clone().method(Method::Exact).run() else { return Ok(0) };
+        let played = sampled(study, 20_000);
+        prop_assert_eq!(played.rows().len(), counted.rows().len());
+        for (row, truth) in played.rows().iter().zip(counted.rows()) {
+            prop_assert!(agrees(row, truth.estimate.value), "{row:?} against {truth:?}");
         }
-    }
+        Ok(1)
+    });
+    assert!(compared >= 90, "only {compared} of 120 fights could be counted");
+}
+
+#[test]
+fn shortcuts_change_no_tally() {
+    let tops = select(&["", "rounds = 2", "rounds = 30", "rounds = 30\nmorale = true", "surprise = true"][..]);
+    count_checks(150, (fights(2, &["", "", ", count = 3"]), tops), |(mut fight, top)| {
+        fight.top += &format!("\n{top}");
+        let study = study(&fight.text([0, 1], false));
+        let [quick, plain] = [study.clone(), study.without_shortcuts()].map(|study| sampled(study, 3000));
+        prop_assert_eq!(quick.rows(), plain.rows());
+        Ok(1)
+    });
+}
+
+#[test]
+fn a_better_armour_class_is_never_hit_more_often() {
+    let attacks = select(
+        &["weapon = 'long sword'", "missile = 'short bow'", "damage = '1d4', hd = 8", "missile = 'javelin'"][..],
+    );
+    let defenders = select(
+        &[
+            "cast = 'shield'",
+            "cast = 'shield', dex = 17",
+            "cast = 'protection from evil (cleric)'",
+            "casting_time = 5, dex = 16",
+            "weapon = 'spear', action = 'charge'",
+            "weapon = 'club', action = 'parry', str = 18",
+        ][..],
+    );
+    let cases = (select(rulesets()), select(&[15, 30][..]), attacks, defenders, -9..10);
+    let better = count_checks(300, cases, |(rules, distance, attack, defender, ac)| {
+        let damage_taken = |ac: i32| {
+            let top = format!("rules = '{rules}'\ndistance = {distance}\nrounds = 2");
+            let study = duel(&top, &format!("hp = 500, {attack}"), &format!("hp = 500, ac = {ac}, {defender}"));
+            // The same trials are played at each armour class, so chance cannot upset the order.
+            value(&sampled(study, 1000), Metric::Damage, "A")
+        };
+        let (better, worse) = (damage_taken(ac), damage_taken(ac + 1));
+        prop_assert!(better <= worse, "{better} against {worse}");
+        Ok(usize::from(better < worse))
+    });
+    assert!(better > 100, "armour class told in only {better} cases");
 }
 
 proptest! {
     #![proptest_config(config(120))]
 
     #[test]
-    fn sampling_agrees_with_counting(mut fight in fights(2, &[", hp = 2", ", hp = 4"]), top in select(&["", "rounds = 2", "surprise = true", "morale = true", "rounds = 3"][..])) {
-        fight.top += &format!("\n{top}");
-        fight.sides[1].truncate(1);
-        fight.sides[0].truncate(if top.is_empty() { 2 } else { 1 });
-        let study = study(&fight.text([0, 1], false)).set("rules.surprise.missile_rate", "0.5").unwrap();
-        if let Ok(counted) = study.clone().method(Method::Exact).run() {
-            let played = sampled(study, 20_000);
-            for (row, truth) in played.rows().iter().zip(counted.rows()) {
-                prop_assert!(agrees(row, truth.estimate.value), "{row:?} against {truth:?}");
-            }
-        }
-    }
-
-    #[test]
     fn whole_fights_end_and_can_be_told(mut fight in fights(4, &["", ", count = 9", ", target = 'weakest'", ", target = 'casters', leader = true"])) {
         fight.top += "\nrounds = 40\nsurprise = true\nmorale = true\nreaction = true";
         let results = sampled(study(&fight.text([0, 1], false)), 200);
         let share = |metric| results.rows().iter().filter(|row| row.metric == metric).map(|row| row.estimate.value).sum::<f64>();
-        prop_assert!((share(speedfactor::Metric::Wins) + share(speedfactor::Metric::Draws) - 1.0).abs() < 1e-9);
+        prop_assert!((share(Metric::Wins) + share(Metric::Draws) - 1.0).abs() < 1e-9);
         prop_assert!(results.render(Format::Markdown, &Layout::default()).unwrap().contains("of the time"));
     }
 }

@@ -122,5 +122,20 @@ fn the_chart_suits_the_shape_of_the_results() {
         assert_mentions(&desk.read("out/chart.svg"), wanted);
     }
     desk.run("explain reading-segments --dice 1,3 --out out");
-    assert_mentions(&desk.read("out/timeline.svg"), &["charges", "fireball"]);
+    assert_mentions(&desk.read("out/timeline.svg"), &["charges", "fireball", "100\u{a0}ft"]);
+}
+
+#[test]
+fn a_timeline_shows_wounds_falls_and_conditions() {
+    let study = crate::support::study(
+        "distance = 30\ncombatant = [
+          { name = 'Mage', side = 'A', class = 'magic-user', hp = 4, cast = 'magic missile', target = 'Rat', rank = 2 },
+          { name = 'Witch', side = 'A', class = 'magic-user', hp = 3, cast = 'sleep', target = 'Orc' },
+          { name = 'Rat', side = 'B', hd = 5, hp = 1, action = 'wait' },
+          { name = 'Orc', side = 'B', hd = 1, hp = 8, action = 'wait' },
+        ]",
+    );
+    let drawings = study.explain_trial(1).unwrap().timelines(&speedfactor::Layout::default()).unwrap();
+    let svg = drawings[0].picture.svg.replace('\u{a0}', " ");
+    assert_mentions(&svg, &["at 0 ft", "at 10 ft", "at 40 ft", "8 hp", "Hit points lost", "\nfalls\n", "\nasleep\n"]);
 }

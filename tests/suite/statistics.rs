@@ -63,13 +63,11 @@ fn replayed_trials_add_up_to_the_run() {
     for name in ["duel", "reading-oriental", "ambush"] {
         let replays: Vec<_> = (1..=TRIALS).map(|trial| built_in(name).explain_trial(trial).unwrap()).collect();
         let results = sampled(built_in(name), TRIALS);
-        for (nth, row) in results
-            .rows()
-            .iter()
-            .enumerate()
-            .filter(|(_, row)| matches!(row.metric, Metric::Wins | Metric::Damage | Metric::SpellDisrupted))
-        {
-            let total: u64 = replays.iter().map(|replay| replay.outcome[nth].3).sum();
+        let is_checked =
+            |row: &&speedfactor::Row| matches!(row.metric, Metric::Wins | Metric::Damage | Metric::SpellDisrupted);
+        for row in results.rows().iter().filter(is_checked) {
+            let amounts = replays.iter().flat_map(|replay| &replay.outcome);
+            let total: u64 = amounts.filter(|own| own.0 == row.metric && own.1 == row.subject).map(|own| own.3).sum();
             assert_eq!(total as f64 / TRIALS as f64, row.estimate.value, "{name}: {row:?}");
         }
         // The account is of the same trial as the figures.

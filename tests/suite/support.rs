@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
+use proptest::strategy::Strategy;
+use proptest::test_runner::{Config, RngSeed, TestCaseError, TestRunner};
 use speedfactor::{Draft, Method, Metric, Results, Row, Ruleset, Study};
 
 pub fn root() -> &'static Path {
@@ -38,6 +40,30 @@ pub fn value(results: &Results, metric: Metric, subject: &str) -> f64 {
 pub fn agrees(row: &Row, truth: f64) -> bool {
     let rare = 12.0 / row.trials.unwrap() as f64 * if row.metric.is_probability() { 1.0 } else { 20.0 };
     (row.estimate.value - truth).abs() <= 2.6 * row.estimate.margin() + rare
+}
+
+pub fn config(cases: u32) -> Config {
+    let cases = std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok()).unwrap_or(cases);
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1979),
+        failure_persistence: None,
+        max_shrink_iters: 200,
+        ..Config::default()
+    }
+}
+
+/// Runs a property, and adds up how often each case put it to the test, so that one that never does is found out.
+pub fn count_checks<S: Strategy>(
+    cases: u32,
+    inputs: S,
+    check: impl Fn(S::Value) -> Result<usize, TestCaseError>,
+) -> usize {
+    let count = std::cell::Cell::new(0);
+    let outcome =
+        TestRunner::new(config(cases)).run(&inputs, |input| check(input).map(|made| count.set(count.get() + made)));
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+    count.get()
 }
 
 /// An empty folder in which the real program is run.

@@ -11,8 +11,8 @@ pub use folder::MAY_STOP;
 use super::view::View;
 use super::{Drawing, Format, Layout, html};
 use crate::error::{Error, Result};
+use crate::report::Replay;
 use crate::results::Results;
-use crate::simulate::Replay;
 use folder::Folder;
 
 const REPORTS: [&str; 2] = ["report.html", "report.md"];

@@ -1,0 +1,218 @@
+//! The traits that an encounter can come to use, with their words turned into bits.
+
+use std::sync::Arc;
+
+use super::effects::Effects;
+use super::needs::Needs;
+use crate::error::Fault;
+use crate::formula::Formula;
+use crate::scenario::{
+    Combatant, Consequence, Effect, EffectFact, Incapacity, Modifiers, Scenario, Takes, TraitId, Trigger, Triggers,
+};
+use crate::tables::SaveKind;
+
+/// A set of kinds of creature or attack. Only those that some trait asks about have a bit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Kinds(u64);
+
+impl Kinds {
+    #[inline]
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    #[inline]
+    pub fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+/// The words that have a bit in [`Kinds`].
+#[derive(Default)]
+pub struct KindWords(Vec<String>);
+
+impl KindWords {
+    pub fn kinds(&self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Kinds {
+        let bit = |word| self.0.iter().position(|known| known == AsRef::<str>::as_ref(&word));
+        Kinds(words.into_iter().filter_map(bit).fold(0, |bits, bit| bits | 1 << bit))
+    }
+}
+
+pub struct Reaction {
+    pub trigger: Trigger,
+    pub when: Option<Formula>,
+    pub on_foe: bool,
+    /// Its place in the encounter's effects, by the level of the trait's owner.
+    pub effects: Vec<(u8, u32)>,
+}
+
+pub struct Part {
+    pub modifiers: Modifiers,
+    /// `None` if it holds against everything.
+    against: Option<Kinds>,
+    unless: Kinds,
+    pub reaction: Option<Reaction>,
+}
+
+impl Part {
+    #[inline]
+    pub fn holds_against(&self, kinds: Kinds) -> bool {
+        self.against.is_none_or(|against| against.meets(kinds)) && !self.unless.meets(kinds)
+    }
+
+    pub fn varies(&self) -> bool {
+        self.against.is_some() || self.unless != Kinds::default()
+    }
+}
+
+#[derive(Default)]
+pub struct Trait {
+    /// Its bit among a figure's conditions; 0 if nothing can give, end or ask for it.
+    pub bit: u64,
+    /// The conditions with any of which it has no effect.
+    pub cancelled_by: u64,
+    pub parts: Vec<Part>,
+}
+
+/// By [`TraitId`]. One that the encounter cannot come to use is left empty.
+pub struct Traits {
+    all: Vec<Trait>,
+    /// The trait that each bit of a figure's conditions stands for.
+    pub conditions: Vec<TraitId>,
+    pub words: KindWords,
+    /// Every trigger that any of them has.
+    pub triggers: Triggers,
+    pub needs: Needs,
+    /// Whether anybody can be slowed, and so act every other round.
+    pub can_slow: bool,
+}
+
+impl Traits {
+    pub fn new(scenario: &Scenario) -> Result<Self, Fault> {
+        let (used, conditions) = in_use(scenario);
+        let parts = || used.iter().flat_map(|&id| &scenario.traits[id].parts);
+        let mut words: Vec<String> =
+            parts().flat_map(|part| part.against.iter().chain(&part.unless)).cloned().collect();
+        words.sort_unstable();
+        words.dedup();
+        for (what, count) in [("conditions", conditions.len()), ("kinds that traits work against", words.len())] {
+            if count > u64::BITS as usize {
+                let cause = format!("the fight has {count} {what}, past the limit of {}", u64::BITS);
+                return Err(Fault::new(cause, "let like creatures share a [[trait]]"));
+            }
+        }
+        let all = parts().fold(Modifiers::NONE, |all, part| all.and(part.modifiers));
+        let reads_wounds = |when: &Formula| when.reads(EffectFact::FullHp as usize);
+        let reads_wounds = parts().filter_map(|part| part.reaction.as_ref()?.when.as_ref()).any(reads_wounds);
+        let starts_unable = |one: &Combatant| {
+            one.traits.iter().any(|&id| scenario.traits[id].modifiers().incapacity != Incapacity::None)
+        };
+        let mut traits = Self {
+            all: Vec::new(),
+            conditions,
+            words: KindWords(words),
+            triggers: all.triggers,
+            needs: Needs::PRELUDE
+                .when(all.triggers.has(Trigger::Start) || scenario.combatants.iter().any(starts_unable))
+                | Needs::FULL_HIT_POINTS.when(reads_wounds),
+            can_slow: all.slowed,
+        };
+        traits.all.resize_with(used.iter().max().map_or(0, |id| usize::from(id.0) + 1), Trait::default);
+        for (&id, nth) in traits.conditions.iter().zip(0..) {
+            traits.all[usize::from(id.0)].bit = 1 << nth;
+        }
+        for &id in &used {
+            traits.add(scenario, id);
+        }
+        Ok(traits)
+    }
+
+    fn add(&mut self, scenario: &Scenario, id: TraitId) {
+        let source = &scenario.traits[id];
+        let part = |part: &crate::scenario::Part| Part {
+            modifiers: part.modifiers,
+            against: (!part.against.is_empty()).then(|| self.words.kinds(&part.against)),
+            unless: self.words.kinds(&part.unless),
+            reaction: part.reaction.as_ref().map(|reaction| Reaction {
+                trigger: reaction.trigger,
+                when: reaction.when.clone(),
+                on_foe: reaction.on_foe,
+                effects: Vec::new(),
+            }),
+        };
+        self.all[usize::from(id.0)].parts = source.parts.iter().map(part).collect();
+        if let Some(other) = source.cancels {
+            for (one, other) in [(id, other), (other, id)] {
+                self.all[usize::from(one.0)].cancelled_by |= self[other].bit;
+            }
+        }
+    }
+
+    /// Whether anyone could come to be proof against an attack of these kinds.
+    pub fn can_ward_off(&self, kinds: Kinds) -> bool {
+        let mut parts = self.all.iter().flat_map(|own| &own.parts);
+        parts.any(|part| part.modifiers.takes == Takes::Nothing && part.holds_against(kinds))
+    }
+
+    /// Works out each reaction's effect for every level at which anyone could have it, and gives
+    /// every effect the bits of its conditions.
+    pub fn add_effects(&mut self, scenario: &Scenario, effects: &mut Effects) {
+        for (own, id) in self.all.iter_mut().zip((0..).map(TraitId)) {
+            for (part, source) in own.parts.iter_mut().zip(&scenario.traits[id].parts) {
+                let Some((reaction, source)) = part.reaction.as_mut().zip(source.reaction.as_ref()) else { continue };
+                let owners = scenario.combatants.iter().filter(|one| own.bit != 0 || one.traits.contains(&id));
+                let mut levels: Vec<u8> = owners.map(|one| one.level).collect();
+                levels.sort_unstable();
+                levels.dedup();
+                let name = &scenario.traits[id].name;
+                let kinds = self.words.kinds(&source.effect.kinds);
+                let add = |level| (level, effects.add(name, &source.effect, level, SaveKind::Spell, kinds));
+                reaction.effects = levels.into_iter().map(add).collect();
+            }
+        }
+        for effect in &mut effects.all {
+            effect.condition = effect.rule.condition().map_or(0, |which| self[which].bit);
+            effect.stopped_by = effect.rule.stopped_by.map_or(0, |which| self[which].bit);
+        }
+    }
+}
+
+impl std::ops::Index<TraitId> for Traits {
+    type Output = Trait;
+
+    #[inline]
+    fn index(&self, id: TraitId) -> &Trait {
+        &self.all[usize::from(id.0)]
+    }
+}
+
+/// The traits that anyone has or can be given, and those of them that anything names.
+fn in_use(scenario: &Scenario) -> (Vec<TraitId>, Vec<TraitId>) {
+    fn named(effect: &Arc<Effect>) -> impl Iterator<Item = TraitId> {
+        let of_consequence = |consequence: &Consequence| match consequence {
+            Consequence::Condition { which, .. } | Consequence::Ends(which) => Some(*which),
+            Consequence::Damage(_) | Consequence::Healing(_) | Consequence::Lingering(_) => None,
+        };
+        effect.consequences.iter().filter_map(of_consequence).chain(effect.stopped_by)
+    }
+    let magic = scenario.combatants.iter().flat_map(|one| &one.magic).filter_map(|magic| magic.delivery.as_ref());
+    let mut conditions: Vec<TraitId> = magic.flat_map(|delivery| named(&delivery.effect)).collect();
+    let own = scenario.combatants.iter().flat_map(|one| &one.traits);
+    let mut unseen: Vec<TraitId> = own.chain(&conditions).copied().collect();
+    let mut used = Vec::new();
+    while let Some(id) = unseen.pop() {
+        if used.contains(&id) {
+            continue;
+        }
+        used.push(id);
+        let source = &scenario.traits[id];
+        let reactions = source.parts.iter().flat_map(|part| &part.reaction);
+        let pair = source.cancels.into_iter().flat_map(|other| [id, other]);
+        let more: Vec<TraitId> = reactions.flat_map(|reaction| named(&reaction.effect)).chain(pair).collect();
+        conditions.extend(&more);
+        unseen.extend(more);
+    }
+    conditions.sort_unstable();
+    conditions.dedup();
+    (used, conditions)
+}

@@ -1,0 +1,115 @@
+//! Trying a ruleset's timing clauses on a scenario before the run, so that a fault is found at once.
+
+use super::Encounter;
+use super::troop::Troop;
+use crate::engine::timing::{ActKind, Case, Stop, TimingCache, TimingKey};
+use crate::error::Fault;
+use crate::rules::Activity;
+use crate::scenario::Action;
+use crate::sides::Side;
+
+/// The most cases tried before the run. Any beyond them are still caught as they come up.
+const MOST_CASES: usize = 200_000;
+
+/// Whether, between two alike, the clauses favour the die that `wins` says is the worse.
+pub fn loser_goes_first(encounter: &Encounter) -> bool {
+    let initiative = &encounter.rules.options.initiative;
+    let Some(key) = encounter.troops.iter().find_map(|troop| Some(troop.melee.as_ref()?.key)) else {
+        return false;
+    };
+    let [low, high] = [initiative.die.least(), initiative.die.most()].map(|die| die as u8);
+    let mut timings = TimingCache::default();
+    let [low, high] = [[low, high], [high, low]].map(|dice| {
+        let plan = timings.work_out(encounter, Case::new(key, key, dice, 1), &[]).ok()?;
+        let act = timings.acts.get(plan.first as usize).filter(|act| act.kind == ActKind::Blow)?;
+        Some(timings.moments.get(act.moment).clone())
+    });
+    low.zip(high).is_some_and(|(low, high)| if initiative.low_wins { high < low } else { low < high })
+}
+
+/// Every key that a troop could take up.
+fn keys(encounter: &Encounter, troop: &Troop) -> Vec<TimingKey> {
+    let (mut keys, modifiers) = (Vec::new(), &encounter.start[troop.members.start].modifiers);
+    for weapon in troop.melee.iter().chain(&troop.missile) {
+        for round in 1..=encounter.last_round.min(4) {
+            let key = weapon.key.with_routines(weapon.routines.in_round(round, modifiers) * weapon.timed_as);
+            keys.push(key);
+            if key.activity() == Activity::Blow && !encounter.starts_in_reach() {
+                let arriving = |contact| [false, true].map(|charge| key.with_contact(contact).with_charge(charge));
+                keys.extend((1..=10).flat_map(arriving));
+            }
+        }
+    }
+    for castable in &troop.magic {
+        let time = castable.time.roll();
+        keys.extend((time.least()..=time.most()).map(|time| castable.key.with_time(time as u16)));
+    }
+    if troop.orders.actions.contains(&Action::Turn) {
+        keys.push(TimingKey::new(troop.idle_key.profile(), Activity::Turning));
+    }
+    if keys.is_empty() {
+        keys.push(troop.idle_key);
+    }
+    let delay = troop.orders.delays.first().copied().unwrap_or(0);
+    keys.into_iter().map(|key| key.with_delay(delay).with_pace(modifiers)).collect()
+}
+
+/// Works out the timing for every pair of keys and every fall of the dice.
+pub fn try_every_case(encounter: &Encounter) -> Result<(), Fault> {
+    let [first, second] = Side::BOTH.map(|side| {
+        let own =
+            encounter.troops.iter().zip(&encounter.scenario.combatants).filter(|(_, combatant)| combatant.side == side);
+        let mut all: Vec<TimingKey> = own.flat_map(|(troop, _)| keys(encounter, troop)).collect();
+        all.sort_unstable_by_key(|key| key.bits());
+        all.dedup();
+        all
+    });
+    let rules = &encounter.rules.options.initiative;
+    let faces = rules.die.least() as u8..=rules.die.most() as u8;
+    let dice: Vec<(u8, u8)> = faces
+        .clone()
+        .flat_map(|own| faces.clone().map(move |foe| (own, foe)))
+        .filter(|(own, foe)| own != foe || !rules.reroll_ties)
+        .collect();
+    let (mut timings, mut budget) = (TimingCache::default(), MOST_CASES);
+    for round in 1..=encounter.last_round.min(encounter.rules.timing.last_distinct_round + 1) {
+        for (one, other) in
+            first.iter().flat_map(|one| second.iter().flat_map(move |other| [(one, other), (other, one)]))
+        {
+            for &(own, foe) in &dice {
+                let case = Case::new(*one, *other, [own, foe], round);
+                try_case(encounter, &mut timings, case, &mut Vec::new(), &mut budget)?;
+                if !encounter.starts_in_reach() && one.activity() == Activity::Blow && one.contact() == 0 {
+                    try_case(encounter, &mut timings, Case { movement: true, ..case }, &mut Vec::new(), &mut budget)?;
+                }
+            }
+            if budget == 0 {
+                return Ok(());
+            }
+        }
+    }
+    Ok(())
+}
+
+fn try_case(
+    encounter: &Encounter,
+    timings: &mut TimingCache,
+    case: Case,
+    rolls: &mut Vec<(u32, i32)>,
+    budget: &mut usize,
+) -> Result<(), Fault> {
+    if *budget == 0 || rolls.len() > 3 {
+        return Ok(());
+    }
+    *budget -= 1;
+    match timings.work_out(encounter, case, rolls) {
+        Ok(_) => Ok(()),
+        Err(Stop::Fault(fault)) => Err(fault),
+        Err(Stop::NeedsDie { nth, sides }) => (1..=sides as i32).try_for_each(|face| {
+            rolls.push((nth, face));
+            let tried = try_case(encounter, timings, case, rolls, budget);
+            rolls.pop();
+            tried
+        }),
+    }
+}

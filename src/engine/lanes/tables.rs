@@ -1,0 +1,322 @@
+//! The tables that a brawl is played from, all filled in by asking the plain rules.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
+use crate::engine::compile::{Attack, Needs, Troop};
+use crate::engine::rules::attack::{self, Edge};
+use crate::engine::rules::melee::{self, ROOM};
+use crate::engine::state::{Figure, REACH};
+use crate::engine::timing::{Case, TimingCache, TimingKey};
+use crate::engine::{Act, Approach, Encounter, Id, Intent, State, View};
+use crate::rules::{Activity, Fact};
+use crate::scenario::Aim;
+use crate::sides::{BySide, Side};
+
+/// What an encounter may need and still be played in lanes once it has come down to a brawl.
+const SUPPORTED: Needs = Needs::PRELUDE
+    .and(Needs::CROWD)
+    .and(Needs::MELEE_LINKS)
+    .and(Needs::CHANGING_WEAPONS)
+    .and(Needs::WEAKEST)
+    .and(Needs::FULL_HIT_POINTS);
+
+/// A lane's work grows with the square of the figures, and with their blows. Past these, and past
+/// tables that take longer to fill than they save, the plain engine is the quicker.
+const MOST_FIGURES: usize = 16;
+const MOST_BLOWS: usize = 48;
+const MOST_CELLS: u32 = 100_000;
+const MOST_CASES: usize = 20_000;
+const MOST_RANKS: usize = 2_000;
+
+// A rank has 11 bits in a packed attack, and a lane keeps the fallen as bits of one number.
+const _: () = assert!(MOST_RANKS < 1 << 11 && MOST_FIGURES <= u32::BITS as usize);
+
+/// One attack by one troop on another, on one fall of the dice, packed so that a lane fetches it whole.
+#[derive(Clone, Copy)]
+pub struct PackedAttack(u64);
+
+impl PackedAttack {
+    pub const NONE: Self = Self(1 << 48);
+
+    fn new(needed: i32, damage: u16, ways: u16) -> Self {
+        Self((needed.clamp(0, 21) as u64) << 27 | u64::from(damage) << 32 | u64::from(ways) << 48)
+    }
+
+    fn timed(self, rank: u32, nth: u32) -> Self {
+        Self(self.0 | u64::from(rank + 1) << 16 | u64::from(nth))
+    }
+
+    /// Which of the actor's dice it uses.
+    #[inline(always)]
+    pub fn nth(self) -> u32 {
+        self.0 as u32 & 0xffff
+    }
+
+    /// Counted from 1; 0 where there is no such attack.
+    #[inline(always)]
+    pub fn rank(self) -> u32 {
+        self.0 as u32 >> 16 & 0x7ff
+    }
+
+    #[inline(always)]
+    pub fn needed(self) -> u32 {
+        self.0 as u32 >> 27
+    }
+
+    /// Where its damage starts in [`LaneTables::damage`], which has an entry for each of its `ways`.
+    #[inline(always)]
+    pub fn damage(self) -> u32 {
+        (self.0 >> 32) as u32 & 0xffff
+    }
+
+    #[inline(always)]
+    pub fn ways(self) -> u32 {
+        (self.0 >> 48) as u32
+    }
+}
+
+/// A figure as the lanes know it. They number the figures in the order of the two lines.
+pub struct Brawler {
+    pub id: Id,
+    pub side: Side,
+    pub roller: u16,
+    /// Its troop's first row in the tables; its initiative die picks the row from there.
+    pub first_row: u32,
+    /// The most attacks that it ever makes in a round.
+    pub attacks: usize,
+    /// The one foe that it strikes at while that foe stands.
+    pub named: Option<u16>,
+    troop: usize,
+    /// Its aim, if the lanes can follow it.
+    aim: Option<Aim>,
+    /// The most room that it can take up around a foe.
+    bulk: u8,
+}
+
+impl Brawler {
+    fn new(encounter: &Encounter, id: Id, faces: u32) -> Self {
+        let (figure, start) = (&encounter.start[id], &encounter.start);
+        let troop = encounter.troop(figure);
+        let aim = troop.orders.aim(usize::MAX);
+        let named = match aim {
+            Aim::Random => Some(None),
+            Aim::Named(other) => {
+                let members = &encounter.troops[usize::from(other)].members;
+                let place = start.everyone().position(|id| id == members.start).map(|place| place as u16);
+                if start[members.start].side == figure.side {
+                    Some(None)
+                } else {
+                    Some(place).filter(|_| members.len() == 1)
+                }
+            }
+            Aim::Casters | Aim::Weakest => None,
+        };
+        let foes = encounter.scenario.on_side(figure.side.other()).filter(|_| troop.melee.is_some());
+        Self {
+            id,
+            side: figure.side,
+            roller: figure.roller,
+            first_row: u32::from(figure.troop) * faces,
+            attacks: 0,
+            named: named.flatten(),
+            troop: figure.troop.into(),
+            aim: named.map(|_| aim).filter(|_| troop.melee.is_some() || troop.missile.is_none()),
+            bulk: foes.map(|foe| melee::share(figure.size, foe.size)).max().unwrap_or(0),
+        }
+    }
+
+    /// Whether the figure has nothing left to do but strike, just as the tables have it.
+    #[inline]
+    fn only_strikes(&self, figure: &Figure, troop: &Troop, fresh: &Figure) -> bool {
+        let Some(declaration) = figure.conduct.standing else { return false };
+        let is_plain = match declaration.intent {
+            Intent::Strike(Approach::Best | Approach::Charge | Approach::Close | Approach::Hold | Approach::Set) => {
+                Some(declaration.aim) == self.aim && troop.melee.as_ref().is_some_and(|weapon| !weapon.may_be_useless)
+            }
+            Intent::Nothing => troop.melee.is_none(),
+            Intent::Strike(Approach::Sneak)
+            | Intent::GoOn
+            | Intent::Shoot
+            | Intent::Cast(_)
+            | Intent::MoveUp(_)
+            | Intent::Turn
+            | Intent::Parry
+            | Intent::Flee
+            | Intent::Parley => false,
+        };
+        is_plain && figure.conditions == fresh.conditions && figure.needs() == Needs::NONE
+    }
+}
+
+pub struct LaneTables {
+    pub brawlers: Vec<Brawler>,
+    /// Each side's places among the brawlers.
+    pub sides: BySide<Vec<u16>>,
+    /// The actor of each blow that a round may hold.
+    pub strikers: Vec<u16>,
+    /// For a figure's first attack, its second and so on: the attack by the round's place in the
+    /// period, then the actor's row, then the target's.
+    pub attacks: Vec<Vec<PackedAttack>>,
+    /// Entry 0 is a miss.
+    pub damage: Box<[u16; 1 << 16]>,
+    pub faces: u32,
+    /// Troops times faces.
+    pub width: u32,
+    pub period: u32,
+    /// The fight is never anything but a brawl.
+    pub from_the_start: bool,
+    /// Each attack of each troop on each other, without its timing.
+    untimed: Vec<Vec<Vec<PackedAttack>>>,
+    /// By figure, its place among the brawlers.
+    places: Vec<u16>,
+}
+
+impl LaneTables {
+    /// `None` if this scenario or ruleset has more to it than the lanes can play.
+    pub fn new(encounter: &Encounter) -> Option<Self> {
+        let (faces, period) = (encounter.rules.options.initiative.die.sides, u32::from(encounter.period));
+        let width = encounter.troops.len() as u32 * faces;
+        let is_small =
+            encounter.size() <= MOST_FIGURES && u64::from(width).pow(2) * u64::from(period) <= MOST_CELLS.into();
+        if !encounter.takes_shortcuts || !encounter.needs.is_within(SUPPORTED) || !is_small {
+            return None;
+        }
+        let brawlers: Vec<Brawler> = encounter.start.everyone().map(|id| Brawler::new(encounter, id, faces)).collect();
+        let mut places = vec![0; brawlers.len()];
+        brawlers.iter().zip(0..).for_each(|(brawler, place)| places[usize::from(brawler.id)] = place);
+        let mut tables = Self {
+            sides: BySide::with(|side| encounter.start.lines[side].iter().map(|&id| places[usize::from(id)]).collect()),
+            brawlers,
+            places,
+            strikers: Vec::new(),
+            attacks: Vec::new(),
+            damage: vec![0; 1 << 16].try_into().ok()?,
+            faces,
+            width,
+            period,
+            from_the_start: false,
+            untimed: Vec::new(),
+        };
+        let start = View { encounter, state: &encounter.start };
+        tables.from_the_start = !encounter.needs.has(Needs::PRELUDE) && tables.admits(start);
+        tables.weigh_attacks(start)?;
+        tables.time_attacks(encounter)?;
+        let blows = |(brawler, place): (&Brawler, u16)| std::iter::repeat_n(place, brawler.attacks);
+        tables.strikers = tables.brawlers.iter().zip(0..).flat_map(blows).collect();
+        Some(tables).filter(|tables| tables.strikers.len() <= MOST_BLOWS)
+    }
+
+    /// Whether a fight has become a brawl.
+    #[inline]
+    pub fn admits(&self, view: View) -> bool {
+        let View { encounter, state } = view;
+        let place = |id: Id| usize::from(self.places[usize::from(id)]);
+        let only_strikes =
+            |id: Id| self.brawlers[place(id)].only_strikes(&state[id], view.troop(id), &encounter.start[id]);
+        let has_room = |side| state.lines[side].iter().map(|&id| self.brawlers[place(id)].bulk).sum::<u8>() <= ROOM;
+        self.from_the_start
+            || state.lines.0.iter().all(|line| line.iter().all(|&id| self.brawlers[place(id)].aim.is_some()))
+                && state.everyone().all(only_strikes)
+                && state.round >= encounter.rules.timing.last_distinct_round
+                && state.needs() == Needs::NONE
+                && are_all_in_reach(state)
+                && state.everyone().is_sorted_by_key(place)
+                && (!encounter.needs.has(Needs::CROWD) || Side::BOTH.into_iter().all(has_room))
+    }
+
+    /// One brawler's attack on another, by the number of its dice.
+    pub fn attack(&self, actor: usize, foe: usize, nth: u32) -> PackedAttack {
+        self.untimed[self.brawlers[actor].troop][self.brawlers[foe].troop][nth as usize >> 8]
+    }
+
+    fn weigh_attacks(&mut self, view: View) -> Option<()> {
+        let (mut known, mut filled) = (FxHashMap::default(), 1);
+        let mut weigh = |id: Id, attack: &Attack, foe: Id| {
+            let odds = attack::odds(view, id, attack, foe, Edge::NONE);
+            let roll = odds.dice.roll();
+            let by_total: Vec<i32> = (roll.least()..=roll.most()).map(|total| odds.damage(total)).collect();
+            let (damage, ways) = match known.entry((roll, by_total)) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => {
+                    let start = filled;
+                    for total in odds.dice.by_way() {
+                        *self.damage.get_mut(filled)? = odds.damage(total).try_into().ok()?;
+                        filled += 1;
+                    }
+                    *new.insert((start as u16, Some((filled - start) as u16).filter(|&ways| ways > 0)?))
+                }
+            };
+            Some(PackedAttack::new(odds.needed, damage, ways))
+        };
+        for troop in &view.encounter.troops {
+            let attacks = || troop.melee.iter().flat_map(|weapon| &weapon.attacks);
+            let on =
+                |foe: &Troop| attacks().map(|attack| weigh(troop.members.start, attack, foe.members.start)).collect();
+            self.untimed.push(view.encounter.troops.iter().map(on).collect::<Option<_>>()?);
+        }
+        Some(())
+    }
+
+    fn time_attacks(&mut self, encounter: &Encounter) -> Option<()> {
+        let (faces, width) = (self.faces as usize, self.width as usize);
+        let lowest_face = encounter.rules.options.initiative.die.least() as usize;
+        let (mut state, mut timings) = (encounter.start.clone(), TimingCache::default());
+        let (mut plans, mut cases) = (FxHashMap::<Case, Vec<Act>>::default(), Vec::new());
+        for phase in 0..encounter.period {
+            state.round = encounter.period + phase;
+            let view = View { encounter, state: &state };
+            let keys = encounter.troops.iter().map(|troop| key(view, troop)).collect::<Option<Vec<TimingKey>>>()?;
+            for rows in (0..width).flat_map(|own| (0..width).map(move |other| [own, other])) {
+                let [troop, foe] = rows.map(|row| row / faces);
+                let sides = [troop, foe].map(|troop| encounter.scenario.combatants[troop].side);
+                let dice = rows.map(|row| (row % faces + lowest_face) as u8);
+                let case = Case::new(keys[troop], keys[foe], dice, encounter.rules.timing.last_distinct_round + 1);
+                let case = Some(case).filter(|case| sides[0] != sides[1] && case.own.activity() == Activity::Blow);
+                if let Some(case) = case.filter(|case| !plans.contains_key(case)) {
+                    let acts = acts(encounter, &mut timings, case)?;
+                    plans.insert(case, Some(acts).filter(|acts| plans.len() < MOST_CASES && acts.len() <= MOST_BLOWS)?);
+                }
+                cases.push((troop, foe, case));
+            }
+        }
+        if timings.moments.rank_all() > MOST_RANKS {
+            return None;
+        }
+        self.attacks = vec![vec![PackedAttack::NONE; cases.len()]; plans.values().map(Vec::len).max().unwrap_or(0)];
+        for (cell, (troop, foe, case)) in cases.into_iter().enumerate() {
+            let acts = case.map_or(&[][..], |case| &plans[&case]);
+            for (table, act) in self.attacks.iter_mut().zip(acts) {
+                table[cell] =
+                    self.untimed[troop][foe][usize::from(act.part)].timed(timings.moments.rank(act.moment), act.nth());
+            }
+            for brawler in self.brawlers.iter_mut().filter(|brawler| brawler.troop == troop) {
+                brawler.attacks = acts.len().max(brawler.attacks);
+            }
+        }
+        Some(())
+    }
+}
+
+fn are_all_in_reach(state: &State) -> bool {
+    state.lines[Side::First].iter().all(|&id| state.lines[Side::Second].iter().all(|&foe| state.gap(id, foe) <= REACH))
+}
+
+/// A troop's key in this round of a brawl. `None` if it depends on whom it strikes at.
+fn key(view: View, troop: &Troop) -> Option<TimingKey> {
+    let (id, figure) = (troop.members.start, &view.state[troop.members.start]);
+    let Some(weapon) = &troop.melee else { return Some(troop.idle_key.with_pace(&figure.modifiers)) };
+    let mut keys = view.state.lines[figure.side.other()].iter().map(|&foe| melee::blow_key(view, id, weapon, foe));
+    keys.next().filter(|&first| keys.all(|key| key == first))
+}
+
+/// A case's attacks. `None` if they roll dice, run late, or depend on who is engaged.
+fn acts(encounter: &Encounter, timings: &mut TimingCache, case: Case) -> Option<Vec<Act>> {
+    let mut acts_if = |engaged: bool| {
+        let case = Case { own: case.own.with_engaged(engaged), target: case.target.with_engaged(true), ..case };
+        let plan = timings.work_out(encounter, case, &[]).ok().filter(|plan| plan.plain)?;
+        Some(timings.acts.split_off(plan.first as usize))
+    };
+    acts_if(false).filter(|acts| !encounter.rules.timing.reads(Fact::Engaged) || acts_if(true).as_ref() == Some(acts))
+}

@@ -1,0 +1,245 @@
+//! Blows, and the attack roll (DMG 66, 70, 74).
+
+use std::hint::select_unpredictable;
+
+use super::defence::{Defence, Exposure, defence};
+use super::traits::{self, Cause};
+use super::{casting, corridor, damage, melee};
+use crate::dice::{Dice, Purpose, Slot, Total};
+use crate::engine::compile::{Attack, Encounter, Kinds};
+use crate::engine::log::{self, Event};
+use crate::engine::state::Figure;
+use crate::engine::timing::Tick;
+use crate::engine::{Act, ActKind, Fight, Id, Status, View};
+use crate::rules::{Activity, NaturalTwenty};
+use crate::scenario::{Modifiers, Takes, Trigger};
+use crate::sides::Side;
+use crate::tables::{SetAgainst, Size, needed_to_hit};
+
+/// A backstab's bonus to hit (PHB 27).
+const BACKSTAB: i32 = 4;
+
+/// What the circumstances add to an attack.
+#[derive(Clone, Copy, Debug)]
+pub struct Edge {
+    pub to_hit: i32,
+    pub damage_times: i32,
+    pub exposure: Exposure,
+}
+
+impl Edge {
+    pub const NONE: Self = Self {
+        to_hit: 0,
+        damage_times: 1,
+        exposure: Exposure { without_dexterity: false, without_shield: false, to_a_missile: false },
+    };
+}
+
+/// One attack's numbers against one target.
+pub struct Odds<'e> {
+    pub needed: i32,
+    pub dice: &'e Total,
+    pub takes: Takes,
+    kinds: Kinds,
+    bonus: i32,
+    least: i32,
+    times: i32,
+}
+
+impl Odds<'_> {
+    /// What a hit does, when the dice come to so much.
+    #[inline(always)]
+    pub fn damage(&self, rolled: i32) -> i32 {
+        damage::taken((rolled + self.bonus).max(self.least) * self.times, self.takes)
+    }
+}
+
+/// The d20 needed. A weapon's adjustment moves the armour class column; bonuses add to the die (DMG 70, 74).
+#[inline(always)]
+pub fn needed(encounter: &Encounter, base: i32, to_hit: i32, column: i32, defence: Defence) -> i32 {
+    let straight = base - defence.ac - column;
+    let needed = needed_to_hit(straight) - to_hit - defence.opening;
+    match encounter.rules.options.attacks.twenty {
+        NaturalTwenty::Plain => needed,
+        NaturalTwenty::Needed if straight > 20 => needed.max(20),
+        NaturalTwenty::Needed => needed,
+        NaturalTwenty::AlwaysHits => needed.min(20),
+    }
+}
+
+/// `modifiers` are the attacker's against this victim, and the victim's against this attack.
+#[inline(always)]
+fn odds_with<'e>(
+    encounter: &Encounter,
+    attack: &'e Attack,
+    victim: &Figure,
+    [own, theirs]: [&Modifiers; 2],
+    edge: Edge,
+) -> Odds<'e> {
+    let troop = encounter.troop(victim);
+    let column = attack.against_armour[usize::from(troop.armour_type) % attack.against_armour.len()];
+    let to_hit = attack.to_hit + edge.to_hit + i32::from(own.to_hit);
+    Odds {
+        needed: needed(encounter, attack.base, to_hit, column.into(), defence(troop, victim, theirs, edge.exposure)),
+        dice: &attack.damage[usize::from(victim.size == Size::Large)],
+        takes: theirs.takes,
+        kinds: attack.kinds,
+        bonus: own.damage.into(),
+        least: attack.least_damage,
+        times: edge.damage_times,
+    }
+}
+
+pub fn odds<'e>(view: View, attacker: Id, attack: &'e Attack, target: Id, edge: Edge) -> Odds<'e> {
+    let own = traits::against(view, attacker, view.troop(target).kinds);
+    odds_with(view.encounter, attack, &view.state[target], [&own, &traits::against(view, target, attack.kinds)], edge)
+}
+
+#[inline(always)]
+pub fn blow(fight: &mut Fight<impl Dice>, act: &Act) {
+    let figure = &fight.state[act.actor];
+    let Some(weapon) = &fight.encounter.troop(figure).melee else { return };
+    let attack = &weapon.attacks[usize::from(act.part)];
+    if has_an_edge(figure) | (fight.state[act.target].vitals.stops_at < act.tick) {
+        return blow_with_care(fight, act, attack);
+    }
+    log::tell_act(fight, act, Some(act.target));
+    roll(fight, act, act.target, fight.slot(Purpose::Attack, act.actor, act.nth()), attack, Edge::NONE);
+}
+
+#[inline]
+fn has_an_edge(figure: &Figure) -> bool {
+    figure.place.charging | figure.conduct.key.set() | figure.turn.backstabs | figure.modifiers.unseen
+}
+
+#[inline(never)]
+fn blow_with_care(fight: &mut Fight<impl Dice>, act: &Act, attack: &Attack) {
+    let is_late = fight.state[act.target].vitals.stops_at < act.tick;
+    let Some(target) = (if is_late { target_of_a_late_blow(fight, act) } else { Some(act.target) }) else { return };
+    log::tell_act(fight, act, Some(target));
+    let edge = edge(fight, act, target);
+    roll(fight, act, target, fight.slot(Purpose::Attack, act.actor, act.nth()), attack, edge);
+}
+
+/// For a blow whose target has been stopped at an earlier moment.
+#[inline]
+fn target_of_a_late_blow(fight: &mut Fight<impl Dice>, act: &Act) -> Option<Id> {
+    let (view, foe) = (fight.view(), &fight.state[act.target]);
+    let is_still_meant = match foe.vitals.status {
+        _ if foe.stands_at(act.tick) => view.state.gap(act.actor, act.target) <= corridor::reach(view, act.actor),
+        Status::Helpless => foe.vitals.out_at < Tick::new(view.state.beat, 0),
+        _ => false,
+    };
+    if is_still_meant {
+        return Some(act.target);
+    }
+    let other = melee::other_foe(fight, act)?;
+    // A sweep is for the weak alone: a stronger foe takes no more than the usual routines.
+    let (view, figure) = (fight.view(), &fight.state[act.actor]);
+    let usual = || {
+        view.troop(act.actor)
+            .melee
+            .as_ref()
+            .map_or(0, |weapon| weapon.routines.in_round(melee::round_for_rates(view), &figure.modifiers))
+    };
+    let is_extra = figure.conduct.key.sweep() && u32::from(act.pass) > usual();
+    Some(other).filter(|&other| !is_extra || view.troop(other).is_swept)
+}
+
+/// Charges, set weapons and backstabs, which tell on the first routine only (DMG 66, PHB 27).
+#[inline]
+fn edge(fight: &mut Fight<impl Dice>, act: &Act, target: Id) -> Edge {
+    let (troop, figure, foe) = (fight.troop(act.actor), &fight.state[act.actor], &fight.state[target]);
+    let mut edge = Edge::NONE;
+    if figure.place.charging && act.pass == 1 {
+        edge.to_hit = fight.encounter.rules.options.charge.to_hit;
+        edge.damage_times = 1 + i32::from(troop.has_lance);
+    }
+    if figure.conduct.key.set() && foe.place.charging && act.pass == 1 {
+        edge.damage_times = 1 + i32::from(troop.set_against == SetAgainst::Always || foe.size == Size::Large);
+    }
+    if troop.backstab > 0 && (figure.modifiers.unseen || figure.turn.backstabs && !figure.conduct.has_backstabbed) {
+        let exposure = Exposure { without_dexterity: true, without_shield: true, to_a_missile: false };
+        edge = Edge { to_hit: BACKSTAB, damage_times: troop.backstab, exposure };
+        fight.state[act.actor].conduct.has_backstabbed = true;
+        fight.tell(|_| Event::Backstabs { to_hit: BACKSTAB, times: troop.backstab });
+    }
+    edge
+}
+
+/// Rolls one attack by an act's actor, and applies what comes of it.
+#[inline(always)]
+pub fn roll(fight: &mut Fight<impl Dice>, act: &Act, target: Id, slot: Slot, attack: &Attack, edge: Edge) {
+    let (attacker, victim) = (&fight.state[act.actor], &fight.state[target]);
+    let is_intricate = attacker.modifiers.is_intricate() | victim.modifiers.is_intricate();
+    if is_intricate | victim.magic.casting.is_some() | !victim.stands_at(act.tick) | fight.harmless {
+        return roll_with_care(fight, &Act { target, ..*act }, slot, attack, edge);
+    }
+    let odds = odds_with(fight.encounter, attack, victim, [&attacker.modifiers, &victim.modifiers], edge);
+    throw(fight, act, target, slot, &odds);
+}
+
+/// The d20 and the damage. Gives the damage of a hit.
+#[inline(always)]
+fn throw(fight: &mut Fight<impl Dice>, act: &Act, target: Id, slot: Slot, odds: &Odds) -> Option<i32> {
+    let (check, rolled) = fight.dice.attack(slot, odds.needed, odds.dice);
+    fight.tell(|_| Event::AttackRoll { needed: odds.needed, check });
+    // Whether an attack hits is what cannot be predicted, so a miss is a wound of nothing.
+    let points = select_unpredictable(check.made, odds.damage(rolled), 0);
+    damage::apply(fight, target, Cause::new(act, act.actor, points).of_kinds(odds.kinds));
+    check.made.then_some(points)
+}
+
+/// For an attack on a caster or the helpless, or where traits have a say.
+#[inline(never)]
+fn roll_with_care(fight: &mut Fight<impl Dice>, act: &Act, slot: Slot, attack: &Attack, mut edge: Edge) {
+    let Act { actor, target, .. } = *act;
+    edge.exposure.without_dexterity |= casting::is_rapt(fight.view(), target, act);
+    let odds = odds(fight.view(), actor, attack, target, edge);
+    if odds.takes != Takes::Nothing {
+        casting::threaten(fight, target, act);
+    }
+    if fight.harmless {
+        return;
+    }
+    traits::fire(fight, Trigger::Attacking, actor, Cause::new(act, target, 0));
+    let hit = if odds.takes == Takes::Nothing {
+        fight.tell(|_| Event::Unharmed { figure: target });
+        None
+    } else if fight.state[target].stands_at(act.tick) {
+        throw(fight, act, target, slot, &odds)
+    } else {
+        // The helpless are hit without a roll, for full damage (DMG 70).
+        fight.tell(|_| Event::HitsTheHelpless { target });
+        let points = odds.damage(odds.dice.roll().most());
+        damage::apply(fight, target, Cause::new(act, actor, points).of_kinds(attack.kinds));
+        Some(points)
+    };
+    if let Some(points) = hit {
+        casting::disturb(fight, target, act, points, true);
+        traits::fire(fight, Trigger::Hitting, actor, Cause::new(act, target, points));
+        traits::fire(fight, Trigger::BeingHit, target, Cause::new(act, actor, points).of_kinds(attack.kinds));
+    }
+}
+
+/// Everyone striking at one who has just turned to run gets a free routine (DMG 70).
+pub fn parting_blows(fight: &mut Fight<impl Dice>, strikers: Side, now: &Act, runs: impl Fn(View, Id) -> bool) {
+    let rules = &fight.encounter.rules.options.attacks;
+    let exposure =
+        Exposure { without_dexterity: rules.parting_ignores_dexterity, without_shield: true, to_a_missile: false };
+    let edge = Edge { to_hit: rules.parting_to_hit, damage_times: 1, exposure };
+    for nth in 0..fight.state.sides[strikers].active {
+        let actor = fight.state.lines[strikers][nth];
+        let figure = &fight.state[actor];
+        let (key, target) = (figure.conduct.key, figure.conduct.target);
+        // Those who run at this same moment have no blow to spare.
+        let is_able = key.activity() == Activity::Blow && figure.turn.placed && figure.vitals.stops_at > now.tick;
+        let has_met = key.contact() == 0 || now.kind == ActKind::Interval;
+        let weapon = fight.troop(actor).melee.as_ref().filter(|_| is_able && has_met && runs(fight.view(), target));
+        for (attack, part) in weapon.iter().flat_map(|weapon| &weapon.attacks).zip(0..) {
+            fight.tell(|_| Event::PartingBlow { actor, target });
+            let act = Act { tick: now.tick, part, ..Act::untimed(ActKind::Blow, actor, target) };
+            roll_with_care(fight, &act, fight.slot(Purpose::PartingBlow, actor, part.into()), attack, edge);
+        }
+    }
+}

@@ -1,0 +1,253 @@
+//! The start of a round: each figure declares, and takes up what it has declared.
+
+use super::{casting, corridor, melee, missiles, movement, round_end, traits};
+use crate::dice::{Dice, Purpose};
+use crate::engine::compile::{Needs, Weapon};
+use crate::engine::log::{Event, Position};
+use crate::engine::state::{Conduct, FOOT, Routine};
+use crate::engine::tactics::{self, Approach, Declaration, Intent, Reason};
+use crate::engine::timing::TimingKey;
+use crate::engine::{ActKind, Fight, Id, Inches, Status, View};
+use crate::rules::Activity;
+use crate::scenario::Trigger;
+use crate::sides::Side;
+
+pub fn declare(fight: &mut Fight<impl Dice>) {
+    fight.tell(|view| {
+        let position = |(figure, id): (&crate::engine::state::Figure, Id)| Position {
+            figure: id,
+            place: figure.place.at,
+            hp: figure.vitals.hp,
+            status: figure.vitals.status,
+        };
+        let all = view.state.figures.iter().zip(0..).map(position);
+        Event::Positions(all.filter(|own| matches!(own.status, Status::Standing | Status::Helpless)).collect())
+    });
+    fight.scratch.acting.clear();
+    fight.pools.forget();
+    if fight.encounter.traits.triggers.has(Trigger::Declaring) {
+        traits::fire_for_all(fight, Trigger::Declaring);
+        round_end::close_ranks(fight);
+        if fight.state.is_decided() {
+            return;
+        }
+    }
+    let mut first = Side::First;
+    if fight.encounter.needs.has(Needs::CROWD | Needs::CORRIDOR) {
+        corridor::form_rows(fight);
+        first = first_to_take_places(fight);
+    }
+    declare_side(fight, first);
+    declare_side(fight, first.other());
+    if !fight.scratch.archers.is_empty() {
+        declare_archers(fight);
+    }
+}
+
+/// The more crowded side takes its places first, so that the other knows who is within its reach.
+fn first_to_take_places(fight: &mut Fight<impl Dice>) -> Side {
+    let state = &fight.state;
+    let [one, other] =
+        Side::BOTH.map(|side| (state.sides[side].active < state.lines[side].len(), state.lines[side].len()));
+    let first = match one.cmp(&other) {
+        std::cmp::Ordering::Equal => fight.dice.pick(fight.slot(Purpose::Lot, 0, 0), 2) as usize,
+        order => order.is_lt().into(),
+    };
+    let second = Side::BOTH[first].other();
+    fight.state.sides[second].active = fight.state.lines[second].len();
+    Side::BOTH[first]
+}
+
+/// Strikers take their places in the order of the line. Those who find no room anywhere go to the
+/// back of it, and step up as places fall empty.
+#[inline(never)]
+fn declare_side(fight: &mut Fight<impl Dice>, side: Side) {
+    let mut asked = 0;
+    let (mut active, all) = (fight.state.sides[side].active, fight.state.lines[side].len());
+    loop {
+        while let Some(id) = melee::take_places_by_routine(fight, side, &mut asked, active) {
+            declare_one(fight, id);
+        }
+        if !fight.scratch.unplaced.is_empty() {
+            melee::look_further(fight);
+        }
+        if !fight.scratch.waiting.is_empty() {
+            return send_to_the_back(fight, side, asked);
+        }
+        if active == all {
+            fight.state.sides[side].active = all;
+            return;
+        }
+        active += 1;
+    }
+}
+
+#[inline]
+fn send_to_the_back(fight: &mut Fight<impl Dice>, side: Side, asked: usize) {
+    let (line, waiting) = (&mut fight.state.lines[side], &mut fight.scratch.waiting);
+    let active = asked - waiting.len();
+    if line[active] != waiting[0] {
+        let (mut next_waiting, mut kept) = (waiting.iter().peekable(), 0);
+        for nth in 0..asked {
+            line[kept] = line[nth];
+            kept += usize::from(next_waiting.next_if_eq(&&line[nth]).is_none());
+        }
+        line[active..asked].copy_from_slice(waiting);
+    }
+    waiting.clear();
+    fight.state.sides[side].active = active;
+}
+
+#[inline(always)]
+fn declare_one(fight: &mut Fight<impl Dice>, id: Id) {
+    match fight.state[id].conduct.routine {
+        Routine::Shoots => fight.scratch.archers.push(id),
+        Routine::Strikes | Routine::None => declare_afresh(fight, id),
+    }
+}
+
+#[inline(never)]
+fn declare_afresh(fight: &mut Fight<impl Dice>, id: Id) {
+    let declaration = declaration_of(fight.view(), id);
+    let may_shoot = match declaration.intent {
+        Intent::Shoot => true,
+        Intent::Strike(_) => !declaration.stands && tactics::looks_before_declaring(fight.view(), id),
+        _ => false,
+    };
+    if may_shoot { fight.scratch.archers.push(id) } else { take_up(fight, id, declaration) }
+}
+
+#[inline]
+fn declaration_of(view: View, id: Id) -> Declaration {
+    view.state[id]
+        .conduct
+        .standing
+        .filter(|_| view.encounter.takes_shortcuts)
+        .unwrap_or_else(|| tactics::declare(view, id))
+}
+
+/// Archers declare when they can see who is in melee, and all before any of them joins it.
+#[inline(never)]
+fn declare_archers(fight: &mut Fight<impl Dice>) {
+    let mut swordsmen = Vec::new();
+    for nth in 0..fight.scratch.archers.len() {
+        let id = fight.scratch.archers[nth];
+        if fight.state[id].conduct.routine == Routine::Shoots && missiles::shoot_by_routine(fight, id) {
+            continue;
+        }
+        match declaration_of(fight.view(), id) {
+            declaration @ Declaration { intent: Intent::Strike(_), .. } => swordsmen.push((id, declaration)),
+            declaration => take_up(fight, id, declaration),
+        }
+    }
+    fight.scratch.archers.clear();
+    if !swordsmen.is_empty() {
+        swordsmen.into_iter().for_each(|(id, declaration)| take_up(fight, id, declaration));
+        melee::look_further(fight);
+        fight.scratch.waiting.clear();
+    }
+}
+
+/// A figure's conduct once it has declared: the declaration is kept if it stands.
+pub fn with_declaration(view: View, id: Id, declaration: Declaration) -> Conduct {
+    let (figure, troop) = (&view.state[id], view.troop(id));
+    let mut conduct =
+        Conduct { standing: Some(declaration).filter(|own| own.stands), routine: Routine::None, ..figure.conduct };
+    let (routine, weapon) = match declaration.intent {
+        Intent::Strike(Approach::Best | Approach::Charge | Approach::Close | Approach::Hold)
+            if troop.sweep.is_none() =>
+        {
+            (Routine::Strikes, &troop.melee)
+        }
+        Intent::Shoot => (Routine::Shoots, &troop.missile),
+        _ => return conduct,
+    };
+    let is_steady = |weapon: &&Weapon| weapon.routines.rate(&figure.modifiers).rounds == 1;
+    let is_plain = |weapon: &&Weapon| melee::is_plain(view, weapon, declaration.aim) && conduct.delay == 0;
+    let may = declaration.stands && view.encounter.takes_shortcuts;
+    if let Some(weapon) = weapon.as_ref().filter(|_| may).filter(is_steady).filter(is_plain) {
+        conduct.routine = routine;
+        conduct.key = melee::blow_key(view, id, weapon, id).with_engaged(figure.conduct.key.engaged());
+    }
+    conduct
+}
+
+fn take_up(fight: &mut Fight<impl Dice>, id: Id, declaration: Declaration) {
+    let (troop, round) = (fight.troop(id), tactics::orders_round(fight.view()));
+    let conduct = &mut fight.state[id].conduct;
+    if round > 1 && declaration.intent != Intent::GoOn {
+        conduct.delay = conduct.delay.saturating_add(troop.orders.delays.get(round - 1).copied().unwrap_or(0));
+    }
+    if declaration.stands {
+        fight.state[id].conduct = with_declaration(fight.view(), id, declaration);
+    }
+    fight.tell(|_| Event::Declares { actor: id, declaration });
+    match declaration.intent {
+        Intent::Strike(approach) => {
+            if declaration.reason == Reason::NoClearShot && approach != Approach::Hold {
+                missiles::put_up_bow(fight, id, round > 1);
+            }
+            melee::strike(fight, id, approach, declaration.aim);
+        }
+        Intent::Shoot => missiles::draw_bow(fight, id, declaration),
+        Intent::Cast(magic) => casting::begin(fight, id, magic, declaration.aim),
+        Intent::GoOn => go_on(fight, id, declaration),
+        Intent::Turn => {
+            set_key(fight, id, TimingKey::new(troop.idle_key.profile(), Activity::Turning));
+            casting::aim(fight, id, None, declaration.aim);
+            fight.scratch.acting.push(id);
+        }
+        Intent::MoveUp(feet) => {
+            stand_idle(fight, id);
+            movement::move_up(fight, id, FOOT * Inches::from(feet));
+        }
+        Intent::Nothing if matches!(declaration.reason, Reason::Surprised | Reason::Unable) => {
+            // What it owes is still owed when it can act again.
+            let delay = fight.state[id].conduct.delay;
+            stand_idle(fight, id);
+            fight.state[id].conduct.delay = delay;
+        }
+        Intent::Nothing => stand_idle(fight, id),
+        Intent::Parry => {
+            stand_idle(fight, id);
+            fight.state[id].turn.parrying = true;
+        }
+        Intent::Flee | Intent::Parley => {
+            stand_idle(fight, id);
+            let kind = if declaration.intent == Intent::Flee { ActKind::Flight } else { ActKind::Parley };
+            fight.state[id].turn.instead = Some(kind);
+            fight.scratch.acting.push(id);
+        }
+    }
+}
+
+/// Gives a figure the key by which it is timed, with its pace and any delay that it owes.
+#[inline(always)]
+pub fn set_key(fight: &mut Fight<impl Dice>, id: Id, key: TimingKey) {
+    let figure = &mut fight.state[id];
+    let delay = std::mem::take(&mut figure.conduct.delay);
+    figure.conduct.key = key.with_pace(&figure.modifiers).with_delay(delay).with_engaged(figure.conduct.key.engaged());
+}
+
+pub fn stand_idle(fight: &mut Fight<impl Dice>, id: Id) {
+    let (key, foe) = (fight.troop(id).idle_key, fight.state.lines[fight.state[id].side.other()][0]);
+    let figure = &mut fight.state[id];
+    figure.conduct.key = key.with_pace(&figure.modifiers).with_engaged(figure.conduct.key.engaged());
+    figure.conduct.delay = 0;
+    figure.conduct.target = foe;
+}
+
+/// An action begun earlier is this round's action too.
+fn go_on(fight: &mut Fight<impl Dice>, id: Id, declaration: Declaration) {
+    let figure = &mut fight.state[id];
+    if let Some(casting) = figure.magic.casting.filter(|_| !figure.conduct.spilled) {
+        figure.conduct.key = figure.conduct.key.with_time(casting.time).with_carried(true).with_delay(0);
+        fight.scratch.acting.push(id);
+    }
+    let (conduct, casting) = (fight.state[id].conduct, fight.state[id].magic.casting);
+    if conduct.key.activity() == Activity::Blow {
+        melee::keep_place(fight, id, declaration.aim);
+    } else if fight.state[conduct.target].vitals.status != Status::Standing {
+        casting::aim(fight, id, casting.map(|casting| casting.magic), declaration.aim);
+    }
+}

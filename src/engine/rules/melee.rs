@@ -1,0 +1,481 @@
+//! Finding a foe to strike at, and room to do it (DMG 69-70).
+
+use std::hint::select_unpredictable;
+
+use super::pools::{Errand, Pool, Query, unfitness};
+use super::{corridor, damage, declaration, movement};
+use crate::dice::{Dice, Purpose, Slot};
+use crate::engine::compile::{Needs, Weapon};
+use crate::engine::log::{Event, NoBlow};
+use crate::engine::state::{Figure, REACH, Routine, Row};
+use crate::engine::timing::{Tick, TimingKey};
+use crate::engine::{Act, Approach, Encounter, Fight, Id, Inches, Intent, State, Status, View, tactics};
+use crate::rules::Activity;
+use crate::scenario::{Aim, Scenario};
+use crate::sides::Side;
+use crate::tables::Size;
+
+/// The room around any figure. An attacker takes up a share of it.
+pub const ROOM: u8 = 24;
+
+/// The share that an attacker takes, from how many of its size fit round the target (DMG 69).
+#[inline]
+pub fn share(attacker: Size, target: Size) -> u8 {
+    const fn of(fit: [u8; 3]) -> [u8; 3] {
+        [ROOM / fit[0], ROOM / fit[1], ROOM / fit[2]]
+    }
+    const SHARES: [[u8; 3]; 3] = [of([6, 4, 2]), of([8, 6, 4]), of([12, 8, 6])];
+    SHARES[target as usize - 1][attacker as usize - 1]
+}
+
+/// Whether a side has more strikers than could fit round one of its foes.
+pub fn can_crowd(scenario: &Scenario) -> bool {
+    Side::BOTH.into_iter().any(|side| {
+        let smallest =
+            scenario.on_side(side.other()).map(|foe| foe.size).min_by_key(|&size| size as u8).unwrap_or(Size::Large);
+        let strikers = scenario.on_side(side).filter(|one| one.melee.is_some());
+        strikers.map(|one| one.count * usize::from(share(one.size, smallest))).sum::<usize>() > ROOM.into()
+    })
+}
+
+/// Room is only taken where there can be a crowd, so elsewhere there is always some.
+#[inline]
+pub fn has_room(attacker: Size, foe: &Figure) -> bool {
+    foe.turn.crowding + share(attacker, foe.size) <= ROOM
+}
+
+/// Takes a place round a foe, if there is one. `is_limited` is false where there can be no crowd.
+#[inline(always)]
+fn take_room(foe: &mut Figure, attacker: Size, is_limited: bool) -> bool {
+    let taken = foe.turn.crowding + share(attacker, foe.size) * u8::from(is_limited);
+    foe.turn.crowding = if taken <= ROOM { taken } else { foe.turn.crowding };
+    taken <= ROOM
+}
+
+/// A pole arm that reaches over a friend takes no room.
+fn needs_room(view: View, id: Id) -> bool {
+    view.encounter.needs.has(Needs::CROWD) && !corridor::strikes_from_behind(view, id)
+}
+
+fn take_room_at(fight: &mut Fight<impl Dice>, id: Id, target: Id) -> bool {
+    let (size, is_limited) = (fight.state[id].size, needs_room(fight.view(), id));
+    take_room(&mut fight.state[target], size, is_limited)
+}
+
+/// The key for striking at a target: a fighter sweeps the weak in place of his usual routines (PHB 25).
+#[inline(always)]
+pub fn blow_key(view: View, id: Id, weapon: &Weapon, target: Id) -> TimingKey {
+    let (modifiers, round) = (&view.state[id].modifiers, round_for_rates(view));
+    let usual = weapon.routines.in_round(round, modifiers);
+    let sweep = view.troop(id).sweep.as_ref().filter(|_| view.troop(target).is_swept);
+    let swept = sweep.map_or(0, |sweep| sweep.in_round(round, modifiers));
+    weapon.key.with_pace(modifiers).with_routines(usual.max(swept) * weapon.timed_as).with_sweep(swept > usual)
+}
+
+/// Odd and even go by the round, or in surprise by the free segment.
+#[inline]
+pub fn round_for_rates(view: View) -> u16 {
+    if view.state.round == 0 { view.state.beat } else { view.state.round }
+}
+
+/// A striker who has yet to find a place.
+#[derive(Clone, Copy)]
+pub struct Seeker {
+    pub id: Id,
+    pub approach: Approach,
+    pub aim: Aim,
+    /// The named troop, for which it passes all others by.
+    pub quarry: Option<u16>,
+    /// Any foe in reach will do.
+    pub is_plain: bool,
+}
+
+/// Whether any foe in reach will do for this weapon and aim.
+#[inline]
+pub fn is_plain(view: View, weapon: &Weapon, aim: Aim) -> bool {
+    aim == Aim::Random && !weapon.may_be_useless && view.state.round > 0 && !view.encounter.needs.has(Needs::CORRIDOR)
+}
+
+/// Goes down a line, as far as `end`, while each figure strikes by routine. Gives the first who does not.
+#[inline(always)]
+pub fn take_places_by_routine(fight: &mut Fight<impl Dice>, side: Side, asked: &mut usize, end: usize) -> Option<Id> {
+    while *asked < end {
+        let id = fight.state.lines[side][*asked];
+        *asked += 1;
+        let conduct = &fight.state[id].conduct;
+        if conduct.routine != Routine::Strikes {
+            return Some(id);
+        }
+        fight.tell(|view| Event::Declares { actor: id, declaration: tactics::declare(view, id) });
+        match find_any_place(fight, id) {
+            Some(target) => {
+                engage(fight, id, target, 0);
+                fight.scratch.acting.push(id);
+            }
+            None => {
+                let standing = fight.state[id].conduct.standing.map(|declaration| declaration.intent);
+                let approach = if let Some(Intent::Strike(approach)) = standing { approach } else { Approach::Best };
+                fight.scratch.unplaced.push(Seeker { id, approach, aim: Aim::Random, quarry: None, is_plain: true });
+            }
+        }
+    }
+    None
+}
+
+/// Takes up a weapon, and looks for a place at which to use it.
+pub fn strike(fight: &mut Fight<impl Dice>, id: Id, approach: Approach, aim: Aim) {
+    let Some(weapon) = &fight.troop(id).melee else { return };
+    fight.state[id].turn.backstabs = approach == Approach::Sneak;
+    let target = seek(fight, id, approach, aim);
+    let key = blow_key(fight.view(), id, weapon, target.unwrap_or(fight.state.lines[fight.state[id].side.other()][0]));
+    declaration::set_key(fight, id, key.with_set(approach == Approach::Set && target.is_none()));
+    fight.scratch.acting.extend(target.map(|_| id));
+}
+
+/// A foe in reach comes first, unless a named one can be got at.
+pub fn seek(fight: &mut Fight<impl Dice>, id: Id, approach: Approach, aim: Aim) -> Option<Id> {
+    let is_plain = fight.troop(id).melee.as_ref().is_some_and(|weapon| is_plain(fight.view(), weapon, aim));
+    let seeker = Seeker { id, approach, aim, quarry: quarry(fight.view(), id, approach, aim), is_plain };
+    let target = find_place(fight, &seeker);
+    match target {
+        Some(target) => engage(fight, id, target, 0),
+        None => fight.scratch.unplaced.push(seeker),
+    }
+    target
+}
+
+/// The named troop, if the figure is free to go for it and one of it could be struck.
+fn quarry(view: View, id: Id, approach: Approach, aim: Aim) -> Option<u16> {
+    let Aim::Named(troop) = aim else { return None };
+    let (state, figure) = (view.state, &view.state[id]);
+    let is_open = |foe: Id| {
+        state[foe].side != figure.side
+            && state[foe].vitals.status == Status::Standing
+            && has_room(figure.size, &state[foe])
+            && !corridor::is_screened(view, figure.place.at, foe)
+            && (!matches!(approach, Approach::Hold | Approach::Set) || state.gap(id, foe) <= REACH)
+    };
+    view.encounter.troops[usize::from(troop)].members.clone().any(is_open).then_some(troop)
+}
+
+/// A foe at random from those in reach who have room and best suit the aim.
+#[inline(always)]
+pub fn find_place(fight: &mut Fight<impl Dice>, seeker: &Seeker) -> Option<Id> {
+    if seeker.is_plain { find_any_place(fight, seeker.id) } else { find_a_chosen_place(fight, seeker) }
+}
+
+#[inline(always)]
+fn find_any_place(fight: &mut Fight<impl Dice>, id: Id) -> Option<Id> {
+    let Fight { encounter, state, pools, dice, .. } = fight;
+    let Figure { side, size, place, .. } = state[id];
+    let is_limited = encounter.needs.has(Needs::CROWD);
+    let asker =
+        u64::from(place.at as u32) << 32 | u64::from(size as u8 * u8::from(is_limited)) << 8 | (1 + side as u64);
+    let gather = |pool: &mut Pool, state: &State| gather_any_places(pool, state, id, is_limited);
+    let pool = pools.in_reach(asker, |pool| gather(pool, state));
+    let target = draw_place(pool, state, dice, id, is_limited, gather);
+    tell_of_a_choice(pool.len() > 1, fight, id, target)
+}
+
+#[inline(never)]
+fn gather_any_places(pool: &mut Pool, state: &State, id: Id, is_limited: bool) {
+    let (figures, Figure { side, size, place, .. }) = (&state.figures[..], state[id]);
+    let is_in_reach = |foe: &Figure| foe.place.at.abs_diff(place.at) <= REACH as u32;
+    if is_limited {
+        // One who is stuck behind his friends is the last resort.
+        let unfitness = |foe: &Figure| unfitness(is_in_reach(foe) & has_room(size, foe), [foe.turn.behind]);
+        pool.fill_with_fittest(state.active(side.other()), |foe| unfitness(&figures[usize::from(foe)]));
+    } else {
+        pool.add(state.active(side.other()), |foe| is_in_reach(&figures[usize::from(foe)]));
+    }
+}
+
+#[inline(never)]
+fn find_a_chosen_place(fight: &mut Fight<impl Dice>, &Seeker { id, aim, quarry, .. }: &Seeker) -> Option<Id> {
+    let Fight { encounter, state, pools, dice, .. } = fight;
+    let (view, figure) = (View { encounter, state }, &state[id]);
+    let query = || Query {
+        detail: detail(view, id) << 1 | u64::from(quarry.is_some()),
+        ..Query::new(Errand::Place, figure.side, figure.place.at, corridor::reach(view, id), aim)
+    };
+    let gather =
+        |pool: &mut Pool, state: &State| gather_chosen_places(pool, View { encounter, state }, id, aim, quarry);
+    let (pool, is_limited) =
+        (pools.get(state.active(figure.side.other()).len(), query, |pool| gather(pool, state)), needs_room(view, id));
+    let target = draw_place(pool, state, dice, id, is_limited, gather);
+    tell_of_a_choice(pool.len() > 1, fight, id, target)
+}
+
+/// Draws until it finds a foe who still has room, striking off those who have none.
+#[inline(always)]
+fn draw_place(
+    pool: &mut Pool,
+    state: &mut State,
+    dice: &mut impl Dice,
+    id: Id,
+    is_limited: bool,
+    gather: impl Fn(&mut Pool, &State),
+) -> Option<Id> {
+    loop {
+        let (beat, figure) = (state.beat, &mut state[id]);
+        let (target, at) = pool.draw(dice, Slot::new(beat, Purpose::Target, id, figure.turn.rolls.into()))?;
+        figure.turn.next_roll();
+        let size = figure.size;
+        if !is_limited || take_room(&mut state[target], size, true) {
+            return Some(target);
+        }
+        pool.strike_off(at);
+        if pool.is_empty() {
+            gather(pool, state);
+        }
+    }
+}
+
+/// On given dice, whatever else is left to chance is said.
+#[inline(always)]
+pub fn tell_of_a_choice(was_a_choice: bool, fight: &mut Fight<impl Dice>, actor: Id, target: Option<Id>) -> Option<Id> {
+    if let Some(target) = target.filter(|_| was_a_choice && fight.harmless) {
+        fight.tell(|_| Event::PicksAtRandom { actor, target });
+    }
+    target
+}
+
+/// What, besides its place, decides whom a figure can strike.
+#[inline(always)]
+fn detail(view: View, id: Id) -> u64 {
+    let figure = &view.state[id];
+    let is_choosy = view.troop(id).melee.as_ref().is_some_and(|weapon| weapon.may_be_useless);
+    let size = if view.encounter.needs.has(Needs::CROWD) { figure.size as u64 } else { 0 };
+    size | u64::from(corridor::may_strike_at_a_barrier(view, id)) << 2
+        | (u64::from(is_choosy) * (1 + u64::from(figure.troop))) << 3
+}
+
+fn gather_chosen_places(pool: &mut Pool, view: View, id: Id, aim: Aim, quarry: Option<u16>) {
+    let (state, figure) = (view.state, &view.state[id]);
+    let (reach, needs_room, is_worth_it) = (corridor::reach(view, id), needs_room(view, id), worth_striking(view, id));
+    pool.fill_with_fittest(state.active(figure.side.other()), |foe| {
+        let other = &state[foe];
+        let is_open = state.gap(id, foe) <= reach
+            && (!needs_room || has_room(figure.size, other))
+            && corridor::allows(view, id, foe);
+        let is_wanted = || quarry.map_or_else(|| is_worth_it(foe), |troop| other.troop == troop);
+        // One who is safe from surprise, or stuck behind his friends, is the last resort.
+        unfitness(is_open && is_wanted(), [other.turn.sheltered | other.turn.behind])
+    });
+    pool.prefer_aimed_at(view, aim);
+}
+
+/// Nobody strikes at what its weapon cannot hurt, while there is any foe that it can.
+#[inline]
+fn worth_striking(view: View, id: Id) -> impl Fn(Id) -> bool {
+    let foes = &view.state.lines[view.state[id].side.other()];
+    let is_choosy =
+        |weapon: &&Weapon| weapon.may_be_useless && foes.iter().any(|&foe| damage::can_hurt(view, weapon, foe));
+    let weapon = view.troop(id).melee.as_ref().filter(is_choosy);
+    move |foe| weapon.is_none_or(|weapon| damage::can_hurt(view, weapon, foe))
+}
+
+/// Joins a figure to its target in melee, from a segment on.
+#[inline(always)]
+pub fn engage(fight: &mut Fight<impl Dice>, id: Id, target: Id, contact: u8) {
+    let figure = &mut fight.state[id];
+    figure.conduct.target = target;
+    figure.turn.placed = true;
+    if fight.encounter.needs.has(Needs::MELEE_LINKS) {
+        figure.turn.joined = figure.turn.joined.min(contact);
+        let foe = &mut fight.state[target];
+        foe.conduct.key = foe.conduct.key.with_engaged(true);
+        foe.turn.assailant = id;
+        foe.turn.joined = foe.turn.joined.min(contact);
+    }
+}
+
+/// Whom one who is set upon strikes back at: its assailant, unless that one is behind a friend.
+pub fn foe_to_answer(view: View, id: Id) -> Option<Id> {
+    let (state, assailant) = (view.state, view.state[id].turn.assailant);
+    let others = state.active(state[assailant].side).iter().copied().filter(|&foe| state.gap(id, foe) <= REACH);
+    std::iter::once(assailant).chain(others).find(|&foe| corridor::allows(view, id, foe))
+}
+
+/// One whose blow runs on from last round stays with its foe, if it can.
+pub fn keep_place(fight: &mut Fight<impl Dice>, id: Id, aim: Aim) {
+    let (view, target) = (fight.view(), fight.state[id].conduct.target);
+    let is_there = view.state[target].vitals.status == Status::Standing
+        && view.state.gap(id, target) <= corridor::reach(view, id)
+        && corridor::allows(view, id, target);
+    let kept = Some(target).filter(|_| is_there && take_room_at(fight, id, target));
+    match kept.or_else(|| {
+        find_a_chosen_place(fight, &Seeker { id, approach: Approach::Hold, aim, quarry: None, is_plain: false })
+    }) {
+        Some(target) => engage(fight, id, target, 0),
+        None => fight.state[id].conduct.spilled = false,
+    }
+}
+
+/// Each who found no place in reach makes for the nearest foe who has room. Failing one that it
+/// could get to this round, it finishes the helpless; failing that too, it waits behind.
+#[inline(never)]
+pub fn look_further(fight: &mut Fight<impl Dice>) {
+    // Those who stand together see the same.
+    let mut last = None;
+    for nth in 0..fight.scratch.unplaced.len() {
+        let seeker = fight.scratch.unplaced[nth];
+        let (id, figure) = (seeker.id, &fight.state[seeker.id]);
+        let holds = matches!(seeker.approach, Approach::Hold | Approach::Set);
+        if holds && fight.state.helpless.is_empty() {
+            fight.scratch.movement.hold_ground(seeker);
+            continue;
+        }
+        let viewpoint = Some((figure.place.at, figure.size, figure.side)).filter(|_| seeker.is_plain);
+        let (goal, gap, has_room) = match last {
+            Some((known, seen)) if Some(known) == viewpoint => seen,
+            _ => nearest_foe(fight.view(), &seeker),
+        };
+        last = viewpoint.map(|viewpoint| (viewpoint, (goal, gap, has_room)));
+        if !fight.state.helpless.is_empty() {
+            let is_better = has_room && !holds && gap > REACH && movement::could_charge_home(fight.view(), id, gap);
+            if !is_better && finish_the_helpless(fight, id) {
+                continue;
+            }
+        }
+        let figure = &mut fight.state[id];
+        figure.conduct.target = goal;
+        if gap > REACH && !holds {
+            let may_charge = has_room && figure.turn.row != Row::Back;
+            movement::set_off(
+                fight,
+                Seeker { approach: if may_charge { seeker.approach } else { Approach::Close }, ..seeker },
+                gap,
+            );
+        } else if !holds && may_leave_the_line(fight.encounter, figure) {
+            fight.scratch.waiting.push(id);
+            fight.tell(|_| Event::StrikesNoBlow { actor: id, why: NoBlow::NoRoom });
+        } else {
+            figure.turn.behind = !holds;
+            fight.scratch.movement.hold_ground(seeker);
+        }
+    }
+    fight.scratch.unplaced.clear();
+}
+
+/// In a corridor the rows are formed afresh each round, so nobody leaves the line there.
+#[inline]
+fn may_leave_the_line(encounter: &Encounter, figure: &Figure) -> bool {
+    let is_left_alone = figure.turn.crowding == 0 && !figure.conduct.key.engaged();
+    figure.conduct.standing.is_some() && is_left_alone && !encounter.needs.has(Needs::CORRIDOR)
+}
+
+/// The nearest foe who has room, or else the nearest of all; how far off it is; and whether it has room.
+#[inline]
+fn nearest_foe(view: View, &Seeker { id, quarry, is_plain, .. }: &Seeker) -> (Id, Inches, bool) {
+    let (state, figure) = (view.state, &view.state[id]);
+    let is_worth_it = (!is_plain).then(|| worth_striking(view, id));
+    let is_wanted = |foe: Id| {
+        is_worth_it.as_ref().is_none_or(|is_worth_it| {
+            quarry.map_or_else(|| is_worth_it(foe), |troop| state[foe].troop == troop)
+                && !corridor::is_screened(view, figure.place.at, foe)
+        })
+    };
+    let mut nearest = (u64::MAX, id);
+    for &foe in state.active(figure.side.other()) {
+        let is_open = has_room(figure.size, &state[foe]) & is_wanted(foe);
+        let remoteness = u64::from(!is_open) << u32::BITS | u64::from(state[foe].place.at.abs_diff(figure.place.at));
+        nearest = select_unpredictable(remoteness < nearest.0, (remoteness, foe), nearest);
+    }
+    (nearest.1, nearest.0 as Inches, nearest.0 >> u32::BITS == 0)
+}
+
+#[inline(never)]
+fn finish_the_helpless(fight: &mut Fight<impl Dice>, id: Id) -> bool {
+    let Some(target) = find_the_helpless(fight, id, Tick::NEVER).filter(|&foe| take_room_at(fight, id, foe)) else {
+        return false;
+    };
+    engage(fight, id, target, 0);
+    if fight.state[id].conduct.key.activity() == Activity::Blow {
+        rekey(fight, id);
+        fight.scratch.acting.push(id);
+    }
+    true
+}
+
+/// A fighter's sweep depends on the foe that he has come to strike at.
+#[inline]
+pub fn rekey(fight: &mut Fight<impl Dice>, id: Id) {
+    let (troop, conduct) = (fight.troop(id), &fight.state[id].conduct);
+    if let Some(weapon) = troop.melee.as_ref().filter(|_| troop.sweep.is_some()) {
+        let key = blow_key(fight.view(), id, weapon, conduct.target);
+        fight.state[id].conduct.key = conduct.key.with_routines(key.routines()).with_sweep(key.sweep());
+    }
+}
+
+/// A foe in reach who was helpless before `tick`, and has room.
+fn find_the_helpless(fight: &mut Fight<impl Dice>, id: Id, tick: Tick) -> Option<Id> {
+    if fight.state.helpless.is_empty() {
+        return None;
+    }
+    let view = View { encounter: fight.encounter, state: &fight.state };
+    let figure = &view.state[id];
+    let is_at_hand = |&foe: &Id| {
+        let other = &view.state[foe];
+        other.side != figure.side
+            && !other.stands_at(tick)
+            && view.state.gap(id, foe) <= REACH
+            && (figure.turn.placed || has_room(figure.size, other))
+            && corridor::allows(view, id, foe)
+            && view.troop(id).melee.as_ref().is_some_and(|weapon| damage::can_hurt(view, weapon, foe))
+    };
+    let mut at_hand = view.state.helpless.iter().copied().filter(is_at_hand);
+    let count = Some(at_hand.clone().count() as u32).filter(|&count| count > 0)?;
+    let slot = Slot::new(view.state.beat, Purpose::Target, id, figure.turn.rolls.into());
+    let drawn = at_hand.nth(fight.dice.pick(slot, count) as usize);
+    fight.state[id].turn.next_roll();
+    drawn
+}
+
+/// Another foe for a blow whose target fell, or was stopped short, at an earlier moment.
+#[inline(never)]
+pub fn other_foe(fight: &mut Fight<impl Dice>, act: &Act) -> Option<Id> {
+    let view = View { encounter: fight.encounter, state: &fight.state };
+    let (id, state, figure) = (act.actor, view.state, &view.state[act.actor]);
+    let (scene, reach) = (movement::scene_if_any(view, act), corridor::reach(view, id));
+    let (place, in_a_corridor) = (figure.place_in(scene), view.encounter.needs.has(Needs::CORRIDOR));
+    let is_open = |foe: Id| {
+        let other = &state[foe];
+        let is_there =
+            other.stands_at(act.tick) & !other.turn.sheltered & (other.place_in(scene).abs_diff(place) <= reach as u32);
+        is_there & (!in_a_corridor || corridor::allows(view, id, foe))
+    };
+    // The rest of its attacks follow the first one that was turned aside.
+    let last = figure.conduct.target;
+    if last != act.target && state[last].side != figure.side && is_open(last) {
+        return Some(last);
+    }
+    let aim = view.troop(id).orders.aim(tactics::orders_round(view));
+    let sweeps = figure.conduct.key.sweep();
+    let query = || Query {
+        tick: act.tick,
+        detail: (detail(view, id) << 1 | u64::from(sweeps)) << 8 | scene.unwrap_or(0) as u64,
+        ..Query::new(Errand::OtherFoe, figure.side, place, reach, aim)
+    };
+    let (active, waiting) = state.lines[figure.side.other()].split_at(state.sides[figure.side.other()].active);
+    let pool = fight.pools.get(active.len(), query, |pool| {
+        let is_worth_it = worth_striking(view, id);
+        for foes in [active, waiting] {
+            pool.fill_with_fittest(foes, |foe| {
+                unfitness(
+                    is_open(foe) & is_worth_it(foe),
+                    [sweeps && !view.troop(foe).is_swept, state[foe].turn.behind],
+                )
+            });
+            if !pool.is_empty() {
+                break;
+            }
+        }
+        pool.prefer_aimed_at(view, aim);
+    });
+    let Some((target, _)) = pool.draw(&mut fight.dice, Slot::new(state.beat, Purpose::Redirect, id, act.nth())) else {
+        return find_the_helpless(fight, id, act.tick);
+    };
+    fight.state[id].conduct.target = target;
+    Some(target)
+}

@@ -1,0 +1,75 @@
+//! Going out of the fight, and coming back. Nothing else changes a figure's status.
+
+use super::{attack, casting, movement};
+use crate::dice::Dice;
+use crate::engine::log::Event;
+use crate::engine::state::Vitals;
+use crate::engine::timing::Tick;
+use crate::engine::{Act, Fight, Id, Status};
+use crate::scenario::Incapacity;
+
+#[inline]
+pub fn status(vitals: &Vitals) -> Status {
+    match vitals.incapacity {
+        _ if vitals.hp <= 0 => Status::Slain,
+        _ if vitals.deserted => Status::Gone,
+        Incapacity::Helpless | Incapacity::Slain => Status::Helpless,
+        Incapacity::None | Incapacity::CannotAct => Status::Standing,
+    }
+}
+
+/// Puts a figure in or out of the fight, as its hit points, conditions and nerve now have it.
+#[inline(never)]
+pub fn update(fight: &mut Fight<impl Dice>, id: Id, now: &Act) {
+    let troop = fight.troop(id);
+    let figure = &mut fight.state[id];
+    let (side, was, is) = (figure.side, figure.vitals.status, status(&figure.vitals));
+    let can_act = is == Status::Standing && figure.vitals.incapacity == Incapacity::None;
+    let vitals = &mut figure.vitals;
+    vitals.status = is;
+    vitals.out_at = if is == Status::Standing { Tick::NEVER } else { vitals.out_at.min(now.tick) };
+    vitals.stops_at = if can_act { Tick::NEVER } else { vitals.stops_at.min(now.tick) };
+    let is_busy = figure.magic.casting.is_some() | figure.conduct.spilled;
+    if is != was {
+        let census = &mut fight.state.sides[side].census;
+        census.count(troop, was, -1);
+        census.count(troop, is, 1);
+        if was == Status::Helpless || is == Status::Helpless {
+            list_the_helpless(fight, id);
+        }
+        fight.tell(|_| Event::Becomes { figure: id, status: is });
+    }
+    if !can_act {
+        movement::halt(fight, id, now);
+        if is_busy {
+            casting::interrupt(fight, id, now.tick);
+        }
+    }
+}
+
+#[cold]
+fn list_the_helpless(fight: &mut Fight<impl Dice>, id: Id) {
+    let figure = fight.state[id];
+    let state = &mut fight.state;
+    match state.helpless.binary_search(&id) {
+        Ok(at) => drop(state.helpless.remove(at)),
+        Err(at) => state.helpless.insert(at, id),
+    }
+    // One who wakes rejoins the line, unless it fell asleep in this same round and never left it.
+    let side = figure.side;
+    if figure.vitals.status == Status::Standing && !state.lines[side].contains(&id) {
+        state.lines[side].insert(state.sides[side].active, id);
+        state.sides[side].active += 1;
+    }
+}
+
+pub fn desert(fight: &mut Fight<impl Dice>, id: Id, now: &Act) {
+    fight.state[id].vitals.deserted = true;
+    update(fight, id, now);
+}
+
+pub fn flee(fight: &mut Fight<impl Dice>, act: &Act) {
+    fight.tell(|_| Event::Flees { actor: act.actor });
+    desert(fight, act.actor, act);
+    attack::parting_blows(fight, fight.state[act.actor].side.other(), act, |_, id| id == act.actor);
+}

@@ -1,0 +1,119 @@
+//! The end of a round, or of a free segment.
+
+use std::hint::select_unpredictable;
+
+use super::{effects, missiles, morale, movement, traits};
+use crate::dice::Dice;
+use crate::engine::compile::Needs;
+use crate::engine::log::Event;
+use crate::engine::state::Turn;
+use crate::engine::timing::Tick;
+use crate::engine::{Act, Fight, Status};
+use crate::rules::Activity;
+use crate::scenario::{Action, Trigger};
+use crate::sides::Side;
+
+#[inline]
+pub fn end_round(fight: &mut Fight<impl Dice>) {
+    let (needs, end) = (fight.encounter.needs, Tick::end_of(fight.state.beat));
+    fight.tell(|_| Event::RoundEnds);
+    if !fight.state.lingering.is_empty() {
+        effects::linger(fight, &Act::interval(end.before()));
+    }
+    traits::fire_for_all(fight, Trigger::EndOfRound);
+    if needs.has(Needs::MORALE) && !needs.has(Needs::TIMED_MORALE) {
+        morale::check(fight, &Side::BOTH, &Act::interval(end));
+    }
+    traits::reach_moment(fight, Tick::NEVER);
+    if needs.has(Needs::MOVING_BACK) {
+        movement::move_back(fight);
+    }
+    tidy_up(fight, true);
+    if !fight.state.lasting.is_empty() {
+        traits::wear_off(fight, &Act::interval(end));
+    }
+}
+
+/// Ends what lasts only for a round or a free segment, and takes the fallen out of the lines.
+#[inline(always)]
+pub fn tidy_up(fight: &mut Fight<impl Dice>, is_whole_round: bool) {
+    if fight.state.anyone_charges || fight.encounter.needs.has(Needs::CHANGING_WEAPONS) {
+        change_footing(fight, is_whole_round);
+    }
+    for side in Side::BOTH {
+        let (active, mut kept) = (fight.state.sides[side].active, 0);
+        let (line, figures) = (&mut fight.state.lines[side][..active], &mut fight.state.figures[..]);
+        for nth in 0..line.len() {
+            let (id, figure) = (line[nth], &mut figures[usize::from(line[nth])]);
+            figure.turn = Turn::FRESH;
+            figure.conduct.key = figure.conduct.key.for_next_round();
+            // Who has fallen is just what cannot be predicted, so this has no branch.
+            line[kept] = id;
+            kept += usize::from(figure.vitals.status == Status::Standing);
+        }
+        let line = &mut fight.state.lines[side];
+        if line.len() == active {
+            line.truncate(kept);
+        } else if kept < active {
+            line.drain(kept..active);
+        }
+        fight.state.sides[side].active = kept;
+    }
+    let state = &mut fight.state;
+    if Side::BOTH.into_iter().any(|side| state.lines[side].len() != state.standing(side)) {
+        close_ranks(fight);
+    }
+    let state = &mut fight.state;
+    for nth in 0..state.helpless.len() {
+        let id = state.helpless[nth];
+        state[id].turn = Turn::FRESH;
+        state[id].conduct.key = fight.encounter.troop(&state[id]).idle_key;
+    }
+    for nth in 0..state.spills.len() {
+        let spill = state.spills[nth];
+        state[spill.act.actor].conduct.key = spill.key;
+    }
+    state.moved = false;
+}
+
+/// Takes out of the lines all who are no longer standing, and calls up those who waited behind.
+#[cold]
+pub fn close_ranks(fight: &mut Fight<impl Dice>) {
+    let state = &mut fight.state;
+    for side in Side::BOTH {
+        state.lines[side].retain(|&id| state.figures[usize::from(id)].vitals.status == Status::Standing);
+        state.sides[side].active = state.lines[side].len();
+    }
+}
+
+/// A charge ends once it has come home; and an archer who has spent a round in melee draws a weapon.
+#[inline(never)]
+fn change_footing(fight: &mut Fight<impl Dice>, is_whole_round: bool) {
+    let (encounter, round) = (fight.encounter, fight.state.round);
+    let rested = round + encounter.rules.options.charge.rest + 1;
+    fight.state.anyone_charges = false;
+    for side in Side::BOTH {
+        for nth in 0..fight.state.sides[side].active {
+            let id = fight.state.lines[side][nth];
+            let figure = &mut fight.state[id];
+            let has_stopped = figure.turn.placed | is_whole_round & (figure.turn.behind | (figure.turn.moves == 0));
+            let ends = figure.place.charging & has_stopped & !figure.conduct.spilled;
+            figure.place.charging &= !ends;
+            figure.place.may_charge_from = select_unpredictable(ends, rested, figure.place.may_charge_from);
+            let (is_charging, key) = (figure.place.charging, figure.conduct.key);
+            let (was_caught, has_struck) = (key.engaged() & (key.activity() == Activity::Shot), figure.turn.placed);
+            if encounter.needs.has(Needs::CHANGING_WEAPONS)
+                && is_whole_round
+                && (was_caught | has_struck)
+                && !figure.conduct.drew_weapon
+            {
+                let troop = encounter.troop(figure);
+                let is_told_to_shoot = troop.orders.action(usize::from(round) + 1) == Action::Shoot;
+                if troop.melee.is_some() && troop.missile.is_some() {
+                    missiles::put_up_bow(fight, id, was_caught && !is_told_to_shoot);
+                }
+            }
+            fight.state.anyone_charges |= is_charging;
+        }
+    }
+}

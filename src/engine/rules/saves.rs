@@ -1,0 +1,19 @@
+//! Saving throws. Nothing else makes one (DMG 79).
+
+use super::traits;
+use crate::dice::{Dice, Purpose};
+use crate::engine::compile::Kinds;
+use crate::engine::log::Event;
+use crate::engine::{Fight, Id};
+use crate::tables::SaveKind;
+
+/// Whether a figure saves against something of these `kinds`.
+pub fn save(fight: &mut Fight<impl Dice>, id: Id, column: SaveKind, kinds: Kinds, bonus: i32) -> bool {
+    let bonus = bonus + i32::from(traits::against(fight.view(), id, kinds).saves);
+    // A natural 1 always fails.
+    let needed = (fight.troop(id).saves[column as usize] - bonus).max(2);
+    let nth = fight.state[id].turn.next_roll();
+    let check = fight.dice.d20(fight.slot(Purpose::Save, id, nth), needed);
+    fight.tell(|_| Event::Save { figure: id, needed, check });
+    check.made
+}

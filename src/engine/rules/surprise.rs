@@ -1,0 +1,192 @@
+//! Surprise (DMG 61-62): who loses time, and what the other side does with it.
+
+use super::{casting, declaration, movement, round_end};
+use crate::dice::{Dice, Purpose};
+use crate::engine::log::Event;
+use crate::engine::state::Casting;
+use crate::engine::timing::{self, Moment, Segment};
+use crate::engine::{Act, ActKind, Encounter, Fight, Id};
+use crate::rules::{Activity, Recovery};
+use crate::scenario::{Combatant, Scenario};
+use crate::sides::{BySide, Side};
+
+/// A die's worth, and as many again as the worst Dexterity adds. Rounds are counted on from here.
+pub const MOST_FREE_SEGMENTS: u16 = 9;
+
+/// The roll on which a side is surprised. Unusual chances add in sixths, and a side has its
+/// most alert member's ears but its clumsiest member's feet.
+fn surprised_on(scenario: &Scenario, side: Side) -> i32 {
+    let least = |side, chance: fn(&Combatant) -> i32| scenario.on_side(side).map(chance).min().unwrap_or(2);
+    least(side.other(), |one| one.surprises_on) + least(side, |one| one.surprised_on) - 2
+}
+
+/// The segments that each side loses, net, or 1 for a whole round.
+fn time_lost(encounter: &Encounter, rolls: BySide<i32>) -> BySide<i32> {
+    let rules = &encounter.rules.options.surprise;
+    let best = |side, worth: fn(&Combatant) -> i32| encounter.scenario.on_side(side).map(worth).max().unwrap_or(0);
+    if rules.contest {
+        // Each rolls to surprise the other, and the quicker side's edge counts both ways.
+        let quickness = |side| best(side, |one| one.dexterity.reaction);
+        let roll = BySide::with(|side| rolls[side] - best(side, |one| one.iaijutsu.into()));
+        let succeeds = BySide::with(|side| {
+            roll[side] <= surprised_on(&encounter.scenario, side.other()) + quickness(side) - quickness(side.other())
+        });
+        let is_caught = |side: Side| succeeds[side.other()] && (!succeeds[side] || roll[side.other()] < roll[side]);
+        return BySide::with(|side| if is_caught(side) { roll[side.other()].max(1) } else { 0 });
+    }
+    let lost = BySide::with(|side| {
+        if rolls[side] > surprised_on(&encounter.scenario, side) {
+            0
+        } else if rules.whole_round {
+            1
+        } else {
+            rolls[side]
+        }
+    });
+    BySide::with(|side| (lost[side] - lost[side.other()]).max(0))
+}
+
+/// The segments that one member of a surprised side loses.
+fn segments_lost(encounter: &Encounter, combatant: &Combatant, side_loses: i32) -> i32 {
+    let rules = &encounter.rules.options.surprise;
+    match combatant.dexterity.reaction {
+        _ if rules.dexterity == Recovery::Ignored => side_loses,
+        1.. if combatant.movement < rules.dexterity_needs_move => side_loses,
+        reaction => side_loses - reaction,
+    }
+}
+
+#[inline(never)]
+pub fn roll(fight: &mut Fight<impl Dice>) {
+    let encounter = fight.encounter;
+    let rolls = match fight.dice.given(Purpose::Surprise, 0) {
+        Some(given) => BySide::with(|side| given[side as usize].into()),
+        None => BySide::with(|side| fight.dice.pick(fight.slot(Purpose::Surprise, side as Id, 0), 6) as i32 + 1),
+    };
+    let lost = time_lost(encounter, rolls);
+    let caught = Side::BOTH.into_iter().find(|&side| lost[side] > 0).map(|side| (side, lost[side]));
+    fight.tell(|_| Event::Surprise { rolls, caught });
+    let Some((side, lost)) = caught else { return };
+    fight.outcome[encounter.measures.surprised + side as usize] = (!fight.harmless).into();
+    if encounter.rules.options.surprise.whole_round {
+        free_round(fight, side);
+    } else {
+        free_segments(fight, side, lost);
+    }
+}
+
+/// An ordinary round in which only one side acts, as if it had won by the most that it could.
+fn free_round(fight: &mut Fight<impl Dice>, caught: Side) {
+    let rules = &fight.encounter.rules.options.initiative;
+    fight.state.beat = 1;
+    fight.tell(|_| Event::Round { round: 0, free_segment: None });
+    for figure in &mut fight.state.figures {
+        figure.turn.dazed = figure.side == caught;
+        let die = if figure.turn.dazed == rules.low_wins { rules.die.most() } else { rules.die.least() };
+        fight.state.initiative[usize::from(figure.roller)] = die as u8;
+    }
+    declaration::declare(fight);
+    movement::advance(fight, movement::Span::Round);
+    timing::schedule(fight);
+    fight.resolve();
+}
+
+fn free_segments(fight: &mut Fight<impl Dice>, caught: Side, lost: i32) {
+    let (encounter, recovery) = (fight.encounter, fight.encounter.rules.options.surprise.dexterity);
+    let mut longest = lost;
+    for (troop, one) in encounter.scenario.combatants.iter().enumerate().filter(|(_, one)| one.side == caught) {
+        let segments = segments_lost(encounter, one, lost);
+        longest = longest.max(segments);
+        if segments != lost {
+            fight.tell(|_| Event::QuickToRecover { troop, segments: segments.max(0) });
+        }
+    }
+    for segment in 1..=longest {
+        if fight.state.is_decided() {
+            break;
+        }
+        fight.state.beat = segment as u16;
+        fight.tell(|_| Event::Round { round: 0, free_segment: Some(segment as u8) });
+        for nth in 0..fight.state.lines[caught].len() {
+            let id = fight.state.lines[caught][nth];
+            let has_recovered = segment > segments_lost(encounter, encounter.combatant(id), lost);
+            let turn = &mut fight.state[id].turn;
+            turn.sheltered = has_recovered && recovery != Recovery::Acts;
+            turn.dazed = !has_recovered || turn.sheltered;
+        }
+        declaration::declare(fight);
+        movement::advance(fight, movement::Span::FreeSegment);
+        spend_delays(fight);
+        fight.state.acts.clear();
+        for nth in 0..fight.scratch.acting.len() {
+            act_freely(fight, fight.scratch.acting[nth], segment);
+        }
+        timing::put_in_order(fight);
+        fight.play_acts();
+        round_end::tidy_up(fight, false);
+    }
+}
+
+/// Whoever has yet to fetch or ready something spends the segment on that.
+fn spend_delays(fight: &mut Fight<impl Dice>) {
+    for side in Side::BOTH {
+        for nth in 0..fight.state.lines[side].len() {
+            let actor = fight.state.lines[side][nth];
+            let figure = &mut fight.state[actor];
+            if let Some(left) = figure.conduct.key.delay().checked_sub(1) {
+                figure.conduct.delay = left;
+                figure.magic.casting = None;
+                fight.scratch.acting.retain(|&other| other != actor);
+                fight.tell(|_| Event::GetsReady { actor });
+            }
+        }
+    }
+}
+
+/// A free segment allows a whole round's routines, but only a segment's casting.
+fn act_freely(fight: &mut Fight<impl Dice>, actor: Id, segment: i32) {
+    let (figure, troop, rules) = (fight.state[actor], fight.troop(actor), &fight.encounter.rules.options.surprise);
+    let (key, target) = (figure.conduct.key, figure.conduct.target);
+    let push = |fight: &mut Fight<_>, kind, routine: u32, pass: u32, part: u32| {
+        let moment = Moment::new([0.0, 0.0, segment.into(), routine.into()], fight.encounter.moment_parts);
+        let (routine, pass, part) = (routine as u8, pass as u8, part as u8);
+        let act = Act { segment: Segment::whole(segment), routine, pass, part, ..Act::untimed(kind, actor, target) };
+        timing::push_at(fight, moment, act);
+    };
+    let is_arriving = key.contact() > 0 && !(key.charge() && rules.strike_on_arriving);
+    match (key.activity(), figure.magic.casting, &troop.melee, &troop.missile) {
+        (_, Some(casting @ Casting { magic, time, .. }), ..) => {
+            let segments_left = time.saturating_sub(1);
+            fight.state[actor].magic.casting = Some(Casting { time: segments_left, ..casting });
+            match segments_left {
+                0 => push(fight, casting::kind(troop, magic), 1, 1, magic.into()),
+                _ => fight.tell(|_| Event::KeepsCasting { actor, magic, segments_left }),
+            }
+        }
+        (Activity::Blow | Activity::Shot, ..) if fight.state[target].turn.sheltered => {
+            fight.state[actor].turn.placed = false;
+            fight.tell(|_| Event::NoFreeAttack { actor, target });
+        }
+        // Its charge has yet to come home.
+        (Activity::Blow, ..) if is_arriving => fight.state[actor].turn.placed = false,
+        (Activity::Blow, _, Some(weapon), _) => {
+            let attacks = weapon.attacks.len() as u32;
+            for (pass, part) in
+                (0..key.routines() / weapon.timed_as).flat_map(|pass| (0..attacks).map(move |part| (pass, part)))
+            {
+                let routine = if weapon.timed_as > 1 { pass * attacks + part } else { pass };
+                push(fight, ActKind::Blow, routine + 1, pass + 1, part);
+            }
+        }
+        (Activity::Shot, _, _, Some(weapon)) => {
+            let rate = weapon.routines.rate(&figure.modifiers);
+            let loosed_by = |segment: i32| {
+                (f64::from(segment) * rules.missile_rate * f64::from(rate.attacks) / f64::from(rate.rounds) - 1e-9)
+                    .ceil() as u32
+            };
+            (1..=loosed_by(segment) - loosed_by(segment - 1))
+                .for_each(|shot| push(fight, ActKind::Shot, shot, shot, 0));
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,151 @@
+//! On whom a completed spell, device or potion falls.
+
+use super::effects::{self, Working};
+use super::traits::{self, Cause};
+use super::{area, casting, movement};
+use crate::dice::{Dice, Purpose};
+use crate::engine::compile::Castable;
+use crate::engine::log::Event;
+use crate::engine::state::{FOOT, REACH};
+use crate::engine::{Act, Fight, Id, Inches, tactics};
+use crate::scenario::{Aim, Delivery, EffectFact, Reach, Recipient, Trigger};
+
+/// A spell that picks several victims picks them this near its mark.
+const NEAR_THE_MARK: Inches = 20 * FOOT;
+
+/// Why a spell falls on nobody.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Miss {
+    OutOfRange,
+    FriendsInTheWay,
+    AffectsNobody,
+}
+
+pub fn deliver(fight: &mut Fight<impl Dice>, act: &Act, castable: &Castable) {
+    let Some((delivery, effect)) = &castable.effect else { return };
+    let mut working = Working::new(fight, *effect, act.actor, act, None);
+    let mut victims = std::mem::take(&mut fight.scratch.victims);
+    victims.clear();
+    let scene = movement::scene_if_any(fight.view(), act);
+    let found = match delivery.on {
+        Recipient::Caster => {
+            victims.push(act.actor);
+            Ok(())
+        }
+        Recipient::Ally => friends_in_need(fight, act, castable, scene, &mut victims),
+        Recipient::Foe => {
+            traits::fire(fight, Trigger::Attacking, act.actor, Cause::new(act, act.target, 0));
+            foes_in_the_way(fight, act, castable, scene, &mut victims)
+        }
+    };
+    take_in(fight, &mut working, delivery, &mut victims);
+    match found {
+        Ok(()) if !victims.is_empty() => {
+            let is_hostile = delivery.on == Recipient::Foe;
+            working.fall_on(fight, &victims, is_hostile, is_hostile && delivery.reach == Reach::Touch);
+        }
+        found => fight.tell(|_| Event::Misses(found.err().unwrap_or(Miss::AffectsNobody))),
+    }
+    fight.scratch.victims = victims;
+}
+
+fn aim_of(fight: &Fight<impl Dice>, id: Id) -> Aim {
+    fight.troop(id).orders.aim(tactics::orders_round(fight.view()))
+}
+
+/// Those in its area; or else its mark, and then the foes who stand near that.
+fn foes_in_the_way(
+    fight: &mut Fight<impl Dice>,
+    act: &Act,
+    castable: &Castable,
+    scene: Option<i32>,
+    victims: &mut Vec<Id>,
+) -> Result<(), Miss> {
+    let Some((delivery, effect)) = &castable.effect else { return Ok(()) };
+    let (caster, effect) = (act.actor, &fight.encounter.effects[*effect as usize]);
+    if let Some(area) = &castable.area {
+        let (view, prospects) = (fight.view(), tactics::prospects(fight.encounter, delivery, effect));
+        let is_wanted =
+            |foe: Id| prospects[usize::from(view.state[foe].troop)].affects && !effects::is_proof(view, effect, foe);
+        let shot = area::Shot { caster, range: castable.range, scene, tick: act.tick };
+        *victims = area.aim(view, &shot, is_wanted)?;
+        if area.share_caught(view, victims) < 1.0 {
+            // More stand there than it covers, so which of them it takes is by lot.
+            let nth = fight.state[caster].turn.next_roll();
+            let first = fight.dice.pick(fight.slot(Purpose::Lot, caster, 1 + nth), victims.len() as u32);
+            victims.rotate_left(first as usize);
+            area.keep_those_caught(fight.view(), victims);
+        }
+    } else {
+        let gap = |fight: &Fight<_>, one: Id, other: Id| {
+            (fight.state[one].place_in(scene) - fight.state[other].place_in(scene)).abs()
+        };
+        let is_there = fight.state[act.target].stands_at(act.tick) && gap(fight, caster, act.target) <= castable.range;
+        let other = |fight: &mut Fight<_>| {
+            casting::choose_mark(fight, caster, Some(castable), aim_of(fight, caster), Some((act, scene)))
+        };
+        let mark = if is_there { act.target } else { other(fight).ok_or(Miss::OutOfRange)? };
+        victims.push(mark);
+        if delivery.targets.is_some() {
+            let (centre, radius) = if delivery.reach == Reach::Any { (mark, NEAR_THE_MARK) } else { (caster, REACH) };
+            let foes = &fight.state.lines[fight.state[mark].side];
+            let (before, after) = foes.split_at(foes.iter().position(|&foe| foe == mark).unwrap_or(0));
+            let is_near =
+                |&&foe: &&Id| foe != mark && fight.state[foe].stands_at(act.tick) && gap(fight, centre, foe) <= radius;
+            victims.extend(after.iter().chain(before).filter(is_near));
+        }
+    }
+    // A spell that is measured in hit dice takes the weakest first (PHB 68).
+    if delivery.targets.as_ref().is_some_and(|targets| targets.reads(EffectFact::Hd as usize)) {
+        victims.sort_by_key(|&foe| fight.encounter.combatant(foe).training.hit_dice());
+    }
+    Ok(())
+}
+
+/// Of friends in range, a named one first; then for a cure whoever needs it most, for a crowd the
+/// fighters, and else the caster.
+fn friends_in_need(
+    fight: &Fight<impl Dice>,
+    act: &Act,
+    castable: &Castable,
+    scene: Option<i32>,
+    victims: &mut Vec<Id>,
+) -> Result<(), Miss> {
+    let Some((delivery, effect)) = &castable.effect else { return Ok(()) };
+    let (state, caster, aim) = (&fight.state, act.actor, aim_of(fight, act.actor));
+    let is_in_range = |&id: &Id| {
+        state[id].stands_at(act.tick)
+            && (state[id].place_in(scene) - state[caster].place_in(scene)).abs() <= castable.range
+    };
+    victims.extend(state.lines[state[caster].side].iter().copied().filter(is_in_range));
+    victims.sort_by_key(|&id| {
+        let (friend, troop) = (&state[id], fight.troop(id));
+        let need = match &delivery.targets {
+            _ if delivery.effect.heals() => (i64::from(friend.vitals.hp) << 20) / i64::from(friend.vitals.full_hp),
+            Some(_) => i64::from(troop.melee.is_none() && troop.missile.is_none() || troop.stays_back),
+            None => i64::from(id != caster),
+        };
+        let has_it = friend.conditions & fight.encounter.effects[*effect as usize].condition != 0;
+        (aim != Aim::Named(friend.troop), has_it, need)
+    });
+    Ok(())
+}
+
+/// Keeps those that the effect works on, until it is used up. If it would take in n creatures like
+/// this one, this one uses an nth of it.
+fn take_in(fight: &mut Fight<impl Dice>, working: &mut Working, delivery: &Delivery, victims: &mut Vec<Id>) {
+    const SLACK: f64 = 1e-9;
+    let mut used = 0.0;
+    victims.retain(|&id| {
+        if used > 1.0 - SLACK || !working.works_on(fight, id) {
+            return false;
+        }
+        let share = match &delivery.targets {
+            Some(targets) => 1.0 / working.reckon(fight, targets, id).floor().max(0.0),
+            None => f64::from(delivery.area.is_none() || delivery.on != Recipient::Foe),
+        };
+        let fits = used + share < 1.0 + SLACK;
+        used += if fits { share } else { 0.0 };
+        fits
+    });
+}

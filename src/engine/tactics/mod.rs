@@ -1,0 +1,258 @@
+//! Tactics: what each figure sets out to do. They read the fight, and never change it or roll a die.
+//!
+//! An order is carried out, wise or not. Where nothing is ordered, a figure does what an ordinary
+//! player would.
+
+mod spells;
+
+pub use spells::{Prospect, prospects, second_spell};
+
+use super::View;
+use super::compile::Weapon;
+use super::rules::{damage, missiles};
+use super::state::{FOOT, Id, Inches, REACH};
+use super::timing::Tick;
+use crate::scenario::{Action, Aim};
+use spells::Choice;
+
+/// How a striker deals with a foe who is out of reach.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Approach {
+    /// Charges if it may and would arrive this round, and otherwise closes.
+    Best,
+    Charge,
+    Close,
+    Sneak,
+    Hold,
+    Set,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Intent {
+    Nothing,
+    /// Goes on with what it began in an earlier round.
+    GoOn,
+    Strike(Approach),
+    Shoot,
+    /// By its place in the figure's list of magic.
+    Cast(u8),
+    /// Walks until the nearest foe is so many feet off.
+    MoveUp(u16),
+    Turn,
+    Parry,
+    Flee,
+    Parley,
+}
+
+/// Why a figure declares as it does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Reason {
+    Ordered,
+    Surprised,
+    Unable,
+    UnderWay,
+    FirstOnItsList,
+    NextOnItsList,
+    ShouldDoMost,
+    SpellOutOfRange,
+    NoSpellWouldTell,
+    ClearShot,
+    OnlyAMissile,
+    HeedlessOfFriends,
+    NoClearShot,
+    OutOfBowshot,
+    WeaponInHand,
+    StaysBack,
+    FallingBack,
+    CannotHurt,
+    Unarmed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Declaration {
+    pub intent: Intent,
+    pub reason: Reason,
+    pub aim: Aim,
+    /// It would declare the same in every later round, whatever anyone else did, so it need not be
+    /// asked again until its own conditions or morale change.
+    pub stands: bool,
+}
+
+impl Declaration {
+    fn new(intent: Intent, reason: Reason) -> Self {
+        Self { intent, reason, aim: Aim::Random, stands: false }
+    }
+
+    fn standing(self, stands: bool) -> Self {
+        Self { stands, ..self }
+    }
+}
+
+/// The round whose orders hold: surprise follows those of round 1.
+pub(super) fn orders_round(view: View) -> usize {
+    view.state.round.max(1).into()
+}
+
+pub(super) fn declare(view: View, id: Id) -> Declaration {
+    let (orders, round) = (&view.troop(id).orders, orders_round(view));
+    let declaration = choose(view, id);
+    let orders_are_final = view.state.round > 0 && round >= orders.rounds();
+    Declaration { aim: orders.aim(round), stands: declaration.stands && orders_are_final, ..declaration }
+}
+
+/// An archer declares last, when it can see who is in melee.
+#[inline]
+pub(super) fn looks_before_declaring(view: View, id: Id) -> bool {
+    view.troop(id).missile.is_some() && !view.state[id].conduct.drew_weapon
+}
+
+fn choose(view: View, id: Id) -> Declaration {
+    let (figure, orders, round) = (&view.state[id], &view.troop(id).orders, orders_round(view));
+    let ordered = |intent| Declaration::new(intent, Reason::Ordered);
+    if figure.turn.dazed {
+        return Declaration::new(Intent::Nothing, Reason::Surprised);
+    }
+    if figure.vitals.stops_at != Tick::NEVER {
+        return Declaration::new(Intent::Nothing, Reason::Unable);
+    }
+    if figure.conduct.spilled || figure.magic.casting.is_some() {
+        return Declaration::new(Intent::GoOn, Reason::UnderWay);
+    }
+    // Turning and parley are tried once, unless a list of actions asks for them again.
+    let is_listed = round <= orders.actions.len();
+    match orders.action(round) {
+        Action::Parry => ordered(Intent::Parry).standing(true),
+        Action::Flee => ordered(Intent::Flee),
+        Action::Turn if is_listed => ordered(Intent::Turn),
+        Action::Parley if is_listed || !figure.conduct.has_parleyed => ordered(Intent::Parley),
+        Action::Shoot if can_shoot(view, id, |_| true) => ordered(Intent::Shoot),
+        Action::Shoot => strike(view, id, None, Reason::OutOfBowshot).standing(false),
+        Action::Strike => strike(view, id, Some(Approach::Best), Reason::Ordered),
+        Action::Close => strike(view, id, Some(Approach::Close), Reason::Ordered),
+        Action::Charge => strike(view, id, Some(Approach::Charge), Reason::Ordered),
+        Action::Wait => strike(view, id, Some(Approach::Hold), Reason::Ordered),
+        Action::Set => strike(view, id, Some(Approach::Set), Reason::Ordered),
+        Action::Backstab if figure.conduct.has_backstabbed => strike(view, id, Some(Approach::Close), Reason::Ordered),
+        Action::Backstab => strike(view, id, Some(Approach::Sneak), Reason::Ordered).standing(false),
+        action @ (Action::Cast | Action::Use | Action::Drink) => unordered(view, id, action, is_listed),
+        Action::Auto | Action::Turn | Action::Parley => unordered(view, id, Action::Auto, false),
+    }
+}
+
+/// Magic while any would tell; else missiles; else melee.
+fn unordered(view: View, id: Id, first: Action, is_ordered: bool) -> Declaration {
+    match spells::choose(view, id, first, is_ordered) {
+        Choice::Cast(magic, reason) => Declaration::new(Intent::Cast(magic), reason),
+        Choice::OutOfRange(short_by) => {
+            let within = view.state.gap(id, nearest_foe(view, id)) - short_by;
+            get_in_range(view, id, within, Reason::SpellOutOfRange)
+                .unwrap_or_else(|| shoot_or_strike(view, id).standing(false))
+        }
+        Choice::NoneWouldTell => match shoot_or_strike(view, id) {
+            Declaration { reason: Reason::WeaponInHand | Reason::StaysBack | Reason::Unarmed, intent, .. } => {
+                Declaration::new(intent, Reason::NoSpellWouldTell)
+            }
+            declaration => declaration.standing(false),
+        },
+        Choice::NoneLeft => shoot_or_strike(view, id),
+    }
+}
+
+fn nearest_foe(view: View, id: Id) -> Id {
+    let state = view.state;
+    state.lines[state[id].side.other()].iter().copied().min_by_key(|&foe| state.gap(id, foe)).unwrap_or(id)
+}
+
+/// Whether the two sides have yet to meet.
+fn are_apart(view: View, id: Id) -> bool {
+    let (state, nearest) = (view.state, nearest_foe(view, id));
+    state.lines[state[id].side].iter().all(|&friend| state.gap(friend, nearest) > REACH)
+}
+
+/// It waits for foes who are coming, and otherwise walks until the nearest is `within` so far.
+fn get_in_range(view: View, id: Id, within: Inches, reason: Reason) -> Option<Declaration> {
+    let state = view.state;
+    let is_coming = |&foe: &Id| {
+        let own = view.troop(foe);
+        let may_advance = !matches!(own.orders.action(orders_round(view)), Action::Wait | Action::Set | Action::Parry);
+        let only_strikes = own.melee.is_some() && own.missile.is_none() && own.magic.is_empty() && !own.stays_back;
+        may_advance && only_strikes && own.walk > 0 && state[foe].vitals.stops_at == Tick::NEVER
+    };
+    if are_apart(view, id) && state.lines[state[id].side.other()].iter().any(is_coming) {
+        return Some(strike(view, id, Some(Approach::Hold), reason).standing(false));
+    }
+    let feet = (within / FOOT).min(u16::MAX.into()) as u16;
+    (within > REACH && !is_falling_back(view, id)).then(|| Declaration::new(Intent::MoveUp(feet), reason))
+}
+
+fn shoot_or_strike(view: View, id: Id) -> Declaration {
+    let (figure, troop) = (&view.state[id], view.troop(id));
+    let shoot = |reason| Declaration::new(Intent::Shoot, reason);
+    let Some(missile) = troop.missile.as_ref().filter(|_| !figure.conduct.drew_weapon) else {
+        return strike(view, id, None, Reason::WeaponInHand);
+    };
+    let can_hurt = |foe| damage::can_hurt(view, missile, foe);
+    if troop.melee.is_none() {
+        return shoot(Reason::OnlyAMissile).standing(true);
+    }
+    let named = troop.orders.aim(orders_round(view));
+    let is_named = |foe: Id| named == Aim::Named(view.state[foe].troop);
+    let reason = if can_shoot(view, id, |foe| can_hurt(foe) && !missiles::is_among_friends(&view.state[foe], id)) {
+        return shoot(Reason::ClearShot);
+    } else if can_shoot(view, id, is_named) {
+        return shoot(Reason::Ordered);
+    } else if !can_shoot(view, id, |_| true) {
+        let waits = get_in_range(view, id, troop.ranges[2], Reason::OutOfBowshot).filter(|_| are_apart(view, id));
+        if let Some(declaration) = waits {
+            return declaration;
+        }
+        Reason::OutOfBowshot
+    } else if !can_shoot(view, id, can_hurt) {
+        Reason::CannotHurt
+    } else if troop.friendly_fire {
+        return shoot(Reason::HeedlessOfFriends);
+    } else {
+        Reason::NoClearShot
+    };
+    strike(view, id, None, reason).standing(false)
+}
+
+/// Whether any foe within long range passes a test.
+fn can_shoot(view: View, id: Id, test: impl Fn(Id) -> bool) -> bool {
+    let (state, range) = (view.state, view.troop(id).ranges[2]);
+    state.lines[state[id].side.other()].iter().any(|&foe| state.gap(id, foe) <= range && test(foe))
+}
+
+fn is_falling_back(view: View, id: Id) -> bool {
+    view.state[id].morale.worst.is_some_and(|result| !result.holds())
+}
+
+/// Melee, in the way that is ordered or else as suits the figure.
+fn strike(view: View, id: Id, ordered: Option<Approach>, reason: Reason) -> Declaration {
+    let troop = view.troop(id);
+    let Some(weapon) = &troop.melee else {
+        let closes = ordered == Some(Approach::Close) && !is_falling_back(view, id);
+        return match reason {
+            _ if closes => Declaration::new(Intent::MoveUp((REACH / FOOT) as u16), reason),
+            Reason::OutOfBowshot => Declaration::new(Intent::Shoot, reason),
+            Reason::WeaponInHand => Declaration::new(Intent::Nothing, Reason::Unarmed).standing(true),
+            _ => Declaration::new(Intent::Nothing, reason).standing(true),
+        };
+    };
+    let (approach, reason) = match ordered {
+        Some(approach @ (Approach::Hold | Approach::Set)) => (approach, reason),
+        _ if is_falling_back(view, id) => (Approach::Hold, Reason::FallingBack),
+        Some(approach) => (approach, reason),
+        None if is_useless(view, id, weapon) => return Declaration::new(Intent::Parry, Reason::CannotHurt),
+        None if troop.stays_back => {
+            (Approach::Hold, if reason == Reason::WeaponInHand { Reason::StaysBack } else { reason })
+        }
+        None => (Approach::Best, reason),
+    };
+    Declaration::new(Intent::Strike(approach), reason).standing(ordered.is_some() || !weapon.may_be_useless)
+}
+
+fn is_useless(view: View, id: Id, weapon: &Weapon) -> bool {
+    let foes = &view.state.lines[view.state[id].side.other()];
+    weapon.may_be_useless && !foes.iter().any(|&foe| damage::can_hurt(view, weapon, foe))
+}

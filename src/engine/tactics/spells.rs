@@ -1,0 +1,271 @@
+//! Which spell, if any: the one that should do most, and none that would affect nobody.
+//!
+//! Worth is counted in hit dice put out of the fight, or kept in it.
+
+use super::Reason;
+use crate::engine::View;
+use crate::engine::compile::{Castable, Effect, Encounter};
+use crate::engine::rules::victims::Miss;
+use crate::engine::rules::{area, effects};
+use crate::engine::state::{Id, Inches, REACH};
+use crate::engine::timing::Tick;
+use crate::formula::{Facts, Formula, Roller, Trouble};
+use crate::rules::Activity;
+use crate::scenario::{
+    Action, Consequence, Delivery, HitPoints, Incapacity, Item, Modifiers, Points, Reach, Recipient, Save,
+};
+
+/// A condition that lasts this many rounds is as good as one that lasts the fight.
+const LONG_ENOUGH: f64 = 3.0;
+
+pub(super) enum Choice {
+    Cast(u8, Reason),
+    /// A spell would tell, if the caster were this much nearer.
+    OutOfRange(Inches),
+    NoneWouldTell,
+    NoneLeft,
+}
+
+/// What one spell would come to, cast now.
+#[derive(Clone, Copy)]
+enum Outlook {
+    Worth(f64),
+    OutOfRange(Inches),
+    Nothing,
+}
+
+/// A potion, then the `cast` list in order, then the best of `spells`, then a device. The magic
+/// that `first` calls on is tried before the rest.
+pub(super) fn choose(view: View, id: Id, first: Action, is_ordered: bool) -> Choice {
+    let (figure, troop) = (&view.state[id], view.troop(id));
+    if troop.magic.is_empty() {
+        return Choice::NoneLeft;
+    }
+    let called_on = (first != Action::Auto).then(|| choose_among(view, id, first, is_ordered, None));
+    match called_on {
+        Some(choice @ Choice::Cast(..)) => choice,
+        _ if figure.magic.spent.count_ones() as usize == troop.magic.len() && !troop.magic.iter().any(is_charged) => {
+            Choice::NoneLeft
+        }
+        _ => choose_among(view, id, Action::Auto, false, None),
+    }
+}
+
+/// The spell to begin once the one under way is done.
+pub fn second_spell(view: View, id: Id, under_way: u8) -> Option<u8> {
+    match choose_among(view, id, Action::Cast, false, Some(under_way)) {
+        Choice::Cast(magic, _) => Some(magic),
+        _ => None,
+    }
+}
+
+/// A wand, staff or rod has charges enough for any fight.
+fn is_charged(castable: &Castable) -> bool {
+    castable.activity == Activity::Device
+}
+
+fn choose_among(view: View, id: Id, action: Action, is_ordered: bool, but: Option<u8>) -> Choice {
+    let (figure, troop) = (&view.state[id], view.troop(id));
+    let (mut best, mut short_by, mut fallback) = (None::<(f64, u8)>, None::<Inches>, None);
+    for (castable, nth) in troop.magic.iter().zip(0..) {
+        let is_used = figure.magic.spent >> nth & 1 == 1;
+        let is_silenced = castable.activity == Activity::Spell && figure.modifiers.cannot_cast;
+        if is_used && !is_charged(castable) || is_silenced || !action.works(castable.item) || but == Some(nth) {
+            continue;
+        }
+        if let Some((_, best)) = best.filter(|_| !castable.is_memorised) {
+            return Choice::Cast(best, Reason::ShouldDoMost);
+        }
+        let opens_its_list = troop.magic.iter().position(|other| other.activity == castable.activity)
+            == Some(nth.into())
+            && (castable.item == Item::Potion || troop.measured_magic == Some(castable.activity));
+        if castable.is_memorised {
+            fallback = fallback.or(Some(nth).filter(|_| is_ordered && has_a_mark(view, id, castable)));
+        } else if (is_ordered || opens_its_list && !is_used) && has_a_mark(view, id, castable) {
+            return Choice::Cast(nth, if is_ordered { Reason::Ordered } else { Reason::FirstOnItsList });
+        }
+        match outlook(view, id, castable) {
+            Outlook::Worth(_) if !castable.is_memorised => return Choice::Cast(nth, Reason::NextOnItsList),
+            Outlook::Worth(worth) if worth > best.map_or(0.0, |(most, _)| most) => best = Some((worth, nth)),
+            Outlook::OutOfRange(by) => short_by = Some(short_by.map_or(by, |least| least.min(by))),
+            Outlook::Worth(_) | Outlook::Nothing => {}
+        }
+    }
+    match (best, fallback, short_by) {
+        (Some((_, best)), ..) => Choice::Cast(best, Reason::ShouldDoMost),
+        (_, Some(first), _) => Choice::Cast(first, Reason::Ordered),
+        (.., Some(by)) => Choice::OutOfRange(by),
+        _ => Choice::NoneWouldTell,
+    }
+}
+
+/// Even an order cannot be carried out by touch on a foe who is out of reach.
+fn has_a_mark(view: View, id: Id, castable: &Castable) -> bool {
+    let needs_a_foe =
+        castable.effect.as_ref().is_some_and(|(own, _)| own.reach != Reach::Any && own.on == Recipient::Foe);
+    !needs_a_foe || view.state.lines[view.state[id].side.other()].iter().any(|&foe| view.state.gap(id, foe) <= REACH)
+}
+
+fn outlook(view: View, id: Id, castable: &Castable) -> Outlook {
+    // Of magic whose effect is not simulated, nothing is known for or against.
+    let Some((delivery, effect)) = &castable.effect else { return Outlook::Worth(0.0) };
+    let (state, effect) = (view.state, &view.encounter.effects[*effect as usize]);
+    let prospects = prospects(view.encounter, delivery, effect);
+    let (mut worth, mut shares, mut count, mut nearest) = (0.0, 0.0, 0.0, Inches::MAX);
+    let mut weigh = |other: Id, range: Inches| {
+        let prospect = &prospects[usize::from(state[other].troop)];
+        let own = if would_affect(view, effect, prospect, other) { prospect.worth(view, effect, other) } else { 0.0 };
+        if own > 0.0 && state.gap(id, other) <= range {
+            worth += own;
+            shares += prospect.share;
+            count += 1.0;
+        } else if own > 0.0 {
+            nearest = nearest.min(state.gap(id, other));
+        }
+    };
+    let (friends, foes) = (&state.lines[state[id].side], &state.lines[state[id].side.other()]);
+    let mut most = 1.0;
+    match (delivery.on, &castable.area) {
+        (Recipient::Caster, _) => weigh(id, 0),
+        (Recipient::Ally, _) => friends.iter().for_each(|&friend| weigh(friend, castable.range)),
+        (Recipient::Foe, None) => foes.iter().for_each(|&foe| weigh(foe, castable.range)),
+        (Recipient::Foe, Some(area)) => {
+            let is_wanted = |foe: Id| would_affect(view, effect, &prospects[usize::from(state[foe].troop)], foe);
+            let shot = area::Shot { caster: id, range: castable.range, scene: None, tick: Tick::NEVER };
+            match area.aim(view, &shot, is_wanted) {
+                Ok(covered) => {
+                    most = area.share_caught(view, &covered);
+                    covered
+                        .iter()
+                        .filter(|other| state[**other].side != state[id].side)
+                        .for_each(|&foe| weigh(foe, Inches::MAX));
+                }
+                Err(Miss::OutOfRange) => foes.iter().for_each(|&foe| weigh(foe, -1)),
+                Err(Miss::FriendsInTheWay | Miss::AffectsNobody) => {}
+            }
+        }
+    }
+    let range = castable.area.as_ref().map_or(castable.range, |area| area.farthest(castable.range));
+    match delivery.on {
+        // If it would take in n creatures like this one, this one uses an nth of it.
+        _ if count > 0.0 => Outlook::Worth(worth * f64::min(most, 1.0 / f64::max(shares, 1e-9))),
+        Recipient::Foe if nearest < Inches::MAX => Outlook::OutOfRange(nearest - range),
+        _ => Outlook::Nothing,
+    }
+}
+
+fn would_affect(view: View, effect: &Effect, prospect: &Prospect, id: Id) -> bool {
+    prospect.affects && view.state[id].vitals.out_at == Tick::NEVER && !effects::is_proof(view, effect, id)
+}
+
+/// What a caster can expect of one effect against one troop, going by the dice's average.
+#[derive(Clone, Copy, Debug)]
+pub struct Prospect {
+    pub affects: bool,
+    /// How much of the spell one member uses up.
+    share: f64,
+    hit_dice: f64,
+    /// The share of a member that its damage and its condition should put out.
+    by_damage: f64,
+    by_condition: f64,
+    healing: f64,
+}
+
+impl Prospect {
+    fn worth(&self, view: View, effect: &Effect, id: Id) -> f64 {
+        let figure = &view.state[id];
+        let has_it = figure.conditions & effect.condition != 0;
+        let mut share = self.by_damage + if has_it { 0.0 } else { self.by_condition };
+        if self.healing > 0.0 {
+            // A cure is kept until half of it would be used, or half the friend's hit points are gone.
+            let (lost, full) = (f64::from(figure.vitals.full_hp - figure.vitals.hp), f64::from(figure.vitals.full_hp));
+            if 2.0 * lost >= self.healing.min(full) {
+                share += lost.min(self.healing) / full * (2.0 * lost / full);
+            }
+        }
+        self.hit_dice * share.min(1.0)
+    }
+
+    fn new(encounter: &Encounter, delivery: &Delivery, effect: &Effect, id: Id) -> Self {
+        let (troop, rule) = (encounter.troop(&encounter.start[id]), &effect.rule);
+        let facts = effects::facts(View { encounter, state: &encounter.start }, id, effect.level, 1, None);
+        let extremes = |formula: &Formula| {
+            [false, true].map(|high| formula.evaluate(Facts::alone(&facts), &mut Loaded { high }).unwrap_or(0.0))
+        };
+        let mean =
+            |formula: &Option<Formula>| formula.as_ref().map(|formula| extremes(formula).iter().sum::<f64>() / 2.0);
+        let of_roll = |roll: crate::dice::Roll| f64::from(roll.least() + roll.most()) / 2.0;
+        let points = |points: &Points| match points {
+            Points::Formula(formula) => extremes(formula).iter().sum::<f64>() / 2.0,
+            Points::Dice { .. } => effect.dice.as_ref().map_or(0.0, |dice| of_roll(dice.roll())),
+        };
+        let hp = match &encounter.combatant(id).hit_points {
+            HitPoints::Rolled(roll) => of_roll(*roll),
+            HitPoints::Each(points) => f64::from(points.iter().sum::<i32>()) / points.len() as f64,
+        };
+        let needed = f64::from(troop.saves[effect.save_as as usize]) - mean(&rule.save_bonus).unwrap_or(0.0);
+        let may_save = rule.save != Save::None && mean(&rule.save_when) != Some(0.0);
+        let fails = if may_save { ((needed - 1.0) / 20.0).clamp(0.05, 1.0) } else { 1.0 };
+        let gets_through = if rule.save == Save::Half { (1.0 + fails) / 2.0 } else { fails };
+        let targets = mean(&delivery.targets).unwrap_or(if delivery.area.is_some() { f64::INFINITY } else { 1.0 });
+        let mut prospect = Self {
+            affects: mean(&rule.affects) != Some(0.0) && targets > 0.0,
+            share: 1.0 / targets,
+            hit_dice: f64::from(troop.hit_dice.max(4)) / 8.0,
+            by_damage: 0.0,
+            by_condition: 0.0,
+            healing: 0.0,
+        };
+        for consequence in &rule.consequences {
+            match consequence {
+                Consequence::Damage(own) => prospect.by_damage += gets_through * (points(own) / hp).min(1.0),
+                Consequence::Healing(own) => prospect.healing = points(own),
+                Consequence::Lingering(rolls) => {
+                    prospect.by_damage += fails * rolls.iter().copied().map(of_roll).sum::<f64>() / hp / 2.0;
+                }
+                Consequence::Condition { which, rounds } => {
+                    let lasts = mean(rounds).map_or(1.0, |rounds| (rounds / LONG_ENOUGH).min(1.0));
+                    let fights = troop.melee.is_some() || troop.missile.is_some();
+                    prospect.by_condition =
+                        fails * lasts * severity(&encounter.scenario.traits[*which].modifiers(), fights);
+                }
+                Consequence::Ends(_) => prospect.by_damage += fails * SLIGHT,
+            }
+        }
+        prospect
+    }
+}
+
+/// The worth of a change that cannot be weighed, or of one point on a die.
+const SLIGHT: f64 = 0.02;
+
+/// How much of a creature a condition takes from the fight, or adds to it.
+fn severity(modifiers: &Modifiers, fights: bool) -> f64 {
+    let points = [modifiers.to_hit, modifiers.damage, modifiers.opening, modifiers.guard, modifiers.saves];
+    let points: f64 = points.iter().map(|points| f64::from(points.unsigned_abs())).sum();
+    match modifiers.incapacity {
+        Incapacity::Helpless | Incapacity::Slain => 1.0,
+        Incapacity::CannotAct => 0.8,
+        Incapacity::None if modifiers.cannot_cast => 0.7,
+        Incapacity::None if (modifiers.hasted || modifiers.slowed) && fights => 0.4,
+        Incapacity::None => SLIGHT * (1.0 + points),
+    }
+}
+
+/// By troop.
+pub fn prospects<'e>(encounter: &Encounter, delivery: &Delivery, effect: &'e Effect) -> &'e [Prospect] {
+    let of_troop =
+        |troop: &crate::engine::compile::Troop| Prospect::new(encounter, delivery, effect, troop.members.start);
+    effect.prospects.get_or_init(|| encounter.troops.iter().map(of_troop).collect())
+}
+
+/// Dice that all show their lowest face, or their highest.
+struct Loaded {
+    high: bool,
+}
+
+impl Roller for Loaded {
+    fn die(&mut self, _: u32, sides: u32) -> Result<i32, Trouble> {
+        Ok(if self.high { sides as i32 } else { 1 })
+    }
+}

@@ -1,0 +1,218 @@
+//! Works out a ruleset's clauses for one timing key against another, and remembers the answer.
+
+use rustc_hash::FxHashMap;
+
+use super::act::{Act, ActKind};
+use super::key::TimingKey;
+use super::moment::{Moment, Moments, Segment, Tick};
+use super::reckoning::Reckoning;
+use crate::engine::Encounter;
+use crate::engine::memo::Memo;
+use crate::error::Fault;
+use crate::formula::Formula;
+use crate::rules::{Activity, Late};
+
+/// Past this many answers the memory is wiped, so that it cannot grow with the trials.
+const MOST_REMEMBERED: usize = 200_000;
+
+/// All that a timing can depend on, apart from dice of the formulas' own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Case {
+    pub own: TimingKey,
+    pub target: TimingKey,
+    /// The initiative dice: its own, and its target's.
+    pub dice: [u8; 2],
+    /// No higher than the last round that any formula can tell apart.
+    pub round: u16,
+    /// Only the start of movement is wanted.
+    pub movement: bool,
+}
+
+impl Case {
+    #[inline]
+    pub fn new(own: TimingKey, target: TimingKey, dice: [u8; 2], round: u16) -> Self {
+        Self { own, target, dice, round, movement: false }
+    }
+
+    #[inline(always)]
+    pub fn words(self) -> [u64; 3] {
+        let dice = u64::from(self.dice[0]) | u64::from(self.dice[1]) << 8;
+        [self.own.bits(), self.target.bits(), dice | u64::from(self.round) << 16 | u64::from(self.movement) << 32]
+    }
+}
+
+impl std::hash::Hash for Case {
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        self.words().into_iter().for_each(|word| hasher.write_u64(word ^ word >> 32));
+    }
+}
+
+/// A case's acts, as a stretch of [`TimingCache::acts`].
+#[derive(Clone, Copy, Debug)]
+pub struct Plan {
+    pub first: u32,
+    pub len: u16,
+    /// When casting or movement starts.
+    pub starts: Segment,
+    /// Nothing but attacks, all in this round.
+    pub plain: bool,
+}
+
+impl Plan {
+    pub const NOTHING: Self = Self { first: 0, len: 0, starts: Segment::NONE, plain: true };
+
+    #[inline]
+    pub fn acts(self) -> std::ops::Range<usize> {
+        self.first as usize..self.first as usize + usize::from(self.len)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Answer {
+    Unknown,
+    /// It depends on a die: the answers for its faces start at `first` in [`TimingCache::answers`].
+    Roll {
+        nth: u32,
+        sides: u32,
+        first: u32,
+    },
+    Plan(Plan),
+}
+
+#[derive(Default)]
+pub struct TimingCache {
+    /// The plans last looked up, which is quicker than the map.
+    pub recent: Memo<Plan, 3, 4096>,
+    pub moments: Moments,
+    pub cases: FxHashMap<Case, Answer>,
+    pub answers: Vec<Answer>,
+    pub acts: Vec<Act>,
+    /// What each spilled act came to, where no die had a say.
+    carried: FxHashMap<(Case, Act), Act>,
+    /// Room for the dice of the case in hand.
+    pub rolls: Vec<(u32, i32)>,
+}
+
+/// Why a case has no plan yet.
+pub enum Stop {
+    NeedsDie { nth: u32, sides: u32 },
+    Fault(Fault),
+}
+
+impl TimingCache {
+    #[inline]
+    pub fn forget_if_full(&mut self) {
+        if self.acts.len() + self.answers.len() + self.cases.len() + self.carried.len() > MOST_REMEMBERED {
+            *self = Self::default();
+        }
+    }
+
+    /// Times every routine and extra blow of a case, given the dice rolled so far.
+    pub fn work_out(&mut self, encounter: &Encounter, case: Case, rolls: &[(u32, i32)]) -> Result<Plan, Stop> {
+        let (timing, activity) = (&encounter.rules.timing, case.own.activity());
+        let mut reckoning = Reckoning::new(encounter, case, rolls);
+        let mut plan = Plan { first: self.acts.len() as u32, ..Plan::NOTHING };
+        if case.movement {
+            plan.starts = Segment::new(reckoning.value(&timing.movement_starts, &|| "movement.starts".to_owned())?);
+            return Ok(plan);
+        }
+        let profile = &encounter.profiles[usize::from(case.own.profile())];
+        let mut acts = Vec::new();
+        for routine in 1..=case.own.routines() as u8 {
+            reckoning.set_routine(routine);
+            let Some(clause) = reckoning.first_match(timing.main_clauses(), activity)? else {
+                if activity == Activity::Morale {
+                    return Ok(plan);
+                }
+                return Err(Stop::Fault(reckoning.unmatched()));
+            };
+            let act = self.time(&mut reckoning, clause, None)?;
+            if profile.separate {
+                acts.push(Act {
+                    pass: (routine - 1) / profile.attacks + 1,
+                    part: (routine - 1) % profile.attacks,
+                    ..act
+                });
+            } else {
+                acts.extend((0..profile.attacks).map(|part| Act { part, ..act }));
+            }
+        }
+        reckoning.set_routine(1);
+        if activity == Activity::Blow && !acts.is_empty() {
+            for (nth, clause) in (timing.first_extra_blow..timing.clauses.len()).enumerate() {
+                if reckoning.matches(&timing.clauses[clause], activity)? {
+                    acts.push(Act { pass: Act::EXTRA + nth as u8, ..self.time(&mut reckoning, clause, None)? });
+                }
+            }
+        }
+        if activity.is_timed() {
+            plan.starts = Segment::new(reckoning.value(&timing.casting_starts, &|| "casting.starts".to_owned())?);
+        }
+        plan.plain = acts.iter().all(|act| matches!(act.kind, ActKind::Blow | ActKind::Shot | ActKind::Turning));
+        plan.len = acts.len() as u16;
+        self.acts.append(&mut acts);
+        Ok(plan)
+    }
+
+    /// An action that spilled keeps its clause: the segment drops by 10, and the other parts use
+    /// the new dice.
+    pub fn carry_on(&mut self, encounter: &Encounter, case: Case, rolls: &[(u32, i32)], act: Act) -> Result<Act, Stop> {
+        let spilled = (case, Act { actor: 0, target: 0, moment: Default::default(), tick: Tick::NEVER, ..act });
+        if let Some(&known) = self.carried.get(&spilled) {
+            return Ok(known);
+        }
+        let mut reckoning = Reckoning::new(encounter, case, rolls);
+        reckoning.set_routine(act.routine);
+        let act = Act {
+            pass: act.pass,
+            part: act.part,
+            ..self.time(&mut reckoning, act.clause.into(), Some(act.segment.next_round()))?
+        };
+        if rolls.is_empty() {
+            self.carried.insert(spilled, act);
+        }
+        Ok(act)
+    }
+
+    fn time(&mut self, reckoning: &mut Reckoning, index: usize, kept: Option<Segment>) -> Result<Act, Stop> {
+        let (encounter, key) = (reckoning.encounter, reckoning.case.own);
+        let clause = &encounter.rules.timing.clauses[index];
+        let mut act = Act {
+            clause: index as u8,
+            routine: reckoning.routine,
+            pass: reckoning.routine,
+            ..Act::untimed(ActKind::Lost, 0, 0)
+        };
+        if clause.skip {
+            return Ok(act);
+        }
+        let part = |name: &str, formula: Option<&Formula>| {
+            formula
+                .map(|formula| reckoning.value(formula, &|| format!("the {name} of clause \"{}\"", clause.name)))
+                .transpose()
+        };
+        let (wave, turn) = (part("wave", clause.wave.as_ref())?, part("turn", clause.turn.as_ref())?);
+        let segment = match kept {
+            Some(segment) => segment.number(),
+            None => part("segment", clause.segment.as_ref())?,
+        };
+        let steps = clause.steps.iter().map(|step| part("step", Some(step))).collect::<Result<Vec<_>, _>>()?;
+        act.moment = self.moments.id(Moment::new(
+            [wave, turn, segment].into_iter().chain(steps).map(|part| part.unwrap_or(0.0)),
+            encounter.moment_parts,
+        ));
+        act.segment = segment.map_or(Segment::NONE, Segment::new);
+        let late = act.segment > Segment::LAST;
+        act.kind = match (key.activity(), encounter.rules.options.attacks.past_ten) {
+            (Activity::Morale, _) => ActKind::Morale,
+            (activity, _) if activity.is_timed() && (late || segment.is_none() && key.time() > 10) => ActKind::Spills,
+            (activity, _) if activity.is_timed() => ActKind::Harm,
+            (_, Late::Waits) if late => ActKind::Lost,
+            (_, Late::Spills) if late => ActKind::Spills,
+            (Activity::Blow, _) => ActKind::Blow,
+            (Activity::Shot, _) => ActKind::Shot,
+            _ => ActKind::Turning,
+        };
+        Ok(act)
+    }
+}

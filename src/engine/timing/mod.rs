@@ -1,0 +1,102 @@
+//! Timing: declarations and the initiative dice become acts, each with its moment.
+
+mod act;
+mod cache;
+mod initiative;
+mod key;
+mod moment;
+mod order;
+mod reckoning;
+mod schedule;
+
+pub use act::{Act, ActKind, Spill};
+pub use cache::{Case, Stop, TimingCache};
+pub use initiative::roll_initiative;
+pub use key::TimingKey;
+pub use moment::{Moment, MomentId, Segment, Tick};
+pub use order::put_in_order;
+pub use schedule::{push_at, schedule};
+
+use super::log::Event;
+use super::{Fight, Id, View};
+use crate::dice::{Dice, Purpose};
+use cache::{Answer, Plan};
+
+/// What the timing of a figure's action depends on, against a target.
+#[inline(always)]
+fn case(view: View, id: Id, key: TimingKey, target: Id) -> Case {
+    let View { encounter, state } = view;
+    Case::new(
+        key.with_engaged(state[id].conduct.key.engaged()),
+        state[target].conduct.key.masked(encounter.target_mask),
+        [state.die(id), state.die(target)],
+        state.round.min(encounter.rules.timing.last_distinct_round + 1),
+    )
+}
+
+/// The plan for a case: looked up, or worked out if it has not been met before.
+#[inline(always)]
+fn plan_for(fight: &mut Fight<impl Dice>, id: Id, case: Case) -> Plan {
+    fight.timings.recent.get(case.words()).copied().unwrap_or_else(|| consult(fight, id, case))
+}
+
+/// Follows a case through the dice that its formulas roll.
+#[inline(never)]
+fn consult(fight: &mut Fight<impl Dice>, id: Id, case: Case) -> Plan {
+    let mut rolls = std::mem::take(&mut fight.timings.rolls);
+    rolls.clear();
+    let mut answer = fight.timings.cases.get(&case).copied().unwrap_or(Answer::Unknown);
+    let mut at: Option<usize> = None;
+    let plan = loop {
+        match answer {
+            Answer::Plan(plan) => break plan,
+            Answer::Roll { nth, sides, first } => {
+                let next = (first + roll_for_timing(fight, id, nth, sides, &mut rolls)) as usize;
+                at = Some(next);
+                answer = fight.timings.answers[next];
+            }
+            Answer::Unknown => {
+                answer = match fight.timings.work_out(fight.encounter, case, &rolls) {
+                    Ok(plan) => Answer::Plan(plan),
+                    Err(Stop::NeedsDie { nth, sides }) => {
+                        let first = fight.timings.answers.len();
+                        fight.timings.answers.resize(first + sides as usize, Answer::Unknown);
+                        Answer::Roll { nth, sides, first: first as u32 }
+                    }
+                    Err(Stop::Fault(fault)) => {
+                        fight.fault.get_or_insert(fault);
+                        Answer::Plan(Plan::NOTHING)
+                    }
+                };
+                match at {
+                    Some(at) => fight.timings.answers[at] = answer,
+                    None => drop(fight.timings.cases.insert(case, answer)),
+                }
+            }
+        }
+    };
+    if rolls.is_empty() {
+        fight.timings.recent.keep(case.words(), plan);
+    }
+    fight.timings.rolls = rolls;
+    plan
+}
+
+/// Rolls one of a timing formula's own dice, and gives its face counted from 0.
+fn roll_for_timing(fight: &mut Fight<impl Dice>, id: Id, nth: u32, sides: u32, rolls: &mut Vec<(u32, i32)>) -> u32 {
+    let face = fight.dice.pick(fight.slot(Purpose::Timing, id, nth), sides);
+    rolls.push((nth, face as i32 + 1));
+    fight.tell(|_| Event::RollsForTiming { actor: id, sides, face: face + 1 });
+    face
+}
+
+/// The first segment in which a figure moves. `last` is the last case looked up, and its answer.
+#[inline(always)]
+pub fn movement_starts(fight: &mut Fight<impl Dice>, id: Id, last: &mut Option<(Case, i32)>) -> i32 {
+    let conduct = &fight.state[id].conduct;
+    let case = Case { movement: true, ..case(fight.view(), id, conduct.key, conduct.target) };
+    match *last {
+        Some((known, starts)) if known == case => starts,
+        _ => last.insert((case, plan_for(fight, id, case).starts.rounded_up().max(1))).1,
+    }
+}

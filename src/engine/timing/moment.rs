@@ -1,0 +1,169 @@
+//! Time: the moments that formulas give, and the ticks by which a round's acts are compared.
+
+use std::fmt;
+
+use rustc_hash::FxHashMap;
+
+use crate::engine::rules::surprise::MOST_FREE_SEGMENTS;
+use crate::limits;
+
+/// A segment of the round, kept in hundredths since a house rule may divide.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Segment(i32);
+
+impl Segment {
+    /// For an action whose clause gives no segment.
+    pub const NONE: Self = Self(i32::MIN);
+    pub const LAST: Self = Self::whole(10);
+
+    pub const fn whole(segment: i32) -> Self {
+        Self(segment * 100)
+    }
+
+    pub fn new(segment: f64) -> Self {
+        Self((segment.clamp(-1e6, 1e6) * 100.0).round() as i32)
+    }
+
+    pub fn number(self) -> Option<f64> {
+        (self != Self::NONE).then(|| f64::from(self.0) / 100.0)
+    }
+
+    /// The whole segment in which it falls.
+    #[inline]
+    pub fn rounded_up(self) -> i32 {
+        (self.0 + 99).div_euclid(100)
+    }
+
+    /// The same instant, counted from the start of the next round.
+    pub fn next_round(self) -> Self {
+        if self == Self::NONE { self } else { Self((self.0 - Self::LAST.0).max(-Self::LAST.0)) }
+    }
+}
+
+impl fmt::Display for Segment {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.number().map_or(Ok(()), |number| write!(f, "{number}"))
+    }
+}
+
+/// `(wave, turn, segment, step...)`, in millionths. Lower goes first, part by part.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Moment(Vec<i64>);
+
+impl Moment {
+    /// Every moment of a ruleset has the same number of parts; a missing one is 0.
+    pub fn new(parts: impl IntoIterator<Item = f64>, length: usize) -> Self {
+        let mut parts: Vec<i64> = parts.into_iter().map(|part| (part * 1e6).round() as i64).collect();
+        parts.resize(length, 0);
+        Self(parts)
+    }
+
+    pub fn first() -> Self {
+        Self(vec![i64::MIN])
+    }
+
+    pub fn last() -> Self {
+        Self(vec![i64::MAX])
+    }
+
+    pub fn has_wave(&self) -> bool {
+        self.0[0] != 0
+    }
+}
+
+/// An instant of the whole fight: a beat (a round or a free segment), and a rank within it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Tick(u32);
+
+impl Tick {
+    const RANK_BITS: u32 = 21;
+    pub const LONG_AGO: Self = Self(0);
+    pub const NEVER: Self = Self(u32::MAX);
+
+    #[inline]
+    pub fn new(beat: u16, rank: u32) -> Self {
+        Self(u32::from(beat) << Self::RANK_BITS | rank)
+    }
+
+    pub fn end_of(beat: u16) -> Self {
+        Self::new(beat, (1 << Self::RANK_BITS) - 1)
+    }
+
+    /// Its rank within its beat.
+    #[inline]
+    pub fn rank(self) -> u32 {
+        self.0 % (1 << Self::RANK_BITS)
+    }
+
+    pub fn before(self) -> Self {
+        Self(self.0.saturating_sub(1))
+    }
+
+    #[inline]
+    pub fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
+
+    /// A number that grows with time, for sorting and for dice slots.
+    #[inline]
+    pub fn bits(self) -> u32 {
+        self.0
+    }
+}
+
+// A first spell that runs on may be played for as many rounds again as a fight can last.
+const _: () = assert!(((MOST_FREE_SEGMENTS + 2 * limits::ROUNDS) as u32) < u32::MAX >> Tick::RANK_BITS);
+
+/// A moment's number in the [`Moments`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct MomentId(u32);
+
+/// Every moment met so far, ranked, so that a round is sorted by small whole numbers.
+#[derive(Default)]
+pub struct Moments {
+    ids: FxHashMap<Moment, MomentId>,
+    all: Vec<Moment>,
+    ranks: Vec<u32>,
+    /// Rounds sorted the slow way since the moments were last ranked.
+    slow_rounds: usize,
+}
+
+impl Moments {
+    /// Above any real rank.
+    pub const UNRANKED: u32 = 1 << Tick::RANK_BITS;
+
+    pub fn id(&mut self, moment: Moment) -> MomentId {
+        *self.ids.entry(moment).or_insert_with_key(|moment| {
+            self.all.push(moment.clone());
+            self.ranks.push(Self::UNRANKED);
+            MomentId(self.ranks.len() as u32 - 1)
+        })
+    }
+
+    pub fn get(&self, id: MomentId) -> &Moment {
+        &self.all[id.0 as usize]
+    }
+
+    #[inline]
+    pub fn rank(&self, id: MomentId) -> u32 {
+        self.ranks[id.0 as usize]
+    }
+
+    /// Notes a round that held an unranked moment, and ranks them all once that has become
+    /// cheaper than going without.
+    pub fn met_unranked(&mut self) {
+        self.slow_rounds += 1;
+        if self.slow_rounds * 4 >= self.all.len() {
+            self.rank_all();
+        }
+    }
+
+    /// Ranks every moment, and gives their number.
+    pub fn rank_all(&mut self) -> usize {
+        let mut sorted: Vec<usize> = (0..self.all.len()).collect();
+        sorted.sort_unstable_by_key(|&at| &self.all[at]);
+        sorted.into_iter().zip(0..).for_each(|(at, rank)| self.ranks[at] = rank);
+        self.slow_rounds = 0;
+        self.ranks.len()
+    }
+}

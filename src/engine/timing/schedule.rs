@@ -1,0 +1,236 @@
+//! Turning each declaration into acts with their moments.
+
+use super::{
+    Act, ActKind, Case, Moment, Segment, Spill, Stop, TimingKey, case, plan_for, put_in_order, roll_for_timing,
+};
+use crate::dice::Dice;
+use crate::engine::compile::Needs;
+use crate::engine::log::{Event, NoBlow};
+use crate::engine::rules::{casting, melee};
+use crate::engine::state::{Casting, Fate};
+use crate::engine::{Fight, Id, tactics};
+use crate::rules::Activity;
+use crate::scenario::Action;
+use crate::sides::Side;
+
+pub fn schedule(fight: &mut Fight<impl Dice>) {
+    fight.timings.forget_if_full();
+    fight.state.acts.clear();
+    let spills = (!fight.state.spills.is_empty()).then(|| std::mem::take(&mut fight.state.spills));
+    let mut nth = 0;
+    while let Some(actor) = schedule_known_attacks(fight, &mut nth) {
+        schedule_with_care(fight, actor);
+    }
+    if let Some(spills) = spills {
+        schedule_spills(fight, spills);
+    }
+    if fight.encounter.needs.has(Needs::TIMED_MORALE) && !fight.state.is_decided() {
+        schedule_morale(fight);
+    }
+    put_in_order(fight);
+}
+
+/// Goes down the list of those acting, from the `nth`, while each has only attacks whose timing is
+/// at hand. Gives the first who has not.
+#[inline(always)]
+fn schedule_known_attacks(fight: &mut Fight<impl Dice>, nth: &mut usize) -> Option<Id> {
+    let Fight { encounter, state, timings, scratch, .. } = fight;
+    let (figures, dice, known) = (&state.figures[..], &state.initiative[..], &timings.acts[..]);
+    let round = state.round.min(encounter.rules.timing.last_distinct_round + 1);
+    for &actor in &scratch.acting[*nth..] {
+        *nth += 1;
+        let figure = &figures[usize::from(actor)];
+        let (target, foe) = (figure.conduct.target, &figures[usize::from(figure.conduct.target)]);
+        let dice = [dice[usize::from(figure.roller)], dice[usize::from(foe.roller)]];
+        let case = Case::new(figure.conduct.key, foe.conduct.key.masked(encounter.target_mask), dice, round);
+        let Some(plan) = timings.recent.get(case.words()).filter(|plan| plan.plain) else { return Some(actor) };
+        state.acts.extend(known[plan.acts()].iter().map(|act| Act { actor, target, ..*act }));
+    }
+    None
+}
+
+/// Adds an act that no clause times.
+pub fn push_at(fight: &mut Fight<impl Dice>, moment: Moment, act: Act) {
+    fight.state.acts.push(Act { moment: fight.timings.moments.id(moment), ..act });
+}
+
+fn schedule_morale(fight: &mut Fight<impl Dice>) {
+    for side in Side::BOTH {
+        let [actor, target] = [side, side.other()].map(|side| fight.state.lines[side][0]);
+        let key = TimingKey::new(fight.troop(actor).idle_key.profile(), Activity::Morale);
+        let plan = plan_for(fight, actor, case(fight.view(), actor, key, target));
+        match fight.timings.acts[plan.acts()].first() {
+            _ if fight.state[actor].turn.dazed => {}
+            Some(&act) => fight.state.acts.push(Act { actor, target, ..act }),
+            None => push_at(fight, Moment::last(), Act::untimed(ActKind::Morale, actor, target)),
+        }
+    }
+}
+
+/// Flight comes before anything else, and so does a parley by a side that did not lose the dice.
+#[cold]
+fn schedule_instead(fight: &mut Fight<impl Dice>, actor: Id, kind: ActKind) {
+    let (state, rules) = (&fight.state, &fight.encounter.rules.options);
+    let target = state[actor].conduct.target;
+    let lost = kind == ActKind::Parley && rules.initiative.beats(state.die(target), state.die(actor));
+    if lost && rules.parley.needs_initiative {
+        fight.tell(|_| Event::CannotParley { actor });
+    } else {
+        push_at(fight, if lost { Moment::last() } else { Moment::first() }, Act::untimed(kind, actor, target));
+    }
+}
+
+/// Magic, flight and parley, attacks that are lost or run late, and cases not met lately.
+#[inline(never)]
+fn schedule_with_care(fight: &mut Fight<impl Dice>, actor: Id) {
+    if let Some(kind) = fight.state[actor].turn.instead {
+        return schedule_instead(fight, actor, kind);
+    }
+    let (key, target) = (fight.state[actor].conduct.key, fight.state[actor].conduct.target);
+    let plan = plan_for(fight, actor, case(fight.view(), actor, key, target));
+    let mut last_shot = None;
+    for at in plan.acts() {
+        let act = Act { actor, target, ..fight.timings.acts[at] };
+        match fight.state[actor].magic.casting {
+            Some(casting) => return schedule_magic(fight, Act { part: casting.magic, ..act }, plan.starts),
+            None => place(fight, key, act),
+        }
+        last_shot = last_shot.max(Some(act.segment).filter(|_| act.kind == ActKind::Shot));
+    }
+    // An archer who loses shots to melee may change weapons and strike once.
+    let (options, troop, turn) = (&fight.encounter.rules.options, fight.troop(actor), fight.state[actor].turn);
+    let may_change = troop.melee.is_some() && troop.orders.action(fight.state.round.max(1).into()) != Action::Shoot;
+    if !plan.plain
+        && key.activity() == Activity::Shot
+        && key.engaged()
+        && options.missiles.strike_when_caught
+        && may_change
+    {
+        let free = last_shot.map_or(0, Segment::rounded_up).max(turn.joined.into());
+        fight.state[actor].conduct.drew_weapon = true;
+        fight.tell(|_| Event::ChangesWeapons { actor });
+        let ready = free + i32::from(options.attacks.changing_weapons);
+        let foe = melee::foe_to_answer(fight.view(), actor);
+        foe.into_iter().for_each(|foe| follow_with_a_blow(fight, actor, foe, turn.joined, ready, Some(1)));
+    }
+}
+
+/// Puts an act among this round's, or carries it over, or lets it go.
+fn place(fight: &mut Fight<impl Dice>, key: TimingKey, act: Act) {
+    let (actor, activity) = (act.actor, key.activity());
+    match act.kind {
+        ActKind::Lost => fight.tell(|_| Event::LosesAction { actor, activity, clause: act.clause }),
+        ActKind::Spills => {
+            let time = match act.segment {
+                _ if !activity.is_timed() => 0,
+                Segment::NONE => key.time().saturating_sub(10),
+                segment => segment.next_round().rounded_up().min(u16::MAX.into()) as u16,
+            };
+            let key = key.with_time(time).with_carried(true);
+            let key = key.for_next_round().with_set(key.set()).with_surge(false);
+            fight.state.spills.push(Spill { key, act });
+            let conduct = &mut fight.state[actor].conduct;
+            conduct.spilled = true;
+            conduct.reconsider();
+            fight.tell(|_| Event::RunsOn { actor, activity });
+        }
+        ActKind::Harm => fight.state.acts.push(Act { kind: casting::kind(fight.troop(actor), act.part), ..act }),
+        _ => fight.state.acts.push(act),
+    }
+}
+
+fn schedule_magic(fight: &mut Fight<impl Dice>, act: Act, starts: Segment) {
+    let (actor, troop) = (act.actor, fight.troop(act.actor));
+    let (key, turn) = (fight.state[actor].conduct.key, fight.state[actor].turn);
+    let is_spell = key.activity() == Activity::Spell;
+    let is_reached =
+        key.engaged() && (act.segment == Segment::NONE || Segment::whole(turn.joined.into()) < act.segment);
+    if troop.holds_spell && is_spell && is_reached {
+        if casting::is_casting_first_spell(fight.view(), actor) {
+            fight.state[actor].magic.first_spell = Fate::Held;
+        }
+        fight.state[actor].magic.casting = None;
+        fight.tell(|_| Event::HoldsSpell { actor, reached_by: turn.assailant });
+        let foe = melee::foe_to_answer(fight.view(), actor);
+        return foe.into_iter().for_each(|foe| follow_with_a_blow(fight, actor, foe, turn.joined, 0, None));
+    }
+    let magic = &mut fight.state[actor].magic;
+    magic.casting = magic.casting.filter(|_| act.kind != ActKind::Lost).map(|casting| Casting { starts, ..casting });
+    place(fight, key, act);
+    if turn.placed {
+        // A drinker goes on to strike, but one who drinks to be unseen waits for it.
+        let condition = troop.magic[usize::from(act.part)].effect.as_ref().and_then(|(own, _)| own.effect.condition());
+        let hides = condition.is_some_and(|which| fight.encounter.scenario.traits[which].modifiers().unseen);
+        let after = if hides { act.segment } else { starts };
+        follow_with_a_blow(fight, actor, act.target, key.contact(), after.rounded_up(), None);
+    }
+    let began_in_surprise = key.carried() && fight.state.round == 1 && is_spell;
+    if began_in_surprise && act.kind == ActKind::Harm && fight.encounter.rules.options.casting.again_after_surprise {
+        follow_with_a_spell(fight, act);
+    }
+}
+
+/// Blows after whatever else the figure does this round, none before segment `after` is over.
+fn follow_with_a_blow(
+    fight: &mut Fight<impl Dice>,
+    actor: Id,
+    target: Id,
+    contact: u8,
+    after: i32,
+    routines: Option<u32>,
+) {
+    let Some(weapon) = &fight.troop(actor).melee else { return };
+    let key = melee::blow_key(fight.view(), actor, weapon, target).with_contact(contact);
+    let key = key.with_routines(routines.unwrap_or(key.routines()));
+    let mut plan = plan_for(fight, actor, case(fight.view(), actor, key, target));
+    let first = fight.timings.acts[plan.acts()].first().filter(|act| act.segment != Segment::NONE);
+    if let Some(early @ 1..) = first.map(|act| after + 1 - act.segment.rounded_up()) {
+        plan = plan_for(fight, actor, case(fight.view(), actor, key.with_delay(early.min(255) as u8), target));
+    }
+    for at in plan.acts() {
+        match fight.timings.acts[at] {
+            act if act.kind == ActKind::Blow => fight.state.acts.push(Act { actor, target, ..act }),
+            _ => fight.tell(|_| Event::StrikesNoBlow { actor, why: NoBlow::NoTime }),
+        }
+    }
+}
+
+fn follow_with_a_spell(fight: &mut Fight<impl Dice>, first: Act) {
+    let Act { actor, target, .. } = first;
+    let Some(magic) = tactics::second_spell(fight.view(), actor, first.part) else { return };
+    let (mut key, casting) = casting::take_up(fight, actor, magic);
+    let mut plan = plan_for(fight, actor, case(fight.view(), actor, key, target));
+    if let early @ 1.. = first.segment.rounded_up().max(0) - plan.starts.rounded_up().max(0) {
+        key = key.with_delay(early.min(255) as u8);
+        plan = plan_for(fight, actor, case(fight.view(), actor, key, target));
+    }
+    if let Some(&act) = fight.timings.acts[plan.acts()].first().filter(|act| act.kind != ActKind::Lost) {
+        fight.state.queued.push((actor, Casting { starts: plan.starts, ..casting }));
+        place(fight, key, Act { actor, target, part: magic, ..act });
+    }
+}
+
+#[inline(never)]
+fn schedule_spills(fight: &mut Fight<impl Dice>, mut spills: Vec<Spill>) {
+    spills.retain(|spill| fight.state[spill.act.actor].conduct.spilled);
+    spills.iter().for_each(|spill| fight.state[spill.act.actor].conduct.spilled = false);
+    for Spill { act, .. } in spills {
+        let actor = act.actor;
+        let (key, target) = (fight.state[actor].conduct.key, fight.state[actor].conduct.target);
+        let (case, mut rolls) = (case(fight.view(), actor, key, target), Vec::new());
+        let act = loop {
+            match fight.timings.carry_on(fight.encounter, case, &rolls, act) {
+                Ok(act) => break Act { actor, target, ..act },
+                Err(Stop::NeedsDie { nth, sides }) => drop(roll_for_timing(fight, actor, nth, sides, &mut rolls)),
+                Err(Stop::Fault(fault)) => {
+                    fight.fault.get_or_insert(fault);
+                    return;
+                }
+            }
+        };
+        match fight.state[actor].magic.casting {
+            Some(casting) => schedule_magic(fight, act, casting.starts.next_round()),
+            None => place(fight, key, act),
+        }
+    }
+}

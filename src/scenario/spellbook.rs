@@ -1,0 +1,197 @@
+//! Spells, potions and devices as data: whom each reaches, and its effect on them.
+
+use std::sync::{Arc, LazyLock};
+
+use super::effects::{Effect, EffectFact, read_formula};
+use super::fields;
+use super::traits::Traits;
+use crate::error::{Place, Source};
+use crate::formula::{Formula, Scope};
+use crate::input::{self, Findings, Node, Reader, Table};
+use crate::names;
+use crate::tables::{Class, Spell};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Recipient {
+    Foe,
+    Ally,
+    Caster,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    Any,
+    Near,
+    Touch,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// Round a point within range.
+    Burst,
+    /// From the caster.
+    Cone,
+    /// From a point within range, away from the caster.
+    Line,
+}
+
+/// The ground that a spell covers, in feet, by formulas of the caster's level.
+#[derive(Debug)]
+pub struct Area {
+    pub shape: Shape,
+    /// A burst's radius, or the length of a cone or line.
+    pub size: Formula,
+    /// A cone's at its far end, or a line's.
+    pub width: Option<Formula>,
+}
+
+/// How an effect gets to those on whom it falls.
+#[derive(Debug)]
+pub struct Delivery {
+    pub on: Recipient,
+    pub reach: Reach,
+    pub area: Option<Area>,
+    pub targets: Option<Formula>,
+    pub effect: Arc<Effect>,
+    pub note: Option<String>,
+}
+
+/// One `[[spell]]`.
+#[derive(Debug)]
+pub struct Definition {
+    pub name: String,
+    class: Option<String>,
+    pub level: Option<u8>,
+    pub casting_time: Option<u16>,
+    /// In game inches.
+    pub range: Option<Formula>,
+    pub delivery: Option<Arc<Delivery>>,
+    table: Table,
+}
+
+/// The names that a range or an area may use: the caster's level alone.
+pub(super) fn level_scope() -> Scope<'static> {
+    Scope::new(&EffectFact::NAMES[..1], false)
+}
+
+impl Area {
+    fn read(own: &Reader, name: &str) -> Option<Self> {
+        let [radius, length, width] =
+            ["radius", "length", "width"].map(|field| read_formula(own, &mut level_scope(), field, name));
+        let shape = own.choice("shape", &[Shape::Burst, Shape::Cone, Shape::Line]);
+        let gives = ["radius", "length", "width"].map(|field| own.has(field));
+        match (shape, gives) {
+            (None, [false, false, false]) => None,
+            (None | Some(Shape::Burst), [true, false, false]) => {
+                Some(Self { shape: Shape::Burst, size: radius?, width })
+            }
+            (Some(shape @ (Shape::Cone | Shape::Line)), [false, true, true]) => {
+                Some(Self { shape, size: length?, width })
+            }
+            _ => own.refuse(
+                "shape",
+                format!("the area of {name} is not complete, or has too many measures"),
+                "give shape = \"burst\" and a radius, or \"cone\" or \"line\" with a length and a width, all in feet",
+            ),
+        }
+    }
+}
+
+impl Definition {
+    fn read(table: Table, place: &Place, traits: &Traits, findings: &Findings) -> Option<Self> {
+        let own = Reader::new(&table, place, fields::SPELL, findings);
+        let name = own.text("name").or_else(|| own.refuse("name", "this spell has no name", "add name = \"...\""))?;
+        let class =
+            own.text("class").and_then(|text| match Class::find(&text).and_then(|class| class.casts_as.clone()) {
+                None => own.refuse(
+                    "class",
+                    format!("\"{text}\" is not a class with spells"),
+                    "choose cleric, druid, illusionist or magic-user",
+                ),
+                found => found,
+            });
+        let mut scope = Scope::new(EffectFact::NAMES, false);
+        let targets = read_formula(&own, &mut scope, "targets", &name);
+        let on = own.choice("on", &[Recipient::Foe, Recipient::Ally, Recipient::Caster]);
+        let reach = own.choice("reach", &[Reach::Any, Reach::Near, Reach::Touch]).unwrap_or(Reach::Any);
+        let area = Area::read(&own, &name);
+        let note = own.text("note").filter(|note| !note.is_empty());
+        let delivery = Effect::read(&own, &name, &mut scope, &traits.names).map(|effect| {
+            let is_kindly = effect.heals() || effect.condition().is_some_and(|which| traits[which].is_welcome());
+            let on = on.unwrap_or(if is_kindly { Recipient::Ally } else { Recipient::Foe });
+            Delivery { on, reach, area, targets, effect: effect.into(), note }.into()
+        });
+        let range = read_formula(&own, &mut level_scope(), "range", &name);
+        let (level, casting_time) = (own.whole("level"), own.whole("casting_time"));
+        Some(Self { name, class, level, casting_time, range, delivery, table })
+    }
+
+    fn is_for(&self, name: &str, class: Option<&str>) -> bool {
+        names::same(&self.name, name) && (self.class.is_none() || class.is_none() || self.class.as_deref() == class)
+    }
+}
+
+static BUILT_IN: LazyLock<Vec<Definition>> = LazyLock::new(|| {
+    let source =
+        Source { name: "the built-in effects".to_owned(), text: include_str!("../../data/effects.toml").to_owned() };
+    let file = input::parse(source).expect("the built-in effects are sound");
+    let findings = Findings::default();
+    let read = |node: &Node| Definition::read(node.table()?.clone(), &node.place, Traits::built_in(), &findings);
+    let definitions = file.get("spell").map_or(&[][..], Node::items).iter().filter_map(read).collect();
+    findings.finish().expect("the built-in effects are sound");
+    definitions
+});
+
+/// The scenario's own spells, over the built-in ones.
+#[derive(Default)]
+pub struct Spellbook(Vec<Definition>);
+
+impl Spellbook {
+    pub(super) fn read(file: &Reader, traits: &Traits) -> Self {
+        let mut own = Vec::new();
+        for (table, place) in file.tables("spell") {
+            let typed = table.scalar("name").unwrap_or_default();
+            let name = Spell::versions(&typed).first().map_or(typed, |spell| spell.name.clone());
+            let class = table.scalar("class").and_then(|class| Class::find(&class)?.casts_as.as_deref());
+            // Naming a built-in spell changes only the keys that are given.
+            let mut bases: Vec<Table> =
+                BUILT_IN.iter().filter(|base| base.is_for(&name, class)).map(|base| base.table.clone()).collect();
+            bases.resize(bases.len().max(1), Table::default());
+            for mut base in bases {
+                // So many targets, or a new shape, stand in place of the built-in area.
+                if table.get("targets").is_some() || table.get("shape").is_some() {
+                    ["note", "shape", "radius", "length", "width"].iter().for_each(|key| drop(base.remove(key)));
+                }
+                base.merge(table.clone());
+                if !name.is_empty() {
+                    base.set("name", Node::text(&name, place));
+                }
+                own.extend(Definition::read(base, place, traits, file.findings));
+            }
+        }
+        Self(own)
+    }
+
+    /// The definition for one class's version of a spell, or for a potion or device.
+    pub fn find(&self, name: &str, class: Option<&str>) -> Option<&Definition> {
+        self.0.iter().chain(BUILT_IN.iter()).find(|definition| definition.is_for(name, class))
+    }
+
+    pub fn effects(&self) -> impl Iterator<Item = &Effect> {
+        self.0
+            .iter()
+            .chain(BUILT_IN.iter())
+            .flat_map(|definition| &definition.delivery)
+            .map(|delivery| &*delivery.effect)
+    }
+
+    pub fn own_names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|definition| definition.name.as_str())
+    }
+
+    /// The built-in effect of a spell, as a `[[spell]]` to copy into a scenario.
+    pub fn built_in_toml(spell: &Spell) -> Option<String> {
+        let definition = BUILT_IN.iter().find(|definition| definition.is_for(&spell.name, Some(&spell.class)))?;
+        Some(format!("[[spell]]\n{}", definition.table.to_toml()))
+    }
+}
