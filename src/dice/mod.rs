@@ -37,13 +37,14 @@ pub enum Purpose {
     Nerve,
     Reaction,
     Lot,
+    Turning,
 }
 
 impl Purpose {
     const BITS: u32 = 5;
 }
 
-const _: () = assert!((Purpose::Lot as u32) < 1 << Purpose::BITS, "the last purpose does not fit in an address");
+const _: () = assert!((Purpose::Turning as u32) < 1 << Purpose::BITS, "the last purpose does not fit in an address");
 
 /// The address of one die within a trial.
 ///
@@ -112,6 +113,12 @@ pub trait Dice {
     #[inline(always)]
     fn given(&self, _: Purpose, _round: u16) -> Option<&[u8]> {
         None
+    }
+
+    /// Two rolls alike, at a slot and its twin.
+    #[inline(always)]
+    fn twins(&mut self, slot: Slot, total: &Total) -> [i32; 2] {
+        [self.total(slot, total), self.total(slot.twin(), total)]
     }
 
     /// An attack roll and its damage, which means nothing after a miss.

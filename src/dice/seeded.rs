@@ -115,6 +115,19 @@ impl Dice for Seeded {
         let face = self.pick(slot, 20) as i32 + 1;
         Check { face, made: face >= needed }
     }
+
+    // These two roll on a copy, so that the compiler can see that both dice share one word.
+    #[inline(always)]
+    fn twins(&mut self, slot: Slot, total: &Total) -> [i32; 2] {
+        let mut dice = *self;
+        [dice.total(slot, total), dice.total(slot.twin(), total)]
+    }
+
+    #[inline(always)]
+    fn attack(&mut self, slot: Slot, needed: i32, damage: &Total) -> (Check, i32) {
+        let mut dice = *self;
+        (dice.d20(slot, needed), dice.total(slot.twin(), damage))
+    }
 }
 
 #[cfg(test)]

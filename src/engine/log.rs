@@ -7,6 +7,7 @@ use crate::dice::{Check, Dice, Roll};
 use crate::rules::Activity;
 use crate::scenario::TraitId;
 use crate::sides::{BySide, Side};
+use crate::tables::{Turning, Undead};
 
 pub use super::rules::morale::MoraleResult;
 pub use super::rules::movement::Span;
@@ -207,6 +208,18 @@ pub enum Event {
         roll: Roll,
         points: i32,
     },
+    Lingers {
+        victim: Id,
+        source: Id,
+        roll: Roll,
+    },
+    Turns {
+        kind: &'static Undead,
+        turning: Turning,
+        check: Check,
+        number: i32,
+    },
+    CannotTurn,
     Misses(Miss),
     Triggers {
         owner: Id,

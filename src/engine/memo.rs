@@ -26,7 +26,14 @@ impl<T, const WORDS: usize, const PLACES: usize> Default for Memo<T, WORDS, PLAC
 impl<T: Copy, const WORDS: usize, const PLACES: usize> Memo<T, WORDS, PLACES> {
     #[inline(always)]
     pub fn get(&self, key: [u64; WORDS]) -> Option<&T> {
-        self.0.get(stirred(key, PLACES)).filter(|(known, _)| same(*known, key)).map(|(_, value)| value)
+        self.reader()(key)
+    }
+
+    /// For many look-ups in a row.
+    #[inline(always)]
+    pub fn reader<'a>(&'a self) -> impl Fn([u64; WORDS]) -> Option<&'a T> {
+        let all = &self.0[..];
+        move |key| all.get(stirred(key, PLACES)).filter(|(known, _)| same(*known, key)).map(|(_, value)| value)
     }
 
     pub fn keep(&mut self, key: [u64; WORDS], value: T) {

@@ -29,6 +29,7 @@ use crate::error::Fault;
 use crate::limits;
 use compile::{Needs, Troop};
 use log::Event;
+use rules::plain_blows::{self, PlainOdds};
 use rules::{attack, casting, declaration, missiles, morale, movement, out, parley, round_end, surprise, traits};
 use timing::Tick;
 
@@ -59,6 +60,8 @@ struct Scratch {
     victims: Vec<Id>,
     /// Conditions that come or go when the present moment ends.
     changes: traits::Changes,
+    /// The plain blows that have just felled someone, with room for one on each figure.
+    felling: Vec<u32>,
     /// For sorting a large round.
     counts: Vec<u32>,
     /// Each troop's earliest act in round 1.
@@ -80,6 +83,7 @@ pub struct Fight<'e, D> {
     pub fault: Option<Fault>,
 
     timings: timing::TimingCache,
+    plain_odds: PlainOdds<'e>,
     pools: rules::pools::Pools,
     checks: morale::CheckCache,
     scratch: Scratch,
@@ -96,9 +100,14 @@ impl<'e, D: Dice> Fight<'e, D> {
             harmless: false,
             fault: None,
             timings: Default::default(),
+            plain_odds: PlainOdds::new(encounter),
             pools: Default::default(),
             checks: Default::default(),
-            scratch: Scratch { first_acts: vec![Tick::NEVER; encounter.measures.rivals], ..Default::default() },
+            scratch: Scratch {
+                felling: vec![0; encounter.size() + 1],
+                first_acts: vec![Tick::NEVER; encounter.measures.rivals],
+                ..Default::default()
+            },
         }
     }
 
@@ -226,31 +235,29 @@ impl<'e, D: Dice> Fight<'e, D> {
     fn play_acts(&mut self) {
         self.pools.forget();
         self.checks.begin_acts();
-        for nth in 0..self.state.order.len() {
-            let act = self.state.acts[self.state.order[nth] as usize];
-            traits::reach_moment(self, act.tick);
-            // Whoever falls at this very moment still acts: simultaneous acts all take effect.
-            if self.state[act.actor].vitals.stops_at < act.tick && act.kind != ActKind::Morale {
-                continue;
-            }
-            match act.kind {
-                ActKind::Blow => attack::blow(self, &act),
-                ActKind::Shot => missiles::shot(self, &act),
-                _ => self.play_rarer_act(&act),
-            }
+        let mut nth = 0;
+        while let Some(act) = plain_blows::play(self, &mut nth) {
+            self.play_act(&act);
         }
         traits::reach_moment(self, Tick::NEVER);
     }
 
-    #[inline(never)]
-    fn play_rarer_act(&mut self, act: &Act) {
+    #[inline]
+    fn play_act(&mut self, act: &Act) {
+        traits::reach_moment(self, act.tick);
+        // Whoever falls at this very moment still acts: simultaneous acts all take effect.
+        if self.state[act.actor].vitals.stops_at < act.tick && act.kind != ActKind::Morale {
+            return;
+        }
         match act.kind {
+            ActKind::Blow => attack::blow(self, act),
+            ActKind::Shot => missiles::shot(self, act),
             ActKind::Harm | ActKind::Help => casting::complete(self, act),
-            ActKind::Turning => log::tell_act(self, act, Some(act.target)),
+            ActKind::Turning => rules::turning::turn(self, act),
             ActKind::Morale => morale::check(self, &[self.state[act.actor].side], act),
             ActKind::Parley => parley::parley(self, act),
             ActKind::Flight => out::flee(self, act),
-            ActKind::Blow | ActKind::Shot | ActKind::Spills | ActKind::Lost | ActKind::Interval => {}
+            ActKind::Spills | ActKind::Lost | ActKind::Interval => {}
         }
     }
 

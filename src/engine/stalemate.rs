@@ -8,6 +8,7 @@ use super::state::{FOOT, Fate, REACH};
 use super::{Approach, Fight, Id, Inches, Intent, View, tactics};
 use crate::dice::Dice;
 use crate::rules::Activity;
+use crate::sides::Side;
 
 /// How often a long fight is looked over, in rounds.
 pub const LOOK_EVERY: u16 = 16;
@@ -22,6 +23,7 @@ const SUPPORTED: Needs = Needs::PRELUDE
     .and(Needs::LOTS)
     .and(Needs::MELEE_LINKS)
     .and(Needs::CHANGING_WEAPONS)
+    .and(Needs::PLANS)
     .and(Needs::WEAKEST)
     .and(Needs::FULL_HIT_POINTS);
 
@@ -41,6 +43,9 @@ fn is_endless(view: View) -> bool {
         && !state.is_decided()
         && state.round > encounter.settled_after
         && (encounter.needs | state.needs()).is_within(SUPPORTED)
+        && Side::BOTH
+            .into_iter()
+            .all(|side| !encounter.needs.has(Needs::PLANS) || tactics::plan(view, side) == state.sides[side].plan)
         && state.everyone().all(|id| is_futile(view, id))
         && !(encounter.scenario.morale && morale::could_break(view))
 }

@@ -2,14 +2,14 @@
 
 use super::arms::{self, Armoury, Melee, Shooting};
 use super::magic::{self, Magic};
-use super::{Orders, RollCall, Spellbook, TraitId, Traits};
+use super::{Action, Orders, RollCall, Spellbook, TraitId, Traits};
 use crate::dice::Roll;
 use crate::error::Place;
 use crate::formula::Scope;
 use crate::input::Reader;
 use crate::names;
 use crate::sides::Side;
-use crate::tables::{Armour, ArmourClass, Charisma, Class, Dexterity, HitDice, Size, Strength, Training};
+use crate::tables::{Armour, ArmourClass, Charisma, Class, Dexterity, HitDice, Size, Strength, Training, Undead};
 
 /// How a combatant's morale is checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,6 +77,8 @@ pub struct Combatant {
     pub quadruped: bool,
     pub mindless: bool,
     pub undead: bool,
+    /// Its row of the turning table, if its fields or its name give one.
+    pub turned_as: Option<&'static Undead>,
     pub person: bool,
     pub numbers: Vec<(String, f64)>,
     /// The fields that were given, and where.
@@ -153,6 +155,7 @@ impl Combatant {
             quadruped,
             mindless,
             undead,
+            turned_as: read_turned_as(fields, &name, undead),
             person: fields.switch("person").unwrap_or(size != Size::Large && !quadruped && !undead),
             numbers: fields.named("numbers").iter().filter_map(number).collect(),
             given: super::fields::COMBATANT
@@ -168,6 +171,19 @@ impl Combatant {
         }
         combatant.note_defaults(fields);
         combatant
+    }
+
+    /// The level of cleric as which it turns undead. One with no class does so only if ordered to.
+    pub fn turning_level(&self) -> Option<u8> {
+        match self.class {
+            Some(class) => self.level.checked_sub(class.turns_undead_at?).map(|more| more + 1),
+            None => self.orders.actions.contains(&Action::Turn).then_some(self.level.max(1)),
+        }
+    }
+
+    /// How hard it is to turn: as it says, or else by its hit dice.
+    pub fn undead_kind(&self) -> Option<&'static Undead> {
+        self.turned_as.or_else(|| Undead::with(self.training.hit_dice()).filter(|_| self.undead))
     }
 
     fn note_defaults(&self, fields: &Reader) {
@@ -204,6 +220,14 @@ impl Combatant {
     pub fn place_of(&self, field: &str) -> &Place {
         self.given.iter().find(|(name, _)| *name == field).map_or(&self.place, |(_, place)| place)
     }
+}
+
+fn read_turned_as(fields: &Reader, name: &str, is_undead: bool) -> Option<&'static Undead> {
+    let Some(text) = fields.text("turned_as") else { return Undead::find(name).filter(|_| is_undead) };
+    let kinds: Vec<&str> = Undead::all().iter().map(|kind| kind.name.as_str()).collect();
+    let unknown =
+        || fields.refuse("turned_as", format!("the turning table has no \"{text}\""), names::choices(&text, &kinds));
+    Undead::find(&text).or_else(unknown)
 }
 
 fn read_training(fields: &Reader, name: &str, mindless: bool) -> (Option<&'static Class>, u8, Training) {

@@ -135,8 +135,8 @@ pub(super) fn check(combatant: &Combatant, fields: &Reader, roll_call: &RollCall
             Action::Close | Action::Charge | Action::Flee if combatant.movement == 0 => {
                 ("has move = 0", "give a movement rate")
             }
-            Action::Turn if combatant.class.is_some_and(|class| !class.turns_undead) => {
-                ("is not a cleric or paladin", "change the class or the action")
+            Action::Turn if combatant.turning_level().is_none() => {
+                ("is not a cleric, or a paladin of level 3 or more", "change the class, the level or the action")
             }
             Action::Backstab if !combatant.class.is_some_and(|class| class.backstabs) => {
                 ("is not a thief or assassin", "give class = \"thief\"")
@@ -144,9 +144,6 @@ pub(super) fn check(combatant: &Combatant, fields: &Reader, roll_call: &RollCall
             _ => continue,
         };
         fields.fault("action", format!("{name} cannot {}: it {lack}", action.name()), mend);
-    }
-    if combatant.orders.actions.contains(&Action::Turn) {
-        fields.findings.note("turning undead", "timed, but its effect is not simulated");
     }
     // A spell with no effect defined may be meant for a friend, for all that can be told.
     let helps = combatant

@@ -4,7 +4,7 @@ use crate::error::Fault;
 use crate::import;
 use crate::input::{Findings, Node, Table};
 use crate::names;
-use crate::tables::Monster;
+use crate::tables::{Monster, Undead};
 
 /// The combatant's own fields, and then those of its stat block and its monster.
 pub fn expand(own: &Table, findings: &Findings) -> Table {
@@ -73,6 +73,9 @@ fn monster(text: &str, node: &Node, notes: &mut Vec<String>) -> Result<Table, Ve
     let mut fields = Table::default();
     for (key, text) in keys.into_iter().zip(texts.into_iter().chain(switches)).filter(|(_, text)| !text.is_empty()) {
         fields.set(key, Node::text(text, &node.place));
+    }
+    if let Some(kind) = Undead::find(&monster.name) {
+        fields.set("turned_as", Node::text(&kind.name, &node.place));
     }
     Ok(fields)
 }

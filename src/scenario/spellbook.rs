@@ -56,6 +56,12 @@ pub struct Delivery {
     pub note: Option<String>,
 }
 
+impl Delivery {
+    pub fn is_a_hostile_touch(&self) -> bool {
+        self.on == Recipient::Foe && self.reach == Reach::Touch
+    }
+}
+
 /// One `[[spell]]`.
 #[derive(Debug)]
 pub struct Definition {

@@ -27,7 +27,8 @@ pub struct Class {
     pub initiative: i32,
     pub first_spell_initiative: i32,
     pub backstabs: bool,
-    pub turns_undead: bool,
+    /// The level at which it turns as a first-level cleric does.
+    pub turns_undead_at: Option<u8>,
     /// Unless ordered forward, it strikes only those who reach it.
     pub stays_back: bool,
 }

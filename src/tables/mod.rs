@@ -8,6 +8,7 @@ mod matrices;
 mod monsters;
 mod quantities;
 mod spells;
+mod turning;
 mod weapons;
 
 use std::sync::LazyLock;
@@ -23,6 +24,7 @@ pub use matrices::{SaveKind, Training, needed_to_hit};
 pub use monsters::Monster;
 pub use quantities::{ArmourClass, HitDice, Rate, Size, SpeedFactor};
 pub use spells::Spell;
+pub use turning::{Turning, Undead};
 pub use weapons::{AgainstArmour, Missile, SetAgainst, Weapon};
 
 use crate::names::{self, Typed};

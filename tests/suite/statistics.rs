@@ -76,7 +76,7 @@ fn replayed_trials_add_up_to_the_run() {
             let account = replay.render(speedfactor::Format::Table);
             assert_eq!(
                 lost,
-                ["loses a spell.", "loses magic missile.", "loses fireball."].iter().any(|line| account.contains(line)),
+                ["loses a spell.", "loses magic missile.", "loses sleep."].iter().any(|line| account.contains(line)),
                 "{account}"
             );
         }

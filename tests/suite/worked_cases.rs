@@ -53,3 +53,8 @@ fn ranks_width_ranges_areas_and_tactics_give_the_odds_worked_by_hand() {
 fn traits_give_the_odds_worked_by_hand() {
     assert!(check("traits.toml") >= 1);
 }
+
+#[test]
+fn turning_gives_the_odds_of_the_table() {
+    assert!(check("turning.toml") >= 5);
+}

@@ -117,6 +117,10 @@ impl<'a> TroopBuilder<'a> {
             surges: self.surge(combatant) != 0.0,
             holds_spell: combatant.holds_spell.unwrap_or(options.casting.hold_when_reached),
             moves_back: combatant.moves_back && options.movement.back_after_acting,
+            turning_level: combatant
+                .turning_level()
+                .filter(|_| self.scenario.on_side(combatant.side.other()).any(|foe| foe.undead_kind().is_some())),
+            undead: combatant.undead_kind(),
             stays_back: class.is_some_and(|class| class.stays_back),
             friendly_fire: combatant.friendly_fire,
             numbers: self.numbers(combatant).collect(),

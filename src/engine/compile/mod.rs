@@ -46,6 +46,8 @@ pub struct Encounter {
     pub(super) troops: Vec<Troop>,
     pub(super) bands: Vec<Band>,
     pub(super) ties: Vec<(Side, Range<usize>)>,
+    /// Those who have a burst, and will not risk friends with it.
+    pub(super) burst_casters: BySide<Vec<Id>>,
     pub(super) traits: traits::Traits,
     pub(super) effects: Vec<Effect>,
     pub(super) profiles: Vec<Profile>,
@@ -85,6 +87,17 @@ impl Encounter {
         let period = (1..).find(|period| rates.clone().all(|rounds| period % rounds == 0)).unwrap_or(1);
         let scripted = troops.iter().map(|troop| troop.orders.rounds()).max().unwrap_or(0);
         let steps = rules.timing.clauses.iter().map(|clause| clause.steps.len()).max().unwrap_or(0);
+        let burst_casters = BySide::with(|side| {
+            let has_one = |(troop, one): &(&Troop, &Combatant)| {
+                one.side == side && !troop.friendly_fire && troop.magic.iter().any(Castable::is_a_burst)
+            };
+            troops
+                .iter()
+                .zip(&scenario.combatants)
+                .filter(has_one)
+                .flat_map(|(troop, _)| troop.members.clone())
+                .collect()
+        });
         let mut encounter = Self {
             notes: Vec::new(),
             last_round: scenario.rounds.limit(),
@@ -101,6 +114,7 @@ impl Encounter {
             measures: Measures::new(&scenario),
             lane_tables: OnceLock::new(),
             start: State::new(Vec::new(), BySide::default()),
+            burst_casters,
             effects: effects.all,
             troops,
             bands,
@@ -133,6 +147,7 @@ impl Encounter {
         };
         let order_matters = can_crowd
             || scenario.width.is_some()
+            || troops.iter().any(|troop| troop.turning_level.is_some())
             || scenario.morale && self.bands.iter().any(|band| band.role == Role::Hireling)
             || troops.iter().flat_map(|troop| &troop.magic).any(takes_several);
         Needs::PRELUDE.when(scenario.surprise || scenario.reaction)
@@ -144,6 +159,9 @@ impl Encounter {
             | Needs::MOVING_BACK.when(troops.iter().any(|troop| troop.moves_back))
             | Needs::MELEE_LINKS.when(rules.timing.reads(Fact::Engaged) || troops.iter().any(watches_melee))
             | Needs::CHANGING_WEAPONS.when(troops.iter().any(|troop| troop.missile.is_some() && troop.melee.is_some()))
+            | Needs::PLANS.when(
+                troops.iter().any(|troop| troop.stays_back) || self.burst_casters.0.iter().any(|ids| !ids.is_empty()),
+            )
             | Needs::WEAKEST.when(troops.iter().any(|troop| troop.orders.aims.contains(&Aim::Weakest)))
     }
 
@@ -193,6 +211,7 @@ impl Encounter {
                 target: id,
                 standing: None,
                 routine: Routine::None,
+                is_ordinary: false,
                 spilled: false,
                 delay: troop.orders.delays.first().copied().unwrap_or(fetching),
                 drew_weapon: false,

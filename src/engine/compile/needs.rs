@@ -38,6 +38,8 @@ needs! {
     MELEE_LINKS,
     /// An archer has a melee weapon too.
     CHANGING_WEAPONS,
+    /// A side may have more than one plan.
+    PLANS,
     /// Somebody aims at the weakest.
     WEAKEST,
     /// Something reads how many hit points a figure has lost.

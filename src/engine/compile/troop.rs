@@ -10,8 +10,8 @@ use crate::engine::rules::defence::ArmourClasses;
 use crate::engine::state::{Id, Inches};
 use crate::engine::timing::TimingKey;
 use crate::rules::Activity;
-use crate::scenario::{Delivery, Item, Modifiers, Orders, Recipient, TraitId};
-use crate::tables::{Rate, SetAgainst};
+use crate::scenario::{Delivery, Item, Modifiers, Orders, Recipient, Shape, TraitId};
+use crate::tables::{Rate, SetAgainst, Undead};
 
 /// Every rate of attack repeats within this many rounds, even when slowed.
 const CYCLE: usize = 24;
@@ -90,6 +90,15 @@ pub struct Castable {
 }
 
 impl Castable {
+    pub fn is_a_burst(&self) -> bool {
+        self.area.as_ref().is_some_and(|area| area.shape == Shape::Burst) && !self.is_helpful()
+    }
+
+    /// Its caster must stand at a foe, as a striker does.
+    pub fn needs_a_place(&self) -> bool {
+        self.effect.as_ref().is_some_and(|(delivery, _)| delivery.is_a_hostile_touch())
+    }
+
     pub fn is_helpful(&self) -> bool {
         self.effect.as_ref().is_some_and(|(delivery, _)| delivery.on != Recipient::Foe)
     }
@@ -140,6 +149,9 @@ pub struct Troop {
     pub is_swept: bool,
     /// What a backstab multiplies damage by; 0 for those who have none.
     pub backstab: i32,
+    /// The level of cleric as which it turns, if it can and has undead to face.
+    pub turning_level: Option<u8>,
+    pub undead: Option<&'static Undead>,
     pub surges: bool,
     pub holds_spell: bool,
     pub moves_back: bool,

@@ -108,7 +108,8 @@ fn check_declaration(encounter: &Encounter, troop: &Troop, combatant: &Combatant
         ),
         Action::Auto | Action::Shoot
             if troop.missile.is_some()
-                && (action == Action::Shoot || first_magic.is_none() && troop.melee.is_none())
+                && (action == Action::Shoot
+                    || first_magic.is_none() && troop.melee.is_none() && encounter.last_round == 1)
                 && gap > troop.ranges[2] =>
         {
             let weapon = combatant.shooting.as_ref().map_or("", |shooting| &shooting.missile.name);

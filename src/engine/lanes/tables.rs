@@ -19,6 +19,7 @@ const SUPPORTED: Needs = Needs::PRELUDE
     .and(Needs::CROWD)
     .and(Needs::MELEE_LINKS)
     .and(Needs::CHANGING_WEAPONS)
+    .and(Needs::PLANS)
     .and(Needs::WEAKEST)
     .and(Needs::FULL_HIT_POINTS);
 

@@ -12,7 +12,7 @@ use crate::tables::Size;
 const ROW: Inches = 5 * FOOT;
 
 pub struct Area {
-    shape: Shape,
+    pub shape: Shape,
     /// Along the line of battle, and across it at its widest.
     length: Inches,
     width: Inches,

@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use super::defence::{Defence, Exposure, defence};
 use super::traits::{self, Cause};
 use super::{casting, corridor, damage, melee};
-use crate::dice::{Dice, Purpose, Slot, Total};
+use crate::dice::{Check, Dice, Purpose, Slot, Total};
 use crate::engine::compile::{Attack, Encounter, Kinds};
 use crate::engine::log::{self, Event};
 use crate::engine::state::Figure;
@@ -52,6 +52,13 @@ impl Odds<'_> {
     pub fn damage(&self, rolled: i32) -> i32 {
         damage::taken((rolled + self.bonus).max(self.least) * self.times, self.takes)
     }
+
+    /// Whether an attack hits is what cannot be predicted, so a miss is a wound of nothing.
+    #[inline(always)]
+    pub fn throw(&self, dice: &mut impl Dice, slot: Slot) -> (Check, i32) {
+        let (check, rolled) = dice.attack(slot, self.needed, self.dice);
+        (check, select_unpredictable(check.made, self.damage(rolled), 0))
+    }
 }
 
 /// The d20 needed. A weapon's adjustment moves the armour class column; bonuses add to the die (DMG 70, 74).
@@ -95,25 +102,10 @@ pub fn odds<'e>(view: View, attacker: Id, attack: &'e Attack, target: Id, edge: 
     odds_with(view.encounter, attack, &view.state[target], [&own, &traits::against(view, target, attack.kinds)], edge)
 }
 
-#[inline(always)]
-pub fn blow(fight: &mut Fight<impl Dice>, act: &Act) {
-    let figure = &fight.state[act.actor];
-    let Some(weapon) = &fight.encounter.troop(figure).melee else { return };
-    let attack = &weapon.attacks[usize::from(act.part)];
-    if has_an_edge(figure) | (fight.state[act.target].vitals.stops_at < act.tick) {
-        return blow_with_care(fight, act, attack);
-    }
-    log::tell_act(fight, act, Some(act.target));
-    roll(fight, act, act.target, fight.slot(Purpose::Attack, act.actor, act.nth()), attack, Edge::NONE);
-}
-
-#[inline]
-fn has_an_edge(figure: &Figure) -> bool {
-    figure.place.charging | figure.conduct.key.set() | figure.turn.backstabs | figure.modifiers.unseen
-}
-
 #[inline(never)]
-fn blow_with_care(fight: &mut Fight<impl Dice>, act: &Act, attack: &Attack) {
+pub fn blow(fight: &mut Fight<impl Dice>, act: &Act) {
+    let Some(weapon) = &fight.troop(act.actor).melee else { return };
+    let attack = &weapon.attacks[usize::from(act.part)];
     let is_late = fight.state[act.target].vitals.stops_at < act.tick;
     let Some(target) = (if is_late { target_of_a_late_blow(fight, act) } else { Some(act.target) }) else { return };
     log::tell_act(fight, act, Some(target));
@@ -182,10 +174,8 @@ pub fn roll(fight: &mut Fight<impl Dice>, act: &Act, target: Id, slot: Slot, att
 /// The d20 and the damage. Gives the damage of a hit.
 #[inline(always)]
 fn throw(fight: &mut Fight<impl Dice>, act: &Act, target: Id, slot: Slot, odds: &Odds) -> Option<i32> {
-    let (check, rolled) = fight.dice.attack(slot, odds.needed, odds.dice);
+    let (check, points) = odds.throw(&mut fight.dice, slot);
     fight.tell(|_| Event::AttackRoll { needed: odds.needed, check });
-    // Whether an attack hits is what cannot be predicted, so a miss is a wound of nothing.
-    let points = select_unpredictable(check.made, odds.damage(rolled), 0);
     damage::apply(fight, target, Cause::new(act, act.actor, points).of_kinds(odds.kinds));
     check.made.then_some(points)
 }

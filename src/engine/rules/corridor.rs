@@ -4,7 +4,7 @@
 
 use crate::dice::Dice;
 use crate::engine::state::{Figure, REACH, Row};
-use crate::engine::{Fight, Id, Inches, View};
+use crate::engine::{Fight, Id, Inches, View, tactics};
 use crate::sides::Side;
 use crate::tables::Size;
 
@@ -32,13 +32,16 @@ fn form_rows_of(fight: &mut Fight<impl Dice>, side: Side, width: Inches) {
     let forward = |figure: &Figure| forwardness(side, figure.place.at);
     let line = &mut scratch.victims;
     line.clone_from(&state.lines[side]);
-    // Those who have a place keep it; otherwise the line's own order settles it.
-    line.sort_by_key(|&id| (-forward(&state[id]), !(state[id].turn.placed && state[id].turn.row == Row::Front)));
+    line.sort_by_key(|&id| -forward(&state[id]));
     // It takes one figure for each 10 feet, standing within 10 feet of each other.
     let needed = (width as usize).div_ceil(REACH as usize);
     let bars = |abreast: &&[Id]| forward(&state[abreast[0]]) - forward(&state[abreast[needed - 1]]) < REACH;
     let barrier = line.windows(needed).find(bars).map(|abreast| state[abreast[0]].place.at);
     state.sides[side].barrier = barrier;
+    // Those who have a place keep it, and those who can hurt no foe give way. Else the line's order holds.
+    let view = View { encounter, state };
+    let is_useless = |id| view.troop(id).melee.as_ref().is_some_and(|weapon| tactics::is_useless(view, id, weapon));
+    line.sort_by_key(|&id| (if state[id].turn.placed { state[id].turn.row } else { Row::Back }, is_useless(id)));
     let (mut front, mut second) = (0, 0);
     let fits = |taken: &mut Inches, figure: &Figure| {
         let fits = *taken == 0 || *taken + frontage(figure.size) <= width;

@@ -7,9 +7,11 @@ use super::traits::{self, Cause};
 use crate::dice::Dice;
 use crate::engine::compile::Weapon;
 use crate::engine::log::Event;
+use crate::engine::state::{Figure, SideState};
 use crate::engine::timing::Tick;
 use crate::engine::{Act, Fight, Id, Status, View};
 use crate::scenario::{Incapacity, Takes, Trigger};
+use crate::sides::BySide;
 
 /// What gets through of so many points. Half rounds down.
 #[inline(always)]
@@ -23,23 +25,44 @@ pub fn can_hurt(view: View, weapon: &Weapon, foe: Id) -> bool {
         || weapon.attacks.iter().any(|attack| traits::against(view, foe, attack.kinds).takes != Takes::Nothing)
 }
 
-/// Takes hit points off a victim, to the credit of their source.
+/// Where wounds are written down.
+pub struct Ledger<'a> {
+    pub figures: &'a mut [Figure],
+    pub sides: &'a mut BySide<SideState>,
+    /// By troop.
+    pub dealt: &'a mut [u64],
+}
+
+impl Ledger<'_> {
+    /// Takes hit points off a victim, to the credit of their source. Gives what is left.
+    #[inline(always)]
+    pub fn wound(&mut self, source: Id, victim: Id, points: i32, tick: Tick) -> i32 {
+        let Figure { side, troop, .. } = self.figures[usize::from(source)];
+        let figure = &mut self.figures[usize::from(victim)];
+        figure.vitals.hp = figure.vitals.hp.saturating_sub(points);
+        // A stray arrow in a friend's back is nobody's credit.
+        let dealt = select_unpredictable(figure.side != side, points, 0);
+        self.dealt[usize::from(troop)] += u64::from(dealt as u32);
+        let first_blood = &mut self.sides[side].first_blood;
+        if tick < *first_blood {
+            *first_blood = select_unpredictable(dealt > 0, tick, *first_blood);
+        }
+        figure.vitals.hp
+    }
+}
+
+/// A wound, and all that comes of it.
 #[inline(always)]
 pub fn apply(fight: &mut Fight<impl Dice>, victim: Id, wound: Cause) {
     let Cause { act: now, foe: source, damage: points, .. } = wound;
-    let (side, troop) = (fight.state[source].side, fight.state[source].troop);
-    let figure = &mut fight.state[victim];
-    figure.vitals.hp = figure.vitals.hp.saturating_sub(points);
-    let (left, has_triggers) = (figure.vitals.hp, !figure.modifiers.triggers.is_empty());
-    // A stray arrow in a friend's back is nobody's credit.
-    let dealt = select_unpredictable(figure.side != side, points, 0);
-    fight.outcome[fight.encounter.measures.damage + usize::from(troop)] += dealt as u64;
-    let first_blood = &mut fight.state.sides[side].first_blood;
-    *first_blood = select_unpredictable(dealt > 0, now.tick, Tick::NEVER).min(*first_blood);
+    let (state, dealt) = (&mut fight.state, &mut fight.outcome[fight.encounter.measures.damage..]);
+    let left =
+        Ledger { figures: &mut state.figures, sides: &mut state.sides, dealt }.wound(source, victim, points, now.tick);
+    let has_triggers = !state[victim].modifiers.triggers.is_empty();
     if points > 0 {
         fight.tell(|_| Event::Damage { figure: victim, points, left, by: source });
     }
-    if has_triggers && points > 0 {
+    if has_triggers {
         react(fight, victim, wound);
     } else if left <= 0 {
         out::update(fight, victim, now);
@@ -49,7 +72,9 @@ pub fn apply(fight: &mut Fight<impl Dice>, victim: Id, wound: Cause) {
 /// A trait may act on the wound, and may yet keep its owner from falling.
 #[inline(never)]
 fn react(fight: &mut Fight<impl Dice>, victim: Id, cause: Cause) {
-    traits::fire(fight, Trigger::TakingDamage, victim, cause);
+    if cause.damage > 0 {
+        traits::fire(fight, Trigger::TakingDamage, victim, cause);
+    }
     let vitals = &fight.state[victim].vitals;
     if vitals.hp <= 0 && vitals.hp.saturating_add(cause.damage) > 0 {
         traits::fire(fight, Trigger::Falling, victim, cause);

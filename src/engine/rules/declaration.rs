@@ -3,14 +3,14 @@
 use super::{casting, corridor, melee, missiles, movement, round_end, traits};
 use crate::dice::{Dice, Purpose};
 use crate::engine::compile::{Needs, Weapon};
-use crate::engine::log::{Event, Position};
+use crate::engine::log::{Event, NoBlow, Position};
 use crate::engine::state::{Conduct, FOOT, Routine};
 use crate::engine::tactics::{self, Approach, Declaration, Intent, Reason};
 use crate::engine::timing::TimingKey;
 use crate::engine::{ActKind, Fight, Id, Inches, Status, View};
 use crate::rules::Activity;
 use crate::scenario::Trigger;
-use crate::sides::Side;
+use crate::sides::{BySide, Side};
 
 pub fn declare(fight: &mut Fight<impl Dice>) {
     fight.tell(|view| {
@@ -32,6 +32,9 @@ pub fn declare(fight: &mut Fight<impl Dice>) {
             return;
         }
     }
+    if fight.encounter.needs.has(Needs::PLANS) {
+        agree_on_plans(fight);
+    }
     let mut first = Side::First;
     if fight.encounter.needs.has(Needs::CROWD | Needs::CORRIDOR) {
         corridor::form_rows(fight);
@@ -41,6 +44,23 @@ pub fn declare(fight: &mut Fight<impl Dice>) {
     declare_side(fight, first.other());
     if !fight.scratch.archers.is_empty() {
         declare_archers(fight);
+    }
+}
+
+/// When a side's plan changes, none of its declarations stands.
+#[inline]
+fn agree_on_plans(fight: &mut Fight<impl Dice>) {
+    let plans = BySide::with(|side| tactics::plan(fight.view(), side));
+    for side in Side::BOTH {
+        let state = &mut fight.state;
+        if std::mem::replace(&mut state.sides[side].plan, plans[side]) != plans[side] {
+            state
+                .figures
+                .iter_mut()
+                .filter(|figure| figure.side == side)
+                .for_each(|figure| figure.conduct.reconsider());
+            state.sides[side].active = state.lines[side].len();
+        }
     }
 }
 
@@ -74,8 +94,8 @@ fn declare_side(fight: &mut Fight<impl Dice>, side: Side) {
         if !fight.scratch.waiting.is_empty() {
             return send_to_the_back(fight, side, asked);
         }
-        if active == all {
-            fight.state.sides[side].active = all;
+        if active == all || melee::must_wait(fight.view(), fight.state.lines[side][active]) {
+            fight.state.sides[side].active = active;
             return;
         }
         active += 1;
@@ -102,7 +122,7 @@ fn send_to_the_back(fight: &mut Fight<impl Dice>, side: Side, asked: usize) {
 fn declare_one(fight: &mut Fight<impl Dice>, id: Id) {
     match fight.state[id].conduct.routine {
         Routine::Shoots => fight.scratch.archers.push(id),
-        Routine::Strikes | Routine::None => declare_afresh(fight, id),
+        Routine::Strikes | Routine::StrikesUnevenly | Routine::None => declare_afresh(fight, id),
     }
 }
 
@@ -151,22 +171,30 @@ fn declare_archers(fight: &mut Fight<impl Dice>) {
 /// A figure's conduct once it has declared: the declaration is kept if it stands.
 pub fn with_declaration(view: View, id: Id, declaration: Declaration) -> Conduct {
     let (figure, troop) = (&view.state[id], view.troop(id));
-    let mut conduct =
-        Conduct { standing: Some(declaration).filter(|own| own.stands), routine: Routine::None, ..figure.conduct };
+    let mut conduct = Conduct {
+        standing: Some(declaration).filter(|own| own.stands),
+        routine: Routine::None,
+        is_ordinary: false,
+        ..figure.conduct
+    };
+    let is_steady =
+        |weapon: &Option<Weapon>| weapon.as_ref().is_some_and(|own| own.routines.rate(&figure.modifiers).rounds == 1);
     let (routine, weapon) = match declaration.intent {
         Intent::Strike(Approach::Best | Approach::Charge | Approach::Close | Approach::Hold)
             if troop.sweep.is_none() =>
         {
-            (Routine::Strikes, &troop.melee)
+            (if is_steady(&troop.melee) { Routine::Strikes } else { Routine::StrikesUnevenly }, &troop.melee)
         }
-        Intent::Shoot => (Routine::Shoots, &troop.missile),
+        Intent::Shoot if is_steady(&troop.missile) => (Routine::Shoots, &troop.missile),
         _ => return conduct,
     };
-    let is_steady = |weapon: &&Weapon| weapon.routines.rate(&figure.modifiers).rounds == 1;
     let is_plain = |weapon: &&Weapon| melee::is_plain(view, weapon, declaration.aim) && conduct.delay == 0;
     let may = declaration.stands && view.encounter.takes_shortcuts;
-    if let Some(weapon) = weapon.as_ref().filter(|_| may).filter(is_steady).filter(is_plain) {
+    if let Some(weapon) = weapon.as_ref().filter(|_| may).filter(is_plain) {
         conduct.routine = routine;
+        conduct.is_ordinary = figure.conditions == view.encounter.start[id].conditions
+            && Needs::of_modifiers(&figure.modifiers) == Needs::NONE
+            && !figure.modifiers.is_intricate();
         conduct.key = melee::blow_key(view, id, weapon, id).with_engaged(figure.conduct.key.engaged());
     }
     conduct
@@ -190,6 +218,12 @@ fn take_up(fight: &mut Fight<impl Dice>, id: Id, declaration: Declaration) {
             melee::strike(fight, id, approach, declaration.aim);
         }
         Intent::Shoot => missiles::draw_bow(fight, id, declaration),
+        Intent::Cast(magic)
+            if fight.encounter.needs.has(Needs::CROWD | Needs::CORRIDOR)
+                && troop.magic[usize::from(magic)].needs_a_place() =>
+        {
+            touch(fight, id, magic, declaration);
+        }
         Intent::Cast(magic) => casting::begin(fight, id, magic, declaration.aim),
         Intent::GoOn => go_on(fight, id, declaration),
         Intent::Turn => {
@@ -218,6 +252,18 @@ fn take_up(fight: &mut Fight<impl Dice>, id: Id, declaration: Declaration) {
             fight.state[id].turn.instead = Some(kind);
             fight.scratch.acting.push(id);
         }
+    }
+}
+
+/// A touch takes a place at the foe. With none to be had, the spell is kept.
+fn touch(fight: &mut Fight<impl Dice>, id: Id, magic: u8, Declaration { aim, .. }: Declaration) {
+    let seeker = melee::Seeker { id, approach: Approach::Hold, aim, quarry: None, is_plain: false };
+    if let Some(target) = melee::find_place(fight, &seeker) {
+        casting::begin(fight, id, magic, aim);
+        fight.state[id].conduct.target = target;
+    } else {
+        stand_idle(fight, id);
+        fight.tell(|_| Event::StrikesNoBlow { actor: id, why: NoBlow::NoRoom });
     }
 }
 

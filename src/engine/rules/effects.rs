@@ -4,7 +4,7 @@ use super::defence::{Exposure, defence};
 use super::formulas::{self, Occasion};
 use super::traits::{self, Cause};
 use super::{attack, casting, damage, saves};
-use crate::dice::{Dice, Purpose};
+use crate::dice::{Dice, Purpose, Total};
 use crate::engine::compile::{Effect, Kinds};
 use crate::engine::log::Event;
 use crate::engine::state::Lingering;
@@ -113,13 +113,9 @@ impl<'a> Working<'a> {
     /// One roll of its dice serves for all its victims.
     pub fn fall_on(&mut self, fight: &mut Fight<impl Dice>, victims: &[Id], is_hostile: bool, needs_a_hit: bool) {
         self.victims = victims.len();
-        let mut points = 0;
-        if let Some(dice) = &self.effect.dice {
-            points = fight.dice.total(self.occasion.slot(fight.state.beat), dice).max(0);
-            if dice.roll().count > 0 {
-                fight.tell(|_| Event::RollsPoints { roll: dice.roll(), points });
-            }
-        }
+        let dice = self.effect.dice.as_ref();
+        let points = dice.map_or(0, |dice| fight.dice.total(self.occasion.slot(fight.state.beat), dice).max(0));
+        let mut untold = dice.map(Total::roll).filter(|roll| roll.count > 0);
         for &id in victims {
             let is_casting = is_hostile && fight.state[id].magic.casting.is_some();
             if is_casting {
@@ -127,6 +123,9 @@ impl<'a> Working<'a> {
             }
             if needs_a_hit && !self.touches(fight, id) {
                 continue;
+            }
+            if let Some(roll) = untold.take() {
+                fight.tell(|_| Event::RollsPoints { roll, points });
             }
             let (damage, has_saved) = self.strike_home(fight, id, points);
             if is_casting {
@@ -212,6 +211,11 @@ pub fn linger(fight: &mut Fight<impl Dice>, now: &Act) {
         let rolled =
             fight.dice.total(fight.slot(Purpose::Lingering, *victim, nth), &effect.lingering[usize::from(*round)]);
         let points = damage::taken(rolled.max(0), traits::against(fight.view(), *victim, effect.kinds).takes);
+        fight.tell(|_| Event::Lingers {
+            victim: *victim,
+            source: *source,
+            roll: effect.lingering[usize::from(*round)].roll(),
+        });
         if points > 0 {
             damage::apply(fight, *victim, Cause::new(now, *source, points).of_kinds(effect.kinds));
             casting::disturb(fight, *victim, now, points, true);

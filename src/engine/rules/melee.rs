@@ -7,9 +7,9 @@ use super::{corridor, damage, declaration, movement};
 use crate::dice::{Dice, Purpose, Slot};
 use crate::engine::compile::{Needs, Weapon};
 use crate::engine::log::{Event, NoBlow};
-use crate::engine::state::{Figure, REACH, Routine, Row};
+use crate::engine::state::{Figure, REACH, Routine, Row, is_within};
 use crate::engine::timing::{Tick, TimingKey};
-use crate::engine::{Act, Approach, Encounter, Fight, Id, Inches, Intent, State, Status, View, tactics};
+use crate::engine::{Act, Approach, Encounter, Fight, Id, Inches, Intent, Status, View, tactics};
 use crate::rules::Activity;
 use crate::scenario::{Aim, Scenario};
 use crate::sides::Side;
@@ -33,7 +33,10 @@ pub fn can_crowd(scenario: &Scenario) -> bool {
     Side::BOTH.into_iter().any(|side| {
         let smallest =
             scenario.on_side(side.other()).map(|foe| foe.size).min_by_key(|&size| size as u8).unwrap_or(Size::Large);
-        let strikers = scenario.on_side(side).filter(|one| one.melee.is_some());
+        let strikers = scenario.on_side(side).filter(|one| {
+            one.melee.is_some()
+                || one.magic.iter().flat_map(|magic| &magic.delivery).any(|own| own.is_a_hostile_touch())
+        });
         strikers.map(|one| one.count * usize::from(share(one.size, smallest))).sum::<usize>() > ROOM.into()
     })
 }
@@ -96,27 +99,55 @@ pub fn is_plain(view: View, weapon: &Weapon, aim: Aim) -> bool {
     aim == Aim::Random && !weapon.may_be_useless && view.state.round > 0 && !view.encounter.needs.has(Needs::CORRIDOR)
 }
 
-/// Goes down a line, as far as `end`, while each figure strikes by routine. Gives the first who does not.
+/// A shortcut: goes down a line, as far as `end`, while each figure strikes by routine. Gives the
+/// first who does not.
 #[inline(always)]
-pub fn take_places_by_routine(fight: &mut Fight<impl Dice>, side: Side, asked: &mut usize, end: usize) -> Option<Id> {
-    while *asked < end {
-        let id = fight.state.lines[side][*asked];
-        *asked += 1;
-        let conduct = &fight.state[id].conduct;
-        if conduct.routine != Routine::Strikes {
-            return Some(id);
+pub fn take_places_by_routine<D: Dice>(fight: &mut Fight<D>, side: Side, asked: &mut usize, end: usize) -> Option<Id> {
+    let Fight { encounter, state, pools, dice, scratch, .. } = fight;
+    let (is_limited, are_linked) = (encounter.needs.has(Needs::CROWD), encounter.needs.has(Needs::MELEE_LINKS));
+    let (beat, round) = (state.beat, state.round);
+    let (figures, line, foes) = (
+        &mut state.figures[..],
+        &state.lines[side][..end],
+        &state.lines[side.other()][..state.sides[side.other()].active],
+    );
+    while let Some(&first) = line.get(*asked) {
+        let figure = &figures[usize::from(first)];
+        if !figure.conduct.routine.strikes() || D::IS_TOLD {
+            *asked += 1;
+            return Some(first);
         }
-        fight.tell(|view| Event::Declares { actor: id, declaration: tactics::declare(view, id) });
-        match find_any_place(fight, id) {
-            Some(target) => {
-                engage(fight, id, target, 0);
-                fight.scratch.acting.push(id);
+        // Those who stand together choose from the same pool.
+        let (size, place) = (figure.size, figure.place.at);
+        let pool =
+            pools.in_reach(asker(figure, is_limited), |pool| gather_any_places(pool, figures, foes, first, is_limited));
+        while let Some(&id) = line.get(*asked) {
+            let figure = &mut figures[usize::from(id)];
+            if !figure.conduct.routine.strikes() || figure.place.at != place || is_limited && figure.size != size {
+                break;
             }
-            None => {
-                let standing = fight.state[id].conduct.standing.map(|declaration| declaration.intent);
-                let approach = if let Some(Intent::Strike(approach)) = standing { approach } else { Approach::Best };
-                fight.scratch.unplaced.push(Seeker { id, approach, aim: Aim::Random, quarry: None, is_plain: true });
+            if figure.conduct.routine == Routine::StrikesUnevenly
+                && let Some(weapon) = &encounter.troop(figure).melee
+            {
+                figure.conduct.key = figure
+                    .conduct
+                    .key
+                    .with_routines(weapon.routines.in_round(round, &figure.modifiers) * weapon.timed_as);
             }
+            match draw_place(pool, figures, dice, beat, id, is_limited) {
+                Some(target) => {
+                    join(figures, id, target, 0, are_linked);
+                    scratch.acting.push(id);
+                }
+                None if pool.is_spent => break,
+                None => {
+                    let standing = figures[usize::from(id)].conduct.standing.map(|declaration| declaration.intent);
+                    let approach =
+                        if let Some(Intent::Strike(approach)) = standing { approach } else { Approach::Best };
+                    scratch.unplaced.push(Seeker { id, approach, aim: Aim::Random, quarry: None, is_plain: true });
+                }
+            }
+            *asked += 1;
         }
     }
     None
@@ -164,70 +195,86 @@ pub fn find_place(fight: &mut Fight<impl Dice>, seeker: &Seeker) -> Option<Id> {
     if seeker.is_plain { find_any_place(fight, seeker.id) } else { find_a_chosen_place(fight, seeker) }
 }
 
+/// All that decides which foes a figure could strike, if any will do.
+#[inline(always)]
+fn asker(figure: &Figure, is_limited: bool) -> u64 {
+    u64::from(figure.place.at as u32) << 32
+        | u64::from(figure.size as u8 * u8::from(is_limited)) << 8
+        | (1 + figure.side as u64)
+}
+
 #[inline(always)]
 fn find_any_place(fight: &mut Fight<impl Dice>, id: Id) -> Option<Id> {
     let Fight { encounter, state, pools, dice, .. } = fight;
-    let Figure { side, size, place, .. } = state[id];
     let is_limited = encounter.needs.has(Needs::CROWD);
-    let asker =
-        u64::from(place.at as u32) << 32 | u64::from(size as u8 * u8::from(is_limited)) << 8 | (1 + side as u64);
-    let gather = |pool: &mut Pool, state: &State| gather_any_places(pool, state, id, is_limited);
-    let pool = pools.in_reach(asker, |pool| gather(pool, state));
-    let target = draw_place(pool, state, dice, id, is_limited, gather);
-    tell_of_a_choice(pool.len() > 1, fight, id, target)
+    let (asker, foes) = (asker(&state[id], is_limited), state[id].side.other());
+    loop {
+        let pool =
+            pools.in_reach(asker, |pool| gather_any_places(pool, &state.figures, state.active(foes), id, is_limited));
+        let target = draw_place(pool, &mut state.figures, dice, state.beat, id, is_limited);
+        if !pool.is_spent {
+            return tell_of_a_choice(pool.len() > 1, fight, id, target);
+        }
+    }
 }
 
 #[inline(never)]
-fn gather_any_places(pool: &mut Pool, state: &State, id: Id, is_limited: bool) {
-    let (figures, Figure { side, size, place, .. }) = (&state.figures[..], state[id]);
-    let is_in_reach = |foe: &Figure| foe.place.at.abs_diff(place.at) <= REACH as u32;
+fn gather_any_places(pool: &mut Pool, figures: &[Figure], foes: &[Id], id: Id, is_limited: bool) {
+    let Figure { size, place, .. } = figures[usize::from(id)];
+    let is_in_reach = |foe: &Figure| is_within(foe.place.at, REACH, place.at);
     if is_limited {
         // One who is stuck behind his friends is the last resort.
-        let unfitness = |foe: &Figure| unfitness(is_in_reach(foe) & has_room(size, foe), [foe.turn.behind]);
-        pool.fill_with_fittest(state.active(side.other()), |foe| unfitness(&figures[usize::from(foe)]));
+        for may_be_behind in [false, true] {
+            pool.add(foes, |foe| {
+                let foe = &figures[usize::from(foe)];
+                is_in_reach(foe) & has_room(size, foe) & (foe.turn.behind == may_be_behind)
+            });
+            if !pool.is_empty() || !foes.iter().any(|&foe| figures[usize::from(foe)].turn.behind) {
+                break;
+            }
+        }
     } else {
-        pool.add(state.active(side.other()), |foe| is_in_reach(&figures[usize::from(foe)]));
+        pool.add(foes, |foe| is_in_reach(&figures[usize::from(foe)]));
     }
 }
 
 #[inline(never)]
 fn find_a_chosen_place(fight: &mut Fight<impl Dice>, &Seeker { id, aim, quarry, .. }: &Seeker) -> Option<Id> {
     let Fight { encounter, state, pools, dice, .. } = fight;
-    let (view, figure) = (View { encounter, state }, &state[id]);
-    let query = || Query {
-        detail: detail(view, id) << 1 | u64::from(quarry.is_some()),
-        ..Query::new(Errand::Place, figure.side, figure.place.at, corridor::reach(view, id), aim)
-    };
-    let gather =
-        |pool: &mut Pool, state: &State| gather_chosen_places(pool, View { encounter, state }, id, aim, quarry);
-    let (pool, is_limited) =
-        (pools.get(state.active(figure.side.other()).len(), query, |pool| gather(pool, state)), needs_room(view, id));
-    let target = draw_place(pool, state, dice, id, is_limited, gather);
-    tell_of_a_choice(pool.len() > 1, fight, id, target)
+    loop {
+        let (view, figure) = (View { encounter, state }, &state[id]);
+        let query = || Query {
+            detail: detail(view, id) << 1 | u64::from(quarry.is_some()),
+            ..Query::new(Errand::Place, figure.side, figure.place.at, corridor::reach(view, id), aim)
+        };
+        let (foes, is_limited) = (state.active(figure.side.other()).len(), needs_room(view, id));
+        let pool = pools.get(foes, query, |pool| gather_chosen_places(pool, view, id, aim, quarry));
+        let target = draw_place(pool, &mut state.figures, dice, state.beat, id, is_limited);
+        if !pool.is_spent {
+            return tell_of_a_choice(pool.len() > 1, fight, id, target);
+        }
+    }
 }
 
 /// Draws until it finds a foe who still has room, striking off those who have none.
 #[inline(always)]
 fn draw_place(
     pool: &mut Pool,
-    state: &mut State,
+    figures: &mut [Figure],
     dice: &mut impl Dice,
+    beat: u16,
     id: Id,
     is_limited: bool,
-    gather: impl Fn(&mut Pool, &State),
 ) -> Option<Id> {
     loop {
-        let (beat, figure) = (state.beat, &mut state[id]);
+        let figure = &mut figures[usize::from(id)];
         let (target, at) = pool.draw(dice, Slot::new(beat, Purpose::Target, id, figure.turn.rolls.into()))?;
         figure.turn.next_roll();
         let size = figure.size;
-        if !is_limited || take_room(&mut state[target], size, true) {
+        if !is_limited || take_room(&mut figures[usize::from(target)], size, true) {
             return Some(target);
         }
         pool.strike_off(at);
-        if pool.is_empty() {
-            gather(pool, state);
-        }
     }
 }
 
@@ -278,12 +325,17 @@ fn worth_striking(view: View, id: Id) -> impl Fn(Id) -> bool {
 /// Joins a figure to its target in melee, from a segment on.
 #[inline(always)]
 pub fn engage(fight: &mut Fight<impl Dice>, id: Id, target: Id, contact: u8) {
-    let figure = &mut fight.state[id];
+    join(&mut fight.state.figures, id, target, contact, fight.encounter.needs.has(Needs::MELEE_LINKS));
+}
+
+#[inline(always)]
+fn join(figures: &mut [Figure], id: Id, target: Id, contact: u8, are_linked: bool) {
+    let figure = &mut figures[usize::from(id)];
     figure.conduct.target = target;
     figure.turn.placed = true;
-    if fight.encounter.needs.has(Needs::MELEE_LINKS) {
+    if are_linked {
         figure.turn.joined = figure.turn.joined.min(contact);
-        let foe = &mut fight.state[target];
+        let foe = &mut figures[usize::from(target)];
         foe.conduct.key = foe.conduct.key.with_engaged(true);
         foe.turn.assailant = id;
         foe.turn.joined = foe.turn.joined.min(contact);
@@ -356,6 +408,16 @@ pub fn look_further(fight: &mut Fight<impl Dice>) {
         }
     }
     fight.scratch.unplaced.clear();
+}
+
+/// Whether one who has been waiting behind still has foes in reach, and no room at any.
+#[inline]
+pub fn must_wait(view: View, id: Id) -> bool {
+    let (state, figure) = (view.state, &view.state[id]);
+    let foes = || state.active(figure.side.other()).iter().map(|&foe| &state[foe]);
+    state.helpless.is_empty()
+        && !foes().any(|foe| has_room(figure.size, foe))
+        && foes().any(|foe| is_within(foe.place.at, REACH, figure.place.at))
 }
 
 /// In a corridor the rows are formed afresh each round, so nobody leaves the line there.
@@ -442,7 +504,7 @@ pub fn other_foe(fight: &mut Fight<impl Dice>, act: &Act) -> Option<Id> {
     let is_open = |foe: Id| {
         let other = &state[foe];
         let is_there =
-            other.stands_at(act.tick) & !other.turn.sheltered & (other.place_in(scene).abs_diff(place) <= reach as u32);
+            other.stands_at(act.tick) & !other.turn.sheltered & is_within(other.place_in(scene), reach, place);
         is_there & (!in_a_corridor || corridor::allows(view, id, foe))
     };
     // The rest of its attacks follow the first one that was turned aside.

@@ -1,14 +1,16 @@
 //! Shots: choosing a mark, range, and where an arrow lands in a melee (DMG 63-64).
 
+use std::hint::select_unpredictable;
+
 use super::attack::{self, Edge};
 use super::defence::Exposure;
-use super::pools::{Errand, Query, unfitness};
+use super::pools::{Errand, Pool, Query, unfitness};
 use super::{damage, declaration, melee, movement};
 use crate::dice::{Dice, Purpose, Slot};
 use crate::engine::log::{self, Event};
-use crate::engine::state::{Figure, REACH};
+use crate::engine::state::{Figure, REACH, is_within};
 use crate::engine::timing::Tick;
-use crate::engine::{Act, Declaration, Fight, Id, Reason, View, tactics};
+use crate::engine::{Act, Declaration, Fight, Id, Inches, Reason, View, tactics};
 use crate::rules::Activity;
 use crate::scenario::{Action, Aim};
 
@@ -36,26 +38,21 @@ fn is_clear(foe: &Figure, shooter: Id, scene: Option<i32>) -> bool {
 #[inline(always)]
 fn choose_mark(fight: &mut Fight<impl Dice>, id: Id, aim: Aim, scene: Option<i32>, tick: Tick) -> Option<Id> {
     let view = View { encounter: fight.encounter, state: &fight.state };
-    let (figures, figure, troop) = (&view.state.figures[..], &view.state[id], view.troop(id));
-    let (place, range, weapon) = (figure.place_in(scene), troop.ranges[2], troop.missile.as_ref()?);
+    let (figure, troop) = (&view.state[id], view.troop(id));
+    let weapon = troop.missile.as_ref()?;
     let query = || {
         // Only to one who is struck at himself does a foe look different from how it does to his neighbour.
         let is_personal = figure.conduct.key.engaged() || weapon.may_be_useless;
         let detail = (u64::from(is_personal) * (1 + u64::from(id))) << 8 | scene.unwrap_or(0) as u64;
-        Query { tick, detail, ..Query::new(Errand::Shot, figure.side, place, range, aim) }
+        Query { tick, detail, ..Query::new(Errand::Shot, figure.side, figure.place_in(scene), troop.ranges[2], aim) }
     };
     let foes = &view.state.lines[figure.side.other()];
     let pool = fight.pools.get(foes.len(), query, |pool| {
-        pool.fill_with_fittest(foes, |foe| {
-            let other = &figures[usize::from(foe)];
-            let is_in_range = other.stands_at(tick) & (other.place_in(scene).abs_diff(place) <= range as u32);
-            let is_proof = !damage::can_hurt(view, weapon, foe);
-            unfitness(
-                is_in_range,
-                [other.turn.sheltered, aim != Aim::Named(other.troop), is_proof, !is_clear(other, id, scene)],
-            )
-        });
-        pool.prefer_aimed_at(view, aim);
+        if aim == Aim::Random && !weapon.may_be_useless && view.state.round > 0 && scene.is_none() {
+            gather_marks(pool, view, id, None, tick, |_| [false; 3]);
+        } else {
+            gather_chosen_marks(pool, view, id, aim, scene, tick);
+        }
     });
     let was_a_choice = pool.len() > 1;
     let (target, _) =
@@ -66,6 +63,35 @@ fn choose_mark(fight: &mut Fight<impl Dice>, id: Id, aim: Aim, scene: Option<i32
     figure.conduct.target = target;
     figure.turn.takes_the_risk = is_risky;
     melee::tell_of_a_choice(was_a_choice, fight, id, Some(target))
+}
+
+/// Of the foes in range, those with the least of some drawbacks, and then those who are not in melee.
+#[inline(always)]
+fn gather_marks(
+    pool: &mut Pool,
+    view: View,
+    id: Id,
+    scene: Option<i32>,
+    tick: Tick,
+    drawbacks: impl Fn(Id) -> [bool; 3],
+) {
+    let (figures, figure) = (&view.state.figures[..], &view.state[id]);
+    let (place, range) = (figure.place_in(scene), view.troop(id).ranges[2]);
+    pool.fill_with_fittest(&view.state.lines[figure.side.other()], |foe| {
+        let (other, [first, second, third]) = (&figures[usize::from(foe)], drawbacks(foe));
+        let is_in_range = other.stands_at(tick) & is_within(other.place_in(scene), range, place);
+        unfitness(is_in_range, [first, second, third, !is_clear(other, id, scene)])
+    });
+}
+
+#[inline(never)]
+fn gather_chosen_marks(pool: &mut Pool, view: View, id: Id, aim: Aim, scene: Option<i32>, tick: Tick) {
+    let Some(weapon) = &view.troop(id).missile else { return };
+    gather_marks(pool, view, id, scene, tick, |foe| {
+        let other = &view.state[foe];
+        [other.turn.sheltered, aim != Aim::Named(other.troop), !damage::can_hurt(view, weapon, foe)]
+    });
+    pool.prefer_aimed_at(view, aim);
 }
 
 /// False if no foe is in range.
@@ -109,6 +135,7 @@ pub fn put_up_bow(fight: &mut Fight<impl Dice>, id: Id, was_in_hand: bool) {
     }
 }
 
+#[inline(never)]
 pub fn shot(fight: &mut Fight<impl Dice>, act: &Act) {
     let (id, troop, rules) = (act.actor, fight.troop(act.actor), &fight.encounter.rules.options.missiles);
     let scene = movement::scene_if_any(fight.view(), act);
@@ -173,16 +200,22 @@ fn stray(fight: &mut Fight<impl Dice>, act: &Act, aimed: Id, scene: Option<i32>)
     };
     let (friends, foes) = (state.active(side), state.active(side.other()));
     let pool = fight.pools.get(friends.len().max(foes.len()), query, |pool| {
-        let weight = |id: Id| {
-            let figure = &figures[usize::from(id)];
-            let is_near = figure.place.at.abs_diff(place) <= REACH as u32;
-            usize::from(figure.stands_at(act.tick) & has_joined(figure, scene) & is_near & (id != shooter))
-                * figure.size as usize
-        };
-        pool.add_weighted::<4>(friends, weight);
-        if !pool.is_empty() {
-            pool.add_weighted::<4>(foes, weight);
-        }
+        gather_melee(pool, figures, [friends, foes], place, act, scene);
     });
     pool.draw(&mut fight.dice, Slot::new(state.beat, Purpose::Stray, shooter, act.nth())).map_or(aimed, |(id, _)| id)
+}
+
+#[inline(never)]
+fn gather_melee(pool: &mut Pool, figures: &[Figure], sides: [&[Id]; 2], place: Inches, act: &Act, scene: Option<i32>) {
+    let Act { actor: shooter, tick, .. } = *act;
+    for side in sides {
+        pool.add_weighted::<4>(side, |id| {
+            let figure = &figures[usize::from(id)];
+            let is_in_it = has_joined(figure, scene) & is_within(figure.place.at, REACH, place);
+            select_unpredictable(figure.stands_at(tick) & is_in_it & (id != shooter), figure.size as usize, 0)
+        });
+        if pool.is_empty() {
+            return;
+        }
+    }
 }

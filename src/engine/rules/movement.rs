@@ -407,6 +407,12 @@ pub fn scene_if_any(view: View, act: &Act) -> Option<i32> {
 
 /// The segment at whose start everyone stands where an act finds them.
 pub fn scene(view: View, act: &Act) -> i32 {
+    let own = scene_by_its_segment(view, act);
+    if act.moved_until > 0 { own.max(i32::from(act.moved_until) + 1) } else { own }
+}
+
+#[inline]
+fn scene_by_its_segment(view: View, act: &Act) -> i32 {
     const BEFORE_MOVING: i32 = 0;
     const AFTER_MOVING: i32 = 11;
     let key = view.state[act.actor].conduct.key;

@@ -1,5 +1,7 @@
 //! Going out of the fight, and coming back. Nothing else changes a figure's status.
 
+use std::hint::select_unpredictable;
+
 use super::{attack, casting, movement};
 use crate::dice::Dice;
 use crate::engine::log::Event;
@@ -16,6 +18,16 @@ pub fn status(vitals: &Vitals) -> Status {
         Incapacity::Helpless | Incapacity::Slain => Status::Helpless,
         Incapacity::None | Incapacity::CannotAct => Status::Standing,
     }
+}
+
+/// Stops a standing figure who has no hit points left, without a branch. If it says that it has,
+/// [`update`] must follow before anything but a blow is played.
+#[inline(always)]
+pub fn stop_if_slain(vitals: &mut Vitals, now: Tick) -> bool {
+    let falls = (vitals.hp <= 0) & (vitals.out_at == Tick::NEVER);
+    vitals.out_at = select_unpredictable(falls, now, vitals.out_at);
+    vitals.stops_at = select_unpredictable(falls, now, vitals.stops_at);
+    falls
 }
 
 /// Puts a figure in or out of the fight, as its hit points, conditions and nerve now have it.

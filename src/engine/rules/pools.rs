@@ -79,9 +79,9 @@ impl Pools {
     pub fn in_reach(&mut self, asker: u64, gather: impl FnOnce(&mut Pool)) -> &mut Pool {
         let at = stirred([asker], KEPT);
         let pool = &mut self.in_reach[at];
-        if self.in_reach_of[at] != asker {
+        if (self.in_reach_of[at] != asker) | pool.is_spent {
             self.in_reach_of[at] = asker;
-            pool.len = 0;
+            (pool.len, pool.is_spent) = (0, false);
             gather(pool);
         }
         pool
@@ -94,12 +94,14 @@ impl Pools {
         if figures > FEW {
             let [place, asker, detail, epoch] = query().words(self.epoch);
             let (known, kept) = &mut self.kept[stirred([place, asker, detail], KEPT)];
-            if same(std::mem::replace(known, [place, asker, detail, epoch]), [place, asker, detail, epoch]) {
+            if same(std::mem::replace(known, [place, asker, detail, epoch]), [place, asker, detail, epoch])
+                && !kept.is_spent
+            {
                 return kept;
             }
             pool = kept;
         }
-        pool.len = 0;
+        (pool.len, pool.is_spent) = (0, false);
         gather(pool);
         pool
     }
@@ -109,6 +111,8 @@ impl Pools {
 pub struct Pool {
     ids: Vec<Id>,
     len: usize,
+    /// All that it held have been struck off, so the next best must be gathered.
+    pub is_spent: bool,
 }
 
 /// How ill a figure suits, by its drawbacks from worst to least; and that it will not do at all.
@@ -214,8 +218,10 @@ impl Pool {
         Some((self.ids[at], at))
     }
 
+    #[inline]
     pub fn strike_off(&mut self, at: usize) {
         self.len -= 1;
         self.ids.swap(at, self.len);
+        self.is_spent = self.len == 0;
     }
 }

@@ -150,6 +150,13 @@ pub struct Changes {
     chain: u8,
 }
 
+impl Changes {
+    #[inline]
+    pub fn are_due(&self) -> bool {
+        self.made_at.is_some()
+    }
+}
+
 /// Brings in the changes made at earlier moments.
 #[inline(always)]
 pub fn reach_moment(fight: &mut Fight<impl Dice>, tick: Tick) {

@@ -42,7 +42,7 @@ pub fn deliver(fight: &mut Fight<impl Dice>, act: &Act, castable: &Castable) {
     match found {
         Ok(()) if !victims.is_empty() => {
             let is_hostile = delivery.on == Recipient::Foe;
-            working.fall_on(fight, &victims, is_hostile, is_hostile && delivery.reach == Reach::Touch);
+            working.fall_on(fight, &victims, is_hostile, delivery.is_a_hostile_touch());
         }
         found => fight.tell(|_| Event::Misses(found.err().unwrap_or(Miss::AffectsNobody))),
     }

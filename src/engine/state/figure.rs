@@ -17,6 +17,12 @@ pub type Inches = i32;
 pub const FOOT: Inches = 12;
 pub const REACH: Inches = FOOT * crate::scenario::REACH_FEET;
 
+/// Whether one place is within so far of another, in one comparison.
+#[inline(always)]
+pub fn is_within(place: Inches, range: Inches, other: Inches) -> bool {
+    place.wrapping_sub(other).wrapping_add(range) as u32 <= 2 * range as u32
+}
+
 /// Whether a creature is in the fight, and if not, why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Status {
@@ -81,6 +87,7 @@ pub struct Magic {
     pub first_spell: Fate,
     pub threatened: bool,
     pub has_surged: bool,
+    pub has_failed_to_turn: bool,
 }
 
 // A potion and a device come on top of the spells.
@@ -103,6 +110,8 @@ pub struct Conduct {
     pub standing: Option<Declaration>,
     /// What the standing declaration comes to, if it is of a kind that needs no thought.
     pub routine: Routine,
+    /// It has a routine, and the conditions that it began with, none of which calls for care.
+    pub is_ordinary: bool,
     /// Its action runs on from last round.
     pub spilled: bool,
     /// Segments owed before its next action.
@@ -118,6 +127,7 @@ impl Conduct {
     pub fn reconsider(&mut self) {
         self.standing = None;
         self.routine = Routine::None;
+        self.is_ordinary = false;
     }
 }
 
@@ -125,8 +135,17 @@ impl Conduct {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Routine {
     None,
-    Strikes,
     Shoots,
+    Strikes,
+    /// Its number of routines goes by the round.
+    StrikesUnevenly,
+}
+
+impl Routine {
+    #[inline]
+    pub fn strikes(self) -> bool {
+        matches!(self, Self::Strikes | Self::StrikesUnevenly)
+    }
 }
 
 /// Where a figure stands among friends who bar a corridor.
@@ -258,12 +277,13 @@ impl Figure {
         } = self;
         let Vitals { hp: _, full_hp: _, out_at: _, stops_at, status: _, incapacity: _, deserted: _ } = vitals;
         let Place { at: _, may_charge_from: _, charging } = place;
-        let Magic { casting, spent: _, first_spell: _, threatened: _, has_surged: _ } = magic;
+        let Magic { casting, spent: _, first_spell: _, threatened: _, has_surged: _, has_failed_to_turn: _ } = magic;
         let Conduct {
             key: _,
             target: _,
             standing: _,
             routine: _,
+            is_ordinary: _,
             spilled,
             delay,
             drew_weapon: _,

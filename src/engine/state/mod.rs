@@ -8,6 +8,7 @@ use std::ops::{Index, IndexMut};
 pub use figure::*;
 
 use super::compile::{Encounter, Needs, Troop};
+use super::tactics::Plan;
 use super::timing::{Act, Spill, Tick};
 use crate::scenario::TraitId;
 use crate::sides::{BySide, Side};
@@ -61,6 +62,7 @@ pub struct SideState {
     pub active: usize,
     /// Where it bars a corridor this round.
     pub barrier: Option<Inches>,
+    pub plan: Plan,
     pub first_blood: Tick,
     pub broke: bool,
     pub has_spoken: bool,
@@ -167,6 +169,7 @@ impl State {
             census: Census::default(),
             active: lines[side].len(),
             barrier: None,
+            plan: Plan::Usual,
             first_blood: Tick::NEVER,
             broke: false,
             has_spoken: false,

@@ -3,17 +3,23 @@
 //! An order is carried out, wise or not. Where nothing is ordered, a figure does what an ordinary
 //! player would.
 
+mod side;
 mod spells;
 
+pub use side::{Plan, plan};
 pub use spells::{Prospect, prospects, second_spell};
 
 use super::View;
 use super::compile::Weapon;
-use super::rules::{damage, missiles};
+use super::rules::{damage, missiles, turning};
 use super::state::{FOOT, Id, Inches, REACH};
 use super::timing::Tick;
 use crate::scenario::{Action, Aim};
+use crate::tables::Turning;
 use spells::Choice;
+
+/// A cleric who needs no more than this on a d20, a chance in four, tries to turn undead unasked.
+const FAIR_CHANCE: i32 = 16;
 
 /// How a striker deals with a foe who is out of reach.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,6 +60,7 @@ pub enum Reason {
     FirstOnItsList,
     NextOnItsList,
     ShouldDoMost,
+    FairChance,
     SpellOutOfRange,
     NoSpellWouldTell,
     ClearShot,
@@ -63,6 +70,9 @@ pub enum Reason {
     OutOfBowshot,
     WeaponInHand,
     StaysBack,
+    NobodyElseWill,
+    KeepsClear,
+    FriendOutOfReach,
     FallingBack,
     CannotHurt,
     Unarmed,
@@ -118,7 +128,7 @@ fn choose(view: View, id: Id) -> Declaration {
     if figure.conduct.spilled || figure.magic.casting.is_some() {
         return Declaration::new(Intent::GoOn, Reason::UnderWay);
     }
-    // Turning and parley are tried once, unless a list of actions asks for them again.
+    // An order to turn or parley holds once, unless a list of actions repeats it.
     let is_listed = round <= orders.actions.len();
     match orders.action(round) {
         Action::Parry => ordered(Intent::Parry).standing(true),
@@ -139,21 +149,30 @@ fn choose(view: View, id: Id) -> Declaration {
     }
 }
 
-/// Magic while any would tell; else missiles; else melee.
+/// Turning, at a fair chance; magic while any would tell; else missiles; else melee.
 fn unordered(view: View, id: Id, first: Action, is_ordered: bool) -> Declaration {
-    match spells::choose(view, id, first, is_ordered) {
-        Choice::Cast(magic, reason) => Declaration::new(Intent::Cast(magic), reason),
-        Choice::OutOfRange(short_by) => {
-            let within = view.state.gap(id, nearest_foe(view, id)) - short_by;
-            get_in_range(view, id, within, Reason::SpellOutOfRange)
-                .unwrap_or_else(|| shoot_or_strike(view, id).standing(false))
+    let within = |short_by: Inches| view.state.gap(id, nearest_foe(view, id)) - short_by;
+    let meanwhile = |why| match shoot_or_strike(view, id) {
+        Declaration { reason: Reason::WeaponInHand | Reason::StaysBack | Reason::Unarmed, intent, .. } => {
+            Declaration::new(intent, why)
         }
-        Choice::NoneWouldTell => match shoot_or_strike(view, id) {
-            Declaration { reason: Reason::WeaponInHand | Reason::StaysBack | Reason::Unarmed, intent, .. } => {
-                Declaration::new(intent, Reason::NoSpellWouldTell)
-            }
-            declaration => declaration.standing(false),
+        declaration => declaration.standing(false),
+    };
+    let fair_chance = |(_, turning): (_, Option<Turning>)| turning.is_some_and(|own| own.needed <= FAIR_CHANCE);
+    match spells::choose(view, id, first, is_ordered) {
+        Choice::Cast(magic, reason @ (Reason::Ordered | Reason::FirstOnItsList)) => {
+            Declaration::new(Intent::Cast(magic), reason)
+        }
+        _ if turning::prospect(view, id).is_some_and(fair_chance) => Declaration::new(Intent::Turn, Reason::FairChance),
+        Choice::Cast(magic, reason) => Declaration::new(Intent::Cast(magic), reason),
+        Choice::OutOfRange(by) => get_in_range(view, id, within(by), Reason::SpellOutOfRange)
+            .unwrap_or_else(|| meanwhile(Reason::SpellOutOfRange)),
+        // One who goes to fight will come to the friend's side anyway.
+        Choice::FriendOutOfReach(by) => match meanwhile(Reason::FriendOutOfReach) {
+            fights @ Declaration { intent: Intent::Strike(Approach::Best), .. } => fights,
+            other => get_in_range(view, id, within(by), Reason::FriendOutOfReach).unwrap_or(other),
         },
+        Choice::NoneWouldTell => meanwhile(Reason::NoSpellWouldTell),
         Choice::NoneLeft => shoot_or_strike(view, id),
     }
 }
@@ -239,11 +258,14 @@ fn strike(view: View, id: Id, ordered: Option<Approach>, reason: Reason) -> Decl
             _ => Declaration::new(Intent::Nothing, reason).standing(true),
         };
     };
+    let plan = view.state.sides[view.state[id].side].plan;
     let (approach, reason) = match ordered {
         Some(approach @ (Approach::Hold | Approach::Set)) => (approach, reason),
         _ if is_falling_back(view, id) => (Approach::Hold, Reason::FallingBack),
         Some(approach) => (approach, reason),
         None if is_useless(view, id, weapon) => return Declaration::new(Intent::Parry, Reason::CannotHurt),
+        None if plan == Plan::KeepClear && !troop.stays_back => (Approach::Hold, Reason::KeepsClear),
+        None if plan == Plan::AllForward && troop.stays_back => (Approach::Best, Reason::NobodyElseWill),
         None if troop.stays_back => {
             (Approach::Hold, if reason == Reason::WeaponInHand { Reason::StaysBack } else { reason })
         }
@@ -252,7 +274,7 @@ fn strike(view: View, id: Id, ordered: Option<Approach>, reason: Reason) -> Decl
     Declaration::new(Intent::Strike(approach), reason).standing(ordered.is_some() || !weapon.may_be_useless)
 }
 
-fn is_useless(view: View, id: Id, weapon: &Weapon) -> bool {
+pub(super) fn is_useless(view: View, id: Id, weapon: &Weapon) -> bool {
     let foes = &view.state.lines[view.state[id].side.other()];
     weapon.may_be_useless && !foes.iter().any(|&foe| damage::can_hurt(view, weapon, foe))
 }

@@ -22,6 +22,8 @@ pub(super) enum Choice {
     Cast(u8, Reason),
     /// A spell would tell, if the caster were this much nearer.
     OutOfRange(Inches),
+    /// A cure is wanted by a friend farther forward.
+    FriendOutOfReach(Inches),
     NoneWouldTell,
     NoneLeft,
 }
@@ -66,7 +68,7 @@ fn is_charged(castable: &Castable) -> bool {
 
 fn choose_among(view: View, id: Id, action: Action, is_ordered: bool, but: Option<u8>) -> Choice {
     let (figure, troop) = (&view.state[id], view.troop(id));
-    let (mut best, mut short_by, mut fallback) = (None::<(f64, u8)>, None::<Inches>, None);
+    let (mut best, mut short_by, mut fallback) = (None::<(f64, u8)>, None::<(bool, Inches)>, None);
     for (castable, nth) in troop.magic.iter().zip(0..) {
         let is_used = figure.magic.spent >> nth & 1 == 1;
         let is_silenced = castable.activity == Activity::Spell && figure.modifiers.cannot_cast;
@@ -87,14 +89,15 @@ fn choose_among(view: View, id: Id, action: Action, is_ordered: bool, but: Optio
         match outlook(view, id, castable) {
             Outlook::Worth(_) if !castable.is_memorised => return Choice::Cast(nth, Reason::NextOnItsList),
             Outlook::Worth(worth) if worth > best.map_or(0.0, |(most, _)| most) => best = Some((worth, nth)),
-            Outlook::OutOfRange(by) => short_by = Some(short_by.map_or(by, |least| least.min(by))),
+            Outlook::OutOfRange(by) => short_by = short_by.into_iter().chain([(castable.is_helpful(), by)]).min(),
             Outlook::Worth(_) | Outlook::Nothing => {}
         }
     }
     match (best, fallback, short_by) {
         (Some((_, best)), ..) => Choice::Cast(best, Reason::ShouldDoMost),
         (_, Some(first), _) => Choice::Cast(first, Reason::Ordered),
-        (.., Some(by)) => Choice::OutOfRange(by),
+        (.., Some((false, by))) => Choice::OutOfRange(by),
+        (.., Some((true, by))) => Choice::FriendOutOfReach(by),
         _ => Choice::NoneWouldTell,
     }
 }
@@ -115,7 +118,9 @@ fn outlook(view: View, id: Id, castable: &Castable) -> Outlook {
     let mut weigh = |other: Id, range: Inches| {
         let prospect = &prospects[usize::from(state[other].troop)];
         let own = if would_affect(view, effect, prospect, other) { prospect.worth(view, effect, other) } else { 0.0 };
-        if own > 0.0 && state.gap(id, other) <= range {
+        if delivery.on == Recipient::Foe && state[other].side == state[id].side {
+            worth -= own;
+        } else if own > 0.0 && state.gap(id, other) <= range {
             worth += own;
             shares += prospect.share;
             count += 1.0;
@@ -127,7 +132,12 @@ fn outlook(view: View, id: Id, castable: &Castable) -> Outlook {
     let mut most = 1.0;
     match (delivery.on, &castable.area) {
         (Recipient::Caster, _) => weigh(id, 0),
-        (Recipient::Ally, _) => friends.iter().for_each(|&friend| weigh(friend, castable.range)),
+        (Recipient::Ally, _) => {
+            let foe = super::nearest_foe(view, id);
+            let can_be_reached =
+                |&&friend: &&Id| state.gap(id, friend) <= castable.range || state.gap(friend, foe) < state.gap(id, foe);
+            friends.iter().filter(can_be_reached).for_each(|&friend| weigh(friend, castable.range));
+        }
         (Recipient::Foe, None) => foes.iter().for_each(|&foe| weigh(foe, castable.range)),
         (Recipient::Foe, Some(area)) => {
             let is_wanted = |foe: Id| would_affect(view, effect, &prospects[usize::from(state[foe].troop)], foe);
@@ -135,10 +145,7 @@ fn outlook(view: View, id: Id, castable: &Castable) -> Outlook {
             match area.aim(view, &shot, is_wanted) {
                 Ok(covered) => {
                     most = area.share_caught(view, &covered);
-                    covered
-                        .iter()
-                        .filter(|other| state[**other].side != state[id].side)
-                        .for_each(|&foe| weigh(foe, Inches::MAX));
+                    covered.iter().for_each(|&other| weigh(other, Inches::MAX));
                 }
                 Err(Miss::OutOfRange) => foes.iter().for_each(|&foe| weigh(foe, -1)),
                 Err(Miss::FriendsInTheWay | Miss::AffectsNobody) => {}
@@ -149,7 +156,9 @@ fn outlook(view: View, id: Id, castable: &Castable) -> Outlook {
     match delivery.on {
         // If it would take in n creatures like this one, this one uses an nth of it.
         _ if count > 0.0 => Outlook::Worth(worth * f64::min(most, 1.0 / f64::max(shares, 1e-9))),
-        Recipient::Foe if nearest < Inches::MAX => Outlook::OutOfRange(nearest - range),
+        _ if nearest < Inches::MAX && (delivery.on == Recipient::Foe || delivery.effect.heals()) => {
+            Outlook::OutOfRange(nearest - range)
+        }
         _ => Outlook::Nothing,
     }
 }

@@ -57,6 +57,8 @@ pub struct Act {
     pub pass: u8,
     /// Which attack of the routine, or which of the figure's spells.
     pub part: u8,
+    /// Movement has been played at least to the end of this segment; 0 if none need have been.
+    pub(in crate::engine) moved_until: u8,
 }
 
 // A hasted sweep is the most routines that anyone has.
@@ -81,6 +83,7 @@ impl Act {
             routine: 1,
             pass: 1,
             part: 0,
+            moved_until: 0,
         }
     }
 

@@ -29,7 +29,7 @@ pub fn roll_initiative(fight: &mut Fight<impl Dice>) {
         let faces = [first, other + u32::from(other >= first)];
         state.initiative.copy_from_slice(&faces.map(|face| face as u8 + rules.die.least() as u8));
     } else {
-        let faces = [dice.total(slot, die) as u8, dice.total(slot.twin(), die) as u8];
+        let faces = dice.twins(slot, die).map(|face| face as u8);
         state.initiative[..2].copy_from_slice(&faces);
     }
     fight.tell(|view| Event::Initiative(view.state.everyone().map(|id| (id, view.state.die(id))).collect()));

@@ -5,9 +5,9 @@ use super::moment::{Moments, Tick};
 use crate::dice::Dice;
 use crate::engine::{Fight, State};
 
-/// The most acts, and ranks, whose keys fit in the narrow numbers of [`insert_each`].
-const FEW: usize = 16;
-const FEW_RANKS: u32 = (i16::MAX as u32 + 1) / ActKind::PRECEDENCES / FEW as u32;
+/// So few acts are sorted as plain numbers: each one's key, and below that its place in the list.
+const FEW: u32 = 16;
+const _: () = assert!(Moments::UNRANKED.checked_mul(ActKind::PRECEDENCES * FEW).is_some());
 
 /// Acts with equal keys keep the order in which they were declared.
 #[inline]
@@ -30,8 +30,10 @@ pub fn put_in_order(fight: &mut Fight<impl Dice>) {
     }
     let (acts, order) = (&state.acts, &mut state.order);
     order.clear();
-    if acts.len() <= FEW && ranks < FEW_RANKS {
-        insert_each(acts, order);
+    if acts.len() <= FEW as usize {
+        order.extend(acts.iter().zip(0..).map(|(act, nth)| key(act) * FEW + nth));
+        order.sort_unstable();
+        order.iter_mut().for_each(|number| *number %= FEW);
     } else if (ranks as usize) < 2 * acts.len() {
         count_into_places(acts, ranks, &mut scratch.counts, order);
     } else {
@@ -41,19 +43,9 @@ pub fn put_in_order(fight: &mut Fight<impl Dice>) {
     if precedences > 0 {
         mark_completions(state);
     }
-}
-
-/// An insertion sort without a branch, on keys narrow enough to fit in two vector registers.
-#[inline(never)]
-fn insert_each(acts: &[Act], order: &mut Vec<u32>) {
-    let mut sorted = [i16::MAX; FEW];
-    for (act, nth) in acts.iter().zip(0..) {
-        let key = (key(act) * FEW as u32 + nth) as i16;
-        let before: [i16; FEW] = std::array::from_fn(|at| at.checked_sub(1).map_or(0, |at| sorted[at]));
-        sorted = std::array::from_fn(|at| sorted[at].min(before[at].max(key)));
+    if state.moved {
+        mark_arrivals(state);
     }
-    order.extend_from_slice(&sorted.map(|key| key as u32 % FEW as u32));
-    order.truncate(acts.len());
 }
 
 /// A counting sort, for many acts at few moments.
@@ -92,5 +84,23 @@ fn mark_completions(state: &mut State) {
         if let Some(casting) = castings.find(|casting| casting.magic == act.part) {
             casting.ends = act.tick;
         }
+    }
+}
+
+/// Whoever has come up and struck is there for every act from that moment on, whatever its segment.
+fn mark_arrivals(state: &mut State) {
+    let (acts, mut arrived) = (&mut state.acts[..], 0);
+    let mut first = 0;
+    for (nth, &at) in state.order.iter().enumerate() {
+        let act = acts[at as usize];
+        if act.tick != acts[state.order[first] as usize].tick {
+            first = nth;
+        }
+        let contact = state.figures[usize::from(act.actor)].conduct.key.contact();
+        if act.kind == ActKind::Blow && contact > arrived {
+            arrived = contact;
+            state.order[first..nth].iter().for_each(|&at| acts[at as usize].moved_until = arrived);
+        }
+        acts[at as usize].moved_until = arrived;
     }
 }

@@ -6,6 +6,7 @@ use super::{
 use crate::dice::Dice;
 use crate::engine::compile::Needs;
 use crate::engine::log::{Event, NoBlow};
+use crate::engine::memo::same;
 use crate::engine::rules::{casting, melee};
 use crate::engine::state::{Casting, Fate};
 use crate::engine::{Fight, Id, tactics};
@@ -32,19 +33,26 @@ pub fn schedule(fight: &mut Fight<impl Dice>) {
 
 /// Goes down the list of those acting, from the `nth`, while each has only attacks whose timing is
 /// at hand. Gives the first who has not.
-#[inline(always)]
+#[inline(never)]
 fn schedule_known_attacks(fight: &mut Fight<impl Dice>, nth: &mut usize) -> Option<Id> {
     let Fight { encounter, state, timings, scratch, .. } = fight;
-    let (figures, dice, known) = (&state.figures[..], &state.initiative[..], &timings.acts[..]);
-    let round = state.round.min(encounter.rules.timing.last_distinct_round + 1);
+    let (figures, dice, known, acts) = (&state.figures[..], &state.initiative[..], &timings.acts[..], &mut state.acts);
+    let (round, mask) = (state.round.min(encounter.rules.timing.last_distinct_round + 1), encounter.target_mask);
+    let (recent, mut last) = (timings.recent.reader(), ([u64::MAX; 3], &known[..0]));
     for &actor in &scratch.acting[*nth..] {
         *nth += 1;
         let figure = &figures[usize::from(actor)];
         let (target, foe) = (figure.conduct.target, &figures[usize::from(figure.conduct.target)]);
         let dice = [dice[usize::from(figure.roller)], dice[usize::from(foe.roller)]];
-        let case = Case::new(figure.conduct.key, foe.conduct.key.masked(encounter.target_mask), dice, round);
-        let Some(plan) = timings.recent.get(case.words()).filter(|plan| plan.plain) else { return Some(actor) };
-        state.acts.extend(known[plan.acts()].iter().map(|act| Act { actor, target, ..*act }));
+        let case = Case::new(figure.conduct.key, foe.conduct.key.masked(mask), dice, round);
+        if !same(case.words(), last.0) {
+            let Some(plan) = recent(case.words()).filter(|plan| plan.plain) else { return Some(actor) };
+            last = (case.words(), &known[plan.acts()]);
+        }
+        for act in last.1 {
+            let act = acts.push_mut(*act);
+            (act.actor, act.target) = (actor, target);
+        }
     }
     None
 }

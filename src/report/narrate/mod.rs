@@ -337,6 +337,24 @@ impl Narrator<'_> {
             Event::Healed { figure, left: left @ 1.. } => format!("{} is healed, and has {left}.", name(figure)),
             Event::Healed { figure, .. } => format!("{} is healed, but not enough.", name(figure)),
             Event::RollsPoints { roll, points } => format!("{roll} comes to {points}."),
+            Event::Lingers { victim, source, roll } => {
+                format!("As the round ends, {}'s work goes on harming {}: {roll}.", name(source), name(victim))
+            }
+            Event::Turns { kind, turning, check, number } => {
+                let roll = if turning.needed > 1 {
+                    format!("needs {} and rolls {}", turning.needed, check.face)
+                } else {
+                    "needs no roll".to_owned()
+                };
+                let fate = if turning.destroys { "destroyed" } else { "turned" };
+                let result = if check.made {
+                    format!("{} makes it up to {number} {fate}", turning.number)
+                } else {
+                    "a failure, and the last try".to_owned()
+                };
+                format!("Against a {} it {roll}: {result}.", kind.name)
+            }
+            Event::CannotTurn => "There is no foe that it can turn.".to_owned(),
             Event::Misses(Miss::OutOfRange) => "No foe who is still in the fight is within its range.".to_owned(),
             Event::Misses(Miss::FriendsInTheWay) => {
                 "It goes off wide: wherever it caught a foe, it would catch a friend or its caster.".to_owned()
