@@ -129,6 +129,7 @@ fn main() -> Result<ExitCode> {
     for (what, file, fight, trials) in [
         ("mixed party", "party", "mixed party", 50_000),
         ("party with morale", "morale", "with morale", 50_000),
+        ("party against wights and a troll", "abilities", "with abilities", 50_000),
         ("horde of 40 a side", "horde", "40 a side", 5_000),
         ("lord against 100", "lord", "1 against 100", 5_000),
     ] {

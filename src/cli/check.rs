@@ -61,7 +61,14 @@ fn setting(scenario: &Scenario) -> String {
 fn describe(scenario: &Scenario, one: &Combatant, thac0: i32) -> Vec<String> {
     let marked = |field: &str, text: String| text + if one.gives(field) { "" } else { "*" };
     let training = match one.training {
-        Training::Class(class, level) => format!("{}, {}", class.name, marked("level", format!("level {level}"))),
+        Training::Class(class, level) => {
+            let others: String = one
+                .other_classes
+                .iter()
+                .map(|(class, level)| format!(", and {} of level {level}", class.name))
+                .collect();
+            format!("{}, {}{others}", class.name, marked("level", format!("level {level}")))
+        }
         Training::Monster { hit_dice, .. } => marked("hd", format!("{hit_dice} HD")),
     };
     let hit_points = match &one.hit_points {
@@ -132,7 +139,12 @@ fn describe(scenario: &Scenario, one: &Combatant, thac0: i32) -> Vec<String> {
         format!("  {}{}: {time}{range}", magic.name, if magic.is_memorised { " (memorised)" } else { "" })
     }));
     let traits = one.traits.iter().map(|&which| &scenario.traits[which]);
-    lines.extend(traits.map(|own| format!("  {}: {}", own.name, own.in_a_line())));
+    lines.extend(
+        traits.map(|own| format!("  {}: {}", own.name, own.in_a_line()).trim_end_matches([':', ' ']).to_owned()),
+    );
+    let bonuses = [(one.to_hit, "to hit"), (one.damage_bonus, "to damage"), (one.save_bonus, "to saves")];
+    lines.extend(bonuses.iter().filter(|(bonus, _)| *bonus != 0).map(|(bonus, to)| format!("  {bonus:+} {to}")));
+    lines.extend(one.is_specialised.then(|| "  specialised: +1 to hit and +2 to damage in melee".to_owned()));
     lines.extend(one.friendly_fire.then(|| "  shoots and casts at the risk of its friends".to_owned()));
     let aim = |aim: &Aim| {
         if let Aim::Named(at) = aim {

@@ -7,7 +7,7 @@ use crate::input::Kind;
 use crate::names;
 use crate::report::{Format, Table};
 use crate::rules::{self, Fact};
-use crate::scenario::{self, Spellbook, Traits};
+use crate::scenario::{self, Ability, Spellbook, Traits};
 use crate::tables::{Class, Device, Missile, Monster, SetAgainst, Spell, Weapon};
 use crate::{Draft, Metric, Ruleset};
 
@@ -21,7 +21,11 @@ pub fn list(what: Listing) -> Result<Table> {
         Listing::Monsters => monsters(Monster::all()),
         Listing::Traits => words(Table::new(
             ["Name", "What it does"],
-            Traits::built_in().all().iter().map(|own| vec![own.name.clone(), own.in_a_line()]),
+            Traits::built_in()
+                .all()
+                .iter()
+                .map(|own| vec![own.name.clone(), own.in_a_line()])
+                .chain(Ability::built_in().iter().map(|own| vec![own.name.clone(), own.in_a_line()])),
         )),
         Listing::Classes => Table::new(
             ["Class", "Hit points at level 1"],
@@ -134,15 +138,16 @@ fn monsters<'a>(monsters: impl IntoIterator<Item = &'a Monster>) -> Table {
             &monster.movement,
             &monster.size,
             attack,
+            &monster.traits.replace(';', "; "),
             &monster.not_simulated,
         ]
         .map(String::clone)
         .into()
     };
     Table {
-        labels: 8,
+        labels: 9,
         ..Table::new(
-            ["Name", "HD", "hp", "AC", "Move", "Size", "Attack", "Not simulated"],
+            ["Name", "HD", "hp", "AC", "Move", "Size", "Attack", "Traits", "Not simulated"],
             monsters.into_iter().map(row),
         )
     }
@@ -168,6 +173,8 @@ pub fn show(name: &str, other: Option<&str>) -> Result<String> {
     effects.dedup();
     let traits = Traits::built_in();
     effects.extend(traits.names.find(name).map(|which| traits[which].to_toml()));
+    let ability = Ability::find(Ability::built_in(), name).map(|(own, _)| own);
+    effects.extend(ability.or_else(|| Ability::built_in().iter().find(|own| own.name == name)).map(Ability::to_toml));
     let against = [
         Weapon::find(name).map(|weapon| (&weapon.name, weapon.against_armour)),
         Missile::find(name).map(|missile| (&missile.name, missile.against_armour)),

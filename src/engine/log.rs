@@ -1,9 +1,9 @@
 //! What happens in a trial, as typed events. The report turns them into English.
 
-use super::rules::movement;
 use super::timing::Segment;
 use super::{Act, ActKind, Declaration, Fight, Id, Inches, Status};
 use crate::dice::{Check, Dice, Roll};
+use crate::engine::rules::scenes;
 use crate::rules::Activity;
 use crate::scenario::TraitId;
 use crate::sides::{BySide, Side};
@@ -220,6 +220,16 @@ pub enum Event {
         number: i32,
     },
     CannotTurn,
+    Resists {
+        figure: Id,
+        percent: i32,
+        roll: i32,
+    },
+    Drained {
+        figure: Id,
+        levels: u8,
+        left: u8,
+    },
     Misses(Miss),
     Triggers {
         owner: Id,
@@ -285,7 +295,7 @@ pub(super) fn tell_act<D: Dice>(fight: &mut Fight<D>, act: &Act, target: Option<
             act: *act,
             target,
             segment: act.segment.number().filter(|_| !has_wave),
-            stage: movement::scene(view, act).clamp(0, 11) as u8 + u8::from(in_a_free_segment),
+            stage: scenes::scene(view, act).clamp(0, 11) as u8 + u8::from(in_a_free_segment),
             begun: casting.map(|casting| casting.starts.number().unwrap_or(0.0).max(0.0)),
         }
     });

@@ -27,6 +27,12 @@ const KITS: &[&str] = &[
     "damage = '1d3/1d4', traits = ['venom', 'thorns']",
     "damage = '1d6', hd = 3, traits = 'mending'",
     "weapon = 'mace', traits = 'tough'",
+    "monster = 'wight'",
+    "monster = 'troll'",
+    "monster = 'black bear'",
+    "monster = 'zombie'",
+    "monster = 'hill giant'",
+    "class = 'cleric/ranger', level = 4, race = 'half-elf', weapon = 'silver mace', traits = 'MR 10%'",
 ];
 
 const TRAITS: &str = "trait = [
@@ -60,7 +66,7 @@ fn for_random_fights(cases: u32, check: impl Fn(Study, &str) -> Result<(), TestC
 fn every_trial_comes_out_the_same_with_and_without_shortcuts() {
     const TRIALS: usize = 60;
     let (entered, fights_in_lanes) = (Cell::new(0), Cell::new(0));
-    for_random_fights(1000, |study, text| {
+    for_random_fights(1500, |study, text| {
         let [quick, plain] = [study.clone(), study.without_shortcuts()].map(|study| {
             let encounter = &study.arms(0).unwrap()[0].encounter;
             let mut outcomes = vec![0; TRIALS * encounter.slots()];

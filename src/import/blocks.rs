@@ -37,7 +37,7 @@ impl<'a> Line<'a> {
         marks.retain(|label| label.is_core() || *label == Label::Class);
         // `Aldo, F3, long sword` has no labels at all.
         let is_list = text.len() < 100 && text.contains([',', ':', '(']) && !text.ends_with('.');
-        let is_aside = labels.contains(&Label::Save) || labels.first() == Some(&Label::Other);
+        let is_aside = labels.contains(&Label::Save) || labels.first().is_some_and(|label| label.is_free_text());
         if marks.is_empty() && is_list && !is_aside && gives_class(text) && !is_description(text) {
             marks.push(Label::Class);
         }

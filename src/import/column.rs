@@ -58,7 +58,7 @@ impl Column {
         }
         let same = |spelling: &str| spelling.chars().filter(is_kept).eq(header.chars());
         match label::spellings().find(|(_, spelling)| same(spelling))?.0 {
-            Label::Ability(None) | Label::Save | Label::Other => None,
+            Label::Ability(None) | Label::Save | Label::Special | Label::MagicResistance | Label::Other => None,
             label => Some(Self::Labelled(label)),
         }
     }

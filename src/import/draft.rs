@@ -5,6 +5,7 @@ use toml::Value;
 use super::text::{bare, brief, is_nil};
 use super::{ImportError, Imported};
 use crate::limits;
+use crate::scenario::Ability;
 
 /// The order in which a referee expects the commonest fields.
 const ORDER: [&str; 16] = [
@@ -106,6 +107,17 @@ impl Draft {
     /// Lists text that has a meaning in the game, but none here.
     pub fn not_simulated(&mut self, text: &str) {
         list(&mut self.unused, text);
+    }
+
+    /// Adds to `traits` those of a list of abilities that can be read. `whole` is the list with its label.
+    pub fn abilities(&mut self, list: &str, whole: &str) {
+        let [known, unknown] = Ability::sort_out(bare(list));
+        if known.is_empty() {
+            return self.not_simulated(whole);
+        }
+        unknown.iter().for_each(|text| self.not_simulated(text));
+        let had = self.remove("traits").and_then(|traits| traits.as_array().cloned()).unwrap_or_default();
+        self.set("traits", had.into_iter().chain(known.into_iter().map(Value::from)).collect::<Vec<_>>());
     }
 
     /// Lists text whose meaning is unknown.

@@ -5,6 +5,7 @@ use super::draft::Draft;
 use super::label::Label;
 use super::text::{after_word, bare, brief, is_nil, signed, starts_with_digit};
 use super::{class, figure, head, health};
+use crate::names;
 
 /// Reads values in any order, and settles those that depend on each other at the end.
 pub struct Reader {
@@ -59,6 +60,9 @@ impl Reader {
             Label::Morale => figure::morale(value, draft),
             Label::Size => figure::size(value, draft),
             Label::Ability(Some(field)) => figure::ability(field, value, draft),
+            Label::Special => return draft.abilities(value, whole),
+            Label::MagicResistance if names::same(value, "standard") => return,
+            Label::MagicResistance => return draft.abilities(&format!("magic resistance {value}"), whole),
             Label::Ability(None) | Label::Save | Label::Other => None,
         };
         match rest {

@@ -23,6 +23,9 @@ pub enum Label {
     Ability(Option<&'static str>),
     /// A saving throw, whose letters and classes are not the combatant's own.
     Save,
+    /// Special attacks and defences.
+    Special,
+    MagicResistance,
     /// Anything else that stat blocks print, in free text.
     Other,
 }
@@ -36,8 +39,13 @@ impl Label {
 
     /// Whether the value may be words, where others start with a figure.
     pub fn takes_words(self) -> bool {
-        use Label::{Attacks, Damage, Gear, Morale, Other, Save, Size};
-        matches!(self, Attacks | Damage | Gear | Morale | Other | Save | Size)
+        use Label::{Attacks, Damage, Gear, Morale, Size};
+        matches!(self, Attacks | Damage | Gear | Morale | Size) || self.is_free_text()
+    }
+
+    /// Whether the value may run on in words of any kind.
+    pub fn is_free_text(self) -> bool {
+        matches!(self, Self::Special | Self::MagicResistance | Self::Other | Self::Save)
     }
 
     /// The longest label with which the text starts, and the rest of the text.
@@ -64,7 +72,7 @@ fn after_spelling<'a>(text: &'a str, spelling: &str) -> Option<&'a str> {
     })
 }
 
-const SPELLINGS: [(Label, &str); 20] = [
+const SPELLINGS: [(Label, &str); 22] = [
     (Label::Name, "name"),
     (
         Label::Count,
@@ -97,9 +105,14 @@ const SPELLINGS: [(Label, &str); 20] = [
     (Label::Ability(None), "i,in,w,wi,wis,wisdom,c,co,cn,con,constitution,com,cms,comeliness"),
     (Label::Save, "sv,sav,save,saves,save as,saving throw,saving throws"),
     (
+        Label::Special,
+        "sa,sd,sq,special,special attack,special attacks,special defense,special defenses,\
+         special defence,special defences,special abilities",
+    ),
+    (Label::MagicResistance, "mr,magic resistance"),
+    (
         Label::Other,
-        "sa,sd,sq,sw,sp,special,special attack,special attacks,special defense,special defenses,\
-         special defence,special defences,special abilities,mr,magic resistance,al,align,\
+        "sw,sp,al,align,\
          alignment,int,intelligence,xp,x p,exp,xp value,x p value,experience,level / xp,\
          level / x p,level / xp value,level / x p value,cl / xp,hde / xp,challenge level / xp,\
          tt,treasure,treasure type,hoard class,hc,frequency,% in lair,lair probability,\

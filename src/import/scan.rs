@@ -141,7 +141,7 @@ impl Scanner<'_> {
 
     /// Whether the open entry is free text, where "move" or "damage" is as likely just a word.
     fn in_prose(&self) -> bool {
-        self.open.is_some_and(|open| matches!(open.label, None | Some(Label::Other | Label::Save)))
+        self.open.is_some_and(|open| open.label.is_none_or(Label::is_free_text))
     }
 
     /// Whether a sentence is under way, which may tell of some leader's "armor class 3".

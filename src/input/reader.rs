@@ -147,15 +147,8 @@ impl<'a> Reader<'a> {
     }
 
     pub fn switch(&self, field: &str) -> Option<bool> {
-        match self.text(field)?.to_lowercase().as_str() {
-            "true" | "yes" | "on" | "1" => Some(true),
-            "false" | "no" | "off" | "0" => Some(false),
-            other => self.refuse(
-                field,
-                format!("{field} cannot be \"{other}\""),
-                format!("write {field} = true or {field} = false"),
-            ),
-        }
+        let (text, mend) = (self.text(field)?.to_lowercase(), || format!("write {field} = true or {field} = false"));
+        self.node(field)?.switch().or_else(|| self.refuse(field, format!("{field} cannot be \"{text}\""), mend()))
     }
 
     pub fn is_on(&self, field: &str) -> bool {

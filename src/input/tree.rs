@@ -60,6 +60,15 @@ impl Node {
         }
     }
 
+    /// What it means as a switch, if anything.
+    pub fn switch(&self) -> Option<bool> {
+        match self.scalar()?.to_lowercase().as_str() {
+            "true" | "yes" | "on" | "1" => Some(true),
+            "false" | "no" | "off" | "0" => Some(false),
+            _ => None,
+        }
+    }
+
     /// The items of a list; anything else is a list of one.
     pub fn items(&self) -> &[Self] {
         match &self.value {

@@ -20,6 +20,7 @@ pub struct Melee {
     /// In feet.
     pub length: f64,
     pub plus: i32,
+    pub is_silver: bool,
     /// The attacks of one routine: each one's damage to smaller foes, and to large ones.
     pub routine: Vec<[Roll; 2]>,
     pub rate: Rate,
@@ -29,6 +30,7 @@ pub struct Melee {
 pub struct Shooting {
     pub missile: Missile,
     pub plus: i32,
+    pub is_silver: bool,
 }
 
 /// The weapons that a scenario defines for itself.
@@ -97,6 +99,7 @@ impl Armoury {
                 damage: Some(damage),
                 damage_large: Some(damage_large),
                 two_handed: own.is_on("two_handed"),
+                blunt: own.is_on("blunt"),
                 set_narrow: set,
                 set_broad: set,
                 lance: false,
@@ -108,7 +111,19 @@ impl Armoury {
         match numbers("range")[..] {
             [] => {}
             [short, medium, long] if short <= medium && medium <= long => {
-                self.missiles.push(Missile { name, rate, short, medium, long, damage, damage_large, against_armour });
+                self.missiles.push(Missile {
+                    name,
+                    rate,
+                    short,
+                    medium,
+                    long,
+                    damage,
+                    damage_large,
+                    blunt: own.is_on("blunt"),
+                    needs_room: false,
+                    hurled: own.is_on("hurled"),
+                    against_armour,
+                });
             }
             _ => own.fault(
                 "range",
@@ -123,7 +138,8 @@ impl Armoury {
         let note = |text: String| fields.findings.note(about, text);
         let named =
             find(fields, "weapon", about, (&self.weapons, Weapon::all()), |weapon| &weapon.name, Weapon::lookup);
-        let (weapon, plus) = named.map_or((None, 0), |(weapon, plus)| (Some(weapon), plus));
+        let (weapon, plus, is_silver) =
+            named.map_or((None, 0, false), |(weapon, plus, silver)| (Some(weapon), plus, silver));
         let (speed, length) = (fields.whole("speed").map(SpeedFactor), fields.decimal("length"));
         let rate: Option<Rate> = fields.parsed("attacks", RATE);
         let mut routine = read_routine(fields, about);
@@ -162,15 +178,21 @@ impl Armoury {
             length: length.or(weapon.as_ref().map(|weapon| weapon.length)).unwrap_or(0.0),
             weapon,
             plus,
+            is_silver,
             routine,
             rate: rate.or(class_rate).unwrap_or(Rate::ONE),
         })
     }
 
     pub fn shooting(&self, fields: &Reader, about: &str) -> Option<Shooting> {
-        let (missile, plus) =
+        let (mut missile, plus, is_silver) =
             find(fields, "missile", about, (&self.missiles, Missile::all()), |missile| &missile.name, Missile::lookup)?;
-        Some(Shooting { missile, plus })
+        if let Some(roll) =
+            fields.node("missile_damage").and_then(|node| read_roll(fields, "missile_damage", node, about))
+        {
+            (missile.damage, missile.damage_large) = (roll, roll);
+        }
+        Some(Shooting { missile, plus, is_silver })
     }
 }
 
@@ -191,7 +213,7 @@ fn read_routine(fields: &Reader, about: &str) -> Vec<[Roll; 2]> {
         .collect()
 }
 
-/// A weapon and its magic, from the scenario's own or else the book's.
+/// A weapon, its magic and whether it is silver, from the scenario's own or else the book's.
 fn find<T: Clone>(
     fields: &Reader,
     field: &str,
@@ -199,18 +221,21 @@ fn find<T: Clone>(
     (own, book): (&[T], &[T]),
     name: fn(&T) -> &String,
     lookup: fn(&str) -> Option<(&'static T, bool)>,
-) -> Option<(T, i32)> {
+) -> Option<(T, i32, bool)> {
     let text = fields.text(field)?;
     let own_called = |text: &str| own.iter().find(|weapon| Typed::new(text).spells(&names::squash(name(weapon))));
     if let Some(weapon) = own_called(&text) {
-        return Some((weapon.clone(), 0));
+        return Some((weapon.clone(), 0, false));
     }
     let (bare, plus) = split_plus(&text);
+    let is_silver = |word: &&str| ["silver", "silvered"].contains(&names::squash(word).as_str());
+    let (silver, bare): (Vec<&str>, Vec<&str>) = bare.split_whitespace().partition(is_silver);
+    let bare = bare.join(" ");
     if let Some((weapon, guessed)) = own_called(&bare).map(|weapon| (weapon, false)).or_else(|| lookup(&bare)) {
         if guessed {
             fields.findings.note(about, format!("\"{}\" is taken as a {}", bare.trim(), name(weapon)));
         }
-        return Some((weapon.clone(), plus));
+        return Some((weapon.clone(), plus, !silver.is_empty()));
     }
     let mend = match (Weapon::find(&bare), Missile::find(&bare)) {
         (Some(_), _) => "it is a melee weapon: give it as weapon, not missile".to_owned(),

@@ -1,15 +1,18 @@
 //! One combatant or group, with whatever was left out filled in from the tables.
 
 use super::arms::{self, Armoury, Melee, Shooting};
+use super::classes::Calling;
 use super::magic::{self, Magic};
-use super::{Action, Orders, RollCall, Spellbook, TraitId, Traits};
+use super::{Action, Orders, RollCall, Spellbook, TraitId};
 use crate::dice::Roll;
 use crate::error::Place;
 use crate::formula::Scope;
 use crate::input::Reader;
 use crate::names;
 use crate::sides::Side;
-use crate::tables::{Armour, ArmourClass, Charisma, Class, Dexterity, HitDice, Size, Strength, Training, Undead};
+use crate::tables::{
+    Armour, ArmourClass, Charisma, Class, Dexterity, HitDice, SaveKind, Size, Strength, Training, Undead,
+};
 
 /// How a combatant's morale is checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,6 +79,14 @@ pub struct Combatant {
     pub mounted: bool,
     pub quadruped: bool,
     pub mindless: bool,
+    pub fearless: bool,
+    pub is_specialised: bool,
+    /// Plain bonuses.
+    pub to_hit: i32,
+    pub damage_bonus: i32,
+    pub save_bonus: i32,
+    /// Its classes besides the one that it fights as.
+    pub other_classes: Vec<Calling>,
     pub undead: bool,
     /// Its row of the turning table, if its fields or its name give one.
     pub turned_as: Option<&'static Undead>,
@@ -93,7 +104,7 @@ impl Combatant {
         roll_call: &RollCall,
         armoury: &Armoury,
         spellbook: &Spellbook,
-        traits: &Traits,
+        (traits, other_classes): (Vec<TraitId>, Vec<Calling>),
     ) -> Self {
         let (name, side) = roll_call.entries[index].clone();
         let faults = fields.findings.faults();
@@ -111,7 +122,19 @@ impl Combatant {
             Armour::find(&text).or_else(unknown)
         });
         let worn = armour.map_or(ArmourClass::UNARMOURED, Armour::class);
-        let (count, hit_points) = read_hit_points(fields, &name, training);
+        let callings: Vec<Calling> =
+            class.map(|class| (class, level)).into_iter().chain(other_classes.clone()).collect();
+        let (count, hit_points) = read_hit_points(fields, &name, training, &callings);
+        let is_specialised = fields.is_on("specialised");
+        if is_specialised && !(class.is_some_and(Class::is_fighter) && fields.has("weapon")) {
+            fields.fault(
+                "specialised",
+                format!("{name} cannot be specialised"),
+                "give it a fighter's class and a melee weapon",
+            );
+        }
+        let routines =
+            |class: &Class| if is_specialised { Class::specialists_routines(level) } else { class.routines(level) };
         let size = fields.choice("size", &[Size::Small, Size::Medium, Size::Large].repeat(2)).unwrap_or(Size::Medium);
         let roles = [Role::Player, Role::Hireling, Role::Monster];
         let (quadruped, undead) = (fields.is_on("quadruped"), fields.is_on("undead"));
@@ -136,9 +159,9 @@ impl Combatant {
             charisma: Charisma::of(fields.whole("cha").unwrap_or(10)),
             morale: fields.whole("morale"),
             loyalty: fields.whole("loyalty"),
-            melee: armoury.melee(fields, &name, class.map(|class| class.routines(level))),
+            melee: armoury.melee(fields, &name, class.map(routines)),
             shooting: armoury.shooting(fields, &name),
-            magic: magic::read(fields, &name, class, level, spellbook),
+            magic: magic::read(fields, &name, &callings, level, spellbook),
             orders: Orders::read(fields, roll_call),
             holds_spell: fields.switch("holds_spell"),
             moves_back: fields.is_on("moves_back"),
@@ -149,11 +172,17 @@ impl Combatant {
             cover: fields.whole("cover").unwrap_or(0),
             concealment: fields.whole("concealment").unwrap_or(0),
             reaction_modifier: fields.whole("reaction_modifier").unwrap_or(0),
-            traits: traits.of_combatant(fields),
+            traits,
             friendly_fire: fields.is_on("friendly_fire"),
             mounted: fields.is_on("mounted"),
             quadruped,
             mindless,
+            fearless: fields.is_on("fearless"),
+            is_specialised,
+            to_hit: fields.whole("to_hit").unwrap_or(0),
+            damage_bonus: fields.whole("damage_bonus").unwrap_or(0),
+            save_bonus: fields.whole("save_bonus").unwrap_or(0),
+            other_classes,
             undead,
             turned_as: read_turned_as(fields, &name, undead),
             person: fields.switch("person").unwrap_or(size != Size::Large && !quadruped && !undead),
@@ -175,10 +204,25 @@ impl Combatant {
 
     /// The level of cleric as which it turns undead. One with no class does so only if ordered to.
     pub fn turning_level(&self) -> Option<u8> {
-        match self.class {
-            Some(class) => self.level.checked_sub(class.turns_undead_at?).map(|more| more + 1),
-            None => self.orders.actions.contains(&Action::Turn).then_some(self.level.max(1)),
-        }
+        let turns_as = |(class, level): Calling| Some(level.checked_sub(class.turns_undead_at?)? + 1);
+        let is_ordered = self.class.is_none() && self.orders.actions.contains(&Action::Turn);
+        self.callings().filter_map(turns_as).max().or(is_ordered.then_some(self.level.max(1)))
+    }
+
+    pub fn callings(&self) -> impl Iterator<Item = Calling> {
+        self.class.map(|class| (class, self.level)).into_iter().chain(self.other_classes.iter().copied())
+    }
+
+    /// Its level as one who backstabs.
+    pub fn thief_level(&self) -> Option<u8> {
+        self.callings().filter(|(class, _)| class.backstabs).map(|(_, level)| level).max()
+    }
+
+    /// The roll that it needs, by the best of its classes, once it has lost so many levels.
+    pub fn save(&self, kind: SaveKind, levels_lost: u8) -> i32 {
+        let others = self.other_classes.iter().map(|&(class, level)| Training::Class(class, level));
+        let save = |training: Training| training.drained(levels_lost).save(kind);
+        others.map(save).fold(save(self.training), i32::min) - self.save_bonus
     }
 
     /// How hard it is to turn: as it says, or else by its hit dice.
@@ -234,12 +278,8 @@ fn read_training(fields: &Reader, name: &str, mindless: bool) -> (Option<&'stati
     let class = fields.text("class").and_then(|text| {
         let known: Vec<&str> = Class::all().iter().map(|class| class.name.as_str()).collect();
         Class::find(&text).or_else(|| {
-            let mend = if text.contains('/') {
-                "give the one class that it fights as".to_owned()
-            } else {
-                names::choices(&text, &known)
-            };
-            fields.refuse("class", format!("there is no class called \"{text}\""), mend)
+            let text = text.split('/').find(|name| Class::find(name).is_none()).unwrap_or(&text).trim();
+            fields.refuse("class", format!("there is no class called \"{text}\""), names::choices(text, &known))
         })
     });
     let level: Option<u8> = fields.whole("level");
@@ -261,7 +301,28 @@ fn read_training(fields: &Reader, name: &str, mindless: bool) -> (Option<&'stati
     (None, level.unwrap_or(hit_dice.dice().ceil() as u8), Training::Monster { hit_dice, mindless })
 }
 
-fn read_hit_points(fields: &Reader, name: &str, training: Training) -> (usize, HitPoints) {
+/// The dice of several classes are averaged, which no one roll can stand for.
+fn hit_points_of(fields: &Reader, name: &str, callings: &[Calling]) -> Roll {
+    let constitution = fields.whole("con").unwrap_or(10);
+    let roll = |&(class, level): &Calling| {
+        let (roll, points) = (class.hit_points(level), class.points_a_die(constitution));
+        if points < 0 && roll.count > 1 {
+            fields
+                .findings
+                .note(name, "its Constitution comes off the total of its hit dice, so a die may count for less than 1");
+        }
+        roll.raised(points * roll.count as i32)
+    };
+    if let [only] = callings {
+        return roll(only);
+    }
+    let twice_the_sum: i32 = callings.iter().map(roll).map(|roll| roll.least() + roll.most()).sum();
+    let mean = (f64::from(twice_the_sum) / 2.0 / callings.len() as f64).round().max(1.0) as i32;
+    fields.findings.note(name, format!("assumed {mean} hit points, the average for its classes"));
+    Roll::new(0, 1, mean)
+}
+
+fn read_hit_points(fields: &Reader, name: &str, training: Training, callings: &[Calling]) -> (usize, HitPoints) {
     let count: Option<usize> = fields.whole("count");
     let rolls: Vec<Roll> =
         fields.items("hp").iter().filter_map(|node| arms::read_roll(fields, "hp", node, name)).collect();
@@ -269,7 +330,7 @@ fn read_hit_points(fields: &Reader, name: &str, training: Training) -> (usize, H
         fields.fault("hp", "a combatant starts with at least 1 hit point", "raise hp, or take the combatant out");
     }
     match (&rolls[..], training) {
-        ([], Training::Class(class, level)) => (count.unwrap_or(1), HitPoints::Rolled(class.hit_points(level))),
+        ([], Training::Class(..)) => (count.unwrap_or(1), HitPoints::Rolled(hit_points_of(fields, name, callings))),
         ([], Training::Monster { hit_dice, .. }) => (count.unwrap_or(1), HitPoints::Rolled(hit_dice.hit_points())),
         ([roll], _) => (count.unwrap_or(1), HitPoints::Rolled(*roll)),
         (each, _) => {

@@ -18,6 +18,7 @@ vocabulary! {
         Level = "level", Victims = "victims", Hd = "hd", HdPlus = "hd_plus", Size = "size", Str = "str",
         Armour = "armour", Armed = "armed", Undead = "undead", Person = "person", Caster = "caster",
         Hp = "hp", FullHp = "full_hp", Damage = "damage", Attack = "attack", Blow = "blow", Shot = "shot",
+        Roll = "roll", RoundsHurt = "rounds_hurt",
     }
 }
 
@@ -52,6 +53,10 @@ pub enum Consequence {
         rounds: Option<Formula>,
     },
     Ends(TraitId),
+    /// Levels lost.
+    Drain(Formula),
+    /// Hit points that can no longer be healed.
+    Scars(Formula),
 }
 
 #[derive(Debug)]
@@ -105,6 +110,8 @@ impl Effect {
             (!lingering.is_empty()).then_some(Consequence::Lingering(lingering)),
             traits.read(own, "condition").map(|which| Consequence::Condition { which, rounds }),
             traits.read(own, "ends").map(Consequence::Ends),
+            read_formula(own, scope, "drains", name).map(Consequence::Drain),
+            read_formula(own, scope, "scars", name).map(Consequence::Scars),
         ];
         let effect = Self {
             kinds: read_kinds(own, "kind"),
@@ -136,6 +143,7 @@ impl Effect {
             Consequence::Damage(Points::Formula(formula)) | Consequence::Healing(Points::Formula(formula)) => {
                 Some(formula)
             }
+            Consequence::Drain(formula) | Consequence::Scars(formula) => Some(formula),
             Consequence::Condition { rounds, .. } => rounds.as_ref(),
             Consequence::Damage(_) | Consequence::Healing(_) | Consequence::Lingering(_) | Consequence::Ends(_) => None,
         });

@@ -16,6 +16,7 @@ pub const SCENARIO: &[Field] = &[
     Field::new("distance", Whole(0, limits::DISTANCE), "Feet between the sides; 10 is in reach"),
     Field::new("width", Whole(1, limits::DISTANCE), "Feet between the walls; open ground by default"),
     Field::new("outdoors", Switch, "Outdoor ranges, movement and charges"),
+    Field::new("daylight", Switch, "The sun is up, for those whom it troubles"),
     Field::new("surprise", Switch, "Roll for surprise"),
     Field::new("morale", Switch, "Check morale"),
     Field::new("reaction", Switch, "The first side speaks before the fight"),
@@ -35,6 +36,9 @@ pub const ACTIONS: &[&str] = &[
 pub const TRIGGERS: &[&str] =
     &["start", "declaring", "attacking", "hitting", "being hit", "taking damage", "falling", "end of round"];
 
+/// The blanks of a trait that its owner fills.
+pub const OWNERS_FIGURES: [&str; 5] = ["level", "con", "wis", "attacks", "daylight"];
+
 /// A combatant's switches that each stand for the trait of the same name.
 pub const TRAIT_SWITCHES: [&str; 3] = ["hasted", "slowed", "invisible"];
 
@@ -48,8 +52,9 @@ pub const COMBATANT: &[Field] = &[
     Field::new("role", Choice(&["player", "hireling", "monster"]), "How its morale is checked"),
     Field::new("monster", Text, "A monster from the bestiary; other fields override it"),
     Field::new("statblock", Text, "A pasted stat block; other fields override it"),
-    Field::new("class", Text, "A character class"),
-    Field::new("level", Whole(0, limits::LEVEL as i64), "Its level in that class"),
+    Field::new("class", Text, "A character class, or several: fighter/thief"),
+    Field::new("race", Text, "Dwarf, elf, gnome, half-elf, half-orc, halfling or human"),
+    Field::new("level", Whole(0, limits::LEVEL as i64), "Its level in that class, or in each: 4/5"),
     Field::new("hd", Loose, "Hit dice: 4+1, 1-1, 1/2"),
     Field::new("thac0", Whole(-100, 1000), "The roll to hit armour class 0, before 20 repeats"),
     Field::new("ac", Whole(-100, 20), "Armour class, with shield, magic and Dexterity counted in"),
@@ -59,6 +64,8 @@ pub const COMBATANT: &[Field] = &[
     Field::new("move", Whole(0, 100), "Movement rate in inches"),
     Field::new("str", Loose, "Strength: 17, 18/76"),
     Field::new("dex", ABILITY, "Dexterity"),
+    Field::new("con", Whole(3, 19), "Constitution, for rolled hit points and some races' saves"),
+    Field::new("wis", ABILITY, "Wisdom, for saves against charm, fear and illusion"),
     Field::new("cha", ABILITY, "Charisma"),
     Field::new("morale", Whole(0, 1000), "A percentage, or from 2 to 12 on the 2d6 scale"),
     Field::new("loyalty", Whole(-100, 1000), "A hireling's loyalty, as a percentage"),
@@ -67,7 +74,12 @@ pub const COMBATANT: &[Field] = &[
     Field::new("length", Decimal(0.0, 100.0), "The weapon's length in feet"),
     Field::new("damage", Loose, "Dice, with / between the attacks of one routine"),
     Field::new("attacks", Loose, "Routines a round: 2, 3/2"),
+    Field::new("specialised", Switch, "A fighter or ranger who is specialised in its melee weapon"),
     Field::new("missile", Text, "A missile weapon"),
+    Field::new("missile_damage", Loose, "Dice, in place of the missile's own"),
+    Field::new("to_hit", BONUS, "Added to all its attack rolls"),
+    Field::new("damage_bonus", BONUS, "Added to the damage of all its blows and shots"),
+    Field::new("save_bonus", BONUS, "Added to all its saving throws"),
     Field::new("cast", Several(&Text), "A spell, or a list cast in order"),
     Field::new("spells", Several(&Text), "What it has memorised; each round it casts the one that should do most"),
     Field::new("casting_time", Several(&TIME), "Segments, in place of the spell's own"),
@@ -92,11 +104,12 @@ pub const COMBATANT: &[Field] = &[
     Field::new("invisible", Switch, "Unseen until it attacks"),
     Field::new("mounted", Switch, "Charges as a quadruped, and a lance does double damage"),
     Field::new("quadruped", Switch, "Charges faster outdoors"),
+    Field::new("fearless", Switch, "Never checks morale"),
     Field::new("mindless", Switch, "Never checks morale, and saves at half its hit dice"),
     Field::new("undead", Switch, "Can be turned, and is immune to sleep and the like"),
     Field::new("turned_as", Text, "Its row of the turning table, such as \"ghoul\", or \"none\""),
     Field::new("person", Switch, "Subject to hold person"),
-    Field::new("traits", Several(&Text), "Its abilities, and conditions that it starts with"),
+    Field::new("traits", Several(&Text), "Its abilities, in a stat block's words, and conditions that it starts with"),
     Field::new("numbers", Named(&Decimal(-1e6, 1e6)), "Numbers of your own, for a house rule's formulas"),
 ];
 
@@ -108,10 +121,12 @@ const WEAPON: &[Field] = &[
     Field::new("damage", Loose, "Dice against small and medium foes"),
     Field::new("damage_large", Loose, "Dice against large foes"),
     Field::new("two_handed", Switch, "It needs both hands"),
+    Field::new("blunt", Switch, "It has no edge or point"),
     Field::new("set", Switch, "It can be set against a charge"),
     Field::new("second_row", Switch, "In a corridor it can strike from the row behind"),
     Field::new("against_armour", Several(&Whole(-20, 20)), "Nine adjustments, for armour types 2 to 10"),
     Field::new("range", Several(&Decimal(0.0, 1000.0)), "Short, medium and long range in inches, for a missile weapon"),
+    Field::new("hurled", Switch, "A missile that is thrown by hand"),
     Field::new("rate", Loose, "Shots a round"),
 ];
 
@@ -133,6 +148,8 @@ macro_rules! with_an_effect {
         Field::new("save_bonus", Loose, "Formula: added to the saving throw"),
         Field::new("condition", Text, "The trait that it leaves the creature with"),
         Field::new("duration", Loose, "Formula: rounds; the whole fight by default"),
+        Field::new("drains", Loose, "Formula: levels that it takes away"),
+        Field::new("scars", Loose, "Formula: hit points that can no longer be healed"),
         Field::new("ends", Text, "A condition that it takes away"),
     ]};
 }
@@ -159,16 +176,25 @@ const BONUS: Kind = Whole(-100, 100);
 #[rustfmt::skip]
 pub const TRAIT: &[Field] = with_an_effect![
     Field::new("name", Text, "How `traits` and `condition` name it"),
+    Field::new("says", Several(&Text), "Other wordings for it, in which {n}, {m}, {dice} and {kinds} are blanks"),
+    Field::new("assumes", Named(&Loose), "What fills a blank that the wording lacks"),
+    Field::new("one_of", Several(&Text), "The words that can fill {kinds}"),
+    Field::new("gives", Named(&Any), "Fields that its owner has, unless it gives them itself"),
+    Field::new("note", Text, "What the simulation assumes, shown whenever someone has it"),
     Field::new("is", Several(&Text), "Kinds of creature that its owner counts as"),
     Field::new("cancels", Text, "Whoever has both this and that trait has the effect of neither"),
     Field::new("against", Several(&Text), "It holds only against these kinds of creature, attack or effect"),
     Field::new("unless", Several(&Text), "It does not hold against these kinds"),
+    Field::new("wielding", Several(&Text), "It holds only for its owner's attacks of these kinds, or with these weapons"),
     Field::new("to_hit", BONUS, "Added to its owner's attack rolls"),
     Field::new("damage_bonus", BONUS, "Added to its owner's damage"),
     Field::new("to_be_hit", BONUS, "Added to attack rolls against its owner; of bonuses only the largest counts"),
     Field::new("ac", Whole(-100, 20), "Its owner's armour class is never worse than this"),
     Field::new("saves", BONUS, "Added to its owner's saving throws"),
     Field::new("takes", Choice(&["half", "nothing"]), "How much its owner suffers from an attack or effect"),
+    Field::new("resists", Whole(0, 100), "The percent chance that an effect fails on its owner"),
+    Field::new("magic_resistance", Whole(0, 500), "The same against level 11; 5 more for each level under, and 5 less for each over"),
+    Field::new("strikes_last", Switch, "Its owner is timed as the slowed are"),
     Field::new("no_dexterity", Switch, "Its owner has no Dexterity bonus to armour class"),
     Field::new("pace", Choice(&["double", "half"]), "Its owner's movement and attacks"),
     Field::new("unseen", Switch, "A thief who has it backstabs"),

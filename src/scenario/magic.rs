@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::classes::Calling;
 use super::spellbook::{Definition, Delivery, Spellbook, level_scope};
 use crate::error::{Fault, Place};
 use crate::formula::Formula;
 use crate::input::{Node, Reader};
-use crate::tables::{Class, Device, Spell};
+use crate::tables::{Device, Spell};
 use crate::{limits, names};
 
 /// A scroll's spell works at this level at least (DMG 128).
@@ -43,19 +44,13 @@ pub struct Magic {
 
 struct Shelf<'a> {
     fields: &'a Reader<'a>,
-    class: Option<&'static Class>,
+    callings: &'a [Calling],
     level: u8,
     spellbook: &'a Spellbook,
 }
 
-pub fn read(
-    fields: &Reader,
-    about: &str,
-    class: Option<&'static Class>,
-    level: u8,
-    spellbook: &Spellbook,
-) -> Vec<Magic> {
-    let shelf = Shelf { fields, class, level, spellbook };
+pub fn read(fields: &Reader, about: &str, callings: &[Calling], level: u8, spellbook: &Spellbook) -> Vec<Magic> {
+    let shelf = Shelf { fields, callings, level, spellbook };
     let (spells, times) = (fields.items("cast"), fields.items("casting_time"));
     let memorised = fields.items("spells");
     if spells.len().max(times.len()) + memorised.len() > limits::SPELLS {
@@ -147,8 +142,11 @@ impl Shelf<'_> {
     }
 
     fn spell(&self, text: &str, node: &Node, given: Option<u16>, time_field: &str) -> Option<Magic> {
-        let list = self.class.and_then(|class| class.casts_as.as_deref());
         let mut versions = Spell::versions(text);
+        // It casts as the class that has the spell on its list, or else as one that casts at all.
+        let casters = self.callings.iter().filter_map(|&(class, level)| Some((class.casts_as.as_deref()?, level)));
+        let caster = casters.min_by_key(|&(list, _)| !versions.iter().any(|spell| spell.class == list));
+        let list = caster.map(|(list, _)| list);
         if versions.iter().any(|spell| Some(spell.class.as_str()) == list) {
             versions.retain(|spell| Some(spell.class.as_str()) == list);
         }
@@ -173,6 +171,7 @@ impl Shelf<'_> {
         };
         let magic = Magic {
             time_given: given.is_some(),
+            caster_level: caster.map_or(self.level, |(_, level)| level),
             spell_level: own.and_then(|own| own.level).or(book.map(|spell| spell.level)).unwrap_or(0),
             ..self.unnamed(name, Item::Spell, Some(time))
         };
@@ -212,10 +211,8 @@ impl Shelf<'_> {
             return Some(Magic { name: format!("scroll of {}", spell.name), item, caster_level, ..spell });
         }
         let fixed = given.or(own.and_then(|own| own.casting_time));
-        let (name, function, (time, level)) = match Device::functions(text)[..] {
-            [device] => {
-                (device.name.clone(), Some(device.function.as_str()), (fixed.unwrap_or(device.segments), device.level))
-            }
+        let (name, device, (time, level)) = match Device::functions(text)[..] {
+            [device] => (device.name.clone(), Some(device), (fixed.unwrap_or(device.segments), device.level)),
             ref several @ [_, _, ..] if fixed.is_none() => {
                 let choices: Vec<String> = several.iter().map(|device| format!("\"{}\"", device.full_name())).collect();
                 return self.refuse(
@@ -238,8 +235,13 @@ impl Shelf<'_> {
                 (text.to_owned(), None, (fixed.or_else(unknown)?, self.level))
             }
         };
-        let own = own.filter(|own| own.delivery.is_some()).or_else(|| self.spellbook.find(function?, None));
-        let book = function.and_then(|function| Spell::versions(function).into_iter().next());
+        // It does what is defined for the device, however that was spelt, or else what its spell does.
+        let mut names = device.into_iter().flat_map(|own| [own.full_name(), own.name.clone(), own.function.clone()]);
+        let has_an_effect = |own: &&Definition| own.delivery.is_some();
+        let own = own
+            .filter(has_an_effect)
+            .or_else(|| names.find_map(|name| self.spellbook.find(&name, None).filter(has_an_effect)));
+        let book = device.and_then(|device| Spell::versions(&device.function).into_iter().next());
         let magic = Magic { time_given: fixed.is_some(), caster_level: level, ..self.unnamed(&name, item, Some(time)) };
         Some(self.with_effect(magic, own, book))
     }

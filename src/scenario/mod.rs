@@ -1,20 +1,26 @@
 //! Scenarios: who fights whom, and how. A [`Draft`] is the file as typed; a [`Scenario`] is
 //! one that has been checked.
 
+mod abilities;
 mod arms;
+mod classes;
 mod combatant;
 mod draft;
 mod effects;
+mod endowment;
 mod fields;
 mod library;
 mod magic;
 mod matchup;
+mod modifiers;
 mod orders;
 mod presets;
 mod spellbook;
 mod sweep;
 mod traits;
+mod wording;
 
+pub use abilities::Ability;
 pub use arms::{Melee, Shooting};
 pub use combatant::{Combatant, HitPoints, Role};
 pub use draft::Draft;
@@ -24,10 +30,11 @@ pub use fields::SCENARIO as FIELDS;
 pub use library::{built_in, starter};
 pub use magic::{Item, Magic};
 pub use matchup::Matchup;
+pub use modifiers::{Incapacity, Modifiers, Resistance, Takes, Trigger, Triggers};
 pub use orders::{Action, Aim, Orders};
 pub use spellbook::{Delivery, Reach, Recipient, Shape, Spellbook};
 pub use sweep::{Axis, too_many};
-pub use traits::{Incapacity, Modifiers, Part, Takes, TraitId, Traits, Trigger, Triggers};
+pub use traits::{Part, TraitId, Traits};
 
 use crate::error::{Place, Result};
 use crate::input::{Findings, Note, Reader, Table};
@@ -68,7 +75,7 @@ pub struct Scenario {
     pub reaction: bool,
     pub sides: BySide<String>,
     pub combatants: Vec<Combatant>,
-    pub traits: std::sync::Arc<Traits>,
+    pub traits: Traits,
     pub notes: Vec<Note>,
 }
 
@@ -84,22 +91,23 @@ impl Scenario {
         let distance = file.whole("distance").unwrap_or(REACH_FEET);
         let [outdoors, surprise, morale, reaction] =
             ["outdoors", "surprise", "morale", "reaction"].map(|switch| file.is_on(switch));
-        let (width, traits) = (file.whole("width"), Traits::read(&file));
+        let (width, mut traits) = (file.whole("width"), Traits::read(&file));
         let (armoury, spellbook) = (arms::Armoury::read(&file), Spellbook::read(&file, &traits));
-        if file.has("trait") {
-            traits.note_unknown_kinds(&spellbook, &findings);
-        }
 
         let typed = file.tables("combatant");
-        let tables: Vec<Table> = typed.iter().map(|(table, _)| presets::expand(table, &findings)).collect();
+        let mut tables: Vec<Table> = typed.iter().map(|(table, _)| presets::expand(table, &findings)).collect();
+        let daylight = file.is_on("daylight");
+        let endow = |table: &mut Table| (traits.endow(table, daylight, &findings), classes::split(table, &findings));
+        let endowments: Vec<_> = tables.iter_mut().map(endow).collect();
+        traits.note_unknown_kinds(&spellbook, &findings);
         let readers: Vec<Reader> = tables
             .iter()
             .zip(&typed)
             .map(|(table, (_, place))| Reader::new(table, place, fields::COMBATANT, &findings))
             .collect();
         let (sides, roll_call) = read_sides(&file, &readers);
-        let read = |(index, reader)| Combatant::read(reader, index, &roll_call, &armoury, &spellbook, &traits);
-        let combatants: Vec<Combatant> = readers.iter().enumerate().map(read).collect();
+        let read = |(index, (reader, own))| Combatant::read(reader, index, &roll_call, &armoury, &spellbook, own);
+        let combatants: Vec<Combatant> = readers.iter().zip(endowments).enumerate().map(read).collect();
         for side in Side::BOTH {
             let count: usize =
                 combatants.iter().filter(|combatant| combatant.side == side).map(|combatant| combatant.count).sum();

@@ -138,7 +138,7 @@ pub(super) fn check(combatant: &Combatant, fields: &Reader, roll_call: &RollCall
             Action::Turn if combatant.turning_level().is_none() => {
                 ("is not a cleric, or a paladin of level 3 or more", "change the class, the level or the action")
             }
-            Action::Backstab if !combatant.class.is_some_and(|class| class.backstabs) => {
+            Action::Backstab if combatant.thief_level().is_none() => {
                 ("is not a thief or assassin", "give class = \"thief\"")
             }
             _ => continue,

@@ -2,7 +2,7 @@
 
 use crate::error::Fault;
 use crate::import;
-use crate::input::{Findings, Node, Table};
+use crate::input::{Findings, Node, Table, Value};
 use crate::names;
 use crate::tables::{Monster, Undead};
 
@@ -15,8 +15,16 @@ pub fn expand(own: &Table, findings: &Findings) -> Table {
         match preset(&text, node, &mut notes) {
             Ok(mut fields) => {
                 // A weapon brings its own damage, and hit dice their own hit points.
-                if table.get("weapon").is_some() {
+                let keeps_damage = field == "monster" && Monster::find(&text).is_some_and(|own| own.keeps_damage);
+                if table.get("weapon").is_some() && !keeps_damage {
                     fields.remove("damage");
+                    if field == "monster" {
+                        fields.remove("length");
+                    }
+                }
+                // Traits add up, and of two with one name the first holds.
+                if let Some((own, more)) = table.get_mut("traits").zip(fields.get("traits")) {
+                    own.value = Value::List([own.items(), more.items()].concat());
                 }
                 if field == "monster" && table.get("hd").is_some() {
                     fields.remove("hp");
@@ -65,15 +73,31 @@ fn monster(text: &str, node: &Node, notes: &mut Vec<String>) -> Result<Table, Ve
         &monster.size,
         &monster.damage,
         &monster.weapon,
+        &monster.length,
     ]
     .map(String::clone);
     let switches = [monster.quadruped, monster.mindless, monster.undead, monster.person].map(|on| on.to_string());
-    let keys =
-        ["name", "hd", "hp", "ac", "move", "size", "damage", "weapon", "quadruped", "mindless", "undead", "person"];
+    let keys = [
+        "name",
+        "hd",
+        "hp",
+        "ac",
+        "move",
+        "size",
+        "damage",
+        "weapon",
+        "length",
+        "quadruped",
+        "mindless",
+        "undead",
+        "person",
+    ];
     let mut fields = Table::default();
     for (key, text) in keys.into_iter().zip(texts.into_iter().chain(switches)).filter(|(_, text)| !text.is_empty()) {
         fields.set(key, Node::text(text, &node.place));
     }
+    let traits = monster.traits.split_terminator(';').map(|text| Node::text(text, &node.place)).collect();
+    fields.set("traits", Node { value: Value::List(traits), place: node.place.clone() });
     if let Some(kind) = Undead::find(&monster.name) {
         fields.set("turned_as", Node::text(&kind.name, &node.place));
     }

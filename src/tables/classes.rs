@@ -31,6 +31,8 @@ pub struct Class {
     pub turns_undead_at: Option<u8>,
     /// Unless ordered forward, it strikes only those who reach it.
     pub stays_back: bool,
+    /// Parted by semicolons.
+    pub traits: String,
 }
 
 impl Class {
@@ -52,6 +54,26 @@ impl Class {
                 self.hit_die,
                 i32::from(level - rolled) * self.points_after,
             ),
+        }
+    }
+
+    /// What Constitution adds to each die of its hit points (PHB 12).
+    pub fn points_a_die(&self, constitution: u8) -> i32 {
+        match constitution {
+            ..=3 => -2,
+            4..=6 => -1,
+            7..=14 => 0,
+            score if self.is_fighter() => i32::from(score) - 14,
+            score => i32::from(score.min(16)) - 14,
+        }
+    }
+
+    /// A specialist's routines a round, in place of the usual ones (UA 18).
+    pub fn specialists_routines(level: u8) -> Rate {
+        match level {
+            ..=6 => Rate::new(3, 2),
+            7..=12 => Rate::new(2, 1),
+            _ => Rate::new(5, 2),
         }
     }
 

@@ -83,6 +83,23 @@ impl Training {
         [row.poison, row.petrification, row.wand, row.breath, row.spell][kind as usize]
     }
 
+    /// As it is after losing so many levels or hit dice.
+    pub fn drained(self, levels: u8) -> Self {
+        match self {
+            Self::Class(class, level) => Self::Class(class, level.saturating_sub(levels)),
+            Self::Monster { hit_dice: HitDice::Whole(dice, plus), mindless } => {
+                Self::Monster { hit_dice: HitDice::Whole(dice.saturating_sub(levels).max(1), plus), mindless }
+            }
+            Self::Monster { .. } => self,
+        }
+    }
+
+    /// The plus that a monster's own attacks count as, against those hit only by magic (DMG 75).
+    pub fn natural_plus(self) -> i32 {
+        let Self::Monster { hit_dice, .. } = self else { return 0 };
+        (1..=4).take_while(|&plus| hit_dice >= HitDice::Whole(2 + 2 * plus as u8, plus as _)).last().unwrap_or(0)
+    }
+
     /// A character has as many hit dice as levels.
     pub fn hit_dice(self) -> HitDice {
         match self {

@@ -20,6 +20,11 @@ pub struct Monster {
     pub size: String,
     pub damage: String,
     pub weapon: String,
+    /// Its reach in feet.
+    pub length: String,
+    /// Its damage and reach are its own, whatever it wields.
+    #[serde(deserialize_with = "flag")]
+    pub keeps_damage: bool,
     #[serde(deserialize_with = "flag")]
     pub quadruped: bool,
     #[serde(deserialize_with = "flag")]
@@ -28,6 +33,8 @@ pub struct Monster {
     pub undead: bool,
     #[serde(deserialize_with = "flag")]
     pub person: bool,
+    /// Parted by semicolons.
+    pub traits: String,
     pub not_simulated: String,
 }
 

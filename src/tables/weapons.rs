@@ -44,6 +44,8 @@ pub struct Weapon {
     pub damage: Option<Roll>,
     pub damage_large: Option<Roll>,
     pub two_handed: bool,
+    /// It has no edge or point.
+    pub blunt: bool,
     /// By the footnotes of the PHB's table.
     pub set_narrow: SetAgainst,
     /// By the DMG's wording, which takes in every spiked pole arm.
@@ -79,6 +81,11 @@ pub struct Missile {
     pub long: f64,
     pub damage: Roll,
     pub damage_large: Roll,
+    pub blunt: bool,
+    /// It is not hurled while a foe is in reach.
+    pub needs_room: bool,
+    /// It is a weapon thrown by hand.
+    pub hurled: bool,
     pub against_armour: AgainstArmour,
 }
 

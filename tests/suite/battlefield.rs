@@ -69,7 +69,8 @@ fn battles(kits: Vec<&'static str>, tops: &'static [&'static str]) -> impl Strat
 }
 
 fn anyone() -> Vec<&'static str> {
-    [KITS, AREA_CASTERS, FIGHTERS, FIGHTERS, FIGHTERS].concat()
+    let monsters = ["monster = 'ghoul'", "monster = 'wight'", "monster = 'troll'", "class = 'cleric', level = 5"];
+    [KITS, &monsters, AREA_CASTERS, FIGHTERS, FIGHTERS, FIGHTERS].concat()
 }
 
 const FIELDS: &[&str] =

@@ -28,6 +28,11 @@ fn each_slip_in_a_scenario_is_pointed_at() {
         ("statblock = 'a fine day'", &["line 4"]),
         ("[[trait]]\nname = 'x'\nagainst = 'person'\nstate = 'helpless'", &["line 7", "some kinds"]),
         ("[[trait]]\nname = 'x'\ntrigger = 'hitting'\ndamage = 1\nduration = 2", &["line 8", "no condition"]),
+        ("traits = 'hug'", &["line 4", "does not say how much"]),
+        ("race = 'dwraf'", &["line 4", "\"dwarf\""]),
+        ("class = 'fighter/theif'", &["line 4", "\"thief\""]),
+        ("class = 'fighter/thief'\nlevel = '1/2/3'", &["line 5", "one for each"]),
+        ("class = 'thief'\nweapon = 'dagger'\nspecialised = true", &["line 6", "fighter's class"]),
         ("monster = 'gnol'", &["\"gnoll\""]),
         ("wepon = 1\ndex = 25\nclass = 'figther'", &["line 4", "line 5", "line 6", "\"fighter\""]),
     ];

@@ -274,7 +274,7 @@ proptest! {
     }
 
     #[test]
-    fn no_value_panics(value in jumble(DICE), field in select(&["hp", "damage", "hd", "attacks", "str", "weapon", "armour", "ac", "statblock", "use", "count", "thac0"][..])) {
+    fn no_value_panics(value in jumble(DICE), field in select(&["hp", "damage", "hd", "attacks", "str", "weapon", "armour", "ac", "statblock", "use", "count", "thac0", "traits", "class", "level", "con"][..])) {
         prop_assert!(is_played_or_refused(Draft::load("duel").and_then(Study::new).and_then(|study| study.set(&["Fighter.", field].concat(), &value))));
     }
 

@@ -58,3 +58,26 @@ fn traits_give_the_odds_worked_by_hand() {
 fn turning_gives_the_odds_of_the_table() {
     assert!(check("turning.toml") >= 5);
 }
+
+#[test]
+fn monsters_races_and_classes_give_the_odds_worked_by_hand() {
+    assert!(check("abilities.toml") >= 25);
+}
+
+#[test]
+fn spells_give_the_odds_worked_by_hand() {
+    assert!(check("spells.toml") >= 20);
+}
+
+#[test]
+fn every_monster_of_the_bestiary_can_fight() {
+    let listed = crate::support::Desk::new().run("list monsters --format json");
+    let monsters: Vec<serde_json::Value> = serde_json::from_str(&listed).unwrap();
+    for monster in &monsters {
+        let fields = format!("monster = {}", monster["name"]);
+        let results = sampled(crate::support::duel("rounds = 5", &fields, "hp = 500"), 200);
+        let [damage, wins] = [Metric::Damage, Metric::Wins].map(|metric| crate::support::value(&results, metric, "A"));
+        assert!(damage + wins > 0.0, "{fields}");
+    }
+    assert!(monsters.len() >= 150);
+}

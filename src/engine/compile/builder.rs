@@ -12,6 +12,7 @@ use crate::engine::state::{FOOT, Id, Inches, REACH};
 use crate::engine::timing::TimingKey;
 use crate::error::Fault;
 use crate::limits;
+use crate::names;
 use crate::rules::{Activity, Fact, Ruleset};
 use crate::scenario::{Combatant, HitPoints, Item, Magic, Melee, Reach, Role, Scenario, Shooting};
 use crate::sides::{BySide, Side};
@@ -36,6 +37,10 @@ struct Bonuses {
     damage: i32,
     against_armour: AgainstArmour,
     kinds: Kinds,
+}
+
+fn edge(is_blunt: bool) -> &'static str {
+    if is_blunt { "blunt" } else { "edged" }
 }
 
 impl<'a> TroopBuilder<'a> {
@@ -90,8 +95,11 @@ impl<'a> TroopBuilder<'a> {
             armour_type: combatant.armour.map_or(0, |armour| armour.kind as u8),
             cover: hidden(combatant.cover, [2, 4, 7, 10]) + hidden(combatant.concealment, [1, 2, 3, 4]),
             parry: combatant.strength.to_hit().max(0) as i8,
-            saves: [Poison, Petrification, Wand, Breath, Spell].map(|kind| combatant.training.save(kind)),
+            saves: [Poison, Petrification, Wand, Breath, Spell].map(|kind| combatant.save(kind, 0)),
             attack_base: self.attack_base(combatant),
+            worse_bases: (0..if self.traits.can_drain { combatant.level } else { 0 })
+                .map(|lost| (self.matrix(combatant.training.drained(lost)) - self.matrix(combatant.training)) as i8)
+                .collect(),
             kinds: self.kinds(combatant),
             traits: combatant.traits.iter().copied().filter(|&id| self.traits[id].bit == 0).collect(),
             idle_key: self.key(combatant, Activity::Idle, &[], 1, false),
@@ -109,11 +117,9 @@ impl<'a> TroopBuilder<'a> {
             has_pole_arm: weapon.is_some_and(|weapon| weapon.second_row),
             sweep: sweeps.then(|| Routines::new(Rate::new(combatant.level.into(), 1))),
             is_swept: combatant.training.hit_dice().is_under_one(),
-            // PHB 27: double at levels 1 to 4, and once more for each four levels.
-            backstab: match class {
-                Some(class) if class.backstabs => 2 + i32::from(combatant.level.max(1) - 1) / 4,
-                _ => 0,
-            },
+            // PHB 27: double at levels 1 to 4, and once more for each four levels, up to five times.
+            backstab: combatant.thief_level().map_or(0, |level| 2 + i32::from(level.clamp(1, 16) - 1) / 4),
+            needs_room_to_shoot: combatant.shooting.as_ref().is_some_and(|shooting| shooting.missile.needs_room),
             surges: self.surge(combatant) != 0.0,
             holds_spell: combatant.holds_spell.unwrap_or(options.casting.hold_when_reached),
             moves_back: combatant.moves_back && options.movement.back_after_acting,
@@ -133,10 +139,11 @@ impl<'a> TroopBuilder<'a> {
         self.traits.words.kinds(switches.iter().filter(|(_, on)| *on).map(|(word, _)| *word).chain(of_traits))
     }
 
-    /// What an attack counts as: a weapon, a blow or a missile, each plus up to its own, and its wielder.
-    fn attack_kinds(&self, combatant: &Combatant, how: &str, plus: i32) -> Kinds {
+    /// What an attack counts as: a weapon, some words of its own, each plus up to its own, and its wielder.
+    fn attack_kinds(&self, combatant: &Combatant, words: &[&str], plus: i32, is_silver: bool) -> Kinds {
         let pluses = (1..=plus).map(|plus| format!("+{plus}"));
-        self.traits.words.kinds(pluses.chain(["weapon", how].map(str::to_owned))).and(self.kinds(combatant))
+        let words = words.iter().copied().chain(["weapon"]).chain(is_silver.then_some("silver")).map(names::squash);
+        self.traits.words.kinds(pluses.chain(words)).and(self.kinds(combatant))
     }
 
     fn numbers(&self, combatant: &Combatant) -> impl Iterator<Item = f64> {
@@ -205,11 +212,15 @@ impl<'a> TroopBuilder<'a> {
     }
 
     fn attack_base(&self, combatant: &Combatant) -> i32 {
+        combatant.thac0.unwrap_or(self.matrix(combatant.training))
+    }
+
+    fn matrix(&self, training: Training) -> i32 {
         let every_level = self.rules.options.attacks.fighters_every_level;
-        combatant.thac0.unwrap_or(match combatant.training {
+        match training {
             Training::Class(class, level) if every_level && class.is_fighter() => 21 - i32::from(level.min(17)),
             training => training.attack_base(),
-        })
+        }
     }
 
     fn attacks(&mut self, combatant: &Combatant, routine: &[[Roll; 2]], bonuses: &Bonuses) -> Vec<Attack> {
@@ -219,9 +230,9 @@ impl<'a> TroopBuilder<'a> {
         }
         let attack = |rolls: &[Roll; 2]| Attack {
             base: self.attack_base(combatant),
-            to_hit: bonuses.to_hit,
+            to_hit: bonuses.to_hit + combatant.to_hit,
             against_armour,
-            damage: rolls.map(|roll| self.effects.total(roll.raised(bonuses.damage))),
+            damage: rolls.map(|roll| self.effects.total(roll.raised(bonuses.damage + combatant.damage_bonus))),
             least_damage: rolls[0].least().clamp(0, 1),
             kinds: bonuses.kinds,
         };
@@ -239,10 +250,16 @@ impl<'a> TroopBuilder<'a> {
         ];
         let separate = melee.speed.is_none() && self.rules.options.separate_natural_attacks;
         let bonuses = Bonuses {
-            to_hit: combatant.strength.to_hit() + melee.plus,
-            damage: combatant.strength.damage() + melee.plus,
+            // A specialist has +1 and +2 (UA 18).
+            to_hit: combatant.strength.to_hit() + melee.plus + i32::from(combatant.is_specialised),
+            damage: combatant.strength.damage() + melee.plus + 2 * i32::from(combatant.is_specialised),
             against_armour: melee.weapon.as_ref().map(|weapon| weapon.against_armour).unwrap_or_default(),
-            kinds: self.attack_kinds(combatant, "blow", melee.plus),
+            kinds: match &melee.weapon {
+                Some(own) => {
+                    self.attack_kinds(combatant, &["blow", &own.name, edge(own.blunt)], melee.plus, melee.is_silver)
+                }
+                None => self.attack_kinds(combatant, &["blow"], combatant.training.natural_plus(), false),
+            },
         };
         Weapon {
             key: self.key(combatant, Activity::Blow, &wielded, melee.routine.len() as u8, separate),
@@ -254,14 +271,19 @@ impl<'a> TroopBuilder<'a> {
     }
 
     /// Dexterity helps a missile, and Strength does not (DMG 63-64).
-    fn missile(&mut self, combatant: &Combatant, Shooting { missile, plus }: &Shooting) -> Weapon {
+    fn missile(&mut self, combatant: &Combatant, Shooting { missile, plus, is_silver }: &Shooting) -> Weapon {
         let reaction = combatant.dexterity.reaction;
         let wielded = [(Fact::MissileDex, reaction.into()), (Fact::Plus, (*plus).into())];
         let bonuses = Bonuses {
             to_hit: reaction + plus,
             damage: *plus,
             against_armour: missile.against_armour,
-            kinds: self.attack_kinds(combatant, "missile", *plus),
+            kinds: self.attack_kinds(
+                combatant,
+                &["missile", &missile.name, edge(missile.blunt), if missile.hurled { "hurled" } else { "" }],
+                *plus,
+                *is_silver,
+            ),
         };
         Weapon {
             key: self.key(combatant, Activity::Shot, &wielded, 1, false),

@@ -77,7 +77,10 @@ impl Effects {
                 Consequence::Lingering(rolls) => {
                     effect.lingering = rolls.iter().map(|&roll| self.total(roll)).collect()
                 }
-                Consequence::Condition { .. } | Consequence::Ends(_) => {}
+                Consequence::Condition { .. }
+                | Consequence::Ends(_)
+                | Consequence::Drain(_)
+                | Consequence::Scars(_) => {}
             }
         }
         self.needs |= Needs::of_effect(rule);

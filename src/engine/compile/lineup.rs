@@ -15,7 +15,7 @@ use crate::sides::{BySide, Side};
 pub struct Band {
     pub side: Side,
     pub members: Vec<Id>,
-    /// How its morale is checked; as a player's, never, if it is mindless.
+    /// How its morale is checked; as a player's, never, if it is mindless or fearless.
     pub role: Role,
     /// Its own morale score, if it gives one, on the ruleset's dice.
     pub score: Option<i32>,
@@ -25,7 +25,7 @@ pub struct Band {
 fn figures(one: &Combatant) -> String {
     let class = one.class.map(|class| &class.name);
     let body = (one.training.hit_dice(), class, one.thac0, one.ac, one.size, one.movement, &one.traits);
-    let spirit = (one.role, one.leader, one.mindless, one.morale, one.loyalty, one.charisma.score);
+    let spirit = (one.role, one.leader, one.mindless || one.fearless, one.morale, one.loyalty, one.charisma.score);
     let melee = one.melee.as_ref().map(|melee| (&melee.routine, melee.speed, melee.rate, melee.plus));
     let missile = one.shooting.as_ref().map(|shooting| &shooting.missile.name);
     let magic: Vec<&String> = one.magic.iter().map(|magic| &magic.name).collect();
@@ -42,7 +42,7 @@ pub fn bands(scenario: &Scenario, rules: &Ruleset) -> (Vec<Band>, Vec<u16>) {
     let band = |&(_, one): &(_, &Combatant)| Band {
         side: one.side,
         members: Vec::new(),
-        role: if one.mindless { Role::Player } else { one.role },
+        role: if one.mindless || one.fearless { Role::Player } else { one.role },
         score: morale::own_score(one).map(|(score, dice)| morale::converted(score, dice, rules.options.morale.roll)),
     };
     let place = |rank| kinds.partition_point(|&(other, _)| other < rank) as u16;

@@ -20,11 +20,12 @@ pub use traits::{Kinds, Part};
 pub use troop::{Attack, Castable, Profile, Troop, Weapon};
 
 use super::lanes::LaneTables;
-use super::rules::{declaration, melee, traits::fold};
+use super::rules::{declaration, traits::fold};
 use super::state::{Conduct, FOOT, Figure, Id, Inches, Place, REACH, Routine, State, Status, Turn, Vitals};
 use super::timing::{Tick, TimingKey};
 use super::{Approach, Intent, View, tactics};
 use crate::dice::Total;
+use crate::engine::rules::room;
 use crate::error::{Error, Result};
 use crate::input::Note;
 use crate::rules::{Activity, Fact, RolledBy, Ruleset};
@@ -83,6 +84,10 @@ impl Encounter {
 
         let lineup::Lineup { lines, ties } = lineup::lineup(&scenario, &troops);
         let weapons = troops.iter().flat_map(|troop| troop.melee.iter().chain(&troop.missile));
+        let attacks = weapons.clone().flat_map(|weapon| &weapon.attacks).map(|attack| attack.kinds);
+        let kinds =
+            attacks.chain(troops.iter().map(|troop| troop.kinds)).chain(effects.all.iter().map(|effect| effect.kinds));
+        traits.keep_those_that_meet(kinds.fold(Kinds::default(), Kinds::and));
         let rates = weapons.map(|weapon| weapon.routines.rate(&Modifiers::NONE).rounds);
         let period = (1..).find(|period| rates.clone().all(|rounds| period % rounds == 0)).unwrap_or(1);
         let scripted = troops.iter().map(|troop| troop.orders.rounds()).max().unwrap_or(0);
@@ -138,7 +143,7 @@ impl Encounter {
         let (scenario, rules, troops) = (&self.scenario, &self.rules, &self.troops);
         let initiative = &rules.options.initiative;
         let times_morale = rules.timing.main_clauses().iter().any(|clause| clause.covers(Activity::Morale));
-        let can_crowd = rules.options.attacks.surround && melee::can_crowd(scenario);
+        let can_crowd = rules.options.attacks.surround && room::can_crowd(scenario);
         let watches_melee = |troop: &Troop| troop.missile.is_some() || troop.holds_spell && !troop.magic.is_empty();
         let takes_several = |castable: &Castable| {
             let delivery = castable.effect.as_ref().map(|(delivery, _)| delivery);
@@ -179,7 +184,7 @@ impl Encounter {
             HitPoints::Each(points) => points[usize::from(id - troop.members.start)],
         };
         let conditions = combatant.traits.iter().fold(0, |bits, &id| bits | self.traits[id].bit);
-        let modifiers = fold(self, troop, conditions, None);
+        let modifiers = fold(self, troop, conditions, 0, None);
         let drinks_first = troop.magic.first().is_some_and(|castable| castable.item == Item::Potion)
             && matches!(troop.orders.action(1), Action::Auto | Action::Drink);
         let fetching = if drinks_first { options.devices.fetching } else { 0 };
@@ -200,6 +205,9 @@ impl Encounter {
                 status: Status::Standing,
                 incapacity: Incapacity::None,
                 deserted: false,
+                levels_lost: 0,
+                rounds_hurt: 0,
+                scars: 0,
             },
             place: Place { at: self.first_place(combatant), ..Place::default() },
             conditions,
@@ -259,7 +267,7 @@ impl Encounter {
         let last = &self.start[line[line.len() - 1]];
         let strikes = last.conduct.standing.is_some_and(|own| own.intent == Intent::Strike(Approach::Best));
         let group = line.iter().rev().take_while(|&&id| strikes && self.start[id].troop == last.troop).count();
-        let room = foes.iter().map(|&foe| usize::from(melee::ROOM / melee::share(last.size, self.start[foe].size)));
+        let room = foes.iter().map(|&foe| usize::from(room::ROOM / room::share(last.size, self.start[foe].size)));
         line.len() - group.saturating_sub(room.sum())
     }
 

@@ -3,7 +3,7 @@
 
 use std::ops::{BitOr, BitOrAssign};
 
-use crate::scenario::{Consequence, Effect, EffectFact, Incapacity, Modifiers};
+use crate::scenario::{Consequence, Effect, Incapacity, Modifiers};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Needs(u32);
@@ -83,6 +83,8 @@ impl Needs {
             // These only change the numbers of an attack, which every shortcut takes from the plain rules.
             to_hit: _,
             damage: _,
+            worse_base: _,
+            strikes_last: _,
             opening: _,
             guard: _,
             best_ac: _,
@@ -106,14 +108,13 @@ impl Needs {
     /// What the plain rules must keep track of, if this effect can happen at all.
     pub fn of_effect(effect: &Effect) -> Self {
         let of_consequence = |consequence: &Consequence| match consequence {
-            Consequence::Healing(_) => Self::FULL_HIT_POINTS,
+            Consequence::Healing(_) | Consequence::Drain(_) | Consequence::Scars(_) => Self::FULL_HIT_POINTS,
             Consequence::Damage(_)
             | Consequence::Lingering(_)
             | Consequence::Condition { .. }
             | Consequence::Ends(_) => Self::NONE,
         };
-        let reads_wounds = effect.formulas().any(|formula| formula.reads(EffectFact::FullHp as usize));
-        effect.consequences.iter().map(of_consequence).fold(Self::FULL_HIT_POINTS.when(reads_wounds), Self::and)
+        effect.consequences.iter().map(of_consequence).fold(Self::NONE, Self::and)
     }
 }
 

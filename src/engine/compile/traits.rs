@@ -7,7 +7,8 @@ use super::needs::Needs;
 use crate::error::Fault;
 use crate::formula::Formula;
 use crate::scenario::{
-    Combatant, Consequence, Effect, EffectFact, Incapacity, Modifiers, Scenario, Takes, TraitId, Trigger, Triggers,
+    Combatant, Consequence, Effect, EffectFact, Incapacity, Modifiers, Resistance, Scenario, Takes, TraitId, Trigger,
+    Triggers,
 };
 use crate::tables::SaveKind;
 
@@ -51,6 +52,8 @@ pub struct Part {
     /// `None` if it holds against everything.
     against: Option<Kinds>,
     unless: Kinds,
+    wielding: Option<Kinds>,
+    pub resistance: Resistance,
     pub reaction: Option<Reaction>,
 }
 
@@ -60,8 +63,13 @@ impl Part {
         self.against.is_none_or(|against| against.meets(kinds)) && !self.unless.meets(kinds)
     }
 
+    #[inline]
+    pub fn holds_wielding(&self, kinds: Kinds) -> bool {
+        self.wielding.is_none_or(|wielding| wielding.meets(kinds))
+    }
+
     pub fn varies(&self) -> bool {
-        self.against.is_some() || self.unless != Kinds::default()
+        self.against.is_some() || self.wielding.is_some() || self.unless != Kinds::default()
     }
 }
 
@@ -85,6 +93,12 @@ pub struct Traits {
     pub needs: Needs,
     /// Whether anybody can be slowed, and so act every other round.
     pub can_slow: bool,
+    pub can_drain: bool,
+    pub can_resist: bool,
+    /// Some formula asks for the face of the d20.
+    pub read_the_roll: bool,
+    /// The rounds since a first wound are counted up to this, past which no formula tells them apart.
+    pub most_rounds_hurt: u8,
 }
 
 impl Traits {
@@ -92,7 +106,7 @@ impl Traits {
         let (used, conditions) = in_use(scenario);
         let parts = || used.iter().flat_map(|&id| &scenario.traits[id].parts);
         let mut words: Vec<String> =
-            parts().flat_map(|part| part.against.iter().chain(&part.unless)).cloned().collect();
+            parts().flat_map(|part| part.against.iter().chain(&part.unless).chain(&part.wielding)).cloned().collect();
         words.sort_unstable();
         words.dedup();
         for (what, count) in [("conditions", conditions.len()), ("kinds that traits work against", words.len())] {
@@ -102,8 +116,13 @@ impl Traits {
             }
         }
         let all = parts().fold(Modifiers::NONE, |all, part| all.and(part.modifiers));
-        let reads_wounds = |when: &Formula| when.reads(EffectFact::FullHp as usize);
-        let reads_wounds = parts().filter_map(|part| part.reaction.as_ref()?.when.as_ref()).any(reads_wounds);
+        let reactions = || parts().flat_map(|part| &part.reaction);
+        let magic = || scenario.combatants.iter().flat_map(|one| &one.magic).flat_map(|magic| &magic.delivery);
+        let effects = || reactions().map(|own| &own.effect).chain(magic().map(|own| &own.effect));
+        let formulas = || effects().flat_map(|effect| effect.formulas()).chain(reactions().flat_map(|own| &own.when));
+        let reads_wounds = formulas().any(|formula| {
+            [EffectFact::FullHp, EffectFact::RoundsHurt].iter().any(|&fact| formula.reads(fact as usize))
+        });
         let starts_unable = |one: &Combatant| {
             one.traits.iter().any(|&id| scenario.traits[id].modifiers().incapacity != Incapacity::None)
         };
@@ -116,6 +135,16 @@ impl Traits {
                 .when(all.triggers.has(Trigger::Start) || scenario.combatants.iter().any(starts_unable))
                 | Needs::FULL_HIT_POINTS.when(reads_wounds),
             can_slow: all.slowed,
+            can_drain: effects()
+                .flat_map(|effect| &effect.consequences)
+                .any(|own| matches!(own, Consequence::Drain(_))),
+            can_resist: parts().any(|part| part.resistance != Resistance::None),
+            read_the_roll: formulas().any(|formula| formula.reads(EffectFact::Roll as usize)),
+            most_rounds_hurt: formulas()
+                .filter(|formula| formula.reads(EffectFact::RoundsHurt as usize))
+                .map(|formula| (formula.horizon(EffectFact::RoundsHurt as usize) + 1.0) as u8)
+                .max()
+                .unwrap_or(0),
         };
         traits.all.resize_with(used.iter().max().map_or(0, |id| usize::from(id.0) + 1), Trait::default);
         for (&id, nth) in traits.conditions.iter().zip(0..) {
@@ -133,6 +162,8 @@ impl Traits {
             modifiers: part.modifiers,
             against: (!part.against.is_empty()).then(|| self.words.kinds(&part.against)),
             unless: self.words.kinds(&part.unless),
+            wielding: (!part.wielding.is_empty()).then(|| self.words.kinds(&part.wielding)),
+            resistance: part.resistance,
             reaction: part.reaction.as_ref().map(|reaction| Reaction {
                 trigger: reaction.trigger,
                 when: reaction.when.clone(),
@@ -175,6 +206,12 @@ impl Traits {
             effect.stopped_by = effect.rule.stopped_by.map_or(0, |which| self[which].bit);
         }
     }
+
+    /// Forgets each part that holds only for kinds that the fight lacks, so that it costs nothing.
+    pub fn keep_those_that_meet(&mut self, present: Kinds) {
+        let can_hold = |part: &Part| part.against.iter().chain(&part.wielding).all(|kinds| kinds.meets(present));
+        self.all.iter_mut().for_each(|own| own.parts.retain(can_hold));
+    }
 }
 
 impl std::ops::Index<TraitId> for Traits {
@@ -191,7 +228,11 @@ fn in_use(scenario: &Scenario) -> (Vec<TraitId>, Vec<TraitId>) {
     fn named(effect: &Arc<Effect>) -> impl Iterator<Item = TraitId> {
         let of_consequence = |consequence: &Consequence| match consequence {
             Consequence::Condition { which, .. } | Consequence::Ends(which) => Some(*which),
-            Consequence::Damage(_) | Consequence::Healing(_) | Consequence::Lingering(_) => None,
+            Consequence::Damage(_)
+            | Consequence::Healing(_)
+            | Consequence::Lingering(_)
+            | Consequence::Drain(_)
+            | Consequence::Scars(_) => None,
         };
         effect.consequences.iter().filter_map(of_consequence).chain(effect.stopped_by)
     }

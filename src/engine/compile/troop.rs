@@ -124,6 +124,9 @@ pub struct Troop {
     pub saves: [i32; 5],
     /// The matrix number for armour class 0.
     pub attack_base: i32,
+    /// How much worse that is by the levels lost; empty where nothing drains.
+    pub worse_bases: Vec<i8>,
+    pub needs_room_to_shoot: bool,
     /// The kinds of creature that it counts as.
     pub kinds: Kinds,
     /// Its traits that are not conditions, and so cannot be lost.

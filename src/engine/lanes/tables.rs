@@ -6,7 +6,9 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::compile::{Attack, Needs, Troop};
 use crate::engine::rules::attack::{self, Edge};
-use crate::engine::rules::melee::{self, ROOM};
+use crate::engine::rules::melee;
+use crate::engine::rules::room;
+use crate::engine::rules::room::ROOM;
 use crate::engine::state::{Figure, REACH};
 use crate::engine::timing::{Case, TimingCache, TimingKey};
 use crate::engine::{Act, Approach, Encounter, Id, Intent, State, View};
@@ -124,7 +126,7 @@ impl Brawler {
             named: named.flatten(),
             troop: figure.troop.into(),
             aim: named.map(|_| aim).filter(|_| troop.melee.is_some() || troop.missile.is_none()),
-            bulk: foes.map(|foe| melee::share(figure.size, foe.size)).max().unwrap_or(0),
+            bulk: foes.map(|foe| room::share(figure.size, foe.size)).max().unwrap_or(0),
         }
     }
 

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::defence::{Defence, Exposure, defence};
 use super::traits::{self, Cause};
-use super::{casting, corridor, damage, melee};
+use super::{casting, corridor, damage, melee, other_foes};
 use crate::dice::{Check, Dice, Purpose, Slot, Total};
 use crate::engine::compile::{Attack, Encounter, Kinds};
 use crate::engine::log::{self, Event};
@@ -59,6 +59,13 @@ impl Odds<'_> {
         let (check, rolled) = dice.attack(slot, self.needed, self.dice);
         (check, select_unpredictable(check.made, self.damage(rolled), 0))
     }
+
+    /// The same dice, but exact odds then follow each face, and not only hit and miss.
+    fn throw_face_up(&self, dice: &mut impl Dice, slot: Slot) -> (Check, i32) {
+        let face = dice.pick(slot, 20) as i32 + 1;
+        let made = face >= self.needed;
+        (Check { face, made }, if made { self.damage(dice.total(slot.twin(), self.dice)) } else { 0 })
+    }
 }
 
 /// The d20 needed. A weapon's adjustment moves the armour class column; bonuses add to the die (DMG 70, 74).
@@ -87,7 +94,13 @@ fn odds_with<'e>(
     let column = attack.against_armour[usize::from(troop.armour_type) % attack.against_armour.len()];
     let to_hit = attack.to_hit + edge.to_hit + i32::from(own.to_hit);
     Odds {
-        needed: needed(encounter, attack.base, to_hit, column.into(), defence(troop, victim, theirs, edge.exposure)),
+        needed: needed(
+            encounter,
+            attack.base + i32::from(own.worse_base),
+            to_hit,
+            column.into(),
+            defence(troop, victim, theirs, edge.exposure),
+        ),
         dice: &attack.damage[usize::from(victim.size == Size::Large)],
         takes: theirs.takes,
         kinds: attack.kinds,
@@ -98,7 +111,7 @@ fn odds_with<'e>(
 }
 
 pub fn odds<'e>(view: View, attacker: Id, attack: &'e Attack, target: Id, edge: Edge) -> Odds<'e> {
-    let own = traits::against(view, attacker, view.troop(target).kinds);
+    let own = traits::attacking(view, attacker, view.troop(target).kinds, attack.kinds);
     odds_with(view.encounter, attack, &view.state[target], [&own, &traits::against(view, target, attack.kinds)], edge)
 }
 
@@ -125,7 +138,7 @@ fn target_of_a_late_blow(fight: &mut Fight<impl Dice>, act: &Act) -> Option<Id> 
     if is_still_meant {
         return Some(act.target);
     }
-    let other = melee::other_foe(fight, act)?;
+    let other = other_foes::other_foe(fight, act)?;
     // A sweep is for the weak alone: a stronger foe takes no more than the usual routines.
     let (view, figure) = (fight.view(), &fight.state[act.actor]);
     let usual = || {
@@ -168,16 +181,22 @@ pub fn roll(fight: &mut Fight<impl Dice>, act: &Act, target: Id, slot: Slot, att
         return roll_with_care(fight, &Act { target, ..*act }, slot, attack, edge);
     }
     let odds = odds_with(fight.encounter, attack, victim, [&attacker.modifiers, &victim.modifiers], edge);
-    throw(fight, act, target, slot, &odds);
+    let thrown = odds.throw(&mut fight.dice, slot);
+    land(fight, act, target, &odds, thrown);
 }
 
-/// The d20 and the damage. Gives the damage of a hit.
+/// Gives the face of the d20 and the damage, if it is a hit.
 #[inline(always)]
-fn throw(fight: &mut Fight<impl Dice>, act: &Act, target: Id, slot: Slot, odds: &Odds) -> Option<i32> {
-    let (check, points) = odds.throw(&mut fight.dice, slot);
+fn land(
+    fight: &mut Fight<impl Dice>,
+    act: &Act,
+    target: Id,
+    odds: &Odds,
+    (check, points): (Check, i32),
+) -> Option<(i32, i32)> {
     fight.tell(|_| Event::AttackRoll { needed: odds.needed, check });
     damage::apply(fight, target, Cause::new(act, act.actor, points).of_kinds(odds.kinds));
-    check.made.then_some(points)
+    check.made.then_some((check.face, points))
 }
 
 /// For an attack on a caster or the helpless, or where traits have a say.
@@ -197,18 +216,26 @@ fn roll_with_care(fight: &mut Fight<impl Dice>, act: &Act, slot: Slot, attack: &
         fight.tell(|_| Event::Unharmed { figure: target });
         None
     } else if fight.state[target].stands_at(act.tick) {
-        throw(fight, act, target, slot, &odds)
+        let is_read = fight.encounter.traits.read_the_roll;
+        let thrown =
+            if is_read { odds.throw_face_up(&mut fight.dice, slot) } else { odds.throw(&mut fight.dice, slot) };
+        land(fight, act, target, &odds, thrown)
     } else {
         // The helpless are hit without a roll, for full damage (DMG 70).
         fight.tell(|_| Event::HitsTheHelpless { target });
         let points = odds.damage(odds.dice.roll().most());
         damage::apply(fight, target, Cause::new(act, actor, points).of_kinds(attack.kinds));
-        Some(points)
+        Some((0, points))
     };
-    if let Some(points) = hit {
+    if let Some((roll, points)) = hit {
         casting::disturb(fight, target, act, points, true);
-        traits::fire(fight, Trigger::Hitting, actor, Cause::new(act, target, points));
-        traits::fire(fight, Trigger::BeingHit, target, Cause::new(act, actor, points).of_kinds(attack.kinds));
+        traits::fire(fight, Trigger::Hitting, actor, Cause { roll, ..Cause::new(act, target, points) });
+        traits::fire(
+            fight,
+            Trigger::BeingHit,
+            target,
+            Cause { roll, ..Cause::new(act, actor, points).of_kinds(attack.kinds) },
+        );
     }
 }
 

@@ -87,9 +87,16 @@ pub fn heal(fight: &mut Fight<impl Dice>, now: &Act, id: Id, points: i32) {
     let vitals = &mut fight.state[id].vitals;
     let is_past_help =
         vitals.incapacity == Incapacity::Slain || vitals.status == Status::Slain && vitals.out_at < now.tick;
-    if !is_past_help && vitals.hp < vitals.full_hp {
-        vitals.hp = vitals.hp.saturating_add(points).min(vitals.full_hp);
+    let most = vitals.full_hp - i32::from(vitals.scars);
+    if !is_past_help && vitals.hp < most {
+        vitals.hp = vitals.hp.saturating_add(points).min(most);
         fight.tell(|view| Event::Healed { figure: id, left: view.state[id].vitals.hp });
         out::update(fight, id, now);
     }
+}
+
+/// Puts so many hit points past healing.
+pub fn scar(fight: &mut Fight<impl Dice>, id: Id, points: i32) {
+    let scars = &mut fight.state[id].vitals.scars;
+    *scars = scars.saturating_add(points.clamp(0, u16::MAX.into()) as u16);
 }

@@ -1,6 +1,6 @@
 //! The start of a round: each figure declares, and takes up what it has declared.
 
-use super::{casting, corridor, melee, missiles, movement, round_end, traits};
+use super::{casting, corridor, melee, missiles, movement, round_end, traits, unplaced};
 use crate::dice::{Dice, Purpose};
 use crate::engine::compile::{Needs, Weapon};
 use crate::engine::log::{Event, NoBlow, Position};
@@ -89,12 +89,12 @@ fn declare_side(fight: &mut Fight<impl Dice>, side: Side) {
             declare_one(fight, id);
         }
         if !fight.scratch.unplaced.is_empty() {
-            melee::look_further(fight);
+            unplaced::look_further(fight);
         }
         if !fight.scratch.waiting.is_empty() {
             return send_to_the_back(fight, side, asked);
         }
-        if active == all || melee::must_wait(fight.view(), fight.state.lines[side][active]) {
+        if active == all || unplaced::must_wait(fight.view(), fight.state.lines[side][active]) {
             fight.state.sides[side].active = active;
             return;
         }
@@ -163,7 +163,7 @@ fn declare_archers(fight: &mut Fight<impl Dice>) {
     fight.scratch.archers.clear();
     if !swordsmen.is_empty() {
         swordsmen.into_iter().for_each(|(id, declaration)| take_up(fight, id, declaration));
-        melee::look_further(fight);
+        unplaced::look_further(fight);
         fight.scratch.waiting.clear();
     }
 }
@@ -192,7 +192,7 @@ pub fn with_declaration(view: View, id: Id, declaration: Declaration) -> Conduct
     let may = declaration.stands && view.encounter.takes_shortcuts;
     if let Some(weapon) = weapon.as_ref().filter(|_| may).filter(is_plain) {
         conduct.routine = routine;
-        conduct.is_ordinary = figure.conditions == view.encounter.start[id].conditions
+        conduct.is_ordinary = figure.modifiers == view.encounter.start[id].modifiers
             && Needs::of_modifiers(&figure.modifiers) == Needs::NONE
             && !figure.modifiers.is_intricate();
         conduct.key = melee::blow_key(view, id, weapon, id).with_engaged(figure.conduct.key.engaged());

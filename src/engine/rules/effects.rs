@@ -36,6 +36,8 @@ pub fn facts(view: View, id: Id, level: u8, victims: usize, cause: Option<Cause>
         (EffectFact::FullHp, vitals.full_hp.into()),
         (EffectFact::Damage, cause.map_or(0, |cause| cause.damage).into()),
         (EffectFact::Attack, cause.filter(|_| is_an_attack).map_or(0, |cause| cause.act.part + 1).into()),
+        (EffectFact::Roll, cause.map_or(0, |cause| cause.roll).into()),
+        (EffectFact::RoundsHurt, vitals.rounds_hurt.into()),
         (EffectFact::Blow, (kind == Some(ActKind::Blow)).into()),
         (EffectFact::Shot, (kind == Some(ActKind::Shot)).into()),
     ] {
@@ -117,6 +119,9 @@ impl<'a> Working<'a> {
         let points = dice.map_or(0, |dice| fight.dice.total(self.occasion.slot(fight.state.beat), dice).max(0));
         let mut untold = dice.map(Total::roll).filter(|roll| roll.count > 0);
         for &id in victims {
+            if is_hostile && fight.encounter.traits.can_resist && self.is_resisted(fight, id) {
+                continue;
+            }
             let is_casting = is_hostile && fight.state[id].magic.casting.is_some();
             if is_casting {
                 casting::threaten(fight, id, self.now);
@@ -134,6 +139,18 @@ impl<'a> Working<'a> {
         }
     }
 
+    /// Resistance is rolled before any save.
+    fn is_resisted(&self, fight: &mut Fight<impl Dice>, id: Id) -> bool {
+        let percent = traits::resistance(fight.view(), id, self.effect.kinds, self.effect.level);
+        if percent == 0 {
+            return false;
+        }
+        let nth = fight.state[id].turn.next_roll();
+        let roll = fight.dice.pick(fight.slot(Purpose::Save, id, nth), 100) as i32 + 1;
+        fight.tell(|_| Event::Resists { figure: id, percent, roll });
+        roll <= percent
+    }
+
     fn kinds(&self, fight: &Fight<impl Dice>) -> Kinds {
         self.effect.kinds.and(fight.troop(self.source).kinds)
     }
@@ -143,7 +160,13 @@ impl<'a> Working<'a> {
         let exposure = Exposure { without_dexterity: casting::is_rapt(view, id, self.now), ..Exposure::default() };
         let defence = defence(view.troop(id), &view.state[id], &traits::against(view, id, self.kinds(fight)), exposure);
         let to_hit = traits::against(view, self.source, view.troop(id).kinds).to_hit.into();
-        let needed = attack::needed(view.encounter, view.troop(self.source).attack_base, to_hit, 0, defence);
+        let needed = attack::needed(
+            view.encounter,
+            view.troop(self.source).attack_base + i32::from(view.state[self.source].modifiers.worse_base),
+            to_hit,
+            0,
+            defence,
+        );
         let nth = fight.state[id].turn.next_roll();
         let check = fight.dice.d20(fight.slot(Purpose::Touch, id, nth), needed);
         fight.tell(|_| Event::TouchRoll { target: id, needed, check });
@@ -191,6 +214,14 @@ impl<'a> Working<'a> {
                 Consequence::Condition { which, rounds } => {
                     let rounds = self.reckon_or(fight, rounds, id, f64::MAX).ceil().min(limits::ROUNDS.into()) as u16;
                     traits::give(fight, now, self.source, id, *which, rounds);
+                }
+                Consequence::Drain(levels) => {
+                    let levels = self.reckon(fight, levels, id) as u8;
+                    traits::drain(fight, now, self.source, id, levels);
+                }
+                Consequence::Scars(points) => {
+                    let points = self.reckon(fight, points, id) as i32;
+                    damage::scar(fight, id, points);
                 }
                 Consequence::Ends(which) => traits::take_away(fight, now, id, *which),
             }

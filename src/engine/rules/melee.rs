@@ -3,67 +3,16 @@
 use std::hint::select_unpredictable;
 
 use super::pools::{Errand, Pool, Query, unfitness};
-use super::{corridor, damage, declaration, movement};
+use super::room::{has_room, needs_room, take_room, take_room_at};
+use super::{corridor, damage, declaration};
 use crate::dice::{Dice, Purpose, Slot};
 use crate::engine::compile::{Needs, Weapon};
-use crate::engine::log::{Event, NoBlow};
-use crate::engine::state::{Figure, REACH, Routine, Row, is_within};
-use crate::engine::timing::{Tick, TimingKey};
-use crate::engine::{Act, Approach, Encounter, Fight, Id, Inches, Intent, Status, View, tactics};
-use crate::rules::Activity;
-use crate::scenario::{Aim, Scenario};
+use crate::engine::log::Event;
+use crate::engine::state::{Figure, REACH, Routine, is_within};
+use crate::engine::timing::TimingKey;
+use crate::engine::{Approach, Fight, Id, Intent, Status, View};
+use crate::scenario::Aim;
 use crate::sides::Side;
-use crate::tables::Size;
-
-/// The room around any figure. An attacker takes up a share of it.
-pub const ROOM: u8 = 24;
-
-/// The share that an attacker takes, from how many of its size fit round the target (DMG 69).
-#[inline]
-pub fn share(attacker: Size, target: Size) -> u8 {
-    const fn of(fit: [u8; 3]) -> [u8; 3] {
-        [ROOM / fit[0], ROOM / fit[1], ROOM / fit[2]]
-    }
-    const SHARES: [[u8; 3]; 3] = [of([6, 4, 2]), of([8, 6, 4]), of([12, 8, 6])];
-    SHARES[target as usize - 1][attacker as usize - 1]
-}
-
-/// Whether a side has more strikers than could fit round one of its foes.
-pub fn can_crowd(scenario: &Scenario) -> bool {
-    Side::BOTH.into_iter().any(|side| {
-        let smallest =
-            scenario.on_side(side.other()).map(|foe| foe.size).min_by_key(|&size| size as u8).unwrap_or(Size::Large);
-        let strikers = scenario.on_side(side).filter(|one| {
-            one.melee.is_some()
-                || one.magic.iter().flat_map(|magic| &magic.delivery).any(|own| own.is_a_hostile_touch())
-        });
-        strikers.map(|one| one.count * usize::from(share(one.size, smallest))).sum::<usize>() > ROOM.into()
-    })
-}
-
-/// Room is only taken where there can be a crowd, so elsewhere there is always some.
-#[inline]
-pub fn has_room(attacker: Size, foe: &Figure) -> bool {
-    foe.turn.crowding + share(attacker, foe.size) <= ROOM
-}
-
-/// Takes a place round a foe, if there is one. `is_limited` is false where there can be no crowd.
-#[inline(always)]
-fn take_room(foe: &mut Figure, attacker: Size, is_limited: bool) -> bool {
-    let taken = foe.turn.crowding + share(attacker, foe.size) * u8::from(is_limited);
-    foe.turn.crowding = if taken <= ROOM { taken } else { foe.turn.crowding };
-    taken <= ROOM
-}
-
-/// A pole arm that reaches over a friend takes no room.
-fn needs_room(view: View, id: Id) -> bool {
-    view.encounter.needs.has(Needs::CROWD) && !corridor::strikes_from_behind(view, id)
-}
-
-fn take_room_at(fight: &mut Fight<impl Dice>, id: Id, target: Id) -> bool {
-    let (size, is_limited) = (fight.state[id].size, needs_room(fight.view(), id));
-    take_room(&mut fight.state[target], size, is_limited)
-}
 
 /// The key for striking at a target: a fighter sweeps the weak in place of his usual routines (PHB 25).
 #[inline(always)]
@@ -289,7 +238,7 @@ pub fn tell_of_a_choice(was_a_choice: bool, fight: &mut Fight<impl Dice>, actor:
 
 /// What, besides its place, decides whom a figure can strike.
 #[inline(always)]
-fn detail(view: View, id: Id) -> u64 {
+pub(super) fn detail(view: View, id: Id) -> u64 {
     let figure = &view.state[id];
     let is_choosy = view.troop(id).melee.as_ref().is_some_and(|weapon| weapon.may_be_useless);
     let size = if view.encounter.needs.has(Needs::CROWD) { figure.size as u64 } else { 0 };
@@ -314,7 +263,7 @@ fn gather_chosen_places(pool: &mut Pool, view: View, id: Id, aim: Aim, quarry: O
 
 /// Nobody strikes at what its weapon cannot hurt, while there is any foe that it can.
 #[inline]
-fn worth_striking(view: View, id: Id) -> impl Fn(Id) -> bool {
+pub(super) fn worth_striking(view: View, id: Id) -> impl Fn(Id) -> bool {
     let foes = &view.state.lines[view.state[id].side.other()];
     let is_choosy =
         |weapon: &&Weapon| weapon.may_be_useless && foes.iter().any(|&foe| damage::can_hurt(view, weapon, foe));
@@ -336,17 +285,11 @@ fn join(figures: &mut [Figure], id: Id, target: Id, contact: u8, are_linked: boo
     if are_linked {
         figure.turn.joined = figure.turn.joined.min(contact);
         let foe = &mut figures[usize::from(target)];
+        let is_first = !foe.conduct.key.engaged() | (contact <= foe.turn.joined);
+        foe.turn.assailant = select_unpredictable(is_first, id, foe.turn.assailant);
         foe.conduct.key = foe.conduct.key.with_engaged(true);
-        foe.turn.assailant = id;
         foe.turn.joined = foe.turn.joined.min(contact);
     }
-}
-
-/// Whom one who is set upon strikes back at: its assailant, unless that one is behind a friend.
-pub fn foe_to_answer(view: View, id: Id) -> Option<Id> {
-    let (state, assailant) = (view.state, view.state[id].turn.assailant);
-    let others = state.active(state[assailant].side).iter().copied().filter(|&foe| state.gap(id, foe) <= REACH);
-    std::iter::once(assailant).chain(others).find(|&foe| corridor::allows(view, id, foe))
 }
 
 /// One whose blow runs on from last round stays with its foe, if it can.
@@ -364,102 +307,6 @@ pub fn keep_place(fight: &mut Fight<impl Dice>, id: Id, aim: Aim) {
     }
 }
 
-/// Each who found no place in reach makes for the nearest foe who has room. Failing one that it
-/// could get to this round, it finishes the helpless; failing that too, it waits behind.
-#[inline(never)]
-pub fn look_further(fight: &mut Fight<impl Dice>) {
-    // Those who stand together see the same.
-    let mut last = None;
-    for nth in 0..fight.scratch.unplaced.len() {
-        let seeker = fight.scratch.unplaced[nth];
-        let (id, figure) = (seeker.id, &fight.state[seeker.id]);
-        let holds = matches!(seeker.approach, Approach::Hold | Approach::Set);
-        if holds && fight.state.helpless.is_empty() {
-            fight.scratch.movement.hold_ground(seeker);
-            continue;
-        }
-        let viewpoint = Some((figure.place.at, figure.size, figure.side)).filter(|_| seeker.is_plain);
-        let (goal, gap, has_room) = match last {
-            Some((known, seen)) if Some(known) == viewpoint => seen,
-            _ => nearest_foe(fight.view(), &seeker),
-        };
-        last = viewpoint.map(|viewpoint| (viewpoint, (goal, gap, has_room)));
-        if !fight.state.helpless.is_empty() {
-            let is_better = has_room && !holds && gap > REACH && movement::could_charge_home(fight.view(), id, gap);
-            if !is_better && finish_the_helpless(fight, id) {
-                continue;
-            }
-        }
-        let figure = &mut fight.state[id];
-        figure.conduct.target = goal;
-        if gap > REACH && !holds {
-            let may_charge = has_room && figure.turn.row != Row::Back;
-            movement::set_off(
-                fight,
-                Seeker { approach: if may_charge { seeker.approach } else { Approach::Close }, ..seeker },
-                gap,
-            );
-        } else if !holds && may_leave_the_line(fight.encounter, figure) {
-            fight.scratch.waiting.push(id);
-            fight.tell(|_| Event::StrikesNoBlow { actor: id, why: NoBlow::NoRoom });
-        } else {
-            figure.turn.behind = !holds;
-            fight.scratch.movement.hold_ground(seeker);
-        }
-    }
-    fight.scratch.unplaced.clear();
-}
-
-/// Whether one who has been waiting behind still has foes in reach, and no room at any.
-#[inline]
-pub fn must_wait(view: View, id: Id) -> bool {
-    let (state, figure) = (view.state, &view.state[id]);
-    let foes = || state.active(figure.side.other()).iter().map(|&foe| &state[foe]);
-    state.helpless.is_empty()
-        && !foes().any(|foe| has_room(figure.size, foe))
-        && foes().any(|foe| is_within(foe.place.at, REACH, figure.place.at))
-}
-
-/// In a corridor the rows are formed afresh each round, so nobody leaves the line there.
-#[inline]
-fn may_leave_the_line(encounter: &Encounter, figure: &Figure) -> bool {
-    let is_left_alone = figure.turn.crowding == 0 && !figure.conduct.key.engaged();
-    figure.conduct.standing.is_some() && is_left_alone && !encounter.needs.has(Needs::CORRIDOR)
-}
-
-/// The nearest foe who has room, or else the nearest of all; how far off it is; and whether it has room.
-#[inline]
-fn nearest_foe(view: View, &Seeker { id, quarry, is_plain, .. }: &Seeker) -> (Id, Inches, bool) {
-    let (state, figure) = (view.state, &view.state[id]);
-    let is_worth_it = (!is_plain).then(|| worth_striking(view, id));
-    let is_wanted = |foe: Id| {
-        is_worth_it.as_ref().is_none_or(|is_worth_it| {
-            quarry.map_or_else(|| is_worth_it(foe), |troop| state[foe].troop == troop)
-                && !corridor::is_screened(view, figure.place.at, foe)
-        })
-    };
-    let mut nearest = (u64::MAX, id);
-    for &foe in state.active(figure.side.other()) {
-        let is_open = has_room(figure.size, &state[foe]) & is_wanted(foe);
-        let remoteness = u64::from(!is_open) << u32::BITS | u64::from(state[foe].place.at.abs_diff(figure.place.at));
-        nearest = select_unpredictable(remoteness < nearest.0, (remoteness, foe), nearest);
-    }
-    (nearest.1, nearest.0 as Inches, nearest.0 >> u32::BITS == 0)
-}
-
-#[inline(never)]
-fn finish_the_helpless(fight: &mut Fight<impl Dice>, id: Id) -> bool {
-    let Some(target) = find_the_helpless(fight, id, Tick::NEVER).filter(|&foe| take_room_at(fight, id, foe)) else {
-        return false;
-    };
-    engage(fight, id, target, 0);
-    if fight.state[id].conduct.key.activity() == Activity::Blow {
-        rekey(fight, id);
-        fight.scratch.acting.push(id);
-    }
-    true
-}
-
 /// A fighter's sweep depends on the foe that he has come to strike at.
 #[inline]
 pub fn rekey(fight: &mut Fight<impl Dice>, id: Id) {
@@ -468,76 +315,4 @@ pub fn rekey(fight: &mut Fight<impl Dice>, id: Id) {
         let key = blow_key(fight.view(), id, weapon, conduct.target);
         fight.state[id].conduct.key = conduct.key.with_routines(key.routines()).with_sweep(key.sweep());
     }
-}
-
-/// A foe in reach who was helpless before `tick`, and has room.
-fn find_the_helpless(fight: &mut Fight<impl Dice>, id: Id, tick: Tick) -> Option<Id> {
-    if fight.state.helpless.is_empty() {
-        return None;
-    }
-    let view = View { encounter: fight.encounter, state: &fight.state };
-    let figure = &view.state[id];
-    let is_at_hand = |&foe: &Id| {
-        let other = &view.state[foe];
-        other.side != figure.side
-            && !other.stands_at(tick)
-            && view.state.gap(id, foe) <= REACH
-            && (figure.turn.placed || has_room(figure.size, other))
-            && corridor::allows(view, id, foe)
-            && view.troop(id).melee.as_ref().is_some_and(|weapon| damage::can_hurt(view, weapon, foe))
-    };
-    let mut at_hand = view.state.helpless.iter().copied().filter(is_at_hand);
-    let count = Some(at_hand.clone().count() as u32).filter(|&count| count > 0)?;
-    let slot = Slot::new(view.state.beat, Purpose::Target, id, figure.turn.rolls.into());
-    let drawn = at_hand.nth(fight.dice.pick(slot, count) as usize);
-    fight.state[id].turn.next_roll();
-    drawn
-}
-
-/// Another foe for a blow whose target fell, or was stopped short, at an earlier moment.
-#[inline(never)]
-pub fn other_foe(fight: &mut Fight<impl Dice>, act: &Act) -> Option<Id> {
-    let view = View { encounter: fight.encounter, state: &fight.state };
-    let (id, state, figure) = (act.actor, view.state, &view.state[act.actor]);
-    let (scene, reach) = (movement::scene_if_any(view, act), corridor::reach(view, id));
-    let (place, in_a_corridor) = (figure.place_in(scene), view.encounter.needs.has(Needs::CORRIDOR));
-    let is_open = |foe: Id| {
-        let other = &state[foe];
-        let is_there =
-            other.stands_at(act.tick) & !other.turn.sheltered & is_within(other.place_in(scene), reach, place);
-        is_there & (!in_a_corridor || corridor::allows(view, id, foe))
-    };
-    // The rest of its attacks follow the first one that was turned aside.
-    let last = figure.conduct.target;
-    if last != act.target && state[last].side != figure.side && is_open(last) {
-        return Some(last);
-    }
-    let aim = view.troop(id).orders.aim(tactics::orders_round(view));
-    let sweeps = figure.conduct.key.sweep();
-    let query = || Query {
-        tick: act.tick,
-        detail: (detail(view, id) << 1 | u64::from(sweeps)) << 8 | scene.unwrap_or(0) as u64,
-        ..Query::new(Errand::OtherFoe, figure.side, place, reach, aim)
-    };
-    let (active, waiting) = state.lines[figure.side.other()].split_at(state.sides[figure.side.other()].active);
-    let pool = fight.pools.get(active.len(), query, |pool| {
-        let is_worth_it = worth_striking(view, id);
-        for foes in [active, waiting] {
-            pool.fill_with_fittest(foes, |foe| {
-                unfitness(
-                    is_open(foe) & is_worth_it(foe),
-                    [sweeps && !view.troop(foe).is_swept, state[foe].turn.behind],
-                )
-            });
-            if !pool.is_empty() {
-                break;
-            }
-        }
-        pool.prefer_aimed_at(view, aim);
-    });
-    let Some((target, _)) = pool.draw(&mut fight.dice, Slot::new(state.beat, Purpose::Redirect, id, act.nth())) else {
-        return find_the_helpless(fight, id, act.tick);
-    };
-    fight.state[id].conduct.target = target;
-    Some(target)
 }

@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use super::attack::{self, Edge};
 use super::defence::Exposure;
 use super::pools::{Errand, Pool, Query, unfitness};
-use super::{damage, declaration, melee, movement};
+use super::{damage, declaration, melee, movement, scenes};
 use crate::dice::{Dice, Purpose, Slot};
 use crate::engine::log::{self, Event};
 use crate::engine::state::{Figure, REACH, is_within};
@@ -138,7 +138,7 @@ pub fn put_up_bow(fight: &mut Fight<impl Dice>, id: Id, was_in_hand: bool) {
 #[inline(never)]
 pub fn shot(fight: &mut Fight<impl Dice>, act: &Act) {
     let (id, troop, rules) = (act.actor, fight.troop(act.actor), &fight.encounter.rules.options.missiles);
-    let scene = movement::scene_if_any(fight.view(), act);
+    let scene = scenes::scene_if_any(fight.view(), act);
     let Some((weapon, aimed)) = troop.missile.as_ref().zip(mark(fight, act, scene)) else { return };
     let is_risky = !rules.aimed_into_melee && !is_clear(&fight.state[aimed], id, scene);
     if is_risky && !is_willing(fight.view(), id, aimed) {

@@ -3,14 +3,15 @@
 
 use std::hint::select_unpredictable;
 
-use super::corridor;
 use super::melee::{self, Seeker};
+use super::scenes::{moves_by_turns, turn_to_move};
+use super::{corridor, room};
 use crate::dice::Dice;
 use crate::engine::compile::Needs;
 use crate::engine::log::{Event, Move, NoBlow};
 use crate::engine::state::{Figure, REACH};
-use crate::engine::timing::{self, Case, Segment, Tick};
-use crate::engine::{Act, ActKind, Approach, Fight, Id, Inches, View};
+use crate::engine::timing::{self, Case, Tick};
+use crate::engine::{ActKind, Approach, Fight, Id, Inches, View};
 use crate::rules::Activity;
 use crate::scenario::Aim;
 use crate::sides::{BySide, Side};
@@ -117,17 +118,6 @@ pub fn move_up(fight: &mut Fight<impl Dice>, id: Id, within: Inches) {
         let seeker = Seeker { id, approach: Approach::Close, aim: Aim::Random, quarry: None, is_plain: false };
         add(fight, seeker, fight.troop(id).walk, Some(within));
     }
-}
-
-fn moves_by_turns(view: View) -> bool {
-    let options = &view.encounter.rules.options;
-    options.movement.by_turns && (view.state.round > 0 || options.surprise.whole_round)
-}
-
-/// 1 if its side moves first, as both do on a tie, and else 2.
-fn turn_to_move(view: View, id: Id) -> i32 {
-    let (own, foe) = (view.state.die(id), view.state.die(view.state[id].conduct.target));
-    1 + i32::from(view.encounter.rules.options.initiative.beats(foe, own))
 }
 
 /// Plays out the movement that was declared, and settles which blows arrive.
@@ -254,7 +244,7 @@ fn look_ahead(view: View, mover: &mut Mover, strides: &[Inches]) -> Option<Ahead
             let other = &state[foe];
             let gap = mover.way * (other.place.at - figure.place.at);
             let is_open =
-                (!needs_room | melee::has_room(figure.size, other)) & quarry.is_none_or(|troop| other.troop == troop);
+                (!needs_room | room::has_room(figure.size, other)) & quarry.is_none_or(|troop| other.troop == troop);
             let stops = (gap >= least)
                 & (is_open | (in_a_corridor && corridor::is_beyond_a_barrier(view, figure.place.at, foe)));
             let gap = select_unpredictable(stops, gap, Inches::MAX);
@@ -397,66 +387,6 @@ fn tell_of(view: View, mover: &Mover, span: Span) -> Event {
         contact: Some(mover.contact).filter(|&contact| contact > 0),
         gap: view.state.gap(mover.seeker.id, towards),
     })
-}
-
-/// The act's [`scene`], if anyone moves this round.
-#[inline]
-pub fn scene_if_any(view: View, act: &Act) -> Option<i32> {
-    view.state.moved.then(|| scene(view, act).clamp(0, 11))
-}
-
-/// The segment at whose start everyone stands where an act finds them.
-pub fn scene(view: View, act: &Act) -> i32 {
-    let own = scene_by_its_segment(view, act);
-    if act.moved_until > 0 { own.max(i32::from(act.moved_until) + 1) } else { own }
-}
-
-#[inline]
-fn scene_by_its_segment(view: View, act: &Act) -> i32 {
-    const BEFORE_MOVING: i32 = 0;
-    const AFTER_MOVING: i32 = 11;
-    let key = view.state[act.actor].conduct.key;
-    match (act.kind, act.segment) {
-        (ActKind::Interval, _) => AFTER_MOVING,
-        (ActKind::Flight, _) => BEFORE_MOVING,
-        (ActKind::Morale, _) if moves_by_turns(view) => turn_to_move(view, act.actor),
-        _ if moves_by_turns(view) => 1 + turn_to_move(view, act.actor).max(key.contact().into()),
-        (ActKind::Blow, _) if view.state.round == 0 => AFTER_MOVING,
-        (_, _) if view.state.round == 0 => BEFORE_MOVING,
-        (ActKind::Blow, Segment::NONE)
-            if view.encounter.rules.options.movement.strike_after_closing || key.charge() =>
-        {
-            AFTER_MOVING
-        }
-        // With no segment to go by, a first attack comes before anyone moves, and the rest after.
-        (ActKind::Blow, Segment::NONE) => BEFORE_MOVING,
-        (ActKind::Shot, Segment::NONE) if act.pass == 1 => BEFORE_MOVING,
-        (_, Segment::NONE) => AFTER_MOVING,
-        // A blow may find those who arrive in its own segment.
-        (ActKind::Blow, segment) => segment.rounded_up().max(key.contact().into()) + 1,
-        (_, segment) => segment.rounded_up(),
-    }
-}
-
-/// One who is felled, slept or held moves no further.
-#[inline]
-pub fn halt(fight: &mut Fight<impl Dice>, id: Id, now: &Act) {
-    if fight.state[id].turn.moves == 0 {
-        return;
-    }
-    let scene = scene(fight.view(), now);
-    let figure = &mut fight.state[id];
-    let short_by = figure.place.at - figure.place_at(scene);
-    if short_by != 0 {
-        figure.place.at -= short_by;
-        figure.turn.moves -= short_by;
-        figure.place.charging = false;
-        fight.tell(|view| Event::Halts {
-            actor: id,
-            at: view.state[id].place.at,
-            after_segment: (scene - 1).max(0) as u8,
-        });
-    }
 }
 
 /// Those who wish to spend what is left of the round in backing towards their own side, once they

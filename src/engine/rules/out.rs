@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::{attack, casting, movement};
+use super::{attack, casting, scenes};
 use crate::dice::Dice;
 use crate::engine::log::Event;
 use crate::engine::state::Vitals;
@@ -52,7 +52,7 @@ pub fn update(fight: &mut Fight<impl Dice>, id: Id, now: &Act) {
         fight.tell(|_| Event::Becomes { figure: id, status: is });
     }
     if !can_act {
-        movement::halt(fight, id, now);
+        scenes::halt(fight, id, now);
         if is_busy {
             casting::interrupt(fight, id, now.tick);
         }

@@ -4,7 +4,7 @@ use super::attack::{self, Edge, Odds};
 use super::damage::Ledger;
 use super::out;
 use crate::dice::{Dice, Purpose, Slot};
-use crate::engine::{Act, ActKind, Encounter, Fight, View};
+use crate::engine::{Act, ActKind, Encounter, Fight, Status, View};
 
 /// Past this many pairs of attack and victim, a table would cost more than it saved.
 const MOST_PAIRS: usize = 1 << 12;
@@ -70,7 +70,8 @@ fn strike<D: Dice>(fight: &mut Fight<D>, nth: &mut usize) -> (Option<Act>, usize
             & attacker.conduct.is_ordinary
             & victim.conduct.is_ordinary
             & !(attacker.place.charging | victim.place.charging)
-            & (victim.vitals.stops_at >= act.tick);
+            & (victim.vitals.stops_at >= act.tick)
+            & (victim.vitals.status == Status::Standing);
         let pair = (usize::from(act.part) * troops + usize::from(attacker.troop)) * troops + usize::from(victim.troop);
         let (true, Some(Some(odds))) = (is_plain, table.get(pair)) else { return (Some(*act), felled) };
         let (_, points) = odds.throw(dice, Slot::new(beat, Purpose::Attack, act.actor, act.nth()));

@@ -20,6 +20,13 @@ pub fn end_round(fight: &mut Fight<impl Dice>) {
     if !fight.state.lingering.is_empty() {
         effects::linger(fight, &Act::interval(end.before()));
     }
+    if let most @ 1.. = fight.encounter.traits.most_rounds_hurt {
+        for figure in fight.state.figures.iter_mut().filter(|figure| !figure.modifiers.triggers.is_empty()) {
+            let vitals = &mut figure.vitals;
+            vitals.rounds_hurt +=
+                u8::from((vitals.hp < vitals.full_hp || vitals.rounds_hurt > 0) && vitals.rounds_hurt < most);
+        }
+    }
     traits::fire_for_all(fight, Trigger::EndOfRound);
     if needs.has(Needs::MORALE) && !needs.has(Needs::TIMED_MORALE) {
         morale::check(fight, &Side::BOTH, &Act::interval(end));

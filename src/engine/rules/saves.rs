@@ -11,7 +11,11 @@ use crate::tables::SaveKind;
 pub fn save(fight: &mut Fight<impl Dice>, id: Id, column: SaveKind, kinds: Kinds, bonus: i32) -> bool {
     let bonus = bonus + i32::from(traits::against(fight.view(), id, kinds).saves);
     // A natural 1 always fails.
-    let needed = (fight.troop(id).saves[column as usize] - bonus).max(2);
+    let needed = match fight.state[id].vitals.levels_lost {
+        0 => fight.troop(id).saves[column as usize],
+        lost => fight.encounter.combatant(id).save(column, lost),
+    };
+    let needed = (needed - bonus).max(2);
     let nth = fight.state[id].turn.next_roll();
     let check = fight.dice.d20(fight.slot(Purpose::Save, id, nth), needed);
     fight.tell(|_| Event::Save { figure: id, needed, check });

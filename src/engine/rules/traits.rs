@@ -30,26 +30,49 @@ fn in_force<'e>(
     all.flat_map(|id| traits[id].parts.iter().map(move |part| (id, part)))
 }
 
-/// What a figure's traits come to against some kinds of foe or attack, or with `None` against all.
-pub fn fold(encounter: &Encounter, troop: &Troop, conditions: u64, against: Option<Kinds>) -> Modifiers {
-    in_force(encounter, troop, conditions).fold(Modifiers::NONE, |all, (_, part)| {
-        all.and(match against {
-            Some(kinds) if part.holds_against(kinds) => part.modifiers,
+/// What a figure's traits come to against some kinds and with an attack of others, or with `None` always.
+pub fn fold(
+    encounter: &Encounter,
+    troop: &Troop,
+    conditions: u64,
+    levels_lost: u8,
+    kinds: Option<[Kinds; 2]>,
+) -> Modifiers {
+    let worse_base = troop.worse_bases.get(usize::from(levels_lost)).copied().unwrap_or(0);
+    in_force(encounter, troop, conditions).fold(Modifiers { worse_base, ..Modifiers::NONE }, |all, (_, part)| {
+        all.and(match kinds {
+            Some([theirs, own]) if part.holds_against(theirs) && part.holds_wielding(own) => part.modifiers,
             None if !part.varies() => part.modifiers,
             _ => Modifiers { varies: true, triggers: part.modifiers.triggers, ..Modifiers::NONE },
         })
     })
 }
 
-/// A figure's modifiers against a foe, an attack or an effect of these kinds.
+/// A figure's modifiers against an attack or an effect of these kinds.
 #[inline(always)]
 pub fn against(view: View, id: Id, kinds: Kinds) -> Modifiers {
+    attacking(view, id, kinds, Kinds::default())
+}
+
+/// A figure's modifiers against a foe of some kinds, with an attack of others.
+#[inline(always)]
+pub fn attacking(view: View, id: Id, foe: Kinds, attack: Kinds) -> Modifiers {
     let figure = &view.state[id];
     if figure.modifiers.varies {
-        fold(view.encounter, view.troop(id), figure.conditions, Some(kinds))
+        fold(view.encounter, view.troop(id), figure.conditions, figure.vitals.levels_lost, Some([foe, attack]))
     } else {
         figure.modifiers
     }
+}
+
+/// The best of a figure's percent chances to resist an effect from a source of this level.
+pub fn resistance(view: View, id: Id, kinds: Kinds, level: u8) -> i32 {
+    let parts = in_force(view.encounter, view.troop(id), view.state[id].conditions);
+    parts
+        .filter(|(_, part)| part.holds_against(kinds))
+        .map(|(_, part)| part.resistance.against_level(level))
+        .max()
+        .unwrap_or(0)
 }
 
 /// What sets a trait off.
@@ -61,12 +84,14 @@ pub struct Cause<'a> {
     pub damage: i32,
     /// What the attack or effect counts as, where the trait's owner is its victim.
     pub kinds: Kinds,
+    /// The face of the d20, if the attack was rolled.
+    pub roll: i32,
 }
 
 impl<'a> Cause<'a> {
     #[inline]
     pub fn new(act: &'a Act, foe: Id, damage: i32) -> Self {
-        Self { act, foe, damage, kinds: Kinds::default() }
+        Self { act, foe, damage, kinds: Kinds::default(), roll: 0 }
     }
 
     #[inline]
@@ -146,6 +171,8 @@ pub fn begin_fight(fight: &mut Fight<impl Dice>) {
 #[derive(Default)]
 pub struct Changes {
     due: Vec<(Id, TraitId, bool)>,
+    /// Who loses how many levels, and to whom.
+    drains: Vec<(Id, u8, Id)>,
     made_at: Option<Tick>,
     chain: u8,
 }
@@ -160,7 +187,7 @@ impl Changes {
 /// Brings in the changes made at earlier moments.
 #[inline(always)]
 pub fn reach_moment(fight: &mut Fight<impl Dice>, tick: Tick) {
-    if fight.scratch.changes.made_at.is_some_and(|made_at| made_at < tick) {
+    while fight.scratch.changes.made_at.is_some_and(|made_at| made_at < tick) {
         bring_in_changes(fight);
     }
 }
@@ -175,7 +202,7 @@ fn bring_in_changes(fight: &mut Fight<impl Dice>) {
         let (bit, troop, figure) = (fight.encounter.traits[which].bit, fight.troop(id), &mut fight.state[id]);
         let had_it = figure.conditions & bit != 0;
         figure.conditions = if is_given { figure.conditions | bit } else { figure.conditions & !bit };
-        figure.modifiers = fold(fight.encounter, troop, figure.conditions, None);
+        figure.modifiers = fold(fight.encounter, troop, figure.conditions, figure.vitals.levels_lost, None);
         figure.conduct.reconsider();
         if !is_given {
             figure.vitals.incapacity = figure.modifiers.incapacity;
@@ -187,11 +214,19 @@ fn bring_in_changes(fight: &mut Fight<impl Dice>) {
         }
     }
     fight.scratch.changes.due = due;
+    for (id, levels, source) in std::mem::take(&mut fight.scratch.changes.drains) {
+        super::drain::lose_levels(fight, &now, id, levels, source);
+    }
     fight.pools.forget();
 }
 
 fn change(fight: &mut Fight<impl Dice>, now: &Act, id: Id, which: TraitId, is_given: bool) {
     fight.scratch.changes.due.push((id, which, is_given));
+    fight.scratch.changes.made_at = Some(now.tick);
+}
+
+pub fn drain(fight: &mut Fight<impl Dice>, now: &Act, source: Id, id: Id, levels: u8) {
+    fight.scratch.changes.drains.push((id, levels, source));
     fight.scratch.changes.made_at = Some(now.tick);
 }
 

@@ -2,7 +2,7 @@
 
 use super::effects::{self, Working};
 use super::traits::{self, Cause};
-use super::{area, casting, movement};
+use super::{area, casting, scenes};
 use crate::dice::{Dice, Purpose};
 use crate::engine::compile::Castable;
 use crate::engine::log::Event;
@@ -26,7 +26,7 @@ pub fn deliver(fight: &mut Fight<impl Dice>, act: &Act, castable: &Castable) {
     let mut working = Working::new(fight, *effect, act.actor, act, None);
     let mut victims = std::mem::take(&mut fight.scratch.victims);
     victims.clear();
-    let scene = movement::scene_if_any(fight.view(), act);
+    let scene = scenes::scene_if_any(fight.view(), act);
     let found = match delivery.on {
         Recipient::Caster => {
             victims.push(act.actor);

@@ -47,6 +47,11 @@ pub struct Vitals {
     pub status: Status,
     pub incapacity: Incapacity,
     pub deserted: bool,
+    pub levels_lost: u8,
+    /// The rounds that have ended since its first wound, where a formula asks.
+    pub rounds_hurt: u8,
+    /// Hit points that cannot be healed.
+    pub scars: u16,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -173,7 +178,7 @@ pub struct Turn {
     pub crowding: u8,
     /// The segment in which it came into melee: 0 if it began there, or [`Turn::APART`].
     pub joined: u8,
-    /// The last to strike at it, if its timing key says that it is engaged.
+    /// One of the first to come at it, if its timing key says that it is engaged.
     pub assailant: Id,
     pub parrying: bool,
     pub backstabs: bool,
@@ -275,7 +280,18 @@ impl Figure {
             conduct,
             turn: _,
         } = self;
-        let Vitals { hp: _, full_hp: _, out_at: _, stops_at, status: _, incapacity: _, deserted: _ } = vitals;
+        let Vitals {
+            hp: _,
+            full_hp: _,
+            out_at: _,
+            stops_at,
+            status: _,
+            incapacity: _,
+            deserted: _,
+            levels_lost,
+            rounds_hurt: _,
+            scars: _,
+        } = vitals;
         let Place { at: _, may_charge_from: _, charging } = place;
         let Magic { casting, spent: _, first_spell: _, threatened: _, has_surged: _, has_failed_to_turn: _ } = magic;
         let Conduct {
@@ -293,6 +309,6 @@ impl Figure {
         let is_under_way = *charging || casting.is_some() || *spilled || *delay > 0;
         Needs::of_modifiers(modifiers)
             | Needs::UNDER_WAY.when(is_under_way)
-            | Needs::CONDITIONS.when(*stops_at != Tick::NEVER)
+            | Needs::CONDITIONS.when(*stops_at != Tick::NEVER || *levels_lost > 0)
     }
 }

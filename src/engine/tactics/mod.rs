@@ -68,6 +68,7 @@ pub enum Reason {
     HeedlessOfFriends,
     NoClearShot,
     OutOfBowshot,
+    TooCloseToThrow,
     WeaponInHand,
     StaysBack,
     NobodyElseWill,
@@ -210,6 +211,9 @@ fn shoot_or_strike(view: View, id: Id) -> Declaration {
     let Some(missile) = troop.missile.as_ref().filter(|_| !figure.conduct.drew_weapon) else {
         return strike(view, id, None, Reason::WeaponInHand);
     };
+    if troop.needs_room_to_shoot && troop.melee.is_some() && view.state.gap(id, nearest_foe(view, id)) <= REACH {
+        return strike(view, id, None, Reason::TooCloseToThrow).standing(false);
+    }
     let can_hurt = |foe| damage::can_hurt(view, missile, foe);
     if troop.melee.is_none() {
         return shoot(Reason::OnlyAMissile).standing(true);

@@ -238,7 +238,8 @@ impl Prospect {
                     prospect.by_condition =
                         fails * lasts * severity(&encounter.scenario.traits[*which].modifiers(), fights);
                 }
-                Consequence::Ends(_) => prospect.by_damage += fails * SLIGHT,
+                Consequence::Drain(levels) => prospect.by_damage += fails * extremes(levels)[0] / prospect.hit_dice,
+                Consequence::Ends(_) | Consequence::Scars(_) => prospect.by_damage += fails * SLIGHT,
             }
         }
         prospect

@@ -11,10 +11,10 @@ use crate::limits;
 pub enum ActKind {
     Blow = 0,
     Shot,
-    Turning,
     Flight,
-    /// Magic goes off, at foes or at friends.
+    /// Magic goes off at foes; and `Help`, at friends.
     Harm = 4,
+    Turning,
     Help = 8,
     Morale,
     Parley = 12,

@@ -102,7 +102,7 @@ impl TimingKey {
 
     #[inline]
     pub fn with_pace(self, modifiers: &crate::scenario::Modifiers) -> Self {
-        self.with_hasted(modifiers.hasted).with_slowed(modifiers.slowed)
+        self.with_hasted(modifiers.hasted).with_slowed(modifiers.slowed | modifiers.strikes_last)
     }
 
     #[inline]

@@ -96,7 +96,7 @@ fn mark_arrivals(state: &mut State) {
         if act.tick != acts[state.order[first] as usize].tick {
             first = nth;
         }
-        let contact = state.figures[usize::from(act.actor)].conduct.key.contact();
+        let contact = state.figures[usize::from(act.actor)].conduct.key.contact().max(act.moved_until);
         if act.kind == ActKind::Blow && contact > arrived {
             arrived = contact;
             state.order[first..nth].iter().for_each(|&at| acts[at as usize].moved_until = arrived);

@@ -7,6 +7,7 @@ use crate::dice::Dice;
 use crate::engine::compile::Needs;
 use crate::engine::log::{Event, NoBlow};
 use crate::engine::memo::same;
+use crate::engine::rules::other_foes;
 use crate::engine::rules::{casting, melee};
 use crate::engine::state::{Casting, Fate};
 use crate::engine::{Fight, Id, tactics};
@@ -118,7 +119,7 @@ fn schedule_with_care(fight: &mut Fight<impl Dice>, actor: Id) {
         fight.state[actor].conduct.drew_weapon = true;
         fight.tell(|_| Event::ChangesWeapons { actor });
         let ready = free + i32::from(options.attacks.changing_weapons);
-        let foe = melee::foe_to_answer(fight.view(), actor);
+        let foe = other_foes::foe_to_answer(fight.view(), actor);
         foe.into_iter().for_each(|foe| follow_with_a_blow(fight, actor, foe, turn.joined, ready, Some(1)));
     }
 }
@@ -159,7 +160,7 @@ fn schedule_magic(fight: &mut Fight<impl Dice>, act: Act, starts: Segment) {
         }
         fight.state[actor].magic.casting = None;
         fight.tell(|_| Event::HoldsSpell { actor, reached_by: turn.assailant });
-        let foe = melee::foe_to_answer(fight.view(), actor);
+        let foe = other_foes::foe_to_answer(fight.view(), actor);
         return foe.into_iter().for_each(|foe| follow_with_a_blow(fight, actor, foe, turn.joined, 0, None));
     }
     let magic = &mut fight.state[actor].magic;
@@ -197,7 +198,9 @@ fn follow_with_a_blow(
     }
     for at in plan.acts() {
         match fight.timings.acts[at] {
-            act if act.kind == ActKind::Blow => fight.state.acts.push(Act { actor, target, ..act }),
+            act if act.kind == ActKind::Blow => {
+                fight.state.acts.push(Act { actor, target, moved_until: contact, ..act })
+            }
             _ => fight.tell(|_| Event::StrikesNoBlow { actor, why: NoBlow::NoTime }),
         }
     }

@@ -83,6 +83,7 @@ pub fn choice(encounter: &Encounter, id: Id, Declaration { intent, reason, .. }:
         Reason::KeepsClear => "keeping clear of a friend's spell",
         Reason::FriendOutOfReach => "a friend who needs a cure is out of reach",
         Reason::FairChance => "there is a fair chance of it",
+        Reason::TooCloseToThrow => "a foe is too close to throw at",
         Reason::FallingBack => "falling back after a failed morale check",
         Reason::CannotHurt => "no foe can be hurt by that weapon",
         Reason::Unarmed => "nothing to fight with",

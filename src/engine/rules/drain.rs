@@ -1,0 +1,33 @@
+//! Energy drain: levels go with their hit points, attacks, saves and spells (DMG 119).
+
+use super::damage;
+use super::traits::{self, Cause};
+use crate::dice::Dice;
+use crate::engine::log::Event;
+use crate::engine::{Act, Fight, Id, Status};
+use crate::scenario::Item;
+
+/// Each level takes an even share of the hit points that the figure began with, and the last all that are left.
+pub fn lose_levels(fight: &mut Fight<impl Dice>, now: &Act, id: Id, levels: u8, source: Id) {
+    let (encounter, troop) = (fight.encounter, fight.troop(id));
+    let (had, figure) = (encounter.combatant(id).level.max(1), &mut fight.state[id]);
+    let before = figure.vitals.levels_lost;
+    let lost = before.saturating_add(levels).min(had);
+    if lost == before || figure.vitals.status == Status::Slain {
+        return;
+    }
+    let share = |levels: u8| figure.vitals.full_hp * i32::from(levels) / i32::from(had);
+    let points = if lost == had { figure.vitals.hp } else { share(lost) - share(before) };
+    figure.vitals.levels_lost = lost;
+    figure.modifiers = traits::fold(encounter, troop, figure.conditions, lost, None);
+    figure.conduct.reconsider();
+    // A spell of level n takes a caster of level 2n - 1.
+    for (magic, nth) in encounter.combatant(id).magic.iter().zip(0..) {
+        let is_beyond_it =
+            magic.item == Item::Spell && 2 * magic.spell_level > magic.caster_level.saturating_sub(lost) + 1;
+        figure.magic.spent |= u32::from(is_beyond_it) << nth;
+    }
+    fight.tell(|_| Event::Drained { figure: id, levels: lost - before, left: had - lost });
+    damage::scar(fight, id, points);
+    damage::apply(fight, id, Cause::new(now, source, points));
+}

@@ -1,0 +1,183 @@
+//! The events that are told in a line of their own.
+
+use super::{Narrator, feet};
+use crate::engine::Id;
+use crate::engine::log::{Event, Miss, MoraleResult};
+use crate::names::counted;
+use crate::tables::Reaction;
+
+impl Narrator<'_> {
+    /// The events that are each a line to themselves.
+    pub(super) fn remark(&self, event: &Event) -> Option<String> {
+        let (encounter, name) = (self.encounter, |id: Id| self.names.spoken(id));
+        let (scenario, options) = (&encounter.scenario, &encounter.rules.options);
+        let hit = |is_hit: bool| if is_hit { "a hit" } else { "a miss" };
+        Some(match *event {
+            Event::Round { .. }
+            | Event::Positions(_)
+            | Event::Declares { .. }
+            | Event::Initiative(_)
+            | Event::Moves(_)
+            | Event::Halts { .. }
+            | Event::StrikesNoBlow { .. }
+            | Event::Acts { .. }
+            | Event::Damage { .. }
+            | Event::RoundEnds
+            | Event::Becomes { .. } => return None,
+            Event::HitPoints { troop, roll, ref points } => {
+                let points: Vec<String> = points.iter().map(i32::to_string).collect();
+                format!("Hit points for {} ({roll}): {}.", scenario.combatants[troop].name, points.join(", "))
+            }
+            Event::Surprise { rolls, caught } => {
+                let cost = |lost| {
+                    if options.surprise.whole_round { "a whole round".to_owned() } else { counted(lost, "segment") }
+                };
+                let verdict = caught.map_or("neither side gains".to_owned(), |(side, lost)| {
+                    format!("it costs {} {}", scenario.sides[side], cost(lost))
+                });
+                format!(
+                    "Surprise: {} {}, {} {}; {verdict}.",
+                    scenario.sides.0[0], rolls.0[0], scenario.sides.0[1], rolls.0[1]
+                )
+            }
+            Event::QuickToRecover { troop, segments } => {
+                format!(
+                    "Dexterity makes that {} for {}.",
+                    counted(segments, "segment"),
+                    scenario.combatants[troop].name
+                )
+            }
+            Event::PicksAtRandom { actor, target } => format!("{} picks {} at random.", name(actor), name(target)),
+            Event::RollsOnset { actor, magic, roll, segments } => {
+                format!("{}'s {} takes {segments} segments (a roll of {roll}).", name(actor), self.magic(actor, magic))
+            }
+            Event::Reloads { actor } => format!("{} reloads.", name(actor)),
+            Event::GetsReady { actor } => format!("{} gets ready.", name(actor)),
+            Event::RollsForTiming { actor, sides, face } => {
+                format!("{} rolls {face} on a d{sides} for timing.", name(actor))
+            }
+            Event::MovesBack { actor, by, from_segment } => {
+                format!("{} moves back {} feet, from segment {from_segment}.", name(actor), feet(by))
+            }
+            Event::ChangesWeapons { actor } => format!("{} is caught in melee, and changes weapons.", name(actor)),
+            Event::LosesAction { actor, activity, clause } => {
+                let clause = &encounter.rules.timing.clauses[usize::from(clause)];
+                let why = if clause.skip { &clause.why } else { "it would fall after segment 10" };
+                format!("{} loses a {}: {why}.", name(actor), activity.name())
+            }
+            Event::RunsOn { actor, activity } => {
+                format!("{}'s {} runs on into the next round.", name(actor), activity.name())
+            }
+            Event::KeepsCasting { actor, magic, segments_left } => {
+                format!(
+                    "{} goes on with {}: {} to go.",
+                    name(actor),
+                    self.magic(actor, magic),
+                    counted(segments_left, "segment")
+                )
+            }
+            Event::HoldsSpell { actor, reached_by } => {
+                format!("{} is reached by {}, and holds the spell.", name(actor), name(reached_by))
+            }
+            Event::NoFreeAttack { actor, target } => {
+                format!("{} has recovered, and {} gets no free attack.", name(target), name(actor))
+            }
+            Event::Backstabs { to_hit, times } => {
+                format!("A backstab: {to_hit:+} to hit, and {times} times the damage.")
+            }
+            Event::HoldsFire { actor, target } => {
+                format!("{} holds a shot: {} is now in melee with a friend.", name(actor), name(target))
+            }
+            Event::Strays { target } => format!("The shot goes into the melee, and flies at {}.", name(target)),
+            Event::AtRange { inches, to_hit } => format!("At {} feet the range costs {}.", feet(inches), -to_hit),
+            Event::PartingBlow { actor, target } => {
+                format!("{} has a free blow at {}'s back.", name(actor), name(target))
+            }
+            Event::AttackRoll { needed, check, .. } => {
+                format!("Needs {needed} and rolls {}: {}.", check.face, hit(check.made))
+            }
+            Event::HitsTheHelpless { target } => format!("{} is helpless, so no roll is needed: a hit.", name(target)),
+            Event::TouchRoll { target, needed, check } => {
+                format!("Needs {needed} to touch {} and rolls {}: {}.", name(target), check.face, hit(check.made))
+            }
+            Event::Save { figure, needed, check } => {
+                format!(
+                    "{} needs {needed} to save and rolls {}: {}.",
+                    name(figure),
+                    check.face,
+                    if check.made { "saves" } else { "fails" }
+                )
+            }
+            Event::Unharmed { figure } => format!("{} is proof against it.", name(figure)),
+            Event::Healed { figure, left: left @ 1.. } => format!("{} is healed, and has {left}.", name(figure)),
+            Event::Healed { figure, .. } => format!("{} is healed, but not enough.", name(figure)),
+            Event::RollsPoints { roll, points } => format!("{roll} comes to {points}."),
+            Event::Lingers { victim, source, roll } => {
+                format!("As the round ends, {}'s work goes on harming {}: {roll}.", name(source), name(victim))
+            }
+            Event::Turns { kind, turning, check, number } => {
+                let roll = if turning.needed > 1 {
+                    format!("needs {} and rolls {}", turning.needed, check.face)
+                } else {
+                    "needs no roll".to_owned()
+                };
+                let fate = if turning.destroys { "destroyed" } else { "turned" };
+                let result = if check.made {
+                    format!("{} makes it up to {number} {fate}", turning.number)
+                } else {
+                    "a failure, and the last try".to_owned()
+                };
+                format!("Against a {} it {roll}: {result}.", kind.name)
+            }
+            Event::Resists { figure, percent, roll } => {
+                format!(
+                    "{} resists {percent}% of the time, and rolls {roll}: {}.",
+                    name(figure),
+                    if roll <= percent { "no effect" } else { "it gets through" }
+                )
+            }
+            Event::Drained { figure, levels, left } => {
+                format!("{} loses {}, and has {left}.", name(figure), crate::names::counted(levels, "level"))
+            }
+            Event::CannotTurn => "There is no foe that it can turn.".to_owned(),
+            Event::Misses(Miss::OutOfRange) => "No foe who is still in the fight is within its range.".to_owned(),
+            Event::Misses(Miss::FriendsInTheWay) => {
+                "It goes off wide: wherever it caught a foe, it would catch a friend or its caster.".to_owned()
+            }
+            Event::Misses(Miss::AffectsNobody) => "It affects nobody.".to_owned(),
+            Event::Triggers { owner, which } => {
+                format!("{}'s {} comes into play.", name(owner), self.trait_name(which))
+            }
+            Event::Gains { figure, condition } => format!("{} is {}.", name(figure), self.trait_name(condition)),
+            Event::Sheds { figure, condition } => {
+                format!("{} is no longer {}.", name(figure), self.trait_name(condition))
+            }
+            Event::RollsToKeepSpell { caster, face } => format!("{} rolls {face} to keep the spell.", name(caster)),
+            Event::KeepsSpell { caster } => format!("{} keeps the spell.", name(caster)),
+            Event::LosesSpell { caster, magic } => format!("{} loses {}.", name(caster), self.magic(caster, magic)),
+            Event::Morale { ref members, check, roll, added, score, result } => {
+                let result = match result {
+                    MoraleResult::Holds => "it holds",
+                    MoraleResult::FightingWithdrawal => "a fighting withdrawal",
+                    MoraleResult::Retreat => "a retreat",
+                    MoraleResult::Panic => "flight in panic",
+                    MoraleResult::Surrender => "surrender",
+                };
+                let (who, why) = (self.names.several(members), &options.morale.checks[check].why);
+                format!("Morale of {who} ({why}): {roll}{added:+} against {score}, so {result}.")
+            }
+            Event::Flees { actor } => format!("{} flees.", name(actor)),
+            Event::CannotParley { actor } => format!("{} cannot parley without the initiative.", name(actor)),
+            Event::Parleys { speaker, roll, added, band } => {
+                let reaction = &Reaction::bands()[band];
+                let ends = if reaction.ends_fight { " The fight is off." } else { "" };
+                format!(
+                    "{} parleys and rolls {roll}{added:+}: the answer is {}.{ends}",
+                    name(speaker),
+                    reaction.name.replace('_', " ")
+                )
+            }
+            Event::Stalemate => "Nobody left can harm anybody: the fight would never end.".to_owned(),
+        })
+    }
+}

@@ -1,0 +1,165 @@
+//! Traits with blanks, such as "regenerates {n} hp a round". Each is made into a trait of its own for
+//! every way in which its blanks are filled.
+
+use std::sync::LazyLock;
+
+use super::fields;
+use super::wording::{Filled, Wording};
+use crate::error::{Place, Source};
+use crate::formula::{Facts, NoDice, Scope};
+use crate::input::{self, Findings, Node, Reader, Table, Value};
+use crate::names;
+
+/// The longest run of a stat block's phrases that is tried as one ability.
+const LONGEST_RUN: usize = 12;
+
+/// Every `[[trait]]` table of one name, with its blanks unfilled.
+#[derive(Clone, Debug)]
+pub struct Ability {
+    pub name: String,
+    wordings: Vec<Wording>,
+    kinds: Vec<String>,
+    pub tables: Vec<(Table, Place)>,
+}
+
+static BUILT_IN: LazyLock<Vec<Ability>> = LazyLock::new(|| {
+    let text = include_str!("../../data/abilities.toml").to_owned();
+    let file =
+        input::parse(Source { name: "the built-in abilities".to_owned(), text }).expect("the abilities are sound");
+    let findings = Findings::default();
+    let tables = super::traits::by_name(&Reader::new(&file, &Place::Nowhere, fields::SCENARIO, &findings));
+    let abilities = tables.iter().map(|(name, tables)| Ability::new(name, tables, &findings)).collect();
+    findings.finish().expect("the abilities are sound");
+    abilities
+});
+
+impl Ability {
+    pub fn built_in() -> &'static [Self] {
+        &BUILT_IN
+    }
+
+    /// Whether these tables need filling in for each who has them.
+    pub(super) fn is_one(tables: &[(&Table, &Place)]) -> bool {
+        let keys = tables.iter().flat_map(|(table, _)| &table.0);
+        keys.into_iter().any(|entry| entry.is("says") || entry.is("gives") || entry.node.to_string().contains('{'))
+    }
+
+    pub(super) fn new(name: &str, tables: &[(&Table, &Place)], findings: &Findings) -> Self {
+        let (mut wordings, mut kinds) = (vec![Wording::new(name)], Vec::new());
+        for &(table, place) in tables {
+            let own = Reader::new(table, place, fields::TRAIT, findings);
+            let texts = |field| own.items(field).iter().filter_map(|node| own.text_of(field, node)).collect::<Vec<_>>();
+            wordings.extend(texts("says").iter().map(|text| Wording::new(text)));
+            kinds.extend(texts("one_of").iter().map(|kind| kind.to_lowercase()));
+        }
+        let tables = tables.iter().map(|&(table, place)| (table.clone(), place.clone())).collect();
+        Self { name: name.to_owned(), wordings, kinds, tables }
+    }
+
+    /// The first of some abilities that the text words, and what it gives for the blanks.
+    pub fn find<'a>(among: impl IntoIterator<Item = &'a Self>, text: &str) -> Option<(&'a Self, Filled)> {
+        let typed = Wording::new(text);
+        let read = |own: &Self| own.wordings.iter().find_map(|wording| wording.read(&typed, &own.kinds));
+        among.into_iter().find_map(|own| Some((own, read(own)?)))
+    }
+
+    /// Parts a stat block's list of abilities into those that can be read, and the rest.
+    pub fn sort_out(text: &str) -> [Vec<String>; 2] {
+        let phrases: Vec<&str> = text.split([',', ';']).map(str::trim).collect();
+        let ([mut known, mut unknown], mut rest) = ([Vec::new(), Vec::new()], &phrases[..]);
+        while !rest.is_empty() {
+            let is_whole = |text: &String| {
+                let has_its_figures = |(own, filled): (&Self, Filled)| {
+                    own.fill(&filled, &|_| Some("1".to_owned()), &mut Vec::new()).is_ok()
+                };
+                Self::find(Self::built_in(), text).is_some_and(has_its_figures)
+            };
+            let mut runs = (1..=rest.len().min(LONGEST_RUN)).rev().map(|length| (length, rest[..length].join(", ")));
+            let found = runs.find(|(_, text)| is_whole(text));
+            let (length, text) = found.clone().unwrap_or((1, rest[0].to_owned()));
+            (if found.is_some() { &mut known } else { &mut unknown }).push(text);
+            rest = &rest[length..];
+        }
+        [known, unknown]
+    }
+
+    pub fn in_a_line(&self) -> String {
+        super::traits::in_a_line(self.tables.iter().map(|(table, _)| table))
+    }
+
+    pub fn to_toml(&self) -> String {
+        super::traits::to_toml(self.tables.iter().map(|(table, _)| table))
+    }
+
+    /// Its name, once `{kinds}` is filled.
+    pub(super) fn name_with(&self, filled: &Filled) -> String {
+        let kinds: Vec<&String> = filled.iter().filter(|(name, _)| name == "kinds").map(|(_, kind)| kind).collect();
+        self.name.replace("{kinds}", &names::listed(&kinds, "and"))
+    }
+
+    /// Its tables with every blank filled: by the wording, by `assumes`, or by one of its owner's
+    /// figures. The assumptions that are worth a note go to `assumed`. Fails with a blank that is left.
+    pub(super) fn fill(
+        &self,
+        filled: &Filled,
+        figure: &dyn Fn(&str) -> Option<String>,
+        assumed: &mut Filled,
+    ) -> Result<Vec<Table>, String> {
+        let assumption =
+            |name: &str| self.tables.iter().find_map(|(table, _)| table.get("assumes")?.table()?.scalar(name));
+        let mut values = |name: &str| {
+            let given: Vec<String> =
+                filled.iter().filter(|(own, _)| own == name).map(|(_, value)| value.clone()).collect();
+            if !given.is_empty() {
+                return Some(given);
+            }
+            let value = assumption(name).inspect(|value| assumed.push((name.to_owned(), value.clone())));
+            Some(vec![value.or_else(|| figure(name).filter(|_| fields::OWNERS_FIGURES.contains(&name)))?])
+        };
+        let mut tables: Vec<Table> = self.tables.iter().map(|(table, _)| table.clone()).collect();
+        for table in &mut tables {
+            ["says", "one_of", "assumes", "name"].iter().for_each(|key| drop(table.remove(key)));
+            table.0.iter_mut().try_for_each(|entry| fill_node(&mut entry.node, &mut values))?;
+        }
+        Ok(tables)
+    }
+}
+
+fn fill_node(node: &mut Node, values: &mut impl FnMut(&str) -> Option<Vec<String>>) -> Result<(), String> {
+    match &mut node.value {
+        Value::List(items) => items.iter_mut().try_for_each(|item| fill_node(item, values))?,
+        Value::Table(table) => table.0.iter_mut().try_for_each(|entry| fill_node(&mut entry.node, values))?,
+        Value::Text(text) => {
+            let mut whole = String::new();
+            let mut rest = text.as_str();
+            while let Some((before, (name, after))) =
+                rest.split_once('{').and_then(|(before, rest)| Some((before, rest.split_once('}')?)))
+            {
+                let values = values(name).ok_or(name)?;
+                if values.len() > 1 {
+                    node.value = Value::List(values.iter().map(|value| Node::text(value, &node.place)).collect());
+                    return Ok(());
+                }
+                whole = whole + before + &values[0];
+                rest = after;
+            }
+            *text = whole + rest;
+        }
+        Value::Number(_) | Value::Switch(_) => {}
+    }
+    Ok(())
+}
+
+/// Works out each bonus that was written as a sum, now that its blanks are filled.
+pub(super) fn work_out_bonuses(table: &mut Table, name: &str, findings: &Findings) {
+    let is_a_bonus = |entry: &&mut input::Entry| {
+        ["to_hit", "damage_bonus", "to_be_hit", "saves"].iter().any(|field| entry.is(field))
+    };
+    for entry in table.0.iter_mut().filter(is_a_bonus) {
+        let sum = Scope::new(&[""; 0], false).compile(&format!("the {} of {name}", entry.key), &entry.node, findings);
+        if let Some(Ok(number)) = sum.map(|sum| sum.evaluate(Facts::alone(&[]), &mut NoDice)) {
+            // Adding 0 turns -0 into 0.
+            entry.node.value = Value::Number(number + 0.0);
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! What traits do merely by being there, and the occasions on which they act.
+
+use super::fields;
+use crate::input::Reader;
+use crate::tables::ArmourClass;
+
+/// The occasions on which a trait can act.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trigger {
+    Start,
+    Declaring,
+    Attacking,
+    Hitting,
+    BeingHit,
+    TakingDamage,
+    Falling,
+    EndOfRound,
+}
+
+impl Trigger {
+    #[rustfmt::skip]
+    pub(super) const ALL: [Self; fields::TRIGGERS.len()] = [
+        Self::Start, Self::Declaring, Self::Attacking, Self::Hitting, Self::BeingHit, Self::TakingDamage,
+        Self::Falling, Self::EndOfRound,
+    ];
+}
+
+/// A set of triggers, so that an unused one costs a single test.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Triggers(u8);
+
+const _: () = assert!(Trigger::ALL.len() <= u8::BITS as usize);
+
+impl Triggers {
+    #[inline]
+    pub fn has(self, trigger: Trigger) -> bool {
+        self.0 >> trigger as u8 & 1 == 1
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    #[inline]
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// How far a creature is kept from fighting, mildest first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Incapacity {
+    #[default]
+    None,
+    CannotAct,
+    Helpless,
+    Slain,
+}
+
+/// How much of an attack or effect gets through, most first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Takes {
+    #[default]
+    All,
+    Half,
+    Nothing,
+}
+
+/// What traits do merely by being there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Modifiers {
+    pub to_hit: i8,
+    pub damage: i8,
+    /// Added to its number on the attack matrix, for the levels that it has lost.
+    pub worse_base: i8,
+    /// Added to attack rolls against it. Only the largest opening counts (DMG 70); guards add up.
+    pub opening: i8,
+    pub guard: i8,
+    pub saves: i8,
+    pub best_ac: ArmourClass,
+    pub takes: Takes,
+    pub no_dexterity: bool,
+    pub hasted: bool,
+    pub slowed: bool,
+    pub strikes_last: bool,
+    pub unseen: bool,
+    pub cannot_cast: bool,
+    pub incapacity: Incapacity,
+    pub triggers: Triggers,
+    /// More may apply, against some kinds of foe or attack.
+    pub varies: bool,
+}
+
+impl Modifiers {
+    pub const NONE: Self = Self {
+        to_hit: 0,
+        damage: 0,
+        worse_base: 0,
+        opening: 0,
+        guard: 0,
+        saves: 0,
+        best_ac: ArmourClass(i8::MAX),
+        takes: Takes::All,
+        no_dexterity: false,
+        hasted: false,
+        slowed: false,
+        strikes_last: false,
+        unseen: false,
+        cannot_cast: false,
+        incapacity: Incapacity::None,
+        triggers: Triggers(0),
+        varies: false,
+    };
+
+    /// Whether an attack by or on its owner needs more than its numbers.
+    #[inline]
+    pub fn is_intricate(&self) -> bool {
+        self.varies | !self.triggers.is_empty() | (self.takes != Takes::All)
+    }
+
+    /// Both sets at once.
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            to_hit: self.to_hit.saturating_add(other.to_hit),
+            damage: self.damage.saturating_add(other.damage),
+            worse_base: self.worse_base.saturating_add(other.worse_base),
+            opening: self.opening.max(other.opening),
+            guard: self.guard.saturating_add(other.guard),
+            saves: self.saves.saturating_add(other.saves),
+            best_ac: self.best_ac.min(other.best_ac),
+            takes: self.takes.max(other.takes),
+            no_dexterity: self.no_dexterity | other.no_dexterity,
+            hasted: self.hasted | other.hasted,
+            slowed: self.slowed | other.slowed,
+            strikes_last: self.strikes_last | other.strikes_last,
+            unseen: self.unseen | other.unseen,
+            cannot_cast: self.cannot_cast | other.cannot_cast,
+            incapacity: self.incapacity.max(other.incapacity),
+            triggers: self.triggers.and(other.triggers),
+            varies: self.varies | other.varies,
+        }
+    }
+
+    pub(super) fn read(own: &Reader, trigger: Option<Trigger>) -> Self {
+        use Incapacity::{CannotAct, Helpless, Slain};
+        let bonus = |field| own.whole::<i8>(field).unwrap_or(0);
+        let pace = own.choice("pace", &[true, false]);
+        Self {
+            to_hit: bonus("to_hit"),
+            damage: bonus("damage_bonus"),
+            worse_base: 0,
+            opening: bonus("to_be_hit").max(0),
+            guard: -bonus("to_be_hit").min(0),
+            saves: bonus("saves"),
+            best_ac: own.whole("ac").map_or(Self::NONE.best_ac, ArmourClass),
+            takes: own.choice("takes", &[Takes::Half, Takes::Nothing]).unwrap_or_default(),
+            no_dexterity: own.is_on("no_dexterity"),
+            hasted: pace == Some(true),
+            slowed: pace == Some(false),
+            strikes_last: own.is_on("strikes_last"),
+            unseen: own.is_on("unseen"),
+            cannot_cast: own.is_on("cannot_cast"),
+            incapacity: own.choice("state", &[CannotAct, Helpless, Slain]).unwrap_or_default(),
+            triggers: Triggers(trigger.map_or(0, |trigger| 1 << trigger as u8)),
+            varies: false,
+        }
+    }
+}
+
+/// The percent chance that an effect fails outright.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Resistance {
+    None,
+    Flat(i32),
+    /// Against a caster of level 11.
+    ToMagic(i32),
+}
+
+impl Resistance {
+    pub fn against_level(self, level: u8) -> i32 {
+        match self {
+            Self::None => 0,
+            Self::Flat(percent) => percent,
+            Self::ToMagic(percent) => (percent + 5 * (11 - i32::from(level))).clamp(0, 100),
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Matching an ability as a stat block words it against a trait's `says`.
+
+/// Words that a wording may have or lack, and mean the same.
+const FILLERS: [&str; 14] = ["a", "an", "the", "of", "to", "by", "per", "and", "or", "on", "at", "from", "for", "each"];
+
+#[derive(Clone, Debug, PartialEq)]
+enum Token {
+    Word(String),
+    Number(String),
+    /// `2d6`, or the range `2-12`.
+    Dice(String),
+    /// A name in braces. After `1-`, it stands for the top of a range.
+    Blank {
+        name: String,
+        tops_a_range: bool,
+    },
+}
+
+/// An ability's words, without case, plurals or punctuation.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Wording(Vec<Token>);
+
+/// Each blank's name and what fills it. `{kinds}` is filled once for each word.
+pub type Filled = Vec<(String, String)>;
+
+fn singular(word: &str) -> &str {
+    word.strip_suffix('s').filter(|stem| stem.len() > 2).unwrap_or(word)
+}
+
+impl Wording {
+    pub fn new(text: &str) -> Self {
+        let text = text.to_lowercase().replace(['–', '−'], "-").replace(['\'', '’'], "").replace('½', "1/2");
+        let pieces = text.split(|c: char| !c.is_alphanumeric() && !"{}+-".contains(c));
+        let tokens = pieces.flat_map(|piece| {
+            let piece = piece.trim_matches('+');
+            let is_figures = |signs: &str| {
+                piece.contains(char::is_numeric) && piece.chars().all(|c| c.is_ascii_digit() || signs.contains(c))
+            };
+            match piece.split_once('{') {
+                Some((before, name)) => {
+                    vec![Token::Blank { name: name.trim_end_matches('}').to_owned(), tops_a_range: before == "1-" }]
+                }
+                None if piece.parse::<i32>().is_ok() => vec![Token::Number(piece.to_owned())],
+                None if is_figures("d+-") => vec![Token::Dice(piece.to_owned())],
+                None => {
+                    let words = piece.split(['-', '+']).filter(|word| !word.is_empty() && !FILLERS.contains(word));
+                    words.map(|word| Token::Word(singular(word).to_owned())).collect()
+                }
+            }
+        });
+        Self(tokens.collect())
+    }
+
+    /// What fills its blanks, if `typed` says all this and nothing more. `kinds` may fill `{kinds}`.
+    pub fn read(&self, typed: &Self, kinds: &[String]) -> Option<Filled> {
+        let (mut filled, mut typed) = (Filled::new(), typed.0.iter().peekable());
+        let kind_of = |token: &Token| kinds.iter().find(|kind| *token == Token::Word(singular(kind).to_owned()));
+        for wanted in &self.0 {
+            let token = typed.next()?;
+            let Token::Blank { name, tops_a_range } = wanted else {
+                (wanted == token).then_some(())?;
+                continue;
+            };
+            let value = match (name.as_str(), token) {
+                ("kinds", _) => kind_of(token)?,
+                (_, Token::Dice(range)) if *tops_a_range => range.strip_prefix("1-")?,
+                ("dice", Token::Dice(text) | Token::Number(text)) => text,
+                (_, Token::Number(text)) if !tops_a_range => text,
+                _ => return None,
+            };
+            filled.push((name.clone(), value.to_owned()));
+            while let Some(kind) = typed.peek().and_then(|token| kind_of(token)).filter(|_| name == "kinds") {
+                filled.push((name.clone(), kind.clone()));
+                typed.next();
+            }
+        }
+        (typed.next().is_none() && !self.0.is_empty()).then_some(filled)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(says: &str, typed: &str) -> Option<String> {
+        let filled = Wording::new(says).read(&Wording::new(typed), &["fire".to_owned(), "paralysis".to_owned()])?;
+        Some(filled.into_iter().map(|(_, value)| value).collect::<Vec<_>>().join(" "))
+    }
+
+    #[test]
+    fn case_plurals_and_small_words_do_not_matter() {
+        assert_eq!(read("regenerates {n} hp a round", "Regenerate 2 HP per round.").unwrap(), "2");
+        assert_eq!(read("{n} or better weapon to hit", "+2 or better weapons to hit").unwrap(), "2");
+        assert_eq!(read("poison (save at {m})", "poison, save –2").unwrap(), "-2");
+        assert_eq!(read("immune to {kinds}", "immune to paralysis and fire").unwrap(), "paralysis fire");
+        assert_eq!(read("surprises on 1-{n}", "surprise on 1–4").unwrap(), "4");
+        assert_eq!(read("hug for {dice}", "hugs for 2-12").unwrap(), "2-12");
+    }
+
+    #[test]
+    fn a_wording_that_says_more_is_not_taken_for_a_shorter_one() {
+        assert_eq!(read("poison", "poison gas"), None);
+        assert_eq!(read("immune to {kinds}", "immune to fire and steam"), None);
+        assert_eq!(read("surprises on 1-{n}", "surprises on 2-4"), None);
+    }
+}
