@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::formula::{Facts, NoDice};
 use crate::input::Note;
 use crate::names::{self, counted};
-use crate::scenario::{Aim, Combatant, HitPoints, Rounds, Scenario};
+use crate::scenario::{Aim, Combatant, HitPoints, Item, Rounds, Scenario};
 use crate::tables::Training;
 use crate::{Draft, Ruleset, Study};
 
@@ -130,6 +130,9 @@ fn describe(scenario: &Scenario, one: &Combatant, thac0: i32) -> Vec<String> {
         )
     }));
     lines.extend(one.magic.iter().map(|magic| {
+        if magic.item == Item::Breath {
+            return format!("  {}: one use", magic.name);
+        }
         let time = magic.time.map_or("its time is rolled".to_owned(), |time| counted(time, "segment"));
         let inches = magic
             .range

@@ -29,6 +29,7 @@ const KITS: &[&str] = &[
     "weapon = 'mace', traits = 'tough'",
     "monster = 'wight'",
     "monster = 'troll'",
+    "monster = 'young green dragon'",
     "monster = 'black bear'",
     "monster = 'zombie'",
     "monster = 'hill giant'",

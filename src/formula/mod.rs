@@ -124,6 +124,8 @@ impl Term {
 #[derive(Clone, Debug)]
 pub struct Formula {
     term: Arc<Term>,
+    /// Whether it uses any name of the target.
+    pub has_a_target: bool,
     pub text: String,
     pub place: Place,
 }

@@ -40,7 +40,8 @@ pub fn take(text: &str, draft: &mut Draft) -> String {
         let rest = others.unwrap_or(rest);
         let printed = &here[..here.len() - rest.len()];
         if printed.contains('/') {
-            let reading = format!("{class} {level} alone: a second class is not simulated");
+            let reading =
+                format!("{class} {level} alone: for the second class, write `class` and `level` with slashes");
             draft.read_as(printed, reading);
         }
         draft.set("class", class);
@@ -55,7 +56,7 @@ pub fn named(text: &str, draft: &mut Draft) -> Option<String> {
     let (class, rest) = class_name(text.trim())?;
     let is_whole = rest.is_empty() || other_classes(rest).is_empty();
     if is_whole && !rest.is_empty() {
-        let reading = format!("{class} alone: a second class is not simulated");
+        let reading = format!("{class} alone: for the second class, write `class` and `level` with slashes");
         draft.read_as(text, reading);
     }
     is_whole.then_some(class)

@@ -15,7 +15,7 @@ pub enum Column {
 }
 
 /// Columns that no stat block has, or that mean something narrower in a roster.
-const OWN: [(Column, &str); 29] = [
+const OWN: [(Column, &str); 36] = [
     (Column::Text("name"), "name,character,charactername,combatant,creature,npc,pc,who"),
     (Column::Text("side"), "side,team,faction,party"),
     (Column::Labelled(Label::Count), "no,#,num,n,howmany"),
@@ -31,6 +31,13 @@ const OWN: [(Column, &str); 29] = [
     (Column::Text("drink"), "drink,potion"),
     (Column::Text("action"), "action"),
     (Column::Text("target"), "target"),
+    (Column::Labelled(Label::Special), "traits,race"),
+    (Column::Flag("specialised"), "specialised,specialized"),
+    (Column::Flag("undead"), "undead"),
+    (Column::Flag("fearless"), "fearless"),
+    (Column::Flag("friendly_fire"), "friendlyfire"),
+    (Column::Text("turned_as"), "turnedas"),
+    (Column::Number("save_bonus"), "savebonus"),
     (Column::Flag("leader"), "leader"),
     (Column::Flag("iaijutsu"), "iaijutsu"),
     (Column::Number("loyalty"), "loyalty"),
@@ -58,7 +65,7 @@ impl Column {
         }
         let same = |spelling: &str| spelling.chars().filter(is_kept).eq(header.chars());
         match label::spellings().find(|(_, spelling)| same(spelling))?.0 {
-            Label::Ability(None) | Label::Save | Label::Special | Label::MagicResistance | Label::Other => None,
+            Label::Ability(None) | Label::Save | Label::Other => None,
             label => Some(Self::Labelled(label)),
         }
     }

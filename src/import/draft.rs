@@ -110,8 +110,8 @@ impl Draft {
     }
 
     /// Adds to `traits` those of a list of abilities that can be read. `whole` is the list with its label.
-    pub fn abilities(&mut self, list: &str, whole: &str) {
-        let [known, unknown] = Ability::sort_out(bare(list));
+    pub fn abilities(&mut self, list: &str, whole: &str, is_of_defences: bool) {
+        let [known, unknown] = Ability::sort_out(bare(list), is_of_defences);
         if known.is_empty() {
             return self.not_simulated(whole);
         }

@@ -3,7 +3,7 @@
 use super::attack::Attack;
 use super::draft::Draft;
 use super::label::Label;
-use super::text::{after_word, bare, brief, is_nil, signed, starts_with_digit};
+use super::text::{after_word, bare, brief, is_nil, number, signed, starts_with_digit};
 use super::{class, figure, head, health};
 use crate::names;
 
@@ -59,10 +59,16 @@ impl Reader {
             Label::Thac0 => figure::thac0(value, draft),
             Label::Morale => figure::morale(value, draft),
             Label::Size => figure::size(value, draft),
+            // Their initials stand for other things too.
+            Label::Ability(Some("con" | "wis"))
+                if !number(value).is_some_and(|(score, _)| (3..=18).contains(&score)) =>
+            {
+                return draft.not_simulated(whole);
+            }
             Label::Ability(Some(field)) => figure::ability(field, value, draft),
-            Label::Special => return draft.abilities(value, whole),
+            Label::Special | Label::Defences => return draft.abilities(value, whole, label == Label::Defences),
             Label::MagicResistance if names::same(value, "standard") => return,
-            Label::MagicResistance => return draft.abilities(&format!("magic resistance {value}"), whole),
+            Label::MagicResistance => return draft.abilities(&format!("magic resistance {value}"), whole, true),
             Label::Ability(None) | Label::Save | Label::Other => None,
         };
         match rest {

@@ -23,8 +23,9 @@ pub enum Label {
     Ability(Option<&'static str>),
     /// A saving throw, whose letters and classes are not the combatant's own.
     Save,
-    /// Special attacks and defences.
+    /// Special attacks, or abilities of any kind.
     Special,
+    Defences,
     MagicResistance,
     /// Anything else that stat blocks print, in free text.
     Other,
@@ -45,7 +46,7 @@ impl Label {
 
     /// Whether the value may run on in words of any kind.
     pub fn is_free_text(self) -> bool {
-        matches!(self, Self::Special | Self::MagicResistance | Self::Other | Self::Save)
+        matches!(self, Self::Special | Self::Defences | Self::MagicResistance | Self::Other | Self::Save)
     }
 
     /// The longest label with which the text starts, and the rest of the text.
@@ -72,7 +73,7 @@ fn after_spelling<'a>(text: &'a str, spelling: &str) -> Option<&'a str> {
     })
 }
 
-const SPELLINGS: [(Label, &str); 22] = [
+const SPELLINGS: [(Label, &str); 25] = [
     (Label::Name, "name"),
     (
         Label::Count,
@@ -102,13 +103,12 @@ const SPELLINGS: [(Label, &str); 22] = [
     (Label::Ability(Some("str")), "s,st,str,strength"),
     (Label::Ability(Some("dex")), "dx,dex,dexterity"),
     (Label::Ability(Some("cha")), "ch,cha,chr,charisma"),
-    (Label::Ability(None), "i,in,w,wi,wis,wisdom,c,co,cn,con,constitution,com,cms,comeliness"),
+    (Label::Ability(Some("con")), "c,co,cn,con,constitution"),
+    (Label::Ability(Some("wis")), "w,wi,wis,wisdom"),
+    (Label::Ability(None), "i,in,com,cms,comeliness"),
     (Label::Save, "sv,sav,save,saves,save as,saving throw,saving throws"),
-    (
-        Label::Special,
-        "sa,sd,sq,special,special attack,special attacks,special defense,special defenses,\
-         special defence,special defences,special abilities",
-    ),
+    (Label::Special, "sa,sq,special,special attack,special attacks,special abilities"),
+    (Label::Defences, "sd,special defense,special defenses,special defence,special defences"),
     (Label::MagicResistance, "mr,magic resistance"),
     (
         Label::Other,

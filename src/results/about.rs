@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::input::Note;
-use crate::scenario::{Item, Rounds};
+use crate::scenario::{Magic, Rounds};
 use crate::sides::Side;
 use crate::simulate::{DiceGrid, Focus, Method, Study};
 
@@ -66,7 +66,7 @@ impl About {
         let arms = study.arms(0)?;
         let scenario = &arms[0].encounter.scenario;
         // A caster against the first of his foes, or else the first of each side.
-        let caster = scenario.combatants.iter().find(|one| one.magic.iter().any(|magic| magic.item != Item::Potion));
+        let caster = scenario.combatants.iter().find(|one| one.magic.iter().any(Magic::is_cast));
         let rivals = Side::BOTH.map(|side| {
             caster.filter(|one| one.side == side).or(scenario.on_side(side).next()).map_or("", |one| &one.name)
         });

@@ -13,6 +13,9 @@ use crate::names;
 /// The longest run of a stat block's phrases that is tried as one ability.
 const LONGEST_RUN: usize = 12;
 
+const OPENS_A_LIST_OF_DEFENCES: [&str; 7] =
+    ["immune", "immunity", "unaffected", "impervious", "resistant", "against", "vs"];
+
 /// Every `[[trait]]` table of one name, with its blanks unfilled.
 #[derive(Clone, Debug)]
 pub struct Ability {
@@ -63,24 +66,28 @@ impl Ability {
         among.into_iter().find_map(|own| Some((own, read(own)?)))
     }
 
-    /// Parts a stat block's list of abilities into those that can be read, and the rest.
-    pub fn sort_out(text: &str) -> [Vec<String>; 2] {
+    /// Parts a stat block's list of abilities into those that can be read, and the rest. No attack is
+    /// read among defences, where "poison" is what it is proof against.
+    pub fn sort_out(text: &str, mut is_of_defences: bool) -> [Vec<String>; 2] {
         let phrases: Vec<&str> = text.split([',', ';']).map(str::trim).collect();
         let ([mut known, mut unknown], mut rest) = ([Vec::new(), Vec::new()], &phrases[..]);
         while !rest.is_empty() {
-            let is_whole = |text: &String| {
-                let has_its_figures = |(own, filled): (&Self, Filled)| {
-                    own.fill(&filled, &|_| Some("1".to_owned()), &mut Vec::new()).is_ok()
-                };
-                Self::find(Self::built_in(), text).is_some_and(has_its_figures)
+            let can_be_read = |(own, filled): (&Self, Filled)| {
+                let has_its_figures = own.fill(&filled, &|_| Some("1".to_owned()), &mut Vec::new()).is_ok();
+                has_its_figures && !(is_of_defences && own.is_an_attack())
             };
             let mut runs = (1..=rest.len().min(LONGEST_RUN)).rev().map(|length| (length, rest[..length].join(", ")));
-            let found = runs.find(|(_, text)| is_whole(text));
+            let found = runs.find(|(_, text)| Self::find(Self::built_in(), text).is_some_and(can_be_read));
             let (length, text) = found.clone().unwrap_or((1, rest[0].to_owned()));
+            is_of_defences |= names::words(&text).iter().any(|word| OPENS_A_LIST_OF_DEFENCES.contains(&word.as_str()));
             (if found.is_some() { &mut known } else { &mut unknown }).push(text);
             rest = &rest[length..];
         }
         [known, unknown]
+    }
+
+    fn is_an_attack(&self) -> bool {
+        self.tables.iter().any(|(table, _)| table.scalar("trigger").is_some_and(|trigger| trigger == "hitting"))
     }
 
     pub fn in_a_line(&self) -> String {
@@ -94,7 +101,10 @@ impl Ability {
     /// Its name, once `{kinds}` is filled.
     pub(super) fn name_with(&self, filled: &Filled) -> String {
         let kinds: Vec<&String> = filled.iter().filter(|(name, _)| name == "kinds").map(|(_, kind)| kind).collect();
-        self.name.replace("{kinds}", &names::listed(&kinds, "and"))
+        match names::listed(&kinds, "and") {
+            kinds if kinds.is_empty() || self.name.contains("{kinds}") => self.name.replace("{kinds}", &kinds),
+            kinds => format!("{} ({kinds})", self.name),
+        }
     }
 
     /// Its tables with every blank filled: by the wording, by `assumes`, or by one of its owner's

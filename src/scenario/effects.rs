@@ -18,7 +18,7 @@ vocabulary! {
         Level = "level", Victims = "victims", Hd = "hd", HdPlus = "hd_plus", Size = "size", Str = "str",
         Armour = "armour", Armed = "armed", Undead = "undead", Person = "person", Caster = "caster",
         Hp = "hp", FullHp = "full_hp", Damage = "damage", Attack = "attack", Blow = "blow", Shot = "shot",
-        Roll = "roll", RoundsHurt = "rounds_hurt",
+        Roll = "roll", RoundsHurt = "rounds_hurt", SourceHp = "source_hp",
     }
 }
 

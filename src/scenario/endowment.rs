@@ -19,28 +19,17 @@ impl Traits {
                 findings.add(node.place.fault("traits takes a list of names", "take out the inner brackets"));
                 continue;
             };
-            let own = self.read_one(&text, &node, Owner { table, level, daylight }, &had, findings);
+            let owner = Owner { table, level, daylight };
+            let own = self.names.find(&text).or_else(|| self.instance(&text, &node, owner, &had, findings));
+            let about = table.scalar("name").unwrap_or_default();
+            own.into_iter().flat_map(|own| self[own].notes()).for_each(|note| findings.note(&about, note));
             had.extend(own.filter(|own| !had.contains(own)));
         }
         had.sort_unstable();
         had
     }
 
-    /// `None` after a fault, or if the combatant has another of the same name already.
-    fn read_one(
-        &mut self,
-        text: &str,
-        node: &Node,
-        owner: Owner,
-        had: &[TraitId],
-        findings: &Findings,
-    ) -> Option<TraitId> {
-        let about = owner.table.scalar("name").unwrap_or_default();
-        let own = self.names.find(text).or_else(|| self.instance(text, node, owner, had, findings))?;
-        self[own].notes().for_each(|note| findings.note(&about, note));
-        Some(own)
-    }
-
+    /// Makes a trait from an ability. `None` after a fault, or if the combatant has another of the same name already.
     fn instance(
         &mut self,
         text: &str,
@@ -62,6 +51,7 @@ impl Traits {
         if let Some(own) = self.names.find(&name) {
             return Some(own);
         } else if had.iter().any(|&own| self[own].name == name) {
+            findings.note(&about, format!("has {name} already, so \"{text}\" is left out"));
             return None;
         }
         let mut assumed = Vec::new();

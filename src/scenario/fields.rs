@@ -82,6 +82,7 @@ pub const COMBATANT: &[Field] = &[
     Field::new("save_bonus", BONUS, "Added to all its saving throws"),
     Field::new("cast", Several(&Text), "A spell, or a list cast in order"),
     Field::new("spells", Several(&Text), "What it has memorised; each round it casts the one that should do most"),
+    Field::new("breath", Several(&Text), "A breath weapon, listed once for each use"),
     Field::new("casting_time", Several(&TIME), "Segments, in place of the spell's own"),
     Field::new("use", Text, "A wand, staff, rod or scroll"),
     Field::new("drink", Text, "A potion"),

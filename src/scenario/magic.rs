@@ -22,6 +22,8 @@ pub enum Item {
     Rod,
     Other,
     Potion,
+    /// A breath, which is not magic and cannot be spoiled.
+    Breath,
 }
 
 #[derive(Clone, Debug)]
@@ -52,10 +54,10 @@ struct Shelf<'a> {
 pub fn read(fields: &Reader, about: &str, callings: &[Calling], level: u8, spellbook: &Spellbook) -> Vec<Magic> {
     let shelf = Shelf { fields, callings, level, spellbook };
     let (spells, times) = (fields.items("cast"), fields.items("casting_time"));
-    let memorised = fields.items("spells");
-    if spells.len().max(times.len()) + memorised.len() > limits::SPELLS {
+    let (memorised, breaths) = (fields.items("spells"), fields.items("breath"));
+    if spells.len().max(times.len()) + memorised.len() + breaths.len() > limits::SPELLS {
         fields.fault(
-            if memorised.is_empty() { "cast" } else { "spells" },
+            ["spells", "breath"].into_iter().find(|field| fields.has(field)).unwrap_or("cast"),
             format!("the list is past the limit of {} spells", limits::SPELLS),
             "keep those that the fight could reach",
         );
@@ -85,6 +87,7 @@ pub fn read(fields: &Reader, about: &str, callings: &[Calling], level: u8, spell
         }
         magic.extend(spell.map(|spell| Magic { is_memorised: true, ..spell }));
     }
+    magic.extend(breaths.iter().filter_map(|node| shelf.breath(&fields.text_of("breath", node)?, node)));
     match fields.node("use") {
         Some(node) => magic.extend(fields.text("use").and_then(|text| shelf.device(&text, node, activation))),
         None if activation.is_some() && !fields.has("drink") => {
@@ -105,6 +108,13 @@ pub fn one_casting_time(versions: &[&Spell], place: &Place, how: &str) -> Result
     let times: Vec<String> = versions.iter().map(|spell| format!("{} {}", spell.class, time(spell))).collect();
     let cause = format!("the casting time of {} depends on the class: {}", versions[0].name, times.join(", "));
     Err(place.fault(cause, format!("give {how}, or write \"{}\"", versions[0].full_name())))
+}
+
+impl Magic {
+    /// Whether the spell metrics can follow it.
+    pub fn is_cast(&self) -> bool {
+        !matches!(self.item, Item::Potion | Item::Breath)
+    }
 }
 
 impl Shelf<'_> {
@@ -176,6 +186,15 @@ impl Shelf<'_> {
             ..self.unnamed(name, Item::Spell, Some(time))
         };
         Some(self.with_effect(magic, own, book))
+    }
+
+    fn breath(&self, text: &str, node: &Node) -> Option<Magic> {
+        let Some(own) = self.spellbook.find(text, None).filter(|own| own.delivery.is_some()) else {
+            let mend = "define its effect under [[spell]], or name a built-in one such as \"red dragon breath\"";
+            return self.refuse(node, format!("there is no breath called \"{text}\""), mend.to_owned());
+        };
+        let magic = Magic { is_memorised: true, ..self.unnamed(&own.name, Item::Breath, Some(0)) };
+        Some(self.with_effect(magic, Some(own), None))
     }
 
     fn potion(&self, text: &str, time: Option<u16>) -> Magic {

@@ -120,6 +120,7 @@ impl Modifiers {
     }
 
     /// Both sets at once.
+    #[inline]
     pub fn and(self, other: Self) -> Self {
         Self {
             to_hit: self.to_hit.saturating_add(other.to_hit),

@@ -35,6 +35,15 @@ pub fn expand(own: &Table, findings: &Findings) -> Table {
         }
     }
     let name = table.scalar("name").unwrap_or_default();
+    let namesake = Monster::find(&name).filter(|_| own.get("statblock").is_some() && own.get("monster").is_none());
+    if let Some(known) =
+        namesake.filter(|known| known.undead && own.get("undead").is_none() || !known.traits.is_empty())
+    {
+        notes.push(format!(
+            "has only what its stat block says: add monster = \"{}\" for the bestiary's abilities",
+            known.name
+        ));
+    }
     notes.into_iter().for_each(|note| findings.note(&name, note));
     table
 }
@@ -60,7 +69,7 @@ fn monster(text: &str, node: &Node, notes: &mut Vec<String>) -> Result<Table, Ve
         notes.push(format!("\"{text}\" is taken as a {}", monster.name));
     }
     if !monster.not_simulated.is_empty() {
-        notes.push(format!("not simulated: {}", monster.not_simulated));
+        notes.push(format!("not simulated: {} ({})", monster.not_simulated, monster.name));
     }
     let mut name = monster.name.clone();
     name[..1].make_ascii_uppercase();

@@ -198,8 +198,8 @@ impl TraitNames {
 }
 
 /// The kinds that creatures and attacks have without being given them, besides each plus.
-const STOCK_KINDS: [&str; 10] =
-    ["undead", "person", "weapon", "blow", "missile", "hurled", "magic", "silver", "edged", "blunt"];
+const STOCK_KINDS: [&str; 11] =
+    ["undead", "person", "weapon", "blow", "missile", "hurled", "magic", "breath", "silver", "edged", "blunt"];
 
 /// The built-in traits, and then a scenario's own.
 #[derive(Clone, Debug, Default)]

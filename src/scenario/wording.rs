@@ -9,10 +9,10 @@ enum Token {
     Number(String),
     /// `2d6`, or the range `2-12`.
     Dice(String),
-    /// A name in braces. After `1-`, it stands for the top of a range.
+    /// A name in braces, and what must come before the figure that fills it: a sign, or the `1-` of a range.
     Blank {
         name: String,
-        tops_a_range: bool,
+        after: String,
     },
 }
 
@@ -32,13 +32,13 @@ impl Wording {
         let text = text.to_lowercase().replace(['–', '−'], "-").replace(['\'', '’'], "").replace('½', "1/2");
         let pieces = text.split(|c: char| !c.is_alphanumeric() && !"{}+-".contains(c));
         let tokens = pieces.flat_map(|piece| {
-            let piece = piece.trim_matches('+');
+            let piece = if piece.starts_with("+{") { piece } else { piece.trim_matches('+') };
             let is_figures = |signs: &str| {
                 piece.contains(char::is_numeric) && piece.chars().all(|c| c.is_ascii_digit() || signs.contains(c))
             };
             match piece.split_once('{') {
                 Some((before, name)) => {
-                    vec![Token::Blank { name: name.trim_end_matches('}').to_owned(), tops_a_range: before == "1-" }]
+                    vec![Token::Blank { name: name.trim_end_matches('}').to_owned(), after: before.to_owned() }]
                 }
                 None if piece.parse::<i32>().is_ok() => vec![Token::Number(piece.to_owned())],
                 None if is_figures("d+-") => vec![Token::Dice(piece.to_owned())],
@@ -57,15 +57,17 @@ impl Wording {
         let kind_of = |token: &Token| kinds.iter().find(|kind| *token == Token::Word(singular(kind).to_owned()));
         for wanted in &self.0 {
             let token = typed.next()?;
-            let Token::Blank { name, tops_a_range } = wanted else {
+            let Token::Blank { name, after } = wanted else {
                 (wanted == token).then_some(())?;
                 continue;
             };
             let value = match (name.as_str(), token) {
                 ("kinds", _) => kind_of(token)?,
-                (_, Token::Dice(range)) if *tops_a_range => range.strip_prefix("1-")?,
-                ("dice", Token::Dice(text) | Token::Number(text)) => text,
-                (_, Token::Number(text)) if !tops_a_range => text,
+                (_, Token::Number(text)) if after == "+" => Some(text).filter(|text| !text.starts_with('-'))?,
+                (_, Token::Dice(text) | Token::Number(text)) if !after.is_empty() => {
+                    text.strip_prefix(after.as_str())?
+                }
+                ("dice", Token::Dice(text)) | (_, Token::Number(text)) => text,
                 _ => return None,
             };
             filled.push((name.clone(), value.to_owned()));
@@ -94,12 +96,14 @@ mod tests {
         assert_eq!(read("poison (save at {m})", "poison, save –2").unwrap(), "-2");
         assert_eq!(read("immune to {kinds}", "immune to paralysis and fire").unwrap(), "paralysis fire");
         assert_eq!(read("surprises on 1-{n}", "surprise on 1–4").unwrap(), "4");
+        assert_eq!(read("-{n} to hit", "-2 to hit").unwrap(), "2");
         assert_eq!(read("hug for {dice}", "hugs for 2-12").unwrap(), "2-12");
     }
 
     #[test]
     fn a_wording_that_says_more_is_not_taken_for_a_shorter_one() {
         assert_eq!(read("poison", "poison gas"), None);
+        assert_eq!([read("-{n} to hit", "+2 to hit"), read("+{n} to hit", "-2 to hit")], [None, None]);
         assert_eq!(read("immune to {kinds}", "immune to fire and steam"), None);
         assert_eq!(read("surprises on 1-{n}", "surprises on 2-4"), None);
     }

@@ -13,6 +13,7 @@ const AREA_CASTERS: &[&str] = &[
     "class = 'magic-user', level = 7, spells = ['fireball', 'lightning bolt', 'burning hands'], weapon = 'dagger'",
     "class = 'magic-user', level = 9, spells = ['web', 'stinking cloud', 'cone of cold', 'sleep']",
     "class = 'cleric', level = 9, spells = ['flame strike', 'hold person'], weapon = 'club'",
+    "monster = 'young red dragon'",
     "class = 'magic-user', level = 6, cast = ['fireball', 'fireball']",
 ];
 const FIGHTERS: &[&str] = &[

@@ -303,11 +303,17 @@ impl<'a> TroopBuilder<'a> {
             Item::Rod => (Activity::Device, devices.rod),
             Item::Other => (Activity::Device, 0),
             Item::Potion => (Activity::Potion, 0),
+            // Like turning, it goes by the dice and takes no time.
+            Item::Breath => (Activity::Turning, 0),
         };
         let time = if ruled_time > 0 && !magic.time_given { Some(ruled_time) } else { magic.time };
-        let usual_save = if activity == Activity::Device { SaveKind::Wand } else { SaveKind::Spell };
+        let (usual_save, kind) = match activity {
+            Activity::Device => (SaveKind::Wand, "magic"),
+            Activity::Turning => (SaveKind::Breath, "breath"),
+            _ => (SaveKind::Spell, "magic"),
+        };
         let effect = magic.delivery.as_ref().map(|delivery| {
-            let kinds = self.traits.words.kinds(delivery.effect.kinds.iter().map(String::as_str).chain(["magic"]));
+            let kinds = self.traits.words.kinds(delivery.effect.kinds.iter().map(String::as_str).chain([kind]));
             (delivery.clone(), self.effects.add(&magic.name, &delivery.effect, magic.caster_level, usual_save, kinds))
         });
         Castable {

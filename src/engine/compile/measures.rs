@@ -2,7 +2,7 @@
 
 use crate::engine::log::MoraleResult;
 use crate::engine::state::Figure;
-use crate::scenario::{Action, Combatant, HitPoints, Item, Role, Rounds, Scenario};
+use crate::scenario::{Action, Combatant, HitPoints, Magic, Role, Rounds, Scenario};
 use crate::sides::{BySide, Side};
 use crate::tables::Reaction;
 
@@ -194,9 +194,8 @@ impl Measures {
         measures.hp_left = measures.add(Metric::HpLeft, all_hp);
         measures.whole_hp = scenario.combatants.iter().map(whole_hp).collect();
         measures.damage = measures.add(Metric::Damage, troops().map(|(name, _)| (name, Scale::Mean)));
-        for (troop, caster) in troops()
-            .enumerate()
-            .filter(|&(troop, _)| scenario.combatants[troop].magic.iter().any(|magic| magic.item != Item::Potion))
+        for (troop, caster) in
+            troops().enumerate().filter(|&(troop, _)| scenario.combatants[troop].magic.iter().any(Magic::is_cast))
         {
             let [first, ..] = [Metric::SpellThreatened, Metric::SpellDisrupted, Metric::SpellCast]
                 .map(|metric| measures.add(metric, [caster]));

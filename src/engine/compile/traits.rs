@@ -68,6 +68,7 @@ impl Part {
         self.wielding.is_none_or(|wielding| wielding.meets(kinds))
     }
 
+    #[inline]
     pub fn varies(&self) -> bool {
         self.against.is_some() || self.wielding.is_some() || self.unless != Kinds::default()
     }
@@ -121,7 +122,9 @@ impl Traits {
         let effects = || reactions().map(|own| &own.effect).chain(magic().map(|own| &own.effect));
         let formulas = || effects().flat_map(|effect| effect.formulas()).chain(reactions().flat_map(|own| &own.when));
         let reads_wounds = formulas().any(|formula| {
-            [EffectFact::FullHp, EffectFact::RoundsHurt].iter().any(|&fact| formula.reads(fact as usize))
+            [EffectFact::FullHp, EffectFact::RoundsHurt, EffectFact::SourceHp]
+                .iter()
+                .any(|&fact| formula.reads(fact as usize))
         });
         let starts_unable = |one: &Combatant| {
             one.traits.iter().any(|&id| scenario.traits[id].modifiers().incapacity != Incapacity::None)

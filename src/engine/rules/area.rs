@@ -77,6 +77,9 @@ impl Area {
             for (near, far) in self.stretches(&seen, shot.range) {
                 let covered =
                     &seen[seen.partition_point(|own| own.depth < near)..seen.partition_point(|own| own.depth < far)];
+                if covered.iter().all(|own| own.is_friend) {
+                    continue;
+                }
                 let foes = || covered.iter().filter(|own| !own.is_friend && self.spans(view, own));
                 // Two in reach of each other cannot be parted by a burst.
                 let is_bound = |friend: &Sighting| foes().any(|foe| (foe.depth - friend.depth).abs() <= REACH);
@@ -116,14 +119,16 @@ impl Area {
             let distance = way * (state[id].place_in(shot.scene) - caster.place_in(shot.scene));
             Sighting { id, distance, depth: distance, across: 0, is_friend: state[id].side == caster.side }
         };
-        let everyone = || {
-            state.everyone().filter(is_present).chain(state.helpless.iter().copied().filter(is_helpless)).map(sighting)
-        };
-        if !everyone().any(|own| !own.is_friend && own.distance >= 0) {
+        if !state.lines[caster.side.other()].iter().any(|&foe| sighting(foe).distance >= 0) {
             return Vec::new();
         }
-        let mut seen: Vec<Sighting> =
-            everyone().filter(|own| own.distance <= self.farthest(shot.range) + REACH).collect();
+        let mut seen = Vec::with_capacity(state.figures.len());
+        for ids in [&state.lines.0[0], &state.lines.0[1]] {
+            seen.extend(ids.iter().copied().filter(is_present).map(sighting));
+        }
+        seen.extend(state.helpless.iter().copied().filter(is_helpless).map(sighting));
+        let farthest = self.farthest(shot.range) + REACH;
+        seen.retain(|own| own.distance <= farthest);
         seen.sort_by_key(|own| (own.distance, state[own.id].turn.row));
         if let Some(feet) = view.encounter.scenario.width {
             let (mut row, mut taken) = (Inches::MIN, 0);

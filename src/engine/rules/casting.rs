@@ -14,10 +14,10 @@ use crate::rules::{Activity, Exposure, KeepsFact, Spoiler};
 use crate::scenario::{Aim, Item};
 use crate::tables::SaveKind;
 
-/// Whether it has a spell, scroll or device still to use.
+/// Whether it has a spell, scroll, breath or device still to use.
 pub fn has_magic_left(view: View, id: Id) -> bool {
     let is_left = |(castable, nth): (&Castable, u32)| match castable.activity {
-        Activity::Spell => view.state[id].magic.spent >> nth & 1 == 0,
+        Activity::Spell | Activity::Turning => view.state[id].magic.spent >> nth & 1 == 0,
         activity => activity == Activity::Device,
     };
     view.troop(id).magic.iter().zip(0..).any(is_left)
@@ -215,7 +215,7 @@ pub fn interrupt(fight: &mut Fight<impl Dice>, id: Id, tick: Tick) {
 /// The spell is lost as if it had been cast.
 fn lose_spell(fight: &mut Fight<impl Dice>, id: Id) {
     let Some((casting, castable)) = under_way(fight.view(), id) else { return };
-    if castable.activity != Activity::Potion {
+    if matches!(castable.activity, Activity::Spell | Activity::Device) {
         crate::engine::record::record_lost_spell(fight, id);
     }
     fight.tell(|_| Event::LosesSpell { caster: id, magic: casting.magic });

@@ -189,13 +189,14 @@ pub fn with_declaration(view: View, id: Id, declaration: Declaration) -> Conduct
         _ => return conduct,
     };
     let is_plain = |weapon: &&Weapon| melee::is_plain(view, weapon, declaration.aim) && conduct.delay == 0;
-    let may = declaration.stands && view.encounter.takes_shortcuts;
-    if let Some(weapon) = weapon.as_ref().filter(|_| may).filter(is_plain) {
-        conduct.routine = routine;
-        conduct.is_ordinary = figure.modifiers == view.encounter.start[id].modifiers
-            && Needs::of_modifiers(&figure.modifiers) == Needs::NONE
-            && !figure.modifiers.is_intricate();
+    if let Some(weapon) = weapon.as_ref().filter(|_| declaration.stands).filter(is_plain) {
         conduct.key = melee::blow_key(view, id, weapon, id).with_engaged(figure.conduct.key.engaged());
+        if view.encounter.takes_shortcuts {
+            let (modifiers, at_first) = (&figure.modifiers, &view.encounter.start[id].modifiers);
+            conduct.routine = routine;
+            conduct.is_ordinary =
+                modifiers == at_first && Needs::of_modifiers(modifiers) == Needs::NONE && !modifiers.is_intricate();
+        }
     }
     conduct
 }

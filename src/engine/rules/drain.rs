@@ -19,7 +19,7 @@ pub fn lose_levels(fight: &mut Fight<impl Dice>, now: &Act, id: Id, levels: u8, 
     let share = |levels: u8| figure.vitals.full_hp * i32::from(levels) / i32::from(had);
     let points = if lost == had { figure.vitals.hp } else { share(lost) - share(before) };
     figure.vitals.levels_lost = lost;
-    figure.modifiers = traits::fold(encounter, troop, figure.conditions, lost, None);
+    figure.modifiers = traits::fold(encounter, troop, figure.conditions, lost);
     figure.conduct.reconsider();
     // A spell of level n takes a caster of level 2n - 1.
     for (magic, nth) in encounter.combatant(id).magic.iter().zip(0..) {

@@ -36,6 +36,8 @@ pub fn facts(view: View, id: Id, level: u8, victims: usize, cause: Option<Cause>
         (EffectFact::FullHp, vitals.full_hp.into()),
         (EffectFact::Damage, cause.map_or(0, |cause| cause.damage).into()),
         (EffectFact::Attack, cause.filter(|_| is_an_attack).map_or(0, |cause| cause.act.part + 1).into()),
+        // What a caster expects of it; `Working` knows the true figure.
+        (EffectFact::SourceHp, 4.5 * f64::from(level)),
         (EffectFact::Roll, cause.map_or(0, |cause| cause.roll).into()),
         (EffectFact::RoundsHurt, vitals.rounds_hurt.into()),
         (EffectFact::Blow, (kind == Some(ActKind::Blow)).into()),
@@ -93,11 +95,17 @@ impl<'a> Working<'a> {
         if let Some(value) = formula.constant() {
             return value;
         }
-        let own = facts(fight.view(), creature, self.effect.level, self.victims, self.cause);
-        let target = self.cause.map_or(own, |cause| {
+        let mut own = facts(fight.view(), creature, self.effect.level, self.victims, self.cause);
+        own[EffectFact::SourceHp as usize] = fight.state[self.source].vitals.full_hp.into();
+        let target = self.cause.filter(|_| formula.has_a_target).map(|cause| {
             facts(fight.view(), cause.foe, fight.encounter.combatant(cause.foe).level, self.victims, self.cause)
         });
-        formulas::reckon(fight, formula, Facts { own: &own, target: &target }, &mut self.occasion)
+        formulas::reckon(
+            fight,
+            formula,
+            Facts { own: &own, target: target.as_ref().unwrap_or(&own) },
+            &mut self.occasion,
+        )
     }
 
     fn reckon_or(&mut self, fight: &mut Fight<impl Dice>, formula: &Option<Formula>, victim: Id, default: f64) -> f64 {

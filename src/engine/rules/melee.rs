@@ -248,16 +248,23 @@ pub(super) fn detail(view: View, id: Id) -> u64 {
 
 fn gather_chosen_places(pool: &mut Pool, view: View, id: Id, aim: Aim, quarry: Option<u16>) {
     let (state, figure) = (view.state, &view.state[id]);
-    let (reach, needs_room, is_worth_it) = (corridor::reach(view, id), needs_room(view, id), worth_striking(view, id));
-    pool.fill_with_fittest(state.active(figure.side.other()), |foe| {
+    let (reach, needs_room, foes) =
+        (corridor::reach(view, id), needs_room(view, id), state.active(figure.side.other()));
+    let in_a_corridor = view.encounter.needs.has(Needs::CORRIDOR);
+    let unfitness = |foe: Id, is_wanted: bool| {
         let other = &state[foe];
-        let is_open = state.gap(id, foe) <= reach
+        let is_open = is_wanted
+            && is_within(other.place.at, reach, figure.place.at)
             && (!needs_room || has_room(figure.size, other))
-            && corridor::allows(view, id, foe);
-        let is_wanted = || quarry.map_or_else(|| is_worth_it(foe), |troop| other.troop == troop);
+            && (!in_a_corridor || corridor::allows(view, id, foe));
         // One who is safe from surprise, or stuck behind his friends, is the last resort.
-        unfitness(is_open && is_wanted(), [other.turn.sheltered | other.turn.behind])
-    });
+        unfitness(is_open, [other.turn.sheltered | other.turn.behind])
+    };
+    if let Some(troop) = quarry {
+        return pool.fill_with_fittest(foes, |foe| unfitness(foe, state[foe].troop == troop));
+    }
+    let is_worth_it = worth_striking(view, id);
+    pool.fill_with_fittest(foes, |foe| unfitness(foe, is_worth_it(foe)));
     pool.prefer_aimed_at(view, aim);
 }
 

@@ -6,7 +6,7 @@ use super::{effects, missiles, morale, movement, traits};
 use crate::dice::Dice;
 use crate::engine::compile::Needs;
 use crate::engine::log::Event;
-use crate::engine::state::Turn;
+use crate::engine::state::{Figure, Turn};
 use crate::engine::timing::Tick;
 use crate::engine::{Act, Fight, Status};
 use crate::rules::Activity;
@@ -44,8 +44,11 @@ pub fn end_round(fight: &mut Fight<impl Dice>) {
 /// Ends what lasts only for a round or a free segment, and takes the fallen out of the lines.
 #[inline(always)]
 pub fn tidy_up(fight: &mut Fight<impl Dice>, is_whole_round: bool) {
-    if fight.state.anyone_charges || fight.encounter.needs.has(Needs::CHANGING_WEAPONS) {
-        change_footing(fight, is_whole_round);
+    if fight.state.anyone_charges {
+        end_charges(fight, is_whole_round);
+    }
+    if is_whole_round && fight.encounter.needs.has(Needs::CHANGING_WEAPONS) {
+        draw_weapons(fight);
     }
     for side in Side::BOTH {
         let (active, mut kept) = (fight.state.sides[side].active, 0);
@@ -93,34 +96,35 @@ pub fn close_ranks(fight: &mut Fight<impl Dice>) {
     }
 }
 
-/// A charge ends once it has come home; and an archer who has spent a round in melee draws a weapon.
+/// A charge ends once it has come home, or has found nowhere to go.
 #[inline(never)]
-fn change_footing(fight: &mut Fight<impl Dice>, is_whole_round: bool) {
-    let (encounter, round) = (fight.encounter, fight.state.round);
-    let rested = round + encounter.rules.options.charge.rest + 1;
-    fight.state.anyone_charges = false;
+fn end_charges(fight: &mut Fight<impl Dice>, is_whole_round: bool) {
+    let state = &mut fight.state;
+    let (rested, mut anyone_charges) = (state.round + fight.encounter.rules.options.charge.rest + 1, false);
     for side in Side::BOTH {
-        for nth in 0..fight.state.sides[side].active {
-            let id = fight.state.lines[side][nth];
-            let figure = &mut fight.state[id];
+        for &id in &state.lines[side][..state.sides[side].active] {
+            let figure = &mut state.figures[usize::from(id)];
             let has_stopped = figure.turn.placed | is_whole_round & (figure.turn.behind | (figure.turn.moves == 0));
             let ends = figure.place.charging & has_stopped & !figure.conduct.spilled;
             figure.place.charging &= !ends;
             figure.place.may_charge_from = select_unpredictable(ends, rested, figure.place.may_charge_from);
-            let (is_charging, key) = (figure.place.charging, figure.conduct.key);
-            let (was_caught, has_struck) = (key.engaged() & (key.activity() == Activity::Shot), figure.turn.placed);
-            if encounter.needs.has(Needs::CHANGING_WEAPONS)
-                && is_whole_round
-                && (was_caught | has_struck)
-                && !figure.conduct.drew_weapon
-            {
-                let troop = encounter.troop(figure);
-                let is_told_to_shoot = troop.orders.action(usize::from(round) + 1) == Action::Shoot;
-                if troop.melee.is_some() && troop.missile.is_some() {
-                    missiles::put_up_bow(fight, id, was_caught && !is_told_to_shoot);
-                }
+            anyone_charges |= figure.place.charging;
+        }
+    }
+    state.anyone_charges = anyone_charges;
+}
+
+/// An archer who has spent a round in melee takes up its weapon for good.
+#[inline(never)]
+fn draw_weapons(fight: &mut Fight<impl Dice>) {
+    for troop in fight.encounter.troops.iter().filter(|troop| troop.melee.is_some() && troop.missile.is_some()) {
+        for id in troop.members.clone() {
+            let Figure { conduct, turn, .. } = &fight.state[id];
+            let was_caught = conduct.key.engaged() && conduct.key.activity() == Activity::Shot;
+            if !conduct.drew_weapon && (was_caught || turn.placed) {
+                let is_told_to_shoot = troop.orders.action(usize::from(fight.state.round) + 1) == Action::Shoot;
+                missiles::put_up_bow(fight, id, was_caught && !is_told_to_shoot);
             }
-            fight.state.anyone_charges |= is_charging;
         }
     }
 }

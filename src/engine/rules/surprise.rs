@@ -163,6 +163,7 @@ fn act_freely(fight: &mut Fight<impl Dice>, actor: Id, segment: i32) {
                 _ => fight.tell(|_| Event::KeepsCasting { actor, magic, segments_left }),
             }
         }
+        (Activity::Turning, ..) => push(fight, ActKind::Turning, 1, 1, 0),
         (Activity::Blow | Activity::Shot, ..) if fight.state[target].turn.sheltered => {
             fight.state[actor].turn.placed = false;
             fight.tell(|_| Event::NoFreeAttack { actor, target });

@@ -16,36 +16,40 @@ use crate::sides::BySide;
 /// One trait may set off another, and that a third, but no further: two thorny hides must stop.
 const LONGEST_CHAIN: u8 = 3;
 
-/// A troop's traits and a figure's conditions, but for those that cancel each other.
-fn in_force<'e>(
+/// Visits each part of a troop's traits and a figure's conditions, but for those that cancel each other.
+#[inline(always)]
+fn each_in_force<'e>(
     encounter: &'e Encounter,
-    troop: &'e Troop,
-    conditions: u64,
-) -> impl Iterator<Item = (TraitId, &'e Part)> {
-    let traits = &encounter.traits;
-    let bits =
-        std::iter::successors(Some(conditions), |bits| Some(bits & bits.wrapping_sub(1))).take_while(|&bits| bits != 0);
-    let held = bits.map(|bits| traits.conditions[bits.trailing_zeros() as usize]);
-    let all = troop.traits.iter().copied().chain(held).filter(move |&id| traits[id].cancelled_by & conditions == 0);
-    all.flat_map(|id| traits[id].parts.iter().map(move |part| (id, part)))
-}
-
-/// What a figure's traits come to against some kinds and with an attack of others, or with `None` always.
-pub fn fold(
-    encounter: &Encounter,
     troop: &Troop,
     conditions: u64,
-    levels_lost: u8,
-    kinds: Option<[Kinds; 2]>,
-) -> Modifiers {
+    mut visit: impl FnMut(TraitId, &'e Part),
+) {
+    let (traits, mut own, mut bits) = (&encounter.traits, troop.traits.iter(), conditions);
+    loop {
+        let id = match own.next() {
+            Some(&id) => id,
+            None if bits == 0 => return,
+            None => {
+                let lowest = bits.trailing_zeros();
+                bits &= bits - 1;
+                traits.conditions[lowest as usize]
+            }
+        };
+        if traits[id].cancelled_by & conditions == 0 {
+            traits[id].parts.iter().for_each(|part| visit(id, part));
+        }
+    }
+}
+
+/// What a figure's traits come to against everything.
+pub fn fold(encounter: &Encounter, troop: &Troop, conditions: u64, levels_lost: u8) -> Modifiers {
     let worse_base = troop.worse_bases.get(usize::from(levels_lost)).copied().unwrap_or(0);
-    in_force(encounter, troop, conditions).fold(Modifiers { worse_base, ..Modifiers::NONE }, |all, (_, part)| {
-        all.and(match kinds {
-            Some([theirs, own]) if part.holds_against(theirs) && part.holds_wielding(own) => part.modifiers,
-            None if !part.varies() => part.modifiers,
-            _ => Modifiers { varies: true, triggers: part.modifiers.triggers, ..Modifiers::NONE },
-        })
-    })
+    let mut all = Modifiers { worse_base, ..Modifiers::NONE };
+    each_in_force(encounter, troop, conditions, |_, part| {
+        let only_at_times = Modifiers { varies: true, triggers: part.modifiers.triggers, ..Modifiers::NONE };
+        all = all.and(if part.varies() { only_at_times } else { part.modifiers });
+    });
+    all
 }
 
 /// A figure's modifiers against an attack or an effect of these kinds.
@@ -58,21 +62,24 @@ pub fn against(view: View, id: Id, kinds: Kinds) -> Modifiers {
 #[inline(always)]
 pub fn attacking(view: View, id: Id, foe: Kinds, attack: Kinds) -> Modifiers {
     let figure = &view.state[id];
-    if figure.modifiers.varies {
-        fold(view.encounter, view.troop(id), figure.conditions, figure.vitals.levels_lost, Some([foe, attack]))
-    } else {
-        figure.modifiers
+    let mut all = figure.modifiers;
+    if all.varies {
+        each_in_force(view.encounter, view.troop(id), figure.conditions, |_, part| {
+            if part.holds_against(foe) && part.varies() && part.holds_wielding(attack) {
+                all = all.and(part.modifiers);
+            }
+        });
     }
+    all
 }
 
 /// The best of a figure's percent chances to resist an effect from a source of this level.
 pub fn resistance(view: View, id: Id, kinds: Kinds, level: u8) -> i32 {
-    let parts = in_force(view.encounter, view.troop(id), view.state[id].conditions);
-    parts
-        .filter(|(_, part)| part.holds_against(kinds))
-        .map(|(_, part)| part.resistance.against_level(level))
-        .max()
-        .unwrap_or(0)
+    let mut best = 0;
+    each_in_force(view.encounter, view.troop(id), view.state[id].conditions, |_, part| {
+        best = best.max(part.resistance.against_level(level) * i32::from(part.holds_against(kinds)));
+    });
+    best
 }
 
 /// What sets a trait off.
@@ -116,15 +123,15 @@ pub fn fire(fight: &mut Fight<impl Dice>, trigger: Trigger, owner: Id, cause: Ca
 fn react(fight: &mut Fight<impl Dice>, trigger: Trigger, owner: Id, cause: Cause) {
     let (encounter, foe) = (fight.encounter, fight.troop(cause.foe).kinds.and(cause.kinds));
     let level = encounter.combatant(owner).level;
-    for (which, part) in in_force(encounter, fight.troop(owner), fight.state[owner].conditions) {
+    each_in_force(encounter, fight.troop(owner), fight.state[owner].conditions, |which, part| {
         let Some(reaction) = part.reaction.as_ref().filter(|own| own.trigger == trigger && part.holds_against(foe))
         else {
-            continue;
+            return;
         };
-        let Some(&(_, effect)) = reaction.effects.iter().find(|(own, _)| *own == level) else { continue };
+        let Some(&(_, effect)) = reaction.effects.iter().find(|(own, _)| *own == level) else { return };
         let victim = if reaction.on_foe { cause.foe } else { owner };
         if !fight.state[victim].stands_at(cause.act.tick) && fight.state[victim].vitals.status != Status::Helpless {
-            continue;
+            return;
         }
         let mut working = Working::new(fight, effect, owner, cause.act, Some(cause));
         if reaction.when.as_ref().is_none_or(|when| working.reckon(fight, when, victim) != 0.0) {
@@ -133,7 +140,7 @@ fn react(fight: &mut Fight<impl Dice>, trigger: Trigger, owner: Id, cause: Cause
                 working.fall_on(fight, &[victim], victim != owner, false);
             }
         }
-    }
+    });
 }
 
 /// For the triggers that come to everyone at once, between acts.
@@ -202,7 +209,7 @@ fn bring_in_changes(fight: &mut Fight<impl Dice>) {
         let (bit, troop, figure) = (fight.encounter.traits[which].bit, fight.troop(id), &mut fight.state[id]);
         let had_it = figure.conditions & bit != 0;
         figure.conditions = if is_given { figure.conditions | bit } else { figure.conditions & !bit };
-        figure.modifiers = fold(fight.encounter, troop, figure.conditions, figure.vitals.levels_lost, None);
+        figure.modifiers = fold(fight.encounter, troop, figure.conditions, figure.vitals.levels_lost);
         figure.conduct.reconsider();
         if !is_given {
             figure.vitals.incapacity = figure.modifiers.incapacity;

@@ -14,7 +14,7 @@ use super::compile::Weapon;
 use super::rules::{damage, missiles, turning};
 use super::state::{FOOT, Id, Inches, REACH};
 use super::timing::Tick;
-use crate::scenario::{Action, Aim};
+use crate::scenario::{Action, Aim, Item};
 use crate::tables::Turning;
 use spells::Choice;
 
@@ -61,6 +61,7 @@ pub enum Reason {
     NextOnItsList,
     ShouldDoMost,
     FairChance,
+    WouldCatchAFoe,
     SpellOutOfRange,
     NoSpellWouldTell,
     ClearShot,
@@ -165,6 +166,9 @@ fn unordered(view: View, id: Id, first: Action, is_ordered: bool) -> Declaration
             Declaration::new(Intent::Cast(magic), reason)
         }
         _ if turning::prospect(view, id).is_some_and(fair_chance) => Declaration::new(Intent::Turn, Reason::FairChance),
+        Choice::Cast(magic, _) if view.troop(id).magic[usize::from(magic)].item == Item::Breath => {
+            Declaration::new(Intent::Cast(magic), Reason::WouldCatchAFoe)
+        }
         Choice::Cast(magic, reason) => Declaration::new(Intent::Cast(magic), reason),
         Choice::OutOfRange(by) => get_in_range(view, id, within(by), Reason::SpellOutOfRange)
             .unwrap_or_else(|| meanwhile(Reason::SpellOutOfRange)),

@@ -147,7 +147,15 @@ fn outlook(view: View, id: Id, castable: &Castable) -> Outlook {
                     most = area.share_caught(view, &covered);
                     covered.iter().for_each(|&other| weigh(other, Inches::MAX));
                 }
-                Err(Miss::OutOfRange) => foes.iter().for_each(|&foe| weigh(foe, -1)),
+                Err(Miss::OutOfRange) => {
+                    // Nobody walks up for a burst that could only go wide.
+                    let would_go_wide = |&&foe: &&Id| {
+                        castable.is_a_burst()
+                            && !view.troop(id).friendly_fire
+                            && friends.iter().any(|&friend| state.gap(friend, foe) <= REACH)
+                    };
+                    foes.iter().filter(|foe| !would_go_wide(foe)).for_each(|&foe| weigh(foe, -1));
+                }
                 Err(Miss::FriendsInTheWay | Miss::AffectsNobody) => {}
             }
         }

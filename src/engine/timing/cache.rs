@@ -148,7 +148,7 @@ impl TimingCache {
         if activity.is_timed() {
             plan.starts = Segment::new(reckoning.value(&timing.casting_starts, &|| "casting.starts".to_owned())?);
         }
-        plan.plain = acts.iter().all(|act| matches!(act.kind, ActKind::Blow | ActKind::Shot | ActKind::Turning));
+        plan.plain = acts.iter().all(|act| matches!(act.kind, ActKind::Blow | ActKind::Shot));
         plan.len = acts.len() as u16;
         self.acts.append(&mut acts);
         Ok(plan)

@@ -165,7 +165,8 @@ fn schedule_magic(fight: &mut Fight<impl Dice>, act: Act, starts: Segment) {
     }
     let magic = &mut fight.state[actor].magic;
     magic.casting = magic.casting.filter(|_| act.kind != ActKind::Lost).map(|casting| Casting { starts, ..casting });
-    place(fight, key, act);
+    // A breath is timed as turning is, and then goes off as magic does.
+    place(fight, key, if act.kind == ActKind::Turning { Act { kind: ActKind::Harm, ..act } } else { act });
     if turn.placed {
         // A drinker goes on to strike, but one who drinks to be unseen waits for it.
         let condition = troop.magic[usize::from(act.part)].effect.as_ref().and_then(|(own, _)| own.effect.condition());

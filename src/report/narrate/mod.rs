@@ -154,6 +154,7 @@ impl Narrator<'_> {
                     Item::Spell | Item::Scroll => "spell",
                     Item::Wand | Item::Staff | Item::Rod | Item::Other => "device",
                     Item::Potion => "potion",
+                    Item::Breath => "breath",
                 };
                 (action, Some(&magic.name))
             }
@@ -175,6 +176,7 @@ impl Narrator<'_> {
             "shot" => format!("{actor} shoots{at}{weapon}."),
             "spell" => format!("{actor} completes {with}{at}{since}."),
             "device" => format!("{actor} sets off {with}{at}."),
+            "breath" => format!("{actor} looses {with}{at}."),
             "potion" => format!("{actor}'s {} takes effect.", with.trim_start_matches("a ")),
             _ => {
                 format!("{actor} tries to turn {}.", target.map_or("the undead".to_owned(), |id| self.names.spoken(id)))

@@ -52,7 +52,7 @@ pub fn choice(encounter: &Encounter, id: Id, Declaration { intent, reason, .. }:
                 Item::Scroll => "read a",
                 Item::Potion if magic.name.starts_with("a ") => "drink",
                 Item::Potion => "drink a",
-                Item::Wand | Item::Staff | Item::Rod | Item::Other => "use",
+                Item::Wand | Item::Staff | Item::Rod | Item::Other | Item::Breath => "use",
             };
             format!("{verb} {}", magic.name)
         }
@@ -80,10 +80,11 @@ pub fn choice(encounter: &Encounter, id: Id, Declaration { intent, reason, .. }:
         Reason::WeaponInHand => "no spell or missile to use",
         Reason::StaysBack => "a magic-user with no spell to cast stays back",
         Reason::NobodyElseWill => "no foe will come, and nobody else will go",
-        Reason::KeepsClear => "keeping clear of a friend's spell",
+        Reason::KeepsClear => "holding back for a friend's spell or turning",
         Reason::FriendOutOfReach => "a friend who needs a cure is out of reach",
         Reason::FairChance => "there is a fair chance of it",
         Reason::TooCloseToThrow => "a foe is too close to throw at",
+        Reason::WouldCatchAFoe => "it would catch a foe and no friend",
         Reason::FallingBack => "falling back after a failed morale check",
         Reason::CannotHurt => "no foe can be hurt by that weapon",
         Reason::Unarmed => "nothing to fight with",
