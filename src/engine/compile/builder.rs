@@ -316,6 +316,7 @@ impl<'a> TroopBuilder<'a> {
             let kinds = self.traits.words.kinds(delivery.effect.kinds.iter().map(String::as_str).chain([kind]));
             (delivery.clone(), self.effects.add(&magic.name, &delivery.effect, magic.caster_level, usual_save, kinds))
         });
+        let area = self.area(magic);
         Castable {
             item: magic.item,
             activity,
@@ -323,8 +324,9 @@ impl<'a> TroopBuilder<'a> {
             time: self.effects.total(time.map_or(devices.potion, |time| Roll::fixed(time.into()))),
             spell_level: magic.spell_level,
             is_memorised: magic.is_memorised,
-            range: self.range(magic),
-            area: self.area(magic),
+            // A breath that has an area starts at the mouth.
+            range: if magic.item == Item::Breath && area.is_some() { 1 } else { self.range(magic) },
+            area,
             effect,
         }
     }

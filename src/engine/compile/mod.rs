@@ -47,8 +47,8 @@ pub struct Encounter {
     pub(super) troops: Vec<Troop>,
     pub(super) bands: Vec<Band>,
     pub(super) ties: Vec<(Side, Range<usize>)>,
-    /// Those for whom friends may hold back: they have a burst, or undead to turn.
-    pub(super) awaited: BySide<Vec<Id>>,
+    /// Those who have a burst, and will not risk friends with it.
+    pub(super) burst_casters: BySide<Vec<Id>>,
     pub(super) traits: traits::Traits,
     pub(super) effects: Vec<Effect>,
     pub(super) profiles: Vec<Profile>,
@@ -92,9 +92,9 @@ impl Encounter {
         let period = (1..).find(|period| rates.clone().all(|rounds| period % rounds == 0)).unwrap_or(1);
         let scripted = troops.iter().map(|troop| troop.orders.rounds()).max().unwrap_or(0);
         let steps = rules.timing.clauses.iter().map(|clause| clause.steps.len()).max().unwrap_or(0);
-        let awaited = BySide::with(|side| {
+        let burst_casters = BySide::with(|side| {
             let has_one = |(troop, one): &(&Troop, &Combatant)| {
-                one.side == side && (troop.turning_level.is_some() || troop.magic.iter().any(Castable::is_a_burst))
+                one.side == side && !troop.friendly_fire && troop.magic.iter().any(Castable::is_a_burst)
             };
             troops
                 .iter()
@@ -119,7 +119,7 @@ impl Encounter {
             measures: Measures::new(&scenario),
             lane_tables: OnceLock::new(),
             start: State::new(Vec::new(), BySide::default()),
-            awaited,
+            burst_casters,
             effects: effects.all,
             troops,
             bands,
@@ -164,8 +164,9 @@ impl Encounter {
             | Needs::MOVING_BACK.when(troops.iter().any(|troop| troop.moves_back))
             | Needs::MELEE_LINKS.when(rules.timing.reads(Fact::Engaged) || troops.iter().any(watches_melee))
             | Needs::CHANGING_WEAPONS.when(troops.iter().any(|troop| troop.missile.is_some() && troop.melee.is_some()))
-            | Needs::PLANS
-                .when(troops.iter().any(|troop| troop.stays_back) || self.awaited.0.iter().any(|ids| !ids.is_empty()))
+            | Needs::PLANS.when(
+                troops.iter().any(|troop| troop.stays_back) || self.burst_casters.0.iter().any(|ids| !ids.is_empty()),
+            )
             | Needs::WEAKEST.when(troops.iter().any(|troop| troop.orders.aims.contains(&Aim::Weakest)))
     }
 

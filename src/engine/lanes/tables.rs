@@ -182,7 +182,7 @@ impl LaneTables {
         let (faces, period) = (encounter.rules.options.initiative.die.sides, u32::from(encounter.period));
         let width = encounter.troops.len() as u32 * faces;
         let is_small =
-            encounter.size() <= MOST_FIGURES && u64::from(width).pow(2) * u64::from(period) <= MOST_CELLS.into();
+            encounter.size() <= MOST_FIGURES && u64::from(width).pow(2) * u64::from(period) <= u64::from(MOST_CELLS);
         if !encounter.takes_shortcuts || !encounter.needs.is_within(SUPPORTED) || !is_small {
             return None;
         }

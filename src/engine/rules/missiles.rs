@@ -141,7 +141,7 @@ pub fn shot(fight: &mut Fight<impl Dice>, act: &Act) {
     let scene = scenes::scene_if_any(fight.view(), act);
     let Some((weapon, aimed)) = troop.missile.as_ref().zip(mark(fight, act, scene)) else { return };
     let is_risky = !rules.aimed_into_melee && !is_clear(&fight.state[aimed], id, scene);
-    if is_risky && !is_willing(fight.view(), id, aimed) {
+    if is_risky && !is_willing(fight.view(), id, aimed) && has_a_friend_at(fight.view(), act, aimed) {
         return fight.tell(|_| Event::HoldsFire { actor: id, target: aimed });
     }
     log::tell_act(fight, act, Some(aimed));
@@ -175,6 +175,12 @@ fn other_mark(fight: &mut Fight<impl Dice>, act: &Act, scene: Option<i32>) -> Op
         (fight.state[act.actor].conduct.target, fight.troop(act.actor).orders.aim(tactics::orders_round(fight.view())));
     let is_ordered = fight.state[last].stands_at(act.tick) && aim == Aim::Named(fight.state[last].troop);
     if is_ordered { Some(last) } else { choose_mark(fight, act.actor, aim, scene, act.tick) }
+}
+
+/// Those who came to grips with a foe may since have fallen.
+fn has_a_friend_at(view: View, act: &Act, foe: Id) -> bool {
+    let mut friends = view.state.active(view.state[act.actor].side).iter().filter(|&&friend| friend != act.actor);
+    friends.any(|&friend| view.state[friend].stands_at(act.tick) && view.state.gap(friend, foe) <= REACH)
 }
 
 /// Whether it shoots at the risk of its friends: when told to, or when it has nothing else.

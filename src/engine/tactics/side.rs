@@ -2,7 +2,7 @@
 
 use super::{Intent, are_apart, declare};
 use crate::engine::View;
-use crate::engine::rules::{casting, turning};
+use crate::engine::rules::casting;
 use crate::engine::state::Id;
 use crate::engine::timing::Tick;
 use crate::sides::Side;
@@ -12,7 +12,7 @@ use crate::sides::Side;
 pub enum Plan {
     #[default]
     Usual,
-    /// A friend is casting a burst, which would go wide if anyone ran in, or is turning the foe away.
+    /// A friend is casting a burst, which would go wide if anyone ran in.
     KeepClear,
     /// No foe will come and no friend will go, so those who would stay back must fight.
     AllForward,
@@ -21,8 +21,8 @@ pub enum Plan {
 #[inline(always)]
 pub fn plan(view: View, side: Side) -> Plan {
     let (friends, foes) = (&view.state.lines[side], &view.state.lines[side.other()]);
-    let mut casters = view.encounter.awaited[side].iter().copied();
-    if casters.any(|id| is_worth_waiting_for(view, id)) {
+    let mut casters = view.encounter.burst_casters[side].iter().copied();
+    if casters.any(|id| casts_a_burst(view, id)) {
         Plan::KeepClear
     } else if friends.iter().all(|&id| never_advances(view, id)) && are_no_threat(view, foes) {
         Plan::AllForward
@@ -32,16 +32,15 @@ pub fn plan(view: View, side: Side) -> Plan {
 }
 
 #[inline(never)]
-fn is_worth_waiting_for(view: View, id: Id) -> bool {
+fn casts_a_burst(view: View, id: Id) -> bool {
     let figure = &view.state[id];
-    let has_something = casting::has_magic_left(view, id) || turning::prospect(view, id).is_some();
-    let is_a_burst = |magic: u8| view.troop(id).magic[usize::from(magic)].is_a_burst() && !view.troop(id).friendly_fire;
-    (figure.vitals.stops_at == Tick::NEVER && has_something && are_apart(view, id))
-        && match declare(view, id).intent {
-            Intent::Cast(magic) => is_a_burst(magic),
-            Intent::GoOn => figure.magic.casting.is_some_and(|casting| is_a_burst(casting.magic)),
-            intent => intent == Intent::Turn,
-        }
+    let can_cast = figure.vitals.stops_at == Tick::NEVER && casting::has_magic_left(view, id) && are_apart(view, id);
+    let magic = || match declare(view, id).intent {
+        Intent::Cast(magic) => Some(magic),
+        Intent::GoOn => figure.magic.casting.map(|casting| casting.magic),
+        _ => None,
+    };
+    can_cast && magic().is_some_and(|magic| view.troop(id).magic[usize::from(magic)].is_a_burst())
 }
 
 #[inline]

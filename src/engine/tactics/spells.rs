@@ -89,6 +89,8 @@ fn choose_among(view: View, id: Id, action: Action, is_ordered: bool, but: Optio
         match outlook(view, id, castable) {
             Outlook::Worth(_) if !castable.is_memorised => return Choice::Cast(nth, Reason::NextOnItsList),
             Outlook::Worth(worth) if worth > best.map_or(0.0, |(most, _)| most) => best = Some((worth, nth)),
+            // One that breathes has claws too, and does better to charge than to edge into range.
+            Outlook::OutOfRange(_) if castable.item == Item::Breath => {}
             Outlook::OutOfRange(by) => short_by = short_by.into_iter().chain([(castable.is_helpful(), by)]).min(),
             Outlook::Worth(_) | Outlook::Nothing => {}
         }

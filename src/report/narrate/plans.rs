@@ -80,7 +80,7 @@ pub fn choice(encounter: &Encounter, id: Id, Declaration { intent, reason, .. }:
         Reason::WeaponInHand => "no spell or missile to use",
         Reason::StaysBack => "a magic-user with no spell to cast stays back",
         Reason::NobodyElseWill => "no foe will come, and nobody else will go",
-        Reason::KeepsClear => "holding back for a friend's spell or turning",
+        Reason::KeepsClear => "keeping clear of a friend's spell",
         Reason::FriendOutOfReach => "a friend who needs a cure is out of reach",
         Reason::FairChance => "there is a fair chance of it",
         Reason::TooCloseToThrow => "a foe is too close to throw at",
