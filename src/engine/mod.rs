@@ -27,6 +27,7 @@ pub use timing::{Act, ActKind};
 use crate::dice::{Dice, Purpose, Slot};
 use crate::error::Fault;
 use crate::limits;
+use crate::scenario::Aim;
 use compile::{Needs, Troop};
 use log::Event;
 use rules::plain_blows::{self, PlainOdds};
@@ -44,6 +45,18 @@ impl<'a> View<'a> {
     #[inline]
     fn troop(self, id: Id) -> &'a Troop {
         self.encounter.troop(&self.state[id])
+    }
+
+    /// The round whose orders hold: surprise follows those of round 1.
+    #[inline]
+    fn orders_round(self) -> usize {
+        self.state.round.max(1).into()
+    }
+
+    /// Whom a figure's orders have it aim at this round.
+    #[inline]
+    fn aim(self, id: Id) -> Aim {
+        self.troop(id).orders.aim(self.orders_round())
     }
 }
 

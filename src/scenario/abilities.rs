@@ -43,8 +43,8 @@ impl Ability {
 
     /// Whether these tables need filling in for each who has them.
     pub(super) fn is_one(tables: &[(&Table, &Place)]) -> bool {
-        let keys = tables.iter().flat_map(|(table, _)| &table.0);
-        keys.into_iter().any(|entry| entry.is("says") || entry.is("gives") || entry.node.to_string().contains('{'))
+        let mut keys = tables.iter().flat_map(|(table, _)| &table.0);
+        keys.any(|entry| entry.is("says") || entry.is("gives") || entry.node.to_string().contains('{'))
     }
 
     pub(super) fn new(name: &str, tables: &[(&Table, &Place)], findings: &Findings) -> Self {

@@ -70,7 +70,7 @@ impl Area {
     /// friend. A caster with `friendly_fire` will risk friends to catch more.
     pub fn aim(&self, view: View, shot: &Shot, is_wanted: impl Fn(Id) -> bool) -> Result<Vec<Id>, Miss> {
         let (state, troop) = (view.state, view.troop(shot.caster));
-        let named = troop.orders.aim(state.round.max(1).into());
+        let named = view.aim(shot.caster);
         let (mut best, mut miss) = (None, Miss::OutOfRange);
         for way in [1, -1] {
             let seen = self.sightings(view, shot, way);

@@ -202,7 +202,7 @@ pub fn with_declaration(view: View, id: Id, declaration: Declaration) -> Conduct
 }
 
 fn take_up(fight: &mut Fight<impl Dice>, id: Id, declaration: Declaration) {
-    let (troop, round) = (fight.troop(id), tactics::orders_round(fight.view()));
+    let (troop, round) = (fight.troop(id), fight.view().orders_round());
     let conduct = &mut fight.state[id].conduct;
     if round > 1 && declaration.intent != Intent::GoOn {
         conduct.delay = conduct.delay.saturating_add(troop.orders.delays.get(round - 1).copied().unwrap_or(0));

@@ -149,7 +149,7 @@ pub fn shot(fight: &mut Fight<impl Dice>, act: &Act) {
     if target != aimed {
         fight.tell(|_| Event::Strays { target });
     }
-    let inches = (fight.state[target].place_in(scene) - fight.state[id].place_in(scene)).abs();
+    let inches = fight.state.gap_in(scene, id, target);
     let to_hit =
         [0, rules.medium_range, rules.long_range][troop.ranges[..2].iter().filter(|&&end| inches > end).count()];
     if to_hit != 0 && !fight.harmless {
@@ -171,8 +171,7 @@ fn mark(fight: &mut Fight<impl Dice>, act: &Act, scene: Option<i32>) -> Option<I
 
 #[inline(never)]
 fn other_mark(fight: &mut Fight<impl Dice>, act: &Act, scene: Option<i32>) -> Option<Id> {
-    let (last, aim) =
-        (fight.state[act.actor].conduct.target, fight.troop(act.actor).orders.aim(tactics::orders_round(fight.view())));
+    let (last, aim) = (fight.state[act.actor].conduct.target, fight.view().aim(act.actor));
     let is_ordered = fight.state[last].stands_at(act.tick) && aim == Aim::Named(fight.state[last].troop);
     if is_ordered { Some(last) } else { choose_mark(fight, act.actor, aim, scene, act.tick) }
 }
@@ -185,11 +184,11 @@ fn has_a_friend_at(view: View, act: &Act, foe: Id) -> bool {
 
 /// Whether it shoots at the risk of its friends: when told to, or when it has nothing else.
 fn is_willing(view: View, id: Id, foe: Id) -> bool {
-    let (troop, round) = (view.troop(id), view.state.round.max(1).into());
+    let troop = view.troop(id);
     troop.melee.is_none()
         || troop.friendly_fire
-        || troop.orders.action(round) == Action::Shoot
-        || troop.orders.aim(round) == Aim::Named(view.state[foe].troop)
+        || troop.orders.action(view.orders_round()) == Action::Shoot
+        || view.aim(id) == Aim::Named(view.state[foe].troop)
 }
 
 /// A shot into a melee flies at anyone in it, a small figure counting half and a large one half

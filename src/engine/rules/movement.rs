@@ -112,8 +112,7 @@ pub fn set_off(fight: &mut Fight<impl Dice>, seeker: Seeker, gap: Inches) {
 /// Walks until the nearest foe is `within` so far, with no blow in mind.
 pub fn move_up(fight: &mut Fight<impl Dice>, id: Id, within: Inches) {
     let state = &fight.state;
-    let nearest = state.lines[state[id].side.other()].iter().copied().min_by_key(|&foe| state.gap(id, foe));
-    if let Some(goal) = nearest.filter(|&foe| state.gap(id, foe) > within) {
+    if let Some(goal) = state.nearest_foe(id).filter(|&foe| state.gap(id, foe) > within) {
         fight.state[id].conduct.target = goal;
         let seeker = Seeker { id, approach: Approach::Close, aim: Aim::Random, quarry: None, is_plain: false };
         add(fight, seeker, fight.troop(id).walk, Some(within));

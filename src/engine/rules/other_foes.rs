@@ -8,7 +8,7 @@ use crate::dice::{Dice, Purpose, Slot};
 use crate::engine::compile::Needs;
 use crate::engine::state::{REACH, is_within};
 use crate::engine::timing::Tick;
-use crate::engine::{Act, Fight, Id, View, tactics};
+use crate::engine::{Act, Fight, Id, View};
 use crate::rules::Activity;
 
 /// Whom one who is set upon strikes back at: its assailant, unless that one is behind a friend.
@@ -73,7 +73,7 @@ pub fn other_foe(fight: &mut Fight<impl Dice>, act: &Act) -> Option<Id> {
     if last != act.target && state[last].side != figure.side && is_open(last) {
         return Some(last);
     }
-    let aim = view.troop(id).orders.aim(tactics::orders_round(view));
+    let aim = view.aim(id);
     let sweeps = figure.conduct.key.sweep();
     let query = || Query {
         tick: act.tick,

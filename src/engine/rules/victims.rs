@@ -49,10 +49,6 @@ pub fn deliver(fight: &mut Fight<impl Dice>, act: &Act, castable: &Castable) {
     fight.scratch.victims = victims;
 }
 
-fn aim_of(fight: &Fight<impl Dice>, id: Id) -> Aim {
-    fight.troop(id).orders.aim(tactics::orders_round(fight.view()))
-}
-
 /// Those in its area; or else its mark, and then the foes who stand near that.
 fn foes_in_the_way(
     fight: &mut Fight<impl Dice>,
@@ -77,12 +73,10 @@ fn foes_in_the_way(
             area.keep_those_caught(fight.view(), victims);
         }
     } else {
-        let gap = |fight: &Fight<_>, one: Id, other: Id| {
-            (fight.state[one].place_in(scene) - fight.state[other].place_in(scene)).abs()
-        };
-        let is_there = fight.state[act.target].stands_at(act.tick) && gap(fight, caster, act.target) <= castable.range;
+        let is_there = fight.state[act.target].stands_at(act.tick)
+            && fight.state.gap_in(scene, caster, act.target) <= castable.range;
         let other = |fight: &mut Fight<_>| {
-            casting::choose_mark(fight, caster, Some(castable), aim_of(fight, caster), Some((act, scene)))
+            casting::choose_mark(fight, caster, Some(castable), fight.view().aim(caster), Some((act, scene)))
         };
         let mark = if is_there { act.target } else { other(fight).ok_or(Miss::OutOfRange)? };
         victims.push(mark);
@@ -90,8 +84,9 @@ fn foes_in_the_way(
             let (centre, radius) = if delivery.reach == Reach::Any { (mark, NEAR_THE_MARK) } else { (caster, REACH) };
             let foes = &fight.state.lines[fight.state[mark].side];
             let (before, after) = foes.split_at(foes.iter().position(|&foe| foe == mark).unwrap_or(0));
-            let is_near =
-                |&&foe: &&Id| foe != mark && fight.state[foe].stands_at(act.tick) && gap(fight, centre, foe) <= radius;
+            let is_near = |&&foe: &&Id| {
+                foe != mark && fight.state[foe].stands_at(act.tick) && fight.state.gap_in(scene, centre, foe) <= radius
+            };
             victims.extend(after.iter().chain(before).filter(is_near));
         }
     }
@@ -112,11 +107,8 @@ fn friends_in_need(
     victims: &mut Vec<Id>,
 ) -> Result<(), Miss> {
     let Some((delivery, effect)) = &castable.effect else { return Ok(()) };
-    let (state, caster, aim) = (&fight.state, act.actor, aim_of(fight, act.actor));
-    let is_in_range = |&id: &Id| {
-        state[id].stands_at(act.tick)
-            && (state[id].place_in(scene) - state[caster].place_in(scene)).abs() <= castable.range
-    };
+    let (state, caster, aim) = (&fight.state, act.actor, fight.view().aim(act.actor));
+    let is_in_range = |&id: &Id| state[id].stands_at(act.tick) && state.gap_in(scene, caster, id) <= castable.range;
     victims.extend(state.lines[state[caster].side].iter().copied().filter(is_in_range));
     victims.sort_by_key(|&id| {
         let (friend, troop) = (&state[id], fight.troop(id));

@@ -210,6 +210,16 @@ impl State {
         (self[one].place.at - self[other].place.at).abs()
     }
 
+    /// The gap as it is in a scene of this round's movement.
+    #[inline]
+    pub(super) fn gap_in(&self, scene: Option<i32>, one: Id, other: Id) -> Inches {
+        (self[one].place_in(scene) - self[other].place_in(scene)).abs()
+    }
+
+    pub(super) fn nearest_foe(&self, id: Id) -> Option<Id> {
+        self.lines[self[id].side.other()].iter().copied().min_by_key(|&foe| self.gap(id, foe))
+    }
+
     #[inline]
     pub(super) fn die(&self, id: Id) -> u8 {
         self.initiative[usize::from(self[id].roller)]

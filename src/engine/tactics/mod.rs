@@ -100,13 +100,8 @@ impl Declaration {
     }
 }
 
-/// The round whose orders hold: surprise follows those of round 1.
-pub(super) fn orders_round(view: View) -> usize {
-    view.state.round.max(1).into()
-}
-
 pub(super) fn declare(view: View, id: Id) -> Declaration {
-    let (orders, round) = (&view.troop(id).orders, orders_round(view));
+    let (orders, round) = (&view.troop(id).orders, view.orders_round());
     let declaration = choose(view, id);
     let orders_are_final = view.state.round > 0 && round >= orders.rounds();
     Declaration { aim: orders.aim(round), stands: declaration.stands && orders_are_final, ..declaration }
@@ -119,7 +114,7 @@ pub(super) fn looks_before_declaring(view: View, id: Id) -> bool {
 }
 
 fn choose(view: View, id: Id) -> Declaration {
-    let (figure, orders, round) = (&view.state[id], &view.troop(id).orders, orders_round(view));
+    let (figure, orders, round) = (&view.state[id], &view.troop(id).orders, view.orders_round());
     let ordered = |intent| Declaration::new(intent, Reason::Ordered);
     if figure.turn.dazed {
         return Declaration::new(Intent::Nothing, Reason::Surprised);
@@ -182,9 +177,9 @@ fn unordered(view: View, id: Id, first: Action, is_ordered: bool) -> Declaration
     }
 }
 
+/// Itself, if it has no foe left.
 fn nearest_foe(view: View, id: Id) -> Id {
-    let state = view.state;
-    state.lines[state[id].side.other()].iter().copied().min_by_key(|&foe| state.gap(id, foe)).unwrap_or(id)
+    view.state.nearest_foe(id).unwrap_or(id)
 }
 
 /// Whether the two sides have yet to meet.
@@ -198,7 +193,7 @@ fn get_in_range(view: View, id: Id, within: Inches, reason: Reason) -> Option<De
     let state = view.state;
     let is_coming = |&foe: &Id| {
         let own = view.troop(foe);
-        let may_advance = !matches!(own.orders.action(orders_round(view)), Action::Wait | Action::Set | Action::Parry);
+        let may_advance = !matches!(own.orders.action(view.orders_round()), Action::Wait | Action::Set | Action::Parry);
         let only_strikes = own.melee.is_some() && own.missile.is_none() && own.magic.is_empty() && !own.stays_back;
         may_advance && only_strikes && own.walk > 0 && state[foe].vitals.stops_at == Tick::NEVER
     };
@@ -222,7 +217,7 @@ fn shoot_or_strike(view: View, id: Id) -> Declaration {
     if troop.melee.is_none() {
         return shoot(Reason::OnlyAMissile).standing(true);
     }
-    let named = troop.orders.aim(orders_round(view));
+    let named = view.aim(id);
     let is_named = |foe: Id| named == Aim::Named(view.state[foe].troop);
     let reason = if can_shoot(view, id, |foe| can_hurt(foe) && !missiles::is_among_friends(&view.state[foe], id)) {
         return shoot(Reason::ClearShot);

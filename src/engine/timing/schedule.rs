@@ -108,7 +108,7 @@ fn schedule_with_care(fight: &mut Fight<impl Dice>, actor: Id) {
     }
     // An archer who loses shots to melee may change weapons and strike once.
     let (options, troop, turn) = (&fight.encounter.rules.options, fight.troop(actor), fight.state[actor].turn);
-    let may_change = troop.melee.is_some() && troop.orders.action(fight.state.round.max(1).into()) != Action::Shoot;
+    let may_change = troop.melee.is_some() && troop.orders.action(fight.view().orders_round()) != Action::Shoot;
     if !plan.plain
         && key.activity() == Activity::Shot
         && key.engaged()
