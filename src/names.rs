@@ -3,21 +3,28 @@
 /// More words than any name has; it bounds the search over word orders.
 const MOST_WORDS: usize = 7;
 
-/// The lower-case words of a name. Apostrophes vanish, so that `footman's` is one word.
+/// A name in lower case and one spelling. Apostrophes vanish, so that `footman's` is one word.
+fn evened(text: &str) -> String {
+    let mut text = text.to_lowercase();
+    text.retain(|c| !['\'', '’', '‘', '`'].contains(&c));
+    for (typed, meant) in [("&", " and "), ("armor", "armour")] {
+        if text.contains(typed) {
+            text = text.replace(typed, meant);
+        }
+    }
+    text
+}
+
+/// The lower-case words of a name.
 pub fn words(text: &str) -> Vec<String> {
-    text.to_lowercase()
-        .replace(['\'', '’', '‘', '`'], "")
-        .replace('&', " and ")
-        .replace("armor", "armour")
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(str::to_owned)
-        .collect()
+    evened(text).split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_owned).collect()
 }
 
 /// A name with only its letters and digits left: `Battle-Axe` is `battleaxe`.
 pub fn squash(text: &str) -> String {
-    words(text).concat()
+    let mut text = evened(text);
+    text.retain(char::is_alphanumeric);
+    text
 }
 
 /// Whether two keys or keywords are the same but for case and separators.
@@ -43,7 +50,7 @@ impl Typed {
         if self.0.is_empty() || self.0.len() > MOST_WORDS {
             false
         } else if letters == squashed.len() + 1 {
-            self.tiles(&format!("{squashed}s"), 0)
+            self.0.iter().any(|word| word.ends_with('s')) && self.tiles(&format!("{squashed}s"), 0)
         } else {
             letters == squashed.len() && self.tiles(squashed, 0)
         }
@@ -112,12 +119,18 @@ pub fn thousands(number: u64) -> String {
     }
 }
 
+/// The name itself, or else the first of `name (2)`, `name (3)` and so on that is not taken, in any case.
+pub fn unused<'a>(name: &str, taken: impl IntoIterator<Item = &'a str>) -> String {
+    let taken: Vec<String> = taken.into_iter().map(str::to_lowercase).collect();
+    let mut numbered = (1..).map(|nth| if nth == 1 { name.to_owned() } else { format!("{name} ({nth})") });
+    numbered.find(|name| !taken.contains(&name.to_lowercase())).unwrap_or_default()
+}
+
 /// Names of which any that comes again is numbered: `fight`, `fight (2)`.
 pub fn told_apart<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
     let mut all: Vec<String> = Vec::new();
     for name in names {
-        let mut unused = (1..).map(|nth| if nth == 1 { name.to_owned() } else { format!("{name} ({nth})") });
-        all.extend(unused.find(|name| all.iter().all(|other| !other.eq_ignore_ascii_case(name))));
+        all.push(unused(name, all.iter().map(String::as_str)));
     }
     all
 }

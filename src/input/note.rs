@@ -1,6 +1,6 @@
 //! Notes: what was assumed, and what is not simulated.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::names;
 
@@ -26,13 +26,13 @@ impl Note {
     /// One line for each thing said, naming everyone of whom it is said.
     pub fn gather<'a>(notes: impl IntoIterator<Item = &'a Self>) -> Vec<String> {
         let mut lines: Vec<(&str, Vec<String>)> = Vec::new();
-        let mut line_of = FxHashMap::default();
+        let (mut line_of, mut seen) = (FxHashMap::default(), FxHashSet::default());
         for note in notes {
             let at = *line_of.entry(&note.text).or_insert(lines.len());
             if at == lines.len() {
                 lines.push((&note.text, Vec::new()));
             }
-            if !note.about.is_empty() && !lines[at].1.contains(&note.about) {
+            if !note.about.is_empty() && seen.insert(note) {
                 lines[at].1.push(note.about.clone());
             }
         }

@@ -259,9 +259,7 @@ pub(crate) fn rulesets(list: &Node, files: &dyn Files, folder: &Path) -> Result<
             match Ruleset::load_at(name, files, folder, &item.place) {
                 Ok(ruleset) => {
                     // Results know a ruleset by its name, so two cannot share one.
-                    let mut unused = (1..)
-                        .map(|nth| if nth == 1 { ruleset.name.clone() } else { format!("{} ({nth})", ruleset.name) });
-                    let name = unused.find(|name| loaded.iter().all(|other| other.name != *name)).unwrap_or_default();
+                    let name = names::unused(&ruleset.name, loaded.iter().map(|other| other.name()));
                     loaded.push(if name == ruleset.name { ruleset } else { ruleset.renamed(&name)? });
                 }
                 Err(error) => faults.extend(error.into_faults()),

@@ -1,11 +1,20 @@
 //! A small bestiary: numbers only.
 
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Deserializer};
 
 use super::table;
 use crate::names::{self, Typed};
 
 table!(MONSTERS: Monster = "monsters.csv");
+
+/// Every name, squashed, and then every alias. Each combatant of each cell is looked for here.
+static SPELLINGS: LazyLock<Vec<(String, &Monster)>> = LazyLock::new(|| {
+    let own = MONSTERS.iter().map(|monster| (monster.name.as_str(), monster));
+    let aliases = MONSTERS.iter().flat_map(|monster| monster.aliases.split(';').map(move |alias| (alias, monster)));
+    own.chain(aliases).map(|(name, monster)| (names::squash(name), monster)).collect()
+});
 
 /// A monster's figures, as they would be typed in a scenario. An empty one is not given.
 #[derive(Debug, Deserialize)]
@@ -52,8 +61,6 @@ impl Monster {
 
     pub fn find(text: &str) -> Option<&'static Self> {
         let typed = Typed::new(text);
-        let spelled = |name: &str| typed.spells(&names::squash(name));
-        let by_name = MONSTERS.iter().find(|monster| spelled(&monster.name));
-        by_name.or_else(|| MONSTERS.iter().find(|monster| monster.aliases.split(';').any(spelled)))
+        SPELLINGS.iter().find(|(name, _)| typed.spells(name)).map(|&(_, monster)| monster)
     }
 }
