@@ -74,7 +74,7 @@ pub use import::{Options as ImportOptions, Written, scenario as import_roster};
 pub use input::{Files, straightened};
 pub use names::same as same_name;
 pub use report::{Change, ChartKind, Drawing, Entry, Format, Layout, Page, Replay, Table, Told, Whereabouts};
-pub use results::{Results, Row};
+pub use results::{Results, Row, RowRef};
 pub use rules::Ruleset;
 pub use scenario::{Draft, Matchup};
 pub use simulate::{DiceGrid, Estimate, Focus, Method, Share, Study};

@@ -34,8 +34,12 @@ pub const TRAITS: usize = 1_000;
 pub const RANKS: i64 = 100;
 /// Cells in a sweep, counting each ruleset.
 pub const CELLS: usize = 100_000;
-/// Rows of results. They take under 4 GB.
+/// Rulesets, or values that are compared. They are all played at once, on the same dice.
+pub const COMPARED: usize = 1_000;
+/// Rows of results, besides those for the lengths of fights.
 pub const ROWS: usize = 3_000_000;
+/// Rows for the lengths of fights, supposing that each reaches its last round.
+pub const LENGTH_ROWS: usize = 20_000_000;
 /// Trials in one cell.
 pub const TRIALS: u64 = 100_000_000_000;
 /// Trials after which `--margin` gives up.

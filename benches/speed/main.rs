@@ -6,6 +6,7 @@
 
 mod baseline;
 mod lean;
+mod memory;
 
 use std::hint::black_box;
 use std::process::{Command, ExitCode, Stdio};
@@ -165,6 +166,7 @@ fn main() -> Result<ExitCode> {
     bench.time_command(&["matchup", "--weapon", "all", "--casting-time", "1..10"], "under 5 s");
     bench.time_command(&["run", "weapon-vs-spell", "--exact"], "under 1 s");
     bench.time_command(&["run", "benches/scenarios/long-duel.toml", "--exact"], "under 1 s");
+    memory::rows(&mut bench);
     if bench.rows == 0 {
         eprintln!("no row's label contains {}", bench.words.join(" or "));
     }

@@ -1,7 +1,7 @@
 //! `check`: every combatant as it is understood.
 
 use super::arguments::Setup;
-use super::patience::watch;
+use super::patience::{watch, watch_reading};
 use super::print;
 use crate::error::Result;
 use crate::formula::{Facts, NoDice};
@@ -12,7 +12,7 @@ use crate::tables::Training;
 use crate::{Draft, Ruleset, Study};
 
 pub fn check(file: &str, setup: &Setup) -> Result<()> {
-    let draft = match Draft::load(file) {
+    let draft = match watch_reading(file, || Draft::load(file)) {
         Err(_) if Draft::is_ruleset(file) => {
             // Its traits are read only with a scenario's own.
             let rules = Ruleset::load(file)?;
@@ -23,7 +23,7 @@ pub fn check(file: &str, setup: &Setup) -> Result<()> {
     };
     let mut study = setup.apply(Study::new(draft)?)?;
     let has_one_side = study.draft.add_stand_in();
-    let (mut notes, arms) = (watch("checking", |_| study.vet())?.notes, study.arms(0)?);
+    let (mut notes, arms) = watch("checking", |_| -> Result<_> { Ok((study.vet()?.notes, study.arms(0)?)) })?;
     notes.extend(arms[0].encounter.scenario.omissions.notes());
     let (encounter, scenario) = (&arms[0].encounter, &arms[0].encounter.scenario);
     let rules: Vec<&str> = arms.iter().map(|arm| arm.encounter.rules.name()).collect();

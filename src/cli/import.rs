@@ -3,6 +3,7 @@
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use super::patience::{is_typed, watch};
 use super::{print, remark, tell_notes};
 use crate::error::{Error, Fault, Result};
 use crate::input::{self, Note};
@@ -16,11 +17,11 @@ pub fn new(name: Option<&str>) -> Result<()> {
 }
 
 pub fn import(file: &Path, options: &import::Options, out: Option<&Path>) -> Result<()> {
-    if file == Path::new("-") && std::io::IsTerminal::is_terminal(&std::io::stdin()) {
+    if is_typed(file) {
         remark("Paste stat blocks, then press Ctrl-D on an empty line (Ctrl-Z and Enter on Windows).");
     }
     let (name, bytes) = input::read_bytes(&*input::default_files(), file)?;
-    let written = import::scenario(&name, &bytes, options)?;
+    let written = watch("reading", |_| import::scenario(&name, &bytes, options))?;
     tell_notes(&Note::gather(&written.notes));
     // These come last, where they will be seen.
     if !written.not_simulated.is_empty() {

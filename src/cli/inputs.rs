@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::patience::watch_reading;
 use crate::error::Result;
 use crate::input::quoted;
 use crate::{Draft, Ruleset, Study, names};
@@ -37,16 +38,11 @@ fn is_built_in(rules: &Ruleset) -> bool {
 impl Inputs {
     /// Keeps a text under a name that nothing else has, and gives its path within `FOLDER`.
     fn keep(&mut self, folder: &str, name: &str, text: String) -> String {
-        let paths = (1..).map(|nth| match nth {
-            1 => format!("{folder}{}.toml", plain(name)),
-            _ => format!("{folder}{} ({nth}).toml", plain(name)),
-        });
-        let is_free = |path: &String| {
-            let mut alike =
-                self.files.iter().filter(|(own, _)| own.to_lowercase() == format!("{FOLDER}/{path}").to_lowercase());
-            alike.all(|(_, own)| !folder.is_empty() && *own == text)
-        };
-        let path = paths.into_iter().find(is_free).unwrap_or_default();
+        let within = format!("{FOLDER}/{folder}");
+        // A ruleset that is named twice is kept once.
+        let others = self.files.iter().filter(|(_, own)| folder.is_empty() || *own != text);
+        let taken = others.filter_map(|(path, _)| path.strip_prefix(&within)?.strip_suffix(".toml"));
+        let path = format!("{folder}{}.toml", names::unused(&plain(name), taken));
         self.files.retain(|(own, _)| *own != format!("{FOLDER}/{path}"));
         self.files.push((format!("{FOLDER}/{path}"), text));
         path
@@ -72,7 +68,7 @@ impl Inputs {
 
     /// Loads a scenario, and keeps a copy unless it is built in.
     pub fn load(&mut self, typed: &str) -> Result<Draft> {
-        let draft = Draft::load(typed)?;
+        let draft = watch_reading(typed, || Draft::load(typed))?;
         if draft.is_a_file() {
             let mut copy = draft.clone();
             // Its own rulesets need not be sound if others are chosen.

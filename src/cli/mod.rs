@@ -11,7 +11,7 @@ mod odds;
 mod patience;
 mod values;
 
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -67,10 +67,14 @@ fn dispatch(command: Command) -> Result<()> {
     }
 }
 
-/// A reader that has stopped listening, as `head` does, is no failure.
 fn print(text: &str) -> Result<()> {
+    print_from(text.as_bytes())
+}
+
+/// A reader that has stopped listening, as `head` does, is no failure.
+fn print_from(mut text: impl Read) -> Result<()> {
     let mut out = std::io::stdout().lock();
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+    match std::io::copy(&mut text, &mut out).and_then(|_| out.flush()) {
         Err(why) if why.kind() != ErrorKind::BrokenPipe => {
             Err(Error::Failed(format!("the output cannot be written: {}", plainly(&why))))
         }

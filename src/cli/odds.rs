@@ -3,9 +3,9 @@
 use super::arguments::{self, Dice, Odds, Output, Setup, Subject};
 use super::inputs::Inputs;
 use super::patience::watch;
-use super::{print, tell_notes, tell_written};
+use super::{print_from, tell_notes, tell_written};
 use crate::error::{Fault, Result};
-use crate::report::{self, Layout};
+use crate::report::Layout;
 use crate::simulate::{Focus, Method};
 use crate::{Draft, Matchup, Results, Study};
 
@@ -84,7 +84,7 @@ impl Odds {
     fn play(&self, study: &Study, mut inputs: Inputs) -> Result<()> {
         let layout = self.output.layout(Some(&self.subject))?;
         match &self.output.out {
-            Some(folder) => report::check_folder(folder)?,
+            Some(folder) => Results::check_folder(folder)?,
             None if layout.chart.is_some() || layout.style.size.is_some() => {
                 return Err(
                     Fault::new("a chart needs a folder to be written in", "add --out, as in --out my-chart").into()
@@ -92,18 +92,18 @@ impl Odds {
             }
             None => {}
         }
-        let mut results = watch("working", |progress| study.run_with_progress(progress))?;
         for foes in self.setup.against.iter().filter(|foes| Draft::is_named_by(foes)) {
             inputs.load(foes)?;
         }
+        let mut results = watch("working", |progress| study.run_with_progress(progress))?;
         inputs.note_rules(study);
         results.about.command = Some(inputs.command());
         results.about.inputs = inputs.files;
         results.about.title = layout.title.clone().unwrap_or(results.about.title);
         results.about.focus = layout.metric.clone().or(results.about.focus);
-        let text = results.render(self.output.format, &layout)?;
+        let text = watch("laying out the answer", |_| results.spool(self.output.format, &layout))?;
         tell_notes(results.notes());
-        print(&text)?;
+        print_from(text)?;
         if let Some(folder) = &self.output.out {
             let (paths, skipped) = watch("writing the report", |_| results.save(folder, &layout))?;
             tell_notes(&skipped);
@@ -172,13 +172,15 @@ pub fn matchup(typed: &arguments::Matchup) -> Result<()> {
 }
 
 pub fn chart(chart: &arguments::Chart) -> Result<()> {
-    let (results, layout) = (Results::load(&chart.results)?, chart.output.layout(Some(&chart.subject))?);
+    let layout = chart.output.layout(Some(&chart.subject))?;
     let beside = if chart.results.is_dir() { Some(chart.results.as_path()) } else { chart.results.parent() };
     let folder =
         chart.output.out.as_deref().or(beside).filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref());
-    let text = results.render(chart.output.format, &layout)?;
-    let (paths, skipped) = results.redraw(folder, &layout)?;
-    print(&text)?;
+    let (text, (paths, skipped)) = watch("drawing", |_| -> Result<_> {
+        let results = Results::load(&chart.results)?;
+        Ok((results.spool(chart.output.format, &layout)?, results.redraw(folder, &layout)?))
+    })?;
+    print_from(text)?;
     tell_notes(&skipped);
     tell_written(folder, &paths);
     Ok(())

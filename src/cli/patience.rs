@@ -1,5 +1,7 @@
 //! Showing that long work is going on.
 
+use std::io::IsTerminal;
+use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
@@ -10,6 +12,16 @@ use indicatif::{ProgressBar, ProgressStyle};
 const PATIENCE: Duration = Duration::from_millis(700);
 const TICK: Duration = Duration::from_millis(100);
 const WHOLE: u64 = 1_000_000;
+
+/// Whether a file is what the user is about to type or paste.
+pub fn is_typed(file: impl AsRef<Path>) -> bool {
+    file.as_ref() == Path::new("-") && std::io::stdin().is_terminal()
+}
+
+/// Reads a file, without drawing over anything that is being typed.
+pub fn watch_reading<T>(file: impl AsRef<Path>, read: impl FnOnce() -> T) -> T {
+    if is_typed(file) { read() } else { watch("reading", |_| read()) }
+}
 
 /// Does some work, which may tell the share of it that is done. Until it does, only the time is shown.
 pub fn watch<T>(doing: &'static str, work: impl FnOnce(&(dyn Fn(f64) + Sync)) -> T) -> T {

@@ -16,11 +16,11 @@ impl Replay {
     }
 
     pub(super) fn source(&self) -> String {
+        let rules = words::titled(&self.rules_title, &self.rules);
         match self.trial {
-            Some((trial, seed)) => format!("Rules: {} · trial {trial} of seed {seed}", self.rules),
+            Some((trial, seed)) => format!("Rules: {rules} · trial {trial} of seed {seed}"),
             None => format!(
-                "Rules: {} · the dice as given, supposing that every attack misses and no spell has any effect",
-                self.rules
+                "Rules: {rules} · the dice as given, supposing that every attack misses and no spell has any effect"
             ),
         }
     }
@@ -120,7 +120,7 @@ impl Replay {
                 told.segment.map_or(String::new(), |segment| segment.to_string()),
             ];
             let texts = [&told.actor, told.action, told.target.as_deref().unwrap_or_default(), &told.rule, &told.why];
-            numbers.into_iter().chain(texts.map(crate::results::guarded)).collect()
+            numbers.into_iter().chain(texts.map(|text| crate::results::guarded(text).into_owned())).collect()
         };
         Table::new(["round", "order", "segment", "actor", "action", "target", "rule", "why"], self.events().map(row))
     }

@@ -1,5 +1,7 @@
 //! What a comparison changed, the largest change first.
 
+use rustc_hash::FxHashSet;
+
 use super::formats::Table;
 use super::view::{At, Key, View};
 use super::words;
@@ -8,6 +10,8 @@ use crate::names;
 use crate::simulate::Estimate;
 
 const MOST_ROWS: usize = 12;
+/// Even where all are asked for, the rest are left to the data files.
+const MOST_ROWS_OF_ALL: usize = 100_000;
 /// Exact differences smaller than this are rounding error.
 const NOTHING: f64 = 1e-12;
 
@@ -62,7 +66,7 @@ fn ranked<'r>(view: &View<'r>) -> Vec<Change<'r>> {
             std::cmp::Reverse((change.by.value.abs() * 1e9).round() as u64),
         )
     };
-    changes.sort_by_key(rank);
+    changes.sort_by_cached_key(rank);
     changes
 }
 
@@ -190,19 +194,20 @@ pub fn table(view: &View) -> Option<Table> {
     let mut changes: Vec<Change> = fights.into_iter().flatten().collect();
     // A whole fight's three are enough to begin with. Those of many fights are in their own table.
     let has_enough = changes.iter().any(Change::is_real) && !view.shows_all;
-    let is_told = |change: &Change| changes.iter().any(|own| own.at == change.at && own.key == change.key);
+    let told: FxHashSet<(&At, Key)> = changes.iter().map(|own| (&own.at, own.key)).collect();
     let main = view.main_keys();
     let is_wanted = |change: &Change| {
         view.shows_all || !changes.is_empty() || !view.focused.is_empty() || main.contains(&change.key)
     };
-    let mut more = ranked(view);
-    more.retain(|change| !has_enough && !is_told(change) && is_wanted(change));
+    let mut more = if has_enough { Vec::new() } else { ranked(view) };
+    more.retain(|change| !told.contains(&(&change.at, change.key)) && is_wanted(change));
     more.retain(|change| {
         shown[change.at[compared]] += 1;
         view.shows_all || shown[change.at[compared]] <= each
     });
     changes.append(&mut more);
-    changes.truncate(if view.shows_all { usize::MAX } else { MOST_ROWS });
+    let rest = if view.shows_all { changes.len().saturating_sub(MOST_ROWS_OF_ALL) } else { 0 };
+    changes.truncate(if view.shows_all { MOST_ROWS_OF_ALL } else { MOST_ROWS });
     let row = |change: &Change| {
         let metric = change.key.metric;
         let [first, own] = [&view.baseline(&change.at), &change.at]
@@ -226,6 +231,11 @@ pub fn table(view: &View) -> Option<Table> {
     let is_one = changes.iter().all(|change| change.at == first.at);
     let caption =
         if is_one { format!("{caption} to “{}”", words::setting(view, &first.at, &view.free)) } else { caption };
+    let caption = if rest > 0 {
+        format!("{caption}. {} more changes are in the CSV.", names::thousands(rest as u64))
+    } else {
+        caption
+    };
     let (skipped, rows) = (usize::from(is_one), changes.iter().map(row));
     let table = Table::new(header.into_iter().skip(skipped), rows.map(|row| row[skipped..].to_vec()));
     Some(Table { caption, labels: 2 - skipped, ..table })

@@ -7,7 +7,7 @@ use crate::charts::{
 };
 use crate::engine::Metric;
 use crate::error::Fault;
-use crate::results::Row;
+use crate::results::RowRef;
 use crate::simulate::{Estimate, Question};
 
 const MOST_PANELS: usize = 12;
@@ -80,7 +80,7 @@ struct Easel<'v, 'r> {
     view: &'v View<'r>,
     /// Differences from the baseline are drawn in place of the figures.
     differences: bool,
-    used: Vec<&'r Row>,
+    used: Vec<RowRef<'r>>,
     subtitle: String,
 }
 

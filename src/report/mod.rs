@@ -22,13 +22,16 @@ pub use figures::ChartKind;
 pub use formats::{Format, Table};
 pub use replay::{Change, Entry, Replay, Told, Whereabouts};
 #[cfg(feature = "native")]
-pub use save::{MAY_STOP, check_folder};
+pub use save::MAY_STOP;
 
 use crate::charts::{Chart, Picture, Style};
 use crate::error::{Error, Fault, Result};
 use crate::results::Results;
 use crate::simulate::Focus;
 use view::View;
+
+/// Bytes of output that wait in memory, and not on the disk.
+const MOST_HELD: usize = 32 << 20;
 
 /// How results are to be shown. The default chooses everything from their shape.
 #[derive(Clone, Debug, Default)]
@@ -91,7 +94,7 @@ impl Results {
             title: self.title(layout).to_owned(),
             answer: answer::sentences(view),
             tables: tables::all(view),
-            footer: [words::footer(view, self.rows().iter().filter(|row| view.is_told(row)))]
+            footer: [words::footer(view, self.iter().filter(|row| view.is_told(row)))]
                 .into_iter()
                 .chain(words::borrowings(view))
                 .collect::<Vec<_>>()
@@ -121,15 +124,33 @@ impl Results {
         }
     }
 
+    /// As [`Results::render`], for results that may be too large to hold as text. It waits in a nameless file.
+    #[cfg(feature = "native")]
+    pub(crate) fn spool(&self, format: Format, layout: &Layout) -> Result<impl std::io::Read + use<>> {
+        use std::io::{Seek, Write};
+        let (view, mut text) = (View::new(self, layout)?, tempfile::spooled_tempfile(MOST_HELD));
+        let written = match format {
+            Format::Csv => self.write_csv(&mut text),
+            Format::Json => self.write_json(&mut text),
+            _ => text.write_all(self.page(&view, layout).render(format).as_bytes()),
+        };
+        let failed =
+            |why| Error::Failed(format!("a temporary file cannot be written: {}", crate::error::plainly(&why)));
+        written.and_then(|()| text.rewind()).map_err(failed)?;
+        Ok(text)
+    }
+
     /// The charts that suit the results, the best first, with a note of any that could not be drawn.
     pub fn charts(&self, layout: &Layout) -> Result<(Vec<Drawing>, Vec<String>)> {
-        let view = View::new(self, layout)?;
+        self.drawings(&View::new(self, layout)?, layout)
+    }
+
+    fn drawings(&self, view: &View, layout: &Layout) -> Result<(Vec<Drawing>, Vec<String>)> {
         let (mut drawings, mut skipped) = (Vec::new(), Vec::new());
-        for (nth, kind) in
-            layout.chart.map_or_else(|| figures::choose(&view), |kind| vec![kind]).into_iter().enumerate()
+        for (nth, kind) in layout.chart.map_or_else(|| figures::choose(view), |kind| vec![kind]).into_iter().enumerate()
         {
             let name = if drawings.is_empty() { "chart".to_owned() } else { format!("chart-{}", kind.name()) };
-            let drawn = figures::chart(&view, kind, self.title(layout))
+            let drawn = figures::chart(view, kind, self.title(layout))
                 .map_err(Error::from)
                 .and_then(|(chart, alt)| Drawing::draw(name, &chart, alt, layout.style));
             match drawn {

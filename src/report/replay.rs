@@ -155,6 +155,7 @@ pub struct Replay {
     pub outcome: Vec<(Metric, String, String, u64)>,
     /// What was assumed.
     pub notes: Vec<String>,
+    pub(super) rules_title: String,
     pub(super) members: Vec<Member>,
     pub(super) sides: [String; 2],
 }
@@ -183,6 +184,7 @@ impl Study {
         Replay {
             title: self.draft.title(),
             rules: encounter.rules.name.clone(),
+            rules_title: encounter.rules.title.clone(),
             trial,
             entries: narrate::entries(&encounter, &names, &log),
             outcome: encounter.measures().rows.iter().filter_map(counted).collect(),

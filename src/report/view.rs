@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Layout;
 use crate::engine::Metric;
 use crate::error::Result;
-use crate::results::{About, Results, Row};
+use crate::results::{About, Cell, Results, RowRef, Store};
 use crate::simulate::Estimate;
 
 /// One figure, in whatever cell.
@@ -21,8 +21,8 @@ impl<'r> Key<'r> {
         Self { metric, subject, versus: "" }
     }
 
-    pub fn of(row: &'r Row) -> Self {
-        Self { metric: row.metric, subject: &row.subject, versus: &row.versus }
+    pub fn of(row: &RowRef<'r>) -> Self {
+        Self { metric: row.metric, subject: row.subject, versus: row.versus }
     }
 }
 
@@ -63,13 +63,14 @@ pub struct View<'r> {
     /// Nothing is left out of a table to make it short.
     pub shows_all: bool,
     main_keys: Vec<Key<'r>>,
-    cells: FxHashMap<At, usize>,
-    rows: FxHashMap<(usize, Key<'r>), &'r Row>,
+    store: &'r Store,
+    /// Each place's turn in the results, and its rows: in one run, unless a saved file has been sorted.
+    cells: FxHashMap<At, (usize, Vec<&'r Cell>)>,
 }
 
 impl<'r> View<'r> {
     pub fn new(results: &'r Results, layout: &Layout) -> Result<Self> {
-        let about = &results.about;
+        let (about, store) = (&results.about, &results.store);
         let mut dimensions: Vec<Dimension> = about
             .axes
             .iter()
@@ -77,9 +78,9 @@ impl<'r> View<'r> {
             .chain(["rules"])
             .map(|name| Dimension { name, values: Vec::new(), order: Vec::new() })
             .collect();
-        let (mut places, mut cells, mut rows) = (FxHashMap::default(), FxHashMap::default(), FxHashMap::default());
+        let (mut places, mut cells) = (FxHashMap::default(), FxHashMap::default());
         let (mut keys, mut varies) = (Vec::new(), FxHashMap::<Key, bool>::default());
-        for cell in results.rows().chunk_by(|one, other| one.rules == other.rules && one.labels == other.labels) {
+        for cell in &store.cells {
             let place = |(nth, (dimension, label)): (usize, (&mut Dimension<'r>, &'r String))| {
                 *places.entry((nth, label)).or_insert_with(|| {
                     dimension.order.push(dimension.values.len());
@@ -89,20 +90,14 @@ impl<'r> View<'r> {
             };
             let at: At = dimensions
                 .iter_mut()
-                .zip(
-                    cell[0]
-                        .labels
-                        .iter()
-                        .chain([&if about.rules_go_with_files { results.rows() } else { cell }[0].rules]),
-                )
+                .zip(cell.labels.iter().chain([&if about.rules_go_with_files { &store.cells[0] } else { cell }.rules]))
                 .enumerate()
                 .map(place)
                 .collect();
             let count = cells.len();
-            let nth = *cells.entry(at).or_insert(count);
-            for row in cell {
-                let key = Key::of(row);
-                rows.insert((nth, key), row);
+            cells.entry(at).or_insert((count, Vec::new())).1.push(cell);
+            for row in store.rows_of(cell) {
+                let key = Key::of(&row);
                 let usual = if matches!(key.metric, Metric::Survives | Metric::Draws | Metric::Rounds)
                     && row.estimate.value != 0.0
                 {
@@ -139,7 +134,7 @@ impl<'r> View<'r> {
         keys.sort_by_key(|key| key.metric);
         let mut view = Self {
             free: (0..dimensions.len()).filter(|&nth| dimensions[nth].values.len() > 1).collect(),
-            is_compared: about.goal.is_none() && results.rows().iter().any(|row| row.difference.is_some()),
+            is_compared: about.goal.is_none() && store.has_differences(),
             shows_all: layout.all,
             main_keys: Vec::new(),
             about,
@@ -150,8 +145,8 @@ impl<'r> View<'r> {
             rivals,
             is_fight,
             is_focused: focus.is_some(),
+            store,
             cells,
-            rows,
         };
         let headline = asked.or_else(|| view.usual_headline(|key| varies.contains_key(key))).unwrap_or(headline);
         view.headline = headline;
@@ -181,7 +176,7 @@ impl<'r> View<'r> {
         }
     }
 
-    pub fn is_told(&self, row: &Row) -> bool {
+    pub fn is_told(&self, row: &RowRef) -> bool {
         let key = Key::of(row);
         if self.about.goal.is_some() {
             key == self.headline
@@ -227,7 +222,7 @@ impl<'r> View<'r> {
     pub fn as_played(&self, from: &At, along: usize) -> Vec<At> {
         let mut cells = self.spread(from, &[along]);
         cells.retain(|at| self.cells.contains_key(at));
-        cells.sort_by_key(|at| self.cells[at]);
+        cells.sort_by_key(|at| self.cells[at].0);
         cells
     }
 
@@ -275,8 +270,8 @@ impl<'r> View<'r> {
         if first_on_top { [other, one] } else { [one, other] }
     }
 
-    pub fn row(&self, at: &At, key: Key) -> Option<&'r Row> {
-        self.rows.get(&(*self.cells.get(at)?, key)).copied()
+    pub fn row(&self, at: &At, key: Key) -> Option<RowRef<'r>> {
+        self.cells.get(at)?.1.iter().rev().find_map(|cell| self.store.find(cell, key.metric, key.subject, key.versus))
     }
 
     pub fn value(&self, at: &At, key: Key) -> Option<f64> {

@@ -3,7 +3,7 @@
 use super::view::{At, Key, View};
 use crate::engine::Metric;
 use crate::names::{self, thousands};
-use crate::results::Row;
+use crate::results::RowRef;
 use crate::scenario::Omission;
 use crate::simulate::Estimate;
 use crate::tables::landmark;
@@ -31,7 +31,7 @@ pub fn percent(share: f64) -> String {
 }
 
 /// How many trials a figure rests on.
-pub fn trials(row: Option<&Row>) -> String {
+pub fn trials(row: Option<RowRef>) -> String {
     row.filter(|row| !row.is_exact()).and_then(|row| row.trials).map_or("exact".to_owned(), thousands)
 }
 
@@ -63,7 +63,7 @@ pub fn points(metric: Metric, difference: f64) -> f64 {
 }
 
 /// An exact figure as players count it: 21/36, and not 7/12.
-pub fn fraction(view: &View, row: &Row) -> Option<String> {
+pub fn fraction(view: &View, row: RowRef) -> Option<String> {
     let (above, below) = row.exact.filter(|&(_, below)| below <= LONGEST_FRACTION && row.metric.is_probability())?;
     let throws =
         view.about.rules.iter().find(|rules| rules.name == row.rules).map_or(1, |rules| u128::from(rules.throws));
@@ -79,7 +79,7 @@ pub fn fraction(view: &View, row: &Row) -> Option<String> {
 }
 
 /// A figure, with its fraction if that is short.
-pub fn with_fraction(view: &View, row: &Row) -> String {
+pub fn with_fraction(view: &View, row: RowRef) -> String {
     let figure = figure(row.metric, row.best().value);
     fraction(view, row)
         .filter(|fraction| fraction.len() <= 9)
@@ -87,7 +87,7 @@ pub fn with_fraction(view: &View, row: &Row) -> String {
 }
 
 /// How sure a figure is: its fraction, its decimals, or its interval.
-pub fn precision(view: &View, row: &Row) -> String {
+pub fn precision(view: &View, row: RowRef) -> String {
     let Estimate { value, low, high } = row.best();
     let places =
         amount(points(row.metric, row.estimate.margin())).split_once('.').map_or(1, |(_, places)| places.len());
@@ -275,8 +275,16 @@ pub fn title(view: &View, name: &str) -> String {
 }
 
 fn title_and_name(view: &View, name: &str) -> String {
-    let title = title(view, name);
-    if names::same(&title, name) || name.contains('+') { title } else { format!("{title} ({name})") }
+    titled(&title(view, name), name)
+}
+
+/// A ruleset's title, with the name by which it is chosen if that says more.
+pub fn titled(title: &str, name: &str) -> String {
+    match title {
+        "" => name.to_owned(),
+        _ if names::same(title, name) || name.contains('+') => title.to_owned(),
+        _ => format!("{title} ({name})"),
+    }
 }
 
 /// The opening of a sentence about some rules: `By the book`, or `Under OSRIC 2.2`.
@@ -320,23 +328,20 @@ fn rules_called(view: &View, call: fn(&View, &str) -> String) -> String {
 }
 
 /// Where some figures come from: the ruleset, and the trials, seed and margin or "exact".
-pub fn footer<'r>(view: &View, rows: impl Iterator<Item = &'r Row>) -> String {
-    let sampled: Vec<&Row> = rows.filter(|row| !row.is_exact()).collect();
-    let trials = || sampled.iter().filter_map(|row| row.trials);
-    let method = match (trials().min(), trials().max()) {
-        (Some(least), Some(most)) => {
+pub fn footer<'r>(view: &View, rows: impl Iterator<Item = RowRef<'r>>) -> String {
+    let (mut least, mut most, mut widest_chance, mut widest_mean) = (u64::MAX, None, None, None);
+    for (row, trials) in rows.filter(|row| !row.is_exact()).filter_map(|row| Some((row, row.trials?))) {
+        (least, most) = (least.min(trials), most.max(Some(trials)));
+        let widest = if row.metric.is_probability() { &mut widest_chance } else { &mut widest_mean };
+        *widest = Some(points(row.metric, row.estimate.margin()).max(widest.unwrap_or(0.0)));
+    }
+    let method = match most {
+        Some(most) => {
             let count =
                 if least == most { thousands(most) } else { format!("{} to {}", thousands(least), thousands(most)) };
-            let widest = |probabilities: bool| {
-                sampled
-                    .iter()
-                    .filter(|row| row.metric.is_probability() == probabilities)
-                    .map(|row| points(row.metric, row.estimate.margin()))
-                    .reduce(f64::max)
-            };
-            let margin = widest(true)
+            let margin = widest_chance
                 .map(|margin| format!("{} points", amount(margin)))
-                .or(widest(false).map(amount))
+                .or(widest_mean.map(amount))
                 .unwrap_or_default();
             let each = if view.free.is_empty() { "" } else { " each" };
             format!(
@@ -345,7 +350,7 @@ pub fn footer<'r>(view: &View, rows: impl Iterator<Item = &'r Row>) -> String {
                 view.about.seed
             )
         }
-        _ => "exact".to_owned(),
+        None => "exact".to_owned(),
     };
     let caveats = [("Left out", &view.about.left_out), ("Not simulated", &view.about.unsimulated)];
     let caveats = caveats

@@ -1,52 +1,66 @@
 //! Results as CSV, with the frame's columns but without polars.
 
-use num_rational::Ratio;
+use std::borrow::Cow;
+use std::io::{self, Write};
 
-use super::{Results, Row, guarded};
-use crate::error::{Error, Result};
-use crate::scenario::Omission;
-use crate::simulate::Estimate;
+use super::columns::Values;
+use super::{Results, RowRef, as_text};
+use crate::error::Result;
 
-pub const ESTIMATE: [&str; 3] = ["estimate", "low", "high"];
-pub const DIFFERENCE: [&str; 3] = ["difference", "difference_low", "difference_high"];
+/// A spreadsheet would take a cell that starts with one of these for a formula.
+const FORMULA_STARTS: [char; 7] = ['=', '+', '-', '@', '\t', '\r', '\''];
 
-/// The shortest digits that read back as the same numbers.
-fn numbers(estimate: Option<Estimate>) -> [String; 3] {
-    let digits = |own: Estimate| [own.value, own.low, own.high].map(|number| serde_json::json!(number).to_string());
-    estimate.map(digits).unwrap_or_default()
+/// Text as a CSV cell that a spreadsheet will not run.
+pub fn guarded(text: &str) -> Cow<'_, str> {
+    if text.starts_with(FORMULA_STARTS) { format!("'{text}").into() } else { text.into() }
+}
+
+fn guard(text: &str, cell: &mut Vec<u8>) -> io::Result<()> {
+    cell.write_all(guarded(text).as_bytes())
+}
+
+fn fill(values: &Values, row: &RowRef, cell: &mut Vec<u8>) -> io::Result<()> {
+    match values {
+        Values::Text(pick) => guard(pick(row), cell),
+        Values::Label(nth) => match &row.labels[*nth] {
+            number if number.parse::<f64>().is_ok_and(f64::is_finite) => cell.write_all(number.as_bytes()),
+            text => guard(text, cell),
+        },
+        // JSON has the shortest digits that read back as the same number.
+        Values::Decimal(pick) => pick(row).map_or(Ok(()), |number| Ok(serde_json::to_writer(cell, &number)?)),
+        Values::Whole(pick) => pick(row).map_or(Ok(()), |number| write!(cell, "{number}")),
+        Values::Written(pick) => guard(&pick(row).unwrap_or_default(), cell),
+        Values::Constant(text) => guard(text, cell),
+    }
 }
 
 impl Results {
     /// The frame as CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe.
     pub fn to_csv(&self) -> Result<String> {
-        let is_compared = self.rows.iter().any(|row| row.difference.is_some());
-        let left_out = Some(&self.about.left_out).filter(|all| !all.is_empty()).map(|all| Omission::listed(all));
-        let mut header = vec!["rules"];
-        header.extend(self.axes().iter().map(String::as_str));
-        header.extend(["metric", "subject", "versus"].into_iter().chain(ESTIMATE).chain(["trials", "exact"]));
-        header.extend(DIFFERENCE.into_iter().filter(|_| is_compared));
-        header.extend(left_out.as_ref().map(|_| "left_out"));
+        as_text(|bytes| self.write_csv(bytes))
+    }
 
-        let label = |label: &String| {
-            if label.parse::<f64>().is_ok_and(f64::is_finite) { label.clone() } else { guarded(label) }
-        };
-        let record = |row: &Row| {
-            let mut cells = vec![guarded(&row.rules)];
-            cells.extend(row.labels.iter().map(label));
-            cells.extend([row.metric.name(), &row.subject, &row.versus].map(guarded));
-            cells.extend(numbers(Some(row.estimate)));
-            cells.push(row.trials.map(|trials| trials.to_string()).unwrap_or_default());
-            cells.push(row.exact.map(|(above, below)| Ratio::new_raw(above, below).to_string()).unwrap_or_default());
-            cells.extend(numbers(row.difference).into_iter().filter(|_| is_compared));
-            cells.extend(left_out.as_deref().map(guarded));
-            cells
-        };
-        let mut bytes = Vec::new();
-        let mut writer = csv::Writer::from_writer(&mut bytes);
-        for cells in [header.into_iter().map(guarded).collect()].into_iter().chain(self.rows.iter().map(record)) {
-            writer.write_record(cells).map_err(|why| Error::Failed(format!("the CSV could not be made: {why}")))?;
+    pub(crate) fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let (columns, mut writer, mut cell) = (self.columns(), csv::Writer::from_writer(out), Vec::new());
+        for row in [None].into_iter().chain(self.iter().map(Some)) {
+            for (heading, values) in &columns {
+                cell.clear();
+                match &row {
+                    None => guard(heading, &mut cell)?,
+                    Some(row) => fill(values, row, &mut cell)?,
+                }
+                writer.write_field(&cell)?;
+            }
+            writer.write_record(None::<&[u8]>)?;
         }
-        drop(writer);
-        Ok(String::from_utf8_lossy(&bytes).into_owned())
+        writer.flush()
+    }
+
+    /// Whether the CSV is all ASCII.
+    pub(crate) fn is_ascii(&self) -> bool {
+        let is_ascii = |(heading, values): &(&str, Values)| {
+            heading.is_ascii() && !matches!(values, Values::Constant(text) if !text.is_ascii())
+        };
+        self.columns().iter().all(is_ascii) && self.store.texts().all(|text| text.is_ascii())
     }
 }

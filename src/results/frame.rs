@@ -1,13 +1,14 @@
 //! Building the frame, and reading its rows. Polars' generics are kept to this file and `saved.rs`.
 
-use num_rational::Ratio;
-use polars::prelude::{Column, DataFrame, DataType, PolarsError};
+use std::borrow::Cow;
 
-use super::delimited::{DIFFERENCE, ESTIMATE};
-use super::{About, Results, Row};
+use polars::prelude::{Column, DataFrame, DataType, IdxCa, IdxSize, PolarsError, PolarsResult};
+use rustc_hash::FxHashMap;
+
+use super::columns::{DIFFERENCE, ESTIMATE, EXACT, METRIC, RULES, SUBJECT, TRIALS, VERSUS, Values};
+use super::{About, Results, RowRef, Store};
 use crate::engine::Metric;
 use crate::error::{Error, Fault, Result};
-use crate::scenario::Omission;
 use crate::simulate::Estimate;
 
 impl From<PolarsError> for Error {
@@ -16,63 +17,66 @@ impl From<PolarsError> for Error {
     }
 }
 
-impl Results {
-    /// The results as a polars frame.
-    pub fn frame(&self) -> &DataFrame {
-        &self.frame
+/// A column in which each different text is read as `kind`, and stored, only once.
+fn texts<'r>(name: &str, kind: &DataType, texts: impl Iterator<Item = Cow<'r, str>>) -> PolarsResult<Column> {
+    let mut places: FxHashMap<Cow<str>, IdxSize> = FxHashMap::default();
+    let place = |text| {
+        let next = places.len() as IdxSize;
+        *places.entry(text).or_insert(next)
+    };
+    let picks = IdxCa::from_vec(name.into(), texts.map(place).collect());
+    let mut different = vec![None; places.len()];
+    for (text, &place) in places.iter().filter(|(text, _)| !text.is_empty()) {
+        different[place as usize] = Some(&**text);
     }
+    Column::new(name.into(), different).cast(kind)?.take(&picks)
 }
 
-pub fn build(rows: &[Row], about: &About, compared: bool) -> Result<DataFrame> {
-    let text = |name: &str, values: Vec<&str>| {
-        Column::new(
-            name.into(),
-            values.into_iter().map(|text| Some(text).filter(|text| !text.is_empty())).collect::<Vec<_>>(),
-        )
-    };
-    let numbers = |names: [&str; 3], pick: fn(&Row) -> Option<Estimate>| {
-        let parts: [fn(Estimate) -> f64; 3] =
-            [|estimate| estimate.value, |estimate| estimate.low, |estimate| estimate.high];
-        let column = |(name, part): (&str, fn(Estimate) -> f64)| {
-            Column::new(name.into(), rows.iter().map(|row| pick(row).map(part)).collect::<Vec<_>>())
+impl Results {
+    /// The results as a polars frame, which is made on first use.
+    pub fn frame(&self) -> &DataFrame {
+        let whole = || self.part(0, self.store.len()).expect("the columns are of one length, and are named apart");
+        self.frame.get_or_init(whole)
+    }
+
+    /// The frame in parts, each of at least `size` rows if there are so many, and of fewer than twice that.
+    pub(super) fn parts(&self, size: usize) -> impl Iterator<Item = PolarsResult<DataFrame>> {
+        let height = self.store.len();
+        let count = (height / size).max(1);
+        let each = height / count;
+        (0..count).map(move |nth| self.part(nth * each, if nth + 1 < count { each } else { height - nth * each }))
+    }
+
+    pub(super) fn part(&self, start: usize, height: usize) -> PolarsResult<DataFrame> {
+        let rows = || self.store.rows_from(start).take(height);
+        let column = |(name, values): (&str, Values)| match values {
+            Values::Text(pick) => texts(name, &DataType::String, rows().map(|row| pick(&row).into())),
+            Values::Label(nth) => texts(name, &self.kind_of_axis(nth), rows().map(|row| (&row.labels[nth]).into())),
+            Values::Written(pick) => {
+                texts(name, &DataType::String, rows().map(|row| pick(&row).unwrap_or_default().into()))
+            }
+            Values::Constant(text) => texts(name, &DataType::String, rows().map(|_| (&text).into())),
+            Values::Decimal(pick) => Ok(Column::new(name.into(), rows().map(|row| pick(&row)).collect::<Vec<_>>())),
+            Values::Whole(pick) => {
+                Ok(Column::new(name.into(), rows().map(|row| Some(pick(&row)? as i64)).collect::<Vec<_>>()))
+            }
         };
-        names.into_iter().zip(parts).map(column).collect::<Vec<_>>()
-    };
-    let mut columns = vec![text("rules", rows.iter().map(|row| row.rules.as_str()).collect())];
-    for (nth, axis) in about.axes.iter().enumerate() {
-        let labels = || rows.iter().map(|row| &row.labels[nth]);
-        let column = text(axis, rows.iter().map(|row| row.labels[nth].as_str()).collect());
-        columns.push(match () {
-            () if labels().all(|label| label.parse::<i64>().is_ok_and(|number| number.to_string() == *label)) => {
-                column.cast(&DataType::Int64)?
-            }
-            () if labels().all(|label| {
-                label.parse::<f64>().is_ok_and(|number| number.is_finite() && number.to_string() == *label)
-            }) =>
-            {
-                column.cast(&DataType::Float64)?
-            }
-            () => column,
-        });
+        DataFrame::new(height, self.columns().into_iter().map(column).collect::<PolarsResult<_>>()?)
     }
-    columns.push(text("metric", rows.iter().map(|row| row.metric.name()).collect()));
-    columns.push(text("subject", rows.iter().map(|row| row.subject.as_str()).collect()));
-    columns.push(text("versus", rows.iter().map(|row| row.versus.as_str()).collect()));
-    columns.extend(numbers(ESTIMATE, |row| Some(row.estimate)));
-    columns.push(Column::new(
-        "trials".into(),
-        rows.iter().map(|row| row.trials.map(|trials| trials as i64)).collect::<Vec<_>>(),
-    ));
-    let fraction = |row: &Row| row.exact.map(|(above, below)| Ratio::new_raw(above, below).to_string());
-    let fractions: Vec<String> = rows.iter().map(|row| fraction(row).unwrap_or_default()).collect();
-    columns.push(text("exact", fractions.iter().map(String::as_str).collect()));
-    if compared {
-        columns.extend(numbers(DIFFERENCE, |row| row.difference));
+
+    /// An axis is of numbers if they would all be written as its labels are.
+    fn kind_of_axis(&self, nth: usize) -> DataType {
+        let labels = || self.store.cells.iter().map(|cell| &cell.labels[nth]);
+        let is_whole = |label: &String| label.parse::<i64>().is_ok_and(|number| number.to_string() == *label);
+        let is_decimal = |label: &String| {
+            label.parse::<f64>().is_ok_and(|number| number.is_finite() && number.to_string() == *label)
+        };
+        match () {
+            () if labels().all(is_whole) => DataType::Int64,
+            () if labels().all(is_decimal) => DataType::Float64,
+            () => DataType::String,
+        }
     }
-    if !about.left_out.is_empty() {
-        columns.push(text("left_out", vec![&Omission::listed(&about.left_out); rows.len()]));
-    }
-    Ok(DataFrame::new(rows.len(), columns)?)
 }
 
 fn damaged(what: String) -> Error {
@@ -83,11 +87,19 @@ fn damaged(what: String) -> Error {
     .into()
 }
 
-/// The rows of a frame, whatever types its columns were read back as.
-pub fn rows(frame: &DataFrame, about: &About) -> Result<Vec<Row>> {
-    if frame.height() != about.rows || about.rows == 0 {
-        return Err(damaged(format!("there are {} rows, and {} were saved", frame.height(), about.rows)));
+/// The rows of a frame's parts, whatever types its columns were read back as.
+pub fn read(parts: impl Iterator<Item = Result<DataFrame>>, about: &About) -> Result<Store> {
+    let mut store = Store::default();
+    for part in parts {
+        read_part(&part?, about, &mut store)?;
     }
+    if store.len() != about.rows || about.rows == 0 {
+        return Err(damaged(format!("there are {} rows, and {} were saved", store.len(), about.rows)));
+    }
+    Ok(store)
+}
+
+fn read_part(frame: &DataFrame, about: &About, store: &mut Store) -> Result<()> {
     let column = |name: &str, kind: DataType| {
         let column = frame.column(name).map_err(|_| damaged(format!("there is no column \"{name}\"")))?;
         column
@@ -113,31 +125,35 @@ pub fn rows(frame: &DataFrame, about: &About) -> Result<Vec<Row>> {
         _ => texts(axis),
     };
     let labels = about.axes.iter().map(labels).collect::<Result<Vec<Vec<String>>>>()?;
-    let [rules, metrics, subjects, versus, exact] = ["rules", "metric", "subject", "versus", "exact"].map(texts);
-    let (mut rules, metrics, mut subjects, mut versus, exact) = (rules?, metrics?, subjects?, versus?, exact?);
-    let (estimate, trials) = (estimates(ESTIMATE)?, numbers("trials")?);
+    let labels: Vec<Vec<String>> =
+        (0..frame.height()).map(|nth| labels.iter().map(|labels| labels[nth].clone()).collect()).collect();
+    let [rules, metrics, subjects, versus, exact] = [RULES, METRIC, SUBJECT, VERSUS, EXACT].map(texts);
+    let (rules, metrics, subjects, versus, exact) = (rules?, metrics?, subjects?, versus?, exact?);
+    let (estimate, trials) = (estimates(ESTIMATE)?, numbers(TRIALS)?);
     let differences = if frame.column(DIFFERENCE[0]).is_ok() { estimates(DIFFERENCE)? } else { Vec::new() };
+    let first = store.len() + 1;
     let row = |nth: usize| {
         let fraction = exact[nth].split_once('/').unwrap_or((&exact[nth], "1"));
         let metric = Metric::named(&metrics[nth])
-            .ok_or_else(|| damaged(format!("row {} has the unknown metric \"{}\"", nth + 1, metrics[nth])))?;
+            .ok_or_else(|| damaged(format!("row {} has the unknown metric \"{}\"", first + nth, metrics[nth])))?;
         let possible = if metric.is_probability() { 0.0..=1.0 } else { -1e15..=1e15 };
         let is_possible = |estimate: &Estimate| {
             [estimate.value, estimate.low, estimate.high].iter().all(|number| possible.contains(number))
         };
-        Ok(Row {
-            rules: std::mem::take(&mut rules[nth]),
-            labels: labels.iter().map(|labels| labels[nth].clone()).collect(),
+        Ok(RowRef {
+            rules: &rules[nth],
+            labels: &labels[nth],
             metric,
-            subject: std::mem::take(&mut subjects[nth]),
-            versus: std::mem::take(&mut versus[nth]),
+            subject: &subjects[nth],
+            versus: &versus[nth],
             estimate: estimate[nth]
                 .filter(is_possible)
-                .ok_or_else(|| damaged(format!("row {} has no possible estimate", nth + 1)))?,
+                .ok_or_else(|| damaged(format!("row {} has no possible estimate", first + nth)))?,
             trials: trials[nth].map(|trials| trials as u64),
             exact: fraction.0.parse().ok().zip(fraction.1.parse().ok().filter(|&below| below > 0)),
             difference: differences.get(nth).copied().flatten(),
         })
     };
-    (0..frame.height()).map(row).collect()
+    store.extend((0..frame.height()).map(row).collect::<Result<Vec<_>>>()?.into_iter());
+    Ok(())
 }

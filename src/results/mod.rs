@@ -1,41 +1,40 @@
 //! Results: tidy rows, the polars frame made from them, and the record of how they were made.
 
 mod about;
+mod columns;
 mod delimited;
 #[cfg(feature = "native")]
 mod frame;
 #[cfg(feature = "native")]
 mod saved;
+mod store;
+
+use std::io::{self, Write};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub use about::{About, Combatant};
+pub use delimited::guarded;
+pub use store::{Cell, Store};
 
 use crate::engine::Metric;
-use crate::error::Result;
-use crate::simulate::{DiceGrid, Estimate, Finding, Outcome, Share, Statistic, Study};
-
-/// A spreadsheet would take a cell that starts with one of these for a formula.
-const FORMULA_STARTS: [char; 7] = ['=', '+', '-', '@', '\t', '\r', '\''];
-
-/// Text as a CSV cell that a spreadsheet will not run.
-pub fn guarded(text: &str) -> String {
-    format!("{}{text}", if text.starts_with(FORMULA_STARTS) { "'" } else { "" })
-}
+use crate::error::{Error, Result};
+use crate::simulate::{DiceGrid, Estimate, Finding, Outcome, Share, Study};
 
 /// One row of the results.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Row {
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Row<Text = String, Labels = Vec<String>> {
     /// The ruleset's name.
-    pub rules: String,
+    pub rules: Text,
     /// Its value on each axis of the sweep.
-    pub labels: Vec<String>,
+    pub labels: Labels,
     /// What is measured.
     pub metric: Metric,
     /// The combatant or side; empty for the whole fight.
-    pub subject: String,
+    pub subject: Text,
     /// The foe, the result or the length; empty where there is none.
-    pub versus: String,
+    pub versus: Text,
     /// The figure, with its 95% interval.
     pub estimate: Estimate,
     /// `None` if it was solved and not sampled.
@@ -46,21 +45,10 @@ pub struct Row {
     pub difference: Option<Estimate>,
 }
 
-impl Row {
-    fn new(finding: &Finding, statistic: Statistic) -> Self {
-        Self {
-            rules: finding.rules.clone(),
-            labels: finding.labels.clone(),
-            metric: statistic.metric,
-            subject: statistic.subject,
-            versus: statistic.versus,
-            estimate: statistic.estimate,
-            trials: finding.trials,
-            exact: statistic.exact.and_then(|exact| exact.fraction).map(|fraction| fraction.into_raw()),
-            difference: statistic.difference,
-        }
-    }
+/// A row that borrows its names from the results.
+pub type RowRef<'r> = Row<&'r str, &'r [String]>;
 
+impl<Text, Labels> Row<Text, Labels> {
     /// The exact figure where it is known, and otherwise the estimate.
     pub fn best(&self) -> Estimate {
         self.exact.map_or(self.estimate, |(above, below)| Estimate::sure(above as f64 / below as f64))
@@ -72,23 +60,63 @@ impl Row {
     }
 }
 
+impl Row {
+    fn owning(Row { rules, labels, metric, subject, versus, estimate, trials, exact, difference }: RowRef) -> Self {
+        let [rules, subject, versus] = [rules, subject, versus].map(str::to_owned);
+        Self { rules, labels: labels.to_vec(), metric, subject, versus, estimate, trials, exact, difference }
+    }
+
+    fn borrowed(&self) -> RowRef<'_> {
+        let Self { ref rules, ref labels, metric, ref subject, ref versus, estimate, trials, exact, difference } =
+            *self;
+        Row { rules, labels, metric, subject, versus, estimate, trials, exact, difference }
+    }
+}
+
+fn rows_of(finding: &Finding) -> impl Iterator<Item = RowRef<'_>> {
+    finding.statistics.iter().map(|statistic| RowRef {
+        rules: &finding.rules,
+        labels: &finding.labels,
+        metric: statistic.metric,
+        subject: &statistic.subject,
+        versus: &statistic.versus,
+        estimate: statistic.estimate,
+        trials: finding.trials,
+        exact: statistic.exact.and_then(|exact| exact.fraction).map(|fraction| fraction.into_raw()),
+        difference: statistic.difference,
+    })
+}
+
+fn as_bytes(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    write(&mut bytes).map_err(|why| Error::Failed(format!("the results table could not be made: {why}")))?;
+    Ok(bytes)
+}
+
+fn as_text(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<String> {
+    String::from_utf8(as_bytes(write)?).map_err(|why| Error::Failed(why.to_string()))
+}
+
 /// What a study came to.
 #[derive(Clone, Debug)]
 pub struct Results {
-    #[cfg(feature = "native")]
-    frame: polars::prelude::DataFrame,
-    rows: Vec<Row>,
+    pub(crate) store: Store,
     pub(crate) about: About,
+    /// These two are several times as large as the store, and are made only for a caller who asks.
+    rows: OnceLock<Vec<Row>>,
+    #[cfg(feature = "native")]
+    frame: OnceLock<polars::prelude::DataFrame>,
 }
 
 impl Results {
-    fn new(rows: Vec<Row>, about: About) -> Result<Self> {
-        Ok(Self {
-            #[cfg(feature = "native")]
-            frame: frame::build(&rows, &about, rows.iter().any(|row| row.difference.is_some()))?,
-            rows,
+    fn new(store: Store, about: About) -> Self {
+        Self {
+            store,
             about,
-        })
+            rows: OnceLock::new(),
+            #[cfg(feature = "native")]
+            frame: OnceLock::new(),
+        }
     }
 
     /// The names of the sweep's axes, in the order of each row's labels.
@@ -97,13 +125,18 @@ impl Results {
     }
 
     /// Every figure, in the frame's order.
-    pub fn rows(&self) -> &[Row] {
-        &self.rows
+    pub fn iter(&self) -> impl Iterator<Item = RowRef<'_>> {
+        self.store.rows_from(0)
     }
 
-    /// The first row for a metric and subject.
+    /// The same as a list. It is made on first use, and takes ten times the memory of the results.
+    pub fn rows(&self) -> &[Row] {
+        self.rows.get_or_init(|| self.iter().map(Row::owning).collect())
+    }
+
+    /// The first of [`Results::rows`] for a metric and subject.
     pub fn get(&self, metric: Metric, subject: &str) -> Option<&Row> {
-        self.rows.iter().find(|row| row.metric == metric && row.subject == subject)
+        self.rows().iter().find(|row| row.metric == metric && row.subject == subject)
     }
 
     /// How many trials were played in all, with those that `best` or `even` looked at and set aside.
@@ -137,14 +170,16 @@ impl Results {
 /// For passing results between workers of one version. It is not a format to keep.
 impl Serialize for Results {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (&self.rows, &self.about).serialize(serializer)
+        (self.iter().collect::<Vec<_>>(), &self.about).serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Results {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (rows, about) = Deserialize::deserialize(deserializer)?;
-        Self::new(rows, about).map_err(serde::de::Error::custom)
+        let (rows, about): (Vec<Row>, About) = Deserialize::deserialize(deserializer)?;
+        let mut store = Store::default();
+        store.extend(rows.iter().map(Row::borrowed));
+        Ok(Self::new(store, about))
     }
 }
 
@@ -161,13 +196,12 @@ impl Study {
 
     pub(crate) fn results(&self, played: Option<&Share>, progress: &(dyn Fn(f64) + Sync)) -> Result<Results> {
         let focus = About::focus_of(self)?;
-        let Outcome { findings, caveats, trials } = self.simulate(played, progress)?;
-        let mut rows = Vec::with_capacity(findings.iter().map(|finding| finding.statistics.len()).sum());
-        for mut finding in findings {
-            let statistics = std::mem::take(&mut finding.statistics);
-            rows.extend(statistics.into_iter().map(|statistic| Row::new(&finding, statistic)));
-        }
-        let about = About { trials, ..About::new(self, focus, caveats, rows.len())? };
-        Results::new(rows, about)
+        let names = Mutex::new(store::Names::default());
+        let pack = |finding: Finding| names.lock().unwrap_or_else(PoisonError::into_inner).pack(rows_of(&finding));
+        let Outcome { findings, caveats, trials } = self.simulate(played, progress, &pack)?;
+        let names = names.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let store = Store { names, cells: findings.into_iter().flatten().collect() };
+        let about = About { trials, ..About::new(self, focus, caveats, store.len())? };
+        Ok(Results::new(store, about))
     }
 }

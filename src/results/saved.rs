@@ -1,6 +1,7 @@
 //! Results as files: Parquet, CSV and JSON, and reading them back.
 
-use std::io::Cursor;
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use polars::prelude::{
@@ -9,62 +10,76 @@ use polars::prelude::{
 };
 
 use super::about::FORMAT;
-use super::{Results, frame};
+use super::columns::METRIC;
+use super::{About, Results, as_bytes, as_text, frame};
 use crate::error::{Error, Fault, Result, plainly};
 use crate::input;
 
 /// The Parquet metadata key under which [`About`] is kept.
 const KEY: &str = "speedfactor";
+/// Rows in a Parquet row group, as polars would divide a whole frame.
+const ROW_GROUP: usize = 512 * 512;
+/// Rows of a text file that are held at a time.
+const BATCH: usize = 1 << 14;
 
-fn text(bytes: Vec<u8>) -> String {
-    String::from_utf8_lossy(&bytes).into_owned()
+/// The table of a CSV file, in parts. A spreadsheet may have saved it again in its own way. Every column is text.
+fn from_csv(text: &str) -> Option<impl Iterator<Item = Option<DataFrame>>> {
+    let with = |delimiter: u8| {
+        let mut reader = csv::ReaderBuilder::new();
+        let reader = reader.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
+        let rows = reader.into_records().map_while(|row| row.ok());
+        let mut rows = rows.filter(|row| row.iter().any(|cell| !cell.trim().is_empty()));
+        Some((rows.find(|row| row.iter().any(|heading| heading.trim() == METRIC))?, rows))
+    };
+    let (header, mut rows) = b",;\t|".iter().copied().find_map(with)?;
+    let batches = std::iter::from_fn(move || Some(rows.by_ref().take(BATCH).collect::<Vec<_>>()));
+    Some(batches.take_while(|rows| !rows.is_empty()).map(move |rows| from_records(&header, &rows)))
 }
 
-/// The table of a CSV file, which a spreadsheet may have saved again in its own way. Every column is text.
-fn from_csv(bytes: &[u8]) -> Option<DataFrame> {
-    let text = input::decode(bytes);
-    let with = |delimiter: u8| {
-        let mut reader = csv::ReaderBuilder::new()
-            .delimiter(delimiter)
-            .has_headers(false)
-            .flexible(true)
-            .trim(csv::Trim::All)
-            .from_reader(text.as_bytes());
-        let rows = reader.records().map_while(|row| row.ok()).filter(|row| row.iter().any(|cell| !cell.is_empty()));
-        let mut rows = rows.skip_while(|row| !row.iter().any(|heading| heading == "metric"));
-        Some((rows.next()?, rows.collect::<Vec<_>>()))
-    };
-    let (header, rows) = b",;\t|".iter().copied().find_map(with)?;
+fn from_records(header: &csv::StringRecord, rows: &[csv::StringRecord]) -> Option<DataFrame> {
     let unguarded = |cell: &str| cell.strip_prefix('\'').unwrap_or(cell).to_owned();
     let column = |(at, heading): (usize, &str)| {
-        let cells = || rows.iter().map(|row| row.get(at).filter(|cell| !cell.is_empty()));
+        let cells: Vec<_> = rows.iter().map(|row| row.get(at).map(str::trim).filter(|cell| !cell.is_empty())).collect();
         // Where the decimal mark is a comma, a spreadsheet saves numbers with one.
-        let is_numbers = cells().flatten().all(|cell| cell.replace(',', ".").parse::<f64>().is_ok());
-        let cell = |cell: &str| if is_numbers { cell.replace(',', ".") } else { unguarded(cell) };
-        Column::new(unguarded(heading).into(), cells().map(|own| own.map(cell)).collect::<Vec<_>>())
+        let has_commas = cells.iter().flatten().any(|cell| cell.contains(','))
+            && cells.iter().flatten().all(|cell| cell.replace(',', ".").parse::<f64>().is_ok());
+        let cell = |cell: &str| if has_commas { cell.replace(',', ".") } else { unguarded(cell) };
+        Column::new(unguarded(heading).into(), cells.iter().map(|own| own.map(cell)).collect::<Vec<_>>())
     };
-    DataFrame::new(
-        rows.len(),
-        header.iter().enumerate().filter(|(_, heading)| !heading.is_empty()).map(column).collect(),
-    )
-    .ok()
+    let headings = header.iter().map(str::trim).enumerate().filter(|(_, heading)| !heading.is_empty());
+    DataFrame::new(rows.len(), headings.map(column).collect()).ok()
 }
 
 impl Results {
     /// The frame as a JSON array of rows.
     pub fn to_json(&self) -> Result<String> {
-        let mut bytes = Vec::new();
-        JsonWriter::new(&mut bytes).with_json_format(JsonFormat::Json).finish(&mut self.frame.clone())?;
-        Ok(text(bytes) + "\n")
+        as_text(|bytes| self.write_json(bytes))
+    }
+
+    pub(crate) fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        for (nth, part) in self.parts(BATCH).enumerate() {
+            let mut array = Vec::new();
+            JsonWriter::new(&mut array).with_json_format(JsonFormat::Json).finish(&mut part?)?;
+            out.write_all(if nth == 0 { b"[" } else { b"," })?;
+            out.write_all(&array[1..array.len() - 1])?;
+        }
+        out.write_all(b"]\n")
     }
 
     /// The frame as Parquet, with the scenario, rules, seed and version in its metadata.
     pub fn to_parquet(&self) -> Result<Vec<u8>> {
+        as_bytes(|bytes| self.write_parquet(bytes))
+    }
+
+    pub(crate) fn write_parquet(&self, out: &mut dyn Write) -> io::Result<()> {
         let metadata = KeyValueMetadata::from_static(vec![(KEY.to_owned(), self.about_json())]);
-        let mut bytes = Vec::new();
-        let writer = ParquetWriter::new(&mut bytes).with_compression(ParquetCompression::Snappy).set_parallel(false);
-        writer.with_key_value_metadata(Some(metadata)).finish(&mut self.frame.clone())?;
-        Ok(bytes)
+        let writer = ParquetWriter::new(out).with_compression(ParquetCompression::Snappy).set_parallel(false);
+        let mut writer = writer.with_key_value_metadata(Some(metadata)).batched(self.part(0, 0)?.schema())?;
+        for part in self.parts(ROW_GROUP) {
+            writer.write_batch(&part?)?;
+        }
+        writer.finish()?;
+        Ok(())
     }
 
     /// What is kept beside the CSV.
@@ -78,39 +93,62 @@ impl Results {
         let within =
             ["results.parquet", "results.csv"].map(|name| path.join(name)).into_iter().find(|file| file.is_file());
         let path = within.as_deref().unwrap_or(path);
-        let refuse = |why: &str| {
-            Error::from(Fault::new(
-                format!("{} {why}", path.display()),
-                "give a results.parquet or results.csv that --out wrote",
-            ))
-        };
-        let bytes = std::fs::read(path).map_err(|why| refuse(&format!("cannot be read: {}", plainly(&why))))?;
-        let (frame, about) = if bytes.starts_with(b"PAR1") {
-            let mut reader = ParquetReader::new(Cursor::new(bytes));
-            let metadata = reader.get_metadata().map_err(|_| refuse("is damaged"))?.key_value_metadata.clone();
-            let about = metadata.into_iter().flatten().find(|entry| entry.key == KEY).and_then(|entry| entry.value);
-            (reader.finish().map_err(|_| refuse("is damaged"))?, about)
-        } else {
-            (from_csv(&bytes).ok_or_else(|| refuse("is not a table of results"))?, None)
-        };
-        let beside = path.with_extension("about.json");
-        let missing = || {
-            Fault::new(
-                format!("{} does not say how it was made, and {} is not beside it", path.display(), beside.display()),
-                "keep the two files together, or give the results.parquet that --out wrote",
-            )
-        };
-        let about = about.or_else(|| std::fs::read_to_string(&beside).ok()).ok_or_else(missing)?;
-        let record: serde_json::Value =
-            serde_json::from_str(&about).map_err(|_| refuse("has a damaged record of how it was made"))?;
-        if record["format"].as_u64().is_some_and(|format| format > FORMAT.into()) {
-            return Err(Fault::new(
-                format!("{} was saved by a later speedfactor", path.display()),
-                "upgrade speedfactor to read it",
-            )
-            .into());
-        }
-        let about = serde_json::from_value(record).map_err(|_| refuse("has a damaged record of how it was made"))?;
-        Ok(Self { rows: frame::rows(&frame, &about)?, frame, about })
+        let mut start = Vec::new();
+        open(path)?.take(4).read_to_end(&mut start).map_err(|why| unreadable(path, &why))?;
+        if start == b"PAR1" { Self::load_parquet(path) } else { Self::load_csv(path) }
     }
+
+    fn load_parquet(path: &Path) -> Result<Self> {
+        let damaged = |_| refusal(path, "is damaged");
+        let metadata = ParquetReader::new(open(path)?).get_metadata().map_err(damaged)?.clone();
+        let within = metadata.key_value_metadata.iter().flatten().find(|entry| entry.key == KEY);
+        let about = about(path, within.and_then(|entry| entry.value.clone()))?;
+        let mut start = 0;
+        let parts = metadata.row_groups.iter().map(|group| {
+            let rows = (start, group.num_rows());
+            start += group.num_rows();
+            ParquetReader::new(open(path)?).with_slice(Some(rows)).finish().map_err(damaged)
+        });
+        Ok(Self::new(frame::read(parts, &about)?, about))
+    }
+
+    fn load_csv(path: &Path) -> Result<Self> {
+        let bytes = std::fs::read(path).map_err(|why| unreadable(path, &why))?;
+        let text = String::from_utf8(bytes).unwrap_or_else(|other| input::decode(other.as_bytes()));
+        let no_table = || refusal(path, "is not a table of results");
+        let parts = from_csv(text.trim_start_matches('\u{feff}')).ok_or_else(no_table)?;
+        let about = about(path, None)?;
+        Ok(Self::new(frame::read(parts.map(|part| part.ok_or_else(no_table)), &about)?, about))
+    }
+}
+
+fn refusal(path: &Path, why: &str) -> Error {
+    Fault::new(format!("{} {why}", path.display()), "give a results.parquet or results.csv that --out wrote").into()
+}
+
+fn unreadable(path: &Path, why: &io::Error) -> Error {
+    refusal(path, &format!("cannot be read: {}", plainly(why)))
+}
+
+fn open(path: &Path) -> Result<File> {
+    File::open(path).map_err(|why| unreadable(path, &why))
+}
+
+/// How a file was made, by the record `within` it or else the one beside it.
+fn about(path: &Path, within: Option<String>) -> Result<About> {
+    let beside = path.with_extension("about.json");
+    let missing = || {
+        Fault::new(
+            format!("{} does not say how it was made, and {} is not beside it", path.display(), beside.display()),
+            "keep the two files together, or give the results.parquet that --out wrote",
+        )
+    };
+    let text = within.or_else(|| std::fs::read_to_string(&beside).ok()).ok_or_else(missing)?;
+    let damaged = |_| refusal(path, "has a damaged record of how it was made");
+    let record: serde_json::Value = serde_json::from_str(&text).map_err(damaged)?;
+    if record["format"].as_u64().is_some_and(|format| format > FORMAT.into()) {
+        let cause = format!("{} was saved by a later speedfactor", path.display());
+        return Err(Fault::new(cause, "upgrade speedfactor to read it").into());
+    }
+    serde_json::from_value(record).map_err(damaged)
 }

@@ -2,6 +2,7 @@
 
 use super::foes::Kind;
 use super::{Draft, folded, presets};
+use crate::dice::Roll;
 use crate::error::{Fault, Place, Result};
 use crate::input::{Findings, Node, Table, Value};
 use crate::names;
@@ -95,6 +96,12 @@ impl Draft {
             return Err(place.fault(format!("{text} is not a scenario's file"), mend));
         }
         if is_block && crate::import::statblock(text).is_err() && !text.contains([':', ';', ',']) {
+            let (first, foe) = text.split_once(' ').unwrap_or_default();
+            if let Ok(roll) = first.parse::<Roll>() {
+                let mend =
+                    format!("give one number, or try each in turn: \"{}..{} {foe}\"", roll.least().max(1), roll.most());
+                return Err(place.fault(format!("the number of foes cannot be rolled, as {first} is"), mend));
+            }
             let mend = "give each kind of foe after its number, as in \"6 gnolls and an ogre\" or \"10..60 by 5 orcs\"";
             return Err(place.fault(format!("\"{text}\" is not a monster or a stat block"), mend));
         }

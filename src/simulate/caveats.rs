@@ -58,18 +58,24 @@ impl Caveats {
         self
     }
 
+    pub fn drop_repeats(&mut self) {
+        keep_first(&mut self.go_wide);
+        keep_first(&mut self.notes);
+        keep_first(&mut self.unsimulated);
+        keep_first(&mut self.left_out);
+        let mut seen = FxHashSet::default();
+        self.requests.retain(|own| seen.insert((own.name.clone(), own.is_met)));
+    }
+
     /// With each thing said once. Something that is to be left out must be in at least one cell.
     /// `tells_of_bursts` adds why some spells do nothing, if any go wide.
     pub fn finished(mut self, tells_of_bursts: bool) -> Result<Self> {
-        keep_first(&mut self.go_wide);
+        self.drop_repeats();
         if tells_of_bursts && !self.go_wide.is_empty() {
             let spells = names::listed(&self.go_wide, "or");
             self.notes
                 .push(Note::new("", format!("within reach, {spells} would catch the caster too, and is cast wide")));
         }
-        keep_first(&mut self.notes);
-        keep_first(&mut self.unsimulated);
-        keep_first(&mut self.left_out);
         let mut settled: FxHashSet<&str> =
             self.requests.iter().filter(|own| own.is_met).map(|own| &*own.name).collect();
         let unmet = self.requests.iter().filter(|own| settled.insert(&own.name));

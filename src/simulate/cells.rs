@@ -15,6 +15,47 @@ use crate::names::thousands;
 use crate::scenario::{self, Axis, Draft};
 use crate::sides::Side;
 
+/// Cells that are checked before their notes, which mostly repeat, are thinned out.
+const SURVEYED_AT_ONCE: usize = 256;
+/// The most numbers that `even` tries: it doubles, then halves the gap, and then tries two neighbours.
+const MOST_TRIED: usize = 2 * limits::EVEN_FOES.ilog2() as usize + 4;
+
+/// The most rows of results that some fights can come to.
+#[derive(Clone, Copy, Default)]
+struct Rows {
+    figures: u64,
+    lengths: u64,
+}
+
+impl Rows {
+    fn of(encounter: &Encounter) -> Self {
+        let lengths = if encounter.last_round > 1 { encounter.last_round.into() } else { 0 };
+        Self { figures: encounter.measures().rows.len() as u64, lengths }
+    }
+
+    fn and(self, more: Self) -> Self {
+        Self { figures: self.figures + more.figures, lengths: self.lengths + more.lengths }
+    }
+
+    fn times(self, count: usize) -> Self {
+        Self { figures: self.figures * count as u64, lengths: self.lengths * count as u64 }
+    }
+
+    fn check(self) -> Result<(), Fault> {
+        let within = |rows: u64, most: usize, what: &str, mend: &str| {
+            let [own, limit] = [rows, most as u64].map(thousands);
+            let fault = Fault::new(format!("the sweep could have {own} rows {what}, past the limit of {limit}"), mend);
+            if rows > most as u64 { Err(fault) } else { Ok(()) }
+        };
+        let [group, shorten] = [
+            "vary fewer values, or make alike combatants one group with `count`",
+            "vary fewer values, or end the fights sooner: --set rounds=100",
+        ];
+        within(self.figures, limits::ROWS, "of results", group)?;
+        within(self.lengths, limits::LENGTH_ROWS, "for the lengths of its fights", shorten)
+    }
+}
+
 /// One cell under one ruleset, ready to play.
 pub struct Arm {
     /// Its value on each axis.
@@ -134,52 +175,65 @@ impl Study {
         Ok(Some(goal))
     }
 
-    fn caveats_of(&self, arms: Vec<Arm>) -> Result<Caveats> {
-        let mut all = Caveats::default();
+    /// What must be said of some arms, and how many rows they may come to.
+    fn survey(&self, arms: Vec<Arm>) -> Result<(Caveats, Rows)> {
+        let (mut all, mut rows) = (Caveats::default(), Rows::default());
         for arm in &arms {
             self.goal(&arm.encounter)?;
             all = all.and(Caveats::of(&arm.encounter));
-            if let Question::Best { who } = &self.question {
-                let (choices, mut notes) = best::choices(arm, who)?;
-                notes.extend(choices.iter().flat_map(|own| own.encounter.notes.iter().cloned()));
-                all.notes.append(&mut notes);
-            }
+            let findings = match &self.question {
+                Question::Odds => 1,
+                Question::Even { .. } => MOST_TRIED,
+                Question::Best { who } => {
+                    let (choices, mut notes) = best::choices(arm, who)?;
+                    notes.extend(choices.iter().flat_map(|own| own.encounter.notes.iter().cloned()));
+                    all.notes.append(&mut notes);
+                    choices.len()
+                }
+            };
+            rows = rows.and(Rows::of(&arm.encounter).times(findings));
         }
-        Ok(all)
+        Ok((all, rows))
     }
 
     /// Checks every cell before any is played.
     pub(crate) fn vet(&self) -> Result<Caveats> {
         self.check_size()?;
-        // What is wrong with the first cell is most often wrong with them all.
-        let first = self.arms(0)?;
-        if self.compared && first.len() < 2 {
+        let (arms, cells) = (self.extents()[self.inner()], self.cells());
+        // What is wrong with the first cell is most often wrong with them all, and the rest are as large.
+        let first = self.arms_against(0, Some(0), None)?;
+        if self.compared && arms < 2 {
             return Err(Fault::new(
                 "a comparison needs two rulesets or more, two files, or a field that varies",
                 "add --rules A,B or --rules all, a second file, or --vary FIELD=A,B",
             )
             .into());
         }
-        let rows = first.iter().map(|arm| arm.encounter.measures().rows.len()).sum::<usize>() * self.cells();
-        if rows > limits::ROWS {
-            let [rows, most] = [rows, limits::ROWS].map(|rows| thousands(rows as u64));
-            let cause = format!("the sweep would have {rows} rows of results, past the limit of {most}");
-            return Err(Fault::new(cause, "vary fewer values, or make alike combatants one group with `count`").into());
-        }
-        let mut cells = vec![Ok(self.caveats_of(first)?)];
+        let first = self.survey(first)?;
+        first.1.times(arms * cells).check()?;
+        let (first, mut rows) = if arms == 1 { first } else { self.survey(self.arms(0)?)? };
+        let mut found = vec![Ok(first)];
         if matches!(self.question, Question::Even { .. }) {
             // The number of foes is not among what is held fixed.
-            cells.extend([1, 2].map(|foes| self.caveats_of(self.arms_against(0, None, Some(foes))?)));
+            found.extend([1, 2].map(|foes| Ok(self.survey(self.arms_against(0, None, Some(foes))?)?.0)));
         }
-        cells.par_extend((1..self.cells()).into_par_iter().map(|cell| self.caveats_of(self.arms(cell)?)));
         let (mut all, mut seen, mut faults) = (Caveats::noting(self.notes.clone()), FxHashSet::default(), Vec::new());
-        for found in cells {
-            match found {
-                Ok(found) => all = all.and(found),
-                Err(error) => {
-                    faults.extend(error.into_faults().into_iter().filter(|fault| seen.insert(fault.cause.clone())))
+        for start in (1..=cells).step_by(SURVEYED_AT_ONCE) {
+            let batch = (start..cells.min(start + SURVEYED_AT_ONCE)).into_par_iter();
+            for survey in batch.map(|cell| self.survey(self.arms(cell)?)).collect::<Vec<_>>() {
+                rows = rows.and(survey.as_ref().map_or(Rows::default(), |survey| survey.1));
+                found.push(survey.map(|survey| survey.0));
+            }
+            rows.check()?;
+            for caveats in found.drain(..) {
+                match caveats {
+                    Ok(caveats) => all = all.and(caveats),
+                    Err(error) => {
+                        faults.extend(error.into_faults().into_iter().filter(|fault| seen.insert(fault.cause.clone())))
+                    }
                 }
             }
+            all.drop_repeats();
         }
         Error::unless(faults, ())?;
         all.finished(!self.is_matchup || self.shows_gains)
@@ -199,6 +253,13 @@ impl Study {
             Method::Margin(margin) if !(margin > 0.0 && margin < 0.5) => {
                 Fault::new("the margin must be more than 0% and less than 50%", "try --margin 0.05%")
             }
+            _ if self.extents()[self.inner()] > limits::COMPARED => Fault::new(
+                format!(
+                    "the comparison is past the limit of {} rulesets or values",
+                    thousands(limits::COMPARED as u64)
+                ),
+                "compare fewer, or sweep the values with `run`",
+            ),
             _ if self.threads > limits::THREADS => Fault::new(
                 format!("the threads are past the limit of {}", limits::THREADS),
                 "leave --threads out to use every core",

@@ -81,8 +81,8 @@ impl Finding {
 }
 
 /// What a study came to.
-pub struct Outcome {
-    pub findings: Vec<Finding>,
+pub struct Outcome<Kept> {
+    pub findings: Vec<Kept>,
     pub caveats: Caveats,
     /// In every arm of every cell, with those that a search looked at and set aside.
     pub trials: u64,
@@ -90,7 +90,13 @@ pub struct Outcome {
 
 impl Study {
     /// Plays every cell, unless its trials are already `played`. `progress` is told how much is done.
-    pub(crate) fn simulate(&self, played: Option<&Share>, progress: &(dyn Fn(f64) + Sync)) -> Result<Outcome> {
+    /// Each finding goes through `keep` as soon as it is made, so that a sweep never holds many.
+    pub(crate) fn simulate<Kept: Send>(
+        &self,
+        played: Option<&Share>,
+        progress: &(dyn Fn(f64) + Sync),
+        keep: &(dyn Fn(Finding) -> Kept + Sync),
+    ) -> Result<Outcome<Kept>> {
         self.in_pool(|| {
             let mut caveats = self.vet()?;
             let (cells, meter) = (self.cells(), Meter::new(progress));
@@ -99,10 +105,10 @@ impl Study {
                 Some(share) => self.findings_in(share, cell, &each),
                 None => self.answer(cell, &each),
             };
-            let findings: Vec<Finding> = in_order(cells, answer)?.into_iter().flatten().collect();
-            if matches!(self.method, Method::Margin(_))
-                && findings.iter().any(|finding| finding.trials == Some(limits::MARGIN_TRIALS))
-            {
+            let kept = |finding: Finding| (finding.trials, keep(finding));
+            let findings = in_order(cells, |cell| Ok(answer(cell)?.into_iter().map(kept).collect::<Vec<_>>()))?;
+            let (trials, findings): (Vec<_>, _) = findings.into_iter().flatten().unzip();
+            if matches!(self.method, Method::Margin(_)) && trials.contains(&Some(limits::MARGIN_TRIALS)) {
                 caveats.notes.push(Note::new(
                     "",
                     format!(

@@ -66,6 +66,7 @@ fn every_spell_gives_a_row_or_is_said_to_be_skipped() {
 
 #[test]
 fn an_explained_event_names_its_rule() {
+    assert_mentions(&Desk::new().run("explain duel --dice 3,5"), &["Rules: By the book (dmg) · "]);
     let event = &json(&Desk::new(), "explain duel --dice 3,5")["events"][0];
     let expected = serde_json::json!([1, 1, 2, "Fighter", "blow", "Mage", "weapon-at-caster"]);
     assert_eq!(

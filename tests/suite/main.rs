@@ -13,6 +13,9 @@ mod questions;
 mod reports;
 mod statistics;
 mod support;
+mod sweeps;
+#[cfg(target_os = "linux")]
+mod waiting;
 mod withholding;
 mod worked_cases;
 mod worked_rounds;

@@ -111,6 +111,7 @@ fn foes_of_several_kinds_fight_together_or_in_turn() {
     let each = desk.run("even orcs.toml --against 'orcs, goblins' --trials 3k --out each");
     assert_mentions(&each, &["12 orcs (Ours win", "goblins"]);
     assert_mentions(&desk.refused("even orcs.toml --against '6 orcs'"), &["already has its number"]);
+    assert_mentions(&desk.refused("run orcs.toml --against '2d4 gnolls'"), &["\"2..8 gnolls\""]);
     assert_mentions(&desk.refused("even orcs.toml"), &["--against orcs"]);
     assert_mentions(&desk.refused("even party-vs-ghouls --against orcs"), &["Ghouls"]);
 }

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{ErrorKind, Write};
+use std::io::{self, BufWriter, Cursor, ErrorKind, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
@@ -30,8 +30,23 @@ pub struct Folder {
     list: List,
 }
 
-fn checksum(bytes: &[u8]) -> String {
-    format!("{}-{:08x}", bytes.len(), crc32fast::hash(bytes))
+/// A file's name, and what it is to hold.
+pub type Pending = (String, Box<dyn Read + Send>);
+
+pub fn pending(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Pending {
+    (name.into(), Box::new(Cursor::new(bytes.into())))
+}
+
+/// Copies bytes, and gives their checksum.
+fn copy(mut from: impl Read, mut to: impl Write) -> io::Result<String> {
+    let (mut block, mut length, mut hasher) = (Vec::new(), 0_u64, crc32fast::Hasher::new());
+    while from.by_ref().take(1 << 16).read_to_end(&mut block)? > 0 {
+        to.write_all(&block)?;
+        hasher.update(&block);
+        length += block.len() as u64;
+        block.clear();
+    }
+    Ok(format!("{length}-{:08x}", hasher.finalize()))
 }
 
 impl Folder {
@@ -60,10 +75,9 @@ impl Folder {
             Err(why) => why.kind() == ErrorKind::NotFound,
             Ok(file) => {
                 file.is_file()
-                    && self
-                        .list
-                        .get(name)
-                        .is_some_and(|sums| std::fs::read(path).is_ok_and(|bytes| sums.contains(&checksum(&bytes))))
+                    && self.list.get(name).is_some_and(|sums| {
+                        File::open(path).and_then(|file| copy(file, io::sink())).is_ok_and(|sum| sums.contains(&sum))
+                    })
             }
         }
     }
@@ -83,16 +97,29 @@ impl Folder {
 
     /// Tries it out, so that a long run is not wasted.
     pub fn check_writable(&self) -> Result<()> {
-        let nearest = self.path.ancestors().find(|part| part.exists()).unwrap_or(Path::new("."));
-        tempfile::tempfile_in(nearest).map(drop).map_err(|why| self.unwritable(&why))
+        self.spool("", |_| Ok(())).map(drop)
     }
 
-    fn unwritable(&self, why: &std::io::Error) -> Error {
+    /// Makes a file that is too large to hold in memory. It has no name on the disk, so a run that
+    /// is stopped meanwhile leaves nothing behind.
+    pub fn spool(&self, name: &str, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Pending> {
+        let is_missing = |part: &Path| part.symlink_metadata().is_err_and(|why| why.kind() == ErrorKind::NotFound);
+        let nearest = self.path.ancestors().find(|part| !is_missing(part)).unwrap_or(Path::new("."));
+        let spooled = tempfile::tempfile_in(nearest).and_then(|file| {
+            let mut out = BufWriter::new(file);
+            write(&mut out)?;
+            out.rewind()?;
+            Ok(out.into_inner()?)
+        });
+        Ok((name.to_owned(), Box::new(spooled.map_err(|why| self.unwritable(&why))?)))
+    }
+
+    fn unwritable(&self, why: &io::Error) -> Error {
         Error::Failed(format!("{} cannot be written to: {}", self.path.display(), plainly(why)))
     }
 
     /// Removes what a run that was killed had set aside.
-    fn clear_leavings(&self) -> std::io::Result<()> {
+    fn clear_leavings(&self) -> io::Result<()> {
         for entry in self.path.read_dir()?.flatten() {
             let is_aside = entry.file_name().to_string_lossy().starts_with(ASIDE) && entry.file_type()?.is_dir();
             if is_aside && File::open(entry.path().join(HELD)).ok().is_none_or(|held| held.try_lock().is_ok()) {
@@ -103,42 +130,42 @@ impl Folder {
     }
 
     /// Writes the files, and removes our own older ones whose names start with `family`.
-    pub fn write(mut self, files: Vec<(String, Vec<u8>)>, family: &str) -> Result<Vec<PathBuf>> {
+    pub fn write(mut self, mut files: Vec<Pending>, family: &str) -> Result<Vec<PathBuf>> {
         self.check(files.iter().map(|(name, _)| name.as_str()))?;
         MAY_STOP.store(false, Ordering::SeqCst);
-        let written = self.replace(&files, family);
+        let written = self.replace(&mut files, family);
         MAY_STOP.store(true, Ordering::SeqCst);
         written.map_err(|why| self.unwritable(&why))?;
         Ok(files.iter().map(|(name, _)| self.path.join(name)).collect())
     }
 
     /// Everything is written aside first, so a full disk leaves the last report as it was.
-    fn replace(&mut self, files: &[(String, Vec<u8>)], family: &str) -> std::io::Result<()> {
+    fn replace(&mut self, files: &mut [Pending], family: &str) -> io::Result<()> {
         std::fs::create_dir_all(&self.path)?;
         self.clear_leavings()?;
         let aside = tempfile::Builder::new().prefix(ASIDE).tempdir_in(&self.path)?;
         let held = File::create(aside.path().join(HELD))?;
         // A file system without locks can still be written to.
         drop(held.try_lock());
-        let stage = |name: &str, bytes: &[u8]| {
+        let stage = |name: &str, bytes: &mut dyn Read| {
             for root in [aside.path(), &self.path] {
                 root.join(name).parent().map(std::fs::create_dir_all).transpose()?;
             }
-            File::create(aside.path().join(name))?.write_all(bytes)
+            copy(bytes, File::create(aside.path().join(name))?)
         };
-        files.iter().try_for_each(|(name, bytes)| stage(name, bytes))?;
+        let sums = files.iter_mut().map(|(name, bytes)| stage(name, bytes)).collect::<io::Result<Vec<_>>>()?;
         let is_stale = |name: &&String| {
             name.starts_with(family) && !name.contains(['/', '\\']) && files.iter().all(|(new, _)| new != *name)
         };
         let stale: Vec<String> = self.list.keys().filter(is_stale).filter(|name| self.is_free(name)).cloned().collect();
         let mut during = self.list.clone();
         self.list.retain(|name, _| !stale.contains(name));
-        for (name, bytes) in files {
-            during.entry(name.clone()).or_default().push(checksum(bytes));
-            self.list.insert(name.clone(), vec![checksum(bytes)]);
+        for ((name, _), sum) in files.iter().zip(sums) {
+            during.entry(name.clone()).or_default().push(sum.clone());
+            self.list.insert(name.clone(), vec![sum]);
         }
-        stage("during", &serde_json::to_vec(&during)?)?;
-        stage("after", &serde_json::to_vec_pretty(&self.list)?)?;
+        stage("during", &mut serde_json::to_vec(&during)?.as_slice())?;
+        stage("after", &mut serde_json::to_vec_pretty(&self.list)?.as_slice())?;
         let moves = [("during", LIST)].into_iter().chain(files.iter().map(|(name, _)| (name.as_str(), name.as_str())));
         moves
             .chain([("after", LIST)])

@@ -13,74 +13,79 @@ use super::{Drawing, Format, Layout, html};
 use crate::error::{Error, Result};
 use crate::report::Replay;
 use crate::results::Results;
-use folder::Folder;
+use folder::{Folder, Pending, pending};
 
 const REPORTS: [&str; 2] = ["report.html", "report.md"];
 const DATA: [&str; 3] = ["results.parquet", "results.csv", "results.about.json"];
+const ACCOUNTS: [(&str, Format); 2] = [("account.txt", Format::Table), ("account.json", Format::Json)];
 
 /// Refuses, before any work is done, a folder that cannot be written, or in which saving would destroy someone's file.
-pub fn check_folder(path: &Path) -> Result<()> {
+fn check<'a>(path: &Path, names: impl IntoIterator<Item = &'a str>) -> Result<()> {
     let folder = Folder::open(path)?;
-    folder.check(REPORTS.into_iter().chain(DATA).chain(["chart.png", "chart.svg"]))?;
-    folder.check_writable()
+    folder.check_writable()?;
+    folder.check(names)
 }
 
-fn image_files(drawings: &[Drawing]) -> Result<Vec<(String, Vec<u8>)>> {
+fn image_files(drawings: &[Drawing]) -> Result<Vec<Pending>> {
     let files = |drawing: &Drawing| {
         let png = drawing.picture.png().map_err(|why| Error::Failed(why.to_string()))?;
         Ok([
-            (format!("{}.png", drawing.name), png),
-            (format!("{}.svg", drawing.name), drawing.picture.svg.clone().into_bytes()),
+            pending(format!("{}.png", drawing.name), png),
+            pending(format!("{}.svg", drawing.name), drawing.picture.svg.as_str()),
         ])
     };
-    Ok(drawings.par_iter().map(files).collect::<Result<Vec<_>>>()?.concat())
+    Ok(drawings.par_iter().map(files).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
 
 impl Results {
+    pub(crate) fn check_folder(path: &Path) -> Result<()> {
+        check(path, REPORTS.into_iter().chain(DATA).chain(["chart.png", "chart.svg"]))
+    }
+
     /// Writes the data, the charts and the reports into a folder, and gives the files' paths with
     /// a note of any chart that could not be drawn. It replaces only files that it wrote itself.
     pub fn save(&self, folder: &Path, layout: &Layout) -> Result<(Vec<PathBuf>, Vec<String>)> {
-        let csv = self.to_csv()?;
+        let (folder, [parquet, csv, about]) = (Folder::open(folder)?, DATA);
         // Excel reads accents rightly only after a byte-order mark.
-        let csv = if csv.is_ascii() { csv } else { format!("\u{feff}{csv}") };
-        let data = DATA.map(str::to_owned).into_iter().zip([
-            self.to_parquet()?,
-            csv.into_bytes(),
-            self.about_json().into_bytes(),
-        ]);
+        let mark = if self.is_ascii() { "" } else { "\u{feff}" };
+        let parquet = || folder.spool(parquet, |out| self.write_parquet(out));
+        let csv = || folder.spool(csv, |out| out.write_all(mark.as_bytes()).and_then(|()| self.write_csv(out)));
+        let (report, (parquet, csv)) = rayon::join(|| self.report_files(layout), || rayon::join(parquet, csv));
+        let (report, skipped) = report?;
+        let mut files = vec![parquet?, csv?, pending(about, self.about_json())];
         // Saved results may have been edited, so their paths are not trusted.
         let is_within = |path: &str| Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
         let inputs = self.about.inputs.iter().filter(|(path, _)| is_within(path));
-        let inputs = inputs.map(|(path, text)| (path.clone(), text.clone().into_bytes()));
-        self.publish(folder, layout, data.chain(inputs).collect())
+        files.extend(inputs.map(|(path, text)| pending(path, text.as_str())).chain(report));
+        Ok((folder.write(files, "chart")?, skipped))
     }
 
     /// As [`Results::save`], but leaving the data files alone.
     pub fn redraw(&self, folder: &Path, layout: &Layout) -> Result<(Vec<PathBuf>, Vec<String>)> {
-        self.publish(folder, layout, Vec::new())
+        let (files, skipped) = self.report_files(layout)?;
+        Ok((Folder::open(folder)?.write(files, "chart")?, skipped))
     }
 
-    fn publish(
-        &self,
-        path: &Path,
-        layout: &Layout,
-        mut files: Vec<(String, Vec<u8>)>,
-    ) -> Result<(Vec<PathBuf>, Vec<String>)> {
-        let page = self.page(&View::new(self, layout)?, layout);
-        let (drawings, skipped) = self.charts(layout)?;
-        files.extend(image_files(&drawings)?);
+    /// The charts and the reports, with a note of any chart that could not be drawn.
+    fn report_files(&self, layout: &Layout) -> Result<(Vec<Pending>, Vec<String>)> {
+        let view = View::new(self, layout)?;
+        let (page, (drawings, skipped)) = (self.page(&view, layout), self.drawings(&view, layout)?);
+        let mut files = image_files(&drawings)?;
         let reports = [html::report(&page, &drawings, &self.about), page.markdown_report(&drawings, &self.about)];
-        files.extend(REPORTS.map(str::to_owned).into_iter().zip(reports.map(String::into_bytes)));
-        Ok((Folder::open(path)?.write(files, "chart")?, skipped))
+        files.extend(REPORTS.into_iter().zip(reports).map(|(name, text)| pending(name, text)));
+        Ok((files, skipped))
     }
 }
 
 impl Replay {
+    pub(crate) fn check_folder(path: &Path) -> Result<()> {
+        check(path, ACCOUNTS.map(|(name, _)| name))
+    }
+
     /// Writes the account, and a timeline of each of the first few rounds, into a folder.
     pub fn save(&self, folder: &Path, layout: &Layout) -> Result<Vec<PathBuf>> {
         let mut files = image_files(&self.timelines(layout)?)?;
-        files.push(("account.txt".to_owned(), self.render(Format::Table).into_bytes()));
-        files.push(("account.json".to_owned(), self.render(Format::Json).into_bytes()));
+        files.extend(ACCOUNTS.map(|(name, format)| pending(name, self.render(format))));
         Folder::open(folder)?.write(files, "timeline")
     }
 }
