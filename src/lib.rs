@@ -38,7 +38,7 @@
 //!
 //! # Features
 //!
-//! The default feature, `native`, adds the polars frame with its JSON and Parquet, the file
+//! The default feature, `native`, adds the polars frame with its Parquet, the file
 //! system, PNG and the command line. Without it the library compiles for `wasm32-unknown-unknown`:
 //! results are [`Results::rows`], charts are SVG from [`Results::charts`] and [`Replay::timelines`],
 //! and a caller supplies any [`Files`] of its own.

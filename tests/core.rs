@@ -26,7 +26,7 @@ fn a_duel_is_sampled_counted_and_told() -> Result<()> {
         let text = results.render(format, &Layout::default())?;
         assert!(text.contains(mark) && text.contains("32.1%"), "{text}");
     }
-    assert_eq!(results.render(Format::Json, &Layout::default()).is_ok(), cfg!(feature = "native"));
+    assert!(results.render(Format::Json, &Layout::default()).unwrap().starts_with(r#"[{"rules":"dmg","#));
     Ok(())
 }
 

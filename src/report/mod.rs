@@ -107,19 +107,12 @@ impl Results {
         Ok(self.page(&View::new(self, layout)?, layout))
     }
 
-    /// The results as text in some format. JSON is the frame's, and needs the `native` feature.
+    /// The results as text in some format.
     pub fn render(&self, format: Format, layout: &Layout) -> Result<String> {
         let view = View::new(self, layout)?;
         match format {
             Format::Csv => self.to_csv(),
-            Format::Json => cfg_select! {
-                feature = "native" => self.to_json(),
-                _ => Err(Fault::new(
-                    "results as JSON need the `native` feature",
-                    "turn it on, choose another format, or read `Results::rows`",
-                )
-                .into()),
-            },
+            Format::Json => self.to_json(),
             _ => Ok(self.page(&view, layout).render(format)),
         }
     }

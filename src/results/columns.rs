@@ -1,4 +1,4 @@
-//! The columns of the results, for the frame and the CSV alike.
+//! The columns of the results, for the frame, CSV and JSON alike.
 
 use num_rational::Ratio;
 
@@ -18,8 +18,8 @@ const LEFT_OUT: &str = "left_out";
 /// What a column takes from each row. Empty text is no value.
 pub enum Values {
     Text(for<'r> fn(&RowRef<'r>) -> &'r str),
-    /// The label on this axis, which may be a number.
-    Label(usize),
+    /// The label on this axis.
+    Label(usize, Labels),
     Decimal(fn(&RowRef) -> Option<f64>),
     Whole(fn(&RowRef) -> Option<u64>),
     /// Text that is made for the row.
@@ -27,10 +27,33 @@ pub enum Values {
     Constant(String),
 }
 
+#[derive(Clone, Copy)]
+pub enum Labels {
+    Whole,
+    Decimal,
+    Text,
+}
+
 impl Results {
+    /// An axis is of numbers if they would all be written as its labels are.
+    fn labels_on(&self, axis: usize) -> Labels {
+        let labels = || self.store.cells.iter().map(|cell| &cell.labels[axis]);
+        let is_whole = |label: &String| label.parse::<i64>().is_ok_and(|number| number.to_string() == *label);
+        let is_decimal = |label: &String| {
+            label.parse::<f64>().is_ok_and(|number| number.is_finite() && number.to_string() == *label)
+        };
+        match () {
+            () if labels().all(is_whole) => Labels::Whole,
+            () if labels().all(is_decimal) => Labels::Decimal,
+            () => Labels::Text,
+        }
+    }
+
     pub(super) fn columns(&self) -> Vec<(&str, Values)> {
         let mut columns = vec![(RULES, Values::Text(|row| row.rules))];
-        columns.extend(self.axes().iter().enumerate().map(|(nth, axis)| (axis.as_str(), Values::Label(nth))));
+        columns.extend(
+            self.axes().iter().enumerate().map(|(nth, axis)| (axis.as_str(), Values::Label(nth, self.labels_on(nth)))),
+        );
         columns.extend([
             (METRIC, Values::Text(|row| row.metric.name())),
             (SUBJECT, Values::Text(|row| row.subject)),

@@ -22,7 +22,7 @@ fn guard(text: &str, cell: &mut Vec<u8>) -> io::Result<()> {
 fn fill(values: &Values, row: &RowRef, cell: &mut Vec<u8>) -> io::Result<()> {
     match values {
         Values::Text(pick) => guard(pick(row), cell),
-        Values::Label(nth) => match &row.labels[*nth] {
+        Values::Label(nth, _) => match &row.labels[*nth] {
             number if number.parse::<f64>().is_ok_and(f64::is_finite) => cell.write_all(number.as_bytes()),
             text => guard(text, cell),
         },

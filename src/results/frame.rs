@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use polars::prelude::{Column, DataFrame, DataType, IdxCa, IdxSize, PolarsError, PolarsResult};
 use rustc_hash::FxHashMap;
 
-use super::columns::{DIFFERENCE, ESTIMATE, EXACT, METRIC, RULES, SUBJECT, TRIALS, VERSUS, Values};
+use super::columns::{DIFFERENCE, ESTIMATE, EXACT, Labels, METRIC, RULES, SUBJECT, TRIALS, VERSUS, Values};
 use super::{About, Results, RowRef, Store};
 use crate::engine::Metric;
 use crate::error::{Error, Fault, Result};
@@ -51,7 +51,14 @@ impl Results {
         let rows = || self.store.rows_from(start).take(height);
         let column = |(name, values): (&str, Values)| match values {
             Values::Text(pick) => texts(name, &DataType::String, rows().map(|row| pick(&row).into())),
-            Values::Label(nth) => texts(name, &self.kind_of_axis(nth), rows().map(|row| (&row.labels[nth]).into())),
+            Values::Label(nth, kind) => {
+                let kind = match kind {
+                    Labels::Whole => DataType::Int64,
+                    Labels::Decimal => DataType::Float64,
+                    Labels::Text => DataType::String,
+                };
+                texts(name, &kind, rows().map(|row| (&row.labels[nth]).into()))
+            }
             Values::Written(pick) => {
                 texts(name, &DataType::String, rows().map(|row| pick(&row).unwrap_or_default().into()))
             }
@@ -62,20 +69,6 @@ impl Results {
             }
         };
         DataFrame::new(height, self.columns().into_iter().map(column).collect::<PolarsResult<_>>()?)
-    }
-
-    /// An axis is of numbers if they would all be written as its labels are.
-    fn kind_of_axis(&self, nth: usize) -> DataType {
-        let labels = || self.store.cells.iter().map(|cell| &cell.labels[nth]);
-        let is_whole = |label: &String| label.parse::<i64>().is_ok_and(|number| number.to_string() == *label);
-        let is_decimal = |label: &String| {
-            label.parse::<f64>().is_ok_and(|number| number.is_finite() && number.to_string() == *label)
-        };
-        match () {
-            () if labels().all(is_whole) => DataType::Int64,
-            () if labels().all(is_decimal) => DataType::Float64,
-            () => DataType::String,
-        }
     }
 }
 

@@ -5,6 +5,7 @@ mod columns;
 mod delimited;
 #[cfg(feature = "native")]
 mod frame;
+mod json;
 #[cfg(feature = "native")]
 mod saved;
 mod store;

@@ -1,17 +1,16 @@
-//! Results as files: Parquet, CSV and JSON, and reading them back.
+//! Results as files: writing Parquet, and reading it or CSV back.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
 use polars::prelude::{
-    Column, DataFrame, JsonFormat, JsonWriter, KeyValueMetadata, ParquetCompression, ParquetReader, ParquetWriter,
-    SerReader, SerWriter,
+    Column, DataFrame, KeyValueMetadata, ParquetCompression, ParquetReader, ParquetWriter, SerReader,
 };
 
 use super::about::FORMAT;
 use super::columns::METRIC;
-use super::{About, Results, as_bytes, as_text, frame};
+use super::{About, Results, as_bytes, frame};
 use crate::error::{Error, Fault, Result, plainly};
 use crate::input;
 
@@ -51,21 +50,6 @@ fn from_records(header: &csv::StringRecord, rows: &[csv::StringRecord]) -> Optio
 }
 
 impl Results {
-    /// The frame as a JSON array of rows.
-    pub fn to_json(&self) -> Result<String> {
-        as_text(|bytes| self.write_json(bytes))
-    }
-
-    pub(crate) fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        for (nth, part) in self.parts(BATCH).enumerate() {
-            let mut array = Vec::new();
-            JsonWriter::new(&mut array).with_json_format(JsonFormat::Json).finish(&mut part?)?;
-            out.write_all(if nth == 0 { b"[" } else { b"," })?;
-            out.write_all(&array[1..array.len() - 1])?;
-        }
-        out.write_all(b"]\n")
-    }
-
     /// The frame as Parquet, with the scenario, rules, seed and version in its metadata.
     pub fn to_parquet(&self) -> Result<Vec<u8>> {
         as_bytes(|bytes| self.write_parquet(bytes))
