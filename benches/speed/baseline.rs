@@ -1,5 +1,7 @@
-//! The yardstick: `duel.toml` and `melee.toml`, each written out as a loop that can do nothing else.
+//! The yardstick: `duel.toml`, `melee.toml` and `long-duel.toml`, each written out as a loop that can do nothing else.
 //! One thread, and one xoshiro256++ draw a die.
+
+use std::collections::HashMap;
 
 pub struct Dice([u64; 4]);
 
@@ -90,4 +92,29 @@ pub fn melee(dice: &mut Dice, trials: u64) -> Vec<(&'static str, u64)> {
         draws += u64::from(red.standing + blue.standing == 0);
     }
     vec![("wins", wins), ("draws", draws), ("rounds", rounds)]
+}
+
+/// The chance that A alone is left standing in `long-duel.toml`, from so many hit points each.
+pub fn long_duel(hp: i32) -> f64 {
+    // The ways to do each number of points with one blow, in 160 and in 320.
+    const A: [f64; 9] = [104.0, 7.0, 7.0, 7.0, 7.0, 7.0, 7.0, 7.0, 7.0];
+    const B: [f64; 9] = [224.0, 0.0, 6.0, 12.0, 18.0, 24.0, 18.0, 12.0, 6.0];
+    fn wins(a: i32, b: i32, known: &mut HashMap<(i32, i32), f64>) -> f64 {
+        if let Some(&chance) = known.get(&(a, b)) {
+            return chance;
+        }
+        let mut sum = 0.0;
+        for (by_a, by_b) in (0..9).flat_map(|by_a| (0..9).map(move |by_b| (by_a, by_b))).skip(1) {
+            let then = match (a - by_b as i32, b - by_a as i32) {
+                (1.., 1..) => wins(a - by_b as i32, b - by_a as i32, known),
+                (1.., _) => 1.0,
+                (_, 1..) => 0.0,
+                // Both blows would kill, and A's comes first on 15 throws in 36.
+                _ => 15.0 / 36.0,
+            };
+            sum += A[by_a] * B[by_b] * then;
+        }
+        *known.entry((a, b)).or_insert(sum / (160.0 * 320.0 - A[0] * B[0]))
+    }
+    wins(hp, hp, &mut HashMap::new())
 }

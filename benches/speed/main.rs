@@ -12,7 +12,7 @@ use std::hint::black_box;
 use std::process::{Command, ExitCode, Stdio};
 use std::time::Instant;
 
-use speedfactor::{Draft, Method, Metric, Result, Ruleset, Study};
+use speedfactor::{Draft, Matchup, Method, Metric, Result, Ruleset, Study};
 
 const TURNS: usize = 9;
 const LABEL_WIDTH: usize = 76;
@@ -35,6 +35,23 @@ fn run(study: Study, trials: u64) -> Job {
             .map(|row| row.estimate.value * trials as f64)
             .sum())
     })
+}
+
+/// A whole matchup at the default trials, counted in those.
+fn matchup(study: Study) -> Job {
+    Box::new(move || Ok(study.clone().threads(1).run()?.trials_played() as f64))
+}
+
+/// Both ways of solving the long duel, which must agree on who wins.
+fn exact_duels() -> Result<[Job; 2]> {
+    let study = scenario("long-duel")?.method(Method::Exact);
+    let solve = move || Ok(study.run()?.get(Metric::Wins, "A").map_or(f64::NAN, |row| row.estimate.value));
+    let (solved, recursed): (f64, f64) = (solve()?, baseline::long_duel(20));
+    assert!((solved - recursed).abs() < 1e-12, "{solved} and {recursed}");
+    Ok([
+        Box::new(move || solve().map(|_| 1.0)),
+        Box::new(|| Ok(black_box(baseline::long_duel(black_box(20))).signum())),
+    ])
 }
 
 fn plain_duels(trials: u64) -> Job {
@@ -127,6 +144,15 @@ fn main() -> Result<ExitCode> {
     });
     bench
         .compare("melee, and its plain loop", "at most 1", || Ok([run(melee.clone(), 500_000), plain_melees(500_000)]));
+    bench.compare("matchup of a dagger and every spell, and the duel's loop", "at most 2", || {
+        let dagger = Matchup { weapon: Some("dagger".into()), spell: Some("all".into()), ..Matchup::default() };
+        Ok([matchup(Study::matchup(&dagger)?), plain_duels(10_000_000)])
+    });
+    bench.compare("matchup of a troll and a cone of cold under all rules, and the duel's loop", "at most 2", || {
+        let troll = Matchup { monster: Some("troll".into()), spell: Some("cone of cold".into()), ..Matchup::default() };
+        Ok([matchup(Study::matchup(&troll)?.set("Mage.level", "9")?.rules("all")?), plain_duels(10_000_000)])
+    });
+    bench.compare("exact odds of the whole long duel, and a plain recursion for who wins", "", exact_duels);
     for (what, file, fight, trials) in [
         ("mixed party", "party", "mixed party", 50_000),
         ("party with morale", "morale", "with morale", 50_000),

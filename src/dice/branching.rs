@@ -31,17 +31,23 @@ fn band(tops: &[i32], roll: Roll, pips: usize) -> usize {
 }
 
 impl Question {
-    /// The branch taken for each result of `Dice::pick`, where one pick settles the question.
-    pub fn branch_by_face(self) -> Option<Vec<u16>> {
+    /// The dice that answer it.
+    pub fn roll(self) -> Roll {
         match self {
-            Self::Pick(options) => Some((0..u16::try_from(options).ok()?).collect()),
-            Self::D20(needed) => Some((1..=20).map(|face| u16::from(face >= needed)).collect()),
-            Self::Total(roll) => Some(Total::new(roll).pips().to_vec()).filter(|pips| !pips.is_empty()),
-            Self::Band(roll, marks) => {
-                let (tops, by_face) = (tops(roll, marks), Self::Total(roll).branch_by_face()?);
-                Some(by_face.into_iter().map(|pips| band(&tops, roll, pips.into()) as u16).collect())
-            }
+            Self::Pick(options) => Roll::new(1, options, 0),
+            Self::D20(_) => Roll::new(1, 20, 0),
+            Self::Total(roll) | Self::Band(roll, _) => Roll::new(roll.count, roll.sides, 0),
         }
+    }
+
+    /// The branch taken on each total of those dice, lowest first.
+    pub fn branch_by_total(self) -> impl Iterator<Item = usize> {
+        let tops = if let Self::Band(roll, marks) = self { tops(roll, marks) } else { Vec::new() };
+        (0..=(self.roll().most() - self.roll().least()) as usize).map(move |pips| match self {
+            Self::Pick(_) | Self::Total(_) => pips,
+            Self::D20(needed) => (pips as i32 + 1 >= needed).into(),
+            Self::Band(roll, _) => band(&tops, roll, pips),
+        })
     }
 
     fn ways(self) -> Option<Vec<u128>> {
@@ -59,24 +65,43 @@ impl Question {
     }
 }
 
+/// The ways in which a question's branches come up.
+#[derive(Debug)]
+struct Ways {
+    each: Vec<u128>,
+    all: u128,
+    shares: Vec<f64>,
+}
+
+impl Ways {
+    fn new(question: Question) -> Option<Rc<Self>> {
+        let each = question.ways()?;
+        let all = each.iter().sum();
+        Some(Rc::new(Self { shares: each.iter().map(|&ways| ways as f64 / all as f64).collect(), each, all }))
+    }
+}
+
 /// One question on the current path, and the branch being tried.
 #[derive(Clone, Debug)]
 pub struct Fork {
     pub slot: Slot,
     pub question: Question,
     pub branch: usize,
-    ways: Rc<[u128]>,
-    all_ways: u128,
+    ways: Rc<Ways>,
 }
 
 impl Fork {
     pub fn branches(&self) -> usize {
-        self.ways.len()
+        self.ways.each.len()
     }
 
     /// The chance of the branch being tried, as so many ways out of so many.
     pub fn odds(&self) -> (u128, u128) {
-        (self.ways[self.branch], self.all_ways)
+        (self.ways.each[self.branch], self.ways.all)
+    }
+
+    pub fn chance(&self) -> f64 {
+        self.ways.shares[self.branch]
     }
 }
 
@@ -85,7 +110,7 @@ impl Fork {
 pub struct Branching {
     path: Vec<Fork>,
     asked: usize,
-    known: FxHashMap<Question, Rc<[u128]>>,
+    known: FxHashMap<Question, Option<Rc<Ways>>>,
     uncountable: bool,
 }
 
@@ -93,6 +118,11 @@ impl Branching {
     /// The path just played. `None` if it held a roll with too many ways to count.
     pub fn path(&self) -> Option<&[Fork]> {
         (!self.uncountable).then_some(&self.path)
+    }
+
+    /// Whether this play has left anything to chance so far.
+    pub fn have_been_asked(&self) -> bool {
+        self.asked > 0
     }
 
     /// How many paths there would be if all asked the same questions as this one.
@@ -105,7 +135,7 @@ impl Branching {
         self.asked = 0;
         while let Some(fork) = self.path.last_mut() {
             fork.branch += 1;
-            if fork.branch < fork.ways.len() {
+            if fork.branch < fork.branches() {
                 return true;
             }
             self.path.pop();
@@ -115,12 +145,11 @@ impl Branching {
 
     fn ask(&mut self, slot: Slot, question: Question) -> usize {
         if self.asked == self.path.len() {
-            let ways = self.known.entry(question).or_insert_with(|| question.ways().unwrap_or_default().into());
-            if ways.is_empty() {
+            let Some(ways) = self.known.entry(question).or_insert_with(|| Ways::new(question)) else {
                 self.uncountable = true;
                 return 0;
-            }
-            self.path.push(Fork { slot, question, branch: 0, ways: ways.clone(), all_ways: ways.iter().sum() });
+            };
+            self.path.push(Fork { slot, question, branch: 0, ways: ways.clone() });
         }
         self.asked += 1;
         self.path.get(self.asked - 1).map_or(0, |fork| fork.branch)

@@ -1,7 +1,7 @@
 //! Many trials' dice at once, in a form that a processor's vector unit can work on.
 
 use super::seeded::{Trials, word};
-use super::{Dice, Seeded, Slot};
+use super::{Dice, Seeded, Slot, Total};
 
 /// Trials played side by side.
 pub const LANES: usize = 64;
@@ -45,12 +45,7 @@ pub struct Throw<'c> {
 impl LaneDice {
     #[inline(always)]
     pub fn deal(trials: &mut Trials) -> Self {
-        let mut dice = Self([Seeded(0); LANES]);
-        // Dealt from a copy, which the compiler can keep in registers.
-        let mut dealer = trials.clone();
-        dice.0.iter_mut().for_each(|dice| *dice = dealer.deal());
-        *trials = dealer;
-        dice
+        Self(trials.deal_many())
     }
 
     #[inline(always)]
@@ -81,6 +76,36 @@ impl Throw<'_> {
         faces
     }
 
+    /// What [`Dice::total`] gives in each lane, as pips above the least.
+    #[inline(always)]
+    pub fn pips(&self, is_twin: bool, total: &Total) -> Lanes {
+        let (mut pips, mut is_doubtful, sides) = ([0; LANES], false, total.roll().sides);
+        if total.is_one_handful() {
+            is_doubtful = add_pips(&mut pips, &self.words, is_twin, total.roll().count, sides);
+        } else {
+            let mut words = [0; LANES];
+            for (dice, nth) in total.handfuls().zip(0..) {
+                let slot = Slot::handful(nth);
+                for (own, &key) in words.iter_mut().zip(&self.words).take(if slot.is_twin() { 0 } else { LANES }) {
+                    *own = word(Seeded::for_handfuls(key, is_twin).0, slot.word);
+                }
+                is_doubtful |= add_pips(&mut pips, &words, slot.is_twin(), dice, sides);
+            }
+        }
+        if is_doubtful {
+            pips = self.pips_with_care(is_twin, total);
+        }
+        pips
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn pips_with_care(&self, second: bool, total: &Total) -> Lanes {
+        lanes(|lane| {
+            ({ self.dice.0[lane] }.total(Slot { word: self.slots[lane], second }, total) - total.least()) as u32
+        })
+    }
+
     /// A draw that might favour some face is left to the ordinary dice, which redraw it.
     #[cold]
     #[inline(never)]
@@ -91,9 +116,25 @@ impl Throw<'_> {
     }
 }
 
+/// Adds a handful's pips, and says whether any draw might favour some face. A pick among all the ways
+/// that the dice can fall has their faces as its digits, and scaling the draw again and again gives those.
+#[inline(always)]
+fn add_pips(pips: &mut Lanes, words: &[u64; LANES], is_twin: bool, dice: u32, sides: u32) -> bool {
+    let mut rest = if is_twin { lanes(|lane| (words[lane] >> 32) as u32) } else { lanes(|lane| words[lane] as u32) };
+    for _ in 0..dice {
+        for (pips, rest) in pips.iter_mut().zip(&mut rest) {
+            // By halves, since a die's sides fit in 16 bits and a vector holds twice as many narrow products.
+            let (high, low) = ((*rest >> 16) * sides, (*rest & 0xffff) * sides);
+            *pips += (high + (low >> 16)) >> 16;
+            *rest = (high << 16).wrapping_add(low);
+        }
+    }
+    rest.iter().fold(u32::MAX, |least, &rest| least.min(rest)) < sides.pow(dice)
+}
+
 #[cfg(test)]
 mod tests {
-    use super::super::{Purpose, Seed};
+    use super::super::{Purpose, Roll, Seed};
     use super::*;
 
     #[test]
@@ -106,6 +147,11 @@ mod tests {
                 together,
                 lanes(|lane| { dice.0[lane] }.pick(if lane % 2 == 1 { slot.twin() } else { slot }, options))
             );
+        }
+        for (count, sides, slot) in [(1, 8, slot), (3, 6, slot.twin()), (9, 4, slot), (30, 6, slot.twin())] {
+            let (dice, total) = (LaneDice::deal(&mut trials), Total::new(Roll::new(count, sides, 0)));
+            let together = widest(|| dice.throw(|_| slot).pips(slot.is_twin(), &total));
+            assert_eq!(together, lanes(|lane| { dice.0[lane] }.total(slot, &total) as u32 - count));
         }
     }
 }

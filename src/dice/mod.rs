@@ -7,7 +7,7 @@ mod roll;
 mod seeded;
 mod total;
 
-pub use branching::{Branching, Question};
+pub use branching::{Branching, Fork, Question};
 pub use given::Given;
 pub use lanes::{LANES, LaneDice, Lanes, any, lanes, widest};
 pub use roll::Roll;
@@ -52,7 +52,7 @@ const _: () = assert!((Purpose::ExtraBlow as u32) < 1 << Purpose::BITS, "the las
 ///
 /// A die's value depends on its address and not on what was rolled before it, so two rulesets
 /// meet the same dice even when one of them rolls more.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Slot {
     word: u64,
     second: bool,
@@ -75,6 +75,12 @@ impl Slot {
     #[inline]
     pub fn initiative(beat: u16, roller: u16) -> Self {
         Self { second: roller % 2 == 1, ..Self::new(beat, Purpose::Initiative, roller / 2, 0) }
+    }
+
+    /// The `nth` handful of a large roll, among that roll's own dice.
+    #[inline]
+    fn handful(nth: u32) -> Self {
+        Self { word: u64::from(nth / 2), second: nth % 2 == 1 }
     }
 
     #[inline]

@@ -6,7 +6,7 @@
 use rand::{Rng, RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{Check, Dice, Roll, Slot, Total};
+use super::{Check, Dice, Slot, Total};
 
 /// Trials that share a stream. Replaying one deals at most this many keys.
 const BLOCK: u64 = 1024;
@@ -65,6 +65,21 @@ impl Trials {
         }
         Seeded(key)
     }
+
+    #[inline(always)]
+    pub(super) fn deal_many<const MANY: usize>(&mut self) -> [Seeded; MANY] {
+        let mut dice = [Seeded(0); MANY];
+        if self.next % BLOCK + (MANY as u64) < BLOCK {
+            // Dealt from a copy, which the compiler can keep in registers.
+            let mut stream = self.stream.clone();
+            dice.iter_mut().for_each(|dice| *dice = Seeded(stream.next_u64()));
+            self.stream = stream;
+            self.next += MANY as u64;
+        } else {
+            dice.iter_mut().for_each(|dice| *dice = self.deal());
+        }
+        dice
+    }
 }
 
 /// The dice of one trial.
@@ -87,10 +102,18 @@ impl Seeded {
         }
     }
 
+    /// The dice from which a large roll is thrown, given its slot's word.
+    #[inline(always)]
+    pub(super) fn for_handfuls(word: u64, is_twin: bool) -> Self {
+        Self(if is_twin { !word } else { word })
+    }
+
     #[inline(never)]
-    fn handful(self, slot: Slot, roll: Roll) -> i32 {
-        let mut stream = self.stream(slot);
-        (0..roll.count).map(|_| stream.random_range(1..=roll.sides) as i32).sum::<i32>() + roll.plus
+    fn by_handfuls(self, slot: Slot, total: &Total) -> i32 {
+        let mut dice = Self::for_handfuls(word(self.0, slot.word), slot.second);
+        let pips =
+            |(held, nth)| i32::from(total.pips()[dice.pick(Slot::handful(nth), total.roll().sides.pow(held)) as usize]);
+        total.least() + total.handfuls().zip(0..).map(pips).sum::<i32>()
     }
 }
 
@@ -104,10 +127,10 @@ impl Dice for Seeded {
 
     #[inline(always)]
     fn total(&mut self, slot: Slot, total: &Total) -> i32 {
-        match total.pips() {
-            [] => self.handful(slot, total.roll()),
-            pips => total.least() + i32::from(pips[self.pick(slot, pips.len() as u32) as usize]),
+        if !total.is_one_handful() {
+            return self.by_handfuls(slot, total);
         }
+        total.least() + i32::from(total.pips()[self.pick(slot, total.pips().len() as u32) as usize])
     }
 
     #[inline(always)]
@@ -132,7 +155,7 @@ impl Dice for Seeded {
 
 #[cfg(test)]
 mod tests {
-    use super::super::Purpose;
+    use super::super::{Purpose, Roll};
     use super::*;
 
     const DRAWS: u64 = 200_000;
@@ -172,12 +195,17 @@ mod tests {
         }
     }
 
+    /// A die of n sides has a mean of (n + 1) / 2 and a variance of (n² - 1) / 12.
     #[test]
-    fn small_and_large_handfuls_average_as_they_should() {
-        for (roll, mean) in [(Roll::new(2, 4, 1), 6.0), (Roll::new(10, 6, 0), 35.0)] {
-            let total = Total::new(roll);
-            let sum: i32 = trials(3).map(|mut dice| dice.total(slot(), &total)).sum();
-            assert!((f64::from(sum) / DRAWS as f64 - mean).abs() < 0.05, "{roll}");
+    fn small_and_large_rolls_have_the_mean_and_variance_of_their_dice() {
+        for (count, sides) in [(2, 4), (9, 4), (10, 6), (12, 6), (5, 100)] {
+            let total = Total::new(Roll::new(count, sides, 1));
+            let (count, sides) = (f64::from(count), f64::from(sides));
+            let (mean, variance) = (1.0 + count * (sides + 1.0) / 2.0, count * (sides * sides - 1.0) / 12.0);
+            let errors: Vec<f64> = trials(3).map(|mut dice| f64::from(dice.total(slot(), &total)) - mean).collect();
+            let moment = |power| errors.iter().map(|error| error.powi(power)).sum::<f64>() / DRAWS as f64;
+            assert!(moment(1).abs() < 0.01 * variance.sqrt(), "{count}d{sides}");
+            assert!((moment(2) / variance - 1.0).abs() < 0.015, "{count}d{sides}");
         }
     }
 }

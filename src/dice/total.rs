@@ -1,31 +1,35 @@
-//! A roll made ready for play: all its dice come from one draw where they fit in a table.
+//! A roll made ready for play: its dice come a handful at a time, from a table.
 
 use std::sync::Arc;
 
 use super::Roll;
 
-/// The most ways that a roll may fall and still be tabulated: 6d6 fits, 7d6 does not.
+/// The most ways that a roll may fall and still come from one pick: 6d6 fits, 7d6 does not.
 const LARGEST_TABLE: u32 = 1 << 16;
+/// A larger roll is thrown in handfuls that fall at most so many ways, so that their table stays in the cache.
+const LARGEST_HANDFUL: u32 = 1 << 12;
+const _: () = assert!(crate::limits::SIDES <= LARGEST_HANDFUL);
 
-/// A roll, with the total of each way that its dice can fall.
+/// A roll, with the total of each way that a handful of its dice can fall.
 #[derive(Clone, Debug)]
 pub struct Total {
     roll: Roll,
     least: i32,
-    /// Pips above the least total, one entry for each way. Empty if there are too many.
+    /// The dice in a handful.
+    held: u32,
+    /// Pips above the least, one entry for each way. Fewer dice use the start of the table.
     pips: Arc<[u16]>,
 }
 
 impl Total {
     pub fn new(roll: Roll) -> Self {
-        let mut pips = Vec::new();
-        if roll.sides.checked_pow(roll.count).is_some_and(|ways| ways <= LARGEST_TABLE) {
-            pips.push(0);
-            for _ in 0..roll.count {
-                pips = pips.iter().flat_map(|&sum| (0..roll.sides as u16).map(move |face| sum + face)).collect();
-            }
+        let fits = roll.sides.checked_pow(roll.count).is_some_and(|ways| ways <= LARGEST_TABLE);
+        let held = if fits { roll.count } else { LARGEST_HANDFUL.ilog(roll.sides).max(1) };
+        let mut pips = vec![0];
+        for _ in 0..held {
+            pips = pips.iter().flat_map(|&sum| (0..roll.sides as u16).map(move |face| sum + face)).collect();
         }
-        Self { roll, least: roll.least(), pips: pips.into() }
+        Self { roll, least: roll.least(), held, pips: pips.into() }
     }
 
     pub fn roll(&self) -> Roll {
@@ -34,7 +38,18 @@ impl Total {
 
     /// The total for each result of one pick. Empty if the ways are too many for one.
     pub fn by_way(&self) -> impl Iterator<Item = i32> {
-        self.pips.iter().map(|&pips| self.least + i32::from(pips))
+        self.pips.iter().filter(|_| self.is_one_handful()).map(|&pips| self.least + i32::from(pips))
+    }
+
+    #[inline]
+    pub(super) fn is_one_handful(&self) -> bool {
+        self.held == self.roll.count
+    }
+
+    /// The dice in each handful.
+    #[inline]
+    pub(super) fn handfuls(&self) -> impl Iterator<Item = u32> {
+        (0..self.roll.count).step_by(self.held as usize).map(|thrown| self.held.min(self.roll.count - thrown))
     }
 
     #[inline]

@@ -1,12 +1,11 @@
-//! A small cache in which each key has one fixed place, so that a look-up is a few instructions.
+//! A cache in which each key has one fixed place, so that a look-up is a few instructions.
 
-/// A key's place among so many, which must be a power of 2. Only a product's top bits feel every
-/// bit of the key.
+/// A key's place among so many. Only a product's top bits feel every bit of the key.
 #[inline(always)]
 pub fn stirred<const WORDS: usize>(key: [u64; WORDS], places: usize) -> usize {
     const ODD: [u64; 4] = [0x9e37_79b9_7f4a_7c15, 0xbf58_476d_1ce4_e5b9, 0x94d0_49bb_1331_11eb, 0xd6e8_feb8_6659_fd93];
     let product = |nth: usize| key[nth].wrapping_mul(ODD[nth % ODD.len()].rotate_left(nth as u32 / 4) | 1);
-    ((0..WORDS).map(product).fold(0, u64::wrapping_add) >> (u64::BITS - places.ilog2())) as usize
+    ((((0..WORDS).map(product).fold(0, u64::wrapping_add) >> u32::BITS) * places as u64) >> u32::BITS) as usize
 }
 
 #[inline(always)]
@@ -14,31 +13,40 @@ pub fn same<const WORDS: usize>(one: [u64; WORDS], other: [u64; WORDS]) -> bool 
     (0..WORDS).fold(0, |differs, nth| differs | one[nth] ^ other[nth]) == 0
 }
 
-/// It takes no memory until something is kept in it.
-pub struct Memo<T, const WORDS: usize, const PLACES: usize>(Vec<([u64; WORDS], T)>);
+const MOST_PLACES: usize = 1 << 14;
 
-impl<T, const WORDS: usize, const PLACES: usize> Default for Memo<T, WORDS, PLACES> {
+/// It starts empty and grows while keys crowd each other out, so that a short run pays little for it.
+pub struct Memo<T, const WORDS: usize> {
+    places: Vec<([u64; WORDS], T)>,
+    kept: usize,
+}
+
+impl<T, const WORDS: usize> Default for Memo<T, WORDS> {
     fn default() -> Self {
-        Self(Vec::new())
+        Self { places: Vec::new(), kept: 0 }
     }
 }
 
-impl<T: Copy, const WORDS: usize, const PLACES: usize> Memo<T, WORDS, PLACES> {
+impl<T: Copy, const WORDS: usize> Memo<T, WORDS> {
     #[inline(always)]
     pub fn get(&self, key: [u64; WORDS]) -> Option<&T> {
-        self.reader()(key)
-    }
-
-    /// For many look-ups in a row.
-    #[inline(always)]
-    pub fn reader<'a>(&'a self) -> impl Fn([u64; WORDS]) -> Option<&'a T> {
-        let all = &self.0[..];
-        move |key| all.get(stirred(key, PLACES)).filter(|(known, _)| same(*known, key)).map(|(_, value)| value)
+        let place = self.places.get(stirred(key, self.places.len()));
+        place.filter(|(known, _)| same(*known, key)).map(|(_, value)| value)
     }
 
     pub fn keep(&mut self, key: [u64; WORDS], value: T) {
-        // A copy in the wrong place is never found, so the first entry serves to fill them all.
-        self.0.resize(PLACES, (key, value));
-        self.0[stirred(key, PLACES)] = (key, value);
+        self.kept = self.kept.saturating_add(1);
+        let places = self.places.len();
+        if self.kept > places / 2 && places < MOST_PLACES {
+            // A copy in the wrong place is never found, so one entry serves to fill them all.
+            let old = std::mem::replace(&mut self.places, vec![(key, value); (4 * places).max(16)]);
+            old.into_iter().for_each(|entry| self.put(entry));
+        }
+        self.put((key, value));
+    }
+
+    fn put(&mut self, entry: ([u64; WORDS], T)) {
+        let at = stirred(entry.0, self.places.len());
+        self.places[at] = entry;
     }
 }

@@ -9,6 +9,7 @@ pub mod log;
 mod memo;
 mod record;
 mod rules;
+mod stages;
 mod stalemate;
 mod state;
 mod tactics;
@@ -19,7 +20,8 @@ mod tests;
 
 pub use compile::{Encounter, Measure, Measures, Metric, Scale};
 pub use lanes::play_many;
-pub use record::{record_fight, record_spells};
+pub use record::{are_spells_settled, record_fight, record_spells};
+pub use stages::Stage;
 pub use state::{Id, Inches, State, Status};
 pub use tactics::{Approach, Declaration, Intent, Reason};
 pub use timing::{Act, ActKind};
@@ -30,9 +32,9 @@ use crate::limits;
 use crate::scenario::Aim;
 use compile::{Needs, Troop};
 use log::Event;
-use rules::plain_blows::{self, PlainOdds};
 use rules::{
-    attack, casting, conditions, declaration, missiles, morale, movement, out, parley, round_end, surprise, traits,
+    attack, casting, conditions, declaration, missiles, morale, movement, out, parley, plain_blows, round_end,
+    surprise, traits,
 };
 use timing::Tick;
 
@@ -68,6 +70,8 @@ struct Scratch {
     /// Those with something to be timed.
     acting: Vec<Id>,
     archers: Vec<Id>,
+    /// Archers who have chosen to strike.
+    swordsmen: Vec<(Id, Declaration)>,
     /// Strikers who found no place in reach, and those of them who can only wait.
     unplaced: Vec<rules::melee::Seeker>,
     waiting: Vec<Id>,
@@ -77,7 +81,9 @@ struct Scratch {
     changes: conditions::Changes,
     /// How many traits have set each other off.
     chain: u8,
-    /// The plain blows that have just felled someone, with room for one on each figure.
+    /// The round's acts, in the order in which they were declared.
+    unsorted: Vec<Act>,
+    /// The blows, by their places among the acts, that have felled someone.
     felling: Vec<u32>,
     /// For sorting a large round.
     counts: Vec<u32>,
@@ -100,7 +106,8 @@ pub struct Fight<'e, D> {
     pub fault: Option<Fault>,
 
     timings: timing::TimingCache,
-    plain_odds: PlainOdds<'e>,
+    odds: memo::Memo<rules::odds::Odds<'e>, 1>,
+    forms: state::Forms,
     pools: rules::pools::Pools,
     checks: morale::CheckCache,
     scratch: Scratch,
@@ -117,7 +124,8 @@ impl<'e, D: Dice> Fight<'e, D> {
             harmless: false,
             fault: None,
             timings: Default::default(),
-            plain_odds: PlainOdds::new(encounter),
+            odds: Default::default(),
+            forms: Default::default(),
             pools: Default::default(),
             checks: Default::default(),
             scratch: Scratch {
@@ -150,12 +158,10 @@ impl<'e, D: Dice> Fight<'e, D> {
                 return true;
             }
             self.plan();
-            if self.state.round == 1 && !self.encounter.needs.has(Needs::PRELUDE) {
-                record::record_order(self);
-            }
             self.resolve();
             stalemate::end_if_endless(self);
         }
+        record::record_first_blood(self);
         record_fight(self, self.state.round);
         if self.spell_runs_on(self.state.round) {
             self.play_out_spells();
@@ -180,7 +186,7 @@ impl<'e, D: Dice> Fight<'e, D> {
         let harmless = std::mem::replace(&mut self.harmless, true);
         self.open();
         if !self.state.is_decided() {
-            self.plan();
+            self.plan_acts();
             record::record_order(self);
         }
         self.harmless = harmless;
@@ -233,7 +239,15 @@ impl<'e, D: Dice> Fight<'e, D> {
     }
 
     /// The first half of a round: everyone declares, and each action gets its moment.
+    #[inline]
     pub fn plan(&mut self) {
+        self.plan_acts();
+        if self.state.round == 1 && !self.encounter.needs.has(Needs::PRELUDE) {
+            record::record_order(self);
+        }
+    }
+
+    fn plan_acts(&mut self) {
         self.state.round += 1;
         self.state.beat = surprise::MOST_FREE_SEGMENTS + self.state.round;
         self.tell(|view| Event::Round { round: view.state.round, free_segment: None });
@@ -249,17 +263,22 @@ impl<'e, D: Dice> Fight<'e, D> {
         round_end::end_round(self);
     }
 
-    fn play_acts(&mut self) {
+    #[inline]
+    fn begin_acts(&mut self) {
         self.pools.forget();
-        self.checks.begin_acts();
-        let mut nth = 0;
-        while let Some(act) = plain_blows::play(self, &mut nth) {
+        self.checks.forget();
+    }
+
+    fn play_acts(&mut self) {
+        self.begin_acts();
+        let mut played = 0;
+        while let Some(act) = plain_blows::play(self, &mut played) {
             self.play_act(&act);
         }
         conditions::reach_moment(self, Tick::NEVER);
     }
 
-    #[inline]
+    #[inline(always)]
     fn play_act(&mut self, act: &Act) {
         conditions::reach_moment(self, act.tick);
         // Whoever falls at this very moment still acts: simultaneous acts all take effect.
@@ -269,13 +288,20 @@ impl<'e, D: Dice> Fight<'e, D> {
         match act.kind {
             ActKind::Blow => attack::blow(self, act),
             ActKind::Shot => missiles::shot(self, act),
+            _ => self.play_other_act(act),
+        }
+    }
+
+    #[inline(never)]
+    fn play_other_act(&mut self, act: &Act) {
+        match act.kind {
             ActKind::Harm | ActKind::Help => casting::complete(self, act),
             ActKind::Turning => rules::turning::turn(self, act),
             ActKind::Gaze => traits::gaze(self, act),
             ActKind::Morale => morale::check(self, &[self.state[act.actor].side], act),
             ActKind::Parley => parley::parley(self, act),
             ActKind::Flight => out::flee(self, act),
-            ActKind::Spills | ActKind::Lost | ActKind::Interval => {}
+            ActKind::Blow | ActKind::Shot | ActKind::Spills | ActKind::Lost | ActKind::Interval => {}
         }
     }
 

@@ -28,6 +28,15 @@ pub fn record_first_acts(measures: &Measures, first_acts: &[Tick], outcome: &mut
     }
 }
 
+#[inline]
+pub fn record_first_blood(fight: &mut Fight<impl Dice>) {
+    for side in Side::BOTH {
+        let [own, foes] = [side, side.other()].map(|side| fight.state.sides[side].first_blood);
+        fight.outcome[fight.encounter.measures.first_blood + side as usize] =
+            ((own <= foes) & (own != Tick::NEVER)).into();
+    }
+}
+
 /// How the fight stands after its last round.
 #[inline]
 pub fn record_fight(fight: &mut Fight<impl Dice>, rounds: u16) {
@@ -36,9 +45,7 @@ pub fn record_fight(fight: &mut Fight<impl Dice>, rounds: u16) {
     let is_beaten = BySide::with(|side| state.is_beaten(side));
     let wins = BySide::with(|side| is_beaten[side.other()] & !is_beaten[side]);
     for side in Side::BOTH {
-        let (own, foes, at) = (&state.sides[side], &state.sides[side.other()], side as usize);
-        outcome[measures.first_blood + at] =
-            ((own.first_blood <= foes.first_blood) & (own.first_blood != Tick::NEVER)).into();
+        let (own, at) = (&state.sides[side], side as usize);
         outcome[measures.wins + at] = wins[side].into();
         // Sleepers live on only while someone is left to guard them.
         let count = |status: Status| u64::from(own.census.figures[status as usize]);
@@ -101,6 +108,13 @@ pub fn record_spells(fight: &mut Fight<impl Dice>) {
             fight.outcome[slot + 2] += u64::from(fate == Fate::Cast);
         }
     }
+}
+
+/// Whether nothing more can become of any first spell.
+pub fn are_spells_settled(fight: &Fight<impl Dice>) -> bool {
+    let mut casters =
+        fight.encounter.measures.casters.iter().flat_map(|&(troop, _)| fight.encounter.troops[troop].members.clone());
+    casters.all(|id| matches!(fight.state[id].magic.first_spell, Fate::Cast | Fate::Lost))
 }
 
 pub fn record_lost_spell(fight: &mut Fight<impl Dice>, id: Id) {

@@ -2,8 +2,8 @@
 
 use super::compile::{Needs, Weapon};
 use super::log::Event;
-use super::rules::attack::{self, Edge};
 use super::rules::morale;
+use super::rules::odds::{self, Edge};
 use super::state::{FOOT, Fate, REACH};
 use super::{Approach, Fight, Id, Inches, Intent, View, tactics};
 use crate::dice::Dice;
@@ -64,7 +64,7 @@ fn is_futile(view: View, id: Id) -> bool {
                 // A caster may be caught without its Dexterity, and a parry is already left out.
                 let mut edge = Edge::NONE;
                 edge.exposure.without_dexterity = !view.troop(other).magic.is_empty();
-                let odds = attack::odds(view, id, attack, other, edge);
+                let odds = odds::odds(view, id, attack, other, edge);
                 odds.needed <= 20 && odds.damage(odds.dice.roll().most()) > 0
             })
     };

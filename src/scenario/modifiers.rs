@@ -139,12 +139,6 @@ impl Modifiers {
         varies: false,
     };
 
-    /// Whether an attack by or on its owner needs more than its numbers.
-    #[inline]
-    pub fn is_intricate(&self) -> bool {
-        self.varies | !self.triggers.is_empty() | (self.takes != Takes::All)
-    }
-
     /// Both sets at once.
     #[inline]
     pub fn and(self, other: Self) -> Self {

@@ -5,52 +5,109 @@ use std::ops::{AddAssign, Mul};
 use num_rational::Ratio;
 use num_traits::{CheckedAdd, CheckedMul};
 
+use crate::dice::Fork;
+
+/// A probability, as exact odds carry it: a plain decimal, or a [`Chance`].
+pub trait Weight: Copy + Mul<Output = Self> + AddAssign + Into<Chance> {
+    const NEVER: Self;
+    /// What multiplying and adding one costs, in the graph's units of work.
+    const WORK: f64;
+
+    /// So many ways out of so many.
+    fn new(ways: u128, of: u128) -> Self;
+
+    fn of_path(path: &[Fork]) -> Self;
+
+    fn value(self) -> f64;
+}
+
+impl Weight for f64 {
+    const NEVER: Self = 0.0;
+    const WORK: f64 = 0.02;
+
+    fn new(ways: u128, of: u128) -> Self {
+        ways as f64 / of as f64
+    }
+
+    fn of_path(path: &[Fork]) -> Self {
+        path.iter().map(Fork::chance).product()
+    }
+
+    fn value(self) -> f64 {
+        self
+    }
+}
+
+/// Reducing a fraction costs far more than using it, so that is put off until it would overflow, or is polished.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Chance {
     pub value: f64,
     pub fraction: Option<Ratio<u128>>,
 }
 
+impl Weight for Chance {
+    const NEVER: Self = Self { value: 0.0, fraction: Some(Ratio::new_raw(0, 1)) };
+    const WORK: f64 = 0.5;
+
+    fn new(ways: u128, of: u128) -> Self {
+        Self { value: f64::new(ways, of), fraction: Some(Ratio::new_raw(ways, of)) }
+    }
+
+    fn of_path(path: &[Fork]) -> Self {
+        let times = |all, fork: &Fork| product(all, Ratio::new_raw(fork.odds().0, fork.odds().1));
+        Self { value: f64::of_path(path), fraction: path.iter().try_fold(Ratio::new_raw(1, 1), times) }
+    }
+
+    fn value(self) -> f64 {
+        self.value
+    }
+}
+
 impl Chance {
-    pub const NEVER: Self = Self { value: 0.0, fraction: Some(Ratio::new_raw(0, 1)) };
-    pub const SURE: Self = Self { value: 1.0, fraction: Some(Ratio::new_raw(1, 1)) };
-
-    /// So many ways out of so many.
-    pub fn new(ways: u128, of: u128) -> Self {
-        Self { value: ways as f64 / of as f64, fraction: Some(Ratio::new(ways, of)) }
-    }
-
-    /// The chance that each of several independent things happens.
-    pub fn of_all(odds: impl Iterator<Item = (u128, u128)>, as_fraction: bool) -> Self {
-        let (mut value, mut fraction) = (1.0, as_fraction.then_some((1_u128, 1_u128)));
-        for (ways, of) in odds {
-            value *= ways as f64 / of as f64;
-            fraction = fraction.and_then(|(above, below)| above.checked_mul(ways).zip(below.checked_mul(of)));
-        }
-        Self { value, fraction: fraction.map(|(above, below)| Ratio::new(above, below)) }
-    }
-
-    /// With the decimal taken from the fraction, which has gathered no rounding error.
+    /// In its lowest terms, and with the decimal taken from the fraction, which has gathered no rounding error.
     pub fn polished(self) -> Self {
-        self.fraction
-            .map_or(self, |fraction| Self { value: *fraction.numer() as f64 / *fraction.denom() as f64, ..self })
+        let fraction = self.fraction.map(|fraction| fraction.reduced());
+        Self { value: fraction.map_or(self.value, |own| f64::new(*own.numer(), *own.denom())), fraction }
     }
+}
+
+impl From<f64> for Chance {
+    fn from(value: f64) -> Self {
+        Self { value, fraction: None }
+    }
+}
+
+fn product(one: Ratio<u128>, other: Ratio<u128>) -> Option<Ratio<u128>> {
+    let raw = one.numer().checked_mul(other.numer()).zip(one.denom().checked_mul(other.denom()));
+    raw.map(|(above, below)| Ratio::new_raw(above, below)).or_else(|| one.reduced().checked_mul(&other.reduced()))
+}
+
+fn sum(one: Ratio<u128>, other: Ratio<u128>) -> Option<Ratio<u128>> {
+    // Denominators are products of the same few dice, so Euclid's method ends in a step or two.
+    let (mut common, mut rest) = (*one.denom(), *other.denom());
+    while rest != 0 {
+        (common, rest) = (rest, common % rest);
+    }
+    let (for_one, for_other) = (other.denom() / common, one.denom() / common);
+    let raw = || {
+        let above = one.numer().checked_mul(&for_one)?.checked_add(other.numer().checked_mul(&for_other)?)?;
+        Some(Ratio::new_raw(above, one.denom().checked_mul(&for_one)?))
+    };
+    raw().or_else(|| one.reduced().checked_add(&other.reduced()))
 }
 
 impl Mul for Chance {
     type Output = Self;
 
     fn mul(self, other: Self) -> Self {
-        Self {
-            value: self.value * other.value,
-            fraction: self.fraction.zip(other.fraction).and_then(|(a, b)| a.checked_mul(&b)),
-        }
+        let fraction = self.fraction.zip(other.fraction).and_then(|(one, other)| product(one, other));
+        Self { value: self.value * other.value, fraction }
     }
 }
 
 impl AddAssign for Chance {
     fn add_assign(&mut self, other: Self) {
         self.value += other.value;
-        self.fraction = self.fraction.zip(other.fraction).and_then(|(a, b)| a.checked_add(&b));
+        self.fraction = self.fraction.zip(other.fraction).and_then(|(one, other)| sum(one, other));
     }
 }

@@ -1,22 +1,19 @@
-//! Exact odds: the engine is played with dice that fall every way.
-//!
-//! Each half of a round is played once from each state that can arise, and states that differ in
-//! nothing that matters are merged. The chances are then carried forward round by round.
+//! Exact odds: the chance of each state in the [`Graph`] is carried forward, round by round.
 
-use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
-use super::Chance;
+use super::chance::{Chance, Weight};
+use super::graph::{Graph, NodeId, Stop};
 use crate::dice::Branching;
-use crate::engine::{Encounter, Fight, Id, Measure, Metric, Scale, State, record_fight, record_spells};
-use crate::error::{Error, Fault, Result};
+use crate::engine::{Encounter, Fight, Id, Measure, Metric, Scale, Stage, record_fight, record_spells};
+use crate::error::{Fault, Result};
 use crate::scenario::Rounds;
 
-/// Work allowed, in figures played through half a round: a few seconds, and a few milliseconds.
+/// Work allowed: about two seconds, and a few milliseconds.
 const WHEN_ASKED: f64 = 1.2e7;
 const WHEN_CHEAP: f64 = 3e4;
+/// Who acts first is worth more, and where it cannot be had that is seen at once.
+const FOR_THE_ORDER: f64 = 1e5;
 /// A fight to the finish is followed until less than this chance is left.
 const NEGLIGIBLE: f64 = 1e-16;
 /// Lengths of fight are listed while they are at least this likely.
@@ -49,11 +46,6 @@ impl Solution {
     }
 }
 
-enum Stop {
-    TooLarge,
-    Faulted(Error),
-}
-
 /// Everything, or an error if that is too much to count.
 pub fn solve(encounter: &Encounter) -> Result<Solution> {
     match attempt(encounter, WHEN_ASKED, true)? {
@@ -82,238 +74,263 @@ pub fn solve_if_cheap(encounter: &Encounter) -> Result<Solution> {
 }
 
 fn attempt(encounter: &Encounter, budget: f64, wants_all: bool) -> Result<Solution> {
-    let known = |result: Result<Solver, Stop>| match result {
-        Ok(solver) => Ok(Some((solver.totals, solver.lengths))),
+    let known = |result: Result<Solution, Stop>| match result {
+        Ok(solution) => Ok(Some(solution)),
         Err(Stop::TooLarge) => Ok(None),
         Err(Stop::Faulted(error)) => Err(error),
     };
-    let mut solution = Solution { slots: vec![None; encounter.slots()], lengths: None };
-    let Some((order, _)) = known(Solver::new(encounter, budget, true).order())? else { return Ok(solution) };
-    // A fight to the finish has no last round, and so no fraction.
-    let has_fractions = encounter.scenario.rounds != Rounds::All;
-    if (has_fractions || wants_all)
-        && let Some((totals, lengths)) = known(Solver::new(encounter, budget, has_fractions).fight())?
-    {
-        solution = Solution { slots: totals.into_iter().map(Some).collect(), lengths: Some(lengths) };
-    }
-    (encounter.measures().order..encounter.measures().first_blood)
-        .for_each(|slot| solution.slots[slot] = Some(order[slot]));
+    let unknown = || Solution { slots: vec![None; encounter.slots()], lengths: None };
+    let Some(order) = known(Solver::<Chance>::new(encounter, Stage::Rehearsal, budget.max(FOR_THE_ORDER)).order())?
+    else {
+        return Ok(unknown());
+    };
+    let fight = match encounter.scenario.rounds {
+        // A fight to the finish has no last round, and so no fraction.
+        Rounds::All if wants_all => Solver::<f64>::new(encounter, Stage::Muster, budget).fight(),
+        Rounds::All => Err(Stop::TooLarge),
+        Rounds::AtMost(_) => Solver::<Chance>::new(encounter, Stage::Muster, budget).fight(),
+    };
+    let (mut solution, slots) =
+        (known(fight)?.unwrap_or_else(unknown), encounter.measures().order..encounter.measures().first_blood);
+    solution.slots[slots.clone()].copy_from_slice(&order.slots[slots]);
     Ok(solution)
 }
 
-/// Chances by state, in a fixed order so that the sums come out the same every time.
-type Spread = BTreeMap<u32, Chance>;
+/// Chances by node, in an order that depends on the fight alone, so that the sums come out the same every time.
+type Spread<W> = Vec<(NodeId, W)>;
 
-/// Where half a round leads from one state, and what it adds to the outcome on average.
-struct Step {
-    next: Vec<(u32, Chance)>,
-    gains: Vec<(usize, Chance)>,
+/// What is known of a node.
+#[derive(Clone)]
+struct Step<W> {
+    /// Where its stage leads, and what that adds to the outcome on average: stretches of the solver's lists.
+    next: Range<usize>,
+    gains: Range<usize>,
+    /// How often a trial passes through it.
+    visits: W,
+    stage: Stage,
 }
 
-type Play<'b> = fn(&mut Fight<'b, Branching>, &Encounter);
-
-struct Solver<'b> {
-    encounter: &'b Encounter,
-    fight: Fight<'b, Branching>,
-    budget: f64,
-    fractions: bool,
+struct Solver<'e, W> {
+    encounter: &'e Encounter,
+    graph: Graph<'e>,
+    steps: Vec<Step<W>>,
+    next: Spread<W>,
+    gains: Vec<(usize, W)>,
+    gathered: Gathering<W>,
+    totals: Vec<W>,
+    lengths: Vec<W>,
     /// A negligible chance was left unfollowed, so no fraction is exact.
     was_cut_short: bool,
-    /// A state just mustered has its prelude to come, so it is kept apart from an equal one that has not.
-    ids: FxHashMap<Rc<State>, [Option<u32>; 2]>,
-    states: Vec<(Rc<State>, Option<Rc<Step>>)>,
-    totals: Vec<Chance>,
-    lengths: Vec<Chance>,
 }
 
-impl<'b> Solver<'b> {
-    fn new(encounter: &'b Encounter, budget: f64, fractions: bool) -> Self {
-        let fight = Fight::new(encounter, Branching::default());
-        let states = vec![(Rc::new(fight.state.clone()), None)];
+/// Adds up chances by node.
+struct Gathering<W> {
+    sums: Vec<W>,
+    /// The nodes that have been added to.
+    reached: Vec<NodeId>,
+}
+
+impl<W: Weight> Gathering<W> {
+    /// Adds so much of each chance.
+    #[inline(always)]
+    fn add(&mut self, part: W, chances: &[(NodeId, W)]) {
+        let sums = &mut self.sums[..];
+        for &(id, chance) in chances {
+            let sum = &mut sums[id as usize];
+            if sum.value() == 0.0 {
+                self.reached.push(id);
+            }
+            *sum += part * chance;
+        }
+    }
+
+    fn take(&mut self) -> Spread<W> {
+        self.reached.drain(..).map(|id| (id, std::mem::replace(&mut self.sums[id as usize], W::NEVER))).collect()
+    }
+
+    fn merge(&mut self, spreads: &[&Spread<W>]) -> Spread<W> {
+        spreads.iter().for_each(|spread| self.add(W::new(1, 1), spread));
+        self.take()
+    }
+}
+
+impl<'e, W: Weight> Solver<'e, W> {
+    fn new(encounter: &'e Encounter, first: Stage, budget: f64) -> Self {
         Self {
             encounter,
-            fight,
-            budget,
-            fractions,
-            was_cut_short: false,
-            ids: Default::default(),
-            states,
-            totals: vec![Chance::NEVER; encounter.slots()],
+            graph: Graph::new(encounter, first, false, budget),
+            steps: vec![Step { next: 0..0, gains: 0..0, visits: W::NEVER, stage: first }],
+            next: Vec::new(),
+            gains: Vec::new(),
+            gathered: Gathering { sums: Vec::new(), reached: Vec::new() },
+            totals: vec![W::NEVER; encounter.slots()],
             lengths: Vec::new(),
+            was_cut_short: false,
         }
     }
 
-    fn order(mut self) -> Result<Self, Stop> {
-        let start = Spread::from([(0, Chance::SURE)]);
-        self.advance(start, true, |fight, _| {
-            fight.rehearse();
-            fight.reset();
-        })?;
-        Ok(self)
+    fn order(mut self) -> Result<Solution, Stop> {
+        self.advance(&[(0, W::new(1, 1))], true)?;
+        Ok(self.solution())
     }
 
-    fn fight(mut self) -> Result<Self, Stop> {
-        let mustered = self.advance(Spread::from([(0, Chance::SURE)]), true, |fight, _| fight.muster())?;
-        let budget = self.budget;
+    fn fight(mut self) -> Result<Solution, Stop> {
+        let mustered = self.advance(&[(0, W::new(1, 1))], true)?;
         let ends = self.follow(mustered.clone(), true)?;
-        let hp_left = self.encounter.measures().hp_left;
-        for (troop, (members, whole)) in self.encounter.members().zip(&self.encounter.measures().whole_hp).enumerate() {
-            let mut share = Chance::NEVER;
+        let measures = self.encounter.measures();
+        for (troop, (members, &whole)) in self.encounter.members().zip(&measures.whole_hp).enumerate() {
+            let mut share = W::NEVER;
             for figure in members {
-                self.budget = budget;
                 share += self.share_of_hit_points(figure, &mustered, &ends)?;
             }
-            self.totals[hp_left + troop] = share * Chance::new((*whole).into(), 1);
+            self.totals[measures.hp_left + troop] = share * W::new(whole.into(), 1);
         }
-        if self.was_cut_short {
-            self.totals.iter_mut().chain(&mut self.lengths).for_each(|chance| chance.fraction = None);
+        Ok(self.solution())
+    }
+
+    fn solution(mut self) -> Solution {
+        for step in &self.steps {
+            self.gains[step.gains.clone()].iter().for_each(|&(slot, gain)| self.totals[slot] += step.visits * gain);
         }
-        Ok(self)
+        let chance = |weight: W| if self.was_cut_short { weight.value().into() } else { weight.into() };
+        Solution {
+            slots: self.totals.into_iter().map(chance).map(Some).collect(),
+            lengths: Some(self.lengths.into_iter().map(chance).collect()),
+        }
     }
 
     /// States are merged whatever hit points a figure began with, so a share of rolled ones is found
     /// by carrying each start through again, divided by what it began with.
-    fn share_of_hit_points(&mut self, figure: Id, mustered: &Spread, ends: &Spread) -> Result<Chance, Stop> {
-        let hp = |solver: &Self, id: u32| solver.states[id as usize].0.hit_points(figure) as u128;
-        let weighted: Spread =
-            mustered.iter().map(|(&id, &chance)| (id, chance * Chance::new(1, hp(self, id)))).collect();
-        let fulls = || mustered.keys().map(|&id| hp(self, id));
-        let (ends, part) = match fulls().min().filter(|&least| Some(least) == fulls().max()) {
-            Some(full) => (ends.clone(), Chance::new(1, full)),
-            None => (self.follow(weighted, false)?, Chance::SURE),
+    fn share_of_hit_points(&mut self, figure: Id, mustered: &Spread<W>, ends: &Spread<W>) -> Result<W, Stop> {
+        let hp = |solver: &Self, id: NodeId| solver.graph.nodes[id as usize].state.hit_points(figure) as u128;
+        let full = hp(self, mustered[0].0);
+        let (ends, part) = if mustered.iter().all(|&(id, _)| hp(self, id) == full) {
+            (ends.clone(), W::new(1, full))
+        } else {
+            let weighted = mustered.iter().map(|&(id, chance)| (id, chance * W::new(1, hp(self, id)))).collect();
+            (self.follow(weighted, false)?, W::new(1, 1))
         };
-        let mut share = Chance::NEVER;
-        ends.into_iter().for_each(|(id, chance)| share += chance * Chance::new(hp(self, id), 1));
+        let mut share = W::NEVER;
+        ends.into_iter().for_each(|(id, chance)| share += chance * W::new(hp(self, id), 1));
         Ok(share * part)
     }
 
     /// Carries the chances from the muster to the fight's end, and gives those of the last states.
     /// `counts` adds what happens to the totals.
-    fn follow(&mut self, mustered: Spread, counts: bool) -> Result<Spread, Stop> {
-        let mut going = self.advance(mustered, counts, |fight, encounter| {
-            fight.prelude();
-            fight.state.settle(encounter);
-        })?;
-        // `casting` holds fights that are over but for a spell that runs on.
-        let (mut ends, mut casting) = (Spread::new(), Spread::new());
+    fn follow(&mut self, mustered: Spread<W>, counts: bool) -> Result<Spread<W>, Stop> {
+        let mut going = self.go_to_the_next_plan(mustered, counts)?;
+        // `casting` holds fights that are over but for a spell that runs on, and `done` those that are quite over.
+        let (mut ends, mut casting, mut done) = (Spread::new(), Spread::new(), Spread::new());
         for rounds in 0.. {
-            let mut length = Chance::NEVER;
-            for (id, chance) in self.take_unless(&mut going, |fight| fight.goes_on(rounds)) {
-                *ends.entry(id).or_insert(Chance::NEVER) += chance;
-                if counts {
-                    self.record(id, chance, |fight| record_fight(fight, rounds));
-                    length += chance;
-                    *casting.entry(id).or_insert(Chance::NEVER) += chance;
-                }
+            let ended = self.take_unless(&mut going, |fight| fight.goes_on(rounds))?;
+            if counts {
+                let mut length = W::NEVER;
+                ended.iter().for_each(|&(_, chance)| length += chance);
+                self.lengths.push(length);
+                self.totals[self.encounter.measures().rounds] += length * W::new(rounds.into(), 1);
+                casting.extend(&ended);
+                let over = self.take_unless(&mut casting, |fight| fight.spell_runs_on(rounds))?;
+                done = self.gathered.merge(&[&done, &over]);
             }
-            self.lengths.extend(Some(length).filter(|_| counts));
-            for (id, chance) in self.take_unless(&mut casting, |fight| fight.spell_runs_on(rounds)) {
-                self.record(id, chance, record_spells);
-            }
-            let left: f64 = going.values().chain(casting.values()).map(|chance| chance.value).sum();
-            if left < NEGLIGIBLE {
+            ends = self.gathered.merge(&[&ends, &ended]);
+            self.graph.spend(W::WORK * (ends.len() + done.len()) as f64)?;
+            if going.iter().chain(&casting).map(|(_, chance)| chance.value()).sum::<f64>() < NEGLIGIBLE {
                 self.was_cut_short |= !going.is_empty() || !casting.is_empty();
                 break;
             }
-            going = self.round(going, counts)?;
-            casting = self.round(casting, false)?;
+            going = self.go_to_the_next_plan(going, counts)?;
+            casting = self.go_to_the_next_plan(casting, false)?;
+        }
+        if counts {
+            self.record(&ends, |fight| record_fight(fight, 0))?;
+            self.record(&done, record_spells)?;
         }
         Ok(ends)
     }
 
-    fn round(&mut self, spread: Spread, counts: bool) -> Result<Spread, Stop> {
-        let planned = self.advance(spread, counts, |fight, encounter| {
-            fight.plan();
-            fight.state.settle_plan(encounter);
-        })?;
-        self.advance(planned, counts, |fight, encounter| {
-            fight.resolve();
-            fight.state.settle(encounter);
-        })
+    fn go_to_the_next_plan(&mut self, mut spread: Spread<W>, counts: bool) -> Result<Spread<W>, Stop> {
+        let mut arrived = Spread::new();
+        while !spread.is_empty() {
+            spread = self.advance(&spread, counts)?;
+            arrived.extend(spread.extract_if(.., |(id, _)| self.steps[*id as usize].stage == Stage::Plan));
+        }
+        Ok(self.gathered.merge(&[&arrived]))
     }
 
-    fn load(&mut self, id: u32) {
-        self.fight.state.clone_from(&self.states[id as usize].0);
-        self.fight.outcome.fill(0);
+    /// Takes out the nodes that fail a test.
+    fn take_unless(
+        &mut self,
+        spread: &mut Spread<W>,
+        test: impl Fn(&Fight<'e, Branching>) -> bool,
+    ) -> Result<Spread<W>, Stop> {
+        self.graph.spend(0.3 * spread.len() as f64)?;
+        Ok(spread.extract_if(.., |(id, _)| !self.graph.look_at(*id, |fight| test(fight))).collect())
     }
 
-    /// Takes out the states that fail a test.
-    fn take_unless(&mut self, spread: &mut Spread, test: impl Fn(&Fight<'b, Branching>) -> bool) -> Vec<(u32, Chance)> {
-        let fails = |&id: &u32, _: &mut Chance| {
-            self.load(id);
-            !test(&self.fight)
+    fn record(&mut self, spread: &Spread<W>, record: impl Fn(&mut Fight<'e, Branching>)) -> Result<(), Stop> {
+        for &(id, chance) in spread {
+            let added = self.graph.look_at(id, |fight| {
+                fight.outcome.fill(0);
+                record(fight);
+                add_outcome(&mut self.totals, &fight.outcome, chance)
+            });
+            self.graph.spend(W::WORK * added as f64)?;
+        }
+        Ok(())
+    }
+
+    /// Carries the chances through one stage. `counts` adds what happens to the totals.
+    fn advance(&mut self, spread: &[(NodeId, W)], counts: bool) -> Result<Spread<W>, Stop> {
+        for &(id, _) in spread {
+            if self.steps[id as usize].next.is_empty() {
+                self.explore(id)?;
+            }
+            self.graph.spend(W::WORK * (2 + self.steps[id as usize].next.len()) as f64)?;
+        }
+        for &(id, chance) in spread {
+            let step = &mut self.steps[id as usize];
+            if counts && !step.gains.is_empty() {
+                step.visits += chance;
+            }
+            self.gathered.add(chance, &self.next[step.next.clone()]);
+        }
+        Ok(self.gathered.take())
+    }
+
+    #[inline(never)]
+    fn explore(&mut self, from: NodeId) -> Result<(), Stop> {
+        let play = |fight: &mut Fight<'e, Branching>, stage| {
+            let next = fight.play_stage(stage);
+            fight.state.forget_addresses();
+            if next == Stage::Plan {
+                fight.state.settle(self.encounter);
+            }
+            next
         };
-        spread.extract_if(.., fails).collect()
-    }
-
-    fn record(&mut self, id: u32, chance: Chance, record: impl Fn(&mut Fight<'b, Branching>)) {
-        self.load(id);
-        record(&mut self.fight);
-        add_outcome(&mut self.totals, &self.fight.outcome, chance);
-    }
-
-    fn spend(&mut self, work: f64) -> Result<(), Stop> {
-        self.budget -= work;
-        if self.budget < 0.0 { Err(Stop::TooLarge) } else { Ok(()) }
-    }
-
-    /// Carries the chances through one step. `counts` adds what happens to the totals.
-    fn advance(&mut self, spread: Spread, counts: bool, play: Play<'b>) -> Result<Spread, Stop> {
-        let mut next: Vec<Option<Chance>> = Vec::new();
-        for (id, chance) in spread {
-            let step = match self.states[id as usize].1.clone() {
-                Some(step) => step,
-                None => self.explore(id, play)?,
-            };
-            self.spend(step.next.len() as f64 * if chance.fraction.is_some() { 1.0 } else { 0.03 })?;
-            step.gains.iter().filter(|_| counts).for_each(|&(slot, gain)| self.totals[slot] += chance * gain);
-            next.resize(self.states.len(), None);
-            step.next.iter().for_each(|&(to, share)| *next[to as usize].get_or_insert(Chance::NEVER) += chance * share);
-        }
-        Ok(next.into_iter().zip(0..).filter_map(|(chance, id)| Some((id, chance?))).collect())
-    }
-
-    /// Plays one step from one state down every branch.
-    fn explore(&mut self, from: u32, play: Play<'b>) -> Result<Rc<Step>, Stop> {
-        let (mut next, mut gains) = (Spread::new(), vec![Chance::NEVER; self.encounter.slots()]);
-        let size = self.encounter.size() as f64;
-        loop {
-            self.load(from);
-            play(&mut self.fight, self.encounter);
-            super::unless_faulted(&mut self.fight.fault, ()).map_err(Stop::Faulted)?;
-            let path = self.fight.dice.path().ok_or(Stop::TooLarge)?;
-            let chance = Chance::of_all(path.iter().map(|fork| fork.odds()), self.fractions);
-            // The first branch, on which everything misses, shows at once if there are far too many.
-            if next.is_empty() && self.fight.dice.breadth() * size > self.budget {
-                return Err(Stop::TooLarge);
-            }
-            self.spend(size)?;
-            add_outcome(&mut gains, &self.fight.outcome, chance);
-            let kind = usize::from(from == 0);
-            let id = match self.ids.get(&self.fight.state).and_then(|ids| ids[kind]) {
-                Some(id) => id,
-                None => {
-                    // A new state costs memory as well as time.
-                    self.spend(4.0 * size)?;
-                    let state = Rc::new(self.fight.state.clone());
-                    self.states.push((state.clone(), None));
-                    *self.ids.entry(state).or_default()[kind].insert(self.states.len() as u32 - 1)
-                }
-            };
-            *next.entry(id).or_insert(Chance::NEVER) += chance;
-            if !self.fight.dice.advance() {
-                break;
-            }
-        }
-        let gains = gains.into_iter().enumerate().filter(|(_, gain)| gain.value > 0.0).collect();
-        let step = Rc::new(Step { next: next.into_iter().collect(), gains });
-        self.states[from as usize].1 = Some(step.clone());
-        Ok(step)
+        let (mut next, mut gains, mut added) = (Spread::new(), vec![W::NEVER; self.encounter.slots()], 0);
+        self.graph.branch(from, play, |path, outcome, to| {
+            let chance = W::of_path(path);
+            added += 1 + add_outcome(&mut gains, outcome, chance);
+            next.push((to, chance));
+        })?;
+        self.gathered.sums.resize(self.graph.nodes.len(), W::NEVER);
+        let (first_next, first_gain) = (self.next.len(), self.gains.len());
+        self.next.append(&mut self.gathered.merge(&[&next]));
+        self.gains.extend(gains.into_iter().enumerate().filter(|(_, gain)| gain.value() > 0.0));
+        let new = self.graph.nodes[self.steps.len()..].iter();
+        self.steps.extend(new.map(|node| Step { next: 0..0, gains: 0..0, visits: W::NEVER, stage: node.stage }));
+        let step = &mut self.steps[from as usize];
+        (step.next, step.gains) = (first_next..self.next.len(), first_gain..self.gains.len());
+        self.graph.spend(W::WORK * added as f64)
     }
 }
 
-fn add_outcome(totals: &mut [Chance], outcome: &[u64], chance: Chance) {
+/// Gives how many of the totals it has added to.
+fn add_outcome<W: Weight>(totals: &mut [W], outcome: &[u64], chance: W) -> usize {
+    let mut added = 0;
     for (total, &value) in totals.iter_mut().zip(outcome).filter(|(_, value)| **value > 0) {
-        *total += if value == 1 { chance } else { chance * Chance::new(value.into(), 1) };
+        *total += if value == 1 { chance } else { chance * W::new(value.into(), 1) };
+        added += 1;
     }
+    added
 }

@@ -6,14 +6,15 @@ mod cells;
 mod chance;
 mod exact;
 mod goal;
+mod graph;
 mod progress;
 mod replay;
+mod routes;
 mod sample;
 mod search;
 mod share;
 mod study;
 mod tally;
-mod tree;
 mod waste;
 
 use std::sync::atomic::{AtomicUsize, Ordering};

@@ -6,9 +6,9 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
+use super::routes::Routes;
 use super::tally::{ChunkTally, Tally, merged};
-use super::tree::{Faces, Tree};
-use crate::dice::{LANES, LaneDice, Seed, Seeded, widest};
+use crate::dice::{LANES, LaneDice, Seed, Seeded, any, widest};
 use crate::engine::{Encounter, Fight, play_many};
 use crate::error::Result;
 
@@ -22,7 +22,7 @@ const MOST_PAIRS: usize = 1 << 16;
 pub struct Sampler<'b> {
     encounters: &'b [&'b Encounter],
     /// One for each encounter, where all are small enough.
-    trees: Option<Vec<Tree>>,
+    routes: Option<Vec<Routes>>,
     seed: Seed,
     paired: bool,
     /// For each encounter's slots, the first's that measure the same.
@@ -32,15 +32,15 @@ pub struct Sampler<'b> {
 }
 
 impl<'b> Sampler<'b> {
-    /// `trials` is how many are expected, to judge whether trees are worth growing.
+    /// `trials` is how many are expected, to judge whether routes are worth recording.
     pub fn new(encounters: &'b [&'b Encounter], seed: Seed, trials: u64, paired: bool) -> Self {
-        let trees = encounters.par_iter().map(|encounter| Tree::grow(encounter, trials)).collect();
+        let routes = encounters.par_iter().map(|encounter| Routes::record(encounter, trials)).collect();
         let matches = encounters
             .iter()
             .filter(|_| paired)
             .map(|own| own.measures().matched_with(encounters[0].measures()))
             .collect();
-        Self { encounters, trees, seed, paired, matches, idle: Mutex::default() }
+        Self { encounters, routes, seed, paired, matches, idle: Mutex::default() }
     }
 
     /// An outcome of the first arm, laid out as the `nth` arm's are.
@@ -52,7 +52,7 @@ impl<'b> Sampler<'b> {
     /// One tally for each encounter. `progress` is told of each chunk's trials.
     pub fn run(&self, trials: Range<u64>, progress: &(dyn Fn(u64) + Sync)) -> Result<Vec<Tally>> {
         let count = trials.end - trials.start;
-        let effort = if self.trees.is_some() {
+        let effort = if self.routes.is_some() {
             1
         } else {
             (self.encounters[0].size() as u64).pow(2).div_ceil(2).min(8 * self.encounters[0].size() as u64)
@@ -61,8 +61,8 @@ impl<'b> Sampler<'b> {
         let chunk = |nth: u64| {
             let start = trials.start + nth * size;
             let trials = start..trials.end.min(start + size);
-            let tallies = match &self.trees {
-                Some(trees) => Ok(self.walk(trees, trials.clone())),
+            let tallies = match &self.routes {
+                Some(routes) => self.follow(routes, trials.clone()),
                 None => self.play(trials.clone()),
             };
             progress(trials.end - trials.start);
@@ -77,11 +77,24 @@ impl<'b> Sampler<'b> {
         self.encounters.iter().map(|encounter| Tally::new(encounter)).collect()
     }
 
-    fn play(&self, trials: Range<u64>) -> Result<Vec<Tally>> {
+    fn take_fights(&self) -> Vec<Fight<'b, Seeded>> {
         let rested = self.idle.lock().ok().and_then(|mut idle| idle.pop());
-        let mut fights = rested.unwrap_or_else(|| {
+        rested.unwrap_or_else(|| {
             self.encounters.iter().map(|encounter| Fight::new(encounter, self.seed.trial(0))).collect()
-        });
+        })
+    }
+
+    /// Keeps fights for the next chunk, unless a formula has failed in one.
+    fn put_back(&self, mut fights: Vec<Fight<'b, Seeded>>) -> Result<()> {
+        fights.iter_mut().try_for_each(|fight| super::unless_faulted(&mut fight.fault, ()))?;
+        if let Ok(mut idle) = self.idle.lock() {
+            idle.push(fights);
+        }
+        Ok(())
+    }
+
+    fn play(&self, trials: Range<u64>) -> Result<Vec<Tally>> {
+        let mut fights = self.take_fights();
         let (mut tallies, mut chunks) =
             (self.fresh(), self.encounters.iter().map(|encounter| ChunkTally::new(encounter)).collect::<Vec<_>>());
         let batch = (BATCH_SLOTS / self.encounters[0].slots()).max(1);
@@ -110,41 +123,46 @@ impl<'b> Sampler<'b> {
             }
         }
         chunks.into_iter().zip(&mut tallies).for_each(|(chunk, tally)| chunk.settle(tally));
-        fights.iter_mut().try_for_each(|fight| super::unless_faulted(&mut fight.fault, ()))?;
-        if let Ok(mut idle) = self.idle.lock() {
-            idle.push(fights);
-        }
-        Ok(tallies)
+        self.put_back(fights).map(|()| tallies)
     }
 
     /// Counts how often each outcome comes up, or each pair with the first arm's, and adds them last.
-    fn walk(&self, trees: &[Tree], trials: Range<u64>) -> Vec<Tally> {
-        let mut tallies = self.fresh();
-        let firsts = |nth: usize| if self.paired && nth > 0 { trees[0].outcomes.len() } else { 0 };
-        let tabled = |nth: usize| firsts(nth) * trees[nth].outcomes.len() <= MOST_PAIRS;
-        let mut counts: Vec<Vec<u32>> = trees.iter().map(|tree| vec![0; tree.outcomes.len()]).collect();
-        let mut pairs: Vec<Vec<u32>> = (0..trees.len())
-            .map(|nth| vec![0; if tabled(nth) { firsts(nth) * trees[nth].outcomes.len() } else { 0 }])
-            .collect();
+    fn follow(&self, routes: &[Routes], trials: Range<u64>) -> Result<Vec<Tally>> {
+        let (mut tallies, mut fights) = (self.fresh(), self.take_fights());
+        let firsts = |nth: usize| if self.paired && nth > 0 { routes[0].outcomes.len() } else { 0 };
+        let pairs = |nth: usize| Some(firsts(nth) * routes[nth].outcomes.len()).filter(|&pairs| pairs <= MOST_PAIRS);
+        let mut counts: Vec<Vec<u32>> = routes.iter().map(|own| vec![0; own.outcomes.len()]).collect();
+        let mut pairs: Vec<Vec<u32>> = (0..routes.len()).map(|nth| vec![0; pairs(nth).unwrap_or(0)]).collect();
         let add_pair = |tally: &mut Tally, nth: usize, own: usize, first: usize, times: u64| {
-            let first: Vec<u64> = self.as_laid_out(nth, &trees[0].outcomes[first]).collect();
-            tally.add_pair(&trees[nth].outcomes[own], &first, times);
+            if own != Routes::STRAYED as usize {
+                tally.add_pair(&routes[nth].outcomes[own], self.as_laid_out(nth, &routes[0].outcomes[first]), times);
+            }
         };
-        let (mut dealer, mut faces) = (self.seed.trials(trials.start), Faces::default());
+        let (mut dealer, mut falls) = (self.seed.trials(trials.start), Routes::NO_FALLS);
+        let mut ends = vec![[0; LANES]; routes.len()];
         for start in trials.clone().step_by(LANES) {
-            let dice = LaneDice::deal(&mut dealer);
-            let mut walk = |tree: &Tree| {
-                widest(
-                    #[inline(always)]
-                    || tree.walk(&dice, &mut faces),
-                )
-            };
-            let lanes = LANES.min((trials.end - start) as usize);
-            let first = walk(&trees[0]);
-            for (nth, tree) in trees.iter().enumerate() {
-                let own = if nth == 0 { first } else { walk(tree) };
-                own[..lanes].iter().for_each(|&outcome| counts[nth][outcome as usize] += 1);
-                for (&own, &first) in own[..lanes].iter().zip(&first).take(if firsts(nth) > 0 { lanes } else { 0 }) {
+            let (dice, lanes) = (LaneDice::deal(&mut dealer), LANES.min((trials.end - start) as usize));
+            let has_strays = widest(
+                #[inline(always)]
+                || {
+                    let mut has_strays = false;
+                    for (ends, routes) in ends.iter_mut().zip(routes) {
+                        *ends = routes.follow(&dice, &mut falls);
+                        has_strays |= any(|lane| ends[lane] == Routes::STRAYED);
+                    }
+                    has_strays
+                },
+            );
+            for lane in 0..if has_strays { lanes } else { 0 } {
+                if ends.iter().any(|ends| ends[lane] == Routes::STRAYED) {
+                    ends.iter_mut().for_each(|ends| ends[lane] = Routes::STRAYED);
+                    self.play_one(&mut fights, dice.0[lane], &mut tallies);
+                }
+            }
+            for (nth, own) in ends.iter().enumerate() {
+                let counts = &mut counts[nth][..];
+                own[..lanes].iter().for_each(|&outcome| counts[outcome as usize] += 1);
+                for (&own, &first) in own[..lanes].iter().zip(&ends[0]).take(if firsts(nth) > 0 { lanes } else { 0 }) {
                     match pairs[nth].get_mut(own as usize * firsts(nth) + first as usize) {
                         Some(count) => *count += 1,
                         None => add_pair(&mut tallies[nth], nth, own as usize, first as usize, 1),
@@ -152,22 +170,30 @@ impl<'b> Sampler<'b> {
                 }
             }
         }
-        let seen = |counts: &[u32]| {
-            counts
-                .iter()
-                .enumerate()
-                .filter(|(_, count)| **count > 0)
-                .map(|(at, &count)| (at, u64::from(count)))
-                .collect::<Vec<_>>()
-        };
-        for (nth, (tree, tally)) in trees.iter().zip(&mut tallies).enumerate() {
-            seen(&counts[nth]).into_iter().for_each(|(at, times)| tally.add(&tree.outcomes[at], times));
-            for (at, times) in seen(&pairs[nth]) {
-                add_pair(tally, nth, at / firsts(nth), at % firsts(nth), times);
+        for (nth, (own, tally)) in routes.iter().zip(&mut tallies).enumerate() {
+            counts[nth][Routes::STRAYED as usize] = 0;
+            seen(&counts[nth]).for_each(|(at, times)| tally.add(&own.outcomes[at], times));
+            seen(&pairs[nth]).for_each(|(at, times)| add_pair(tally, nth, at / firsts(nth), at % firsts(nth), times));
+        }
+        self.put_back(fights).map(|()| tallies)
+    }
+
+    /// Plays one trial in every arm.
+    fn play_one(&self, fights: &mut [Fight<Seeded>], dice: Seeded, tallies: &mut [Tally]) {
+        for (nth, tally) in tallies.iter_mut().enumerate() {
+            fights[nth].dice = dice;
+            fights[nth].play();
+            tally.add(&fights[nth].outcome, 1);
+            if self.paired && nth > 0 {
+                tally.add_pair(&fights[nth].outcome, self.as_laid_out(nth, &fights[0].outcome), 1);
             }
         }
-        tallies
     }
+}
+
+/// The places that have been counted, and how often.
+fn seen(counts: &[u32]) -> impl Iterator<Item = (usize, u64)> {
+    counts.iter().map(|&count| u64::from(count)).enumerate().filter(|&(_, count)| count > 0)
 }
 
 #[cfg(test)]
@@ -175,40 +201,46 @@ mod tests {
     use super::*;
     use crate::{Draft, Study};
 
-    const ARMS: [&str; 8] = [
+    const ARMS: [&str; 12] = [
         "weapon = 'dagger'",
         "weapon = 'awl pike'",
         "missile = 'long bow'\ndex = 17",
         "damage = '1d2/1d3'",
         "cast = 'fireball'\nlevel = 2",
+        "cast = 'cone of cold'\nlevel = 9",
         "casting_time = 7",
+        "casting_time = 95",
         "drink = 'healing'",
         "speed = 4\nattacks = 2\ndamage = '1d2'",
+        "monster = 'ghoul'",
+        "weapon = 'dagger'\nmoves_back = true",
     ];
+    const SETTINGS: [&str; 5] = ["", "distance = 40", "rounds = 2", "surprise = true", "morale = true"];
 
     #[test]
-    fn trees_and_the_engine_give_identical_tallies() {
-        let mut compared = 0;
+    fn routes_and_the_engine_give_identical_tallies() {
+        let (mut compared, mut with_strays) = (0, 0);
         for nth in 0..ARMS.len().pow(2) {
-            let (one, other) = (ARMS[nth % ARMS.len()], ARMS[nth / ARMS.len()]);
+            let (one, other, setting) =
+                (ARMS[nth % ARMS.len()], ARMS[nth / ARMS.len()], SETTINGS[nth % SETTINGS.len()]);
             let text = format!(
-                "distance = {}\n[[combatant]]\nside = 'A'\nhp = 4\n{one}\n[[combatant]]\nside = 'B'\nhp = 3\n{other}",
-                [10, 10, 40][nth % 3]
+                "{setting}\n[[combatant]]\nside = 'A'\nhp = 4\n{one}\n[[combatant]]\nside = 'B'\nhp = 30\n{other}"
             );
             let names: Vec<&str> = crate::rules::built_in_names().cycle().skip(nth).take(2).collect();
-            let arms = Study::new(Draft::parse("test", &text).unwrap())
-                .unwrap()
-                .rules(&names.join(","))
-                .unwrap()
-                .arms(0)
-                .unwrap();
+            let study = Study::new(Draft::parse("test", &text).unwrap()).unwrap();
+            let arms = study.rules(&names.join(",")).unwrap().arms(0).unwrap();
             let encounters: Vec<&Encounter> = arms.iter().map(|arm| &arm.encounter).collect();
-            let sampler = Sampler::new(&encounters, Seed::new(nth as u64), 1_000_000, true);
-            if let Some(trees) = &sampler.trees {
-                assert_eq!(sampler.walk(trees, 5..3_000), sampler.play(5..3_000).unwrap(), "{text}");
+            let sampler = Sampler::new(&encounters, Seed::new(nth as u64), [300_000, 30_000][nth % 2], true);
+            if let Some(routes) = &sampler.routes {
+                assert_eq!(sampler.follow(routes, 5..3_000).unwrap(), sampler.play(5..3_000).unwrap(), "{text}");
                 compared += 1;
+                let mut trials = sampler.seed.trials(5);
+                let strays = |_| {
+                    routes[0].follow(&LaneDice::deal(&mut trials), &mut { Routes::NO_FALLS }).contains(&Routes::STRAYED)
+                };
+                with_strays += usize::from((0..40).any(strays));
             }
         }
-        assert!(compared > 40, "only {compared} scenarios were small enough");
+        assert!(compared > 80 && with_strays > 3, "{compared} had routes, and trials left {with_strays} of them");
     }
 }

@@ -91,12 +91,13 @@ impl Tally {
     }
 
     /// Counts so many trials in which this arm came to `own`, and the first to `first`, laid out alike.
-    pub fn add_pair(&mut self, own: &[u64], first: &[u64], times: u64) {
-        for ((sums, &own), &first) in self.sums.iter_mut().zip(own).zip(first) {
-            sums.products += u128::from(own) * u128::from(first) * u128::from(times);
+    pub fn add_pair(&mut self, own: &[u64], first: impl Iterator<Item = u64>, times: u64) {
+        for (slot, (&own, first)) in own.iter().zip(first).enumerate() {
+            self.sums[slot].products += u128::from(own) * u128::from(first) * u128::from(times);
+            if slot == self.rounds_slot {
+                self.length(own).products += u128::from(times) * u128::from(own == first);
+            }
         }
-        let rounds = own[self.rounds_slot];
-        self.length(rounds).products += u128::from(times) * u128::from(rounds == first[self.rounds_slot]);
     }
 
     /// The most rounds that any fight took.
@@ -173,7 +174,7 @@ impl ChunkTally {
         let bits = |outcome: &[u64]| outcome.iter().fold(0, |bits, value| bits | value);
         let product = |one: u64, other: u64| u64::from(one as u32) * u64::from(other as u32);
         if bits(outcome) | first.map_or(0, bits) >= u64::from(Measures::NARROW) {
-            first.into_iter().for_each(|first| tally.add_pair(outcome, first, 1));
+            first.into_iter().for_each(|first| tally.add_pair(outcome, first.iter().copied(), 1));
             return tally.add(outcome, 1);
         }
         let [totals, squares, products] = &mut self.sums;

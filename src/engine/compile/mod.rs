@@ -21,8 +21,8 @@ pub use troop::{Attack, Castable, Profile, Troop, Weapon};
 
 use super::lanes::LaneTables;
 use super::rules::{declaration, traits::fold};
-use super::state::{Conduct, FOOT, Figure, Id, Inches, Place, REACH, Routine, State, Status, Turn, Vitals};
-use super::timing::{Tick, TimingKey};
+use super::state::{Conduct, FOOT, Figure, Form, Id, Inches, Place, REACH, Routine, State, Status, Turn, Vitals};
+use super::timing::{Segment, Tick, TimingKey};
 use super::{Approach, Intent, View, tactics};
 use crate::dice::Total;
 use crate::engine::rules::room;
@@ -60,6 +60,10 @@ pub struct Encounter {
     pub(super) moment_parts: usize,
     /// The fields of a target's timing key that any formula reads.
     pub(super) target_mask: TimingKey,
+    /// Every later round is timed as this one is.
+    pub(super) last_timed_round: u16,
+    /// The segment in which movement starts, if it is always the same.
+    pub(super) movement_starts: Option<i32>,
     /// After this round, rounds differ only by where they fall in `period`.
     pub(super) settled_after: u16,
     pub(super) period: u16,
@@ -112,6 +116,8 @@ impl Encounter {
             morale_dice: Total::new(rules.options.morale.roll),
             moment_parts: 3 + steps.max(1),
             target_mask: TimingKey::mask_for_targets(&rules.timing),
+            last_timed_round: rules.timing.last_distinct_round + 1,
+            movement_starts: rules.timing.movement_starts.constant().map(|starts| Segment::new(starts).rounded_up()),
             settled_after: (scripted.min(scenario.rounds.limit().into()) as u16)
                 .max(rules.timing.last_distinct_round)
                 .max(traits.last_distinct_round)
@@ -194,6 +200,7 @@ impl Encounter {
         let fetching = if drinks_first { options.devices.fetching } else { 0 };
         Figure {
             troop: index as u16,
+            form: Form(index as u16),
             side: combatant.side,
             size: combatant.size,
             shares: room::shares(&self.rules, combatant.size),
@@ -224,7 +231,6 @@ impl Encounter {
                 target: id,
                 standing: None,
                 routine: Routine::None,
-                is_ordinary: false,
                 spilled: false,
                 delay: troop.orders.delays.first().copied().unwrap_or(fetching),
                 drew_weapon: false,
@@ -322,12 +328,12 @@ impl Encounter {
         &self.measures
     }
 
-    /// The length of a trial's outcome.
     /// Whether hit points and damage have no say in the order of a round.
     pub fn is_timed_by_the_dice_alone(&self) -> bool {
         !self.needs.has(Needs::LIVE_TIMING)
     }
 
+    /// The length of a trial's outcome.
     pub fn slots(&self) -> usize {
         self.measures.slots
     }

@@ -5,8 +5,8 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use crate::engine::compile::{Attack, Needs, Troop};
-use crate::engine::rules::attack::{self, Edge};
 use crate::engine::rules::melee;
+use crate::engine::rules::odds::{self, Edge};
 use crate::engine::rules::room;
 use crate::engine::rules::room::ROOM;
 use crate::engine::state::{Figure, REACH};
@@ -222,7 +222,7 @@ impl LaneTables {
             state.lines[side].iter().map(|&id| u32::from(self.brawlers[place(id)].bulk)).sum::<u32>() <= u32::from(ROOM)
         };
         self.from_the_start
-            || state.lines.0.iter().all(|line| line.iter().all(|&id| self.brawlers[place(id)].aim.is_some()))
+            || state.lines.0.iter().all(|line| line.iter().rev().all(|&id| self.brawlers[place(id)].aim.is_some()))
                 && state.everyone().all(only_strikes)
                 && state.round >= encounter.rules.timing.last_distinct_round
                 && state.needs() == Needs::NONE
@@ -239,7 +239,7 @@ impl LaneTables {
     fn weigh_attacks(&mut self, view: View) -> Option<()> {
         let (mut known, mut filled) = (FxHashMap::default(), 1);
         let mut weigh = |id: Id, attack: &Attack, foe: Id| {
-            let odds = attack::odds(view, id, attack, foe, Edge::NONE);
+            let odds = odds::odds(view, id, attack, foe, Edge::NONE);
             let roll = odds.dice.roll();
             let by_total: Vec<i32> = (roll.least()..=roll.most()).map(|total| odds.damage(total)).collect();
             let (damage, ways) = match known.entry((roll, by_total)) {
@@ -277,7 +277,7 @@ impl LaneTables {
                 let [troop, foe] = rows.map(|row| row / faces);
                 let sides = [troop, foe].map(|troop| encounter.scenario.combatants[troop].side);
                 let dice = rows.map(|row| (row % faces + lowest_face) as u8);
-                let case = Case::new(keys[troop], keys[foe], dice, encounter.rules.timing.last_distinct_round + 1);
+                let case = Case::new(keys[troop], keys[foe], dice, encounter.last_timed_round);
                 let case = Some(case).filter(|case| sides[0] != sides[1] && case.own.activity() == Activity::Blow);
                 if let Some(case) = case.filter(|case| !plans.contains_key(case)) {
                     let acts = acts(encounter, &mut timings, case)?;

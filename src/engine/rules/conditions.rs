@@ -1,6 +1,6 @@
 //! Conditions that come and go.
 
-use super::traits::{self, Cause, fold};
+use super::traits::{self, Cause};
 use super::{casting, out};
 use crate::dice::Dice;
 use crate::engine::log::Event;
@@ -57,11 +57,11 @@ fn bring_in_changes(fight: &mut Fight<impl Dice>) {
     // One that is both given and ended at the same moment is ended.
     due.sort_by_key(|&(_, _, is_given)| !is_given);
     for (id, which, is_given) in due.drain(..) {
-        let (bit, troop, figure) = (fight.encounter.traits[which].bit, fight.troop(id), &mut fight.state[id]);
+        let (bit, figure) = (fight.encounter.traits[which].bit, &mut fight.state[id]);
         let had_it = figure.conditions & bit != 0;
         figure.conditions = if is_given { figure.conditions | bit } else { figure.conditions & !bit };
-        figure.modifiers = fold(fight.encounter, troop, figure.conditions, figure.vitals.levels_lost);
-        figure.conduct.reconsider();
+        traits::refold(fight, id);
+        let figure = &mut fight.state[id];
         if !is_given {
             if figure.vitals.incapacity != Incapacity::Slain {
                 figure.vitals.incapacity = figure.modifiers.incapacity;
@@ -79,9 +79,12 @@ fn bring_in_changes(fight: &mut Fight<impl Dice>) {
     for (id, which) in begun {
         traits::react(fight, Trigger::Start, id, Cause::new(&now, id, 0), Some(which));
     }
-    for (id, levels, source) in std::mem::take(&mut fight.scratch.changes.drains) {
+    let drains = fight.scratch.changes.drains.len();
+    for nth in 0..drains {
+        let (id, levels, source) = fight.scratch.changes.drains[nth];
         super::drain::lose_levels(fight, &now, id, levels, source);
     }
+    fight.scratch.changes.drains.drain(..drains);
     fight.pools.forget();
 }
 

@@ -10,10 +10,13 @@ use crate::engine::compile::Weapon;
 use crate::engine::log::Event;
 use crate::engine::state::{Figure, SideState};
 use crate::engine::timing::Tick;
-use crate::engine::{Act, Fight, Id, Status, View};
+use crate::engine::{Act, Encounter, Fight, Id, Status, View};
 use crate::formula::Facts;
 use crate::scenario::{Incapacity, Takes, Trigger};
 use crate::sides::BySide;
+
+/// Far below any rule for dying, and far enough from overflow for any wound.
+const FEWEST_HIT_POINTS: i32 = i32::MIN / 4;
 
 /// What gets through of so many points. Half rounds down.
 #[inline(always)]
@@ -24,56 +27,69 @@ pub fn taken(points: i32, takes: Takes) -> i32 {
 #[inline]
 pub fn can_hurt(view: View, weapon: &Weapon, foe: Id) -> bool {
     !weapon.may_be_useless
-        || weapon.attacks.iter().any(|attack| traits::against(view, foe, attack.kinds).takes != Takes::Nothing)
+        || weapon.attacks.iter().any(|attack| traits::takes(view, foe, attack.kinds) != Takes::Nothing)
 }
 
-/// Where wounds are written down.
+/// All that a wound changes, borrowed apart from the rest of the fight.
 pub struct Ledger<'a> {
     pub figures: &'a mut [Figure],
-    pub sides: &'a mut BySide<SideState>,
+    sides: &'a mut BySide<SideState>,
     /// By troop.
-    pub dealt: &'a mut [u64],
+    dealt: &'a mut [u64],
 }
 
-impl Ledger<'_> {
+impl<'a> Ledger<'a> {
+    #[inline(always)]
+    pub fn new(
+        encounter: &Encounter,
+        figures: &'a mut [Figure],
+        sides: &'a mut BySide<SideState>,
+        outcome: &'a mut [u64],
+    ) -> Self {
+        Self { figures, sides, dealt: &mut outcome[encounter.measures.damage..] }
+    }
+
     /// Takes hit points off a victim, to the credit of their source. Gives what is left.
     #[inline(always)]
-    pub fn wound(&mut self, source: Id, victim: Id, points: i32, tick: Tick) -> i32 {
+    pub fn wound(&mut self, source: Id, victim: Id, points: i32, now: Tick) -> i32 {
         let Figure { side, troop, .. } = self.figures[usize::from(source)];
         let figure = &mut self.figures[usize::from(victim)];
-        figure.vitals.hp = figure.vitals.hp.saturating_sub(points);
+        let left = (figure.vitals.hp - points).max(FEWEST_HIT_POINTS);
+        figure.vitals.hp = left;
         // A stray arrow in a friend's back is nobody's credit.
         let dealt = select_unpredictable(figure.side != side, points, 0);
         self.dealt[usize::from(troop)] += u64::from(dealt as u32);
         let first_blood = &mut self.sides[side].first_blood;
-        if tick < *first_blood {
-            *first_blood = select_unpredictable(dealt > 0, tick, *first_blood);
+        if now < *first_blood {
+            *first_blood = select_unpredictable(dealt > 0, now, *first_blood);
         }
-        figure.vitals.hp
+        left
     }
+}
+
+/// A wound, before anything comes of it. Gives the hit points that are left.
+#[inline(always)]
+pub fn wound(fight: &mut Fight<impl Dice>, source: Id, victim: Id, points: i32, now: Tick) -> i32 {
+    let Fight { encounter, state, outcome, .. } = fight;
+    let left = Ledger::new(encounter, &mut state.figures, &mut state.sides, outcome).wound(source, victim, points, now);
+    if points > 0 {
+        fight.tell(|view| {
+            let falls_at = view.state[victim].modifiers.falls_at.into();
+            Event::Damage { figure: victim, points, left, by: source, falls_at }
+        });
+    }
+    left
 }
 
 /// A wound, and all that comes of it.
 #[inline(always)]
-pub fn apply(fight: &mut Fight<impl Dice>, victim: Id, wound: Cause) {
-    let Cause { act: now, foe: source, damage: points, .. } = wound;
-    let (state, dealt) = (&mut fight.state, &mut fight.outcome[fight.encounter.measures.damage..]);
-    let left =
-        Ledger { figures: &mut state.figures, sides: &mut state.sides, dealt }.wound(source, victim, points, now.tick);
-    let has_triggers = !state[victim].modifiers.triggers.is_empty();
-    if points > 0 {
-        fight.tell(|view| Event::Damage {
-            figure: victim,
-            points,
-            left,
-            by: source,
-            falls_at: view.state[victim].modifiers.falls_at.into(),
-        });
-    }
-    if has_triggers {
-        react(fight, victim, wound);
+pub fn apply(fight: &mut Fight<impl Dice>, victim: Id, cause: Cause) {
+    let left = wound(fight, cause.foe, victim, cause.damage, cause.act.tick);
+    let triggers = fight.state[victim].modifiers.triggers;
+    if triggers.has(Trigger::TakingDamage) | triggers.has(Trigger::Falling) {
+        react(fight, victim, cause);
     } else if left <= 0 {
-        out::update(fight, victim, now);
+        out::update(fight, victim, cause.act);
     }
 }
 
@@ -81,12 +97,12 @@ pub fn apply(fight: &mut Fight<impl Dice>, victim: Id, wound: Cause) {
 #[inline(never)]
 fn react(fight: &mut Fight<impl Dice>, victim: Id, cause: Cause) {
     if cause.damage > 0 {
-        traits::fire(fight, Trigger::TakingDamage, victim, cause);
+        traits::fire(fight, Trigger::TakingDamage, victim, || cause);
     }
     let Figure { vitals, modifiers, .. } = &fight.state[victim];
     let floor = modifiers.falls_at.into();
     if vitals.hp <= floor && vitals.hp.saturating_add(cause.damage) > floor {
-        traits::fire(fight, Trigger::Falling, victim, cause);
+        traits::fire(fight, Trigger::Falling, victim, || cause);
     }
     out::update(fight, victim, cause.act);
 }

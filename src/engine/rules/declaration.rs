@@ -40,8 +40,9 @@ pub fn declare(fight: &mut Fight<impl Dice>) {
         corridor::form_rows(fight);
         first = first_to_take_places(fight);
     }
-    declare_side(fight, first);
-    declare_side(fight, first.other());
+    for side in [first, first.other()] {
+        declare_side(fight, side);
+    }
     if !fight.scratch.archers.is_empty() {
         declare_archers(fight);
     }
@@ -80,13 +81,15 @@ fn first_to_take_places(fight: &mut Fight<impl Dice>) -> Side {
 
 /// Strikers take their places in the order of the line. Those who find no room anywhere go to the
 /// back of it, and step up as places fall empty.
-#[inline(never)]
-fn declare_side(fight: &mut Fight<impl Dice>, side: Side) {
-    let mut asked = 0;
-    let (mut active, all) = (fight.state.sides[side].active, fight.state.lines[side].len());
+#[inline(always)]
+fn declare_side<D: Dice>(fight: &mut Fight<D>, side: Side) {
+    let (mut asked, mut active) = (0, fight.state.sides[side].active);
     loop {
         while let Some(id) = melee::take_places_by_routine(fight, side, &mut asked, active) {
-            declare_one(fight, id);
+            match fight.state[id].conduct.routine {
+                Routine::Shoots => fight.scratch.archers.push(id),
+                Routine::Strikes | Routine::StrikesUnevenly | Routine::None => declare_afresh(fight, id),
+            }
         }
         if !fight.scratch.unplaced.is_empty() {
             unplaced::look_further(fight);
@@ -94,7 +97,8 @@ fn declare_side(fight: &mut Fight<impl Dice>, side: Side) {
         if !fight.scratch.waiting.is_empty() {
             return send_to_the_back(fight, side, asked);
         }
-        if active == all || unplaced::must_wait(fight.view(), fight.state.lines[side][active]) {
+        if active == fight.state.lines[side].len() || unplaced::must_wait(fight.view(), fight.state.lines[side][active])
+        {
             fight.state.sides[side].active = active;
             return;
         }
@@ -102,7 +106,7 @@ fn declare_side(fight: &mut Fight<impl Dice>, side: Side) {
     }
 }
 
-#[inline]
+#[inline(never)]
 fn send_to_the_back(fight: &mut Fight<impl Dice>, side: Side, asked: usize) {
     let (line, waiting) = (&mut fight.state.lines[side], &mut fight.scratch.waiting);
     let active = asked - waiting.len();
@@ -116,14 +120,6 @@ fn send_to_the_back(fight: &mut Fight<impl Dice>, side: Side, asked: usize) {
     }
     waiting.clear();
     fight.state.sides[side].active = active;
-}
-
-#[inline(always)]
-fn declare_one(fight: &mut Fight<impl Dice>, id: Id) {
-    match fight.state[id].conduct.routine {
-        Routine::Shoots => fight.scratch.archers.push(id),
-        Routine::Strikes | Routine::StrikesUnevenly | Routine::None => declare_afresh(fight, id),
-    }
 }
 
 #[inline(never)]
@@ -149,20 +145,25 @@ fn declaration_of(view: View, id: Id) -> Declaration {
 /// Archers declare when they can see who is in melee, and all before any of them joins it.
 #[inline(never)]
 fn declare_archers(fight: &mut Fight<impl Dice>) {
-    let mut swordsmen = Vec::new();
     for nth in 0..fight.scratch.archers.len() {
         let id = fight.scratch.archers[nth];
         if fight.state[id].conduct.routine == Routine::Shoots && missiles::shoot_by_routine(fight, id) {
             continue;
         }
         match declaration_of(fight.view(), id) {
-            declaration @ Declaration { intent: Intent::Strike(_), .. } => swordsmen.push((id, declaration)),
+            declaration @ Declaration { intent: Intent::Strike(_), .. } => {
+                fight.scratch.swordsmen.push((id, declaration))
+            }
             declaration => take_up(fight, id, declaration),
         }
     }
     fight.scratch.archers.clear();
-    if !swordsmen.is_empty() {
-        swordsmen.into_iter().for_each(|(id, declaration)| take_up(fight, id, declaration));
+    if !fight.scratch.swordsmen.is_empty() {
+        for nth in 0..fight.scratch.swordsmen.len() {
+            let (id, declaration) = fight.scratch.swordsmen[nth];
+            take_up(fight, id, declaration);
+        }
+        fight.scratch.swordsmen.clear();
         unplaced::look_further(fight);
         fight.scratch.waiting.clear();
     }
@@ -171,12 +172,8 @@ fn declare_archers(fight: &mut Fight<impl Dice>) {
 /// A figure's conduct once it has declared: the declaration is kept if it stands.
 pub fn with_declaration(view: View, id: Id, declaration: Declaration) -> Conduct {
     let (figure, troop) = (&view.state[id], view.troop(id));
-    let mut conduct = Conduct {
-        standing: Some(declaration).filter(|own| own.stands),
-        routine: Routine::None,
-        is_ordinary: false,
-        ..figure.conduct
-    };
+    let mut conduct =
+        Conduct { standing: Some(declaration).filter(|own| own.stands), routine: Routine::None, ..figure.conduct };
     let is_steady =
         |weapon: &Option<Weapon>| weapon.as_ref().is_some_and(|own| own.routines.rate(&figure.modifiers).rounds == 1);
     let (routine, weapon) = match declaration.intent {
@@ -192,10 +189,7 @@ pub fn with_declaration(view: View, id: Id, declaration: Declaration) -> Conduct
     if let Some(weapon) = weapon.as_ref().filter(|_| declaration.stands).filter(is_plain) {
         conduct.key = melee::blow_key(view, id, weapon, id).with_engaged(figure.conduct.key.engaged());
         if view.encounter.takes_shortcuts {
-            let (modifiers, at_first) = (&figure.modifiers, &view.encounter.start[id].modifiers);
             conduct.routine = routine;
-            conduct.is_ordinary =
-                modifiers == at_first && Needs::of_modifiers(modifiers) == Needs::NONE && !modifiers.is_intricate();
         }
     }
     conduct

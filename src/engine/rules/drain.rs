@@ -9,7 +9,7 @@ use crate::scenario::Item;
 
 /// Each level takes an even share of the hit points that the figure began with, and the last all that are left.
 pub fn lose_levels(fight: &mut Fight<impl Dice>, now: &Act, id: Id, levels: u8, source: Id) {
-    let (encounter, troop) = (fight.encounter, fight.troop(id));
+    let encounter = fight.encounter;
     let (had, figure) = (encounter.combatant(id).level.max(1), &mut fight.state[id]);
     let before = figure.vitals.levels_lost;
     let lost = before.saturating_add(levels).min(had);
@@ -19,14 +19,13 @@ pub fn lose_levels(fight: &mut Fight<impl Dice>, now: &Act, id: Id, levels: u8, 
     let share = |levels: u8| figure.vitals.full_hp * i32::from(levels) / i32::from(had);
     let points = share(lost) - share(before);
     figure.vitals.levels_lost = lost;
-    figure.modifiers = traits::fold(encounter, troop, figure.conditions, lost);
-    figure.conduct.reconsider();
     // A spell of level n takes a caster of level 2n - 1.
     for (magic, nth) in encounter.combatant(id).magic.iter().zip(0..) {
         let is_beyond_it =
             magic.item == Item::Spell && 2 * magic.spell_level > magic.caster_level.saturating_sub(lost) + 1;
         figure.magic.spent |= u32::from(is_beyond_it) << nth;
     }
+    traits::refold(fight, id);
     fight.tell(|_| Event::Drained { figure: id, levels: lost - before, left: had - lost });
     if lost == had {
         return out::slay(fight, now, source, id);

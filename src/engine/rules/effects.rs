@@ -3,7 +3,7 @@
 use super::defence::{Exposure, defence};
 use super::formulas::{self, Occasion};
 use super::traits::{self, Cause, Throw};
-use super::{attack, casting, conditions, damage, lingering, saves, scenes};
+use super::{casting, conditions, damage, lingering, odds, saves, scenes};
 use crate::dice::{Dice, Purpose, Total};
 use crate::engine::compile::{Effect, Kinds};
 use crate::engine::log::Event;
@@ -48,8 +48,7 @@ pub fn facts(view: View, id: Id, cause: Option<&Cause>) -> CreatureFacts {
 /// Whether a figure's traits ward an effect off altogether.
 #[inline(always)]
 pub fn is_proof(view: View, effect: &Effect, id: Id) -> bool {
-    view.state[id].conditions & effect.stopped_by != 0
-        || view.state[id].modifiers.is_intricate() && traits::against(view, id, effect.kinds).takes == Takes::Nothing
+    view.state[id].conditions & effect.stopped_by != 0 || traits::takes(view, id, effect.kinds) == Takes::Nothing
 }
 
 /// One use of an effect, as it is worked out.
@@ -143,7 +142,7 @@ impl<'a> Working<'a> {
             _ => 0,
         };
         let cause = self.wound(fight, points, false);
-        traits::fire(fight, Trigger::WardingOff, id, cause);
+        traits::fire(fight, Trigger::WardingOff, id, || cause);
     }
 
     /// Its damage, as the victim's traits see it: `times` is how many dice went into it.
@@ -207,7 +206,7 @@ impl<'a> Working<'a> {
         let exposure = Exposure { without_dexterity: casting::is_rapt(view, id, self.now), ..Exposure::default() };
         let defence = defence(view.troop(id), &view.state[id], &traits::against(view, id, self.kinds(fight)), exposure);
         let to_hit = traits::against(view, self.source, view.troop(id).kinds).to_hit.into();
-        let needed = attack::needed(
+        let needed = odds::needed(
             view.encounter,
             view.troop(self.source).attack_base + i32::from(view.state[self.source].modifiers.worse_base),
             to_hit,
@@ -249,7 +248,7 @@ impl<'a> Working<'a> {
                 Consequence::Condition { .. } => {}
                 _ if is_spared => {}
                 Consequence::Damage(own) => {
-                    done = damage::taken(points(fight, own), traits::against(fight.view(), id, kinds).takes);
+                    done = damage::taken(points(fight, own), traits::takes(fight.view(), id, kinds));
                     let wound = self.wound(fight, done, has_saved);
                     damage::apply(fight, id, wound);
                 }

@@ -1,11 +1,10 @@
 //! An attack in which more than the dice has a say: traits, house rules, a caster or the helpless.
 
-use super::attack::{self, Edge, Odds};
 use super::formulas::{self, Occasion};
+use super::odds::{self, Circumstances, Odds};
 use super::traits::{self, Cause, Throw};
 use super::{casting, corridor, damage, effects, scenes};
 use crate::dice::{Check, Dice, Purpose, Slot};
-use crate::engine::compile::Attack;
 use crate::engine::log::Event;
 use crate::engine::state::Turn;
 use crate::engine::{Act, ActKind, Fight, Id, Status};
@@ -17,16 +16,23 @@ const MOST_EXTRA_BLOWS: usize = 100;
 
 /// The attack, and any blows that it earns.
 #[inline(never)]
-pub fn roll_with_care(fight: &mut Fight<impl Dice>, act: &Act, slot: Slot, attack: &Attack, edge: Edge) {
-    strike(fight, act, slot, attack, edge);
-    let (actor, mut act) = (act.actor, *act);
+pub fn roll_with_care(fight: &mut Fight<impl Dice>, act: &Act, target: Id, slot: Slot, how: Circumstances) {
+    strike(fight, &Act { target, ..*act }, slot, how);
+    if fight.state[act.actor].turn.owes_a_blow {
+        strike_again(fight, Act { target, ..*act });
+    }
+}
+
+#[cold]
+fn strike_again(fight: &mut Fight<impl Dice>, mut act: Act) {
+    let actor = act.actor;
     for _ in 0..MOST_EXTRA_BLOWS {
         let is_owed = std::mem::take(&mut fight.state[actor].turn.owes_a_blow) && act.kind == ActKind::Blow;
         let Some(target) = is_owed.then(|| next_target(fight, &act)).flatten() else { break };
         act = Act { target, pass: Act::EXTRA, ..act };
         fight.tell(|_| Event::ExtraBlow { actor, target });
         let nth = fight.state[actor].turn.next_roll();
-        strike(fight, &act, fight.slot(Purpose::ExtraBlow, actor, nth), attack, Edge::NONE);
+        strike(fight, &act, fight.slot(Purpose::ExtraBlow, actor, nth), Circumstances::NONE);
     }
 }
 
@@ -48,54 +54,68 @@ fn next_target(fight: &mut Fight<impl Dice>, act: &Act) -> Option<Id> {
     (!foes.is_empty()).then(|| foes[fight.dice.pick(slot, foes.len() as u32) as usize])
 }
 
-fn strike(fight: &mut Fight<impl Dice>, act: &Act, slot: Slot, attack: &Attack, mut edge: Edge) {
+#[inline(always)]
+fn strike(fight: &mut Fight<impl Dice>, act: &Act, slot: Slot, mut how: Circumstances) {
     let Act { actor, target, .. } = *act;
-    edge.exposure.without_dexterity |= casting::is_rapt(fight.view(), target, act);
-    let odds = attack::odds(fight.view(), actor, attack, target, edge);
-    if odds.takes != Takes::Nothing {
+    let is_casting = fight.state[target].magic.casting.is_some();
+    how = how | Circumstances::AT_A_RAPT_CASTER.when(is_casting && casting::is_rapt(fight.view(), target, act));
+    let known = fight.odds.get(odds::key(&fight.state[actor], act, &fight.state[target], how)).copied();
+    let odds = known.unwrap_or_else(|| odds::learn(fight, act, target, how));
+    if is_casting && odds.takes != Takes::Nothing {
         casting::threaten(fight, target, act);
     }
     if fight.harmless {
         return;
     }
-    if act.part == 0 {
-        fight.state[actor].turn.hits = 0;
-    }
-    let mut cause = Cause { throw: Throw::new(attack, &odds, edge), ..Cause::new(act, target, 0) };
+    let figure = &mut fight.state[actor];
+    figure.turn.hits *= u8::from(act.part != 0);
+    let cause = |roll| Cause { throw: Throw { roll, ..Throw::new(&odds, how) }, ..Cause::new(act, target, 0) };
     let had_fallen = fight.state[target].vitals.status == Status::Slain;
-    traits::fire(fight, Trigger::Attacking, actor, cause);
+    traits::fire(fight, Trigger::Attacking, actor, || cause(0));
     if odds.takes == Takes::Nothing {
         return fight.tell(|_| Event::Unharmed { figure: target });
     }
     let is_helpless = !fight.state[target].stands_at(act.tick);
-    if is_helpless {
+    let check = if is_helpless {
         // The helpless are hit without a roll (DMG 70).
         fight.tell(|_| Event::HitsTheHelpless { target });
-    } else if !roll_to_hit(fight, slot, &mut cause) {
-        traits::fire(fight, Trigger::Missing, actor, cause);
-        return;
-    }
-    roll_damage(fight, slot, &odds, is_helpless, &mut cause);
-    let on_the_victim =
-        |cause: Cause<'_>| Cause { act, foe: actor, kinds: attack.kinds, damage: cause.damage, throw: cause.throw };
-    let rolled = cause.damage;
-    cause.damage = traits::fire(fight, Trigger::AboutToHit, actor, cause);
-    cause.damage = traits::fire(fight, Trigger::AboutToBeHit, target, on_the_victim(cause));
-    if cause.damage == 0 && rolled > 0 {
-        return;
-    }
-    fight.state[actor].turn.hits = fight.state[actor].turn.hits.saturating_add(1);
-    damage::apply(fight, target, on_the_victim(cause));
-    casting::disturb(fight, target, act, cause.damage, true);
-    traits::fire(fight, Trigger::Hitting, actor, cause);
-    traits::fire(fight, Trigger::BeingHit, target, on_the_victim(cause));
-    if !had_fallen && fight.state[target].vitals.status == Status::Slain {
-        traits::fire(fight, Trigger::Felling, actor, cause);
+        Check { face: 0, made: true }
+    } else {
+        roll_to_hit(fight, slot, odds.needed, cause)
+    };
+    if check.made {
+        hit(fight, slot, &odds, cause(check.face), is_helpless, had_fallen);
+    } else {
+        traits::fire(fight, Trigger::Missing, actor, || cause(check.face));
     }
 }
 
-fn roll_to_hit(fight: &mut Fight<impl Dice>, slot: Slot, cause: &mut Cause) -> bool {
-    let (needed, hits) = (cause.throw.needed, &fight.encounter.rules.options.attacks.hits);
+#[inline(never)]
+fn hit(fight: &mut Fight<impl Dice>, slot: Slot, odds: &Odds, mut cause: Cause, is_helpless: bool, had_fallen: bool) {
+    let (act, Act { actor, target, .. }) = (cause.act, *cause.act);
+    roll_damage(fight, slot, odds, is_helpless, &mut cause);
+    let on_the_victim = |damage| Cause { foe: actor, kinds: odds.attack.kinds, damage, ..cause };
+    let (rolled, on_the_attacker) = (cause.damage, |damage| Cause { damage, ..cause });
+    let points = traits::fire(fight, Trigger::AboutToHit, actor, || cause).unwrap_or(rolled);
+    let points = traits::fire(fight, Trigger::AboutToBeHit, target, || on_the_victim(points)).unwrap_or(points);
+    if points == 0 && rolled > 0 {
+        return;
+    }
+    fight.state[actor].turn.hits = fight.state[actor].turn.hits.saturating_add(1);
+    damage::apply(fight, target, on_the_victim(points));
+    if fight.state[target].magic.casting.is_some() {
+        casting::disturb(fight, target, act, points, true);
+    }
+    traits::fire(fight, Trigger::Hitting, actor, || on_the_attacker(points));
+    traits::fire(fight, Trigger::BeingHit, target, || on_the_victim(points));
+    if !had_fallen && fight.state[target].vitals.status == Status::Slain {
+        traits::fire(fight, Trigger::Felling, actor, || on_the_attacker(points));
+    }
+}
+
+/// `cause` gives the attack as formulas know it, from the face of the d20.
+#[inline(always)]
+fn roll_to_hit<'a>(fight: &mut Fight<impl Dice>, slot: Slot, needed: i32, cause: impl Fn(i32) -> Cause<'a>) -> Check {
     // Exact odds follow each face only where something asks for it.
     let mut check = if fight.encounter.traits.read_the_roll {
         let face = fight.dice.pick(slot, 20) as i32 + 1;
@@ -103,14 +123,14 @@ fn roll_to_hit(fight: &mut Fight<impl Dice>, slot: Slot, cause: &mut Cause) -> b
     } else {
         fight.dice.d20(slot, needed)
     };
-    cause.throw.roll = check.face;
-    if let Some(hits) = hits {
-        check.made = reckon(fight, hits, cause) != 0.0;
+    if let Some(hits) = &fight.encounter.rules.options.attacks.hits {
+        check.made = reckon(fight, hits, &cause(check.face)) != 0.0;
     }
     fight.tell(|_| Event::AttackRoll { needed, check });
-    check.made
+    check
 }
 
+#[inline(always)]
 fn roll_damage(fight: &mut Fight<impl Dice>, slot: Slot, odds: &Odds, is_helpless: bool, cause: &mut Cause) {
     let (rules, Act { actor, pass, part, .. }) = (&fight.encounter.rules.options.attacks, *cause.act);
     let roll = odds.dice.roll();

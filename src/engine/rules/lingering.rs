@@ -49,12 +49,13 @@ fn harm(fight: &mut Fight<impl Dice>, now: &Act, &Lingering { victim, source, ef
     let effect = &fight.encounter.effects[effect as usize];
     let (dice, nth) = (&effect.lingering[usize::from(round)], fight.state[victim].turn.next_roll());
     let rolled = fight.dice.total(fight.slot(Purpose::Lingering, victim, nth), dice);
-    let mut points = damage::taken(rolled.max(0), traits::against(fight.view(), victim, effect.kinds).takes);
+    let mut points = damage::taken(rolled.max(0), traits::takes(fight.view(), victim, effect.kinds));
     if points > 0 {
         let is_a_grip = effect.rule.grip != Grip::None;
         fight.tell(|_| Event::Lingers { victim, source, roll: dice.roll(), is_a_grip });
         if is_a_grip {
-            points = traits::fire(fight, Trigger::Holding, source, Cause::new(now, victim, points));
+            points =
+                traits::fire(fight, Trigger::Holding, source, || Cause::new(now, victim, points)).unwrap_or(points);
         }
         damage::apply(fight, victim, Cause::new(now, source, points).of_kinds(effect.kinds));
         casting::disturb(fight, victim, now, points, true);

@@ -4,13 +4,13 @@ use std::hint::select_unpredictable;
 
 use super::pools::{Errand, Pool, Query, unfitness};
 use super::room::{has_room, needs_room, take_room, take_room_at};
-use super::{corridor, damage, declaration};
+use super::{corridor, damage, declaration, unplaced};
 use crate::dice::{Dice, Purpose, Slot};
 use crate::engine::compile::{Needs, Weapon};
 use crate::engine::log::Event;
 use crate::engine::state::{Figure, REACH, Routine, is_within};
 use crate::engine::timing::TimingKey;
-use crate::engine::{Approach, Fight, Id, Intent, Status, View};
+use crate::engine::{Approach, Declaration, Fight, Id, Intent, Status, View};
 use crate::scenario::Aim;
 use crate::sides::Side;
 
@@ -42,24 +42,28 @@ pub struct Seeker {
     pub is_plain: bool,
 }
 
+impl Seeker {
+    #[inline]
+    pub fn holds_its_ground(&self) -> bool {
+        matches!(self.approach, Approach::Hold | Approach::Set)
+    }
+}
+
 /// Whether any foe in reach will do for this weapon and aim.
 #[inline]
 pub fn is_plain(view: View, weapon: &Weapon, aim: Aim) -> bool {
     aim == Aim::Random && !weapon.may_be_useless && view.state.round > 0 && !view.encounter.needs.has(Needs::CORRIDOR)
 }
 
-/// A shortcut: goes down a line, as far as `end`, while each figure strikes by routine. Gives the
-/// first who does not.
+/// A shortcut for [`strike`], where a standing declaration has left nothing to settle but the foe.
+/// It goes down a line, as far as `end`, and gives the first who does not strike by routine.
 #[inline(always)]
 pub fn take_places_by_routine<D: Dice>(fight: &mut Fight<D>, side: Side, asked: &mut usize, end: usize) -> Option<Id> {
     let Fight { encounter, state, pools, dice, scratch, .. } = fight;
     let (is_limited, are_linked) = (encounter.needs.has(Needs::CROWD), encounter.needs.has(Needs::MELEE_LINKS));
-    let (beat, round) = (state.beat, state.round);
-    let (figures, line, foes) = (
-        &mut state.figures[..],
-        &state.lines[side][..end],
-        &state.lines[side.other()][..state.sides[side.other()].active],
-    );
+    let (beat, round, any_helpless) = (state.beat, state.round, !state.helpless.is_empty());
+    let (figures, line) = (&mut state.figures[..], &state.lines[side][..end]);
+    let foes = &state.lines[side.other()][..state.sides[side.other()].active];
     while let Some(&first) = line.get(*asked) {
         let figure = &figures[usize::from(first)];
         if !figure.conduct.routine.strikes() || D::IS_TOLD {
@@ -68,33 +72,31 @@ pub fn take_places_by_routine<D: Dice>(fight: &mut Fight<D>, side: Side, asked: 
         }
         // Those who stand together choose from the same pool.
         let (size, place) = (figure.size, figure.place.at);
-        let pool =
-            pools.in_reach(asker(figure, is_limited), |pool| gather_any_places(pool, figures, foes, first, is_limited));
+        let pool = pools.in_reach(viewpoint(figure), |pool| gather_any_places(pool, figures, foes, first, is_limited));
         while let Some(&id) = line.get(*asked) {
             let figure = &mut figures[usize::from(id)];
-            if !figure.conduct.routine.strikes() || figure.place.at != place || is_limited && figure.size != size {
+            if !figure.conduct.routine.strikes() || figure.place.at != place || figure.size != size {
                 break;
             }
             if figure.conduct.routine == Routine::StrikesUnevenly
                 && let Some(weapon) = &encounter.troop(figure).melee
             {
-                figure.conduct.key = figure
-                    .conduct
-                    .key
-                    .with_routines(weapon.routines.in_round(round, &figure.modifiers) * weapon.timed_as);
+                let routines = weapon.routines.in_round(round, &figure.modifiers) * weapon.timed_as;
+                figure.conduct.key = figure.conduct.key.with_routines(routines);
             }
-            match draw_place(pool, figures, dice, beat, id, is_limited) {
-                Some(target) => {
-                    join(figures, id, target, 0, are_linked);
-                    scratch.acting.push(id);
-                }
-                None if pool.is_spent => break,
-                None => {
-                    let standing = figures[usize::from(id)].conduct.standing.map(|declaration| declaration.intent);
-                    let approach =
-                        if let Some(Intent::Strike(approach)) = standing { approach } else { Approach::Best };
-                    scratch.unplaced.push(Seeker { id, approach, aim: Aim::Random, quarry: None, is_plain: true });
-                }
+            if let Some(target) = draw_place(pool, figures, dice, beat, id, is_limited) {
+                join(figures, id, target, 0, are_linked);
+                scratch.acting.push(id);
+            } else if pool.is_spent {
+                break;
+            } else if let Some(Declaration { intent: Intent::Strike(approach), .. }) =
+                figures[usize::from(id)].conduct.standing
+            {
+                unplaced::add(
+                    scratch,
+                    any_helpless,
+                    Seeker { id, approach, aim: Aim::Random, quarry: None, is_plain: true },
+                );
             }
             *asked += 1;
         }
@@ -119,7 +121,7 @@ pub fn seek(fight: &mut Fight<impl Dice>, id: Id, approach: Approach, aim: Aim) 
     let target = find_place(fight, &seeker);
     match target {
         Some(target) => engage(fight, id, target, 0),
-        None => fight.scratch.unplaced.push(seeker),
+        None => unplaced::add(&mut fight.scratch, !fight.state.helpless.is_empty(), seeker),
     }
     target
 }
@@ -144,24 +146,23 @@ pub fn find_place(fight: &mut Fight<impl Dice>, seeker: &Seeker) -> Option<Id> {
     if seeker.is_plain { find_any_place(fight, seeker.id) } else { find_a_chosen_place(fight, seeker) }
 }
 
-/// All that decides which foes a figure could strike, if any will do.
+/// All that decides how the foes look to a figure, if any will do. It is never 0.
 #[inline(always)]
-fn asker(figure: &Figure, is_limited: bool) -> u64 {
-    u64::from(figure.place.at as u32) << 32
-        | u64::from(figure.size as u8 * u8::from(is_limited)) << 8
-        | (1 + figure.side as u64)
+pub fn viewpoint(figure: &Figure) -> u64 {
+    u64::from(figure.place.at as u32) << 16 | (figure.size as u64) << 8 | figure.side as u64
 }
 
 #[inline(always)]
 fn find_any_place(fight: &mut Fight<impl Dice>, id: Id) -> Option<Id> {
     let Fight { encounter, state, pools, dice, .. } = fight;
-    let is_limited = encounter.needs.has(Needs::CROWD);
-    let (asker, foes) = (asker(&state[id], is_limited), state[id].side.other());
+    let (is_limited, figure) = (encounter.needs.has(Needs::CROWD), &state[id]);
+    let viewpoint = viewpoint(figure);
     loop {
-        let pool =
-            pools.in_reach(asker, |pool| gather_any_places(pool, &state.figures, state.active(foes), id, is_limited));
+        let pool = pools.in_reach(viewpoint, |pool| {
+            gather_any_places(pool, &state.figures, state.active(state[id].side.other()), id, is_limited)
+        });
         let target = draw_place(pool, &mut state.figures, dice, state.beat, id, is_limited);
-        if !pool.is_spent {
+        if target.is_some() || !pool.is_spent {
             return tell_of_a_choice(pool.len() > 1, fight, id, target);
         }
     }
@@ -171,19 +172,20 @@ fn find_any_place(fight: &mut Fight<impl Dice>, id: Id) -> Option<Id> {
 fn gather_any_places(pool: &mut Pool, figures: &[Figure], foes: &[Id], id: Id, is_limited: bool) {
     let Figure { size, place, .. } = figures[usize::from(id)];
     let is_in_reach = |foe: &Figure| is_within(foe.place.at, REACH, place.at);
-    if is_limited {
-        // One who is stuck behind his friends is the last resort.
-        for may_be_behind in [false, true] {
-            pool.add(foes, |foe| {
-                let foe = &figures[usize::from(foe)];
-                is_in_reach(foe) & has_room(size, foe) & (foe.turn.behind == may_be_behind)
-            });
-            if !pool.is_empty() || !foes.iter().any(|&foe| figures[usize::from(foe)].turn.behind) {
-                break;
-            }
+    if !is_limited {
+        return pool.add(foes, |foe| is_in_reach(&figures[usize::from(foe)]));
+    }
+    // One who is stuck behind his friends is the last resort.
+    for may_be_behind in [false, true] {
+        let mut anyone_is_behind = false;
+        pool.add(foes, |foe| {
+            let foe = &figures[usize::from(foe)];
+            anyone_is_behind |= foe.turn.behind;
+            is_in_reach(foe) & has_room(size, foe) & (foe.turn.behind == may_be_behind)
+        });
+        if !pool.is_empty() || !anyone_is_behind {
+            break;
         }
-    } else {
-        pool.add(foes, |foe| is_in_reach(&figures[usize::from(foe)]));
     }
 }
 
@@ -315,10 +317,10 @@ pub fn keep_place(fight: &mut Fight<impl Dice>, id: Id, aim: Aim) {
 }
 
 /// A fighter's sweep depends on the foe that he has come to strike at.
-#[inline]
+#[inline(always)]
 pub fn rekey(fight: &mut Fight<impl Dice>, id: Id) {
     let (troop, conduct) = (fight.troop(id), &fight.state[id].conduct);
-    if let Some(weapon) = troop.melee.as_ref().filter(|_| troop.sweep.is_some()) {
+    if let Some(weapon) = troop.sweep.as_ref().and(troop.melee.as_ref()) {
         let key = blow_key(fight.view(), id, weapon, conduct.target);
         fight.state[id].conduct.key = conduct.key.with_routines(key.routines()).with_sweep(key.sweep());
     }

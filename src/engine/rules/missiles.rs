@@ -3,6 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::attack;
+use super::odds::Circumstances;
 use super::pools::{Errand, Pool, Query, unfitness};
 use super::{damage, declaration, melee, movement, scenes};
 use crate::dice::{Dice, Purpose, Slot};
@@ -47,8 +48,8 @@ fn choose_mark(fight: &mut Fight<impl Dice>, id: Id, aim: Aim, scene: Option<i32
     };
     let foes = &view.state.lines[figure.side.other()];
     let pool = fight.pools.get(foes.len(), query, |pool| {
-        if aim == Aim::Random && !weapon.may_be_useless && view.state.round > 0 && scene.is_none() {
-            gather_marks(pool, view, id, None, tick, |_| [false; 3]);
+        if aim == Aim::Random && !weapon.may_be_useless && view.state.round > 0 {
+            gather_marks(pool, view, id, scene, tick, |_| [false; 3]);
         } else {
             gather_chosen_marks(pool, view, id, aim, scene, tick);
         }
@@ -138,7 +139,7 @@ pub fn put_up_bow(fight: &mut Fight<impl Dice>, id: Id, was_in_hand: bool) {
 pub fn shot(fight: &mut Fight<impl Dice>, act: &Act) {
     let (id, troop, rules) = (act.actor, fight.troop(act.actor), &fight.encounter.rules.options.missiles);
     let scene = scenes::scene_if_any(fight.view(), act);
-    let Some((weapon, aimed)) = troop.missile.as_ref().zip(mark(fight, act, scene)) else { return };
+    let Some(aimed) = mark(fight, act, scene) else { return };
     let is_risky = !rules.aimed_into_melee && !is_clear(&fight.state[aimed], id, scene);
     if is_risky && !is_willing(fight.view(), id, aimed) && has_a_friend_at(fight.view(), act, aimed) {
         return fight.tell(|_| Event::HoldsFire { actor: id, target: aimed });
@@ -149,13 +150,14 @@ pub fn shot(fight: &mut Fight<impl Dice>, act: &Act) {
         fight.tell(|_| Event::Strays { target });
     }
     let inches = fight.state.gap_in(scene, id, target);
-    let edge = troop.by_range
-        [[troop.point_blank, troop.ranges[0], troop.ranges[1]].iter().position(|&end| inches <= end).unwrap_or(3)];
+    let range =
+        [troop.point_blank, troop.ranges[0], troop.ranges[1]].iter().position(|&end| inches <= end).unwrap_or(3);
+    let edge = &troop.by_range[range];
     if (edge.to_hit, edge.damage_times) != (0, 1) && !fight.harmless {
         fight.tell(|_| Event::AtRange { inches, to_hit: edge.to_hit, times: edge.damage_times });
     }
     let slot = fight.slot(Purpose::Attack, id, SHOT | act.nth());
-    attack::roll(fight, act, target, slot, &weapon.attacks[0], edge);
+    attack::roll(fight, act, target, slot, Circumstances::shot(range as u8));
 }
 
 /// The foe shot at now. Another is sought if the last has fallen, or has since come into melee.
@@ -181,6 +183,7 @@ fn has_a_friend_at(view: View, act: &Act, foe: Id) -> bool {
 }
 
 /// Whether it shoots at the risk of its friends: when told to, or when it has nothing else.
+#[inline(always)]
 fn is_willing(view: View, id: Id, foe: Id) -> bool {
     let troop = view.troop(id);
     troop.melee.is_none()

@@ -19,6 +19,7 @@ pub mod missiles;
 pub mod morale;
 pub mod movement;
 pub mod muster;
+pub mod odds;
 pub mod other_foes;
 pub mod out;
 pub mod parley;

@@ -133,14 +133,19 @@ struct Due {
 #[derive(Default)]
 pub struct CheckCache {
     /// What was due when things last stood so, where no formula rolled a die.
-    due: Memo<Option<Due>, 6, 1024>,
+    due: Memo<Option<Due>, 6>,
     /// Both sides as they stood before the first check of a moment.
     before: Option<(Tick, BySide<Census>)>,
 }
 
 impl CheckCache {
-    pub fn begin_acts(&mut self) {
+    pub fn forget(&mut self) {
         self.before = None;
+    }
+
+    /// Whether a check at this moment would look back to before an earlier one.
+    pub fn go_on_at(&self, tick: Tick) -> bool {
+        self.before.is_some_and(|(begun, _)| begun == tick)
     }
 }
 

@@ -2,6 +2,7 @@
 //! stops at the first foe who has room for it, and only the rest run on.
 
 use std::hint::select_unpredictable;
+use std::ops::Range;
 
 use super::melee::{self, Seeker};
 use super::scenes::{moves_by_turns, turn_to_move};
@@ -9,12 +10,13 @@ use super::{corridor, room};
 use crate::dice::Dice;
 use crate::engine::compile::Needs;
 use crate::engine::log::{Event, Move, NoBlow};
-use crate::engine::state::{Figure, REACH};
-use crate::engine::timing::{self, Case, Tick};
+use crate::engine::state::{Figure, REACH, State};
+use crate::engine::timing::{self, Tick};
 use crate::engine::{ActKind, Approach, Fight, Id, Inches, View};
 use crate::rules::Activity;
 use crate::scenario::Aim;
 use crate::sides::{BySide, Side};
+use crate::tables::Size;
 
 /// How much movement is played at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,28 +31,63 @@ pub enum Span {
 #[derive(Clone, Copy)]
 struct Mover {
     seeker: Seeker,
+    pace: Inches,
+    /// How far short of a foe it stops, if it has no blow in mind.
+    halts_at: Option<Inches>,
+}
+
+/// All that decides how a mover goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Course {
+    /// Its place, side and size as it sets off.
+    viewpoint: u64,
+    pace: Inches,
+    /// The first segment in which it moves.
+    sets_off: u16,
+    target: Id,
+}
+
+/// Movers who set off together, and so run together until each finds a place.
+struct Pack {
+    /// Their stretch of the list of movers, and how many of them have found no place yet.
+    members: Range<usize>,
+    going: usize,
+    course: Course,
+    side: Side,
+    size: Size,
+    strikes: bool,
+    quarry: Option<u16>,
     /// The foe that it expects to meet.
     goal: Id,
-    strikes: bool,
-    /// The segment in which it finds a place; 0 until then.
-    contact: u8,
     /// 1 up the line, or -1.
     way: i32,
-    pace: Inches,
-    /// The first and last segments in which it moves.
-    sets_off: i32,
+    /// The last segment in which it moves.
     stops: i32,
     /// How far short of a foe it stops.
     halts_at: Inches,
     from: Inches,
+    at: Inches,
+    /// How far it can still go in this segment, and how far it has just gone.
+    stride: Inches,
     step: Inches,
 }
 
-impl Mover {
+impl Pack {
     /// How far it could go in so many segments, starting with `segment`.
     #[inline]
     fn covers(&self, segment: i32, segments: i32) -> Inches {
-        self.pace * ((segment + segments).min(self.stops + 1) - segment.max(self.sets_off)).max(0)
+        let Course { pace, sets_off, .. } = self.course;
+        pace * ((segment + segments).min(self.stops + 1) - segment.max(sets_off.into())).max(0)
+    }
+
+    /// Moves those who are still going.
+    #[inline(always)]
+    fn go(&mut self, state: &mut State, movers: &[Mover], inches: Inches) {
+        self.at += self.way * inches;
+        for mover in &movers[self.members.clone()] {
+            let figure = &mut state[mover.seeker.id];
+            figure.place.at = select_unpredictable(figure.turn.placed, figure.place.at, self.at);
+        }
     }
 }
 
@@ -59,9 +96,12 @@ pub struct Movers {
     all: Vec<Mover>,
     /// Those who stand, and strike at the first foe to come within reach.
     holders: Vec<Seeker>,
-    /// By figure: how far it can still go in this segment, signed along the line.
-    strides: Vec<Inches>,
+    packs: Vec<Pack>,
+    /// By figure: the pack that it runs with, or none of them.
+    pack_of: Vec<u16>,
 }
+
+const NO_PACK: u16 = u16::MAX;
 
 impl Movers {
     #[inline]
@@ -83,12 +123,8 @@ pub fn could_charge_home(view: View, id: Id, gap: Inches) -> bool {
 
 #[inline(always)]
 fn add(fight: &mut Fight<impl Dice>, seeker: Seeker, inches: Inches, halts_at: Option<Inches>) {
-    let figure = &fight.state[seeker.id];
-    let (goal, from, pace) = (figure.conduct.target, figure.place.at, stride(figure, inches));
-    let way = (fight.state[goal].place.at - from).signum();
-    let (strikes, halts_at) = (halts_at.is_none(), halts_at.unwrap_or(REACH));
-    let mover = Mover { seeker, goal, strikes, contact: 0, way, pace, sets_off: 1, stops: 0, halts_at, from, step: 0 };
-    fight.scratch.movement.all.push(mover);
+    let pace = stride(&fight.state[seeker.id], inches);
+    fight.scratch.movement.all.push(Mover { seeker, pace, halts_at });
 }
 
 /// Makes for its target, `gap` away. A charge is allowed once a turn (DMG 66).
@@ -123,86 +159,117 @@ pub fn move_up(fight: &mut Fight<impl Dice>, id: Id, within: Inches) {
 #[inline]
 pub fn advance<D: Dice>(fight: &mut Fight<D>, span: Span) {
     if !fight.scratch.movement.all.is_empty() || D::IS_TOLD {
-        let span = if moves_by_turns(fight.view()) { Span::Turns } else { span };
-        let mut movers = std::mem::take(&mut fight.scratch.movement);
-        play(fight, &mut movers, span);
-        movers.all.clear();
-        fight.scratch.movement = movers;
+        play(fight, if moves_by_turns(fight.view()) { Span::Turns } else { span });
     }
     fight.scratch.movement.holders.clear();
 }
 
 #[inline(never)]
-fn play(fight: &mut Fight<impl Dice>, movers: &mut Movers, span: Span) {
-    movers.strides.resize(fight.state.figures.len(), 0);
-    let mut timed = None;
-    movers.all.iter_mut().for_each(|mover| time(fight, mover, span, &mut timed));
-    let mut segment = cross_open_ground(fight, &movers.all);
+fn play(fight: &mut Fight<impl Dice>, span: Span) {
+    form_packs(fight, span);
+    let mut segment = cross_open_ground(fight);
     loop {
         let mut anyone_goes_on = false;
-        for mover in &movers.all {
-            movers.strides[usize::from(mover.seeker.id)] = mover.way * mover.covers(segment, 1);
-            anyone_goes_on |= mover.stops >= segment;
+        for pack in &mut fight.scratch.movement.packs {
+            pack.stride = pack.covers(segment, 1);
+            anyone_goes_on |= pack.stops >= segment;
         }
         if !anyone_goes_on {
             break;
         }
         // Whoever is stopped short, or finds no room, uses what is left of the segment.
-        while step(fight, movers, segment) && meet(fight, movers, segment) {}
+        while step(fight, segment) && meet(fight, segment) {}
         segment += 1;
     }
-    for mover in &movers.all {
-        let figure = &mut fight.state[mover.seeker.id];
-        figure.turn.moves = figure.place.at - mover.from;
-        figure.turn.pace = mover.pace.min(u16::MAX.into()) as u16;
-        figure.turn.sets_off = mover.sets_off.min(11) as u8;
-        if figure.turn.moves != 0 {
-            fight.state.moved = true;
-            fight.tell(|view| tell_of(view, mover, span));
+    for nth in 0..fight.scratch.movement.packs.len() {
+        let Pack { ref members, course, from, goal, .. } = fight.scratch.movement.packs[nth];
+        let (pace, sets_off) = (course.pace.min(u16::MAX.into()) as u16, course.sets_off.min(11) as u8);
+        for nth in members.clone() {
+            let id = fight.scratch.movement.all[nth].seeker.id;
+            fight.scratch.movement.pack_of[usize::from(id)] = NO_PACK;
+            let figure = &mut fight.state[id];
+            let moves = figure.place.at - from;
+            (figure.turn.moves, figure.turn.pace, figure.turn.sets_off) = (moves, pace, sets_off);
+            fight.state.moved |= moves != 0;
+            if moves != 0 {
+                fight.tell(|view| tell_of(view, id, goal, course.pace, span));
+            }
+            arrive(fight, id);
         }
-        arrive(fight, mover.seeker.id);
     }
-    movers.holders.iter().for_each(|holder| arrive(fight, holder.id));
+    for nth in 0..fight.scratch.movement.holders.len() {
+        arrive(fight, fight.scratch.movement.holders[nth].id);
+    }
+    fight.scratch.movement.all.clear();
+    fight.scratch.movement.packs.clear();
 }
 
-/// Settles in which segments a mover moves. `timed` is the last case looked up, and its answer.
+/// Settles in which segments each mover moves, and gathers those who will go alike.
 #[inline(always)]
-fn time(fight: &mut Fight<impl Dice>, mover: &mut Mover, span: Span, timed: &mut Option<(Case, i32)>) {
-    let (id, key) = (mover.seeker.id, fight.state[mover.seeker.id].conduct.key);
-    // A drinker sets off in the segment after drinking.
-    let drinking = if key.activity() == Activity::Potion { i32::from(key.delay()) + 1 } else { 0 };
-    match span {
-        Span::Round => {
-            mover.sets_off = drinking + timing::movement_starts(fight, id, timed);
-            mover.stops = 10;
-        }
-        Span::Turns => {
-            mover.sets_off = turn_to_move(fight.view(), id);
-            mover.stops = mover.sets_off;
-            mover.pace *= 10;
-        }
-        Span::FreeSegment => {
+fn form_packs(fight: &mut Fight<impl Dice>, span: Span) {
+    fight.scratch.movement.pack_of.resize(fight.state.figures.len(), NO_PACK);
+    let mut open = None;
+    for nth in 0..fight.scratch.movement.all.len() {
+        let Mover { seeker: Seeker { id, quarry, .. }, pace, halts_at } = fight.scratch.movement.all[nth];
+        let (sets_off, stops, pace) = match span {
+            Span::Round => (drinking(&fight.state[id]) + timing::movement_starts(fight, id), 10, pace),
+            Span::Turns => (turn_to_move(fight.view(), id), turn_to_move(fight.view(), id), 10 * pace),
             // Whoever has yet to fetch or ready something spends the segment on that.
-            mover.sets_off = 1 + i32::from(drinking > 0 || key.delay() > 0);
-            mover.stops = 1;
+            Span::FreeSegment => {
+                (1 + i32::from(drinking(&fight.state[id]) > 0 || fight.state[id].conduct.key.delay() > 0), 1, pace)
+            }
+        };
+        let (figure, Movers { packs, pack_of, .. }) = (&fight.state[id], &mut fight.scratch.movement);
+        let (goal, from, sets_off) = (figure.conduct.target, figure.place.at, sets_off.min(11) as u16);
+        let course = Course { viewpoint: melee::viewpoint(figure), pace, sets_off, target: goal };
+        let may_join = halts_at.is_none() && quarry.is_none();
+        match packs.last_mut() {
+            Some(pack) if may_join && open == Some(course) => {
+                (pack.members.end, pack.going) = (nth + 1, pack.going + 1)
+            }
+            _ => packs.push(Pack {
+                members: nth..nth + 1,
+                going: 1,
+                course,
+                side: figure.side,
+                size: figure.size,
+                strikes: halts_at.is_none(),
+                quarry,
+                goal,
+                way: (fight.state[goal].place.at - from).signum(),
+                stops,
+                halts_at: halts_at.unwrap_or(REACH),
+                from,
+                at: from,
+                stride: 0,
+                step: 0,
+            }),
         }
+        open = Some(course).filter(|_| may_join && fight.encounter.takes_shortcuts);
+        pack_of[usize::from(id)] = packs.len() as u16 - 1;
     }
+}
+
+/// A drinker sets off in the segment after drinking.
+#[inline]
+fn drinking(figure: &Figure) -> i32 {
+    let key = figure.conduct.key;
+    if key.activity() == Activity::Potion { i32::from(key.delay()) + 1 } else { 0 }
 }
 
 /// Covers at once the first segments, in which nobody can yet meet anybody. Gives the next.
-#[inline]
-fn cross_open_ground(fight: &mut Fight<impl Dice>, movers: &[Mover]) -> i32 {
+#[inline(always)]
+fn cross_open_ground(fight: &mut Fight<impl Dice>) -> i32 {
     if !fight.encounter.takes_shortcuts {
         return 1;
     }
-    let state = &fight.state;
+    let (state, Movers { all, packs, .. }) = (&mut fight.state, &mut fight.scratch.movement);
     let (mut pace, mut sets_off) = (BySide([0; 2]), BySide([11; 2]));
     let mut halts_at = REACH << u8::from(fight.encounter.needs.has(Needs::CORRIDOR));
-    for mover in movers {
-        let side = state[mover.seeker.id].side;
-        pace[side] = pace[side].max(mover.pace);
-        sets_off[side] = sets_off[side].min(mover.sets_off);
-        halts_at = halts_at.max(mover.halts_at);
+    for pack in packs.iter() {
+        pace[pack.side] = pace[pack.side].max(pack.course.pace);
+        sets_off[pack.side] = sets_off[pack.side].min(i32::from(pack.course.sets_off));
+        halts_at = halts_at.max(pack.halts_at);
     }
     let places = |side| state.active(side).iter().map(|&id| state[id].place.at);
     let open = places(Side::Second).fold(Inches::MAX / 2, Inches::min)
@@ -214,14 +281,12 @@ fn cross_open_ground(fight: &mut Fight<impl Dice>, movers: &[Mover]) -> i32 {
     let alone = |side: Side| if pace[side] > 0 { within(pace[side], idle(side)) } else { 10 };
     let together = within(pace.0[0] + pace.0[1], idle(Side::First) + idle(Side::Second));
     let clear = alone(Side::First).min(alone(Side::Second)).min(together).min(10);
-    for mover in movers {
-        fight.state[mover.seeker.id].place.at += mover.way * mover.covers(1, clear);
-    }
+    packs.iter_mut().for_each(|pack| pack.go(state, all, pack.covers(1, clear)));
     corridor::form_rows(fight);
     clear + 1
 }
 
-/// What lies in a mover's way.
+/// What lies in a pack's way.
 #[derive(Clone, Copy)]
 struct Ahead {
     /// How far off the nearest foe who would stop it is.
@@ -232,105 +297,106 @@ struct Ahead {
     coming: Inches,
 }
 
-/// The foes who stop a mover: its quarry; else those with room; else any. A barrier stops everyone.
-#[inline(never)]
-fn look_ahead(view: View, mover: &mut Mover, strides: &[Inches]) -> Option<Ahead> {
-    let (state, figure) = (view.state, &view.state[mover.seeker.id]);
-    let in_a_corridor = view.encounter.needs.has(Needs::CORRIDOR);
-    let look = |least: Inches, needs_room: bool, quarry: Option<u16>| {
-        let (mut nearest, mut soonest) = (Inches::MAX, (Inches::MAX, mover.goal));
-        for &foe in state.active(figure.side.other()) {
-            let other = &state[foe];
-            let gap = mover.way * (other.place.at - figure.place.at);
-            let is_open =
-                (!needs_room | room::has_room(figure.size, other)) & quarry.is_none_or(|troop| other.troop == troop);
-            let stops = (gap >= least)
-                & (is_open | (in_a_corridor && corridor::is_beyond_a_barrier(view, figure.place.at, foe)));
-            let gap = select_unpredictable(stops, gap, Inches::MAX);
-            let left = gap - (-mover.way * strides[usize::from(foe)]).max(0) * Inches::from(stops);
+/// The foes at least so far ahead that pass a test.
+#[inline(always)]
+fn look(state: &State, movers: &Movers, pack: &Pack, least: Inches, stops: impl Fn(Id) -> bool) -> Option<Ahead> {
+    let (mut nearest, mut soonest) = (Inches::MAX, (Inches::MAX, pack.goal));
+    for &foe in state.active(pack.side.other()) {
+        let gap = pack.way * (state[foe].place.at - pack.at);
+        if gap >= least && stops(foe) {
+            let theirs = movers.packs.get(usize::from(movers.pack_of[usize::from(foe)]));
+            let left = gap - theirs.map_or(0, |theirs| (-pack.way * theirs.way * theirs.stride).max(0));
             nearest = nearest.min(gap);
             soonest = select_unpredictable(left < soonest.0, (left, foe), soonest);
         }
-        let (left, goal) = soonest;
-        let gap = mover.way * (state[goal].place.at - figure.place.at);
-        (nearest < Inches::MAX).then(|| Ahead { nearest, goal, gap, coming: gap - left })
-    };
-    let ahead = look(1, mover.strikes, mover.seeker.quarry);
-    let has_its_quarry = ahead.is_some_and(|ahead| Some(state[ahead.goal].troop) == mover.seeker.quarry);
-    let ahead =
-        ahead.or_else(|| mover.seeker.quarry.and_then(|_| look(1, true, None))).or_else(|| look(-REACH, false, None));
-    mover.seeker.quarry = mover.seeker.quarry.filter(|_| has_its_quarry);
-    ahead
+    }
+    let (left, goal) = soonest;
+    let gap = pack.way * (state[goal].place.at - pack.at);
+    (nearest < Inches::MAX).then(|| Ahead { nearest, goal, gap, coming: gap - left })
+}
+
+/// The foes who stop a pack: its quarry; else those with room; else any. A barrier stops everyone.
+#[inline(always)]
+fn look_ahead(view: View, movers: &Movers, pack: &Pack) -> Option<Ahead> {
+    let (state, in_a_corridor) = (view.state, view.encounter.needs.has(Needs::CORRIDOR));
+    let has_room = |foe: Id| !pack.strikes || room::has_room(pack.size, &state[foe]);
+    let bars = |foe: Id| in_a_corridor && corridor::is_beyond_a_barrier(view, pack.at, foe);
+    let of_troop = |troop| look(state, movers, pack, 1, |foe| has_room(foe) && state[foe].troop == troop || bars(foe));
+    (pack.quarry.and_then(of_troop))
+        .or_else(|| look(state, movers, pack, 1, |foe| has_room(foe) || bars(foe)))
+        .or_else(|| look(state, movers, pack, -REACH, |_| true))
 }
 
 /// Everyone moves as far as it can before anyone is met. Two who rush together share the last of
 /// the gap. False if nobody moves.
-#[inline]
-fn step(fight: &mut Fight<impl Dice>, movers: &mut Movers, segment: i32) -> bool {
-    let view = fight.view();
-    // Those who run together see the same, and take the same step.
-    let mut last = None;
-    for mover in &mut movers.all {
-        let left = movers.strides[usize::from(mover.seeker.id)].abs();
-        mover.step = 0;
+#[inline(never)]
+fn step(fight: &mut Fight<impl Dice>, segment: i32) -> bool {
+    let (view, movers) = (View { encounter: fight.encounter, state: &fight.state }, &mut fight.scratch.movement);
+    for nth in 0..movers.packs.len() {
+        let pack = &movers.packs[nth];
+        let (left, ahead) = (pack.stride, (pack.stride > 0).then(|| look_ahead(view, movers, pack)).flatten());
+        let pack = &mut movers.packs[nth];
+        pack.step = 0;
         if left == 0 {
             continue;
         }
-        let figure = &view.state[mover.seeker.id];
-        let viewpoint = (figure.place.at, mover.way * left, figure.side, figure.size);
-        let is_ordinary = mover.strikes && mover.seeker.quarry.is_none();
-        (mover.step, mover.goal) = match last {
-            Some((known, seen)) if is_ordinary && known == viewpoint => seen,
-            _ => look_ahead(view, mover, &movers.strides).map_or(
-                (0, mover.goal),
-                |Ahead { nearest, goal, gap, coming }| {
-                    let shared = ((gap - mover.halts_at).max(0) as u64 * left as u64).div_ceil((left + coming) as u64);
-                    (shared.min(left.min(nearest - mover.halts_at).max(0) as u64) as Inches, goal)
-                },
-            ),
-        };
-        last = is_ordinary.then_some((viewpoint, (mover.step, mover.goal)));
-        if mover.step == 0 {
-            mover.stops = segment - 1;
+        if let Some(Ahead { nearest, goal, gap, coming }) = ahead {
+            let shared = ((gap - pack.halts_at).max(0) as u64 * left as u64).div_ceil((left + coming) as u64);
+            (pack.step, pack.goal) = (shared.min(left.min(nearest - pack.halts_at).max(0) as u64) as Inches, goal);
+        }
+        if pack.quarry.is_some_and(|troop| ahead.is_none_or(|ahead| view.state[ahead.goal].troop != troop)) {
+            (pack.quarry, movers.all[pack.members.start].seeker.quarry) = (None, None);
+        }
+        if pack.step == 0 {
+            pack.stops = segment - 1;
         }
     }
     let mut anyone_moved = false;
-    for mover in &movers.all {
-        let stride = &mut movers.strides[usize::from(mover.seeker.id)];
-        *stride = if mover.step == 0 { 0 } else { *stride - mover.way * mover.step };
-        fight.state[mover.seeker.id].place.at += mover.way * mover.step;
-        anyone_moved |= mover.step > 0;
+    for pack in &mut movers.packs {
+        pack.stride = if pack.step == 0 { 0 } else { pack.stride - pack.step };
+        if pack.step > 0 {
+            pack.go(&mut fight.state, &movers.all, pack.step);
+            anyone_moved = true;
+        }
     }
     anyone_moved
 }
 
 /// Those who have come within reach take what places there are. False if nobody can go on.
-#[inline]
-fn meet(fight: &mut Fight<impl Dice>, movers: &mut Movers, segment: i32) -> bool {
+#[inline(never)]
+fn meet(fight: &mut Fight<impl Dice>, segment: i32) -> bool {
     fight.pools.forget();
     corridor::form_rows(fight);
     let mut anyone_goes_on = false;
-    for mover in &mut movers.all {
-        let (id, goal) = (mover.seeker.id, mover.goal);
-        if mover.strikes && mover.contact == 0 {
-            let gap = mover.way * (fight.state[goal].place.at - fight.state[id].place.at);
-            // One who is run past strikes in passing.
-            let passing = Some(goal).filter(|_| mover.step > 0 && gap < -REACH);
-            match melee::find_place(fight, &mover.seeker).or(passing) {
-                Some(target) => {
-                    make_contact(fight, id, target, segment);
-                    mover.contact = segment as u8;
-                    mover.stops = mover.stops.min(segment - 1);
-                    movers.strides[usize::from(id)] = 0;
-                }
-                None => fight.state[id].turn.behind = gap.abs() <= REACH,
+    for nth in 0..fight.scratch.movement.packs.len() {
+        let Pack { ref members, mut going, strikes, goal, way, at, step, .. } = fight.scratch.movement.packs[nth];
+        let gap = way * (fight.state[goal].place.at - at);
+        // One who is run past strikes in passing.
+        let passing = Some(goal).filter(|_| step > 0 && gap < -REACH);
+        for nth in if strikes && going > 0 { members.clone() } else { 0..0 } {
+            let seeker = fight.scratch.movement.all[nth].seeker;
+            if fight.state[seeker.id].turn.placed {
+                continue;
+            }
+            if let Some(target) = melee::find_place(fight, &seeker).or(passing) {
+                make_contact(fight, seeker.id, target, segment);
+                fight.scratch.movement.pack_of[usize::from(seeker.id)] = NO_PACK;
+                going -= 1;
+            } else {
+                fight.state[seeker.id].turn.behind = gap.abs() <= REACH;
             }
         }
-        anyone_goes_on |= movers.strides[usize::from(id)] != 0;
+        let pack = &mut fight.scratch.movement.packs[nth];
+        pack.going = going;
+        if going == 0 {
+            (pack.stops, pack.stride) = (pack.stops.min(segment - 1), 0);
+        }
+        anyone_goes_on |= pack.stride != 0;
     }
-    for holder in &movers.holders {
+    for nth in 0..fight.scratch.movement.holders.len() {
+        let holder = fight.scratch.movement.holders[nth];
         if !fight.state[holder.id].turn.placed
-            && let Some(target) = melee::find_place(fight, holder)
+            && let Some(target) = melee::find_place(fight, &holder)
         {
             make_contact(fight, holder.id, target, segment);
         }
@@ -371,20 +437,20 @@ fn arrive(fight: &mut Fight<impl Dice>, id: Id) {
     }
 }
 
-fn tell_of(view: View, mover: &Mover, span: Span) -> Event {
-    let figure = &view.state[mover.seeker.id];
-    let towards = if mover.contact > 0 { figure.conduct.target } else { mover.goal };
+fn tell_of(view: View, id: Id, goal: Id, pace: Inches, span: Span) -> Event {
+    let Figure { place, conduct, turn, .. } = &view.state[id];
+    let towards = if turn.placed { conduct.target } else { goal };
     Event::Moves(Move {
-        actor: mover.seeker.id,
+        actor: id,
         towards,
-        charges: figure.place.charging,
+        charges: place.charging,
         span,
-        from: mover.from,
-        to: figure.place.at,
-        pace: mover.pace,
-        sets_off: figure.turn.sets_off,
-        contact: Some(mover.contact).filter(|&contact| contact > 0),
-        gap: view.state.gap(mover.seeker.id, towards),
+        from: place.at - turn.moves,
+        to: place.at,
+        pace,
+        sets_off: turn.sets_off,
+        contact: turn.placed.then(|| conduct.key.contact()),
+        gap: view.state.gap(id, towards),
     })
 }
 

@@ -59,8 +59,7 @@ impl Query {
 #[derive(Default)]
 pub struct Pools {
     /// For the commonest question, whom a figure can reach, which one word can ask.
-    in_reach: [Pool; KEPT],
-    in_reach_of: [u64; KEPT],
+    in_reach: [((u64, u64), Pool); KEPT],
     kept: [([u64; 4], Pool); KEPT],
     epoch: u64,
     spare: Pool,
@@ -70,17 +69,16 @@ impl Pools {
     /// For when figures have moved or fallen.
     #[inline]
     pub fn forget(&mut self) {
-        self.in_reach_of = [0; KEPT];
         self.epoch += 1;
     }
 
-    /// `asker` is never 0.
+    /// The foes in reach from a viewpoint.
     #[inline(always)]
-    pub fn in_reach(&mut self, asker: u64, gather: impl FnOnce(&mut Pool)) -> &mut Pool {
-        let at = stirred([asker], KEPT);
-        let pool = &mut self.in_reach[at];
-        if (self.in_reach_of[at] != asker) | pool.is_spent {
-            self.in_reach_of[at] = asker;
+    pub fn in_reach(&mut self, viewpoint: u64, gather: impl FnOnce(&mut Pool)) -> &mut Pool {
+        let at = stirred([viewpoint], KEPT);
+        let (known, pool) = &mut self.in_reach[at];
+        if *known != (viewpoint, self.epoch) || pool.is_spent {
+            *known = (viewpoint, self.epoch);
             (pool.len, pool.is_spent) = (0, false);
             gather(pool);
         }
@@ -121,6 +119,25 @@ pub fn unfitness<const N: usize>(will_do: bool, drawbacks: [bool; N]) -> u8 {
     drawbacks.into_iter().fold(0, |worst, drawback| worst << 1 | u8::from(drawback)) | u8::from(!will_do) << 7
 }
 
+/// The fittest so far, at the start of a list.
+struct Fittest {
+    len: usize,
+    unfitness: u8,
+}
+
+impl Fittest {
+    const NONE: Self = Self { len: 0, unfitness: i8::MAX as u8 };
+
+    /// Who is fit cannot be predicted, so this has no branch.
+    #[inline(always)]
+    fn consider(&mut self, list: &mut [Id], id: Id, unfitness: u8) {
+        self.len = select_unpredictable(unfitness < self.unfitness, 0, self.len);
+        self.unfitness = self.unfitness.min(unfitness);
+        list[self.len] = id;
+        self.len += usize::from(unfitness == self.unfitness);
+    }
+}
+
 impl Pool {
     #[inline]
     pub fn ids(&self) -> &[Id] {
@@ -147,7 +164,7 @@ impl Pool {
 
     /// Adds each figure as many times as it weighs, up to `MOST`, without a branch.
     #[inline(always)]
-    pub fn add_weighted<const MOST: usize>(&mut self, from: &[Id], weight: impl Fn(Id) -> usize) {
+    pub fn add_weighted<const MOST: usize>(&mut self, from: &[Id], mut weight: impl FnMut(Id) -> usize) {
         let mut len = self.len;
         let ids = self.room_for(MOST * from.len());
         for &id in from {
@@ -159,22 +176,16 @@ impl Pool {
 
     /// Adds those that pass a test.
     #[inline(always)]
-    pub fn add(&mut self, from: &[Id], test: impl Fn(Id) -> bool) {
+    pub fn add(&mut self, from: &[Id], mut test: impl FnMut(Id) -> bool) {
         self.add_weighted::<1>(from, |id| test(id).into());
     }
 
-    /// Fills it with those of the least [`unfitness`], without a branch.
+    /// Fills it with those of the least [`unfitness`].
     #[inline(always)]
     pub fn fill_with_fittest(&mut self, from: &[Id], unfitness: impl Fn(Id) -> u8) {
-        let (ids, mut len, mut least) = (self.room_for(from.len()), 0, i8::MAX as u8);
-        for &id in from {
-            let own = unfitness(id);
-            len = select_unpredictable(own < least, 0, len);
-            least = least.min(own);
-            ids[len] = id;
-            len += usize::from(own == least);
-        }
-        self.len = len;
+        let (ids, mut fittest) = (self.room_for(from.len()), Fittest::NONE);
+        from.iter().for_each(|&id| fittest.consider(ids, id, unfitness(id)));
+        self.len = fittest.len;
     }
 
     #[inline(always)]

@@ -137,7 +137,6 @@ fn free_segments(fight: &mut Fight<impl Dice>, lost: BySide<i32>) {
         declaration::declare(fight);
         movement::advance(fight, movement::Span::FreeSegment);
         spend_delays(fight);
-        fight.state.acts.clear();
         for nth in 0..fight.scratch.acting.len() {
             act_freely(fight, fight.scratch.acting[nth], segment);
         }

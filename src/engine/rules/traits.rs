@@ -1,14 +1,14 @@
 //! Traits in play: what they add up to, and their triggers.
 
-use super::attack::{Edge, Odds};
 use super::effects::Working;
+use super::odds::{Circumstances, Odds};
 use super::{conditions, victims};
 use crate::dice::Dice;
-use crate::engine::compile::{Attack, Effect, Encounter, Kinds, Needs, Part, Troop};
+use crate::engine::compile::{Effect, Encounter, Kinds, Part, Troop};
 use crate::engine::log::Event;
 use crate::engine::timing::Tick;
 use crate::engine::{Act, Fight, Id, Status, View};
-use crate::scenario::{Consequence, Grip, Modifiers, Reaction, TraitId, Trigger, Whom};
+use crate::scenario::{Consequence, Grip, Modifiers, Reaction, Takes, TraitId, Trigger, Whom};
 
 /// One trait may set off another, and that a third, but no further: two thorny hides must stop.
 const LONGEST_CHAIN: u8 = 3;
@@ -41,9 +41,7 @@ fn each_in_force<'e>(
 /// What a figure's traits come to against everything.
 pub fn fold(encounter: &Encounter, troop: &Troop, conditions: u64, levels_lost: u8) -> Modifiers {
     let worse_base = troop.worse_bases.get(usize::from(levels_lost)).copied().unwrap_or(0);
-    // Under a house rule for attacks, none is a matter of numbers alone.
-    let varies = encounter.needs.has(Needs::HOUSE_ATTACKS);
-    let mut all = Modifiers { worse_base, falls_at: troop.falls_at, varies, ..Modifiers::NONE };
+    let mut all = Modifiers { worse_base, falls_at: troop.falls_at, ..Modifiers::NONE };
     each_in_force(encounter, troop, conditions, |_, part| {
         let only_at_times = Modifiers { varies: true, triggers: part.modifiers.triggers, ..Modifiers::NONE };
         all = all.and(if part.varies() { only_at_times } else { part.modifiers });
@@ -51,10 +49,31 @@ pub fn fold(encounter: &Encounter, troop: &Troop, conditions: u64, levels_lost: 
     all
 }
 
+/// For when a figure's conditions or levels have changed.
+pub fn refold(fight: &mut Fight<impl Dice>, id: Id) {
+    let (encounter, figure) = (fight.encounter, &mut fight.state[id]);
+    (figure.form, figure.modifiers) = fight.forms.of(encounter, figure, || {
+        fold(encounter, encounter.troop(figure), figure.conditions, figure.vitals.levels_lost)
+    });
+    figure.conduct.reconsider();
+}
+
 /// A figure's modifiers against an attack or an effect of these kinds.
 #[inline(always)]
 pub fn against(view: View, id: Id, kinds: Kinds) -> Modifiers {
     attacking(view, id, kinds, Kinds::default())
+}
+
+/// How much of an attack or an effect of these kinds gets through to a figure.
+#[inline(always)]
+pub fn takes(view: View, id: Id, kinds: Kinds) -> Takes {
+    let modifiers = &view.state[id].modifiers;
+    if modifiers.varies { takes_as_it_varies(view, id, kinds) } else { modifiers.takes }
+}
+
+#[inline(never)]
+fn takes_as_it_varies(view: View, id: Id, kinds: Kinds) -> Takes {
+    against(view, id, kinds).takes
 }
 
 /// A figure's modifiers against a foe of some kinds, with an attack of others.
@@ -109,9 +128,9 @@ pub struct Throw {
 
 impl Throw {
     #[inline]
-    pub fn new(attack: &Attack, odds: &Odds, edge: Edge) -> Self {
-        let (most, bonus) = (odds.dice.roll().most() - attack.bonus, attack.bonus + odds.bonus);
-        let Edge { damage_times: times, is_a_backstab, .. } = edge;
+    pub fn new(odds: &Odds, how: Circumstances) -> Self {
+        let (most, bonus) = (odds.dice.roll().most() - odds.attack.bonus, odds.attack.bonus + odds.bonus);
+        let (times, is_a_backstab) = (odds.times, how.has(Circumstances::BACKSTAB));
         Self { roll: 0, needed: odds.needed, dice: 0, most, bonus, times, is_a_backstab }
     }
 }
@@ -128,14 +147,15 @@ impl<'a> Cause<'a> {
     }
 }
 
-/// Gives the damage of the hit or wound, as the owner's traits leave it.
-#[inline]
-pub fn fire(fight: &mut Fight<impl Dice>, trigger: Trigger, owner: Id, cause: Cause) -> i32 {
-    if fight.state[owner].modifiers.triggers.has(trigger) {
-        react(fight, trigger, owner, cause, None)
-    } else {
-        cause.damage
-    }
+/// Gives the damage of the hit or wound as the owner's traits leave it, if any has this trigger.
+#[inline(always)]
+pub fn fire<'a>(
+    fight: &mut Fight<impl Dice>,
+    trigger: Trigger,
+    owner: Id,
+    cause: impl FnOnce() -> Cause<'a>,
+) -> Option<i32> {
+    fight.state[owner].modifiers.triggers.has(trigger).then(|| react(fight, trigger, owner, cause(), None))
 }
 
 /// `only` keeps it to one of the owner's traits.
@@ -235,7 +255,7 @@ fn tell_of(fight: &mut Fight<impl Dice>, owner: Id, which: TraitId, reaction: &R
 #[cold]
 pub fn gaze(fight: &mut Fight<impl Dice>, act: &Act) {
     crate::engine::log::tell_act(fight, act, None);
-    fire(fight, Trigger::Gazing, act.actor, Cause::new(act, act.actor, 0));
+    fire(fight, Trigger::Gazing, act.actor, || Cause::new(act, act.actor, 0));
 }
 
 /// For the triggers that come to everyone at once, between acts.
@@ -251,7 +271,7 @@ pub fn fire_for_all(fight: &mut Fight<impl Dice>, trigger: Trigger) {
         Tick::new(beat, 0).before()
     });
     for id in 0..fight.state.figures.len() as Id {
-        fire(fight, trigger, id, Cause::new(&now, id, 0));
+        fire(fight, trigger, id, || Cause::new(&now, id, 0));
     }
     conditions::reach_moment(fight, Tick::NEVER);
 }

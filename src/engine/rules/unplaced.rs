@@ -2,36 +2,41 @@
 
 use std::hint::select_unpredictable;
 
-use super::melee::{Seeker, worth_striking};
+use super::melee::{Seeker, viewpoint, worth_striking};
 use super::other_foes::finish_the_helpless;
 use super::room::has_room;
 use super::{corridor, movement};
 use crate::dice::Dice;
 use crate::engine::compile::Needs;
 use crate::engine::log::{Event, NoBlow};
-use crate::engine::state::{Figure, REACH, Row, is_within};
-use crate::engine::{Approach, Encounter, Fight, Id, Inches, View};
+use crate::engine::state::{Figure, REACH, Row, State, is_within};
+use crate::engine::{Approach, Encounter, Fight, Id, Inches, Scratch, View};
+
+/// Notes a striker who has found no place in reach.
+#[inline(always)]
+pub fn add(scratch: &mut Scratch, any_helpless: bool, seeker: Seeker) {
+    if seeker.holds_its_ground() && !any_helpless {
+        scratch.movement.hold_ground(seeker);
+    } else {
+        scratch.unplaced.push(seeker);
+    }
+}
 
 /// Each who found no place in reach makes for the nearest foe who has room. Failing one that it
 /// could get to this round, it finishes the helpless; failing that too, it waits behind.
 #[inline(never)]
 pub fn look_further(fight: &mut Fight<impl Dice>) {
     // Those who stand together see the same.
-    let mut last = None;
+    let (mut seen_from, mut nearest) = (0, (0, 0, false));
     for nth in 0..fight.scratch.unplaced.len() {
         let seeker = fight.scratch.unplaced[nth];
-        let (id, figure) = (seeker.id, &fight.state[seeker.id]);
-        let holds = matches!(seeker.approach, Approach::Hold | Approach::Set);
-        if holds && fight.state.helpless.is_empty() {
-            fight.scratch.movement.hold_ground(seeker);
-            continue;
+        let (id, holds, viewpoint) = (seeker.id, seeker.holds_its_ground(), viewpoint(&fight.state[seeker.id]));
+        if !seeker.is_plain {
+            (seen_from, nearest) = (0, nearest_wanted_foe(fight.view(), &seeker));
+        } else if seen_from != viewpoint {
+            (seen_from, nearest) = (viewpoint, nearest_foe(&fight.state, id, |_| true));
         }
-        let viewpoint = Some((figure.place.at, figure.size, figure.side)).filter(|_| seeker.is_plain);
-        let (goal, gap, has_room) = match last {
-            Some((known, seen)) if Some(known) == viewpoint => seen,
-            _ => nearest_foe(fight.view(), &seeker),
-        };
-        last = viewpoint.map(|viewpoint| (viewpoint, (goal, gap, has_room)));
+        let (goal, gap, has_room) = nearest;
         if !fight.state.helpless.is_empty() {
             let is_better = has_room && !holds && gap > REACH && movement::could_charge_home(fight.view(), id, gap);
             if !is_better && finish_the_helpless(fight, id) {
@@ -75,21 +80,22 @@ fn may_leave_the_line(encounter: &Encounter, figure: &Figure) -> bool {
     figure.conduct.standing.is_some() && is_left_alone && !encounter.needs.has(Needs::CORRIDOR)
 }
 
-/// The nearest foe who has room, or else the nearest of all; how far off it is; and whether it has room.
-#[inline]
-fn nearest_foe(view: View, &Seeker { id, quarry, is_plain, .. }: &Seeker) -> (Id, Inches, bool) {
-    let (state, figure) = (view.state, &view.state[id]);
-    let is_worth_it = (!is_plain).then(|| worth_striking(view, id));
-    let is_wanted = |foe: Id| {
-        is_worth_it.as_ref().is_none_or(|is_worth_it| {
-            quarry.map_or_else(|| is_worth_it(foe), |troop| state[foe].troop == troop)
-                && !corridor::is_screened(view, figure.place.at, foe)
-        })
-    };
-    let mut nearest = (u64::MAX, id);
-    for &foe in state.active(figure.side.other()) {
-        let is_open = has_room(figure.size, &state[foe]) & is_wanted(foe);
-        let remoteness = u64::from(!is_open) << u32::BITS | u64::from(state[foe].place.at.abs_diff(figure.place.at));
+#[inline(never)]
+fn nearest_wanted_foe(view: View, &Seeker { id, quarry, .. }: &Seeker) -> (Id, Inches, bool) {
+    let (state, is_worth_it) = (view.state, worth_striking(view, id));
+    nearest_foe(state, id, |foe| {
+        quarry.map_or_else(|| is_worth_it(foe), |troop| state[foe].troop == troop)
+            && !corridor::is_screened(view, state[id].place.at, foe)
+    })
+}
+
+/// The nearest wanted foe who has room, or else the nearest of all; how far off it is; and whether it has room.
+#[inline(always)]
+fn nearest_foe(state: &State, id: Id, is_wanted: impl Fn(Id) -> bool) -> (Id, Inches, bool) {
+    let (Figure { side, size, place, .. }, mut nearest) = (state[id], (u64::MAX, id));
+    for &foe in state.active(side.other()) {
+        let is_open = has_room(size, &state[foe]) & is_wanted(foe);
+        let remoteness = u64::from(!is_open) << u32::BITS | u64::from(state[foe].place.at.abs_diff(place.at));
         nearest = select_unpredictable(remoteness < nearest.0, (remoteness, foe), nearest);
     }
     (nearest.1, nearest.0 as Inches, nearest.0 >> u32::BITS == 0)

@@ -38,7 +38,7 @@ pub fn deliver(fight: &mut Fight<impl Dice>, act: &Act, castable: &Castable) {
         }
         Recipient::Ally => friends_in_need(fight, act, castable, scene, &mut victims),
         Recipient::Foe => {
-            traits::fire(fight, Trigger::Attacking, act.actor, Cause::new(act, act.target, 0));
+            traits::fire(fight, Trigger::Attacking, act.actor, || Cause::new(act, act.target, 0));
             foes_in_the_way(fight, act, castable, scene, &mut victims)
         }
     };

@@ -1,5 +1,6 @@
 //! One creature in the fight. Its parts last the whole trial, but for [`Turn`], which lasts a round.
 
+use super::Form;
 use crate::engine::compile::Needs;
 use crate::engine::rules::morale::MoraleResult;
 use crate::engine::tactics::Declaration;
@@ -24,7 +25,7 @@ pub fn is_within(place: Inches, range: Inches, other: Inches) -> bool {
 }
 
 /// Whether a creature is in the fight, and if not, why.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
     /// In the fight, even if stunned or entangled.
     Standing,
@@ -36,7 +37,7 @@ pub enum Status {
     Gone,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Vitals {
     pub hp: i32,
     pub full_hp: i32,
@@ -54,7 +55,7 @@ pub struct Vitals {
     pub scars: u16,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Place {
     /// Where it ends the round.
     pub at: Inches,
@@ -64,7 +65,7 @@ pub struct Place {
 }
 
 /// A spell, device or potion under way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Casting {
     pub magic: u8,
     /// Segments still needed, while it is carried through surprise.
@@ -74,7 +75,7 @@ pub struct Casting {
 }
 
 /// What has become of a caster's first spell.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Fate {
     #[default]
     Unbegun,
@@ -84,7 +85,7 @@ pub enum Fate {
     Lost,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Magic {
     pub casting: Option<Casting>,
     /// One bit for each of its spells, scrolls and potions that is used up.
@@ -98,7 +99,7 @@ pub struct Magic {
 // A potion and a device come on top of the spells.
 const _: () = assert!(crate::limits::SPELLS + 2 <= u32::BITS as usize);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Morale {
     /// One bit for each occasion on which it has checked. A band's are kept by its first member.
     pub checks_met: u16,
@@ -107,7 +108,7 @@ pub struct Morale {
 }
 
 /// What it is doing, and what it has done that bears on later rounds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Conduct {
     pub key: TimingKey,
     pub target: Id,
@@ -115,8 +116,6 @@ pub struct Conduct {
     pub standing: Option<Declaration>,
     /// What the standing declaration comes to, if it is of a kind that needs no thought.
     pub routine: Routine,
-    /// It has a routine, and the conditions that it began with, none of which calls for care.
-    pub is_ordinary: bool,
     /// Its action runs on from last round.
     pub spilled: bool,
     /// Segments owed before its next action.
@@ -135,12 +134,11 @@ impl Conduct {
     pub fn reconsider(&mut self) {
         self.standing = None;
         self.routine = Routine::None;
-        self.is_ordinary = false;
     }
 }
 
 /// A shortcut for the commonest standing declarations: at any foe, with the same timing key each round.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Routine {
     None,
     Shoots,
@@ -157,7 +155,7 @@ impl Routine {
 }
 
 /// Where a figure stands among friends who bar a corridor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Row {
     /// Nobody shields it: so is everyone on open ground.
     Front,
@@ -166,7 +164,7 @@ pub enum Row {
 }
 
 /// What holds for this round, or this free segment, only.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Turn {
     /// How far it moves, signed along the line; at how many inches a segment; and from which segment.
     pub moves: Inches,
@@ -235,9 +233,10 @@ impl Turn {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Figure {
     pub troop: u16,
+    pub form: Form,
     pub side: Side,
     pub size: Size,
     /// The share of the room around it that an attacker of each size takes.
@@ -289,6 +288,7 @@ impl Figure {
     pub fn needs(&self) -> Needs {
         let Self {
             troop: _,
+            form: _,
             side: _,
             size: _,
             shares: _,
@@ -321,7 +321,6 @@ impl Figure {
             target: _,
             standing: _,
             routine: _,
-            is_ordinary: _,
             spilled,
             delay,
             drew_weapon: _,

@@ -1,11 +1,13 @@
 //! Everything that changes during a fight.
 
 mod figure;
+mod form;
 mod settle;
 
 use std::ops::{Index, IndexMut};
 
 pub use figure::*;
+pub use form::{Form, Forms};
 
 use super::compile::{Encounter, Needs, Troop};
 use super::tactics::Plan;
@@ -55,7 +57,7 @@ impl Census {
 }
 
 /// The small facts about one side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SideState {
     pub census: Census,
     /// How many of its line are active. The rest wait behind for room, and cost nothing.
@@ -68,7 +70,7 @@ pub struct SideState {
     pub has_spoken: bool,
 }
 
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct State {
     /// 0 during surprise.
     pub round: u16,
@@ -80,9 +82,8 @@ pub struct State {
     pub(super) sides: BySide<SideState>,
     pub(super) helpless: Vec<Id>,
     pub(super) initiative: Vec<u8>,
+    /// Earliest first.
     pub(super) acts: Vec<Act>,
-    /// Indexes into `acts`, earliest first.
-    pub(super) order: Vec<u32>,
     pub(super) spills: Vec<Spill>,
     /// A second spell, begun when the first is done.
     pub(super) queued: Vec<(Id, Casting)>,
@@ -121,7 +122,6 @@ impl Clone for State {
             helpless,
             initiative,
             acts,
-            order,
             spills,
             queued,
             lasting,
@@ -139,7 +139,6 @@ impl Clone for State {
         copy(&mut self.helpless, helpless);
         copy(&mut self.initiative, initiative);
         copy(&mut self.acts, acts);
-        copy(&mut self.order, order);
         copy(&mut self.spills, spills);
         copy(&mut self.queued, queued);
         copy(&mut self.lasting, lasting);
@@ -187,7 +186,6 @@ impl State {
             lines,
             helpless: Vec::new(),
             acts: Vec::new(),
-            order: Vec::new(),
             spills: Vec::new(),
             queued: Vec::new(),
             lasting: Vec::new(),
@@ -216,7 +214,7 @@ impl State {
     }
 
     /// The gap as it is in a scene of this round's movement.
-    #[inline]
+    #[inline(always)]
     pub(super) fn gap_in(&self, scene: Option<i32>, one: Id, other: Id) -> Inches {
         (self[one].place_in(scene) - self[other].place_in(scene)).abs()
     }
@@ -285,7 +283,6 @@ impl State {
             helpless,
             initiative: _,
             acts: _,
-            order: _,
             spills,
             queued,
             lasting,

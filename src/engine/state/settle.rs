@@ -1,6 +1,10 @@
 //! Making states that will play out alike equal, so that exact odds can merge them.
 
-use super::{Routine, State, Status, Turn};
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::FxHasher;
+
+use super::{Figure, Routine, State, Status, Turn};
 use crate::engine::compile::{Encounter, Needs};
 use crate::engine::timing::{MomentId, Segment, Tick};
 
@@ -8,53 +12,52 @@ impl State {
     /// Forgets, of a planned round, whatever cannot change how it plays out, so that plans which
     /// differ only in their dice become equal.
     pub fn settle_plan(&mut self, encounter: &Encounter) {
-        let mut ticks: Vec<Tick> = self.acts.iter().map(|act| act.tick).collect();
-        ticks.sort_unstable();
-        ticks.dedup();
-        let beat = self.beat;
-        let dense = |tick: Tick| ticks.binary_search(&tick).map_or(tick, |rank| Tick::new(beat, rank as u32));
-        let mut castings = self
-            .figures
-            .iter_mut()
-            .filter_map(|figure| figure.magic.casting.as_mut())
+        // Acts are in order, so each tick's new rank is the place of its first act.
+        let (acts, beat) = (&self.acts, self.beat);
+        let dense =
+            |tick: Tick| acts.iter().position(|act| act.tick == tick).map_or(tick, |at| Tick::new(beat, at as u32));
+        let castings = self.figures.iter_mut().filter_map(|figure| figure.magic.casting.as_mut());
+        castings
             .chain(self.queued.iter_mut().map(|(_, casting)| casting))
-            .peekable();
-        let segments_matter = self.moved || castings.peek().is_some();
-        castings.for_each(|casting| casting.ends = dense(casting.ends));
-        for act in &mut self.acts {
-            act.tick = dense(act.tick);
+            .for_each(|casting| casting.ends = dense(casting.ends));
+        self.settle_segments(encounter);
+        let mut moment = (Tick::NEVER, 0);
+        for (act, at) in self.acts.iter_mut().zip(0..) {
+            moment = if act.tick == moment.0 { moment } else { (act.tick, at) };
+            act.tick = Tick::new(beat, moment.1);
             act.moment = MomentId::default();
             act.clause = 0;
-            if !segments_matter {
-                act.segment = Segment::NONE;
-            }
         }
         for spill in &mut self.spills {
             spill.act.moment = MomentId::default();
             spill.act.tick = Tick::NEVER;
         }
-        // Dice that fall every way need no addresses.
-        self.figures.iter_mut().for_each(|figure| figure.turn.rolls = 0);
         let options = &encounter.rules.options;
         if !(options.initiative.once || self.moved && options.movement.by_turns) {
             self.initiative.fill(0);
         }
     }
 
+    /// Once acts are in order, their segments tell only on movement and on casting that is under way.
+    pub fn settle_segments(&mut self, encounter: &Encounter) {
+        let is_casting = self.figures.iter().any(|figure| figure.magic.casting.is_some()) || !self.queued.is_empty();
+        if !is_casting && !self.moved && !encounter.needs.has(Needs::MOVING_BACK) {
+            self.acts.iter_mut().for_each(|act| act.segment = Segment::NONE);
+        }
+    }
+
+    /// For dice that fall every way, and so need none.
+    pub fn forget_addresses(&mut self) {
+        self.figures.iter_mut().for_each(|figure| figure.turn.rolls = 0);
+    }
+
     /// Forgets, between rounds, whatever cannot change the rest of the fight, the round's number
     /// included once the rounds have begun to repeat.
     pub fn settle(&mut self, encounter: &Encounter) {
-        self.acts.clear();
-        self.order.clear();
         self.settle_plan(encounter);
         let next_round = self.round + 1;
         self.round = encounter.earliest_like(self.round);
         self.beat = 0;
-        let first = self.sides.0[0].first_blood.min(self.sides.0[1].first_blood);
-        for side in &mut self.sides.0 {
-            let drew_first = side.first_blood == first && first != Tick::NEVER;
-            side.first_blood = if drew_first { Tick::LONG_AGO } else { Tick::NEVER };
-        }
         for (figure, fresh) in self.figures.iter_mut().zip(&encounter.start.figures) {
             let wait = figure.place.may_charge_from.saturating_sub(next_round);
             figure.place.may_charge_from = if wait == 0 { 0 } else { self.round + 1 + wait };
@@ -83,5 +86,47 @@ impl State {
                 figure.conduct = fresh.conduct;
             }
         }
+    }
+
+    /// Which of two states comes first in a trial, within a stage.
+    pub fn progress(&self) -> (u16, std::cmp::Reverse<usize>) {
+        (self.round, std::cmp::Reverse(self.acts.len()))
+    }
+
+    /// A hash of the parts in which states mostly differ. Hashing them all would take longer than playing an act.
+    pub fn fingerprint(&self) -> u64 {
+        let pair = |one: u32, other: u32| u64::from(one) << u32::BITS | u64::from(other);
+        let mut hasher = FxHasher::default();
+        for Figure { vitals, place, conditions, magic, morale, conduct, turn, .. } in &self.figures {
+            let aims = u32::from(conduct.target) << u16::BITS | u32::from(turn.assailant);
+            let marks = [
+                magic.first_spell as u8,
+                magic.threatened.into(),
+                vitals.levels_lost,
+                morale.worst.map_or(0, |worst| 1 + worst as u8),
+            ];
+            for word in [
+                pair(vitals.hp as u32, vitals.full_hp as u32),
+                pair(vitals.stops_at.bits(), place.at as u32),
+                pair(aims, magic.spent),
+                pair(
+                    u32::from_le_bytes(marks),
+                    u32::from(turn.damage as u16) << u16::BITS | u32::from(morale.checks_met),
+                ),
+                conduct.key.bits() ^ conditions.rotate_right(8),
+            ] {
+                hasher.write_u64(word);
+            }
+        }
+        for act in &self.acts {
+            hasher.write_u64(pair(
+                act.tick.bits() ^ (act.segment.rounded_up() as u32) << 8,
+                u32::from(act.actor) << u16::BITS | u32::from(act.target),
+            ));
+        }
+        self.everyone().for_each(|id| hasher.write_u16(id));
+        self.initiative.iter().for_each(|&die| hasher.write_u8(die));
+        (self.round, &self.lasting, &self.lingering, &self.tallies).hash(&mut hasher);
+        hasher.finish()
     }
 }

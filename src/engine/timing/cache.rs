@@ -99,7 +99,7 @@ pub enum Answer {
 #[derive(Default)]
 pub struct TimingCache {
     /// The plans last looked up, which is quicker than the map.
-    pub recent: Memo<Plan, 3, 4096>,
+    pub recent: Memo<Plan, 3>,
     pub moments: Moments,
     pub cases: FxHashMap<Case, Answer>,
     pub answers: Vec<Answer>,

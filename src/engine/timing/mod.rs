@@ -20,22 +20,23 @@ pub use schedule::{gazers, push_at, schedule};
 use super::compile::Needs;
 use super::log::Event;
 use super::state::{Conduct, FOOT, Turn};
-use super::{Fight, Id};
+use super::{Fight, Id, View};
 use crate::dice::{Dice, Purpose};
 use crate::rules::Fact;
 use cache::{Answer, Live, Plan};
 
-/// What the timing of a figure's action depends on, against a target.
+/// What the timing of a figure's action depends on, against a target, under most rulesets.
+#[inline(always)]
+fn usual_case(View { encounter, state }: View, id: Id, key: TimingKey, target: Id) -> Case {
+    let round = state.round.min(encounter.last_timed_round);
+    Case::new(key, state[target].conduct.key.masked(encounter.target_mask), [state.die(id), state.die(target)], round)
+}
+
+/// The same under any ruleset, for any key that the figure may take.
 #[inline(always)]
 fn case(fight: &mut Fight<impl Dice>, id: Id, key: TimingKey, target: Id) -> Case {
-    let (encounter, state) = (fight.encounter, &fight.state);
-    let case = Case::new(
-        key.with_engaged(state[id].conduct.key.engaged()),
-        state[target].conduct.key.masked(encounter.target_mask),
-        [state.die(id), state.die(target)],
-        state.round.min(encounter.rules.timing.last_distinct_round + 1),
-    );
-    if encounter.needs.has(Needs::LIVE_TIMING) { Case { live: live(fight, id, target), ..case } } else { case }
+    let case = usual_case(fight.view(), id, key.with_engaged(fight.state[id].conduct.key.engaged()), target);
+    if fight.encounter.needs.has(Needs::LIVE_TIMING) { Case { live: live(fight, id, target), ..case } } else { case }
 }
 
 /// What no formula reads is left at 0, so that more cases are alike.
@@ -114,13 +115,13 @@ fn roll_for_timing(fight: &mut Fight<impl Dice>, id: Id, nth: u32, sides: u32, r
     face
 }
 
-/// The first segment in which a figure moves. `last` is the last case looked up, and its answer.
+/// The first segment in which a figure moves.
 #[inline(always)]
-pub fn movement_starts(fight: &mut Fight<impl Dice>, id: Id, last: &mut Option<(Case, i32)>) -> i32 {
-    let Conduct { key, target, .. } = fight.state[id].conduct;
-    let case = Case { movement: true, ..case(fight, id, key, target) };
-    match *last {
-        Some((known, starts)) if known == case => starts,
-        _ => last.insert((case, plan_for(fight, id, case).starts.rounded_up().max(1))).1,
-    }
+pub fn movement_starts(fight: &mut Fight<impl Dice>, id: Id) -> i32 {
+    let starts = fight.encounter.movement_starts.unwrap_or_else(|| {
+        let Conduct { key, target, .. } = fight.state[id].conduct;
+        let case = Case { movement: true, ..case(fight, id, key, target) };
+        plan_for(fight, id, case).starts.rounded_up()
+    });
+    starts.max(1)
 }

@@ -6,8 +6,8 @@ use crate::dice::Dice;
 use crate::engine::{Fight, State};
 
 /// So few acts are sorted as plain numbers: each one's key, and below that its place in the list.
-const FEW: u32 = 16;
-const _: () = assert!(Moments::UNRANKED.checked_mul(ActKind::PRECEDENCES * FEW).is_some());
+const FEW: usize = 16;
+const _: () = assert!(Moments::UNRANKED.checked_mul(2 * ActKind::PRECEDENCES * FEW as u32).is_some());
 
 /// Acts with equal keys keep the order in which they were declared.
 #[inline]
@@ -16,31 +16,31 @@ fn key(act: &Act) -> u32 {
 }
 
 /// Gives each act its tick, and lists them earliest first.
+#[inline(always)]
 pub fn put_in_order(fight: &mut Fight<impl Dice>) {
     let Fight { state, timings, scratch, .. } = fight;
-    let (mut ranks, mut precedences, beat) = (0, 0, state.beat);
-    for act in &mut state.acts {
+    let (acts, mut ranks, mut kinds, beat) = (&mut scratch.unsorted[..], 0, 0, state.beat);
+    for act in acts.iter_mut() {
         let rank = timings.moments.rank(act.moment);
         act.tick = Tick::new(beat, rank);
         ranks |= rank;
-        precedences |= act.kind.precedence();
+        kinds |= act.kind as u8;
     }
     if ranks >= Moments::UNRANKED {
-        ranks = rank_by_hand(state, &mut timings.moments);
+        ranks = rank_by_hand(acts, beat, &mut timings.moments);
     }
-    let (acts, order) = (&state.acts, &mut state.order);
-    order.clear();
-    if acts.len() <= FEW as usize {
-        order.extend(acts.iter().zip(0..).map(|(act, nth)| key(act) * FEW + nth));
-        order.sort_unstable();
-        order.iter_mut().for_each(|number| *number %= FEW);
-    } else if (ranks as usize) < 2 * acts.len() {
-        count_into_places(acts, ranks, &mut scratch.counts, order);
-    } else {
-        order.extend(0..acts.len() as u32);
-        order.sort_by_key(|&nth| key(&acts[nth as usize]));
+    state.acts.resize(acts.len(), Act::interval(Tick::NEVER));
+    match acts.len() {
+        0..=8 => sort_a_few::<8>(acts, &mut state.acts),
+        9..=FEW => sort_a_few::<FEW>(acts, &mut state.acts),
+        many if (ranks as usize) < 2 * many => count_into_places(acts, ranks, &mut scratch.counts, &mut state.acts),
+        _ => {
+            acts.sort_by_key(key);
+            state.acts.copy_from_slice(acts);
+        }
     }
-    if precedences > 0 {
+    scratch.unsorted.clear();
+    if kinds >= ActKind::Harm as u8 {
         mark_completions(state);
     }
     if state.moved {
@@ -48,28 +48,40 @@ pub fn put_in_order(fight: &mut Fight<impl Dice>) {
     }
 }
 
+/// An act's place is the number that come before it, which can be counted for all at once and without a branch.
+#[inline(always)]
+fn sort_a_few<const MOST: usize>(acts: &[Act], sorted: &mut [Act]) {
+    let (mut keys, mut places) = ([i32::MAX; MOST], [0_u32; MOST]);
+    for (nth, (own, act)) in keys.iter_mut().zip(acts).enumerate() {
+        *own = (key(act) as usize * FEW + nth) as i32;
+    }
+    for other in keys {
+        places = std::array::from_fn(|nth| places[nth] + u32::from(other < keys[nth]));
+    }
+    acts.iter().zip(places).for_each(|(act, place)| sorted[place as usize] = *act);
+}
+
 /// A counting sort, for many acts at few moments.
-fn count_into_places(acts: &[Act], last_rank: u32, places: &mut Vec<u32>, order: &mut Vec<u32>) {
+fn count_into_places(acts: &[Act], last_rank: u32, places: &mut Vec<u32>, sorted: &mut [Act]) {
     places.clear();
     places.resize(((last_rank + 1) * ActKind::PRECEDENCES) as usize, 0);
     acts.iter().for_each(|act| places[key(act) as usize] += 1);
     places.iter_mut().fold(0, |before, place| before + std::mem::replace(place, before));
-    order.resize(acts.len(), 0);
-    for (act, nth) in acts.iter().zip(0..) {
+    for act in acts {
         let place = &mut places[key(act) as usize];
-        order[*place as usize] = nth;
+        sorted[*place as usize] = *act;
         *place += 1;
     }
 }
 
 /// For a round that holds a moment not met before. Gives the last rank.
 #[cold]
-fn rank_by_hand(state: &mut State, known: &mut Moments) -> u32 {
-    let mut moments: Vec<_> = state.acts.iter().map(|act| known.get(act.moment)).collect();
+fn rank_by_hand(acts: &mut [Act], beat: u16, known: &mut Moments) -> u32 {
+    let mut moments: Vec<_> = acts.iter().map(|act| known.get(act.moment)).collect();
     moments.sort_unstable();
     moments.dedup();
-    for act in &mut state.acts {
-        act.tick = Tick::new(state.beat, moments.partition_point(|&moment| moment < known.get(act.moment)) as u32);
+    for act in acts {
+        act.tick = Tick::new(beat, moments.partition_point(|&moment| moment < known.get(act.moment)) as u32);
     }
     let last = moments.len() as u32 - 1;
     known.met_unranked();
@@ -78,7 +90,7 @@ fn rank_by_hand(state: &mut State, known: &mut Moments) -> u32 {
 
 /// Tells each caster when the spell will go off, since only what comes before can spoil it.
 fn mark_completions(state: &mut State) {
-    for act in state.acts.iter().filter(|act| matches!(act.kind, ActKind::Harm | ActKind::Help)) {
+    for act in state.acts.iter().filter(|act| act.kind.is_magic()) {
         let queued = state.queued.iter_mut().filter(|(id, _)| *id == act.actor).map(|(_, casting)| casting);
         let mut castings = state.figures[usize::from(act.actor)].magic.casting.iter_mut().chain(queued);
         if let Some(casting) = castings.find(|casting| casting.magic == act.part) {
@@ -89,18 +101,15 @@ fn mark_completions(state: &mut State) {
 
 /// Whoever has come up and struck is there for every act from that moment on, whatever its segment.
 fn mark_arrivals(state: &mut State) {
-    let (acts, mut arrived) = (&mut state.acts[..], 0);
-    let mut first = 0;
-    for (nth, &at) in state.order.iter().enumerate() {
-        let act = acts[at as usize];
-        if act.tick != acts[state.order[first] as usize].tick {
-            first = nth;
-        }
+    let mut arrived = 0;
+    for act in &mut state.acts {
         let contact = state.figures[usize::from(act.actor)].conduct.key.contact().max(act.moved_until);
-        if act.kind == ActKind::Blow && contact > arrived {
-            arrived = contact;
-            state.order[first..nth].iter().for_each(|&at| acts[at as usize].moved_until = arrived);
-        }
-        acts[at as usize].moved_until = arrived;
+        arrived = arrived.max(contact * u8::from(act.kind == ActKind::Blow));
+        act.moved_until = arrived;
+    }
+    let mut moment = Tick::NEVER;
+    for act in state.acts.iter_mut().rev() {
+        arrived = std::hint::select_unpredictable(act.tick == moment, arrived, act.moved_until);
+        (moment, act.moved_until) = (act.tick, arrived);
     }
 }

@@ -1,8 +1,8 @@
 //! Turning each declaration into acts with their moments.
 
 use super::{
-    Act, ActKind, Case, Moment, Segment, Spill, Stop, Tick, TimingKey, case, plan_against, put_in_order,
-    roll_for_timing,
+    Act, ActKind, Moment, Segment, Spill, Stop, Tick, TimingKey, case, plan_against, put_in_order, roll_for_timing,
+    usual_case,
 };
 use crate::dice::{Dice, Purpose};
 use crate::engine::compile::Needs;
@@ -11,7 +11,7 @@ use crate::engine::memo::same;
 use crate::engine::rules::other_foes;
 use crate::engine::rules::{casting, melee, missiles};
 use crate::engine::state::{Casting, Conduct, Fate};
-use crate::engine::{Fight, Id, View, tactics};
+use crate::engine::{Fight, Id, Scratch, View, tactics};
 use crate::rules::{Activity, Fact};
 use crate::scenario::{Action, Trigger};
 use crate::sides::Side;
@@ -19,13 +19,12 @@ use crate::tables::Size;
 
 pub fn schedule(fight: &mut Fight<impl Dice>) {
     fight.timings.forget_if_full();
-    fight.state.acts.clear();
     let spills = (!fight.state.spills.is_empty()).then(|| std::mem::take(&mut fight.state.spills));
     if fight.encounter.rules.timing.reads(Fact::Damage) {
         roll_damage_in_advance(fight);
     }
-    let mut nth = 0;
-    while let Some(actor) = schedule_known_attacks(fight, &mut nth) {
+    let mut scheduled = 0;
+    while let Some(actor) = schedule_plain_attacks(fight, &mut scheduled) {
         schedule_with_care(fight, actor);
     }
     if let Some(spills) = spills {
@@ -40,26 +39,26 @@ pub fn schedule(fight: &mut Fight<impl Dice>) {
     put_in_order(fight);
 }
 
-/// Goes down the list of those acting, from the `nth`, while each has only attacks whose timing is
-/// at hand. Gives the first who has not.
-#[inline(never)]
-fn schedule_known_attacks(fight: &mut Fight<impl Dice>, nth: &mut usize) -> Option<Id> {
-    let Fight { encounter, state, timings, scratch, .. } = fight;
-    let (figures, dice, known, acts) = (&state.figures[..], &state.initiative[..], &timings.acts[..], &mut state.acts);
-    let (round, mask) = (state.round.min(encounter.rules.timing.last_distinct_round + 1), encounter.target_mask);
-    let (recent, mut last) = (timings.recent.reader(), ([u64::MAX; 3], &known[..0]));
-    for &actor in &scratch.acting[*nth..] {
+/// Goes on from the `nth` who acts while their cases have been met lately, and gives the first who needs more.
+#[inline(always)]
+fn schedule_plain_attacks(fight: &mut Fight<impl Dice>, nth: &mut usize) -> Option<Id> {
+    let (view, timings) = (View { encounter: fight.encounter, state: &fight.state }, &fight.timings);
+    let Scratch { acting, unsorted, .. } = &mut fight.scratch;
+    // Those who stand together mostly have the same case.
+    let mut last: Option<([u64; 3], &[Act])> = None;
+    for &actor in &acting[*nth..] {
         *nth += 1;
-        let figure = &figures[usize::from(actor)];
-        let (target, foe) = (figure.conduct.target, &figures[usize::from(figure.conduct.target)]);
-        let dice = [dice[usize::from(figure.roller)], dice[usize::from(foe.roller)]];
-        let case = Case::new(figure.conduct.key, foe.conduct.key.masked(mask), dice, round);
-        if !same(case.words(), last.0) {
-            let Some(plan) = recent(case.words()).filter(|plan| plan.plain) else { return Some(actor) };
-            last = (case.words(), &known[plan.acts()]);
-        }
-        for act in last.1 {
-            let act = acts.push_mut(*act);
+        let Conduct { key, target, .. } = view.state[actor].conduct;
+        let case = usual_case(view, actor, key, target).words();
+        let acts = match last {
+            Some((known, acts)) if same(known, case) => acts,
+            _ => match timings.recent.get(case) {
+                Some(plan) if plan.plain => last.insert((case, &timings.acts[plan.acts()])).1,
+                _ => return Some(actor),
+            },
+        };
+        for act in acts {
+            let act = unsorted.push_mut(*act);
             (act.actor, act.target) = (actor, target);
         }
     }
@@ -102,13 +101,13 @@ fn schedule_gazes(fight: &mut Fight<impl Dice>) {
         let key = TimingKey::new(fight.troop(actor).idle_key.profile(), Activity::Gaze);
         let plan = plan_against(fight, actor, key.with_pace(&fight.state[actor].modifiers), target);
         let act = fight.timings.acts[plan.acts()].first().filter(|act| act.kind == ActKind::Gaze);
-        fight.state.acts.extend(act.map(|&act| Act { actor, target, ..act }));
+        fight.scratch.unsorted.extend(act.map(|&act| Act { actor, target, ..act }));
     }
 }
 
 /// Adds an act that no clause times.
 pub fn push_at(fight: &mut Fight<impl Dice>, moment: Moment, act: Act) {
-    fight.state.acts.push(Act { moment: fight.timings.moments.id(moment), ..act });
+    fight.scratch.unsorted.push(Act { moment: fight.timings.moments.id(moment), ..act });
 }
 
 fn schedule_morale(fight: &mut Fight<impl Dice>) {
@@ -118,7 +117,7 @@ fn schedule_morale(fight: &mut Fight<impl Dice>) {
         let plan = plan_against(fight, actor, key, target);
         match fight.timings.acts[plan.acts()].first() {
             _ if fight.state[actor].turn.dazed => {}
-            Some(&act) => fight.state.acts.push(Act { actor, target, ..act }),
+            Some(&act) => fight.scratch.unsorted.push(Act { actor, target, ..act }),
             None => push_at(fight, Moment::last(), Act::untimed(ActKind::Morale, actor, target)),
         }
     }
@@ -195,8 +194,8 @@ fn place(fight: &mut Fight<impl Dice>, key: TimingKey, act: Act) {
             conduct.reconsider();
             fight.tell(|_| Event::RunsOn { actor, activity });
         }
-        ActKind::Harm => fight.state.acts.push(Act { kind: casting::kind(fight.troop(actor), act.part), ..act }),
-        _ => fight.state.acts.push(act),
+        ActKind::Harm => fight.scratch.unsorted.push(Act { kind: casting::kind(fight.troop(actor), act.part), ..act }),
+        _ => fight.scratch.unsorted.push(act),
     }
 }
 
@@ -254,7 +253,7 @@ fn follow_with_a_blow(
     for at in plan.acts() {
         match fight.timings.acts[at] {
             act if act.kind == ActKind::Blow => {
-                fight.state.acts.push(Act { actor, target, moved_until: contact, ..act })
+                fight.scratch.unsorted.push(Act { actor, target, moved_until: contact, ..act })
             }
             _ => fight.tell(|_| Event::StrikesNoBlow { actor, why: NoBlow::NoTime }),
         }

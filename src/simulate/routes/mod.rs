@@ -1,152 +1,225 @@
-//! A short trial's every path through the engine, recorded once.
+//! A short trial's routes through the engine, recorded once.
 //!
-//! Where a trial asks few questions of the dice, the engine is played down each branch and the
-//! questions are kept as a tree. A sampled trial then rolls the very dice that the engine would
-//! and follows them to a leaf. No rule is written here, and the tallies are the engine's own.
+//! A sampled trial rolls the very dice that the engine would, and looks up where they lead. The
+//! common rolls are made for many trials at once, and are bundled so that one look-up serves for
+//! several. No rule is written here, and the tallies are the engine's own.
 
-use rustc_hash::FxHashMap;
+mod diagram;
+mod record;
 
-use crate::dice::{Branching, LANES, LaneDice, Lanes, Question, Slot, lanes};
-use crate::engine::{Encounter, Fight};
+use super::graph::Graph;
+use crate::dice::{LANES, LaneDice, Lanes, lanes};
+use crate::engine::{Encounter, Stage};
+use diagram::{Diagram, Rolled, To};
+use record::Record;
 
-/// Past this many questions, the engine itself is as quick.
-const DEEPEST: usize = 14;
-const MOST_ROLLS: usize = 63;
-const LARGEST_FLAT: u64 = 1 << 16;
-const MOST_LEAVES: u64 = 60_000;
+/// Longer or larger fights branch too widely, and the lanes or the engine are quicker.
+const MOST_ROUNDS: u16 = 3;
+const MOST_FIGURES: usize = 9;
+/// Work allowed in recording them: for each trial to come, and in all.
+const WORK_A_TRIAL: f64 = 0.6;
+const MOST_WORK: f64 = 600_000.0;
+/// A roll is made in every lane if this share of trials will want it.
+const COMMON: f64 = 0.1;
+/// A bundle takes in another roll while its look-up stays within so many links, and one for so many trials.
+const LARGEST_BUNDLE: u64 = 1 << 15;
+const TRIALS_A_LINK: u64 = 32;
+/// A roll with no more steps than this is looked up by how many of them it reaches.
+const FEW_STEPS: usize = 4;
 
-/// A question. A leaf asks for roll 0, which is always 0, and leads back to itself.
+/// A place in the table, and the bundle whose dice pick among the links that start there.
 #[derive(Clone, Copy)]
-struct Node {
-    /// Which of [`Tree::rolls`] answers it, counted from 1.
-    roll: u32,
-    /// Where its faces start in [`Tree::branches`].
-    table: u32,
-    first_child: u32,
-    outcome: u32,
+struct Link(u32);
+
+impl Link {
+    const KINDS: u32 = 16;
+    /// In place of a bundle: the trial wants a roll that is not common, or has come to its outcome.
+    const RARE: u32 = Self::KINDS - 2;
+    const END: u32 = Self::KINDS - 1;
+
+    fn new(place: usize, bundle: u32) -> Self {
+        Self(place as u32 * Self::KINDS + bundle)
+    }
+
+    #[inline(always)]
+    fn place(self) -> u32 {
+        self.0 / Self::KINDS
+    }
+
+    #[inline(always)]
+    fn bundle(self) -> u32 {
+        self.0 % Self::KINDS
+    }
 }
 
-pub struct Tree {
-    nodes: Vec<Node>,
-    /// Every die that any path rolls, with its faces.
-    rolls: Vec<(Slot, u32)>,
-    /// The branch taken on each face of each question.
-    branches: Vec<u16>,
-    depth: usize,
-    /// Where the rolls can fall few enough ways, the outcome of every one.
-    flat: Vec<u32>,
+/// A common roll. Its totals fall into classes, each of which leads everywhere alike.
+struct Common {
+    roll: usize,
+    /// The pips at which each class after the first begins.
+    steps: Vec<u32>,
+}
+
+impl Common {
+    fn new(diagram: &Diagram, roll: usize) -> Self {
+        let (steps, own) = (diagram.steps(roll), diagram.rolls[roll].total.roll());
+        Self {
+            roll,
+            steps: if steps.len() <= FEW_STEPS { steps } else { (1..=(own.most() - own.least()) as u32).collect() },
+        }
+    }
+
+    fn classes(&self) -> usize {
+        self.steps.len() + 1
+    }
+}
+
+fn ways(bundle: &[Common]) -> usize {
+    bundle.iter().map(Common::classes).product()
+}
+
+fn entrances(diagram: &Diagram, bundle: &[Common]) -> Vec<u32> {
+    diagram.entrances(|roll| bundle.iter().any(|common| common.roll == roll))
+}
+
+fn bundles(diagram: &Diagram, most_links: u64) -> Vec<Vec<Common>> {
+    let mut bundles = vec![Vec::new()];
+    for roll in (0..diagram.rolls.len()).filter(|&roll| diagram.rolls[roll].chance >= COMMON) {
+        let last = bundles.len() - 1;
+        let bundle = &mut bundles[last];
+        bundle.push(Common::new(diagram, roll));
+        if bundle.len() > 1 && (entrances(diagram, bundle).len() * ways(bundle)) as u64 > most_links {
+            let next = bundle.split_off(bundle.len() - 1);
+            bundles.push(next);
+        }
+    }
+    bundles.truncate(Link::RARE as usize);
+    bundles
+}
+
+pub struct Routes {
+    diagram: Diagram,
+    bundles: Vec<Vec<Common>>,
+    start: Link,
+    /// First a link to itself for each outcome and each row of the diagram; then each entrance to a bundle.
+    table: Vec<Link>,
     /// Each different outcome.
     pub outcomes: Vec<Vec<u64>>,
 }
 
-impl Tree {
-    /// `None` if it would be too large to repay growing for so many trials.
-    pub fn grow(encounter: &Encounter, trials: u64) -> Option<Self> {
-        if encounter.size() > DEEPEST || !encounter.takes_shortcuts {
+/// Room for the way that each bundle falls in each lane.
+pub type Falls = [Lanes; Link::KINDS as usize];
+
+impl Routes {
+    /// In place of an outcome, for a trial that has left the recorded routes.
+    pub const STRAYED: u32 = 0;
+    pub const NO_FALLS: Falls = [[0; LANES]; Link::KINDS as usize];
+
+    /// `None` if they would be too many to repay recording for so many trials.
+    pub fn record(encounter: &Encounter, trials: u64) -> Option<Self> {
+        if encounter.size() > MOST_FIGURES || encounter.last_round > MOST_ROUNDS || !encounter.takes_shortcuts {
             return None;
         }
-        let leaf = |at: usize| Node { roll: 0, table: 0, first_child: at as u32, outcome: 0 };
-        let mut tree = Self {
-            nodes: vec![leaf(0)],
-            rolls: Vec::new(),
-            branches: vec![0],
-            depth: 0,
-            flat: Vec::new(),
-            outcomes: Vec::new(),
-        };
-        let (mut tables, mut outcomes) =
-            (FxHashMap::<Question, (u32, u32)>::default(), FxHashMap::<Vec<u64>, u32>::default());
-        let mut fight = Fight::new(encounter, Branching::default());
-        let budget = (trials / 25).min(MOST_LEAVES);
-        for _ in 0..budget {
-            fight.play();
-            let path = fight.dice.path().filter(|path| path.len() <= DEEPEST && fight.fault.is_none())?;
-            if tree.nodes.len() == 1 && fight.dice.breadth() > budget as f64 {
-                return None;
-            }
-            tree.depth = tree.depth.max(path.len());
-            let mut at = 0;
-            for fork in path {
-                if tree.nodes[at].first_child == at as u32 {
-                    let (table, faces) = match tables.get(&fork.question) {
-                        Some(&known) => known,
-                        None => {
-                            let (start, branches) = (tree.branches.len(), fork.question.branch_by_face()?);
-                            tree.branches.extend(&branches);
-                            *tables.entry(fork.question).or_insert((start as u32, branches.len() as u32))
-                        }
-                    };
-                    let first = tree.nodes.len();
-                    if !tree.rolls.contains(&(fork.slot, faces)) {
-                        tree.rolls.push((fork.slot, faces));
-                    }
-                    let roll =
-                        1 + tree.rolls.iter().take(MOST_ROLLS).position(|&roll| roll == (fork.slot, faces))? as u32;
-                    tree.nodes[at] = Node { roll, table, first_child: first as u32, outcome: 0 };
-                    tree.nodes.extend((first..first + fork.branches()).map(leaf));
-                }
-                at = tree.nodes[at].first_child as usize + fork.branch;
-            }
-            tree.nodes[at].outcome = outcomes.get(&fight.outcome).copied().unwrap_or_else(|| {
-                tree.outcomes.push(fight.outcome.clone());
-                *outcomes.entry(fight.outcome.clone()).or_insert(tree.outcomes.len() as u32 - 1)
-            });
-            if !fight.dice.advance() {
-                tree.flatten(trials);
-                return Some(tree);
-            }
-        }
-        None
+        let budget = (trials as f64 * WORK_A_TRIAL).min(MOST_WORK);
+        let mut graph = Graph::new(encounter, Stage::first(encounter), true, budget);
+        let record = Record::new(&mut graph, encounter.last_round, budget / WORK_A_TRIAL)?;
+        let (diagram, outcomes) = Diagram::new(&record, graph)?;
+        let bundles = bundles(&diagram, LARGEST_BUNDLE.min(trials / TRIALS_A_LINK));
+        let mut routes = Self { diagram, bundles, start: Link(0), table: Vec::new(), outcomes };
+        routes.fill_table();
+        Some(routes)
     }
 
-    /// Follows every fall of the rolls in advance, the last roll changing fastest.
-    fn flatten(&mut self, trials: u64) {
-        let ways = self.rolls.iter().fold(1, |ways: u64, &(_, sides)| ways.saturating_mul(sides.into()));
-        let mut faces = Faces::default();
-        for first in (0..if ways <= LARGEST_FLAT.min(trials / 8) { ways as u32 } else { 0 }).step_by(LANES) {
-            let mut rest = lanes(|lane| first + lane as u32);
-            for (faces, &(_, sides)) in faces.0[1..].iter_mut().zip(&self.rolls).rev() {
-                (*faces, rest) = (rest.map(|rest| rest % sides), rest.map(|rest| rest / sides));
+    fn fill_table(&mut self) {
+        let (diagram, ends) = (&self.diagram, self.outcomes.len());
+        self.table = (0..ends + diagram.rows.len())
+            .map(|at| Link::new(at, if at < ends { Link::END } else { Link::RARE }))
+            .collect();
+        let entrances: Vec<Vec<u32>> = self.bundles.iter().map(|bundle| entrances(diagram, bundle)).collect();
+        let (mut links, mut place) = (self.table.clone(), self.table.len());
+        let at = |to: To| match to {
+            To::Outcome(outcome) => outcome as usize,
+            To::Row(row) => ends + row as usize,
+        };
+        for ((bundle, entrances), nth) in self.bundles.iter().zip(&entrances).zip(0..) {
+            for &row in entrances {
+                links[at(To::Row(row))] = Link::new(place, nth);
+                place += ways(bundle);
             }
-            self.flat.extend(self.follow(&faces));
+        }
+        self.start = links[at(diagram.start)];
+        self.table.resize(place, self.start);
+        for (bundle, entrances) in self.bundles.iter().zip(&entrances) {
+            let mut pips = vec![None; diagram.rolls.len()];
+            for way in 0..ways(bundle) {
+                // The last roll changes fastest.
+                bundle.iter().rev().fold(way, |rest, common| {
+                    pips[common.roll] =
+                        Some((rest % common.classes()).checked_sub(1).map_or(0, |step| common.steps[step]));
+                    rest / common.classes()
+                });
+                for to in entrances.iter().map(|&row| To::Row(row)) {
+                    self.table[links[at(to)].place() as usize + way] = links[at(diagram.follow(to, |roll| pips[roll]))];
+                }
+            }
         }
     }
 
     /// The outcome of the trial in each lane.
     #[inline(always)]
-    pub fn walk(&self, dice: &LaneDice, faces: &mut Faces) -> Lanes {
-        let mut way: Lanes = [0; LANES];
-        for (faces, &(slot, sides)) in faces.0[1..].iter_mut().zip(&self.rolls) {
-            *faces = dice.throw(|_| slot).pick(|_| slot.is_twin(), |_| sides);
-            way = lanes(|lane| way[lane].wrapping_mul(sides).wrapping_add(faces[lane]));
+    pub fn follow(&self, dice: &LaneDice, falls: &mut Falls) -> Lanes {
+        self.roll(dice, falls);
+        let mut links = [self.start; LANES];
+        while links.iter().map(|link| u32::from(link.bundle() < Link::RARE)).sum::<u32>() > LANES as u32 / 32 {
+            look_up(&self.table, falls, &mut links);
         }
-        if self.flat.is_empty() { self.follow(faces) } else { self.look_up(&way) }
+        let mut outcomes = lanes(|lane| links[lane].place());
+        let mut going =
+            (0..LANES).fold(0_u64, |going, lane| going | u64::from(links[lane].bundle() != Link::END) << lane);
+        while going != 0 {
+            let lane = going.trailing_zeros() as usize % LANES;
+            going &= going - 1;
+            let mut link = links[lane];
+            while link.bundle() < Link::RARE {
+                link = next(&self.table, falls, link, lane);
+            }
+            let row = link.place().checked_sub(self.outcomes.len() as u32);
+            outcomes[lane] = row.map_or(link.place(), |row| self.diagram.outcome(row, dice.0[lane]));
+        }
+        outcomes
     }
 
-    #[inline(never)]
-    fn look_up(&self, way: &Lanes) -> Lanes {
-        lanes(|lane| self.flat[way[lane] as usize])
-    }
-
-    #[inline(never)]
-    fn follow(&self, faces: &Faces) -> Lanes {
-        let (nodes, branches, mut at) = (&self.nodes[..], &self.branches[..], [0; LANES]);
-        for _ in 0..self.depth {
-            for (lane, at) in at.iter_mut().enumerate() {
-                let node = &nodes[*at as usize];
-                *at = node.first_child
-                    + u32::from(branches[(node.table + faces.0[node.roll as usize % faces.0.len()][lane]) as usize]);
+    #[inline(always)]
+    fn roll(&self, dice: &LaneDice, falls: &mut Falls) {
+        let rolled = |common: &Common| &self.diagram.rolls[common.roll];
+        for (bundle, way) in self.bundles.iter().zip(falls) {
+            *way = [0; LANES];
+            for twins in bundle.chunk_by(|one, other| rolled(one).slot.twin() == rolled(other).slot.twin()) {
+                let throw = dice.throw(|_| rolled(&twins[0]).slot);
+                for common in twins {
+                    let Rolled { slot, total, .. } = rolled(common);
+                    let (pips, classes) = (throw.pips(slot.is_twin(), total), common.classes() as u32);
+                    if classes as i32 > total.roll().most() - total.roll().least() {
+                        *way = lanes(|lane| way[lane] * classes + pips[lane]);
+                    } else {
+                        *way = lanes(|lane| way[lane] * classes);
+                        for &step in &common.steps {
+                            *way = lanes(|lane| way[lane] + u32::from(pips[lane] >= step));
+                        }
+                    }
+                }
             }
         }
-        lanes(|lane| nodes[at[lane] as usize].outcome)
     }
 }
 
-/// Room for each roll's face in each lane.
-pub struct Faces([Lanes; MOST_ROLLS + 1]);
+#[inline(always)]
+fn next(table: &[Link], falls: &Falls, link: Link, lane: usize) -> Link {
+    table[link.place() as usize + falls[link.bundle() as usize][lane] as usize]
+}
 
-impl Default for Faces {
-    fn default() -> Self {
-        Self([[0; LANES]; MOST_ROLLS + 1])
+#[inline(never)]
+fn look_up(table: &[Link], falls: &Falls, links: &mut [Link; LANES]) {
+    for (lane, link) in links.iter_mut().enumerate() {
+        *link = next(table, falls, *link, lane);
     }
 }
