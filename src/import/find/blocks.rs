@@ -1,7 +1,8 @@
 //! Each stat block with its title, its heading and the prose that goes with it.
 
+use super::evidence::is_enough;
 use super::passages::Passage;
-use super::runs::{self, Run, is_enough, is_sentence};
+use super::runs::{self, Run, is_sentence};
 use super::{Entry, Found, Record, columns, scan};
 use crate::import::label::Label;
 use crate::import::read::gives_class;
@@ -70,8 +71,13 @@ fn whole_head<'a>(run: &Run, mut lead: &'a [Passage]) -> (String, &'a [Passage])
             && small_words(&above.text) > 1
             && !above.text.ends_with(['.', ':'])
     };
+    // `... lives a Hill`, then `Giant (AC 4`
+    let ends_inside_a_name = |above: &Passage| {
+        above.text.rsplit(' ').nth(1).is_some_and(|word| ["a", "an"].contains(&word) || word.parse::<u8>().is_ok())
+            && above.text.rsplit(' ').next().is_some_and(|word| word.starts_with(char::is_uppercase))
+    };
     while let [rest @ .., above] = lead
-        && head.starts_with(char::is_lowercase)
+        && (head.starts_with(char::is_lowercase) || !head.is_empty() && ends_inside_a_name(above))
         && head.len() < 200
         && is_wrapped(above)
     {

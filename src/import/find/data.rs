@@ -167,7 +167,7 @@ fn gather(node: &Node, key: &str, group: Option<&str>, unknown: &mut Vec<String>
             let mut others = Vec::new();
             let has_own_labels = pairs.iter().any(|(key, ..)| Label::of_key(key).is_some());
             fill(&mut record, pairs, &mut others);
-            if has_own_labels && super::runs::is_enough(record.entries.iter().filter_map(|entry| entry.label)) {
+            if has_own_labels && super::evidence::is_enough(record.entries.iter().filter_map(|entry| entry.label)) {
                 record.title = if record.get(Label::Name).is_none() { plain(key) } else { String::new() };
                 records.push(record);
                 others.into_iter().for_each(|key| gather(&Node::Text(String::new()), key, None, unknown, records));

@@ -3,6 +3,7 @@
 mod blocks;
 mod columns;
 mod data;
+mod evidence;
 mod markup;
 mod passages;
 mod runs;
@@ -98,6 +99,9 @@ pub fn records(text: &str, is_lone: bool) -> Found {
         table::take_rosters(&mut document.lines, &mut found);
         blocks::read(&passages::read(&document.lines), is_lone, &mut found);
         found.records.sort_by_key(|record| record.line);
+    }
+    if !is_lone && evidence::is_catalogue(&found.records) {
+        return Found::default();
     }
     found
 }

@@ -4,7 +4,7 @@ use super::markup::Line;
 use super::{Entry, scan};
 use crate::import::LONGEST_BLOCK;
 use crate::import::label::Label;
-use crate::import::read::{gives_class, has_dice, is_gear};
+use crate::import::read::{gives_class, has_dice, is_a_term, is_gear};
 use crate::import::text::{bare, is_capitals, is_title, starts_with_digit, word_starts};
 use crate::import::words::is_unfinished;
 
@@ -102,6 +102,18 @@ impl Passage {
         is_only_a_label(&self.text) || word_starts(&self.text[tail..]).any(|at| is_awaiting(tail + at))
     }
 
+    /// Whether it is wrapped between two capitalised words: those of `Magic Missile`, or of the next block's `Hill Giant`.
+    fn ends_inside_a_name(&self, next: &Self) -> bool {
+        let Some(last) = self.entries.last().filter(|_| self.text.ends_with(char::is_alphabetic)) else { return false };
+        let start = last.value.rsplit([',', ';']).next().unwrap_or_default().trim();
+        let end = next.head.split([',', ';', '(', '.']).next().unwrap_or_default().trim();
+        if ![start, end].iter().all(|part| part.starts_with(char::is_uppercase)) {
+            return false;
+        }
+        let starts_a_block = last.label.is_none() && last.spelling == "." && !start.contains(' ');
+        starts_a_block && !next.entries.is_empty() || is_a_term(&format!("{start} {end}"))
+    }
+
     /// Whether the line carries on from this one.
     fn is_continued_by(&self, next: &Self, closes_later: bool) -> bool {
         let has_figures = !self.entries.is_empty();
@@ -110,6 +122,8 @@ impl Passage {
             return !(self.is_stacked && is_labelled);
         } else if self.awaits_a_value() {
             return !is_labelled || has_figures && !self.is_stacked;
+        } else if self.ends_inside_a_name(next) {
+            return true;
         } else if !has_figures || self.is_ended_by(next) {
             return false;
         } else if is_labelled {

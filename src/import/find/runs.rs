@@ -3,28 +3,13 @@
 use std::ops::Range;
 
 use super::passages::Passage;
-use super::{Entry, Found};
+use super::{Found, evidence};
 use crate::import::label::Label;
-use crate::import::read::{gives_class, mentions_class, mentions_gear};
+use crate::import::read::gives_class;
 use crate::import::text::{is_name, is_title, small_words};
 
 /// How many lines of other text may stand among a block's figures, as the foot of a page does.
 const MOST_INTRUDERS: usize = 4;
-
-/// Whether these labels are enough for a stat block.
-pub fn is_enough(labels: impl Iterator<Item = Label>) -> bool {
-    let stands_for_more = |label: &Label| matches!(label, Label::Statblock | Label::Field("monster"));
-    let counts =
-        |label: &Label| label.is_mark() || matches!(label, Label::Class | Label::Attacks | Label::Damage | Label::Gear);
-    let labels: Vec<Label> = labels.filter(|label| counts(label) || stands_for_more(label)).collect();
-    let tells = |label: &Label| matches!(label, Label::Ac | Label::AscendingAc | Label::Hd | Label::Thac0);
-    let has = |label| labels.contains(&label);
-    labels.iter().any(stands_for_more)
-        || labels.iter().any(|label| *label != labels[0])
-            && (labels.iter().any(tells)
-                || has(Label::Hp) && has(Label::Damage)
-                || has(Label::Class) && labels.iter().any(|label| label.is_mark() || *label == Label::Gear))
-}
 
 /// Passages that follow each other and repeat no figure.
 pub struct Run<'a> {
@@ -49,34 +34,8 @@ impl Run<'_> {
         self.passages().iter().filter(|passage| passage.is_stacked).count() > 2
     }
 
-    /// Whether its labels, with any class or gear that has none, make it a stat block.
     fn is_block(&self) -> bool {
-        let first = self.first();
-        let remarks = first.entries.iter().filter(|entry| entry.label.is_none()).map(|entry| entry.value.as_str());
-        let texts = || remarks.clone().chain([first.head.as_str()]);
-        let has_figure = |entry: &&Entry| {
-            entry.value.contains(char::is_numeric)
-                || !entry.value.is_empty() && !entry.label.is_some_and(Label::is_mark)
-        };
-        let entries = self.passages().iter().flat_map(|passage| &passage.entries).filter(has_figure);
-        let has_mark = self.labels().any(Label::is_mark);
-        let is_prose = small_words(&first.head) > if first.text.ends_with('.') { 6 } else { 12 }
-            || !has_mark && small_words(&first.text) > 30;
-        let class = (gives_class(&first.text) || has_mark && mentions_class(&first.head)) && !is_prose;
-        let unlabelled =
-            [(class, Label::Class), (class && texts().chain([first.text.as_str()]).any(mentions_gear), Label::Gear)];
-        let unlabelled = unlabelled.into_iter().filter(|(is_there, _)| *is_there).map(|(_, label)| label);
-        let has = |label| self.labels().any(|own| own == label);
-        // A sentence may tell of some leader's armour and hit points in passing.
-        let is_in_passing = small_words(&first.head) > 2 && !class && !(has(Label::Ac) && has(Label::Hd));
-        let runs_into_its_figures = first.head.trim_end().ends_with(char::is_lowercase) && small_words(&first.head) > 0;
-        let is_a_sentence =
-            runs_into_its_figures && !first.text.contains(';') && small_words(&first.text) > first.entries.len() + 7;
-        let has_a_number = self.passages().iter().any(|passage| passage.text.contains(char::is_numeric));
-        is_enough(entries.filter_map(|entry| entry.label).chain(unlabelled))
-            && !is_in_passing
-            && !is_a_sentence
-            && has_a_number
+        evidence::is_block(self.passages())
     }
 
     /// Whether it is as sure a block as one must be in a bestiary, whose prose is full of leaders and variants.
@@ -206,7 +165,8 @@ pub fn blocks<'a>(all: &'a [Passage], is_lone: bool, found: &mut Found) -> Vec<R
         };
         if is_kept {
             blocks.push(run);
-        } else if is_block || run.labels().filter(|label| label.is_mark()).count() > 1 {
+        } else if is_block || evidence::is_enough(run.labels()) || run.labels().filter(|own| own.is_mark()).count() > 1
+        {
             in_prose.push(format!("line {}", first.line));
         }
     }

@@ -1,7 +1,7 @@
 //! A roster: a table with a header, and a combatant in each row or in each column.
 
 use super::markup::Line;
-use super::{Entry, Found, Record, runs, scan};
+use super::{Entry, Found, Record, evidence, scan};
 use crate::import::ImportError;
 use crate::import::label::Label;
 use crate::import::text::{after_word, brief, is_any, is_title, plain, small_words, squeeze, starts_with_digit};
@@ -97,7 +97,7 @@ fn find_header(rows: &[Row], may_be_one_column: bool) -> Option<(usize, usize)> 
                 || after_word(cell, &["and ", "or "]).is_some()
                 || cell.contains(". ") && small_words(cell) > 2
         });
-        if is_of_combatants(&labels, filled.len()) && !has_figures && !is_prose || only_blocks && may_be_one_column {
+        if evidence::is_roster(&labels, filled.len()) && !has_figures && !is_prose || only_blocks && may_be_one_column {
             return Some((labels.len(), index));
         }
         let line = plain(&row.cells.join(" ").replace('|', " "));
@@ -112,24 +112,9 @@ fn find_header(rows: &[Row], may_be_one_column: bool) -> Option<(usize, usize)> 
     None
 }
 
-/// Whether these are a roster's columns, and not those of a list of weapons or spells. There are `width` in all.
-fn is_of_combatants(labels: &[Label], width: usize) -> bool {
-    let has = |wanted: &[Label]| labels.iter().any(|label| wanted.contains(label));
-    let is_sure = has(&[Label::Statblock, Label::Field("monster")])
-        || labels.iter().filter(|label| label.is_mark()).count() > 1
-            && has(&[Label::Ac, Label::AscendingAc, Label::Hp, Label::Name])
-        || has(&[Label::Name]) && has(&[Label::Hd, Label::Hp])
-        || has(&[Label::Class]) && has(&[Label::Ac, Label::Hp, Label::FullHp, Label::Gear]);
-    let fights = labels.iter().any(|label| label.is_mark())
-        || has(&[Label::Class, Label::Gear])
-        || has(&[Label::Damage]) && has(&[Label::Attacks, Label::Field("side")]);
-    let is_mostly_known = labels.len() * 4 > width * 3;
-    labels.len() > 1 && (is_sure || has(&[Label::Name, Label::Field("side")]) && fights && is_mostly_known)
-}
-
 fn is_labelled_down(rows: &[Row]) -> bool {
     let labels = rows.iter().filter(|row| row.cells.len() > 1).filter_map(|row| Label::of_column(&row.cells[0]));
-    runs::is_enough(labels)
+    evidence::is_enough(labels)
 }
 
 /// The table with its columns as rows. A top row that has no label holds the names.

@@ -43,7 +43,6 @@ impl Attack {
         if let Some((attacks, damage)) = sentences.filter(|_| self.damage.is_none()) {
             (self.attacks, self.damage) = (Some(attacks.to_owned()), Some(damage.to_owned()));
         }
-        self.damage = self.damage.map(|text| without_abilities(&text, draft));
         if self.damage.is_none() && !self.attacks.as_deref().is_some_and(roll::has_dice) {
             self.damage = remarks.iter_mut().find_map(|remark| take_damage(remark, draft));
         }
@@ -273,17 +272,6 @@ fn take_damage(remark: &mut String, draft: &mut Draft) -> Option<String> {
 }
 
 /// Sets the damage, unless it is only what the weapon does anyway. `plus` is a bonus that is printed apart.
-/// In `1-3/1-3/1-6, rending 1-6` or `1-3, poison`, what follows the comma is no attack.
-fn without_abilities(damage: &str, draft: &mut Draft) -> String {
-    let mut parts = split_outside(damage, &[","]);
-    let is_an_ability = |part: &&str| part.contains(char::is_alphabetic) && abilities::is_known(part);
-    if parts.len() < 2 || !parts[1..].iter().any(is_an_ability) {
-        return damage.to_owned();
-    }
-    parts.extract_if(1.., |part| is_an_ability(part)).for_each(|part| abilities::list(part, false, draft));
-    parts.join(",")
-}
-
 fn set_damage(dice: &[Roll], arm: Option<&Arm>, plus: i32, draft: &mut Draft) {
     let usual = arm.and_then(|arm| arm.melee?.damage);
     let mut dice: Vec<Roll> = if dice.is_empty() && plus != 0 { usual.into_iter().collect() } else { dice.to_vec() };

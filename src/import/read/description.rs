@@ -113,20 +113,19 @@ fn title(line: &str) -> Option<(&str, &str)> {
 fn titled(title: &str, text: &str, is_its_own: bool, draft: &mut Draft) {
     let words = stems(title);
     let has_word = |list: &[String]| list.iter().any(|word| stems(word).iter().all(|stem| words.contains(stem)));
-    let small = format!("{} {}", title.to_lowercase(), text.to_lowercase());
-    let says = |phrases: &[String]| phrases.iter().any(|phrase| small.contains(phrase));
-    let features = || FEATURES.feature.iter().filter(|feature| has_word(&feature.titles));
+    let body = text.to_lowercase();
+    let small = format!("{} {body}", title.to_lowercase());
+    let says = |text: &str, phrases: &[String]| phrases.iter().any(|phrase| text.contains(phrase));
     let first_sentence = text.split(". ").next().unwrap_or(text);
-    let meant =
-        features().filter(|own| says(&own.when) && !says(&own.unless)).find_map(|own| filled(&own.means, &small));
-    let plain_title = Some(title.to_owned()).filter(|title| features().next().is_none() && abilities::is_known(title));
+    let fits = |own: &&Feature| has_word(&own.titles) && says(&body, &own.when) && !says(&small, &own.unless);
+    let worded =
+        |own: &Feature| if own.means == "{title}" { Some(title.to_owned()) } else { filled(&own.means, &small) };
+    let meant = FEATURES.feature.iter().filter(fits).filter_map(worded).find(|own| abilities::is_known(own));
     let sentence = || Some(first_sentence.to_owned()).filter(|own| bare(own) == bare(text) && abilities::is_known(own));
     if is_any(title, &FEATURES.of_undead) {
         draft.set("undead", true);
-    } else if let Some(wording) = meant.or(plain_title).or_else(sentence).filter(|_| is_its_own) {
-        let reading =
-            if wording == title { "by its title alone".to_owned() } else { format!("as \"{}\"", bare(&wording)) };
-        draft.note(format!("the paragraph \"{title}\" is read {reading}"));
+    } else if let Some(wording) = meant.or_else(sentence).filter(|_| is_its_own) {
+        draft.note(format!("the paragraph \"{title}\" is read as \"{}\"", bare(&wording)));
         abilities::list(&wording, false, draft);
     } else if (has_word(&FEATURES.of_no_bearing) || Label::of_column(title) == Some(Label::NoBearing))
         && !has_word(&FEATURES.of_some_bearing)

@@ -3,7 +3,7 @@
 use super::draft::Draft;
 use super::{abilities, class, figure};
 use crate::import::text::{after_word, bare, number, split_outside, squeeze, word_starts};
-use crate::import::words::{WORDS, is_nil};
+use crate::import::words::{WORDS, is_nil, stems};
 use crate::tables::{Armour, Missile, Weapon, split_plus};
 
 /// No name of a weapon has more words, even with a few adjectives.
@@ -119,10 +119,20 @@ pub fn read_remarks(text: &str, draft: &mut Draft) {
     for unused in read(text, draft) {
         if abilities::is_known(&unused) {
             abilities::list(&unused, false, draft);
+        } else if is_device(&unused) {
+            draft.not_simulated(&unused);
+            draft.note("a magic item counts only as `use`, `drink`, `save_bonus` or one of its `traits`".to_owned());
         } else {
             draft.not_read(&unused);
         }
     }
+}
+
+/// Whether the item is a wand, a ring or the like: `2 potions of healing`.
+fn is_device(item: &str) -> bool {
+    let words = stems(item);
+    let is_at = |at: usize| WORDS.devices.iter().any(|own| words[at..].starts_with(&stems(own)));
+    (0..words.len().min(3)).any(is_at)
 }
 
 /// Takes a class, weapons and armour from a list, and returns the items left over.

@@ -2,7 +2,9 @@
 
 use super::draft::Draft;
 use super::{class, gear, roll};
-use crate::import::text::{after_word, bare, bracketed, is_title, number, number_after, squeeze, word_starts};
+use crate::import::text::{
+    after_word, bare, bracketed, is_title, number, number_after, small_words, squeeze, word_starts,
+};
 
 const NUMBERS: [&str; 12] =
     ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
@@ -50,7 +52,7 @@ fn title_start(line: &str) -> usize {
     let starts: Vec<_> = word_starts(line).collect();
     // `led by a chieftain`
     let follows_article = |&at: &usize| {
-        line.starts_with(char::is_lowercase)
+        (line.starts_with(char::is_lowercase) || small_words(&line[..at]) > 2)
             && [" a ", " an ", " the ", " their "].iter().any(|word| line[..at].ends_with(word))
     };
     let last = || starts.iter().copied().rev().take(LONGEST_TITLE);

@@ -20,7 +20,8 @@ mod totals;
 pub use class::{gives_class, mentions_class};
 pub use figure::ascending_at;
 pub use gear::{is_gear, mentions_gear};
-pub use roll::has_dice;
+pub use roll::{has_dice, starts as starts_with_dice};
+pub use spells::is_spell;
 
 use self::attack::Attack;
 use self::draft::Draft;
@@ -33,6 +34,11 @@ use crate::names;
 
 /// Text that gives none of these fields is something other than a stat block.
 const TELLING: [&str; 8] = ["ac", "hd", "hp", "thac0", "class", "monster", "damage", "weapon"];
+
+/// Whether the text is the name of one spell, ability or alignment.
+pub fn is_a_term(text: &str) -> bool {
+    is_spell(text) || abilities::is_known(text) || figure::alignment(text, &mut Draft::default())
+}
 
 /// Reads a record, from a file whose armour classes may be ascending.
 pub fn combatant(record: &Record, is_ascending: bool) -> Result<Imported, Vec<ImportError>> {

@@ -1,5 +1,6 @@
 //! A list of attacks cut into blows, and into the choices that `or` offers.
 
+use super::abilities;
 use super::blow::Blow;
 use super::roll::{self, has_dice};
 use crate::import::text::{after_word, bare, bracketed, depths, number, split_outside, starts_with_digit};
@@ -9,8 +10,16 @@ use crate::import::words::{WORDS, is_nil};
 pub fn choices(text: &str, is_damage: bool) -> Vec<Vec<Blow>> {
     let mut choices: Vec<Vec<Blow>> = Vec::new();
     for choice in split_outside(bare_group(text), &[" or "]) {
-        let parts = parts(bare_group(choice)).into_iter().filter(|part| !is_nil(part));
+        // In `1-3/1-3/1-6, rending 1-6` or `1-3, poison`, what follows the comma is a rider.
+        let mut items = split_outside(bare_group(choice), &[","]);
+        let is_rider = |item: &mut &str| is_damage && item.contains(char::is_alphabetic) && abilities::is_known(item);
+        let riders: Vec<&str> = items.extract_if(1.., is_rider).collect();
+        let parts = parts(&items.join(",")).into_iter().filter(|part| !is_nil(part));
         let mut blows: Vec<Blow> = parts.flat_map(|part| blows(&part, is_damage)).collect();
+        blows.extend((blows.is_empty() && !riders.is_empty()).then(Blow::default));
+        if let Some(blow) = choices.iter_mut().flatten().chain(&mut blows).next() {
+            blow.riders.extend(riders.iter().map(|rider| bare(rider).to_owned()));
+        }
         match (choices.first_mut(), &mut blows[..]) {
             // `axe or sword (1d8)`
             (Some(first), [other])

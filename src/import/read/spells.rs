@@ -52,7 +52,7 @@ fn counted(text: &str) -> (&str, i32) {
     trailing.or_else(leading).unwrap_or((text, 1))
 }
 
-fn is_spell(name: &str) -> bool {
+pub fn is_spell(name: &str) -> bool {
     !name.is_empty() && !Spell::versions(name).is_empty()
 }
 
