@@ -15,6 +15,7 @@ pub struct Words {
     pub links: Vec<String>,
     pub of_sentences: Vec<String>,
     pub of_programs: Vec<String>,
+    pub statements: Vec<String>,
     pub body: Vec<String>,
     same: BTreeMap<String, String>,
     pub padding: Vec<String>,

@@ -38,7 +38,11 @@ pub fn scenario(name: &str, bytes: &[u8], options: &Options) -> Result<Written> 
     sides::rank(&mut members);
     if options.skip_unreadable && check(members.iter().map(|member| table(member, &Place::Nowhere))).is_err() {
         let cause = |member: &Member| check([table(member, &Place::Nowhere)].into_iter()).err()?.into_faults().pop();
-        members.retain(|member| cause(member).map(|fault| notes.push(left_out(member.line, &fault.cause))).is_none());
+        // With none left, the faults are the answer.
+        if members.iter().any(|member| cause(member).is_none()) {
+            members
+                .retain(|member| cause(member).map(|fault| notes.push(left_out(member.line, &fault.cause))).is_none());
+        }
     }
     // Finding a line takes a while, so only a scenario that is at fault is checked again with its places.
     if check(members.iter().map(|member| table(member, &Place::Nowhere))).is_err() {

@@ -59,6 +59,16 @@ fn rosters_are_read_as_spreadsheets_save_them() {
 }
 
 #[test]
+fn older_and_open_workbooks_are_read() {
+    for name in ["workbook.xls", "workbook.ods"] {
+        let (combatants, notes) = roster(name);
+        let expected = ["Éowyn | 1 | 3 | 4 | 28 | 1d8", "Gnolls | 4 | -1 | 2+1 | 9 | 2d4"];
+        assert_eq!(lines(&combatants, "name count ac hd hp damage"), expected, "{name}");
+        assert_mentions(&notes, &["sheets not read: Loot"]);
+    }
+}
+
+#[test]
 fn a_sheets_totals_are_not_added_twice() {
     // An elf's +1 with a long sword is the whole of her bonus to hit.
     let expected = "elf | fighter/magic-user | 4/4 | 15 | 19 | - | 2 | [sleep, magic missile, magic missile]";
@@ -161,24 +171,32 @@ fn what_changes_a_fight_stands_apart() {
 
 #[test]
 fn what_is_no_stat_block_is_refused() {
-    let others = [
-        "",
-        "In this game a fighter with AC 2 and 30 hp will usually beat an ogre with 4+1 HD, as we saw last week.",
-        "Give each its hit dice, movement, armour class, damage, and morale\nas you see fit, 2, 3\n",
-        "name,age,size\nBob,3,large\n",
-        "Weapon,Damage,Speed\nlong sword,1d8,5\n",
-        "Name,AC,Cost,Weight\nChain,5,75,30\n",
-        "Class,Level,Name,Range,Duration\ncleric,1,Bless,6,6 rounds\n",
-        "Against missiles: AC 2\nAgainst other attacks: AC 4\n",
-        "Fire dart\nClass: magic-user\nLevel: 3\nDamage: 1d6\n",
-        "Level 3\nRoom C3, kitchen\nRoom F2, cellar\n",
-        r#"{"name": "tool", "version": "1.0", "size": 3}"#,
-    ];
-    for other in others {
-        assert_mentions(&refused(other), &["no stat block or roster"]);
+    let kinds: Table = include_str!("../data/not-stat-blocks.toml").parse().unwrap();
+    for (kind, texts) in &kinds {
+        for text in texts.as_array().unwrap().iter().filter_map(Value::as_str) {
+            assert_mentions(&refused(text), &["no stat block or roster"]);
+        }
     }
     assert_mentions(&refused("[[combatant]]\nac = 5\nhd = 2\n"), &["a scenario already"]);
     assert_mentions(&refused(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"), &["is not text"]);
+}
+
+#[test]
+fn a_long_text_needs_more_than_two_stray_figures() {
+    let prose = "The road winds on through the hills, and nothing stirs in the heather.\n\n".repeat(30);
+    let (weak, strong) = ("Spike trap: HD 3; D 2d6\n\nWARDS (CLERIC LEVEL 3)\n\n", "4 Reavers (AC 6; hp 5)\n\n");
+    assert_eq!(lines(&text("Spike trap: HD 3; D 2d6"), "hd"), ["3"]);
+    assert_mentions(&refused(format!("{prose}{weak}")), &["no stat block or roster"]);
+    let (combatants, notes) = import("a.txt", format!("{weak}{strong}{prose}A wight is an undead thing."), "");
+    assert_eq!(lines(&combatants, "name undead"), ["Reavers | -"]);
+    assert_mentions(&notes, &["not made a combatant: line 1; line 3"]);
+}
+
+#[test]
+fn skipping_every_entry_gives_their_faults() {
+    let desk = Desk::new();
+    desk.write("a.csv", "name,monster\nA,gnol\n");
+    assert_mentions(&desk.refused("import a.csv --skip-unreadable"), &["line 2", "gnoll"]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use yaml_rust2::parser::{Event, Parser};
 
+use super::evidence::{is_enough, is_of_its_kind};
 use super::{Entry, Found, Record};
 use crate::import::ImportError;
 use crate::import::label::Label;
@@ -167,7 +168,9 @@ fn gather(node: &Node, key: &str, group: Option<&str>, unknown: &mut Vec<String>
             let mut others = Vec::new();
             let has_own_labels = pairs.iter().any(|(key, ..)| Label::of_key(key).is_some());
             fill(&mut record, pairs, &mut others);
-            if has_own_labels && super::evidence::is_enough(record.entries.iter().filter_map(|entry| entry.label)) {
+            // Much that is no character has a `class`.
+            let telling = record.entries.iter().filter(|own| own.label != Some(Label::Class) || is_of_its_kind(own));
+            if has_own_labels && is_enough(telling.filter_map(|entry| entry.label)) {
                 record.title = if record.get(Label::Name).is_none() { plain(key) } else { String::new() };
                 records.push(record);
                 others.into_iter().for_each(|key| gather(&Node::Text(String::new()), key, None, unknown, records));

@@ -10,6 +10,12 @@ use crate::import::words::WORDS;
 /// More numbers than this in one value are a row of a matrix, and not a figure for each column.
 const MOST_COLUMNS: usize = 8;
 
+/// More words than this between two figures part them.
+const LONGEST_GAP: usize = 20;
+
+/// In bytes. A few paragraphs may go with even the shortest stat block.
+const PARAGRAPH: usize = 300;
+
 /// How many of the figures that tell of a combatant are among the labels. Gear tells only beside a class.
 fn weight(labels: &[Label]) -> usize {
     use Label::{Ac, AscendingAc, Attacks, Class, Damage, FullHp, Gear, Hd, Hp};
@@ -24,34 +30,81 @@ pub fn is_enough(labels: impl Iterator<Item = Label>) -> bool {
     weight(&labels) > 1 || labels.iter().any(|label| matches!(label, Label::Statblock | Label::Field("monster")))
 }
 
-/// Whether the passages state enough figures. A sentence may tell of two in passing, so one that leads up to them needs more.
-pub fn is_block(passages: &[Passage]) -> bool {
-    let mut labels: Vec<Label> = passages.iter().flat_map(stated).collect();
+/// How far some passages can be trusted to be a stat block.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Evidence {
+    None,
+    /// Two figures, which any long text about the game puts side by side somewhere.
+    Weak,
+    Strong,
+}
+
+/// Weighs the figures that the passages state close together.
+pub fn of(passages: &[Passage]) -> Evidence {
     let first = &passages[0];
-    if states_class(first, !labels.is_empty()) {
-        labels.push(Label::Class);
-        labels.extend(mentions_gear(&first.text).then_some(Label::Gear));
-    }
-    let is_sure = labels.contains(&Label::Class) || labels.contains(&Label::Ac) && labels.contains(&Label::Hd);
+    let is_stacked = passages.iter().filter(|passage| passage.is_stacked).count() > 2;
+    let entries: Vec<(&Entry, Option<Label>)> = passages.iter().flat_map(stated).collect();
+    let has_class = states_class(first, entries.iter().any(|(_, label)| label.is_some()));
+    let mut gap = 0;
+    let ends_stretch = |(entry, label): &(&Entry, Option<Label>)| {
+        gap = entry.value.split_whitespace().count() + if label.is_some_and(Label::is_mark) { 0 } else { gap };
+        !is_stacked && gap > LONGEST_GAP
+    };
+    let weigh = |stretch: &[(&Entry, Option<Label>)]| {
+        let mut labels: Vec<Label> = stretch.iter().filter_map(|(_, label)| *label).collect();
+        labels.extend(has_class.then_some(Label::Class));
+        labels.extend((has_class && mentions_gear(&first.text)).then_some(Label::Gear));
+        let has = |label| labels.contains(&label);
+        // A sentence may tell of two figures in passing.
+        let is_in_passing = small_words(&first.head) > 2 && !has(Label::Class) && !(has(Label::Ac) && has(Label::Hd));
+        match weight(&labels) {
+            3.. => Evidence::Strong,
+            2 if is_in_passing => Evidence::None,
+            2 if is_stacked || has(Label::Ac) && (has(Label::Hd) || has(Label::Hp)) => Evidence::Strong,
+            2 => Evidence::Weak,
+            _ => Evidence::None,
+        }
+    };
     let has_a_number = passages.iter().any(|passage| passage.text.contains(char::is_numeric));
-    has_a_number && weight(&labels) > if small_words(&first.head) > 2 && !is_sure { 2 } else { 1 }
+    let stretches = entries.split_inclusive(ends_stretch).chain([&[][..]]);
+    stretches.map(weigh).max().filter(|_| has_a_number).unwrap_or(Evidence::None)
 }
 
-/// The labels whose values are of their kind, and are no part of a sentence or a program.
-fn stated(passage: &Passage) -> impl Iterator<Item = Label> {
-    let befores = [&passage.head].into_iter().chain(passage.entries.iter().map(|entry| &entry.value));
-    let is_led_into = |before: &str| before.split_whitespace().next_back().is_some_and(is_sentence);
-    let entries = passage.entries.iter().zip(befores).filter(move |(_, before)| !is_led_into(before));
-    entries.filter(|(entry, _)| !is_code(passage) && is_of_its_kind(entry)).filter_map(|(entry, _)| entry.label)
+/// Whether the passages that look like stat blocks are so small a part of all that they could do so by chance.
+pub fn is_mostly_prose<'a>(all: &[Passage], likely: impl Iterator<Item = &'a Passage>) -> bool {
+    let in_blocks: usize = likely.map(|passage| passage.text.len().min(PARAGRAPH)).sum();
+    all.iter().map(|passage| passage.text.len()).sum::<usize>() > 4 * in_blocks + 3 * PARAGRAPH
 }
 
-fn is_of_its_kind(entry: &Entry) -> bool {
+/// Whether more than a quarter of the lines are a program's.
+pub fn is_program(text: &str) -> bool {
+    let lines = || text.lines().map(str::trim).filter(|line| !line.is_empty());
+    lines().filter(|line| is_code(line)).count() * 4 > lines().count()
+}
+
+/// Each entry, with its label if its value is of its kind and is no part of a sentence or a program.
+fn stated(passage: &Passage) -> impl Iterator<Item = (&Entry, Option<Label>)> {
+    let needs_more = |word: &str| is_sentence(word) || WORDS.links.iter().any(|link| link == word);
+    let leads_on = move |before: &str| before.split_whitespace().next_back().is_some_and(needs_more);
+    let runs_on = passage.head.trim_end().ends_with(char::is_lowercase) && small_words(&passage.head) > 3;
+    let led_into = passage.entries.iter().map(move |entry| leads_on(&entry.value));
+    let led_into = [runs_on || leads_on(&passage.head)].into_iter().chain(led_into);
+    let is_plain = !is_in_code(passage);
+    passage.entries.iter().zip(led_into).map(move |(entry, is_led_into)| {
+        (entry, entry.label.filter(|_| is_plain && !is_led_into && is_of_its_kind(entry)))
+    })
+}
+
+pub fn is_of_its_kind(entry: &Entry) -> bool {
     let (value, depths) = (&entry.value, depths(&entry.value));
     let outside: String = value.char_indices().filter(|&(at, _)| depths[at] == 0).map(|(_, c)| c).collect();
     let (own, next) = outside.split_once([',', ';']).unwrap_or((&outside, ""));
     let is_figure = || {
-        let has_one = own.split_whitespace().take(2).any(|word| word.contains(char::is_numeric));
-        has_one && small_words(own) <= 3 && numbers(own) <= MOST_COLUMNS
+        // `AC +1` is a bonus.
+        let first = own.split_whitespace().next().filter(|word| !word.starts_with('+'));
+        first.is_some_and(|word| word.contains(char::is_numeric))
+            && small_words(own) <= 3
+            && numbers(own) <= MOST_COLUMNS
     };
     // An index lists pages.
     let is_list = signed(own).is_some_and(|(_, rest)| rest.is_empty()) && next.split(',').take(1).any(is_number);
@@ -59,6 +112,7 @@ fn is_of_its_kind(entry: &Entry) -> bool {
         Some(Label::Class) => mentions_class(value) || gives_class(value) || value.split('/').all(|own| own.len() < 4),
         Some(Label::Gear) => mentions_gear(value),
         Some(Label::Hp | Label::FullHp) => is_figure(),
+        Some(Label::Hd) if is_hit_die(value) => false,
         Some(Label::Attacks | Label::Damage) => !is_list && (is_figure() || has_dice(value) || mentions_gear(value)),
         _ => !is_list && is_figure(),
     };
@@ -73,7 +127,7 @@ fn states_class(passage: &Passage, has_figures: bool) -> bool {
         gives_class(pair[0]) && !is_sentence(pair[0]) && !is_number(pair[1]) && numbers(pair[0]) <= MOST_COLUMNS / 2
     };
     // A table of chances starts each row with a range.
-    let is_plain = !is_code(passage) && !starts_with_dice(&passage.text) && small_words(&passage.head) <= 12;
+    let is_plain = !is_in_code(passage) && !starts_with_dice(&passage.text) && small_words(&passage.head) <= 12;
     is_plain && (clauses.windows(2).any(gives_it) || has_figures && mentions_class(head) && !is_sentence(head))
 }
 
@@ -81,8 +135,18 @@ fn is_sentence(text: &str) -> bool {
     text.split_whitespace().any(|word| WORDS.of_sentences.iter().any(|own| own == word))
 }
 
-fn is_code(passage: &Passage) -> bool {
-    WORDS.of_programs.iter().any(|sign| passage.text.contains(sign)) || passage.head.contains('=')
+fn is_code(text: &str) -> bool {
+    WORDS.of_programs.iter().any(|sign| text.contains(sign))
+        || WORDS.statements.iter().any(|start| text.starts_with(start))
+}
+
+fn is_in_code(passage: &Passage) -> bool {
+    is_code(&passage.text) || passage.head.contains('=')
+}
+
+/// `d10` is what a class rolls at each level, where a creature has a number of dice.
+fn is_hit_die(value: &str) -> bool {
+    value.strip_prefix('d').is_some_and(is_number)
 }
 
 fn is_number(text: &str) -> bool {
@@ -97,8 +161,10 @@ fn numbers(text: &str) -> usize {
 pub fn is_roster(labels: &[Label], width: usize) -> bool {
     let has = |wanted: &[Label]| labels.iter().any(|label| wanted.contains(label));
     let is_named = has(&[Label::Name, Label::Field("side"), Label::Class, Label::Statblock, Label::Field("monster")]);
+    // HP may be horsepower, and Hits a batsman's.
+    let is_doubtful = has(&[Label::Hp]) && (labels.len() < width || has(&[Label::NoBearing]));
     let is_mostly_known = labels.len() * 4 > width * 3;
-    let fights = weight(labels) > 0
+    let fights = weight(labels) > usize::from(is_doubtful)
         || has(&[Label::Gear, Label::Thac0])
         || has(&[Label::Damage]) && has(&[Label::Attacks, Label::Field("side")]);
     let is_one = match (is_enough(labels.iter().copied()), is_named) {
@@ -110,12 +176,18 @@ pub fn is_roster(labels: &[Label], width: usize) -> bool {
     labels.len() > 1 && is_one
 }
 
-/// Whether the records are a list of weapons, armour or spells: most bear such a name, and none has hit points.
+/// Whether the records are a list of weapons, armour, spells or classes: most are such, and none has hit points.
 pub fn is_catalogue(records: &[Record]) -> bool {
-    let lives =
-        |record: &Record| [Label::Hd, Label::Hp, Label::Field("monster")].iter().any(|own| record.get(*own).is_some());
-    let is_a_thing =
-        |record: &&Record| record.get(Label::Name).is_some_and(|name| is_gear(&name.value) || is_spell(&name.value));
+    let is_a_class = |record: &Record| {
+        record.get(Label::Level).is_none() && record.get(Label::Hd).is_some_and(|own| is_hit_die(&own.value))
+    };
+    let lives = |record: &Record| {
+        let has = |label| record.get(label).is_some();
+        has(Label::Hp) || has(Label::Field("monster")) || has(Label::Hd) && (has(Label::Ac) || !is_a_class(record))
+    };
+    let is_a_thing = |record: &&Record| {
+        is_a_class(record) || record.get(Label::Name).is_some_and(|name| is_gear(&name.value) || is_spell(&name.value))
+    };
     let sample = &records[..records.len().min(20)];
     !records.iter().any(lives) && sample.iter().filter(is_a_thing).count() * 2 > sample.len()
 }

@@ -97,7 +97,9 @@ pub fn records(text: &str, is_lone: bool) -> Found {
             data::read(fenced, *line, &mut found);
         }
         table::take_rosters(&mut document.lines, &mut found);
-        blocks::read(&passages::read(&document.lines), is_lone, &mut found);
+        if is_lone || !found.records.is_empty() || !evidence::is_program(&text) {
+            blocks::read(&passages::read(&document.lines), is_lone, &mut found);
+        }
         found.records.sort_by_key(|record| record.line);
     }
     if !is_lone && evidence::is_catalogue(&found.records) {

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::Found;
+use super::evidence::{self, Evidence};
 use super::passages::Passage;
-use super::{Found, evidence};
 use crate::import::label::Label;
 use crate::import::read::gives_class;
 use crate::import::text::{is_name, is_title, small_words};
@@ -35,7 +36,7 @@ impl Run<'_> {
     }
 
     fn is_block(&self) -> bool {
-        evidence::is_block(self.passages())
+        evidence::of(self.passages()) > Evidence::None
     }
 
     /// Whether it is as sure a block as one must be in a bestiary, whose prose is full of leaders and variants.
@@ -146,26 +147,31 @@ fn has_own_start(run: &Run, before: &Run) -> bool {
 
 /// The runs that are stat blocks. Text that `is_lone` is known to hold one, so any figure will do.
 pub fn blocks<'a>(all: &'a [Passage], is_lone: bool, found: &mut Found) -> Vec<Run<'a>> {
-    let runs: Vec<(bool, Run)> = runs(all).into_iter().map(|run| (run.is_block(), run)).collect();
-    let has_blocks = runs.iter().any(|(is_block, _)| *is_block);
-    let is_bestiary = runs.iter().any(|(is_block, run)| *is_block && run.is_stacked());
+    let runs: Vec<(Evidence, Run)> = runs(all).into_iter().map(|run| (evidence::of(run.passages()), run)).collect();
+    let likely = || runs.iter().filter(|(evidence, _)| *evidence > Evidence::None).map(|(_, run)| run);
+    let (has_blocks, is_bestiary) = (likely().next().is_some(), likely().any(Run::is_stacked));
+    let is_prose = !is_lone && evidence::is_mostly_prose(all, likely().flat_map(Run::passages));
     let (mut blocks, mut in_prose) = (Vec::new(), Vec::new());
-    for (is_block, run) in runs {
+    for (evidence, run) in runs {
         let first = run.first();
         // `Aldo, F3` is a character only in the company of others.
         let is_bare_class = || is_title(&first.text) && first.is_named() && gives_class(&first.text);
         let has_a_figure =
             || run.labels().any(|label| label.is_mark() || matches!(label, Label::Class | Label::Damage | Label::Gear));
-        let is_kept = match is_block {
-            true => !is_bestiary || run.stands_out(),
-            false if has_blocks => !is_bestiary && !is_lone && is_bare_class(),
-            false => {
+        let is_kept = match evidence {
+            Evidence::None | Evidence::Weak if is_prose => false,
+            Evidence::Weak | Evidence::Strong => !is_bestiary || run.stands_out(),
+            Evidence::None if has_blocks => !is_bestiary && !is_lone && is_bare_class(),
+            Evidence::None => {
                 is_lone && blocks.is_empty() && (has_a_figure() || is_bare_class()) && small_words(&first.head) < 7
             }
         };
         if is_kept {
             blocks.push(run);
-        } else if is_block || evidence::is_enough(run.labels()) || run.labels().filter(|own| own.is_mark()).count() > 1
+        } else if evidence > Evidence::None
+            || !is_bestiary && is_bare_class()
+            || evidence::is_enough(run.labels())
+            || run.labels().filter(|own| own.is_mark()).count() > 1
         {
             in_prose.push(format!("line {}", first.line));
         }

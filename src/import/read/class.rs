@@ -194,7 +194,9 @@ fn calling<'a>(text: &'a str, initials: bool, found: &mut Callings<'a>) -> Optio
     found.classes.push(class);
     let plain = || {
         let rest = after_word(rest, &[":", "-", "."]).unwrap_or(rest);
-        numbers(rest).filter(|(_, after)| !after.starts_with(char::is_alphabetic) && !roll::starts(rest))
+        numbers(rest).filter(|(_, after)| {
+            !after.starts_with(|c: char| c.is_alphabetic() || "+%".contains(c)) && !roll::starts(rest)
+        })
     };
     let (levels, rest) =
         spelled_levels(after_word(rest, &[",", "("]).unwrap_or(rest)).or_else(plain).unwrap_or((Vec::new(), rest));

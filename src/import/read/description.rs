@@ -16,6 +16,9 @@ use crate::import::words::{WORDS, is_nil, stems};
 /// In words.
 const LONGEST_TITLE: usize = 5;
 
+/// The bytes of prose that are surely about the creature. The last block of a book has all the rest under it.
+const OPENING: usize = 1500;
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Features {
@@ -60,7 +63,8 @@ pub fn read(record: &Record, draft: &mut Draft) {
         }
     }
     let words = format!(" {} ", crate::names::words(&untitled).join(" "));
-    if let Some(phrase) = WORDS.undead_phrases.iter().find(|phrase| words.contains(&format!(" {phrase} "))) {
+    let opening = &words[..words.floor_char_boundary(OPENING)];
+    if let Some(phrase) = WORDS.undead_phrases.iter().find(|phrase| opening.contains(&format!(" {phrase} "))) {
         draft.note(format!("it is taken to be undead, since its description says \"{phrase}\""));
         draft.set("undead", true);
     } else if words.contains(" undead ") && !draft.has("undead") {

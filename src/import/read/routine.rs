@@ -14,7 +14,8 @@ pub fn choices(text: &str, is_damage: bool) -> Vec<Vec<Blow>> {
         let mut items = split_outside(bare_group(choice), &[","]);
         let is_rider = |item: &mut &str| is_damage && item.contains(char::is_alphabetic) && abilities::is_known(item);
         let riders: Vec<&str> = items.extract_if(1.., is_rider).collect();
-        let parts = parts(&items.join(",")).into_iter().filter(|part| !is_nil(part));
+        // In `3 canes, each + blood drain` the comma starts no other attack.
+        let parts = parts(&items.join(",").replace(", each +", " +")).into_iter().filter(|part| !is_nil(part));
         let mut blows: Vec<Blow> = parts.flat_map(|part| blows(&part, is_damage)).collect();
         blows.extend((blows.is_empty() && !riders.is_empty()).then(Blow::default));
         if let Some(blow) = choices.iter_mut().flatten().chain(&mut blows).next() {
