@@ -172,7 +172,7 @@ fn what_changes_a_fight_stands_apart() {
 #[test]
 fn what_is_no_stat_block_is_refused() {
     let kinds: Table = include_str!("../data/not-stat-blocks.toml").parse().unwrap();
-    for (kind, texts) in &kinds {
+    for texts in kinds.values() {
         for text in texts.as_array().unwrap().iter().filter_map(Value::as_str) {
             assert_mentions(&refused(text), &["no stat block or roster"]);
         }

@@ -160,7 +160,8 @@ fn numbers(text: &str) -> usize {
 /// Whether these are a roster's columns, of `width` in all. With one figure or with no names, little else may be there.
 pub fn is_roster(labels: &[Label], width: usize) -> bool {
     let has = |wanted: &[Label]| labels.iter().any(|label| wanted.contains(label));
-    let is_named = has(&[Label::Name, Label::Field("side"), Label::Class, Label::Statblock, Label::Field("monster")]);
+    let is_named = has(&[Label::Name, Label::Field("side"), Label::Statblock, Label::Field("monster")])
+        || has(&[Label::Class]) && !(has(&[Label::Level]) && has(&[Label::Hd]));
     // HP may be horsepower, and Hits a batsman's.
     let is_doubtful = has(&[Label::Hp]) && (labels.len() < width || has(&[Label::NoBearing]));
     let is_mostly_known = labels.len() * 4 > width * 3;
@@ -174,6 +175,19 @@ pub fn is_roster(labels: &[Label], width: usize) -> bool {
         (false, _) => has(&[Label::Name, Label::Field("side")]) && fights && is_mostly_known,
     };
     labels.len() > 1 && is_one
+}
+
+/// Whether the records are the rows of a table that has a roster's headings, and only words under them.
+pub fn is_table_of_words(records: &[Record]) -> bool {
+    let tells = |entry: &Entry| match entry.label {
+        Some(Label::Gear | Label::Class | Label::Field("monster")) => true,
+        Some(Label::Statblock) => entry.value.contains(char::is_numeric) || mentions_gear(&entry.value),
+        label => {
+            label.is_some_and(|own| own.is_mark() || matches!(own, Label::FullHp | Label::Damage))
+                && is_of_its_kind(entry)
+        }
+    };
+    !records.is_empty() && records.iter().all(|record| record.is_row && !record.entries.iter().any(tells))
 }
 
 /// Whether the records are a list of weapons, armour, spells or classes: most are such, and none has hit points.

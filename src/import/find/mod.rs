@@ -102,7 +102,7 @@ pub fn records(text: &str, is_lone: bool) -> Found {
         }
         found.records.sort_by_key(|record| record.line);
     }
-    if !is_lone && evidence::is_catalogue(&found.records) {
+    if !is_lone && (evidence::is_catalogue(&found.records) || evidence::is_table_of_words(&found.records)) {
         return Found::default();
     }
     found

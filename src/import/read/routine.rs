@@ -6,20 +6,25 @@ use super::roll::{self, has_dice};
 use crate::import::text::{after_word, bare, bracketed, depths, number, split_outside, starts_with_digit};
 use crate::import::words::{WORDS, is_nil};
 
+/// What leads to a rider on every blow.
+const EACH: &str = "each +";
+
 /// The choices of a list, each of which is some blows.
 pub fn choices(text: &str, is_damage: bool) -> Vec<Vec<Blow>> {
     let mut choices: Vec<Vec<Blow>> = Vec::new();
     for choice in split_outside(bare_group(text), &[" or "]) {
-        // In `1-3/1-3/1-6, rending 1-6` or `1-3, poison`, what follows the comma is a rider.
+        // In `1-3/1-3/1-6, rending 1-6` or `2 claws, each + poison`, what follows the comma is a rider.
         let mut items = split_outside(bare_group(choice), &[","]);
-        let is_rider = |item: &mut &str| is_damage && item.contains(char::is_alphabetic) && abilities::is_known(item);
+        let is_rider = |item: &mut &str| {
+            after_word(item, &[EACH]).is_some()
+                || is_damage && item.contains(char::is_alphabetic) && abilities::is_known(item)
+        };
         let riders: Vec<&str> = items.extract_if(1.., is_rider).collect();
-        // In `3 canes, each + blood drain` the comma starts no other attack.
-        let parts = parts(&items.join(",").replace(", each +", " +")).into_iter().filter(|part| !is_nil(part));
+        let parts = parts(&items.join(",")).into_iter().filter(|part| !is_nil(part));
         let mut blows: Vec<Blow> = parts.flat_map(|part| blows(&part, is_damage)).collect();
         blows.extend((blows.is_empty() && !riders.is_empty()).then(Blow::default));
         if let Some(blow) = choices.iter_mut().flatten().chain(&mut blows).next() {
-            blow.riders.extend(riders.iter().map(|rider| bare(rider).to_owned()));
+            blow.riders.extend(riders.iter().map(|rider| bare(after_word(rider, &[EACH]).unwrap_or(rider)).to_owned()));
         }
         match (choices.first_mut(), &mut blows[..]) {
             // `axe or sword (1d8)`
