@@ -13,6 +13,7 @@ pub struct Words {
     nil: Vec<String>,
     pub elsewhere: Vec<String>,
     pub links: Vec<String>,
+    pub hedges: Vec<String>,
     pub of_sentences: Vec<String>,
     pub of_programs: Vec<String>,
     pub statements: Vec<String>,

@@ -186,6 +186,7 @@ fn a_long_text_needs_more_than_two_stray_figures() {
     let prose = "The road winds on through the hills, and nothing stirs in the heather.\n\n".repeat(30);
     let (weak, strong) = ("Spike trap: HD 3; D 2d6\n\nWARDS (CLERIC LEVEL 3)\n\n", "4 Reavers (AC 6; hp 5)\n\n");
     assert_eq!(lines(&text("Spike trap: HD 3; D 2d6"), "hd"), ["3"]);
+    assert_eq!(lines(&text("Drover\nAC: Usually 7\nHD: 1"), "hd"), ["1"]);
     assert_mentions(&refused(format!("{prose}{weak}")), &["no stat block or roster"]);
     let (combatants, notes) = import("a.txt", format!("{weak}{strong}{prose}A wight is an undead thing."), "");
     assert_eq!(lines(&combatants, "name undead"), ["Reavers | -"]);

@@ -4,7 +4,7 @@ use super::passages::Passage;
 use super::{Entry, Record};
 use crate::import::label::Label;
 use crate::import::read::{gives_class, has_dice, is_gear, is_spell, mentions_class, mentions_gear, starts_with_dice};
-use crate::import::text::{depths, signed, small_words};
+use crate::import::text::{depths, is_any, signed, small_words};
 use crate::import::words::WORDS;
 
 /// More numbers than this in one value are a row of a matrix, and not a figure for each column.
@@ -101,7 +101,8 @@ pub fn is_of_its_kind(entry: &Entry) -> bool {
     let (own, next) = outside.split_once([',', ';']).unwrap_or((&outside, ""));
     let is_figure = || {
         // `AC +1` is a bonus.
-        let first = own.split_whitespace().next().filter(|word| !word.starts_with('+'));
+        let first =
+            own.split_whitespace().find(|word| !is_any(word, &WORDS.hedges)).filter(|word| !word.starts_with('+'));
         first.is_some_and(|word| word.contains(char::is_numeric))
             && small_words(own) <= 3
             && numbers(own) <= MOST_COLUMNS
