@@ -3,6 +3,7 @@
 mod blocks;
 mod columns;
 mod data;
+mod evidence;
 mod markup;
 mod passages;
 mod runs;
@@ -96,8 +97,13 @@ pub fn records(text: &str, is_lone: bool) -> Found {
             data::read(fenced, *line, &mut found);
         }
         table::take_rosters(&mut document.lines, &mut found);
-        blocks::read(&passages::read(&document.lines), is_lone, &mut found);
+        if is_lone || !found.records.is_empty() || !evidence::is_program(&text) {
+            blocks::read(&passages::read(&document.lines), is_lone, &mut found);
+        }
         found.records.sort_by_key(|record| record.line);
+    }
+    if !is_lone && (evidence::is_catalogue(&found.records) || evidence::is_table_of_words(&found.records)) {
+        return Found::default();
     }
     found
 }
