@@ -1,6 +1,7 @@
 //! What the library can do with no default features. With them, the same must hold.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -89,13 +90,38 @@ fn only_the_native_default_reads_the_disk() {
 fn shares_sent_as_text_join_to_give_the_figures_of_one_run() {
     let study = Study::new(Draft::load("party-vs-gnolls").unwrap()).unwrap().rules("dmg,segments").unwrap();
     let study = study.vary("distance", "10,60").unwrap().compare().unwrap().method(Method::Trials(90));
+    let (look, _) = study.wants(&[]).unwrap().remove(0);
     let sent = |trials| -> Share {
-        serde_json::from_str(&serde_json::to_string(&study.play(trials).unwrap()).unwrap()).unwrap()
+        serde_json::from_str(&serde_json::to_string(&study.play(&look, trials).unwrap()).unwrap()).unwrap()
     };
-    let joined = sent(0..1).join(sent(1..40)).unwrap().join(sent(40..90)).unwrap();
-    assert_eq!(study.conclude(&joined).unwrap().rows(), study.run().unwrap().rows());
+    let played = [sent(40..90), sent(0..1).join(sent(1..40)).unwrap()];
+    assert_eq!(study.conclude(&played).unwrap().rows(), study.run().unwrap().rows());
+    assert_eq!(study.wants(&played[1..]).unwrap(), [(look.clone(), 40..90)]);
     assert!(sent(0..1).join(sent(2..3)).is_err());
-    assert!(study.conclude(&sent(1..3)).is_err());
+    assert!(study.conclude(&played[..1]).is_err());
+}
+
+#[test]
+fn a_search_broken_off_at_any_trial_gives_the_figures_of_one_run_at_each_length() {
+    let fight = |name| Study::new(Draft::load(name).unwrap()).unwrap().rules("dmg,segments").unwrap();
+    let best = fight("front-rank").vary("Mage.hp", "3,9").unwrap().best("Mage");
+    let even = fight("cat-vs-mage").even("Cat", None).unwrap();
+    let stray = best.wants(&[]).unwrap().remove(0).0;
+    assert!(even.play(&stray, 0..1).is_err());
+    for study in [best, even] {
+        let mut played = Vec::new();
+        let lengths = study.clone().method(Method::Trials(8_001)).previews().unwrap();
+        assert_eq!(lengths, [500, 2_000, 8_001]);
+        for study in lengths.into_iter().map(|trials| study.clone().method(Method::Trials(trials))) {
+            while let wanted @ [_, ..] = &study.wants(&played).unwrap()[..] {
+                let begin = |(look, trials): &(_, Range<u64>)| {
+                    study.play(look, trials.start..trials.end.min(trials.start + 1_700))
+                };
+                played.extend(wanted.iter().map(|want| begin(want).unwrap()));
+            }
+            assert_eq!(study.conclude(&played).unwrap().rows(), study.run().unwrap().rows());
+        }
+    }
 }
 
 #[test]

@@ -159,7 +159,7 @@ impl Study {
         self.results(None, progress)
     }
 
-    pub(crate) fn results(&self, played: Option<&Share>, progress: &(dyn Fn(f64) + Sync)) -> Result<Results> {
+    pub(crate) fn results(&self, played: Option<&[Share]>, progress: &(dyn Fn(f64) + Sync)) -> Result<Results> {
         let focus = About::focus_of(self)?;
         let Outcome { findings, caveats, trials } = self.simulate(played, progress)?;
         let mut rows = Vec::with_capacity(findings.iter().map(|finding| finding.statistics.len()).sum());

@@ -33,11 +33,14 @@ pub fn choices(Arm { labels, encounter }: &Arm, who: &str) -> Result<(Vec<Arm>, 
 
 impl Study {
     /// The findings for each choice, the best first, each with its difference from the best.
-    pub(super) fn race(&self, arms: &[Arm], goal: &Goal, progress: &Progress) -> Result<Vec<Finding>> {
-        let play = |runners: &[usize], method| {
-            let arms: Vec<&Arm> = runners.iter().map(|&nth| &arms[nth]).collect();
-            self.settle(&arms, method, true, &progress.unseen())
-        };
+    /// `play` plays some of the choices, each paired with the first of them.
+    pub(super) fn race(
+        &self,
+        arms: &[Arm],
+        play: &dyn Fn(&[usize], Method) -> Result<Vec<Finding>>,
+        goal: &Goal,
+        progress: &Progress,
+    ) -> Result<Vec<Finding>> {
         let score = |finding: &Finding| finding.of(goal).map_or(0.0, |own| goal.sign * own.best().value);
         let is_beaten = |finding: &Finding| {
             let behind = finding.of(goal).and_then(|own| own.difference);

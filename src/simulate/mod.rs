@@ -4,6 +4,7 @@ mod best;
 mod caveats;
 mod cells;
 mod chance;
+mod even;
 mod exact;
 mod goal;
 mod progress;
@@ -26,7 +27,7 @@ pub use cells::Arm;
 pub use chance::Chance;
 pub use goal::{Goal, Question};
 pub use replay::{DiceGrid, Focus, Trial};
-pub use share::Share;
+pub use share::{Look, Share};
 pub use study::{Method, Study};
 pub use tally::Estimate;
 
@@ -90,13 +91,13 @@ pub struct Outcome {
 
 impl Study {
     /// Plays every cell, unless its trials are already `played`. `progress` is told how much is done.
-    pub(crate) fn simulate(&self, played: Option<&Share>, progress: &(dyn Fn(f64) + Sync)) -> Result<Outcome> {
+    pub(crate) fn simulate(&self, played: Option<&[Share]>, progress: &(dyn Fn(f64) + Sync)) -> Result<Outcome> {
         self.in_pool(|| {
             let mut caveats = self.vet()?;
             let (cells, meter) = (self.cells(), Meter::new(progress));
             let each = meter.whole().part(1.0 / cells as f64);
             let answer = |cell| match played {
-                Some(share) => self.findings_in(share, cell, &each),
+                Some(shares) => self.findings_in(shares, cell, &each),
                 None => self.answer(cell, &each),
             };
             let findings: Vec<Finding> = in_order(cells, answer)?.into_iter().flatten().collect();
@@ -116,20 +117,11 @@ impl Study {
     }
 
     fn answer(&self, cell: usize, progress: &Progress) -> Result<Vec<Finding>> {
-        let arms = self.arms(cell)?;
-        let each = progress.part(1.0 / arms.len() as f64);
-        let mut findings = Vec::new();
-        for (nth, arm) in arms.iter().enumerate() {
-            findings.extend(match (&self.question, self.goal(&arm.encounter)?) {
-                (Question::Best { who }, Some(goal)) => self.race(&best::choices(arm, who)?.0, &goal, &each)?,
-                (&Question::Even { chance }, Some(goal)) => {
-                    let against = |foes| Ok(self.arms_against(cell, Some(nth), Some(foes))?.remove(0));
-                    self.search(&against, (&goal, chance), &each)?
-                }
-                _ => return self.settle(&arms.iter().collect::<Vec<_>>(), self.method, self.compared, progress),
-            });
+        let settle = |arms: &[&Arm], method, progress: &Progress| self.settle(arms, method, self.pairs(), progress);
+        match self.question {
+            Question::Odds => settle(&self.arms(cell)?.iter().collect::<Vec<_>>(), self.method, progress),
+            _ => self.searches(cell, &|_, arms, method, progress| settle(arms, method, progress), progress),
         }
-        Ok(findings)
     }
 
     fn in_pool<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {

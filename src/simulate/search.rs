@@ -1,19 +1,17 @@
-//! `even`: finding by search how many foes make a fight even. A number that is clearly too few or
-//! too many is played only until that is clear.
+//! What `best` and `even` have in common: each looks at some arms for ever more trials, and decides
+//! from that what to look at next. Neither knows whether a look is played or recalled from shares.
 
-use std::collections::BTreeMap;
-
-use super::{Arm, Finding, Goal, Method, Progress, Study, trials_for};
-use crate::engine::Metric;
+use super::share::{Look, Scope};
+use super::{Arm, Finding, Method, Progress, Question, Study, best, trials_for};
 use crate::error::Result;
-use crate::limits;
 
 /// So many 95% margins are four standard errors: one look in 30,000 is misled.
 pub const CLEAR: f64 = 2.05;
 /// Fewer trials than this tell too little to go by.
 const FEWEST: u64 = 500;
-/// Foes times trials in a first look, so that a horde costs no more than a handful.
-const FIRST_LOOK: u64 = 250_000;
+
+/// Gives the findings of a look's arms.
+pub type Settle<'a> = dyn Fn(&Look, &[&Arm], Method, &Progress) -> Result<Vec<Finding>> + 'a;
 
 /// Ever longer runs, each four times the last and the first of at most `first`, up to the method itself.
 pub fn stages(method: Method, first: u64) -> Vec<Method> {
@@ -35,56 +33,42 @@ pub fn stages(method: Method, first: u64) -> Vec<Method> {
 }
 
 impl Study {
-    /// The findings for each number that was tried, in order. `arm` gives the fight against so many.
-    pub(super) fn search(
-        &self,
-        arm: &dyn Fn(usize) -> Result<Arm>,
-        (goal, chance): (&Goal, Option<f64>),
-        progress: &Progress,
-    ) -> Result<Vec<Finding>> {
-        let lead = |finding: &Finding| {
-            let foes_win = finding.find(Metric::Wins, &goal.foes, "").filter(|_| goal.is_a_contest(chance));
-            let [own, foes] = [finding.of(goal), foes_win].map(|row| row.map(|row| row.best()).unwrap_or_default());
-            (goal.lead(chance, own.value, foes.value), own.margin() + foes.margin())
-        };
-        let play = |count: usize, method, progress: &Progress| -> Result<Finding> {
-            Ok(self.settle(&[&arm(count)?], method, false, progress)?.remove(0))
-        };
-        let mut tried: BTreeMap<usize, (Finding, Method)> = BTreeMap::new();
-        let mut prevails = |count: usize| -> Result<bool> {
-            for method in stages(self.method, FIRST_LOOK / count as u64) {
-                let finding = play(count, method, &progress.unseen())?;
-                let (lead, margin) = lead(&finding);
-                tried.insert(count, (finding, method));
-                if lead.abs() > CLEAR * margin || method == self.method {
-                    return Ok(lead >= 0.0);
-                }
+    /// Whether arms that are played together each get their difference from the first.
+    pub(super) fn pairs(&self) -> bool {
+        self.compared || matches!(self.question, Question::Best { .. })
+    }
+
+    /// Searches each arm of a cell.
+    pub(super) fn searches(&self, cell: usize, settle: &Settle, progress: &Progress) -> Result<Vec<Finding>> {
+        let arms = self.encounters()? / self.cells();
+        let mut findings = Vec::new();
+        for arm in 0..arms {
+            findings.extend(self.search(cell, arm, settle, &progress.part(1.0 / arms as f64))?);
+        }
+        Ok(findings)
+    }
+
+    pub(super) fn search(&self, cell: usize, arm: usize, settle: &Settle, progress: &Progress) -> Result<Vec<Finding>> {
+        let against = |foes| -> Result<Arm> { Ok(self.arms_against(cell, Some(arm), foes)?.remove(0)) };
+        let own = against(None)?;
+        match (&self.question, self.goal(&own.encounter)?) {
+            (Question::Best { who }, Some(goal)) => {
+                let (choices, _) = best::choices(&own, who)?;
+                let play = |runners: &[usize], method| {
+                    let look = Look(Scope::Choices { cell, arm, runners: runners.to_vec() });
+                    let arms: Vec<&Arm> = runners.iter().map(|&nth| &choices[nth]).collect();
+                    settle(&look, &arms, method, &progress.unseen())
+                };
+                self.race(&choices, &play, &goal, progress)
             }
-            Ok(false)
-        };
-        // The most that are known to be too few, and the fewest known to be too many.
-        let (mut few, mut many) = (0, 1);
-        while few < limits::EVEN_FOES && prevails(many)? {
-            (few, many) = (many, (2 * many).min(limits::EVEN_FOES));
-        }
-        while many - few > 1 {
-            let middle = few.midpoint(many);
-            if prevails(middle)? { few = middle } else { many = middle }
-        }
-        let is_crossed = few > 0 && few < many;
-        // The nearer of the two is the answer, and its other neighbour shows how steep the slope is.
-        if is_crossed {
-            [few - 1, many + 1]
-                .into_iter()
-                .filter(|&count| count > 0)
-                .try_for_each(|count| prevails(count).map(drop))?;
-        }
-        for count in [few, many] {
-            match tried.get_mut(&count).filter(|(_, method)| *method != self.method && count < limits::EVEN_FOES) {
-                Some(own) => own.0 = play(count, self.method, &progress.part(0.5))?,
-                None => progress.advance(0.5),
+            (&Question::Even { chance }, Some(goal)) => {
+                let play = |count, method, progress: &Progress| {
+                    let look = Look(Scope::Foes { cell, arm, count });
+                    Ok(settle(&look, &[&against(Some(count))?], method, progress)?.remove(0))
+                };
+                self.bisect(&play, (&goal, chance), progress)
             }
+            _ => Ok(Vec::new()),
         }
-        Ok(tried.into_values().map(|(finding, _)| finding).collect())
     }
 }

@@ -47,3 +47,45 @@ test("a link's work is bounded", async ({ user, page }) => {
   await user.button("Matchup").click();
   await expect(user.sentences).toContainText("58.3%");
 });
+
+// Two spells are alike, so that the race is run to its last stage.
+const NEAR_THING = `rules = ["dmg", "segments"]
+rounds = "all"
+combatant = [
+  { name = "Mage", side = "Party", class = "magic-user", level = 3, weapon = "dagger", spells = ["dart", "twin"] },
+  { name = "Rats", side = "Lair", hp = 3, ac = 7, thac0 = 20, damage = "1d2", count = 3 },
+]
+spell = [
+  { name = "dart", casting_time = 1, damage = "1d6" },
+  { name = "twin", casting_time = 1, damage = "1d6" },
+]`;
+
+for (const ask of ["even", "best"] as const) {
+  for (const cores of [1, 4]) {
+    test(`${ask} is shared among ${cores} workers, and has the program's figures`, async ({ user }) => {
+      await user.hasCores(cores);
+      const mostAtOnce = await user.watchWorkers();
+      await user.open({ tab: "fight", trials: 40_001, fight: { ask, text: NEAR_THING } });
+      expect(await mostAtOnce()).toBe(cores);
+      await expect(user.answer).toContainText("40,001");
+      expect(await expectProgramAgrees(user)).toContain(`speedfactor ${ask} `);
+    });
+  }
+
+  test(`a long ${ask} answers early, stops and goes on @served`, async ({ user, page }) => {
+    await user.hasCores(2);
+    await user.follow({ tab: "fight", trials: 100_000_000, fight: { ask, text: NEAR_THING } });
+    await expect(user.sentences).toContainText(/\d%/);
+    await expect(page.getByRole("progressbar")).toHaveAttribute("value", /\d/);
+    await user.button("Stop").click();
+    await user.settled();
+    await expect(user.answer).toContainText(/Stopped at [\d,]+ of 100,000,000 trials/);
+    const footer = user.answer.getByText(/trials.*seed/);
+    const stopped = await footer.innerText();
+    await user.button("Keep going").click();
+    await expect(footer).not.toHaveText(stopped, { timeout: 60_000 });
+    await user.button("Stop").click();
+    // The answer is that of a shorter search, which the program can repeat.
+    await expectProgramAgrees(user);
+  });
+}

@@ -28,6 +28,25 @@ export class User {
     await this.page.addInitScript((value) => Object.defineProperty(navigator, "hardwareConcurrency", { value }), cores);
   }
 
+  /** From the next visit on, tells the most workers that have played trials at one time. */
+  async watchWorkers(): Promise<() => Promise<number>> {
+    await this.page.addInitScript(`{
+      const playing = new Set();
+      self.mostAtOnce = 0;
+      Worker = class extends Worker {
+        constructor(url) {
+          super(url);
+          this.addEventListener("message", () => playing.delete(this));
+        }
+        postMessage(request) {
+          if (request.call === "play") mostAtOnce = Math.max(mostAtOnce, playing.add(this).size);
+          super.postMessage(request);
+        }
+      };
+    }`);
+    return () => this.page.evaluate("mostAtOnce");
+  }
+
   async follow(state?: Linked) {
     await this.page.goto(this.address + (state ? toHash({ trials: 1000, ...state }) : ""));
   }

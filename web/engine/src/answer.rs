@@ -1,8 +1,10 @@
 //! Playing a share of the trials, and what the shares come to. A share travels as JSON text, since its
 //! sums are too large for a script's numbers.
 
-use serde::Serialize;
-use speedfactor::{Format, Layout, Method, Results, Share, Study};
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+use speedfactor::{Format, Layout, Results, Share, Study};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -44,19 +46,53 @@ pub struct Exports {
     command: Command,
 }
 
-/// Throws every fault that can be found without playing.
-#[wasm_bindgen]
-pub fn check(question: Ts<Question>) -> Result<()> {
-    let question = question.to_rust()?;
-    question.layout()?;
-    Ok(question.study()?.check()?)
+/// Trials that are to be played, from `from` up to `to`.
+#[derive(Serialize, Tsify)]
+pub struct Want {
+    /// Of which encounters, in a form that only the engine reads.
+    look: String,
+    from: u64,
+    to: u64,
 }
 
-/// Plays the trials from `from` up to `to`.
+/// What so many trials came to.
+#[derive(Deserialize, Tsify)]
+pub struct Played {
+    shares: Vec<String>,
+    trials: u32,
+}
+
+impl Played {
+    fn read(&self, question: &Question) -> Result<(Study, Vec<Share>)> {
+        let shares = self.shares.iter().map(|share| serde_json::from_str(share));
+        Ok((question.study_of(self.trials)?, shares.collect::<serde_json::Result<_>>()?))
+    }
+}
+
+/// Throws every fault that can be found without playing, and gives the lengths of run to answer at.
 #[wasm_bindgen]
-pub fn play(question: Ts<Question>, from: u32, to: u32) -> Result<String> {
+pub fn plan(question: Ts<Question>, trials: u32) -> Result<Vec<u32>> {
     let question = question.to_rust()?;
-    Ok(serde_json::to_string(&question.study()?.play(from.into()..to.into())?)?)
+    question.layout()?;
+    let study = question.study_of(trials)?;
+    study.check()?;
+    Ok(study.previews()?.into_iter().map(|length| length as u32).collect())
+}
+
+/// What is to be played next, if the shares do not yet answer for so many trials.
+#[wasm_bindgen]
+pub fn wants(question: Ts<Question>, played: Ts<Played>) -> Result<Vec<Ts<Want>>> {
+    let (study, shares) = played.to_rust()?.read(&question.to_rust()?)?;
+    let want = |(look, trials): (_, Range<u64>)| {
+        sent(Want { look: serde_json::to_string(&look)?, from: trials.start, to: trials.end })
+    };
+    study.wants(&shares)?.into_iter().map(want).collect()
+}
+
+#[wasm_bindgen]
+pub fn play(question: Ts<Question>, look: &str, from: u32, to: u32) -> Result<String> {
+    let share = question.to_rust()?.study()?.play(&serde_json::from_str(look)?, from.into()..to.into())?;
+    Ok(serde_json::to_string(&share)?)
 }
 
 /// Joins shares that follow one another.
@@ -70,21 +106,9 @@ pub fn join(shares: Vec<String>) -> Result<String> {
     Ok(serde_json::to_string(&joined)?)
 }
 
-/// A search cannot be played in shares. It gives its trials and its results, to stand where a share would.
-#[wasm_bindgen]
-pub fn search(question: Ts<Question>, trials: u32) -> Result<String> {
-    let study = Study::clone(&*question.to_rust()?.study()?);
-    Ok(serde_json::to_string(&(trials, study.method(Method::Trials(trials.into())).run()?))?)
-}
-
-fn conclude(question: &Question, share: &str, look: Look) -> Result<(Results, Layout, u64)> {
-    let layout = Layout { style: look.into(), ..question.layout()? };
-    if question.is_search() {
-        let (trials, results) = serde_json::from_str(share)?;
-        return Ok((results, layout, trials));
-    }
-    let share: Share = serde_json::from_str(share)?;
-    Ok((question.study()?.conclude(&share)?, layout, share.trials().end))
+fn conclude(question: &Question, played: &Played, look: Look) -> Result<(Results, Layout)> {
+    let (study, shares) = played.read(question)?;
+    Ok((study.conclude(&shares)?, Layout { style: look.into(), ..question.layout()? }))
 }
 
 /// The charts, and why any is missing. A chart that cannot be drawn must not cost the figures.
@@ -95,9 +119,8 @@ fn charts(results: &Results, layout: &Layout) -> (Vec<Chart>, Vec<String>) {
 }
 
 #[wasm_bindgen]
-pub fn answer(question: Ts<Question>, share: &str, look: Ts<Look>) -> Result<Ts<Answer>> {
-    let (question, look) = (question.to_rust()?, look.to_rust()?);
-    let (results, layout, _) = conclude(&question, share, look)?;
+pub fn answer(question: Ts<Question>, played: Ts<Played>, look: Ts<Look>) -> Result<Ts<Answer>> {
+    let (results, layout) = conclude(&question.to_rust()?, &played.to_rust()?, look.to_rust()?)?;
     let page = results.summary(&Layout { all: true, ..layout.clone() })?;
     let (charts, skipped) = charts(&results, &layout);
     let mut unsimulated: Vec<String> = results.unsimulated().map(|(name, _)| name.to_owned()).collect();
@@ -122,14 +145,14 @@ pub fn answer(question: Ts<Question>, share: &str, look: Ts<Look>) -> Result<Ts<
 }
 
 #[wasm_bindgen]
-pub fn exports(question: Ts<Question>, share: &str, look: Ts<Look>) -> Result<Ts<Exports>> {
-    let (question, look) = (question.to_rust()?, look.to_rust()?);
-    let (results, layout, trials) = conclude(&question, share, look)?;
+pub fn exports(question: Ts<Question>, played: Ts<Played>, look: Ts<Look>) -> Result<Ts<Exports>> {
+    let (question, played) = (question.to_rust()?, played.to_rust()?);
+    let (results, layout) = conclude(&question, &played, look.to_rust()?)?;
     sent(Exports {
         csv: results.render(Format::Csv, &layout)?,
         markdown: results.render(Format::Markdown, &layout)?,
         bbcode: results.render(Format::Bbcode, &layout)?,
         charts: charts(&results, &layout).0,
-        command: command(&question, trials),
+        command: command(&question, played.trials.into()),
     })
 }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use serde::Deserialize;
-use speedfactor::{Draft, Focus, Layout, Matchup, Study, limits};
+use speedfactor::{Draft, Focus, Layout, Matchup, Method, Study, limits};
 use tsify::Tsify;
 
 use crate::problem::{Refusal, Result};
@@ -121,7 +121,7 @@ impl Question {
         self.rules.len() > 1 && !self.is_search()
     }
 
-    pub fn is_search(&self) -> bool {
+    fn is_search(&self) -> bool {
         matches!(self.ask, Ask::Best { .. } | Ask::Even { .. })
     }
 
@@ -152,6 +152,10 @@ impl Question {
             Some((question, study)) if question == self => Ok(study.clone()),
             _ => Ok(last.insert((self.clone(), Rc::new(self.make_study()?))).1.clone()),
         })
+    }
+
+    pub fn study_of(&self, trials: u32) -> Result<Study> {
+        Ok(Study::clone(&*self.study()?).method(Method::Trials(trials.into())))
     }
 
     pub fn layout(&self) -> Result<Layout> {

@@ -57,7 +57,7 @@ function LeaveOut({ unsimulated, names, onChange }: { unsimulated: string[] } & 
 export function Answer({ run, isCompact, lead, leftOut, where, children }: Props) {
   const { ref, look } = useLook<HTMLElement>();
   const [isSharing, setSharing] = useState(false);
-  const called = useCall(players, "answer", run.played && look && [run.question, run.played.share, look]);
+  const called = useCall(players, "answer", run.played && look && [run.question, run.played, look]);
   const problems = [...run.problems, ...called.problems];
   const isSettled = run.status !== "running" && (called.isFresh || !run.played);
   const answer = problems.length > 0 || (isSettled && !run.played) ? undefined : called.value;

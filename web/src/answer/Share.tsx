@@ -1,13 +1,12 @@
 // Taking an answer away: as a link, as files, as text for a post, or as a command.
 
 import { useState } from "preact/hooks";
-import type { Chart, Question } from "#engine";
+import type { Chart, Played, Question } from "#engine";
 import { Dialog } from "../controls/Dialog.tsx";
 import { Switch, TextField } from "../controls/fields.tsx";
 import { Problems, useAttempt } from "../controls/Problems.tsx";
 import { useCall } from "../engine/hooks.ts";
 import { players } from "../engine/pool.ts";
-import type { Played } from "../engine/run.ts";
 import { download, png } from "../files.ts";
 import { toHash } from "../link.ts";
 import { current } from "../store.ts";
@@ -50,7 +49,7 @@ export function Share({ question, played, onClose }: { question: Question; playe
   const [home, setHome] = useState("");
   const [dark, setDark] = useState(false);
   const [copied, setCopied] = useState<{ what: string; text: string; isDone: boolean }>();
-  const { value: exports, problems } = useCall(players, "exports", [question, played.share, { dark, width: null }]);
+  const { value: exports, problems } = useCall(players, "exports", [question, played, { dark, width: null }]);
   const address = (embed: boolean) => (home.trim() || location.href).split("#")[0] + toHash({ ...current(), embed });
 
   async function copy(what: string, text: string) {

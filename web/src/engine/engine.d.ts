@@ -56,10 +56,30 @@ export interface Step {
 }
 
 /**
+ * Trials that are to be played, from `from` up to `to`.
+ */
+export interface Want {
+    /**
+     * Of which encounters, in a form that only the engine reads.
+     */
+    look: string;
+    from: number;
+    to: number;
+}
+
+/**
  * What every call throws.
  */
 export interface Refusal {
     problems: Problem[];
+}
+
+/**
+ * What so many trials came to.
+ */
+export interface Played {
+    shares: string[];
+    trials: number;
 }
 
 /**
@@ -264,18 +284,13 @@ export type Subject = ({ kind: "matchup" } & Picks) | { kind: "scenario"; text: 
  */
 export function add_roster(text: string, side: Side, bytes: Uint8Array | number[], reading: Reading): Imported;
 
-export function answer(question: Question, share: string, look: Look): Answer;
-
-/**
- * Throws every fault that can be found without playing.
- */
-export function check(question: Question): void;
+export function answer(question: Question, played: Played, look: Look): Answer;
 
 export function differences(text: string, base: string): Differences;
 
 export function edit(text: string, edit: Edit): string;
 
-export function exports(question: Question, share: string, look: Look): Exports;
+export function exports(question: Question, played: Played, look: Look): Exports;
 
 /**
  * The number of the first fight that a side wins.
@@ -294,14 +309,11 @@ export function join(shares: string[]): string;
 export function lists(): Lists;
 
 /**
- * Plays the trials from `from` up to `to`.
+ * Throws every fault that can be found without playing, and gives the lengths of run to answer at.
  */
-export function play(question: Question, from: number, to: number): string;
+export function plan(question: Question, trials: number): Uint32Array;
 
-/**
- * A search cannot be played in shares. It gives its trials and its results, to stand where a share would.
- */
-export function search(question: Question, trials: number): string;
+export function play(question: Question, look: string, from: number, to: number): string;
 
 /**
  * A cookbook rule as it is written, or a ruleset with every option written out.
@@ -310,25 +322,30 @@ export function start_from(name: string): Start;
 
 export function tell(question: Question, which: Which, at: number, look: Look): Step;
 
+/**
+ * What is to be played next, if the shares do not yet answer for so many trials.
+ */
+export function wants(question: Question, played: Played): Want[];
+
 export type InitInput = RequestInfo | URL | Response | BufferSource | WebAssembly.Module;
 
 export interface InitOutput {
     readonly memory: WebAssembly.Memory;
     readonly add_roster: (a: number, b: number, c: any, d: number, e: number, f: any) => [number, number, number];
-    readonly answer: (a: any, b: number, c: number, d: any) => [number, number, number];
-    readonly check: (a: any) => [number, number];
+    readonly answer: (a: any, b: any, c: any) => [number, number, number];
     readonly differences: (a: number, b: number, c: number, d: number) => [number, number, number];
     readonly edit: (a: number, b: number, c: any) => [number, number, number, number];
-    readonly exports: (a: any, b: number, c: number, d: any) => [number, number, number];
+    readonly exports: (a: any, b: any, c: any) => [number, number, number];
     readonly first_win: (a: any, b: number, c: number) => [number, number, number];
     readonly form: (a: number, b: number) => [number, number, number];
     readonly grid: (a: any) => [number, number, number];
     readonly join: (a: number, b: number) => [number, number, number, number];
     readonly lists: () => [number, number, number];
-    readonly play: (a: any, b: number, c: number) => [number, number, number, number];
-    readonly search: (a: any, b: number) => [number, number, number, number];
+    readonly plan: (a: any, b: number) => [number, number, number, number];
+    readonly play: (a: any, b: number, c: number, d: number, e: number) => [number, number, number, number];
     readonly start_from: (a: number, b: number) => [number, number, number];
     readonly tell: (a: any, b: any, c: number, d: any) => [number, number, number];
+    readonly wants: (a: any, b: any) => [number, number, number, number];
     readonly __wbindgen_malloc: (a: number, b: number) => number;
     readonly __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;
     readonly __wbindgen_free: (a: number, b: number, c: number) => void;

@@ -1,11 +1,10 @@
 // The engine's calls and runs, as a view uses them.
 
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Problem, Question } from "#engine";
+import type { Played, Problem, Question } from "#engine";
 import { type Call, type Calls, problemsOf } from "./calls.ts";
 import type { Pool } from "./pool.ts";
-import { type Played, run } from "./run.ts";
-import { search } from "./search.ts";
+import { run } from "./run.ts";
 
 /** No work goes on for longer than this unless the user asks again, so neither can a link's. */
 export const ALLOWANCE_MS = 30_000;
@@ -46,6 +45,8 @@ interface Progress {
   status: "running" | "done" | "stopped" | "paused" | "refused";
   done: number;
   played?: Played;
+  /** All that a stopped run had played, which for a search may be more than its answer rests on. */
+  shares: string[];
   problems: Problem[];
 }
 
@@ -56,13 +57,13 @@ export interface Run extends Progress {
   resume(): void;
 }
 
-const BEGUN: Progress = { status: "running", done: 0, problems: [] };
+const BEGUN: Progress = { status: "running", done: 0, shares: [], problems: [] };
 
 /** Plays a question whenever it changes. */
 export function useRun(question: Question, trials: number): Run {
   const key = JSON.stringify([question, trials]);
   const [last, setLast] = useState({ key, ...BEGUN });
-  const [resumed, setResumed] = useState<{ key: string; from?: Played }>();
+  const [resumed, setResumed] = useState<{ key: string; from: Progress }>();
   const control = useRef<AbortController>(undefined);
   const asked = resumed?.key === key ? resumed : undefined;
   useEffect(() => {
@@ -71,13 +72,13 @@ export function useRun(question: Question, trials: number): Run {
     control.current = own;
     const timer = asked ? undefined : setTimeout(() => own.abort("paused"), ALLOWANCE_MS);
     const note = (change: Partial<Progress>) => control.current === own && setLast((last) => ({ ...last, ...change }));
-    setLast({ key, ...BEGUN, played: asked?.from, done: asked?.from?.trials ?? 0 });
-    const isSearch = question.ask.kind === "best" || question.ask.kind === "even";
-    (isSearch ? search : run)(question, trials, asked?.from, own.signal, {
+    const from = asked?.from ?? BEGUN;
+    setLast({ ...from, key, status: "running" });
+    run(question, trials, { shares: from.shares, trials: from.played?.trials ?? 0 }, own.signal, {
       progress: (done) => note({ done }),
       played: (played) => note({ played }),
     })
-      .then(() => note({ status: own.signal.aborted ? own.signal.reason : "done" }))
+      .then((shares) => note({ shares, status: own.signal.aborted ? own.signal.reason : "done" }))
       .catch((error) => note({ status: "refused", played: undefined, problems: problemsOf(error) }))
       .finally(() => clearTimeout(timer));
     return () => {
@@ -91,6 +92,6 @@ export function useRun(question: Question, trials: number): Run {
     question,
     trials,
     stop: () => control.current?.abort("stopped"),
-    resume: () => setResumed({ key, from: progress.played }),
+    resume: () => setResumed({ key, from: progress }),
   };
 }

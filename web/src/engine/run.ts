@@ -1,13 +1,8 @@
 // Shares a question's trials among the workers, and reports as the figures firm up.
+// The engine says which trials it wants. A search says so again and again, as each look decides the next.
 
-import type { Question } from "#engine";
+import type { Played, Question, Want } from "#engine";
 import { CORES, players } from "./pool.ts";
-
-/** What the first so many trials came to, in a form that only the engine reads. */
-export interface Played {
-  share: string;
-  trials: number;
-}
 
 export interface Listener {
   progress(trials: number): void;
@@ -28,88 +23,122 @@ function firstBatch({ subject, rules }: Question): number {
   return Math.ceil(FIRST_MATCHUPS / Math.max(cases, 1));
 }
 
-/** Batches come back in any order. Only an unbroken run from the first trial is a run that can be repeated. */
+/** The batches of one want, which come back in any order. Only an unbroken run of them can be used. */
 class Batches {
   private readonly early = new Map<number, { to: number; share: string }>();
-  private shares: string[];
+  private readonly shares: string[] = [];
   private joined: Promise<unknown> = Promise.resolve();
-  trials: number;
+  /** The first trial that no worker has been given. */
+  next: number;
+  /** Where the unbroken run ends. */
+  end: number;
 
-  constructor(from?: Played) {
-    this.shares = from ? [from.share] : [];
-    this.trials = from?.trials ?? 0;
+  constructor(readonly want: Want) {
+    this.next = this.end = want.from;
   }
 
   add(from: number, to: number, share: string): void {
     this.early.set(from, { to, share });
-    for (let next = this.early.get(this.trials); next; next = this.early.get(this.trials)) {
-      this.early.delete(this.trials);
+    for (let next = this.early.get(this.end); next; next = this.early.get(this.end)) {
+      this.early.delete(this.end);
       this.shares.push(next.share);
-      this.trials = next.to;
+      this.end = next.to;
     }
   }
 
-  /** One join waits for the last, so that reports arrive in order. */
-  join(report: (played: Played) => void): Promise<unknown> {
-    this.joined = this.joined.then(async () => {
-      const [shares, trials] = [[...this.shares], this.trials];
-      if (shares.length === 0) return;
-      const share = (shares.length === 1 && shares[0]) || (await players.call("join", [shares]));
-      this.shares.splice(0, shares.length, share);
-      report({ share, trials });
+  /** The unbroken run, as one share or none. One join waits for the last, so that reports arrive in order. */
+  join(): Promise<Played> {
+    const joined = this.joined.then(async () => {
+      const [parts, trials] = [[...this.shares], this.end];
+      const shares = parts.length > 1 ? [await players.call("join", [parts])] : parts;
+      this.shares.splice(0, parts.length, ...shares);
+      return { shares, trials };
     });
-    return this.joined;
+    this.joined = joined;
+    return joined;
   }
 }
 
-/** Plays until there are so many trials, or the signal stops it. Either way, what was played is reported. */
+const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
+
+/** Plays until there is an answer for so many trials, or the signal stops it. Gives every share, to go on from. */
 export async function run(
   question: Question,
   trials: number,
-  from: Played | undefined,
+  from: Played,
   signal: AbortSignal,
   listener: Listener,
-) {
-  const batches = new Batches(from);
+): Promise<string[]> {
+  // The odds can be told after any trial, but a search must come to its end.
+  const isSearch = question.ask.kind === "best" || question.ask.kind === "even";
   const failure = new AbortController();
-  const stop = () => failure.abort(signal.reason);
-  signal.addEventListener("abort", stop);
-  let [next, size, quickest] = [batches.trials, firstBatch(question), Infinity];
+  signal.addEventListener("abort", () => failure.abort(signal.reason));
+  let { shares } = from;
+  let wanted: Batches[] = [];
+  let [size, quickest, done] = [firstBatch(question), Infinity, from.trials];
   let [reportAt, silence] = [Infinity, FIRST_REPORT_MS];
+  const unfinished = () => wanted.find((own) => own.next < own.want.to);
 
-  async function playBatch() {
-    const [start, count] = [next, Math.min(size, trials - next)];
-    next += count;
+  async function playBatch(batches: Batches, most: number) {
+    const { next: start, want } = batches;
+    const count = Math.min(size, most, want.to - start);
+    batches.next += count;
     const began = performance.now();
-    const share = await players.call("play", [question, start, start + count], failure.signal);
+    const share = await players.call("play", [question, want.look, start, start + count], failure.signal);
     const took = Math.max(performance.now() - began, 1);
     // Every batch pays to compile its encounters, and the quickest shows about how much.
     quickest = Math.min(quickest, took);
     size = Math.ceil(count * Math.min(Math.max(BATCH_MS, 4 * quickest) / took, MOST_GROWTH));
     batches.add(start, start + count, share);
-    listener.progress(batches.trials);
+    done = Math.max(done, sum(wanted.map((own) => own.end)) / wanted.length);
+    listener.progress(done);
   }
 
-  async function keepPlaying() {
-    while (next < trials) {
-      await playBatch();
-      if (performance.now() > reportAt && batches.trials < trials) {
+  async function keepPlaying(most: number) {
+    for (let batches = unfinished(); batches; batches = unfinished()) {
+      await playBatch(batches, most);
+      if (!isSearch && performance.now() > reportAt && batches.end < trials) {
         silence = Math.min(2 * silence, LONGEST_SILENCE_MS);
         reportAt = performance.now() + silence;
-        await batches.join(listener.played);
+        const joined = await batches.join();
+        if (joined.trials > 0) listener.played({ ...joined, shares: [...shares, ...joined.shares] });
       }
     }
   }
 
-  try {
-    await players.call("check", [question], failure.signal);
-    reportAt = performance.now() + FIRST_REPORT_MS;
+  async function playWanted() {
     // A small question is answered by the one worker that is warm.
-    while (next < trials && performance.now() < reportAt - FIRST_REPORT_MS / 2) await playBatch();
-    await Promise.all(Array.from({ length: CORES }, keepPlaying));
+    for (let batches = unfinished(); batches; batches = unfinished()) {
+      if (performance.now() > reportAt - FIRST_REPORT_MS / 2) break;
+      await playBatch(batches, Infinity);
+    }
+    const each = Math.ceil(sum(wanted.map((own) => own.want.to - own.next)) / CORES);
+    await Promise.all(Array.from({ length: CORES }, () => keepPlaying(each)));
+  }
+
+  async function gather() {
+    const joined = await Promise.all(wanted.splice(0).map((batches) => batches.join()));
+    shares = [...shares, ...joined.flatMap((own) => own.shares)];
+  }
+
+  try {
+    const lengths = await players.call("plan", [question, trials], failure.signal);
+    reportAt = performance.now() + FIRST_REPORT_MS;
+    for (const length of lengths.filter((own) => own > from.trials)) {
+      for (;;) {
+        const wants = await players.call("wants", [question, { shares, trials: length }], failure.signal);
+        if (wants.length === 0) break;
+        wanted = wants.map((want) => new Batches(want));
+        await playWanted();
+        await gather();
+      }
+      listener.played({ shares, trials: length });
+    }
   } catch (error) {
     failure.abort();
     if (!signal.aborted) throw error;
+    await gather();
+    if (!isSearch && done > 0) listener.played({ shares, trials: done });
   }
-  await batches.join(listener.played);
+  return shares;
 }
