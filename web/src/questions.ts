@@ -8,6 +8,7 @@ export const SCENARIO_FILE = "scenario.toml";
 export const HOUSE_RULE_FILE = "house-rule.toml";
 const FIRST_EXAMPLE = "party-vs-gnolls";
 const FIRST_HOUSE_RULE = `# As the Dungeon Masters Guide, but a hit at the moment of completion spoils the spell.
+title = "My house rule"
 extends = "dmg"
 
 [casting]
@@ -23,6 +24,8 @@ export interface Given {
 export const exampleText = (lists: Lists, name: string) => lists.examples.find((own) => own.name === name)?.text;
 export const fightText = ({ state, lists }: Given) => state.fight.text ?? exampleText(lists, FIRST_EXAMPLE) ?? "";
 export const houseText = (state: State) => state.house.text ?? FIRST_HOUSE_RULE;
+
+export const isSearch = ({ ask }: Question) => ask.kind === "best" || ask.kind === "even";
 
 export function rulesChoices(lists: Lists): Choice[] {
   const own = { name: HOUSE_RULE, label: "My house rule", about: "As it stands on the House rule tab" };

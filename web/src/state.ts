@@ -33,6 +33,7 @@ const Fight = v.object({
   asText: v.optional(v.boolean(), false),
   ask: v.optional(v.picklist(["odds", "even", "best", "sweep", "replay"]), "odds"),
   metric: v.optional(name, ""),
+  judgedBy: v.optional(name, ""),
   against: v.optional(name, ""),
   percent: v.optional(whole(1, 99), 50),
   chooser: v.optional(name, ""),

@@ -71,3 +71,11 @@ test("the keyboard alone picks, chooses dice, shares and edits a fight @served",
   await expect(user.button("Remove Thief")).toHaveCount(0);
   await expect(user.button("Paste or import").first()).toBeFocused();
 });
+
+test("on a phone, the answer at the foot of the screen leads to the other questions too", async ({ user, page }) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await user.open({ tab: "fight" });
+  await user.button(/^By the book, Party wins/).click();
+  await expect.poll(async () => (await user.answer.boundingBox())?.y).toBeLessThan(150);
+  await expect(page.getByRole("radio", { name: "Even fight" })).toBeInViewport();
+});

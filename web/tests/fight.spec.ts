@@ -10,6 +10,7 @@ combatant = [
 test("two sides are built in the form @served", async ({ user }) => {
   await user.open({ tab: "fight" });
   await user.button("New").click();
+  await expect(user.answer.locator(".prompt")).toContainText("Add someone to each side");
   await user.pick("Add to Monsters", "orc");
   await user.type("Number of Orc", "5");
   await user.pick("Add to Party", "fighter");
@@ -103,7 +104,19 @@ test("the best declaration is the program's @served", async ({ user }) => {
   await user.choose("Best declaration");
   await user.list("The best first round for").selectOption("Cleric");
   await expect(user.answer).toContainText("hold person");
-  expect(await expectProgramAgrees(user)).toContain("best party-vs-gnolls --for Cleric");
+  await user.pick("Judged by", "survives");
+  expect(await expectProgramAgrees(user)).toContain("best party-vs-gnolls --for Cleric --metric survives");
+});
+
+test("a search is judged by a figure of its own, and can be told whose", async ({ user }) => {
+  await user.open({ tab: "fight", fight: { ask: "even" } });
+  await user.pick("Judged by", "survives");
+  await expect(user.alerts).toContainText('Type whose under "Judged by", as in "survives:');
+  await user.pick("Judged by", "survives:Cleric");
+  expect(await expectProgramAgrees(user)).toContain("--metric survives:Cleric");
+  await user.button("Close").click();
+  await user.choose("Who wins?");
+  await expect(user.sentences).toContainText(/^By the book, Party wins/);
 });
 
 test("a sweep is the program's @served", async ({ user }) => {
@@ -118,9 +131,12 @@ test("one fight is stepped through @served", async ({ user }) => {
   await user.open({ tab: "fight", fight: { ask: "replay" } });
   await user.button("One won by Gnolls").click();
   await expect(user.sentences).toContainText(/Gnolls wins?/);
+  await user.button("This timeline as PNG").scrollIntoViewIfNeeded();
+  await expect(user.button("Later →")).toBeInViewport();
   await user.button("Later →").click();
   await expect(user.answer.getByRole("heading")).toContainText("Round 2");
   await expect(user.answer.getByRole("img")).toHaveAttribute("alt", /^Round 2/);
+  await expect(user.answer.getByRole("img")).toBeInViewport();
   await user.button("← Earlier").click();
   await expect(user.answer.getByRole("heading")).toContainText("Round 1");
 });

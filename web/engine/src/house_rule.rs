@@ -29,7 +29,8 @@ pub fn start_from(name: &str) -> Result<Ts<Start>> {
         return sent(Start { text: text.to_owned(), base });
     }
     let mut file: DocumentMut = Ruleset::load(name)?.to_toml().parse().unwrap_or_default();
-    // Once it is edited, the original's summary would be untrue of it.
+    // Once it is edited, the original's title and summary would be untrue of it.
+    file["title"] = value("My house rule");
     file["summary"] = value(format!("A house rule on {name}"));
     sent(Start { text: file.to_string(), base: name.to_owned() })
 }

@@ -19,6 +19,8 @@ pub struct Problem {
     line: Option<usize>,
     /// Playing without what is not simulated would mend it.
     offers_leave_out: bool,
+    /// Nothing is wrong but that a side has yet to be filled.
+    lacks_a_side: bool,
 }
 
 /// What every call throws.
@@ -52,6 +54,7 @@ impl From<Error> for Refusal {
             file: fault.line().map(|(file, _)| file.to_owned()),
             line: fault.line().map(|(_, line)| line),
             offers_leave_out: fault.mend.contains("--leave-out all"),
+            lacks_a_side: reworded(&fault.mend).starts_with("add someone to"),
         };
         Self { problems: faults.iter().take(MOST).map(problem).collect() }
     }

@@ -4,8 +4,9 @@
 const PHRASES: &[(&str, &str)] = &[
     ("unless --set says otherwise, ", ""),
     ("--set rounds=all fights it out", "setting \"Rounds\" to all fights it out"),
-    ("try --metric any_casualty", "under \"Lead with\", try any casualty"),
-    ("--metric any_casualty finds", "leading with any casualty finds"),
+    ("try --metric any_casualty", "under \"Judged by\", try any casualty"),
+    ("--metric any_casualty finds", "judging by any casualty finds"),
+    ("say whose, as in --metric ", "type whose under \"Judged by\", as in "),
     ("see `speedfactor list monsters`", "choose one from the list"),
     ("see `speedfactor list spells`", "choose one from the list"),
     ("see `speedfactor list weapons`", "choose one from the list"),

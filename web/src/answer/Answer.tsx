@@ -100,13 +100,6 @@ export function Answer({ run, isCompact, lead, leftOut, where, children }: Props
           {children}
           {!isCompact && others.map((chart) => <Picture key={chart.name} chart={chart} />)}
           <div class="inset">
-            <details class="fold" open={!isCompact || !first}>
-              <summary>The figures</summary>
-              {answer.tables.map((table, nth) => (
-                <Figures key={nth} table={table} />
-              ))}
-              <p class="quiet">{answer.footer}</p>
-            </details>
             {answer.notes.length > 0 && (
               <details class="fold" open={!isCompact}>
                 <summary>What was assumed</summary>
@@ -117,6 +110,13 @@ export function Answer({ run, isCompact, lead, leftOut, where, children }: Props
                 </ul>
               </details>
             )}
+            <details class="fold" open={!isCompact || !first}>
+              <summary>The figures</summary>
+              {answer.tables.map((table, nth) => (
+                <Figures key={nth} table={table} />
+              ))}
+              <p class="quiet">{answer.footer}</p>
+            </details>
           </div>
         </div>
       )}

@@ -13,8 +13,10 @@ export function Glance({ text, target }: { text: string; target: RefObject<HTMLE
     return () => observer.disconnect();
   }, [target]);
   if (!isBelow) return null;
+  // The choice of question, where there is one, would be passed unseen.
+  const show = () => (target.current?.closest(".asked") ?? target.current)?.scrollIntoView({ behavior: "smooth" });
   return (
-    <button type="button" class="glance" onClick={() => target.current?.scrollIntoView({ behavior: "smooth" })}>
+    <button type="button" class="glance" onClick={show}>
       <span>{text}</span> <b aria-hidden="true">↓</b>
     </button>
   );

@@ -1,25 +1,36 @@
 // The settings that every question has, folded away.
 
-import type { Choice } from "#engine";
+import type { Choice, Lists } from "#engine";
 import type { Given } from "../questions.ts";
 import { MOST_SEED, TRIALS } from "../state.ts";
 import { change, changeTab } from "../store.ts";
 import { NumberField, Select } from "./fields.tsx";
-import { Picker } from "./Picker.tsx";
+import { Picker, type PickerProps } from "./Picker.tsx";
 
 const USUAL: Choice = { name: "", label: "the usual figure", about: "Who wins a fight, or who acts first in a round" };
 
-export function Precision({ state, lists }: Given) {
+type MetricProps = Pick<PickerProps, "label" | "value" | "onPick"> & { lists: Lists; usual: Choice };
+
+/** The figure that an answer leads with, or that a search goes by. Whose it is may be typed: `survives:Cleric`. */
+export function MetricPicker({ lists, usual, ...rest }: MetricProps) {
   const metrics = lists.metrics.map((metric) => ({ ...metric, label: metric.name.replaceAll("_", " ") }));
+  return <Picker choices={[usual, ...metrics]} isOpenEnded {...rest} />;
+}
+
+/** A search leads with the figure that it is judged by, which has a control of its own. */
+export function Precision({ state, lists, isSearch }: Given & { isSearch?: boolean }) {
   return (
     <details class="fold">
       <summary>Figure, trials and seed</summary>
-      <Picker
-        label="Lead with"
-        choices={[USUAL, ...metrics]}
-        value={state[state.tab].metric}
-        onPick={(metric) => changeTab(state.tab, { metric })}
-      />
+      {!isSearch && (
+        <MetricPicker
+          label="Lead with"
+          lists={lists}
+          usual={USUAL}
+          value={state[state.tab].metric}
+          onPick={(metric) => changeTab(state.tab, { metric })}
+        />
+      )}
       <div class="pair">
         <Select
           label="Trials"

@@ -23,7 +23,7 @@ interface Props {
 export function Problems({ problems, where = lineOf }: Props) {
   if (problems.length === 0) return null;
   return (
-    <div class="problems" role="alert">
+    <div class={problems.every((problem) => problem.lacksASide) ? "prompt" : "problems"} role="alert">
       {problems.map((problem, nth) => (
         <p key={nth}>
           <span class="where">{where(problem)}</span>

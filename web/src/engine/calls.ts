@@ -15,7 +15,7 @@ export class Refused extends Error {
 }
 
 export function problem(cause: string, mend: string): Engine.Problem {
-  return { cause, mend, file: null, line: null, offersLeaveOut: false };
+  return { cause, mend, file: null, line: null, offersLeaveOut: false, lacksASide: false };
 }
 
 export function problemsOf(error: unknown): Engine.Problem[] {

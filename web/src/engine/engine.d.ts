@@ -225,6 +225,10 @@ export interface Problem {
      * Playing without what is not simulated would mend it.
      */
     offersLeaveOut: boolean;
+    /**
+     * Nothing is wrong but that a side has yet to be filled.
+     */
+    lacksASide: boolean;
 }
 
 export interface Question {

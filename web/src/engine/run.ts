@@ -2,6 +2,7 @@
 // The engine says which trials it wants. A search says so again and again, as each look decides the next.
 
 import type { Played, Question, Want } from "#engine";
+import { isSearch } from "../questions.ts";
 import { CORES, players } from "./pool.ts";
 
 export interface Listener {
@@ -70,7 +71,7 @@ export async function run(
   listener: Listener,
 ): Promise<string[]> {
   // The odds can be told after any trial, but a search must come to its end.
-  const isSearch = question.ask.kind === "best" || question.ask.kind === "even";
+  const canBreakOff = !isSearch(question);
   const failure = new AbortController();
   signal.addEventListener("abort", () => failure.abort(signal.reason));
   let { shares } = from;
@@ -97,7 +98,7 @@ export async function run(
   async function keepPlaying(most: number) {
     for (let batches = unfinished(); batches; batches = unfinished()) {
       await playBatch(batches, most);
-      if (!isSearch && performance.now() > reportAt && batches.end < trials) {
+      if (canBreakOff && performance.now() > reportAt && batches.end < trials) {
         silence = Math.min(2 * silence, LONGEST_SILENCE_MS);
         reportAt = performance.now() + silence;
         const joined = await batches.join();
@@ -138,7 +139,7 @@ export async function run(
     failure.abort();
     if (!signal.aborted) throw error;
     await gather();
-    if (!isSearch && done > 0) listener.played({ shares, trials: done });
+    if (canBreakOff && done > 0) listener.played({ shares, trials: done });
   }
   return shares;
 }

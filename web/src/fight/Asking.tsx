@@ -3,7 +3,8 @@
 import type { Ask, Choice, Form, Question } from "#engine";
 import { NumberField, Select, TextField } from "../controls/fields.tsx";
 import { Picker } from "../controls/Picker.tsx";
-import { fightQuestion, type Given } from "../questions.ts";
+import { MetricPicker } from "../controls/Precision.tsx";
+import { fightQuestion, type Given, isSearch } from "../questions.ts";
 import type { State } from "../state.ts";
 import { changeTab } from "../store.ts";
 import { labelOf } from "./MemberCard.tsx";
@@ -25,6 +26,8 @@ const OF_THE_SETTING = {
   surprise: "false, true",
   morale: "false, true",
 };
+
+const WINNING: Choice = { name: "", label: "who wins", about: "" };
 
 function sweeps({ members }: Form): Choice[] {
   const own = members.slice(0, 100).flatMap(({ name, values }) =>
@@ -65,13 +68,20 @@ function askOf(fight: State["fight"], form: Form): Ask {
 
 export function askedOf(given: Given, form: Form | undefined): Question {
   const { fight } = given.state;
-  return {
-    ...fightQuestion(given, form && form.sides.length > 1 ? askOf(fight, form) : undefined),
-    metric: fight.metric,
-  };
+  const question = fightQuestion(given, form && form.sides.length > 1 ? askOf(fight, form) : undefined);
+  return { ...question, metric: isSearch(question) ? fight.judgedBy : fight.metric };
 }
 
-export function Asking({ ask, form }: { ask: Ask; form: Form }) {
+export function Asking({ ask, form, state, lists }: Given & { ask: Ask; form: Form }) {
+  const judgedBy = (
+    <MetricPicker
+      label="Judged by"
+      lists={lists}
+      usual={WINNING}
+      value={state.fight.judgedBy}
+      onPick={(judgedBy) => changeTab("fight", { judgedBy })}
+    />
+  );
   const members = form.members.map(({ name }) => [name, name] as const);
   switch (ask.kind) {
     case "even": {
@@ -85,12 +95,13 @@ export function Asking({ ask, form }: { ask: Ask; form: Form }) {
             onChange={(against) => changeTab("fight", { against })}
           />
           <NumberField
-            label={`For ${form.sides[1 - side]} to have this chance, in %`}
+            label={`Chance for ${form.sides[1 - side]}, in %`}
             value={ask.percent}
             least={1}
             most={99}
             onChange={(percent) => changeTab("fight", { percent })}
           />
+          {judgedBy}
         </div>
       );
     }
@@ -103,6 +114,7 @@ export function Asking({ ask, form }: { ask: Ask; form: Form }) {
             options={members}
             onChange={(chooser) => changeTab("fight", { chooser })}
           />
+          {judgedBy}
         </div>
       );
     case "sweep": {

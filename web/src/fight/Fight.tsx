@@ -10,7 +10,7 @@ import { lineOf, Problems, useAttempt } from "../controls/Problems.tsx";
 import { useCall, useRun } from "../engine/hooks.ts";
 import { players } from "../engine/pool.ts";
 import { download, textOf } from "../files.ts";
-import { exampleText, fightQuestion, fightText, type Given, SCENARIO_FILE } from "../questions.ts";
+import { exampleText, fightQuestion, fightText, type Given, isSearch, SCENARIO_FILE } from "../questions.ts";
 import { FRESH, type State } from "../state.ts";
 import { change, changeTab } from "../store.ts";
 import { Asking, askedOf } from "./Asking.tsx";
@@ -103,7 +103,7 @@ export function Fight(given: Given) {
           <Sides editing={editing} faulty={form && form.sides.length > 1 ? faults.map(memberAt) : []} />
         )}
         {!asText && editing && <Setting editing={editing} />}
-        <Precision {...given} />
+        <Precision {...given} isSearch={isSearch(question)} />
       </section>
       <div class="asked">
         <Segments
@@ -112,7 +112,7 @@ export function Fight(given: Given) {
           options={ASKS}
           onChange={(ask) => changeTab("fight", { ask })}
         />
-        {form && <Asking ask={question.ask} form={form} />}
+        {form && <Asking {...given} ask={question.ask} form={form} />}
         {state.fight.ask === "replay" ? (
           <Replay {...given} form={form} where={where} />
         ) : (

@@ -24,7 +24,7 @@ const OF_A_CHARACTER = [
 const OF_A_MONSTER = ["name", "rank", "monster", "hd", "hp", "ac", "weapon", "damage"];
 /** These have controls elsewhere. */
 const NOT_HERE = ["side", "count"];
-const SUMMED_UP = ["class", "level", "monster", "hd", "ac", "hp", "weapon", "missile", "rank"];
+const SUMMED_UP = ["class", "level", "monster", "hd", "ac", "hp", "weapon", "missile", "spells", "cast", "rank"];
 const LABELS: Record<string, string> = {
   ac: "Armour class",
   hd: "Hit dice",

@@ -1,6 +1,7 @@
 // One fight, a round at a time.
 
 import type { ComponentChildren } from "preact";
+import { useRef } from "preact/hooks";
 import type { Form, Problem } from "#engine";
 import { Account } from "../answer/Account.tsx";
 import { Picture } from "../answer/figures.tsx";
@@ -19,6 +20,7 @@ const MOST_TRIAL = 1e9;
 export function Replay({ form, where, ...given }: Given & { form?: Form; where(problem: Problem): ComponentChildren }) {
   const { trial, step: wanted, replayRules } = given.state.fight;
   const { ref, look } = useLook<HTMLElement>();
+  const round = useRef<HTMLDivElement>(null);
   const all = form?.rules ?? [];
   const rules = all.includes(replayRules) ? [replayRules] : all.slice(0, 1);
   const question = { ...fightQuestion(given), rules };
@@ -28,7 +30,12 @@ export function Replay({ form, where, ...given }: Given & { form?: Form; where(p
   const watch = (trial: number) => changeTab("fight", { trial, step: 0 });
   const find = (side: string) =>
     attempt(async () => watch(await players.call("first_win", [question, side], AbortSignal.timeout(ALLOWANCE_MS))));
-  const goTo = (at: number) => step?.headings[at] && changeTab("fight", { step: at });
+  function goTo(at: number) {
+    if (!step?.headings[at]) return;
+    changeTab("fight", { step: at });
+    // The buttons follow the reader down a round, and the next is read from its top.
+    if (round.current && round.current.getBoundingClientRect().top < 0) round.current.scrollIntoView();
+  }
   const labelOf = (name: string) => rulesChoices(given.lists).find((own) => own.name === name)?.label ?? name;
 
   return (
@@ -62,6 +69,8 @@ export function Replay({ form, where, ...given }: Given & { form?: Form; where(p
               <p>{step.outcome}</p>
             </div>
             <p class="quiet">{step.source}</p>
+          </div>
+          <div ref={round}>
             <div class="row stepper">
               <button type="button" aria-disabled={step.at === 0} onClick={() => goTo(step.at - 1)}>
                 ← Earlier
@@ -78,11 +87,11 @@ export function Replay({ form, where, ...given }: Given & { form?: Form; where(p
                 Later →
               </button>
             </div>
-          </div>
-          {step.timeline && <Picture chart={step.timeline} />}
-          <div class="inset">
-            <Account step={step} />
-            {step.timeline && <ChartFiles chart={step.timeline} label="This timeline" />}
+            {step.timeline && <Picture chart={step.timeline} />}
+            <div class="inset">
+              <Account step={step} />
+              {step.timeline && <ChartFiles chart={step.timeline} label="This timeline" />}
+            </div>
           </div>
         </div>
       )}

@@ -54,7 +54,7 @@ export function HouseRule(given: Given) {
         <h2>What does my house rule change?</h2>
         <Picker
           label="Start from"
-          placeholder="A rule from the cookbook, or a whole ruleset"
+          placeholder="A cookbook rule, or a ruleset"
           choices={[...lists.cookbook, ...lists.rulesets]}
           onPick={startFrom}
         />
