@@ -24,6 +24,7 @@ const PHRASES: &[(&str, &str)] = &[
     ("; or import the rest with --skip-unreadable", "; or tick \"Skip what cannot be read\""),
     ("there is one side: add the other to the file, or run it with --against \"6 orcs\"", ""),
     ("as a [[trait]] or [[spell]], or play", "in the fight's Text, as a [[trait]] or [[spell]], or play"),
+    ("set outdoors = true", "tick \"Outdoors\" on the Fight tab"),
     ("choose one with --rules", "keep only one under \"Rules\""),
     ("turn it into one with `speedfactor import scenario.toml`", "use \"Paste or import\" under a side"),
     ("give it to another command as --rules scenario.toml", "open it on the House rule tab"),
