@@ -102,7 +102,7 @@ test("the even fight is the program's @served", async ({ user }) => {
 test("the best declaration is the program's @served", async ({ user }) => {
   await user.open({ tab: "fight" });
   await user.choose("Best declaration");
-  await user.list("The best first round for").selectOption("Cleric");
+  await user.list("Best first round for").selectOption("Cleric");
   await expect(user.answer).toContainText("hold person");
   await user.pick("Judged by", "survives");
   expect(await expectProgramAgrees(user)).toContain("best party-vs-gnolls --for Cleric --metric survives");

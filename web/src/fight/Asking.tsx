@@ -109,7 +109,7 @@ export function Asking({ ask, form, state, lists }: Given & { ask: Ask; form: Fo
       return (
         <div class="few">
           <Select
-            label="The best first round for"
+            label="Best first round for"
             value={ask.name}
             options={members}
             onChange={(chooser) => changeTab("fight", { chooser })}

@@ -99,7 +99,7 @@ function Control({ editing, at, field, hasHint }: { editing: Editing; at: number
 
 function summary({ values }: Member): string {
   return SUMMED_UP.flatMap((key) =>
-    values[key] ? [`${PREFIXES[key] ?? ""}\u00a0${values[key].join("/")}`.trim()] : [],
+    values[key] ? [`${PREFIXES[key] ?? ""}\u00a0${[...new Set(values[key])].join(", ")}`.trim()] : [],
   ).join(", ");
 }
 
