@@ -195,7 +195,7 @@ impl Study {
         self.results(None, progress)
     }
 
-    pub(crate) fn results(&self, played: Option<&Share>, progress: &(dyn Fn(f64) + Sync)) -> Result<Results> {
+    pub(crate) fn results(&self, played: Option<&[Share]>, progress: &(dyn Fn(f64) + Sync)) -> Result<Results> {
         let focus = About::focus_of(self)?;
         let names = Mutex::new(store::Names::default());
         let pack = |finding: Finding| names.lock().unwrap_or_else(PoisonError::into_inner).pack(rows_of(&finding));

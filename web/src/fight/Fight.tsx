@@ -10,7 +10,7 @@ import { lineOf, Problems, useAttempt } from "../controls/Problems.tsx";
 import { useCall, useRun } from "../engine/hooks.ts";
 import { players } from "../engine/pool.ts";
 import { download, textOf } from "../files.ts";
-import { exampleText, fightQuestion, fightText, type Given, SCENARIO_FILE } from "../questions.ts";
+import { exampleText, fightQuestion, fightText, type Given, isSearch, SCENARIO_FILE } from "../questions.ts";
 import { FRESH, type State } from "../state.ts";
 import { change, changeTab } from "../store.ts";
 import { Asking, askedOf } from "./Asking.tsx";
@@ -41,7 +41,7 @@ export function Fight(given: Given) {
   const text = fightText(given);
   const { editing, unread, refused } = useEditing(given);
   const form = editing?.form;
-  const faults = useCall(players, "check", [fightQuestion(given)]).problems;
+  const faults = useCall(players, "plan", [fightQuestion(given), 1]).problems;
   const [unopened, attempt] = useAttempt();
   const question = askedOf(given, form);
   const asText = state.fight.asText || unread.length > 0;
@@ -103,7 +103,7 @@ export function Fight(given: Given) {
           <Sides editing={editing} faulty={form && form.sides.length > 1 ? faults.map(memberAt) : []} />
         )}
         {!asText && editing && <Setting editing={editing} />}
-        <Precision {...given} />
+        <Precision {...given} isSearch={isSearch(question)} />
       </section>
       <div class="asked">
         <Segments
@@ -112,7 +112,7 @@ export function Fight(given: Given) {
           options={ASKS}
           onChange={(ask) => changeTab("fight", { ask })}
         />
-        {form && <Asking ask={question.ask} form={form} />}
+        {form && <Asking {...given} ask={question.ask} form={form} />}
         {state.fight.ask === "replay" ? (
           <Replay {...given} form={form} where={where} />
         ) : (
