@@ -57,7 +57,6 @@ impl Fight<'_, Branching> {
             }
             Stage::Acts => {
                 self.play_to_a_die();
-                self.state.settle_segments(self.encounter);
                 if self.state.acts.is_empty() { Stage::RoundEnd } else { Stage::Acts }
             }
             Stage::RoundEnd => {
@@ -67,8 +66,10 @@ impl Fight<'_, Branching> {
             }
             Stage::Over => Stage::Over,
         };
-        if next == Stage::Plan {
-            self.state.acts.clear();
+        match next {
+            Stage::Plan => self.state.acts.clear(),
+            Stage::Acts => self.state.settle_segments(self.encounter),
+            _ => {}
         }
         let now = self.state.acts.first().map_or(Tick::NEVER, |act| act.tick);
         if !is_recorded && self.state.sides.0.iter().any(|side| side.first_blood < now) {

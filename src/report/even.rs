@@ -117,7 +117,8 @@ fn verdict(view: &View, case: &At) -> Option<[String; 2]> {
         (None, Some(theirs)) => format!("the fight is nearest to even at {foes}: {odds}{theirs}"),
         (None, None) => format!("the odds are nearest to even at {foes}: {odds}"),
     };
-    Some([first, format!("{label} {}.", names::listed(&beside, "and"))])
+    let second = (!beside.is_empty()).then(|| format!("{label} {}.", names::listed(&beside, "and")));
+    Some([first, second.unwrap_or_default()])
 }
 
 pub fn sentences(view: &View) -> Vec<String> {

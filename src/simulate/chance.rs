@@ -10,6 +10,8 @@ use crate::dice::Fork;
 /// A probability, as exact odds carry it: a plain decimal, or a [`Chance`].
 pub trait Weight: Copy + Mul<Output = Self> + AddAssign + Into<Chance> {
     const NEVER: Self;
+    /// A state less likely than this need not be followed.
+    const LEAST: f64;
     /// What multiplying and adding one costs, in the graph's units of work.
     const WORK: f64;
 
@@ -23,6 +25,8 @@ pub trait Weight: Copy + Mul<Output = Self> + AddAssign + Into<Chance> {
 
 impl Weight for f64 {
     const NEVER: Self = 0.0;
+    /// A million such could not move the last digit.
+    const LEAST: f64 = 1e-22;
     const WORK: f64 = 0.02;
 
     fn new(ways: u128, of: u128) -> Self {
@@ -47,6 +51,7 @@ pub struct Chance {
 
 impl Weight for Chance {
     const NEVER: Self = Self { value: 0.0, fraction: Some(Ratio::new_raw(0, 1)) };
+    const LEAST: f64 = 0.0;
     const WORK: f64 = 0.5;
 
     fn new(ways: u128, of: u128) -> Self {

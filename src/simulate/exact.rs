@@ -238,6 +238,7 @@ impl<'e, W: Weight> Solver<'e, W> {
                 self.was_cut_short |= !going.is_empty() || !casting.is_empty();
                 break;
             }
+            going.retain(|(_, chance)| chance.value() >= W::LEAST);
             going = self.go_to_the_next_plan(going, counts)?;
             casting = self.go_to_the_next_plan(casting, false)?;
         }

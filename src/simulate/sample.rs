@@ -1,14 +1,15 @@
 //! Sampling one cell in parallel chunks. A trial's dice depend on its number alone and tallies are
 //! whole numbers, so neither the threads nor the chunks can change a result.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::routes::Routes;
+use super::routes::{Pairs, Routes};
 use super::tally::{ChunkTally, Tally, merged};
-use crate::dice::{LANES, LaneDice, Seed, Seeded, any, widest};
+use crate::dice::{LANES, LaneDice, Seed, Seeded, widest};
 use crate::engine::{Encounter, Fight, play_many};
 use crate::error::Result;
 
@@ -16,13 +17,15 @@ use crate::error::Result;
 const LARGEST_CHUNK: u64 = 1 << 17;
 /// Trials are played in batches whose outcomes hold about this many numbers.
 const BATCH_SLOTS: usize = 1 << 16;
-/// The most pairs of outcomes that are counted in a table.
-const MOST_PAIRS: usize = 1 << 16;
+/// One arm's routes are followed by this many trials before the next arm's, so that they stay in the cache.
+const STRETCH: usize = 128 * LANES;
 
 pub struct Sampler<'b> {
     encounters: &'b [&'b Encounter],
     /// One for each encounter, where all are small enough.
     routes: Option<Vec<Routes>>,
+    /// For each arm after the first, if they have routes and are paired.
+    pairs: Vec<Pairs>,
     seed: Seed,
     paired: bool,
     /// For each encounter's slots, the first's that measure the same.
@@ -34,13 +37,21 @@ pub struct Sampler<'b> {
 impl<'b> Sampler<'b> {
     /// `trials` is how many are expected, to judge whether routes are worth recording.
     pub fn new(encounters: &'b [&'b Encounter], seed: Seed, trials: u64, paired: bool) -> Self {
-        let routes = encounters.par_iter().map(|encounter| Routes::record(encounter, trials)).collect();
-        let matches = encounters
+        let routes: Option<Vec<Routes>> =
+            encounters.par_iter().map(|encounter| Routes::record(encounter, trials)).collect();
+        let matches: Vec<Vec<usize>> = encounters
             .iter()
             .filter(|_| paired)
             .map(|own| own.measures().matched_with(encounters[0].measures()))
             .collect();
-        Self { encounters, routes, seed, paired, matches, idle: Mutex::default() }
+        let pair = |routes: &[Routes], nth: usize| {
+            let (own, first) = (encounters[nth], encounters[0]);
+            let lengths = (first.slots()..).take(usize::from(own.last_round) + 1);
+            let slots = matches[nth].iter().copied().chain(lengths).enumerate();
+            Pairs::new(slots.map(|(slot, alike)| [routes[nth].column(slot, own), routes[0].column(alike, first)]))
+        };
+        let pairs = routes.iter().flat_map(|routes| (1..matches.len()).map(|nth| pair(routes, nth))).collect();
+        Self { encounters, routes, pairs, seed, paired, matches, idle: Mutex::default() }
     }
 
     /// An outcome of the first arm, laid out as the `nth` arm's are.
@@ -126,74 +137,80 @@ impl<'b> Sampler<'b> {
         self.put_back(fights).map(|()| tallies)
     }
 
-    /// Counts how often each outcome comes up, or each pair with the first arm's, and adds them last.
+    /// Counts how often each outcome comes up, and adds them last.
     fn follow(&self, routes: &[Routes], trials: Range<u64>) -> Result<Vec<Tally>> {
         let (mut tallies, mut fights) = (self.fresh(), self.take_fights());
-        let firsts = |nth: usize| if self.paired && nth > 0 { routes[0].outcomes.len() } else { 0 };
-        let pairs = |nth: usize| Some(firsts(nth) * routes[nth].outcomes.len()).filter(|&pairs| pairs <= MOST_PAIRS);
         let mut counts: Vec<Vec<u32>> = routes.iter().map(|own| vec![0; own.outcomes.len()]).collect();
-        let mut pairs: Vec<Vec<u32>> = (0..routes.len()).map(|nth| vec![0; pairs(nth).unwrap_or(0)]).collect();
-        let add_pair = |tally: &mut Tally, nth: usize, own: usize, first: usize, times: u64| {
-            if own != Routes::STRAYED as usize {
-                tally.add_pair(&routes[nth].outcomes[own], self.as_laid_out(nth, &routes[0].outcomes[first]), times);
-            }
-        };
+        let mut products: Vec<_> = self.pairs.iter().map(Pairs::no_sums).collect();
         let (mut dealer, mut falls) = (self.seed.trials(trials.start), Routes::NO_FALLS);
-        let mut ends = vec![[0; LANES]; routes.len()];
-        for start in trials.clone().step_by(LANES) {
-            let (dice, lanes) = (LaneDice::deal(&mut dealer), LANES.min((trials.end - start) as usize));
-            let has_strays = widest(
-                #[inline(always)]
-                || {
-                    let mut has_strays = false;
-                    for (ends, routes) in ends.iter_mut().zip(routes) {
-                        *ends = routes.follow(&dice, &mut falls);
-                        has_strays |= any(|lane| ends[lane] == Routes::STRAYED);
-                    }
-                    has_strays
-                },
-            );
-            for lane in 0..if has_strays { lanes } else { 0 } {
-                if ends.iter().any(|ends| ends[lane] == Routes::STRAYED) {
-                    ends.iter_mut().for_each(|ends| ends[lane] = Routes::STRAYED);
-                    self.play_one(&mut fights, dice.0[lane], &mut tallies);
-                }
-            }
-            for (nth, own) in ends.iter().enumerate() {
+        let (mut dice, mut ends) = (Vec::new(), vec![Vec::new(); routes.len()]);
+        for start in trials.clone().step_by(STRETCH) {
+            let count = STRETCH.min((trials.end - start) as usize);
+            dice.clear();
+            dice.resize_with(count.div_ceil(LANES), || LaneDice::deal(&mut dealer));
+            for (nth, own) in routes.iter().enumerate() {
+                ends[nth].clear();
+                widest(
+                    #[inline(always)]
+                    || {
+                        for dice in &dice {
+                            ends[nth].extend_from_slice(&own.follow(dice, &mut falls));
+                        }
+                        ends[nth].truncate(count);
+                        if nth > 0 && self.paired {
+                            self.pairs[nth - 1].add(&mut products[nth - 1], [&ends[nth], &ends[0]]);
+                        }
+                    },
+                );
                 let counts = &mut counts[nth][..];
-                own[..lanes].iter().for_each(|&outcome| counts[outcome as usize] += 1);
-                for (&own, &first) in own[..lanes].iter().zip(&ends[0]).take(if firsts(nth) > 0 { lanes } else { 0 }) {
-                    match pairs[nth].get_mut(own as usize * firsts(nth) + first as usize) {
-                        Some(count) => *count += 1,
-                        None => add_pair(&mut tallies[nth], nth, own as usize, first as usize, 1),
-                    }
-                }
+                ends[nth].iter().for_each(|&outcome| counts[outcome as usize] += 1);
+            }
+            let strays = |counts: &mut Vec<u32>| std::mem::take(&mut counts[Routes::STRAYED as usize]);
+            if counts.iter_mut().map(strays).sum::<u32>() > 0 {
+                self.play_strays(routes, &ends, &dice, &mut fights, &mut tallies);
             }
         }
-        for (nth, (own, tally)) in routes.iter().zip(&mut tallies).enumerate() {
-            counts[nth][Routes::STRAYED as usize] = 0;
-            seen(&counts[nth]).for_each(|(at, times)| tally.add(&own.outcomes[at], times));
-            seen(&pairs[nth]).for_each(|(at, times)| add_pair(tally, nth, at / firsts(nth), at % firsts(nth), times));
+        for ((own, counts), tally) in routes.iter().zip(counts).zip(&mut tallies) {
+            let seen = own.outcomes.iter().zip(counts).filter(|&(_, times)| times > 0);
+            seen.for_each(|(outcome, times)| tally.add(outcome, times.into()));
+        }
+        for ((pairs, sums), tally) in self.pairs.iter().zip(&products).zip(&mut tallies[1..]) {
+            pairs.by_slot(sums).for_each(|(slot, products)| tally.add_products(slot, products));
         }
         self.put_back(fights).map(|()| tallies)
     }
 
-    /// Plays one trial in every arm.
-    fn play_one(&self, fights: &mut [Fight<Seeded>], dice: Seeded, tallies: &mut [Tally]) {
-        for (nth, tally) in tallies.iter_mut().enumerate() {
-            fights[nth].dice = dice;
-            fights[nth].play();
-            tally.add(&fights[nth].outcome, 1);
-            if self.paired && nth > 0 {
-                tally.add_pair(&fights[nth].outcome, self.as_laid_out(nth, &fights[0].outcome), 1);
+    /// Gives the engine those trials that have left an arm's routes.
+    fn play_strays(
+        &self,
+        routes: &[Routes],
+        ends: &[Vec<u32>],
+        dice: &[LaneDice],
+        fights: &mut [Fight<Seeded>],
+        tallies: &mut [Tally],
+    ) {
+        let strays = ends.iter().flat_map(|ends| (0..ends.len()).filter(|&trial| ends[trial] == Routes::STRAYED));
+        for trial in strays.collect::<BTreeSet<usize>>() {
+            let has_strayed = |nth: usize| ends[nth][trial] == Routes::STRAYED;
+            for (nth, tally) in tallies.iter_mut().enumerate() {
+                if has_strayed(nth) {
+                    fights[nth].dice = dice[trial / LANES].0[trial % LANES];
+                    fights[nth].play();
+                    tally.add(&fights[nth].outcome, 1);
+                }
+                if self.paired && nth > 0 && (has_strayed(0) || has_strayed(nth)) {
+                    let [own, first] = [nth, 0].map(|nth| {
+                        if has_strayed(nth) {
+                            &fights[nth].outcome
+                        } else {
+                            &routes[nth].outcomes[ends[nth][trial] as usize]
+                        }
+                    });
+                    tally.add_pair(own, self.as_laid_out(nth, first));
+                }
             }
         }
     }
-}
-
-/// The places that have been counted, and how often.
-fn seen(counts: &[u32]) -> impl Iterator<Item = (usize, u64)> {
-    counts.iter().map(|&count| u64::from(count)).enumerate().filter(|&(_, count)| count > 0)
 }
 
 #[cfg(test)]
@@ -232,7 +249,7 @@ mod tests {
             let encounters: Vec<&Encounter> = arms.iter().map(|arm| &arm.encounter).collect();
             let sampler = Sampler::new(&encounters, Seed::new(nth as u64), [300_000, 30_000][nth % 2], true);
             if let Some(routes) = &sampler.routes {
-                assert_eq!(sampler.follow(routes, 5..3_000).unwrap(), sampler.play(5..3_000).unwrap(), "{text}");
+                assert_eq!(sampler.follow(routes, 5..9_000).unwrap(), sampler.play(5..9_000).unwrap(), "{text}");
                 compared += 1;
                 let mut trials = sampler.seed.trials(5);
                 let strays = |_| {

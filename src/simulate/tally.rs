@@ -90,13 +90,20 @@ impl Tally {
         self.length(outcome[self.rounds_slot]).total += u128::from(times);
     }
 
-    /// Counts so many trials in which this arm came to `own`, and the first to `first`, laid out alike.
-    pub fn add_pair(&mut self, own: &[u64], first: impl Iterator<Item = u64>, times: u64) {
+    /// Counts a trial in which this arm came to `own`, and the first to `first`, laid out alike.
+    pub fn add_pair(&mut self, own: &[u64], first: impl Iterator<Item = u64>) {
         for (slot, (&own, first)) in own.iter().zip(first).enumerate() {
-            self.sums[slot].products += u128::from(own) * u128::from(first) * u128::from(times);
+            self.sums[slot].products += u128::from(own) * u128::from(first);
             if slot == self.rounds_slot {
-                self.length(own).products += u128::from(times) * u128::from(own == first);
+                self.length(own).products += u128::from(own == first);
             }
+        }
+    }
+
+    /// Adds to the products of a slot, or of a length of fight that has been counted.
+    pub fn add_products(&mut self, slot: usize, products: u64) {
+        if products > 0 {
+            self.sums[slot].products += u128::from(products);
         }
     }
 
@@ -174,7 +181,7 @@ impl ChunkTally {
         let bits = |outcome: &[u64]| outcome.iter().fold(0, |bits, value| bits | value);
         let product = |one: u64, other: u64| u64::from(one as u32) * u64::from(other as u32);
         if bits(outcome) | first.map_or(0, bits) >= u64::from(Measures::NARROW) {
-            first.into_iter().for_each(|first| tally.add_pair(outcome, first.iter().copied(), 1));
+            first.into_iter().for_each(|first| tally.add_pair(outcome, first.iter().copied()));
             return tally.add(outcome, 1);
         }
         let [totals, squares, products] = &mut self.sums;

@@ -233,7 +233,7 @@ impl Turn {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Eq)]
 pub struct Figure {
     pub troop: u16,
     pub form: Form,
@@ -253,6 +253,31 @@ pub struct Figure {
     pub morale: Morale,
     pub conduct: Conduct,
     pub turn: Turn,
+}
+
+/// For one figure in two states of a fight: what never changes, or follows from the rest, is not looked at.
+impl PartialEq for Figure {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        let Self {
+            troop: _,
+            form: _,
+            side: _,
+            size: _,
+            shares: _,
+            roller: _,
+            modifiers: _,
+            vitals,
+            place,
+            conditions,
+            magic,
+            morale,
+            conduct,
+            turn,
+        } = self;
+        (vitals, place, conditions, magic) == (&other.vitals, &other.place, &other.conditions, &other.magic)
+            && (morale, conduct, turn) == (&other.morale, &other.conduct, &other.turn)
+    }
 }
 
 impl Vitals {

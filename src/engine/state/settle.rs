@@ -20,7 +20,6 @@ impl State {
         castings
             .chain(self.queued.iter_mut().map(|(_, casting)| casting))
             .for_each(|casting| casting.ends = dense(casting.ends));
-        self.settle_segments(encounter);
         let mut moment = (Tick::NEVER, 0);
         for (act, at) in self.acts.iter_mut().zip(0..) {
             moment = if act.tick == moment.0 { moment } else { (act.tick, at) };
@@ -38,11 +37,25 @@ impl State {
         }
     }
 
-    /// Once acts are in order, their segments tell only on movement and on casting that is under way.
+    /// Once acts are in order, and if nobody moves, a segment tells only whether each casting has begun by then.
     pub fn settle_segments(&mut self, encounter: &Encounter) {
-        let is_casting = self.figures.iter().any(|figure| figure.magic.casting.is_some()) || !self.queued.is_empty();
-        if !is_casting && !self.moved && !encounter.needs.has(Needs::MOVING_BACK) {
-            self.acts.iter_mut().for_each(|act| act.segment = Segment::NONE);
+        if self.moved || encounter.needs.has(Needs::MOVING_BACK) {
+            return;
+        }
+        let castings = self.figures.iter_mut().filter_map(|figure| figure.magic.casting.as_mut());
+        let mut castings: Vec<_> = castings.chain(self.queued.iter_mut().map(|(_, casting)| casting)).collect();
+        let starts: Vec<Segment> = castings.iter().map(|casting| casting.starts).collect();
+        let begun_by = |segment: Segment| starts.iter().filter(|&&starts| starts <= segment).count();
+        for act in &mut self.acts {
+            if begun_by(act.segment) == starts.len() {
+                act.segment = Segment::NONE;
+            } else if act.segment != Segment::NONE && self.spills.is_empty() {
+                act.segment = Segment::whole(begun_by(act.segment) as i32);
+            }
+        }
+        // One that runs on needs its true start next round.
+        if self.spills.is_empty() {
+            castings.iter_mut().for_each(|casting| casting.starts = Segment::whole(begun_by(casting.starts) as i32));
         }
     }
 

@@ -5,12 +5,14 @@
 //! several. No rule is written here, and the tallies are the engine's own.
 
 mod diagram;
+mod pairs;
 mod record;
 
 use super::graph::Graph;
 use crate::dice::{LANES, LaneDice, Lanes, lanes};
-use crate::engine::{Encounter, Stage};
+use crate::engine::{Encounter, Measures, Stage};
 use diagram::{Diagram, Rolled, To};
+pub use pairs::Pairs;
 use record::Record;
 
 /// Longer or larger fights branch too widely, and the lanes or the engine are quicker.
@@ -123,6 +125,9 @@ impl Routes {
         let mut graph = Graph::new(encounter, Stage::first(encounter), true, budget);
         let record = Record::new(&mut graph, encounter.last_round, budget / WORK_A_TRIAL)?;
         let (diagram, outcomes) = Diagram::new(&record, graph)?;
+        if outcomes.iter().flatten().any(|&number| number >= Measures::NARROW.into()) {
+            return None;
+        }
         let bundles = bundles(&diagram, LARGEST_BUNDLE.min(trials / TRIALS_A_LINK));
         let mut routes = Self { diagram, bundles, start: Link(0), table: Vec::new(), outcomes };
         routes.fill_table();
@@ -164,11 +169,23 @@ impl Routes {
         }
     }
 
+    /// Each outcome's number in a slot, or after the slots whether it took so many rounds. A stray has none.
+    pub fn column(&self, slot: usize, encounter: &Encounter) -> Vec<u32> {
+        let number = |outcome: &Vec<u64>| match slot.checked_sub(encounter.slots()) {
+            None => outcome.get(slot).map_or(0, |&number| number as u32),
+            Some(rounds) => (outcome.get(encounter.measures().rounds) == Some(&(rounds as u64))).into(),
+        };
+        self.outcomes.iter().map(number).collect()
+    }
+
     /// The outcome of the trial in each lane.
     #[inline(always)]
     pub fn follow(&self, dice: &LaneDice, falls: &mut Falls) -> Lanes {
         self.roll(dice, falls);
         let mut links = [self.start; LANES];
+        for (link, &way) in links.iter_mut().zip(&falls[self.start.bundle() as usize]) {
+            *link = self.table[(self.start.place() + way) as usize];
+        }
         while links.iter().map(|link| u32::from(link.bundle() < Link::RARE)).sum::<u32>() > LANES as u32 / 32 {
             look_up(&self.table, falls, &mut links);
         }
@@ -214,7 +231,7 @@ impl Routes {
 
 #[inline(always)]
 fn next(table: &[Link], falls: &Falls, link: Link, lane: usize) -> Link {
-    table[link.place() as usize + falls[link.bundle() as usize][lane] as usize]
+    table[(link.place() + falls[link.bundle() as usize][lane]) as usize]
 }
 
 #[inline(never)]
