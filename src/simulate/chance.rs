@@ -27,7 +27,7 @@ impl Weight for f64 {
     const NEVER: Self = 0.0;
     /// A million such could not move the last digit.
     const LEAST: f64 = 1e-22;
-    const WORK: f64 = 0.02;
+    const WORK: f64 = 0.03;
 
     fn new(ways: u128, of: u128) -> Self {
         ways as f64 / of as f64

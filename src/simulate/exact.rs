@@ -80,7 +80,8 @@ fn attempt(encounter: &Encounter, budget: f64, wants_all: bool) -> Result<Soluti
         Err(Stop::Faulted(error)) => Err(error),
     };
     let unknown = || Solution { slots: vec![None; encounter.slots()], lengths: None };
-    let Some(order) = known(Solver::<Chance>::new(encounter, Stage::Rehearsal, budget.max(FOR_THE_ORDER)).order())?
+    let Some(order) =
+        known(Solver::<Chance>::new(encounter, Stage::Rehearsal, (budget / 4.0).max(FOR_THE_ORDER)).order())?
     else {
         return Ok(unknown());
     };

@@ -7,7 +7,7 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::routes::{Pairs, Routes};
+use super::routes::{CommonRolls, Pairs, Routes};
 use super::tally::{ChunkTally, Tally, merged};
 use crate::dice::{LANES, LaneDice, Seed, Seeded, widest};
 use crate::engine::{Encounter, Fight, play_many};
@@ -18,7 +18,7 @@ const LARGEST_CHUNK: u64 = 1 << 17;
 /// Trials are played in batches whose outcomes hold about this many numbers.
 const BATCH_SLOTS: usize = 1 << 16;
 /// One arm's routes are followed by this many trials before the next arm's, so that they stay in the cache.
-const STRETCH: usize = 128 * LANES;
+const STRETCH: usize = 32 * LANES;
 
 pub struct Sampler<'b> {
     encounters: &'b [&'b Encounter],
@@ -26,6 +26,7 @@ pub struct Sampler<'b> {
     routes: Option<Vec<Routes>>,
     /// For each arm after the first, if they have routes and are paired.
     pairs: Vec<Pairs>,
+    rolls: CommonRolls,
     seed: Seed,
     paired: bool,
     /// For each encounter's slots, the first's that measure the same.
@@ -37,8 +38,9 @@ pub struct Sampler<'b> {
 impl<'b> Sampler<'b> {
     /// `trials` is how many are expected, to judge whether routes are worth recording.
     pub fn new(encounters: &'b [&'b Encounter], seed: Seed, trials: u64, paired: bool) -> Self {
-        let routes: Option<Vec<Routes>> =
+        let mut routes: Option<Vec<Routes>> =
             encounters.par_iter().map(|encounter| Routes::record(encounter, trials)).collect();
+        let rolls = CommonRolls::new(routes.as_deref_mut().unwrap_or_default());
         let matches: Vec<Vec<usize>> = encounters
             .iter()
             .filter(|_| paired)
@@ -51,7 +53,7 @@ impl<'b> Sampler<'b> {
             Pairs::new(slots.map(|(slot, alike)| [routes[nth].column(slot, own), routes[0].column(alike, first)]))
         };
         let pairs = routes.iter().flat_map(|routes| (1..matches.len()).map(|nth| pair(routes, nth))).collect();
-        Self { encounters, routes, pairs, seed, paired, matches, idle: Mutex::default() }
+        Self { encounters, routes, pairs, rolls, seed, paired, matches, idle: Mutex::default() }
     }
 
     /// An outcome of the first arm, laid out as the `nth` arm's are.
@@ -143,18 +145,27 @@ impl<'b> Sampler<'b> {
         let mut counts: Vec<Vec<u32>> = routes.iter().map(|own| vec![0; own.outcomes.len()]).collect();
         let mut products: Vec<_> = self.pairs.iter().map(Pairs::no_sums).collect();
         let (mut dealer, mut falls) = (self.seed.trials(trials.start), Routes::NO_FALLS);
-        let (mut dice, mut ends) = (Vec::new(), vec![Vec::new(); routes.len()]);
+        let (mut dice, mut pips, mut ends) =
+            (Vec::new(), vec![Vec::new(); STRETCH / LANES], vec![Vec::new(); routes.len()]);
         for start in trials.clone().step_by(STRETCH) {
             let count = STRETCH.min((trials.end - start) as usize);
             dice.clear();
             dice.resize_with(count.div_ceil(LANES), || LaneDice::deal(&mut dealer));
+            widest(
+                #[inline(always)]
+                || {
+                    for (dice, pips) in dice.iter().zip(&mut pips) {
+                        self.rolls.make(dice, pips);
+                    }
+                },
+            );
             for (nth, own) in routes.iter().enumerate() {
                 ends[nth].clear();
                 widest(
                     #[inline(always)]
                     || {
-                        for dice in &dice {
-                            ends[nth].extend_from_slice(&own.follow(dice, &mut falls));
+                        for (dice, pips) in dice.iter().zip(&pips) {
+                            ends[nth].extend_from_slice(&own.follow(dice, pips, &mut falls));
                         }
                         ends[nth].truncate(count);
                         if nth > 0 && self.paired {
@@ -251,9 +262,11 @@ mod tests {
             if let Some(routes) = &sampler.routes {
                 assert_eq!(sampler.follow(routes, 5..9_000).unwrap(), sampler.play(5..9_000).unwrap(), "{text}");
                 compared += 1;
-                let mut trials = sampler.seed.trials(5);
+                let (mut trials, mut pips) = (sampler.seed.trials(5), Vec::new());
                 let strays = |_| {
-                    routes[0].follow(&LaneDice::deal(&mut trials), &mut { Routes::NO_FALLS }).contains(&Routes::STRAYED)
+                    let dice = LaneDice::deal(&mut trials);
+                    sampler.rolls.make(&dice, &mut pips);
+                    routes[0].follow(&dice, &pips, &mut { Routes::NO_FALLS }).contains(&Routes::STRAYED)
                 };
                 with_strays += usize::from((0..40).any(strays));
             }

@@ -101,6 +101,11 @@ impl State {
         }
     }
 
+    /// For a trial that is over, and has been recorded.
+    pub fn forget_all(&mut self) {
+        self.clone_from(&Self::new(Vec::new(), Default::default()));
+    }
+
     /// Which of two states comes first in a trial, within a stage.
     pub fn progress(&self) -> (u16, std::cmp::Reverse<usize>) {
         (self.round, std::cmp::Reverse(self.acts.len()))

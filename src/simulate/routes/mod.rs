@@ -7,13 +7,15 @@
 mod diagram;
 mod pairs;
 mod record;
+mod rolls;
 
 use super::graph::Graph;
 use crate::dice::{LANES, LaneDice, Lanes, lanes};
 use crate::engine::{Encounter, Measures, Stage};
-use diagram::{Diagram, Rolled, To};
+use diagram::{Diagram, To};
 pub use pairs::Pairs;
 use record::Record;
+pub use rolls::CommonRolls;
 
 /// Longer or larger fights branch too widely, and the lanes or the engine are quicker.
 const MOST_ROUNDS: u16 = 3;
@@ -56,18 +58,21 @@ impl Link {
 
 /// A common roll. Its totals fall into classes, each of which leads everywhere alike.
 struct Common {
+    /// Its places among the diagram's rolls and the [`CommonRolls`].
     roll: usize,
+    shared: usize,
     /// The pips at which each class after the first begins.
     steps: Vec<u32>,
+    /// Each total is a class of its own.
+    is_whole: bool,
 }
 
 impl Common {
     fn new(diagram: &Diagram, roll: usize) -> Self {
         let (steps, own) = (diagram.steps(roll), diagram.rolls[roll].total.roll());
-        Self {
-            roll,
-            steps: if steps.len() <= FEW_STEPS { steps } else { (1..=(own.most() - own.least()) as u32).collect() },
-        }
+        let every_step: Vec<u32> = (1..=(own.most() - own.least()) as u32).collect();
+        let is_whole = steps.len() > FEW_STEPS || steps == every_step;
+        Self { roll, shared: 0, steps: if is_whole { every_step } else { steps }, is_whole }
     }
 
     fn classes(&self) -> usize {
@@ -178,10 +183,12 @@ impl Routes {
         self.outcomes.iter().map(number).collect()
     }
 
-    /// The outcome of the trial in each lane.
+    /// The outcome of the trial in each lane, given the `pips` of the common rolls.
     #[inline(always)]
-    pub fn follow(&self, dice: &LaneDice, falls: &mut Falls) -> Lanes {
-        self.roll(dice, falls);
+    pub fn follow(&self, dice: &LaneDice, pips: &[Lanes], falls: &mut Falls) -> Lanes {
+        for (bundle, way) in self.bundles.iter().zip(&mut *falls) {
+            *way = way_of(bundle, pips);
+        }
         let mut links = [self.start; LANES];
         for (link, &way) in links.iter_mut().zip(&falls[self.start.bundle() as usize]) {
             *link = self.table[(self.start.place() + way) as usize];
@@ -204,29 +211,21 @@ impl Routes {
         }
         outcomes
     }
+}
 
-    #[inline(always)]
-    fn roll(&self, dice: &LaneDice, falls: &mut Falls) {
-        let rolled = |common: &Common| &self.diagram.rolls[common.roll];
-        for (bundle, way) in self.bundles.iter().zip(falls) {
-            *way = [0; LANES];
-            for twins in bundle.chunk_by(|one, other| rolled(one).slot.twin() == rolled(other).slot.twin()) {
-                let throw = dice.throw(|_| rolled(&twins[0]).slot);
-                for common in twins {
-                    let Rolled { slot, total, .. } = rolled(common);
-                    let (pips, classes) = (throw.pips(slot.is_twin(), total), common.classes() as u32);
-                    if classes as i32 > total.roll().most() - total.roll().least() {
-                        *way = lanes(|lane| way[lane] * classes + pips[lane]);
-                    } else {
-                        *way = lanes(|lane| way[lane] * classes);
-                        for &step in &common.steps {
-                            *way = lanes(|lane| way[lane] + u32::from(pips[lane] >= step));
-                        }
-                    }
-                }
-            }
+/// The way that a bundle falls in each lane.
+#[inline(always)]
+fn way_of(bundle: &[Common], pips: &[Lanes]) -> Lanes {
+    let mut way = [0; LANES];
+    for common in bundle {
+        let (pips, classes, whole) =
+            (&pips[common.shared], common.classes() as u32, u32::from(common.is_whole).wrapping_neg());
+        way.iter_mut().zip(pips).for_each(|(way, pips)| *way = *way * classes + (pips & whole));
+        for &step in if common.is_whole { &[][..] } else { &common.steps } {
+            way.iter_mut().zip(pips).for_each(|(way, &pips)| *way += u32::from(pips as i32 >= step as i32));
         }
     }
+    way
 }
 
 #[inline(always)]

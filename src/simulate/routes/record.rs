@@ -53,10 +53,13 @@ fn play(fight: &mut Fight<Branching>, stage: Stage, last_round: u16) -> Stage {
     }
     if next == Stage::Over || is_late && are_spells_settled(fight) {
         record_spells(fight);
-        fight.reset();
+        fight.state.forget_all();
         return Stage::Over;
     }
-    next
+    // Only a die yet to be rolled makes a node worth keeping.
+    let has_no_dice_left =
+        next == Stage::Plan && !fight.goes_on(fight.state.round) && !fight.spell_runs_on(fight.state.round);
+    if has_no_dice_left { play(fight, next, last_round) } else { next }
 }
 
 impl Record {
