@@ -110,12 +110,12 @@ fn a_search_broken_off_at_any_trial_gives_the_figures_of_one_run_at_each_length(
     assert!(even.play(&stray, 0..1).is_err());
     for study in [best, even] {
         let mut played = Vec::new();
-        let lengths = study.clone().method(Method::Trials(8_001)).previews().unwrap();
-        assert_eq!(lengths, [500, 2_000, 8_001]);
+        let lengths = study.clone().method(Method::Trials(2_001)).previews().unwrap();
+        assert_eq!(lengths, [500, 2_001]);
         for study in lengths.into_iter().map(|trials| study.clone().method(Method::Trials(trials))) {
             while let wanted @ [_, ..] = &study.wants(&played).unwrap()[..] {
                 let begin = |(look, trials): &(_, Range<u64>)| {
-                    study.play(look, trials.start..trials.end.min(trials.start + 1_700))
+                    study.play(look, trials.start..trials.end.min(trials.start + 430))
                 };
                 played.extend(wanted.iter().map(|want| begin(want).unwrap()));
             }

@@ -152,7 +152,7 @@ fn main() -> Result<ExitCode> {
         let troll = Matchup { monster: Some("troll".into()), spell: Some("cone of cold".into()), ..Matchup::default() };
         Ok([matchup(Study::matchup(&troll)?.set("Mage.level", "9")?.rules("all")?), plain_duels(10_000_000)])
     });
-    bench.compare("exact odds of the whole long duel, and a plain recursion for who wins", "", exact_duels);
+    bench.compare("exact odds of the whole long duel, and a plain recursion for who wins", "none", exact_duels);
     for (what, file, fight, trials) in [
         ("mixed party", "party", "mixed party", 50_000),
         ("party with morale", "morale", "with morale", 50_000),
@@ -192,6 +192,16 @@ fn main() -> Result<ExitCode> {
     bench.time_command(&["matchup", "--weapon", "all", "--casting-time", "1..10"], "under 5 s");
     bench.time_command(&["run", "weapon-vs-spell", "--exact"], "under 1 s");
     bench.time_command(&["run", "benches/scenarios/long-duel.toml", "--exact"], "under 1 s");
+    bench.row("refusing a duel of 1,000 hit points each under --exact", "under 3 s", || {
+        let study = scenario("long-duel")?.set("A.hp", "1000")?.set("B.hp", "1000")?.method(Method::Exact);
+        let started = Instant::now();
+        assert!(study.run().is_err());
+        Ok(format!("{:.3} s", started.elapsed().as_secs_f64()))
+    });
+    bench.row("the program's size", "at most 54 MB", || {
+        let bytes = std::fs::metadata(env!("CARGO_BIN_EXE_speedfactor")).map_or(f64::NAN, |file| file.len() as f64);
+        Ok(format!("{:.1} MB", bytes / 1e6))
+    });
     memory::rows(&mut bench);
     if bench.rows == 0 {
         eprintln!("no row's label contains {}", bench.words.join(" or "));

@@ -11,9 +11,9 @@ use crate::scenario::Rounds;
 
 /// Work allowed: about two seconds, and a few milliseconds.
 const WHEN_ASKED: f64 = 1.2e7;
-const WHEN_CHEAP: f64 = 3e4;
-/// Who acts first is worth more, and where it cannot be had that is seen at once.
-const FOR_THE_ORDER: f64 = 1e5;
+const WHEN_CHEAP: f64 = 5e4;
+/// Who acts first, and whether a spell goes off, are what players count for themselves, and so are worth more.
+const FOR_TIMING: f64 = 2e5;
 /// A fight to the finish is followed until less than this chance is left.
 const NEGLIGIBLE: f64 = 1e-16;
 /// Lengths of fight are listed while they are at least this likely.
@@ -65,7 +65,7 @@ pub fn solve_if_cheap(encounter: &Encounter) -> Result<Solution> {
         .then(|| encounter.scenario.with_timing_alone());
     if let Some(plain) = plain.flatten() {
         let plain = Encounter::new(plain.into(), encounter.rules.clone(), encounter.takes_shortcuts)?;
-        let slots = attempt(&plain, WHEN_CHEAP, false)?.slots;
+        let slots = attempt(&plain, FOR_TIMING, false)?.slots;
         for row in encounter.measures().rows.iter().filter(|row| row.metric <= Metric::SpellCast) {
             solution.slots[row.slot] = solution.slots[row.slot].or(slots[row.slot]);
         }
@@ -81,7 +81,7 @@ fn attempt(encounter: &Encounter, budget: f64, wants_all: bool) -> Result<Soluti
     };
     let unknown = || Solution { slots: vec![None; encounter.slots()], lengths: None };
     let Some(order) =
-        known(Solver::<Chance>::new(encounter, Stage::Rehearsal, (budget / 4.0).max(FOR_THE_ORDER)).order())?
+        known(Solver::<Chance>::new(encounter, Stage::Rehearsal, (budget / 4.0).max(FOR_TIMING)).order())?
     else {
         return Ok(unknown());
     };

@@ -252,7 +252,7 @@ mod tests {
             let (one, other, setting) =
                 (ARMS[nth % ARMS.len()], ARMS[nth / ARMS.len()], SETTINGS[nth % SETTINGS.len()]);
             let text = format!(
-                "{setting}\n[[combatant]]\nside = 'A'\nhp = 4\n{one}\n[[combatant]]\nside = 'B'\nhp = 30\n{other}"
+                "{setting}\n[[combatant]]\nname = 'A'\nside = 'A'\nhp = 4\n{one}\n[[combatant]]\nside = 'B'\nhp = 30\n{other}"
             );
             let names: Vec<&str> = crate::rules::built_in_names().cycle().skip(nth).take(2).collect();
             let study = Study::new(Draft::parse("test", &text).unwrap()).unwrap();

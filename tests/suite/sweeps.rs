@@ -4,7 +4,7 @@ use speedfactor::Results;
 
 use crate::support::{Desk, assert_mentions, root};
 
-/// 1,778 rows a cell.
+/// 1,774 rows a cell: 4 for each of 400 pairs of foes, 4 for each of 40 combatants, 6 for each side, and 2 for the fight.
 fn crowd() -> Desk {
     let desk = Desk::new();
     desk.write("crowd.toml", std::fs::read(root().join("benches/scenarios/distinct.toml")).unwrap());
@@ -27,7 +27,7 @@ fn a_row_takes_under_a_hundred_bytes() {
         let kilobytes = status.split_whitespace().skip_while(|word| *word != "VmHWM:").nth(1).unwrap();
         1024 * kilobytes.parse::<usize>().unwrap()
     };
-    let each = peak(110).saturating_sub(peak(10)) / (100 * 1_778);
+    let each = peak(110).saturating_sub(peak(10)) / (100 * 1_774);
     assert!(each < 100, "a row takes {each} bytes");
 }
 
@@ -38,7 +38,7 @@ fn files_that_are_written_and_read_in_parts_hold_every_row() {
     let json: Vec<serde_json::Value> = serde_json::from_str(&json).unwrap();
     let [parquet, csv] =
         ["parquet", "csv"].map(|ending| Results::load(&desk.path(&format!("out/results.{ending}"))).unwrap());
-    assert_eq!([json.len(), parquet.rows().len(), csv.frame().height()], [19 * 1_778; 3]);
+    assert_eq!([json.len(), parquet.rows().len(), csv.frame().height()], [19 * 1_774; 3]);
     assert!(parquet.iter().eq(csv.iter()));
     for (object, row) in json.iter().zip(parquet.iter()) {
         assert_eq!(object["distance"].to_string(), row.labels[0]);
@@ -63,7 +63,7 @@ fn a_sweep_that_could_outgrow_memory_is_refused() {
     for (line, wanted) in [
         ("run crowd.toml --vary distance=1..1700", "rows of results, past the limit of 3,000,000"),
         ("even crowd.toml --against B1 --vary distance=1..100", "rows of results, past the limit"),
-        ("best crowd.toml A1 --vary distance=30..1029", "rows of results, past the limit"),
+        ("best crowd.toml --for A1 --vary distance=30..1029", "rows of results, past the limit"),
         ("run duel --set rounds=all --vary distance=1..5000 --vary Mage.hp=1..5", "--set rounds=100"),
         ("compare duel --vary distance=1..1001", "limit of 1,000 rulesets or values"),
     ] {
