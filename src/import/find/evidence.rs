@@ -3,7 +3,9 @@
 use super::passages::Passage;
 use super::{Entry, Record};
 use crate::import::label::Label;
-use crate::import::read::{gives_class, has_dice, is_gear, is_spell, mentions_class, mentions_gear, starts_with_dice};
+use crate::import::read::{
+    gives_class, has_dice, is_gear, is_spell, mentions_class, mentions_gear, names_a_device, starts_with_dice,
+};
 use crate::import::text::{depths, is_any, signed, small_words};
 use crate::import::words::WORDS;
 
@@ -191,17 +193,22 @@ pub fn is_table_of_words(records: &[Record]) -> bool {
     !records.is_empty() && records.iter().all(|record| record.is_row && !record.entries.iter().any(tells))
 }
 
-/// Whether the records are a list of weapons, armour, spells or classes: most are such, and none has hit points.
+/// Whether the records are a list of weapons, armour, magic items, spells or classes: most are such, and none has hit points.
 pub fn is_catalogue(records: &[Record]) -> bool {
     let is_a_class = |record: &Record| {
         record.get(Label::Level).is_none() && record.get(Label::Hd).is_some_and(|own| is_hit_die(&own.value))
     };
+    let is_a_device = |record: &Record| record.get(Label::Name).is_some_and(|name| names_a_device(&name.value));
     let lives = |record: &Record| {
         let has = |label| record.get(label).is_some();
-        has(Label::Hp) || has(Label::Field("monster")) || has(Label::Hd) && (has(Label::Ac) || !is_a_class(record))
+        has(Label::Hp)
+            || has(Label::Field("monster"))
+            || has(Label::Hd) && !is_a_device(record) && (has(Label::Ac) || !is_a_class(record))
     };
     let is_a_thing = |record: &&Record| {
-        is_a_class(record) || record.get(Label::Name).is_some_and(|name| is_gear(&name.value) || is_spell(&name.value))
+        is_a_class(record)
+            || is_a_device(record)
+            || record.get(Label::Name).is_some_and(|name| is_gear(&name.value) || is_spell(&name.value))
     };
     let sample = &records[..records.len().min(20)];
     !records.iter().any(lives) && sample.iter().filter(is_a_thing).count() * 2 > sample.len()

@@ -131,8 +131,17 @@ pub fn read_remarks(text: &str, draft: &mut Draft) {
 /// Whether the item is a wand, a ring or the like: `2 potions of healing`.
 fn is_device(item: &str) -> bool {
     let words = stems(item);
-    let is_at = |at: usize| WORDS.devices.iter().any(|own| words[at..].starts_with(&stems(own)));
-    (0..words.len().min(3)).any(is_at)
+    (0..words.len().min(3)).any(|at| starts_with_a_device(&words[at..]))
+}
+
+/// `Wand of Fire`, but not `Scroll Guardian`.
+pub fn names_a_device(name: &str) -> bool {
+    let words = stems(name);
+    starts_with_a_device(&words) && words.get(1).is_some_and(|word| word == "of")
+}
+
+fn starts_with_a_device(words: &[String]) -> bool {
+    WORDS.devices.iter().any(|own| words.starts_with(&stems(own)))
 }
 
 /// Takes a class, weapons and armour from a list, and returns the items left over.

@@ -19,7 +19,7 @@ mod totals;
 
 pub use class::{gives_class, mentions_class};
 pub use figure::ascending_at;
-pub use gear::{is_gear, mentions_gear};
+pub use gear::{is_gear, mentions_gear, names_a_device};
 pub use roll::{has_dice, starts as starts_with_dice};
 pub use spells::is_spell;
 

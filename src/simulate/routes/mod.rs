@@ -130,7 +130,7 @@ impl Routes {
         let mut graph = Graph::new(encounter, Stage::first(encounter), true, budget);
         let record = Record::new(&mut graph, encounter.last_round, budget / WORK_A_TRIAL)?;
         let (diagram, outcomes) = Diagram::new(&record, graph)?;
-        if outcomes.iter().flatten().any(|&number| number >= Measures::NARROW.into()) {
+        if outcomes.iter().flatten().any(|&number| number >= u64::from(Measures::NARROW)) {
             return None;
         }
         let bundles = bundles(&diagram, LARGEST_BUNDLE.min(trials / TRIALS_A_LINK));
