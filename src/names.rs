@@ -29,6 +29,11 @@ pub fn squash(text: &str) -> String {
 
 /// Whether two keys or keywords are the same but for case and separators.
 pub fn same(a: &str, b: &str) -> bool {
+    let initial =
+        |text: &str| text.bytes().next().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase());
+    if initial(a).zip(initial(b)).is_some_and(|(a, b)| a != b) {
+        return false;
+    }
     a == b || {
         let a = squash(a);
         !a.is_empty() && a == squash(b)

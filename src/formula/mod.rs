@@ -139,8 +139,16 @@ impl Formula {
         self.term.any(&|term| term.is_name(name))
     }
 
-    pub fn reads_of_target(&self, name: usize) -> bool {
-        self.term.any(&|term| matches!(term, Term::Name { index, of_target: true } if *index == name))
+    /// The index of each name that it uses, and whether it is the target's.
+    pub fn names(&self) -> Vec<(usize, bool)> {
+        let (mut names, mut unseen) = (Vec::new(), vec![&*self.term]);
+        while let Some(term) = unseen.pop() {
+            match *term {
+                Term::Name { index, of_target } => names.push((index, of_target)),
+                _ => unseen.extend(term.parts()),
+            }
+        }
+        names
     }
 
     /// The value of a name past which the formula no longer changes: 1 for `round == 1`.

@@ -169,11 +169,14 @@ impl Timing {
             clauses[..first_extra_blow].iter().any(|clause| clause.covers(*activity) && clause.when.is_none())
         };
         let horizon = formulas().map(|formula| formula.horizon(Fact::Round as usize)).fold(0.0, f64::max);
+        let (mut read, mut read_of_target) = (vec![false; facts.len()], vec![false; facts.len()]);
+        for (fact, is_of_target) in formulas().flat_map(Formula::names) {
+            read[fact] = true;
+            read_of_target[fact] |= is_of_target;
+        }
         Some(Self {
-            read: (0..facts.len()).map(|fact| formulas().any(|formula| formula.reads(fact))).collect(),
-            read_of_target: (0..facts.len())
-                .map(|fact| formulas().any(|formula| formula.reads_of_target(fact)))
-                .collect(),
+            read,
+            read_of_target,
             last_distinct_round: horizon.ceil().min(limits::ROUNDS.into()) as u16,
             can_fail: formulas().any(Formula::can_fail) || !Activity::ALL[..6].iter().all(always_timed),
             clauses,

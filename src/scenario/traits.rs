@@ -1,5 +1,6 @@
 //! Traits: abilities and conditions as data, in one form for the built-in ones and users' own.
 
+use std::cell::LazyCell;
 use std::sync::{Arc, LazyLock};
 
 use super::abilities::Ability;
@@ -244,10 +245,15 @@ impl Traits {
     /// Any word can be a kind, so one that nothing could count as may be a slip, and is pointed out.
     pub(super) fn note_unknown_kinds(&self, spellbook: &Spellbook, findings: &Findings) {
         let parts = || self.all.iter().flat_map(|own| own.parts.iter().map(move |part| (own, part)));
-        let effects =
-            parts().flat_map(|(_, part)| &part.reaction).map(|reaction| &*reaction.effect).chain(spellbook.effects());
-        let given = effects.flat_map(|effect| &effect.kinds).chain(self.all.iter().flat_map(|own| &own.kinds));
-        let known: Vec<&str> = given.map(String::as_str).chain(STOCK_KINDS).collect();
+        // Most fights have no kind to look up, and so need not read every spell's effect.
+        let known = LazyCell::new(|| -> Vec<&str> {
+            let effects = parts()
+                .flat_map(|(_, part)| &part.reaction)
+                .map(|reaction| &*reaction.effect)
+                .chain(spellbook.effects());
+            let given = effects.flat_map(|effect| &effect.kinds).chain(self.all.iter().flat_map(|own| &own.kinds));
+            given.map(String::as_str).chain(STOCK_KINDS).collect()
+        });
         let named = self.all.iter().zip(0..).take(self.names.0.len()).filter(|&(_, id)| !self.is_built_in(TraitId(id)));
         for (own, part) in named.flat_map(|(own, _)| own.parts.iter().map(move |part| (own, part))) {
             let is_plus = |kind: &str| {

@@ -198,7 +198,14 @@ pub fn is_catalogue(records: &[Record]) -> bool {
     let is_a_class = |record: &Record| {
         record.get(Label::Level).is_none() && record.get(Label::Hd).is_some_and(|own| is_hit_die(&own.value))
     };
-    let is_a_device = |record: &Record| record.get(Label::Name).is_some_and(|name| names_a_device(&name.value));
+    let is_a_device = |record: &Record| {
+        record
+            .get(Label::Name)
+            .map(|name| &name.value)
+            .into_iter()
+            .chain([&record.title, &record.head])
+            .any(|name| names_a_device(name))
+    };
     let lives = |record: &Record| {
         let has = |label| record.get(label).is_some();
         has(Label::Hp)

@@ -4,7 +4,9 @@ import type * as Engine from "#engine";
 
 export type Calls = Omit<typeof Engine, "default" | "initSync">;
 export type Call = keyof Calls;
-export type Request = { module: WebAssembly.Module } | { call: Call; given: unknown[] };
+/** The unpacker and the engine, in Base64. */
+export type Packed = { brotli: string; engine: string };
+export type Request = { packed: Packed } | { module: WebAssembly.Module } | { call: Call; given: unknown[] };
 export type Reply = { value: unknown } | { refusal: Engine.Refusal } | { crash: string };
 
 /** The engine's own account of what is wrong. */

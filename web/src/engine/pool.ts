@@ -1,7 +1,6 @@
 // Workers that take the engine's calls, so that the page itself never computes.
 
 import { type Call, type Calls, Refused, type Reply, type Request } from "./calls.ts";
-import { compile } from "./unpack.ts";
 
 declare const WORKER_SCRIPT: string;
 
@@ -10,9 +9,14 @@ const MOST_WORKERS = 16;
 /** Milliseconds that an unwanted call has to finish in, since a new worker starts cold. */
 const GRACE = 300;
 
-const compiled = compile();
 // A classic worker from a Blob is the only kind that starts on file://.
 const scriptUrl = URL.createObjectURL(new Blob([WORKER_SCRIPT], { type: "text/javascript" }));
+
+const textOf = (id: string) => document.getElementById(id)?.textContent ?? "";
+/** It unpacks the engine while the page is first drawn, and then takes the first call. */
+const firstWorker = new Worker(scriptUrl);
+const unclaimed = [firstWorker];
+const unpacked = exchange(firstWorker, { packed: { brotli: textOf("brotli"), engine: textOf("engine") } });
 
 /** Milliseconds that other work will wait for the first answer. */
 const PRECEDENCE = 1000;
@@ -69,9 +73,12 @@ export class Pool {
 }
 
 async function start(): Promise<Worker> {
-  // The first worker wakes while the engine is still being compiled.
+  const reply = await unpacked;
+  if (!reply || !("value" in reply)) throw new Error(reply && "crash" in reply ? reply.crash : undefined);
+  const first = unclaimed.pop();
+  if (first) return first;
   const worker = new Worker(scriptUrl);
-  worker.postMessage({ module: await compiled } satisfies Request);
+  worker.postMessage({ module: reply.value as WebAssembly.Module } satisfies Request);
   return worker;
 }
 

@@ -1,12 +1,18 @@
-// A worker: it is sent the engine, and then makes one call at a time.
+// A worker: it is sent the engine, and then makes one call at a time. The first unpacks the engine for the rest.
 
 import * as engine from "#engine";
 import type { Reply, Request } from "./calls.ts";
+import { compile } from "./unpack.ts";
 
 let ready: Promise<unknown> | undefined;
 
-async function reply(request: Extract<Request, { call: unknown }>): Promise<Reply> {
+async function reply(request: Exclude<Request, { module: unknown }>): Promise<Reply> {
   try {
+    if ("packed" in request) {
+      const module = await compile(request.packed);
+      ready = engine.default({ module_or_path: module });
+      return { value: module };
+    }
     await ready;
     return { value: Reflect.apply(Reflect.get(engine, request.call), undefined, request.given) };
   } catch (error) {
