@@ -11,6 +11,8 @@ use crate::simulate::{Estimate, Question};
 const MOST_TOLD: usize = 4;
 /// Past this chance of winning, only the cost is in question.
 const SURE_ENOUGH: f64 = 0.99;
+/// The answer says so if another choice would add this much to the chooser's own chance of surviving.
+const WORTH_A_WARNING: f64 = 0.2;
 /// Exact figures closer than this are the same.
 const NOTHING: f64 = 1e-12;
 
@@ -83,11 +85,28 @@ fn verdict(view: &View, placed: &[Placed]) -> Option<String> {
     })
 }
 
+/// What is best for the side may be the death of the one who does it.
+fn fate<'a>(view: &View<'a>) -> Option<Key<'a>> {
+    let Question::Best { who } = &view.about.question else { return None };
+    Some(Key::new(Metric::Survives, who)).filter(|own| *own != view.headline && view.keys.contains(own))
+}
+
+fn sacrifice(view: &View, placed: &[Placed]) -> Option<String> {
+    let key = fate(view)?;
+    let chances: Vec<f64> = placed.iter().map(|own| view.value(&own.at, key)).collect::<Option<_>>()?;
+    let (safest, &most) = placed.iter().zip(&chances).max_by(|one, other| one.1.total_cmp(other.1))?;
+    (most - chances[0] > WORTH_A_WARNING).then(|| {
+        let own = words::stated(key, &words::percent(chances[0]));
+        format!("But then {own}, against {} with {}.", words::percent(most), safest.label)
+    })
+}
+
 pub fn sentences(view: &View) -> Vec<String> {
     let (rest, cases) = view.cases();
     let all: Vec<Vec<Placed>> = cases.iter().map(|case| standings(view, case)).collect();
     if let [placed] = &all[..] {
-        return verdict(view, placed).map(|own| words::capitalised(&own) + ".").into_iter().collect();
+        let first = verdict(view, placed).map(|own| words::capitalised(&own) + ".");
+        return first.into_iter().chain(sacrifice(view, placed)).collect();
     }
     let mut winners: Vec<(&str, usize)> = Vec::new();
     for best in all.iter().filter_map(|placed| placed.first()) {
@@ -111,13 +130,7 @@ pub fn table(view: &View) -> Table {
     let ((rest, cases), key) = (view.cases(), view.headline);
     let figure = |at: &At| view.row(at, key).map_or(String::new(), |row| words::with_fraction(view, row));
     if let [case] = &cases[..] {
-        // What is best for the side may be the death of the one who does it.
-        let fate = match &view.about.question {
-            Question::Best { who } => {
-                Some(Key::new(Metric::Survives, who)).filter(|own| *own != key && view.keys.contains(own))
-            }
-            _ => None,
-        };
+        let fate = fate(view);
         let line = |(place, own): (usize, &Placed)| {
             let margin = words::amount(words::points(key.metric, own.behind.margin()));
             let behind = match own.behind {

@@ -37,7 +37,7 @@ impl Study {
     pub(super) fn race(
         &self,
         arms: &[Arm],
-        play: &dyn Fn(&[usize], Method) -> Result<Vec<Finding>>,
+        play: impl Fn(&[usize], Method) -> Result<Vec<Finding>>,
         goal: &Goal,
         progress: &Progress,
     ) -> Result<Vec<Finding>> {

@@ -59,7 +59,7 @@ impl Study {
                     let arms: Vec<&Arm> = runners.iter().map(|&nth| &choices[nth]).collect();
                     settle(&look, &arms, method, &progress.unseen())
                 };
-                self.race(&choices, &play, &goal, progress)
+                self.race(&choices, play, &goal, progress)
             }
             (&Question::Even { chance }, Some(goal)) => {
                 let play = |count, method, progress: &Progress| {

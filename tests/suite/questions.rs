@@ -37,6 +37,15 @@ fn best_picks_the_winner_that_counting_gives() {
 }
 
 #[test]
+fn best_says_when_the_chooser_pays_for_it() {
+    let desk = Desk::new();
+    let said = desk.run("best party-vs-gnolls --for Mage --trials 2k");
+    assert_mentions(&said, &["Charge with dagger is best", "But then Mage is left standing", "with magic missile."]);
+    desk.write("fight.toml", CHOICES);
+    assert!(!desk.run("best fight.toml --for Mage --exact").contains("But then"));
+}
+
+#[test]
 fn best_says_by_how_much_and_what_is_as_good() {
     let desk = Desk::new();
     desk.write("fight.toml", CHOICES);

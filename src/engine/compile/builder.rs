@@ -79,7 +79,7 @@ impl<'a> TroopBuilder<'a> {
             let [to_hit, damage] = marksman.map_or([0; 2], |own| own.bonuses(range));
             let to_hit = to_hit + options.missiles.by_range[range.saturating_sub(1)];
             let exposure = Exposure { to_a_missile: true, ..Exposure::default() };
-            Edge { to_hit, damage, damage_times: 1 + i32::from(range == 0), exposure, ..Edge::NONE }
+            Edge { to_hit, damage, damage_times: 1 + i32::from(range == 0), exposure }
         };
         let facts = combatant.facts(0);
         let [falls_at, dies_at] = [&options.dying.falls_at, &options.dying.dies_at]

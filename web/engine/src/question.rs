@@ -106,7 +106,11 @@ impl Question {
             Subject::Matchup(picks) => Study::matchup(&matchup(picks)?)?.files(files),
             Subject::Scenario { text } => {
                 within_limit(text.len())?;
-                Study::new(Draft::parse_with(SCENARIO_FILE, text, files)?)?
+                let draft = Draft::parse_with(SCENARIO_FILE, text, files)?;
+                // The program would head its charts with the file's name, which the page never shows.
+                let is_untitled = draft.title() == SCENARIO_FILE;
+                let study = Study::new(draft)?;
+                if is_untitled { study.set("title", "How does the fight go?")? } else { study }
             }
         };
         study = self.leave_out.iter().fold(study, |study, name| study.leave_out(name));

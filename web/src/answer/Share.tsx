@@ -11,7 +11,14 @@ import { download, png } from "../files.ts";
 import { toHash } from "../link.ts";
 import { current } from "../store.ts";
 
-const FRAME = { width: "100%", height: "720", title: "speedfactor: combat odds", loading: "lazy", style: "border:0" };
+const FRAME = {
+  width: "100%",
+  height: "720",
+  title: "speedfactor: combat odds",
+  loading: "lazy",
+  // On a phone the same answer takes more lines.
+  style: "border:0;height:max(720px,1260px - 100vw)",
+};
 
 function embedSnippet(src: string): string {
   // The browser does the escaping. A frame that is in no document loads nothing.
