@@ -4,7 +4,7 @@ use super::markup::Line;
 use super::{Entry, scan};
 use crate::import::LONGEST_BLOCK;
 use crate::import::label::Label;
-use crate::import::read::{gives_class, has_dice, is_a_term, is_gear};
+use crate::import::read::{gives_class, has_dice, is_a_term, is_gear, starts_with_dice};
 use crate::import::text::{bare, is_capitals, is_title, starts_with_digit, word_starts};
 use crate::import::words::is_unfinished;
 
@@ -124,7 +124,7 @@ impl Passage {
             return !is_labelled || has_figures && !self.is_stacked;
         } else if self.ends_inside_a_name(next) {
             return true;
-        } else if !has_figures || self.is_ended_by(next) {
+        } else if !has_figures || self.is_ended_by(next) || !self.is_stacked && is_a_row_of_chances(&next.text) {
             return false;
         } else if is_labelled {
             return !self.is_stacked && next.text.starts_with(char::is_lowercase);
@@ -150,6 +150,11 @@ impl Passage {
 fn value_after(text: &str, spelling: &str) -> String {
     let value = text[spelling.len()..].trim_start_matches([':', '=', ' ']);
     value.strip_prefix(['\t', '\n']).unwrap_or(value).trim_end_matches([',', ';', ' ']).to_owned()
+}
+
+/// `41-50: Flying`, which is no wrapped part of the row above.
+fn is_a_row_of_chances(text: &str) -> bool {
+    text.split_once(':').is_some_and(|(faces, _)| starts_with_dice(faces) && !faces.contains(char::is_alphabetic))
 }
 
 fn is_only_a_label(text: &str) -> bool {
