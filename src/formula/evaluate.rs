@@ -10,6 +10,24 @@ use crate::limits;
 /// Numbers this close are equal, so that three thirds make one.
 const SLACK: f64 = 1e-9;
 
+/// Where a formula's names get their values.
+pub trait Names {
+    /// By the name's place in its vocabulary.
+    fn value(&self, index: usize, of_target: bool) -> f64;
+}
+
+impl<F: Fn(usize, bool) -> f64> Names for F {
+    fn value(&self, index: usize, of_target: bool) -> f64 {
+        self(index, of_target)
+    }
+}
+
+impl Names for Facts<'_> {
+    fn value(&self, index: usize, of_target: bool) -> f64 {
+        (if of_target { self.target } else { self.own })[index]
+    }
+}
+
 /// The value of each name, for the actor and for its target.
 #[derive(Clone, Copy)]
 pub struct Facts<'a> {
@@ -71,9 +89,14 @@ pub(super) fn is_die(sides: f64) -> bool {
 }
 
 impl Formula {
-    pub fn evaluate(&self, facts: Facts, roller: &mut dyn Roller) -> Result<f64, Trouble> {
-        let value = self.term.value(facts, roller)?;
-        if value.abs() <= 1e12 { Ok(value) } else { Err(Trouble::TooLarge) }
+    pub fn evaluate(&self, names: impl Names, roller: &mut dyn Roller) -> Result<f64, Trouble> {
+        let mut evaluation = Evaluation { names: &names, roller, trouble: None };
+        let value = evaluation.value(&self.term);
+        match evaluation.trouble {
+            Some(trouble) => Err(trouble),
+            None if value.abs() <= 1e12 => Ok(value),
+            None => Err(Trouble::TooLarge),
+        }
     }
 
     /// The fault to report when this formula, known as `what`, meets trouble in some circumstances.
@@ -87,25 +110,42 @@ impl Formula {
     }
 }
 
-impl Term {
-    fn value(&self, facts: Facts, roller: &mut dyn Roller) -> Result<f64, Trouble> {
-        Ok(match self {
-            Self::Number(number) => *number,
-            Self::Name { index, of_target } => (if *of_target { facts.target } else { facts.own })[*index],
-            Self::Dice { which, total } => roller.total(*which, total)?.into(),
-            Self::Die { which, sides } => match sides.value(facts, roller)? {
-                sides if is_die(sides) => roller.die(*which, sides as u32)?.into(),
-                sides => return Err(Trouble::NoSuchDie(sides)),
+/// The first trouble is noted, and after it no die is rolled and the value means nothing.
+struct Evaluation<'a> {
+    names: &'a dyn Names,
+    roller: &'a mut dyn Roller,
+    trouble: Option<Trouble>,
+}
+
+impl Evaluation<'_> {
+    /// Half of all terms are numbers and names, which are not worth a call.
+    #[inline(always)]
+    fn value(&mut self, term: &Term) -> f64 {
+        match *term {
+            Term::Number(number) => number,
+            Term::Name { index, of_target } => self.names.value(index, of_target),
+            _ => self.value_of_parts(term),
+        }
+    }
+
+    fn value_of_parts(&mut self, term: &Term) -> f64 {
+        match term {
+            Term::Number(_) | Term::Name { .. } => self.value(term),
+            Term::Dice { which, total } => self.roll(|roller| roller.total(*which, total)),
+            Term::Die { which, sides } => match self.value(sides) {
+                sides if is_die(sides) => self.roll(|roller| roller.die(*which, sides as u32)),
+                sides => self.fail(Trouble::NoSuchDie(sides)),
             },
-            Self::If { condition, then, otherwise } => {
-                (if condition.value(facts, roller)? != 0.0 { then } else { otherwise }).value(facts, roller)?
+            Term::If { condition, then, otherwise } => {
+                let chosen = if self.value(condition) != 0.0 { then } else { otherwise };
+                self.value(chosen)
             }
-            Self::Pick(nth, row) => {
-                let nth = (nth.value(facts, roller)? + SLACK) as usize;
-                row[nth.clamp(1, row.len()) - 1].value(facts, roller)?
+            Term::Pick(nth, row) => {
+                let nth = (self.value(nth) + SLACK) as usize;
+                self.value(&row[nth.clamp(1, row.len()) - 1])
             }
-            Self::Unary(function, part) => {
-                let value = part.value(facts, roller)?;
+            Term::Unary(function, part) => {
+                let value = self.value(part);
                 match function {
                     Function::Negate => -value,
                     Function::Not => f64::from(value == 0.0),
@@ -114,20 +154,35 @@ impl Term {
                     Function::Ceil => (value - SLACK).ceil(),
                 }
             }
-            Self::Binary(operator, left, right) => match (operator, left.value(facts, roller)?) {
+            Term::Binary(operator, left, right) => match (operator, self.value(left)) {
                 (Operator::And, 0.0) => 0.0,
                 (Operator::Or, left) if left != 0.0 => 1.0,
-                (_, left) => operator.apply(left, right.value(facts, roller)?)?,
+                (_, left) => {
+                    operator.apply(left, self.value(right)).unwrap_or_else(|| self.fail(Trouble::DividesByZero))
+                }
             },
-        })
+        }
+    }
+
+    #[inline(never)]
+    fn roll(&mut self, dice: impl FnOnce(&mut dyn Roller) -> Result<i32, Trouble>) -> f64 {
+        self.trouble.map_or_else(|| dice(self.roller), Err).map_or_else(|trouble| self.fail(trouble), f64::from)
+    }
+
+    #[cold]
+    fn fail(&mut self, trouble: Trouble) -> f64 {
+        self.trouble.get_or_insert(trouble);
+        0.0
     }
 }
 
 impl Operator {
-    fn apply(self, left: f64, right: f64) -> Result<f64, Trouble> {
-        let equal = (left - right).abs() < SLACK;
-        Ok(match self {
-            Self::Divide | Self::Remainder if right.abs() < SLACK => return Err(Trouble::DividesByZero),
+    /// `None` if it divides by zero.
+    #[inline(always)]
+    fn apply(self, left: f64, right: f64) -> Option<f64> {
+        let equal = || (left - right).abs() < SLACK;
+        Some(match self {
+            Self::Divide | Self::Remainder if right.abs() < SLACK => return None,
             Self::Add => left + right,
             Self::Subtract => left - right,
             Self::Multiply => left * right,
@@ -135,12 +190,12 @@ impl Operator {
             Self::Remainder => left.rem_euclid(right),
             Self::Min => left.min(right),
             Self::Max => left.max(right),
-            Self::Less => f64::from(left < right && !equal),
-            Self::AtMost => f64::from(left < right || equal),
-            Self::More => f64::from(left > right && !equal),
-            Self::AtLeast => f64::from(left > right || equal),
-            Self::Equal => f64::from(equal),
-            Self::Unequal => f64::from(!equal),
+            Self::Less => f64::from(left < right && !equal()),
+            Self::AtMost => f64::from(left < right || equal()),
+            Self::More => f64::from(left > right && !equal()),
+            Self::AtLeast => f64::from(left > right || equal()),
+            Self::Equal => f64::from(equal()),
+            Self::Unequal => f64::from(!equal()),
             Self::And | Self::Or => f64::from(right != 0.0),
         })
     }

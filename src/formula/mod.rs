@@ -22,6 +22,13 @@ macro_rules! vocabulary {
         #[allow(clippy::enum_variant_names, reason = "each is named as it is typed")]
         pub enum $vocabulary { $($name),* }
 
+        impl From<usize> for $vocabulary {
+            #[inline]
+            fn from(index: usize) -> Self {
+                [$(Self::$name),*][index]
+            }
+        }
+
         impl $vocabulary {
             pub const NAMES: &[&str] = &[$($typed),*];
         }
@@ -127,8 +134,6 @@ impl Term {
 #[derive(Clone, Debug)]
 pub struct Formula {
     term: Arc<Term>,
-    /// Whether it uses any name of the target.
-    pub has_a_target: bool,
     pub text: String,
     pub place: Place,
 }

@@ -70,8 +70,7 @@ impl<'a> Scope<'a> {
     /// Compiles a formula; `what` names it in any fault.
     pub fn compile(&mut self, what: &str, node: &Node, findings: &Findings) -> Option<Formula> {
         let term = Reading { scope: self, findings }.read(what, node)?;
-        let has_a_target = term.any(&|term| matches!(term, Term::Name { of_target: true, .. }));
-        Some(Formula { term, has_a_target, text: node.scalar()?, place: node.place.clone() })
+        Some(Formula { term, text: node.scalar()?, place: node.place.clone() })
     }
 }
 

@@ -40,6 +40,18 @@ pub struct Triggers(u16);
 const _: () = assert!(Trigger::ALL.len() <= u16::BITS as usize);
 
 impl Triggers {
+    pub const fn of(triggers: &[Trigger]) -> Self {
+        match triggers {
+            [] => Self(0),
+            [first, rest @ ..] => Self(1 << *first as u8 | Self::of(rest).0),
+        }
+    }
+
+    #[inline]
+    pub fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
     #[inline]
     pub fn has(self, trigger: Trigger) -> bool {
         self.0 >> trigger as u8 & 1 == 1
@@ -113,6 +125,12 @@ pub struct Modifiers {
     pub triggers: Triggers,
     /// More may apply, against some kinds of foe or attack.
     pub varies: bool,
+}
+
+impl Default for Modifiers {
+    fn default() -> Self {
+        Self::NONE
+    }
 }
 
 impl Modifiers {

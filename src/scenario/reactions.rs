@@ -33,6 +33,12 @@ pub struct Reaction {
 }
 
 impl Reaction {
+    /// Whether it falls on those about its owner.
+    #[inline]
+    pub fn is_spread(&self) -> bool {
+        matches!(self.on, Whom::Foes | Whom::Friends)
+    }
+
     pub(super) fn read(own: &Reader, name: &str, known: &TraitNames) -> Option<Self> {
         use Trigger::*;
         let faults = own.findings.faults();

@@ -95,8 +95,13 @@ impl<'a> TroopBuilder<'a> {
             .as_ref()
             .map_or([0.0; 3], |Shooting { missile, .. }| [missile.short, missile.medium, missile.long]);
         let weapon = combatant.melee.as_ref().and_then(|melee| melee.weapon.as_ref());
-        let magic: Vec<Castable> = combatant.magic.iter().map(|magic| self.castable(combatant, magic)).collect();
+        let mut magic: Vec<Castable> = combatant.magic.iter().map(|magic| self.castable(combatant, magic)).collect();
         let has = |activity: &Activity| magic.iter().any(|castable| castable.activity == *activity);
+        let measured_magic = [Activity::Spell, Activity::Device].into_iter().find(has);
+        for activity in measured_magic.into_iter().chain([Activity::Potion]) {
+            let first = magic.iter_mut().find(|castable| castable.activity == activity);
+            first.into_iter().for_each(|castable| castable.opens_its_list = true);
+        }
         // DMG 64: a quarter, half, three quarters and nine tenths hidden.
         let hidden = |percent: u8, worth: [i8; 4]| {
             [25, 50, 75, 90].iter().zip(worth).rfind(|(from, _)| percent >= **from).map_or(0, |(_, worth)| worth)
@@ -130,10 +135,11 @@ impl<'a> TroopBuilder<'a> {
                 .collect(),
             kinds: self.kinds(combatant),
             traits: combatant.traits.iter().copied().filter(|&id| self.traits[id].bit == 0).collect(),
+            parts: Default::default(),
             idle_key: self.key(combatant, Activity::Idle, InHand::default(), 1, false),
             melee: combatant.melee.as_ref().map(|melee| self.melee(combatant, melee)),
             missile: combatant.shooting.as_ref().map(|shooting| self.missile(combatant, shooting)),
-            measured_magic: [Activity::Spell, Activity::Device].into_iter().find(has),
+            measured_magic,
             magic,
             walk: walk.round() as Inches,
             charge: (walk * charge).round() as Inches,
@@ -426,6 +432,7 @@ impl<'a> TroopBuilder<'a> {
             time: self.effects.total(time.map_or(devices.potion, |time| Roll::fixed(time.into()))),
             spell_level: magic.spell_level,
             is_memorised: magic.is_memorised,
+            opens_its_list: false,
             is_endless: magic.is_endless,
             is_used_twice: magic.is_used_twice,
             // A breath that has an area starts at the mouth.

@@ -94,6 +94,7 @@ impl Encounter {
         traits.keep_those_that_meet(kinds.fold(Kinds::default(), Kinds::and));
         let rates = weapons.map(|weapon| weapon.routines.rate(&Modifiers::NONE).rounds);
         let period = (1..).find(|period| rates.clone().all(|rounds| period % rounds == 0)).unwrap_or(1);
+        troops.iter_mut().for_each(|troop| troop.parts = traits.parts(&troop.traits));
         let scripted = troops.iter().map(|troop| troop.orders.rounds()).max().unwrap_or(0);
         let steps = rules.timing.clauses.iter().map(|clause| clause.steps.len()).max().unwrap_or(0);
         let burst_casters = BySide::with(|side| {
@@ -194,7 +195,7 @@ impl Encounter {
             HitPoints::Each(points) => points[usize::from(id - troop.members.start)],
         };
         let conditions = combatant.traits.iter().fold(0, |bits, &id| bits | self.traits[id].bit);
-        let modifiers = fold(self, troop, conditions, 0);
+        let modifiers = fold(troop, conditions, 0);
         let drinks_first = troop.magic.first().is_some_and(|castable| castable.item == Item::Potion)
             && matches!(troop.orders.action(1), Action::Auto | Action::Drink);
         let fetching = if drinks_first { options.devices.fetching } else { 0 };

@@ -39,7 +39,12 @@ impl KindWords {
     }
 }
 
+#[derive(Clone)]
 pub struct Part {
+    pub of: TraitId,
+    /// The bit of the condition that it comes with, if any; and with that, those that cancel it.
+    condition: u64,
+    watched: u64,
     pub modifiers: Modifiers,
     /// `None` if it holds against everything.
     against: Option<Kinds>,
@@ -51,6 +56,11 @@ pub struct Part {
 }
 
 impl Part {
+    #[inline]
+    pub fn is_in_force(&self, conditions: u64) -> bool {
+        conditions & self.watched == self.condition
+    }
+
     #[inline]
     pub fn holds_against(&self, kinds: Kinds) -> bool {
         self.against.is_none_or(|against| against.meets(kinds)) && !self.unless.meets(kinds)
@@ -76,10 +86,22 @@ impl Part {
 pub struct Trait {
     /// Its bit among a figure's conditions; 0 if nothing can give, end or ask for it.
     pub bit: u64,
-    /// The conditions with any of which it has no effect.
-    pub cancelled_by: u64,
     pub then: Option<TraitId>,
-    pub parts: Vec<Part>,
+    pub parts: Vec<Arc<Part>>,
+    /// What it does against everything.
+    pub modifiers: Modifiers,
+}
+
+/// The parts of a troop's own traits and then of every condition, sorted by what they bear on.
+#[derive(Default)]
+pub struct Parts {
+    pub all: Vec<Arc<Part>>,
+    /// Those that hold only against some kinds, and those of them that keep damage off.
+    pub varying: Vec<Arc<Part>>,
+    pub warding: Vec<Arc<Part>>,
+    pub resisting: Vec<Arc<Part>>,
+    pub reacting: Vec<Arc<Part>>,
+    pub triggers: Triggers,
 }
 
 /// By [`TraitId`]. One that the encounter cannot come to use is left empty.
@@ -172,7 +194,14 @@ impl Traits {
 
     fn add(&mut self, scenario: &Scenario, id: TraitId) {
         let source = &scenario.traits[id];
+        let cancels = |one: TraitId, other: TraitId| scenario.traits[one].cancels == Some(other);
+        let rivals = self.conditions.iter().filter(|&&other| cancels(id, other) || cancels(other, id));
+        let cancelled_by = rivals.fold(0, |bits, &other| bits | self[other].bit);
         let part = |part: &crate::scenario::Part| Part {
+            of: id,
+            // One that cancels itself is never in force.
+            condition: if cancels(id, id) { u64::MAX } else { self[id].bit },
+            watched: self[id].bit | cancelled_by,
             modifiers: part.modifiers,
             against: (!part.against.is_empty()).then(|| self.words.kinds(&part.against)),
             unless: self.words.kinds(&part.unless),
@@ -180,13 +209,8 @@ impl Traits {
             resistance: part.resistance,
             reaction: part.reaction.clone().map(|reaction| (reaction, Vec::new())),
         };
+        self.all[usize::from(id.0)].parts = source.parts.iter().map(part).map(Arc::new).collect();
         self.all[usize::from(id.0)].then = source.then;
-        self.all[usize::from(id.0)].parts = source.parts.iter().map(part).collect();
-        if let Some(other) = source.cancels {
-            for (one, other) in [(id, other), (other, id)] {
-                self.all[usize::from(one.0)].cancelled_by |= self[other].bit;
-            }
-        }
     }
 
     /// Whether anyone could come to be proof against an attack of these kinds.
@@ -199,7 +223,7 @@ impl Traits {
     /// every effect the bits of its conditions.
     pub fn add_effects(&mut self, scenario: &Scenario, effects: &mut Effects) {
         for (own, id) in self.all.iter_mut().zip((0..).map(TraitId)) {
-            for (source, by_level) in own.parts.iter_mut().flat_map(|part| &mut part.reaction) {
+            for (source, by_level) in own.parts.iter_mut().flat_map(|part| &mut Arc::make_mut(part).reaction) {
                 let owners = scenario.combatants.iter().filter(|one| own.bit != 0 || one.traits.contains(&id));
                 let mut levels: Vec<u8> = owners.map(|one| one.level).collect();
                 levels.sort_unstable();
@@ -225,7 +249,7 @@ impl Traits {
 
     /// Forgets each part that holds only for kinds that the fight lacks, so that it costs nothing.
     pub fn keep_those_that_meet(&mut self, present: Kinds) {
-        let can_hold = |part: &Part| part.against.iter().chain(&part.wielding).all(|kinds| kinds.meets(present));
+        let can_hold = |part: &Arc<Part>| part.against.iter().chain(&part.wielding).all(|kinds| kinds.meets(present));
         self.all.iter_mut().for_each(|own| own.parts.retain(can_hold));
         // Nor need a friend be given a condition that now does nothing.
         let is_idle: Vec<bool> = self.all.iter().map(|own| own.parts.is_empty() && own.then.is_none()).collect();
@@ -236,6 +260,24 @@ impl Traits {
         self.all.iter_mut().for_each(|own| own.parts.retain(|part| !part.reaction.as_ref().is_some_and(gives_nothing)));
         let parts = self.all.iter().flat_map(|own| &own.parts);
         self.triggers = parts.fold(Triggers::default(), |all, part| all.and(part.modifiers.triggers));
+        for own in &mut self.all {
+            let steady = own.parts.iter().filter(|part| !part.varies());
+            own.modifiers = steady.fold(Modifiers::NONE, |all, part| all.and(part.modifiers));
+        }
+    }
+
+    /// For a troop with these traits, besides any conditions.
+    pub fn parts(&self, own: &[TraitId]) -> Parts {
+        let all = || own.iter().chain(&self.conditions).flat_map(|&id| &self[id].parts);
+        let those = |test: fn(&Part) -> bool| all().filter(|part| test(part)).cloned().collect();
+        Parts {
+            all: those(|_| true),
+            varying: those(Part::varies),
+            warding: those(|part| part.varies() && part.modifiers.takes != Takes::All),
+            resisting: those(|part| part.resistance != Resistance::None),
+            reacting: those(|part| part.reaction.is_some()),
+            triggers: all().fold(Triggers::default(), |all, part| all.and(part.modifiers.triggers)),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::traits::Kinds;
+use super::traits::{Kinds, Parts};
 use crate::dice::{Dice, Purpose, Slot, Total};
 use crate::engine::rules::area::Area;
 use crate::engine::rules::defence::ArmourClasses;
@@ -54,6 +54,12 @@ impl Routines {
         1 + usize::from(modifiers.hasted) - usize::from(modifiers.slowed)
     }
 
+    /// Whether it has as many in every round.
+    #[inline]
+    pub fn is_steady(&self, modifiers: &Modifiers) -> bool {
+        self.rate.rounds == 1 && Self::PACES[Self::pace(modifiers)].rounds == 1
+    }
+
     /// `round` counts from 1.
     #[inline]
     pub fn in_round(&self, round: u16, modifiers: &Modifiers) -> u32 {
@@ -86,6 +92,8 @@ pub struct Castable {
     pub spell_level: u8,
     /// The caster may choose when to use it; the others are used in order.
     pub is_memorised: bool,
+    /// It comes first among its kind, and so is as good as ordered.
+    pub opens_its_list: bool,
     pub is_endless: bool,
     /// The next in the list follows it in the same round.
     pub is_used_twice: bool,
@@ -96,6 +104,15 @@ pub struct Castable {
 }
 
 impl Castable {
+    /// Whether it is the same spell again.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let marks = |own: &Self| {
+            let effect = own.effect.as_ref().map(|(delivery, effect)| (Arc::as_ptr(delivery), *effect));
+            (effect, own.item, own.range, own.is_memorised)
+        };
+        marks(self) == marks(other)
+    }
+
     pub fn is_a_burst(&self) -> bool {
         self.area.as_ref().is_some_and(|area| area.shape == Shape::Burst) && !self.is_helpful() && !self.dispels()
     }
@@ -147,6 +164,7 @@ pub struct Troop {
     pub kinds: Kinds,
     /// Its traits that are not conditions, and so cannot be lost.
     pub traits: Vec<TraitId>,
+    pub parts: Parts,
     pub idle_key: TimingKey,
     pub melee: Option<Weapon>,
     pub missile: Option<Weapon>,

@@ -1,10 +1,14 @@
 //! Bursts, cones and lines: where one is aimed, and whom it covers.
 
+use std::cmp::Reverse;
+
+use smallvec::SmallVec;
+
 use super::corridor::frontage;
 use super::victims::Miss;
-use crate::engine::state::{FOOT, REACH};
+use crate::engine::state::{FOOT, REACH, Row};
 use crate::engine::timing::Tick;
-use crate::engine::{Id, Inches, Status, View};
+use crate::engine::{Id, Inches, View};
 use crate::scenario::{Aim, Shape};
 use crate::tables::Size;
 
@@ -28,16 +32,20 @@ pub struct Shot {
     pub tick: Tick,
 }
 
+/// A list that needs no memory of its own in a fight of the usual size.
+pub type Few<T> = SmallVec<[T; 32]>;
+
 /// A figure as the caster sees it, looking one way along the line.
 #[derive(Clone, Copy)]
 struct Sighting {
     id: Id,
-    distance: Inches,
-    /// Where it stands in a corridor's rows, which is farther off if others are in front.
+    /// How far off it is. In a corridor's rows, that is farther if others are in front.
     depth: Inches,
-    /// How much of its row is taken before it.
-    across: Inches,
+    row: Row,
     is_friend: bool,
+    /// A foe, and the area is wide enough to take it in.
+    is_open: bool,
+    is_wanted: bool,
 }
 
 /// The ground that a figure takes in the open, against a man's 25 square feet.
@@ -68,110 +76,114 @@ impl Area {
 
     /// Everyone on the stretch of the line where it catches most of the foes who are wanted, and no
     /// friend. A caster with `friendly_fire` will risk friends to catch more.
-    pub fn aim(&self, view: View, shot: &Shot, is_wanted: impl Fn(Id) -> bool) -> Result<Vec<Id>, Miss> {
-        let (state, troop) = (view.state, view.troop(shot.caster));
-        let named = view.aim(shot.caster);
-        let (mut best, mut miss) = (None, Miss::OutOfRange);
+    pub fn aim(&self, view: View, shot: &Shot, is_wanted: impl Fn(Id) -> bool) -> Result<Few<Id>, Miss> {
+        let (state, named, takes_risks) = (view.state, view.aim(shot.caster), view.troop(shot.caster).friendly_fire);
+        let (mut best, mut caught, mut miss) = (None, Few::new(), Miss::OutOfRange);
+        let (mut seen, mut starts) = (Few::new(), Few::new());
         for way in [1, -1] {
-            let seen = self.sightings(view, shot, way);
-            for (near, far) in self.stretches(&seen, shot.range) {
-                let covered =
-                    &seen[seen.partition_point(|own| own.depth < near)..seen.partition_point(|own| own.depth < far)];
-                if covered.iter().all(|own| own.is_friend) {
+            if !self.look(view, shot, way, &mut seen) {
+                continue;
+            }
+            for own in seen.iter_mut().filter(|own| own.is_open) {
+                own.is_wanted = state[own.id].stands_at(shot.tick) && is_wanted(own.id);
+            }
+            let (seen, mut covered) = (&seen[..], 0..0);
+            let length = self.stretches(seen, shot.range, &mut starts);
+            for &near in &starts {
+                let first_from =
+                    |from: usize, depth| from + seen[from..].iter().take_while(|own| own.depth < depth).count();
+                let next = first_from(covered.start, near)..first_from(covered.end, near + length);
+                if std::mem::replace(&mut covered, next.clone()) == next {
                     continue;
                 }
-                let foes = || covered.iter().filter(|own| !own.is_friend && self.spans(view, own));
+                let foes = || seen[next.clone()].iter().filter(|own| own.is_open);
+                let (Some(nearest), Some(farthest)) = (foes().next(), foes().next_back()) else { continue };
                 // Two in reach of each other cannot be parted by a burst.
-                let is_bound = |friend: &Sighting| foes().any(|foe| (foe.depth - friend.depth).abs() <= REACH);
-                let is_at_risk = |own: &&Sighting| {
-                    own.is_friend && ((near..far).contains(&own.depth) || self.shape == Shape::Burst && is_bound(own))
-                };
-                let near_by = &seen[seen.partition_point(|own| own.depth < near - REACH)
-                    ..seen.partition_point(|own| own.depth < far + REACH)];
-                let friends = || near_by.iter().filter(is_at_risk);
-                let wanted = || foes().filter(|foe| state[foe.id].stands_at(shot.tick) && is_wanted(foe.id));
+                let bound = if self.shape == Shape::Burst { REACH } else { 0 };
+                let at_risk = near.min(nearest.depth - bound)..(near + length).max(farthest.depth + bound + 1);
+                let near_by =
+                    &seen[seen.partition_point(|own| own.depth < at_risk.start)..first_from(next.end, at_risk.end)];
+                let friends = || near_by.iter().filter(|own| own.is_friend);
+                let wanted = || foes().filter(|foe| foe.is_wanted);
                 if wanted().next().is_none() {
-                    miss = if miss == Miss::OutOfRange && foes().next().is_some() { Miss::AffectsNobody } else { miss };
-                } else if !troop.friendly_fire && friends().next().is_some() {
+                    miss = if miss == Miss::OutOfRange { Miss::AffectsNobody } else { miss };
+                } else if !takes_risks && friends().next().is_some() {
                     miss = Miss::FriendsInTheWay;
                 } else {
-                    let has_the_named = wanted().any(|foe| named == Aim::Named(state[foe.id].troop));
-                    let score = (
-                        has_the_named,
-                        wanted().count().min(4 * self.holds as usize + 1),
-                        std::cmp::Reverse(friends().count()),
-                    );
-                    if best.as_ref().is_none_or(|(most, _)| score > *most) {
-                        best = Some((score, foes().chain(friends()).map(|own| own.id).collect()));
+                    let has_the_named =
+                        matches!(named, Aim::Named(troop) if wanted().any(|foe| state[foe.id].troop == troop));
+                    let enough = 4 * self.holds as usize + 1;
+                    let score = Some((has_the_named, wanted().count().min(enough), Reverse(friends().count())));
+                    if score > best {
+                        best = score;
+                        caught.clear();
+                        foes().chain(friends()).for_each(|own| caught.push(own.id));
                     }
                 }
             }
         }
-        best.map(|(_, covered)| covered).ok_or(miss)
+        if best.is_some() { Ok(caught) } else { Err(miss) }
     }
 
-    /// Everyone who could be caught, nearest first. None if no foe lies that way.
-    fn sightings(&self, view: View, shot: &Shot, way: i32) -> Vec<Sighting> {
-        let (state, caster) = (view.state, &view.state[shot.caster]);
-        let is_present = |&id: &Id| state[id].stands_at(shot.tick);
-        let is_helpless = |&id: &Id| state[id].vitals.status == Status::Helpless && !state[id].stands_at(shot.tick);
-        let sighting = |id: Id| {
-            let distance = way * (state[id].place_in(shot.scene) - caster.place_in(shot.scene));
-            Sighting { id, distance, depth: distance, across: 0, is_friend: state[id].side == caster.side }
-        };
-        if !state.lines[caster.side.other()].iter().any(|&foe| sighting(foe).distance >= 0) {
-            return Vec::new();
+    /// Lists everyone who could be caught, nearest first. False if no foe lies that way.
+    fn look(&self, view: View, shot: &Shot, way: i32, seen: &mut Few<Sighting>) -> bool {
+        let (state, side, from) =
+            (view.state, view.state[shot.caster].side, view.state[shot.caster].place_in(shot.scene));
+        let distance = |id: Id| way * (state[id].place_in(shot.scene) - from);
+        if !state.lines[side.other()].iter().any(|&foe| distance(foe) >= 0) {
+            return false;
         }
-        let mut seen = Vec::with_capacity(state.figures.len());
-        for ids in [&state.lines.0[0], &state.lines.0[1]] {
-            seen.extend(ids.iter().copied().filter(is_present).map(sighting));
-        }
-        seen.extend(state.helpless.iter().copied().filter(is_helpless).map(sighting));
         let farthest = self.farthest(shot.range) + REACH;
-        seen.retain(|own| own.distance <= farthest);
-        seen.sort_by_key(|own| (own.distance, state[own.id].turn.row));
+        seen.clear();
+        for (ids, are_helpless) in [(&state.lines.0[0], false), (&state.lines.0[1], false), (&state.helpless, true)] {
+            for &id in ids {
+                let (depth, is_friend, row) = (distance(id), state[id].side == side, state[id].turn.row);
+                if state[id].stands_at(shot.tick) != are_helpless && depth <= farthest {
+                    seen.push(Sighting { id, depth, row, is_friend, is_open: !is_friend, is_wanted: false });
+                }
+            }
+        }
+        seen.sort_by_key(|own| (own.depth, own.row));
         if let Some(feet) = view.encounter.scenario.width {
             let (mut row, mut taken) = (Inches::MIN, 0);
-            for foe in seen.iter_mut().filter(|own| !own.is_friend && own.distance >= 0) {
+            for foe in seen.iter_mut().filter(|own| !own.is_friend && own.depth >= 0) {
                 let needs = frontage(state[foe.id].size);
-                if foe.distance > row || taken + needs > feet * FOOT {
-                    row = if foe.distance > row { foe.distance } else { row + ROW };
+                if foe.depth > row || taken + needs > feet * FOOT {
+                    row = if foe.depth > row { foe.depth } else { row + ROW };
                     taken = 0;
                 }
                 foe.depth = row;
-                foe.across = taken;
+                foe.is_open = taken == 0 || taken + needs <= self.width_at(row);
                 taken += needs;
             }
             seen.sort_by_key(|own| own.depth);
         }
-        seen
+        true
     }
 
-    /// The stretches worth trying, each from its near end up to but not including its far one.
-    fn stretches(&self, seen: &[Sighting], range: Inches) -> Vec<(Inches, Inches)> {
-        let (nearest, farthest) = match self.shape {
-            Shape::Cone => return vec![(1, 1 + self.farthest(range))],
-            Shape::Burst => (-self.length / 2, range - self.length / 2),
-            Shape::Line => (1, range),
+    /// Lists the near ends of the stretches worth trying, in order, and gives their length.
+    fn stretches(&self, seen: &[Sighting], range: Inches, starts: &mut Few<Inches>) -> Inches {
+        let (nearest, farthest, length) = match self.shape {
+            Shape::Cone => (1, 1, self.farthest(range)),
+            Shape::Burst => (-self.length / 2, range - self.length / 2, self.length),
+            Shape::Line => (1, range, self.length),
         };
-        // It starts at a foe, or ends at one, or starts just clear of a friend.
-        let starts = |own: &Sighting| match own.is_friend {
-            true => [own.depth + 1, own.depth + REACH + 1],
-            false => [own.depth, own.depth + 1 - self.length],
-        };
-        let mut starts: Vec<Inches> = seen.iter().flat_map(starts).map(|near| near.clamp(nearest, farthest)).collect();
+        starts.clear();
+        for together in seen.chunk_by(|one, other| (one.depth, one.is_friend) == (other.depth, other.is_friend)) {
+            // It starts at a foe, or ends at one, or starts just clear of a friend.
+            let offsets = if together[0].is_friend { [1, REACH + 1] } else { [1 - length, 0] };
+            offsets.into_iter().for_each(|offset| starts.push((together[0].depth + offset).clamp(nearest, farthest)));
+        }
         starts.sort_unstable();
-        starts.dedup();
-        starts.into_iter().map(|near| (near, near + self.length)).collect()
+        length
     }
 
-    /// Whether it is wide enough, at a figure's row of a corridor, to take that figure in.
-    fn spans(&self, view: View, own: &Sighting) -> bool {
-        let width = match self.shape {
-            Shape::Cone => (i64::from(self.width) * i64::from(own.depth) / i64::from(self.length)) as Inches,
+    /// How wide it is, so far from its caster.
+    fn width_at(&self, depth: Inches) -> Inches {
+        match self.shape {
+            Shape::Cone => (i64::from(self.width) * i64::from(depth) / i64::from(self.length)) as Inches,
             Shape::Burst | Shape::Line => self.width,
-        };
-        own.across == 0 || own.across + frontage(view.state[own.id].size) <= width
+        }
     }
 
     /// The share of these figures that it has room for.

@@ -9,17 +9,22 @@ use crate::engine::log::{self, Event};
 use crate::engine::state::{Casting, Fate};
 use crate::engine::timing::{Segment, Tick, TimingKey};
 use crate::engine::{Act, ActKind, Approach, Fight, Id, Inches, View, tactics};
-use crate::formula::Facts;
 use crate::rules::{Activity, Exposure, KeepsFact, Spoiler};
 use crate::scenario::{Aim, Item};
 use crate::tables::SaveKind;
 
-/// Whether it has a spell, scroll, breath or device still to use.
-pub fn has_magic_left(view: View, id: Id) -> bool {
-    let is_left = |(castable, nth): (&Castable, u32)| {
-        castable.is_endless || castable.activity != Activity::Potion && view.state[id].magic.spent >> nth & 1 == 0
+/// The spells, scrolls, breaths and devices that it has still to use.
+#[inline]
+pub fn magic_left(view: View<'_>, id: Id) -> impl Iterator<Item = &Castable> {
+    let spent = view.state[id].magic.spent;
+    let is_left = move |(castable, nth): &(&Castable, u32)| {
+        castable.is_endless || castable.activity != Activity::Potion && spent >> nth & 1 == 0
     };
-    view.troop(id).magic.iter().zip(0..).any(is_left)
+    view.troop(id).magic.iter().zip(0..).filter(is_left).map(|(castable, _)| castable)
+}
+
+pub fn has_magic_left(view: View, id: Id) -> bool {
+    magic_left(view, id).next().is_some()
 }
 
 pub fn kind(troop: &Troop, magic: u8) -> ActKind {
@@ -197,7 +202,7 @@ fn keeps_spell(fight: &mut Fight<impl Dice>, id: Id, damage: i32) -> bool {
     }
     facts.extend(&troop.numbers);
     let mut occasion = Occasion::new(fight, Purpose::Concentration, id);
-    let keeps = formulas::reckon(fight, keeps, Facts::alone(&facts), &mut occasion) != 0.0;
+    let keeps = formulas::reckon(fight, keeps, |_, index, _| facts[index], &mut occasion) != 0.0;
     occasion.faces().for_each(|face| fight.tell(|_| Event::RollsToKeepSpell { caster: id, face }));
     keeps
 }

@@ -9,7 +9,7 @@ use crate::engine::timing::Tick;
 use crate::engine::{Act, ActKind, Fight, Id, Status};
 use crate::limits;
 use crate::rules::Activity;
-use crate::scenario::{Incapacity, Modifiers, TraitId, Trigger};
+use crate::scenario::{Incapacity, TraitId, Trigger};
 use crate::sides::BySide;
 
 /// Those who begin the fight unable to act are so from the first, and then traits that open it act.
@@ -60,7 +60,9 @@ fn bring_in_changes(fight: &mut Fight<impl Dice>) {
         let (bit, figure) = (fight.encounter.traits[which].bit, &mut fight.state[id]);
         let had_it = figure.conditions & bit != 0;
         figure.conditions = if is_given { figure.conditions | bit } else { figure.conditions & !bit };
-        traits::refold(fight, id);
+        if had_it != is_given {
+            traits::refold(fight, id);
+        }
         let figure = &mut fight.state[id];
         if !is_given {
             if figure.vitals.incapacity != Incapacity::Slain {
@@ -114,8 +116,7 @@ pub fn give(fight: &mut Fight<impl Dice>, now: &Act, source: Id, id: Id, which: 
         return;
     }
     let (state, condition) = (&mut fight.state, &fight.encounter.traits[which]);
-    let modifiers =
-        condition.parts.iter().filter(|part| !part.varies()).fold(Modifiers::NONE, |all, part| all.and(part.modifiers));
+    let modifiers = &condition.modifiers;
     // The rest of this round counts as the first only if it is the whole of it, or costs the victim an action.
     let acts_later = |act: &Act| act.actor == id && act.tick > now.tick && act.kind.is_action();
     let loses_an_action =

@@ -2,16 +2,16 @@
 
 use std::hint::select_unpredictable;
 
-use super::formulas::{self, Occasion};
+use super::facts::Subject;
+use super::formulas::Occasion;
+use super::out;
 use super::traits::{self, Cause};
-use super::{effects, out};
 use crate::dice::{Dice, Purpose};
 use crate::engine::compile::Weapon;
 use crate::engine::log::Event;
 use crate::engine::state::{Figure, SideState};
 use crate::engine::timing::Tick;
 use crate::engine::{Act, Encounter, Fight, Id, Status, View};
-use crate::formula::Facts;
 use crate::scenario::{Incapacity, Takes, Trigger};
 use crate::sides::BySide;
 
@@ -136,9 +136,8 @@ pub fn bleed(fight: &mut Fight<impl Dice>) {
             && vitals.out_at < Tick::new(fight.state.beat, 0)
             && !out::is_dead(fight.troop(id), vitals)
         {
-            let (facts, mut occasion) =
-                (effects::facts(fight.view(), id, None), Occasion::new(fight, Purpose::Effect, id));
-            let points = formulas::reckon(fight, bleeds, Facts::alone(&facts), &mut occasion).clamp(0.0, 1e6) as i32;
+            let mut occasion = Occasion::new(fight, Purpose::Effect, id);
+            let points = Subject::alone(id, &[]).reckon(fight, bleeds, &mut occasion).clamp(0.0, 1e6) as i32;
             fight.state[id].vitals.hp -= points;
             fight.tell(|view| Event::Bleeds {
                 figure: id,

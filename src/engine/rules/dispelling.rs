@@ -1,13 +1,13 @@
 //! A burst that only ends conditions: it undoes the foes' magic, on whichever side that lies.
 
-use super::formulas::{self, Occasion};
+use super::conditions;
+use super::facts::Subject;
+use super::formulas::Occasion;
 use super::victims::Miss;
-use super::{conditions, effects};
 use crate::dice::{Dice, Purpose};
 use crate::engine::compile::{Castable, Encounter};
 use crate::engine::log::Event;
 use crate::engine::{Act, Fight, Id, Status, View};
-use crate::formula::Facts;
 use crate::scenario::{CreatureFact, Item, TraitId, Whom};
 use crate::sides::Side;
 
@@ -70,12 +70,10 @@ pub fn deliver(fight: &mut Fight<impl Dice>, act: &Act, castable: &Castable, sce
     }
     for alike in caught.chunk_by(|one, other| one.condition == other.condition) {
         let Enchantment { condition, figure, level } = alike[0];
-        let mut facts = effects::facts(fight.view(), figure, None);
-        facts[CreatureFact::Level as usize] = effect.level.into();
-        facts[CreatureFact::Tally as usize] = level.into();
+        let given = [(CreatureFact::Level, effect.level.into()), (CreatureFact::Tally, level.into())];
         let mut occasion = Occasion::new(fight, Purpose::Effect, act.actor);
         let affects = effect.rule.affects.as_ref();
-        let ends = affects.is_none_or(|own| formulas::reckon(fight, own, Facts::alone(&facts), &mut occasion) != 0.0);
+        let ends = affects.is_none_or(|own| Subject::alone(figure, &given).reckon(fight, own, &mut occasion) != 0.0);
         fight.tell(|_| Event::Dispels { figure, condition, level, roll: occasion.faces().next(), ends });
         if ends {
             alike.iter().for_each(|own| conditions::take_away(fight, act, own.figure, condition));

@@ -1,49 +1,18 @@
 //! What a spell or a trait does to each creature that it falls on.
 
 use super::defence::{Exposure, defence};
-use super::formulas::{self, Occasion};
+use super::facts::Subject;
+use super::formulas::Occasion;
 use super::traits::{self, Cause, Throw};
-use super::{casting, conditions, damage, lingering, odds, saves, scenes};
+use super::{casting, conditions, damage, lingering, odds, saves};
 use crate::dice::{Dice, Purpose, Total};
 use crate::engine::compile::{Effect, Kinds};
 use crate::engine::log::Event;
-use crate::engine::state::FOOT;
-use crate::engine::{Act, ActKind, Fight, Id, Status, View};
-use crate::formula::{Facts, Formula};
+use crate::engine::{Act, Fight, Id, Status, View};
+use crate::formula::Formula;
 use crate::limits;
-use crate::rules::{CreatureFact, CreatureFacts};
-use crate::scenario::{Consequence, Evades, Grip, Points, Save, Takes, TraitId, Trigger};
-
-/// The value of each name in a formula, for one creature.
-#[inline]
-pub fn facts(view: View, id: Id, cause: Option<&Cause>) -> CreatureFacts {
-    let (figure, mut facts) = (&view.state[id], view.troop(id).facts);
-    let mut set = |fact: CreatureFact, value: i32| facts[fact as usize] = value.into();
-    set(CreatureFact::Hp, figure.vitals.hp.max(figure.modifiers.falls_at.into()));
-    set(CreatureFact::FullHp, figure.vitals.full_hp);
-    set(CreatureFact::RoundsHurt, figure.vitals.rounds_hurt.into());
-    set(CreatureFact::Gripping, (figure.conduct.grip != Grip::None).into());
-    set(CreatureFact::Round, view.state.round.into());
-    set(CreatureFact::Charge, figure.place.charging.into());
-    if let Some(&Cause { act, foe, damage, throw, .. }) = cause {
-        let is_an_attack = matches!(act.kind, ActKind::Blow | ActKind::Shot);
-        let other = if foe == id { act.actor } else { foe };
-        set(CreatureFact::Distance, view.state.gap_in(scenes::scene_if_any(view, act), id, other) / FOOT);
-        set(CreatureFact::Blow, (act.kind == ActKind::Blow).into());
-        set(CreatureFact::Shot, (act.kind == ActKind::Shot).into());
-        set(CreatureFact::Attack, i32::from(is_an_attack) * (1 + i32::from(act.part)));
-        set(CreatureFact::Hits, i32::from(is_an_attack) * i32::from(view.state[act.actor].turn.hits));
-        set(CreatureFact::Backstab, throw.is_a_backstab.into());
-        set(CreatureFact::Roll, throw.roll);
-        set(CreatureFact::Needed, throw.needed);
-        set(CreatureFact::Dice, throw.dice);
-        set(CreatureFact::Most, throw.most);
-        set(CreatureFact::Bonus, throw.bonus);
-        set(CreatureFact::Times, throw.times);
-        set(CreatureFact::Damage, damage);
-    }
-    facts
-}
+use crate::rules::CreatureFact;
+use crate::scenario::{Consequence, Evades, Points, Save, Takes, TraitId, Trigger};
 
 /// Whether a figure's traits ward an effect off altogether.
 #[inline(always)]
@@ -65,6 +34,7 @@ pub struct Working<'a> {
 }
 
 impl<'a> Working<'a> {
+    #[inline(always)]
     pub fn new<'e: 'a>(
         fight: &mut Fight<'e, impl Dice>,
         index: u32,
@@ -98,20 +68,14 @@ impl<'a> Working<'a> {
         if let Some(value) = formula.constant() {
             return value;
         }
-        let (view, cause) = (fight.view(), self.cause.as_ref());
-        let mut own = facts(view, creature, cause);
-        own[CreatureFact::Level as usize] = self.effect.level.into();
-        own[CreatureFact::Victims as usize] = self.victims as f64;
-        own[CreatureFact::SourceHp as usize] = view.state[self.source].vitals.full_hp.into();
-        own[CreatureFact::Tally as usize] = self.which.map_or(0, |which| view.state.tally(self.source, which)).into();
-        let other = |own: &Cause| if own.foe == self.source { victim } else { own.foe };
-        let target = cause.filter(|_| formula.has_a_target).map(|own| facts(view, other(own), cause));
-        formulas::reckon(
-            fight,
-            formula,
-            Facts { own: &own, target: target.as_ref().unwrap_or(&own) },
-            &mut self.occasion,
-        )
+        let given = [
+            (CreatureFact::Level, self.effect.level.into()),
+            (CreatureFact::Victims, self.victims as i32),
+            (CreatureFact::SourceHp, fight.state[self.source].vitals.full_hp),
+            (CreatureFact::Tally, self.which.map_or(0, |which| fight.state.tally(self.source, which)).into()),
+        ];
+        let cause = self.cause.as_ref().map(|own| (own, if own.foe == self.source { victim } else { own.foe }));
+        Subject { id: creature, cause, given: &given }.reckon(fight, formula, &mut self.occasion)
     }
 
     fn reckon_or(&mut self, fight: &mut Fight<impl Dice>, formula: &Option<Formula>, victim: Id, default: f64) -> f64 {

@@ -1,8 +1,10 @@
 //! Working out a formula in the middle of a fight, with its dice rolled as it asks for them.
 
+use smallvec::SmallVec;
+
 use crate::dice::{Dice, Purpose, Slot, Total};
-use crate::engine::{Fight, Id};
-use crate::formula::{Facts, Formula, Roller, Trouble};
+use crate::engine::{Fight, Id, View};
+use crate::formula::{Formula, Roller, Trouble};
 use crate::limits;
 
 /// An address has room for this many dice in one occasion's formulas.
@@ -13,15 +15,16 @@ pub struct Occasion {
     purpose: Purpose,
     actor: Id,
     nth: u32,
-    rolled: Vec<((u32, u32), i32)>,
+    rolled: SmallVec<[((u32, u32), i32); 4]>,
 }
 
 const _: () = assert!(limits::FORMULA_TERMS as u32 <= MOST_DICE);
 
 impl Occasion {
     /// A figure's next occasion in this round.
+    #[inline]
     pub fn new(fight: &mut Fight<impl Dice>, purpose: Purpose, actor: Id) -> Self {
-        Self { purpose, actor, nth: fight.state[actor].turn.next_roll(), rolled: Vec::new() }
+        Self { purpose, actor, nth: fight.state[actor].turn.next_roll(), rolled: SmallVec::new() }
     }
 
     /// The address of its own roll, which no formula's die shares.
@@ -64,9 +67,17 @@ impl<D: Dice> Roller for Live<'_, D> {
 }
 
 /// A formula's value. If it has none, the run is faulted and the value is 0.
-pub fn reckon(fight: &mut Fight<impl Dice>, formula: &Formula, facts: Facts, occasion: &mut Occasion) -> f64 {
+/// `fact` gives a name's value, by its index and whether it is the target's.
+#[inline]
+pub fn reckon(
+    fight: &mut Fight<impl Dice>,
+    formula: &Formula,
+    fact: impl Fn(View, usize, bool) -> f64,
+    occasion: &mut Occasion,
+) -> f64 {
+    let view = View { encounter: fight.encounter, state: &fight.state };
     let mut roller = Live { dice: &mut fight.dice, beat: fight.state.beat, occasion };
-    formula.evaluate(facts, &mut roller).unwrap_or_else(|trouble| {
+    formula.evaluate(|index, of_target| fact(view, index, of_target), &mut roller).unwrap_or_else(|trouble| {
         fight.fault.get_or_insert_with(|| formula.fault("the formula", trouble, "in the course of the fight"));
         0.0
     })

@@ -1,14 +1,15 @@
 //! An attack in which more than the dice has a say: traits, house rules, a caster or the helpless.
 
-use super::formulas::{self, Occasion};
+use super::facts::Subject;
+use super::formulas::Occasion;
 use super::odds::{self, Circumstances, Odds};
 use super::traits::{self, Cause, Throw};
-use super::{casting, corridor, damage, effects, scenes};
+use super::{casting, corridor, damage, scenes};
 use crate::dice::{Check, Dice, Purpose, Slot};
 use crate::engine::log::Event;
 use crate::engine::state::Turn;
 use crate::engine::{Act, ActKind, Fight, Id, Status};
-use crate::formula::{Facts, Formula};
+use crate::formula::Formula;
 use crate::scenario::{Takes, Trigger};
 
 /// A blow earns no more than this many others, so that one that always earns another must stop.
@@ -175,8 +176,6 @@ fn explode(fight: &mut Fight<impl Dice>, actor: Id, sides: u32, mut slot: Option
 
 /// One of the ruleset's formulas, of the attacker and its target.
 fn reckon(fight: &mut Fight<impl Dice>, formula: &Formula, cause: &Cause) -> f64 {
-    let own = effects::facts(fight.view(), cause.act.actor, Some(cause));
-    let target = formula.has_a_target.then(|| effects::facts(fight.view(), cause.foe, Some(cause)));
     let mut occasion = Occasion::new(fight, Purpose::Effect, cause.act.actor);
-    formulas::reckon(fight, formula, Facts { own: &own, target: target.as_ref().unwrap_or(&own) }, &mut occasion)
+    Subject { id: cause.act.actor, cause: Some((cause, cause.foe)), given: &[] }.reckon(fight, formula, &mut occasion)
 }

@@ -11,6 +11,7 @@ pub mod defence;
 pub mod dispelling;
 pub mod drain;
 pub mod effects;
+pub mod facts;
 pub mod formulas;
 pub mod hits;
 pub mod lingering;

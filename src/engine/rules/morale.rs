@@ -262,7 +262,7 @@ fn work_out_what_is_due(fight: &mut Fight<impl Dice>, id: Id, mut met: u16, cens
     let (rules, facts) = (&fight.encounter.rules.options.morale, facts(fight.view(), id, census));
     let value = |fight: &mut Fight<_>, formula: &Formula| {
         let mut occasion = Occasion::new(fight, Purpose::Nerve, id);
-        formulas::reckon(fight, formula, Facts::alone(&facts), &mut occasion).clamp(-1e6, 1e6)
+        formulas::reckon(fight, formula, |_, index, _| facts[index], &mut occasion).clamp(-1e6, 1e6)
     };
     let mut worst = None::<(&MoraleCheck, u8)>;
     for (check, nth) in rules.checks.iter().zip(0..) {

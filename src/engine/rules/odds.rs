@@ -10,11 +10,17 @@ use crate::engine::compile::{Attack, Encounter, Needs};
 use crate::engine::state::Figure;
 use crate::engine::{Act, Fight, Id, View};
 use crate::rules::NaturalTwenty;
-use crate::scenario::Takes;
+use crate::scenario::{Takes, Trigger, Triggers};
 use crate::tables::{SetAgainst, Size, needed_to_hit};
 
 /// A backstab's bonus to hit (PHB 27).
 pub const BACKSTAB: i32 = 4;
+
+/// The triggers that an attack can set off.
+const OF_AN_ATTACKER: Triggers =
+    Triggers::of(&[Trigger::Attacking, Trigger::Missing, Trigger::AboutToHit, Trigger::Hitting, Trigger::Felling]);
+const OF_A_VICTIM: Triggers =
+    Triggers::of(&[Trigger::AboutToBeHit, Trigger::BeingHit, Trigger::TakingDamage, Trigger::Falling]);
 
 /// What sets an attack apart from others by the same figure at the same foe.
 #[derive(Clone, Copy)]
@@ -168,7 +174,8 @@ pub fn odds<'e>(view: View, attacker: Id, attack: &'e Attack, target: Id, edge: 
         times,
         added: bonus * times - (attack.bonus + bonus) * (times - 1) * i32::from(is_dice_only),
         least: attack.least_damage * times,
-        needs_care: !own.triggers.and(theirs.triggers).is_empty()
+        needs_care: own.triggers.meets(OF_AN_ATTACKER)
+            || traits::could_react(view, target, OF_A_VICTIM, view.troop(attacker).kinds.and(attack.kinds))
             || theirs.takes != Takes::All
             || theirs.falls_at != 0
             || encounter.needs.has(Needs::HOUSE_ATTACKS),

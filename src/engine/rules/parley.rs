@@ -5,7 +5,6 @@ use super::morale;
 use crate::dice::{Dice, Purpose};
 use crate::engine::log::Event;
 use crate::engine::{Act, ActKind, Fight, Id};
-use crate::formula::Facts;
 use crate::sides::Side;
 use crate::tables::Reaction;
 
@@ -34,7 +33,7 @@ pub fn parley(fight: &mut Fight<impl Dice>, act: &Act) {
     let facts = morale::facts(fight.view(), id, &morale::census(fight.view()));
     let mut occasion = Occasion::new(fight, Purpose::Reaction, id);
     let force =
-        formulas::reckon(fight, &fight.encounter.rules.options.parley.force, Facts::alone(&facts), &mut occasion);
+        formulas::reckon(fight, &fight.encounter.rules.options.parley.force, |_, index, _| facts[index], &mut occasion);
     speak(fight, id, force.clamp(-1e6, 1e6).round() as i32, &occasion);
     if fight.state.truce {
         for figure in &mut fight.state.figures {

@@ -1,12 +1,12 @@
 //! Saving throws. Nothing else makes one (DMG 79).
 
-use super::formulas::{self, Occasion};
-use super::{effects, traits};
+use super::facts::Subject;
+use super::formulas::Occasion;
+use super::traits;
 use crate::dice::{Check, Dice, Purpose};
 use crate::engine::compile::Kinds;
 use crate::engine::log::Event;
 use crate::engine::{Fight, Id};
-use crate::formula::Facts;
 use crate::rules::CreatureFact;
 use crate::tables::SaveKind;
 
@@ -24,11 +24,10 @@ pub fn save(fight: &mut Fight<impl Dice>, id: Id, column: SaveKind, kinds: Kinds
     let check = match &fight.encounter.rules.options.saves.succeeds {
         None => fight.dice.d20(slot, needed),
         Some(succeeds) => {
-            let (face, mut facts) = (fight.dice.pick(slot, 20) as i32 + 1, effects::facts(fight.view(), id, None));
-            facts[CreatureFact::Roll as usize] = face.into();
-            facts[CreatureFact::Needed as usize] = needed.into();
+            let face = fight.dice.pick(slot, 20) as i32 + 1;
+            let given = [(CreatureFact::Roll, face), (CreatureFact::Needed, needed)];
             let mut occasion = Occasion::new(fight, Purpose::Effect, id);
-            Check { face, made: formulas::reckon(fight, succeeds, Facts::alone(&facts), &mut occasion) != 0.0 }
+            Check { face, made: Subject::alone(id, &given).reckon(fight, succeeds, &mut occasion) != 0.0 }
         }
     };
     fight.tell(|_| Event::Save { figure: id, needed, check });

@@ -1,60 +1,42 @@
 //! Traits in play: what they add up to, and their triggers.
 
+use std::sync::Arc;
+
 use super::effects::Working;
 use super::odds::{Circumstances, Odds};
 use super::{conditions, victims};
 use crate::dice::Dice;
-use crate::engine::compile::{Effect, Encounter, Kinds, Part, Troop};
+use crate::engine::compile::{Effect, Kinds, Part, Troop};
 use crate::engine::log::Event;
 use crate::engine::timing::Tick;
 use crate::engine::{Act, Fight, Id, Status, View};
-use crate::scenario::{Consequence, Grip, Modifiers, Reaction, Takes, TraitId, Trigger, Whom};
+use crate::scenario::{Consequence, Grip, Modifiers, Reaction, Takes, TraitId, Trigger, Triggers, Whom};
 
 /// One trait may set off another, and that a third, but no further: two thorny hides must stop.
 const LONGEST_CHAIN: u8 = 3;
 
-/// Visits each part of a troop's traits and a figure's conditions, but for those that cancel each other.
+/// Those of a troop's parts that a figure with these conditions has, and that no other cancels.
 #[inline(always)]
-fn each_in_force<'e>(
-    encounter: &'e Encounter,
-    troop: &Troop,
-    conditions: u64,
-    mut visit: impl FnMut(TraitId, &'e Part),
-) {
-    let (traits, mut own, mut bits) = (&encounter.traits, troop.traits.iter(), conditions);
-    loop {
-        let id = match own.next() {
-            Some(&id) => id,
-            None if bits == 0 => return,
-            None => {
-                let lowest = bits.trailing_zeros();
-                bits &= bits - 1;
-                traits.conditions[lowest as usize]
-            }
-        };
-        if traits[id].cancelled_by & conditions == 0 {
-            traits[id].parts.iter().for_each(|part| visit(id, part));
-        }
-    }
+fn in_force(parts: &[Arc<Part>], conditions: u64) -> impl Iterator<Item = &Part> {
+    parts.iter().map(|part| &**part).filter(move |part| part.is_in_force(conditions))
 }
 
 /// What a figure's traits come to against everything.
-pub fn fold(encounter: &Encounter, troop: &Troop, conditions: u64, levels_lost: u8) -> Modifiers {
+pub fn fold(troop: &Troop, conditions: u64, levels_lost: u8) -> Modifiers {
     let worse_base = troop.worse_bases.get(usize::from(levels_lost)).copied().unwrap_or(0);
-    let mut all = Modifiers { worse_base, falls_at: troop.falls_at, ..Modifiers::NONE };
-    each_in_force(encounter, troop, conditions, |_, part| {
+    let own = Modifiers { worse_base, falls_at: troop.falls_at, ..Modifiers::NONE };
+    in_force(&troop.parts.all, conditions).fold(own, |all, part| {
         let only_at_times = Modifiers { varies: true, triggers: part.modifiers.triggers, ..Modifiers::NONE };
-        all = all.and(if part.varies() { only_at_times } else { part.modifiers });
-    });
-    all
+        all.and(if part.varies() { only_at_times } else { part.modifiers })
+    })
 }
 
 /// For when a figure's conditions or levels have changed.
 pub fn refold(fight: &mut Fight<impl Dice>, id: Id) {
     let (encounter, figure) = (fight.encounter, &mut fight.state[id]);
-    (figure.form, figure.modifiers) = fight.forms.of(encounter, figure, || {
-        fold(encounter, encounter.troop(figure), figure.conditions, figure.vitals.levels_lost)
-    });
+    (figure.form, figure.modifiers) = fight
+        .forms
+        .of(encounter, figure, || fold(encounter.troop(figure), figure.conditions, figure.vitals.levels_lost));
     figure.conduct.reconsider();
 }
 
@@ -67,37 +49,40 @@ pub fn against(view: View, id: Id, kinds: Kinds) -> Modifiers {
 /// How much of an attack or an effect of these kinds gets through to a figure.
 #[inline(always)]
 pub fn takes(view: View, id: Id, kinds: Kinds) -> Takes {
-    let modifiers = &view.state[id].modifiers;
-    if modifiers.varies { takes_as_it_varies(view, id, kinds) } else { modifiers.takes }
-}
-
-#[inline(never)]
-fn takes_as_it_varies(view: View, id: Id, kinds: Kinds) -> Takes {
-    against(view, id, kinds).takes
+    let figure = &view.state[id];
+    if !figure.modifiers.varies {
+        return figure.modifiers.takes;
+    }
+    in_force(&view.troop(id).parts.warding, figure.conditions)
+        .filter(|part| part.holds_against(kinds) && part.holds_wielding(Kinds::default()))
+        .fold(figure.modifiers.takes, |least, part| least.max(part.modifiers.takes))
 }
 
 /// A figure's modifiers against a foe of some kinds, with an attack of others.
 #[inline(always)]
 pub fn attacking(view: View, id: Id, foe: Kinds, attack: Kinds) -> Modifiers {
-    let figure = &view.state[id];
-    let mut all = figure.modifiers;
-    if all.varies {
-        each_in_force(view.encounter, view.troop(id), figure.conditions, |_, part| {
-            if part.holds_against(foe) && part.varies() && part.holds_wielding(attack) {
-                all = all.and(part.modifiers);
-            }
-        });
-    }
-    all
+    in_force(&view.troop(id).parts.varying, view.state[id].conditions)
+        .filter(|part| part.holds_against(foe) && part.holds_wielding(attack))
+        .fold(view.state[id].modifiers, |all, part| all.and(part.modifiers))
 }
 
 /// The best of a figure's percent chances to resist an effect from a source of this level.
 pub fn resistance(view: View, id: Id, kinds: Kinds, level: u8) -> i32 {
-    let mut best = 0;
-    each_in_force(view.encounter, view.troop(id), view.state[id].conditions, |_, part| {
-        best = best.max(part.resistance.against_level(level) * i32::from(part.holds_against(kinds)));
-    });
-    best
+    in_force(&view.troop(id).parts.resisting, view.state[id].conditions)
+        .filter(|part| part.holds_against(kinds))
+        .fold(0, |best, part| best.max(part.resistance.against_level(level)))
+}
+
+/// Whether any of these triggers could set off one of a figure's traits, against a foe and an attack of these kinds.
+pub fn could_react(view: View, id: Id, triggers: Triggers, kinds: Kinds) -> bool {
+    in_force(&view.troop(id).parts.reacting, view.state[id].conditions)
+        .any(|part| part.modifiers.triggers.meets(triggers) && answers(part, kinds))
+}
+
+/// What spreads is asked of each of its victims instead.
+#[inline]
+fn answers(part: &Part, kinds: Kinds) -> bool {
+    part.holds_against(kinds) || part.reaction.as_ref().is_some_and(|(reaction, _)| reaction.is_spread())
 }
 
 /// What sets a trait off.
@@ -172,23 +157,25 @@ pub(super) fn react(
     }
     fight.scratch.chain += 1;
     let changes_the_hit = matches!(trigger, Trigger::AboutToHit | Trigger::AboutToBeHit);
-    each_in_force(fight.encounter, fight.troop(owner), fight.state[owner].conditions, |which, part| {
-        let is_due = part.modifiers.triggers.has(trigger) && only.is_none_or(|only| only == which);
+    for part in in_force(&fight.troop(owner).parts.reacting, fight.state[owner].conditions) {
+        let is_due = part.modifiers.triggers.has(trigger)
+            && only.is_none_or(|only| only == part.of)
+            && answers(part, fight.troop(cause.foe).kinds.and(cause.kinds));
         // A hit that has been turned aside is not turned aside again.
         if is_due && !(changes_the_hit && cause.damage == 0) {
-            cause.damage = set_off(fight, owner, which, part, cause).unwrap_or(cause.damage);
+            cause.damage = set_off(fight, owner, part, cause).unwrap_or(cause.damage);
         }
-    });
+    }
     fight.scratch.chain -= 1;
     cause.damage
 }
 
 #[inline]
-fn set_off(fight: &mut Fight<impl Dice>, owner: Id, which: TraitId, part: &Part, cause: Cause) -> Option<i32> {
+fn set_off(fight: &mut Fight<impl Dice>, owner: Id, part: &Part, cause: Cause) -> Option<i32> {
     let (reaction, effects) = part.reaction.as_ref()?;
-    let level = fight.troop(owner).level;
+    let (which, level) = (part.of, fight.troop(owner).level);
     let &(_, effect) = effects.iter().find(|(own, _)| *own == level)?;
-    let is_spread = matches!(reaction.on, Whom::Foes | Whom::Friends);
+    let is_spread = reaction.is_spread();
     let victim = if reaction.on == Whom::Foe { cause.foe } else { owner };
     let is_there = fight.state[victim].stands_at(cause.act.tick)
         || !is_spread && fight.state[victim].vitals.status == Status::Helpless;
@@ -196,7 +183,6 @@ fn set_off(fight: &mut Fight<impl Dice>, owner: Id, which: TraitId, part: &Part,
     if !is_there
         || !is_spread && is_idle(fight, &fight.encounter.effects[effect as usize], victim)
         || has_its_hands_full
-        || !is_spread && !part.holds_against(fight.troop(cause.foe).kinds.and(cause.kinds))
     {
         return None;
     }
@@ -270,8 +256,8 @@ pub fn fire_for_all(fight: &mut Fight<impl Dice>, trigger: Trigger) {
     } else {
         Tick::new(beat, 0).before()
     });
-    for id in 0..fight.state.figures.len() as Id {
-        fire(fight, trigger, id, || Cause::new(&now, id, 0));
+    for troop in fight.encounter.troops.iter().filter(|troop| troop.parts.triggers.has(trigger)) {
+        troop.members.clone().for_each(|id| _ = fire(fight, trigger, id, || Cause::new(&now, id, 0)));
     }
     conditions::reach_moment(fight, Tick::NEVER);
 }

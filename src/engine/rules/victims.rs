@@ -71,7 +71,7 @@ fn foes_in_the_way(
                     || view.state[foe].modifiers.triggers.has(Trigger::WardingOff))
         };
         let shot = area::Shot { caster, range: castable.range, scene, tick: act.tick };
-        *victims = area.aim(view, &shot, is_wanted)?;
+        victims.extend_from_slice(&area.aim(view, &shot, is_wanted)?);
         if area.share_caught(view, victims) < 1.0 {
             // More stand there than it covers, so which of them it takes is by lot.
             let nth = fight.state[caster].turn.next_roll();

@@ -2,6 +2,7 @@
 
 use super::{Intent, are_apart, declare, is_falling_back};
 use crate::engine::View;
+use crate::engine::compile::Castable;
 use crate::engine::rules::casting;
 use crate::engine::state::Id;
 use crate::engine::timing::Tick;
@@ -34,7 +35,8 @@ pub fn plan(view: View, side: Side) -> Plan {
 #[inline(never)]
 fn casts_a_burst(view: View, id: Id) -> bool {
     let figure = &view.state[id];
-    let can_cast = figure.vitals.stops_at == Tick::NEVER && casting::has_magic_left(view, id) && are_apart(view, id);
+    let has_one = casting::magic_left(view, id).any(Castable::is_a_burst);
+    let can_cast = figure.vitals.stops_at == Tick::NEVER && has_one && are_apart(view, id);
     let magic = || match declare(view, id).intent {
         Intent::Cast(magic) => Some(magic),
         Intent::GoOn => figure.magic.casting.map(|casting| casting.magic),

@@ -5,11 +5,12 @@
 use super::Reason;
 use crate::engine::View;
 use crate::engine::compile::{Castable, Effect, Encounter, Kinds};
+use crate::engine::rules::facts::Subject;
 use crate::engine::rules::victims::Miss;
 use crate::engine::rules::{area, dispelling, effects};
-use crate::engine::state::{FOOT, Id, Inches, REACH};
+use crate::engine::state::{FOOT, Figure, Id, Inches, REACH};
 use crate::engine::timing::Tick;
-use crate::formula::{Facts, Formula, Roller, Trouble};
+use crate::formula::{Formula, Roller, Trouble};
 use crate::rules::{Activity, CreatureFact};
 use crate::scenario::{
     Action, Consequence, Delivery, HitPoints, Incapacity, Item, Modifiers, Points, Reach, Recipient, Save, TraitId,
@@ -69,6 +70,7 @@ fn choose_among(view: View, id: Id, action: Action, is_ordered: bool, but: Optio
     let cannot_cast =
         figure.modifiers.cannot_cast || view.state.round == 0 && !view.encounter.rules.options.surprise.allows_spells;
     let (mut best, mut short_by, mut fallback) = (None::<(f64, u8)>, None::<(bool, Inches)>, None);
+    let mut last_weighed = None;
     for (castable, nth) in troop.magic.iter().zip(0..) {
         let is_used = figure.magic.spent >> nth & 1 == 1;
         let is_silenced = castable.activity == Activity::Spell && cannot_cast;
@@ -78,13 +80,13 @@ fn choose_among(view: View, id: Id, action: Action, is_ordered: bool, but: Optio
         if let Some((_, best)) = best.filter(|_| !castable.is_memorised) {
             return Choice::Cast(best, Reason::ShouldDoMost);
         }
-        let opens_its_list = troop.magic.iter().position(|other| other.activity == castable.activity)
-            == Some(nth.into())
-            && (castable.item == Item::Potion || troop.measured_magic == Some(castable.activity));
         if castable.is_memorised {
             fallback = fallback.or(Some(nth).filter(|_| is_ordered && has_a_mark(view, id, castable)));
-        } else if (is_ordered || opens_its_list && !is_used) && has_a_mark(view, id, castable) {
+        } else if (is_ordered || castable.opens_its_list && !is_used) && has_a_mark(view, id, castable) {
             return Choice::Cast(nth, if is_ordered { Reason::Ordered } else { Reason::FirstOnItsList });
+        }
+        if last_weighed.replace(castable).is_some_and(|last| last.is_like(castable)) {
+            continue;
         }
         match outlook(view, id, castable) {
             Outlook::Worth(_) if !castable.is_memorised => return Choice::Cast(nth, Reason::NextOnItsList),
@@ -119,61 +121,84 @@ fn outlook(view: View, id: Id, castable: &Castable) -> Outlook {
     if castable.dispels() {
         return outlook_of_dispelling(view, id, castable, prospects);
     }
-    let (mut worth, mut shares, mut count, mut nearest) = (0.0, 0.0, 0.0, Inches::MAX);
-    let mut weigh = |other: Id, range: Inches| {
-        let prospect = &prospects[usize::from(state[other].troop)];
-        let own = if would_affect(view, effect, prospect, other) { prospect.worth(view, effect, other) } else { 0.0 };
-        if delivery.on == Recipient::Foe && state[other].side == state[id].side {
-            worth -= own;
-        } else if own > 0.0 && state.gap(id, other) <= range {
-            worth += own;
-            shares += prospect.share;
-            count += 1.0;
-        } else if own > 0.0 {
-            nearest = nearest.min(state.gap(id, other));
-        }
-    };
-    let (friends, foes) = (&state.lines[state[id].side], &state.lines[state[id].side.other()]);
+    let (caster, friends, foes) = (&state[id], &state.lines[state[id].side], &state.lines[state[id].side.other()]);
+    let mut scales = Scales { view, caster, castable, effect, prospects, worth: 0.0, shares: None, nearest: None };
     let mut most = 1.0;
     match (delivery.on, &castable.area) {
         (Recipient::Caster, _) if aura_would_fall_short(view, id, effect) => {}
-        (Recipient::Caster, _) => weigh(id, 0),
+        (Recipient::Caster, _) => scales.weigh(&[id], 0, |_| true),
         (Recipient::Ally, _) => {
-            let foe = super::nearest_foe(view, id);
+            let foe = std::cell::LazyCell::new(|| super::nearest_foe(view, id));
             let can_be_reached =
-                |&&friend: &&Id| state.gap(id, friend) <= castable.range || state.gap(friend, foe) < state.gap(id, foe);
-            friends.iter().filter(can_be_reached).for_each(|&friend| weigh(friend, castable.range));
+                |friend| state.gap(id, friend) <= castable.range || state.gap(friend, *foe) < state.gap(id, *foe);
+            scales.weigh(friends, castable.range, can_be_reached);
         }
-        (Recipient::Foe, None) => foes.iter().for_each(|&foe| weigh(foe, castable.range)),
+        (Recipient::Foe, None) => scales.weigh(foes, castable.range, |_| true),
         (Recipient::Foe, Some(area)) => {
             let is_wanted = |foe: Id| would_affect(view, effect, &prospects[usize::from(state[foe].troop)], foe);
             let shot = area::Shot { caster: id, range: castable.range, scene: None, tick: Tick::NEVER };
             match area.aim(view, &shot, is_wanted) {
                 Ok(covered) => {
                     most = area.share_caught(view, &covered);
-                    covered.iter().for_each(|&other| weigh(other, Inches::MAX));
+                    scales.weigh(&covered, Inches::MAX, |_| true);
                 }
                 Err(Miss::OutOfRange) => {
                     // Nobody walks up for a burst that could only go wide.
-                    let would_go_wide = |&&foe: &&Id| {
-                        castable.is_a_burst()
-                            && !view.troop(id).friendly_fire
-                            && friends.iter().any(|&friend| state.gap(friend, foe) <= REACH)
-                    };
-                    foes.iter().filter(|foe| !would_go_wide(foe)).for_each(|&foe| weigh(foe, -1));
+                    let is_careful = castable.is_a_burst() && !view.troop(id).friendly_fire;
+                    let is_clear = |foe| !is_careful || friends.iter().all(|&friend| state.gap(friend, foe) > REACH);
+                    scales.weigh(foes, -1, is_clear);
                 }
                 Err(Miss::FriendsInTheWay | Miss::AffectsNobody) => {}
             }
         }
     }
-    let range = castable.area.as_ref().map_or(castable.range, |area| area.farthest(castable.range));
-    match delivery.on {
+    match (scales.shares, scales.nearest) {
         // If it would take in n creatures like this one, this one uses an nth of it.
-        _ if count > 0.0 => Outlook::Worth(worth * f64::min(most, 1.0 / f64::max(shares, 1e-9))),
-        _ if nearest < Inches::MAX && (delivery.on == Recipient::Foe || delivery.effect.heals()) => {
-            Outlook::OutOfRange(nearest - range)
-        }
+        (Some(shares), _) => Outlook::Worth(scales.worth * f64::min(most, 1.0 / f64::max(shares, 1e-9))),
+        (_, Some(nearest)) if delivery.on == Recipient::Foe || delivery.effect.heals() => Outlook::OutOfRange(
+            nearest - castable.area.as_ref().map_or(castable.range, |area| area.farthest(castable.range)),
+        ),
         _ => Outlook::Nothing,
+    }
+}
+
+/// Adds up what a spell would do to those on whom it could fall.
+struct Scales<'a> {
+    view: View<'a>,
+    caster: &'a Figure,
+    castable: &'a Castable,
+    effect: &'a Effect,
+    prospects: &'a [Prospect],
+    worth: f64,
+    /// How much of the spell those in range would use up, if it would tell on any.
+    shares: Option<f64>,
+    /// How far off the nearest is of those out of range.
+    nearest: Option<Inches>,
+}
+
+impl Scales<'_> {
+    fn weigh(&mut self, others: &[Id], range: Inches, counts: impl Fn(Id) -> bool) {
+        let Self { view, caster, castable, effect, prospects, .. } = *self;
+        for &id in others {
+            let other = &view.state[id];
+            let (prospect, gap) = (&prospects[usize::from(other.troop)], (other.place.at - caster.place.at).abs());
+            let worth = prospect.worth(effect, other);
+            if worth == 0.0 || !would_affect(view, effect, prospect, id) || !counts(id) {
+                continue;
+            }
+            if other.side == caster.side && !castable.is_helpful() {
+                self.worth -= worth;
+            } else if worth > 0.0 && gap <= range {
+                self.worth += worth;
+                *self.shares.get_or_insert(0.0) += prospect.share;
+                // One that is used in its turn need only be of some use.
+                if !castable.is_memorised {
+                    return;
+                }
+            } else if worth > 0.0 {
+                self.nearest = Some(self.nearest.map_or(gap, |nearest| nearest.min(gap)));
+            }
+        }
     }
 }
 
@@ -212,6 +237,7 @@ fn guards_against_nothing(encounter: &Encounter, id: Id, which: TraitId) -> bool
     is_only_a_guard && !encounter.traits[which].parts.iter().any(|part| part.could_hold(met))
 }
 
+#[inline(always)]
 fn would_affect(view: View, effect: &Effect, prospect: &Prospect, id: Id) -> bool {
     prospect.affects && view.state[id].vitals.out_at == Tick::NEVER && !effects::is_proof(view, effect, id)
 }
@@ -230,8 +256,8 @@ pub struct Prospect {
 }
 
 impl Prospect {
-    fn worth(&self, view: View, effect: &Effect, id: Id) -> f64 {
-        let figure = &view.state[id];
+    #[inline(always)]
+    fn worth(&self, effect: &Effect, figure: &Figure) -> f64 {
         let has_it = figure.conditions & effect.condition != 0;
         let mut share = self.by_damage + if has_it { 0.0 } else { self.by_condition };
         if figure.conditions & effect.ends != 0 {
@@ -249,13 +275,13 @@ impl Prospect {
 
     fn new(encounter: &Encounter, delivery: &Delivery, effect: &Effect, id: Id) -> Self {
         let (troop, rule) = (encounter.troop(&encounter.start[id]), &effect.rule);
-        let mut facts = effects::facts(View { encounter, state: &encounter.start }, id, None);
-        facts[CreatureFact::Level as usize] = effect.level.into();
-        facts[CreatureFact::Victims as usize] = 1.0;
-        facts[CreatureFact::SourceHp as usize] = 4.5 * f64::from(effect.level);
-        let extremes = |formula: &Formula| {
-            [false, true].map(|high| formula.evaluate(Facts::alone(&facts), &mut Loaded { high }).unwrap_or(0.0))
+        let given = [(CreatureFact::Level, effect.level.into()), (CreatureFact::Victims, 1)];
+        let fact = |index: usize, _| match index.into() {
+            CreatureFact::SourceHp => 4.5 * f64::from(effect.level),
+            name => Subject::alone(id, &given).fact(View { encounter, state: &encounter.start }, name, false),
         };
+        let extremes =
+            |formula: &Formula| [false, true].map(|high| formula.evaluate(fact, &mut Loaded { high }).unwrap_or(0.0));
         let mean =
             |formula: &Option<Formula>| formula.as_ref().map(|formula| extremes(formula).iter().sum::<f64>() / 2.0);
         let of_roll = |roll: crate::dice::Roll| f64::from(roll.least() + roll.most()) / 2.0;
