@@ -108,6 +108,7 @@ impl Seeded {
         Self(if is_twin { !word } else { word })
     }
 
+    #[cold]
     #[inline(never)]
     fn by_handfuls(self, slot: Slot, total: &Total) -> i32 {
         let mut dice = Self::for_handfuls(word(self.0, slot.word), slot.second);

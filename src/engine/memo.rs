@@ -3,9 +3,9 @@
 /// A key's place among so many. Only a product's top bits feel every bit of the key.
 #[inline(always)]
 pub fn stirred<const WORDS: usize>(key: [u64; WORDS], places: usize) -> usize {
-    const ODD: [u64; 4] = [0x9e37_79b9_7f4a_7c15, 0xbf58_476d_1ce4_e5b9, 0x94d0_49bb_1331_11eb, 0xd6e8_feb8_6659_fd93];
-    let product = |nth: usize| key[nth].wrapping_mul(ODD[nth % ODD.len()].rotate_left(nth as u32 / 4) | 1);
-    ((((0..WORDS).map(product).fold(0, u64::wrapping_add) >> u32::BITS) * places as u64) >> u32::BITS) as usize
+    let stirred =
+        key.into_iter().fold(0, |bits: u64, word| bits.wrapping_add(word).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    ((u128::from(stirred) * places as u128) >> u64::BITS) as usize
 }
 
 #[inline(always)]

@@ -83,8 +83,6 @@ struct Scratch {
     chain: u8,
     /// The round's acts, in the order in which they were declared.
     unsorted: Vec<Act>,
-    /// The blows, by their places among the acts, that have felled someone.
-    felling: Vec<u32>,
     /// For sorting a large round.
     counts: Vec<u32>,
     /// Each troop's earliest act in round 1.
@@ -128,11 +126,7 @@ impl<'e, D: Dice> Fight<'e, D> {
             forms: Default::default(),
             pools: Default::default(),
             checks: Default::default(),
-            scratch: Scratch {
-                felling: vec![0; encounter.size() + 1],
-                first_acts: vec![Tick::NEVER; encounter.measures.rivals],
-                ..Default::default()
-            },
+            scratch: Scratch { first_acts: vec![Tick::NEVER; encounter.measures.rivals], ..Default::default() },
         }
     }
 
@@ -272,8 +266,13 @@ impl<'e, D: Dice> Fight<'e, D> {
     fn play_acts(&mut self) {
         self.begin_acts();
         let mut played = 0;
-        while let Some(act) = plain_blows::play(self, &mut played) {
+        while let Some(act) = self.state.acts.get(played) {
+            if act.kind == ActKind::Blow {
+                played = plain_blows::play(self, played);
+            }
+            let Some(&act) = self.state.acts.get(played) else { break };
             self.play_act(&act);
+            played += 1;
         }
         conditions::reach_moment(self, Tick::NEVER);
     }

@@ -152,7 +152,6 @@ pub struct Measures {
     pub hp_left: usize,
     /// For each troop, what an unhurt member adds to `hp_left`.
     pub whole_hp: Vec<u32>,
-    pub damage: usize,
     pub routs: usize,
     pub surprised: usize,
     pub unfinished: Option<usize>,
@@ -183,8 +182,12 @@ impl Measures {
     /// Outcomes below this can be squared and added for a whole chunk of trials without overflow.
     pub const NARROW: u32 = 1 << 22;
 
+    /// Damage is added to at every blow, so its run of slots comes first.
+    pub const DAMAGE: usize = 0;
+
     pub fn new(scenario: &Scenario) -> Self {
         let mut measures = Self::default();
+        measures.add(Metric::Damage, scenario.combatants.iter().map(|one| (one.name.as_str(), Scale::Mean)));
         measures.add_order(scenario);
         let sides = || scenario.sides.0.iter().map(|side| (side.as_str(), Scale::Chance));
         let share = |count: usize| if count == 1 { Scale::Chance } else { Scale::Share(count as u32) };
@@ -205,7 +208,6 @@ impl Measures {
             scenario.combatants.iter().map(|one| (one.name.as_str(), Scale::Share(one.count as u32 * whole_hp(one))));
         measures.hp_left = measures.add(Metric::HpLeft, all_hp);
         measures.whole_hp = scenario.combatants.iter().map(whole_hp).collect();
-        measures.damage = measures.add(Metric::Damage, troops().map(|(name, _)| (name, Scale::Mean)));
         for (troop, caster) in
             troops().enumerate().filter(|&(troop, _)| scenario.combatants[troop].magic.iter().any(Magic::is_cast))
         {
@@ -267,6 +269,7 @@ impl Measures {
             false => scenario.combatants.iter().map(|combatant| (combatant.name.as_str(), combatant.side)).collect(),
         };
         self.rivals = rivals.len();
+        self.order = self.slots;
         let on = |side| {
             rivals
                 .iter()

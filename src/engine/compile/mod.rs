@@ -21,7 +21,9 @@ pub use troop::{Attack, Castable, Profile, Troop, Weapon};
 
 use super::lanes::LaneTables;
 use super::rules::{declaration, traits::fold};
-use super::state::{Conduct, FOOT, Figure, Form, Id, Inches, Place, REACH, Routine, State, Status, Turn, Vitals};
+use super::state::{
+    Conduct, FOOT, Figure, Form, Guise, Id, Inches, Place, REACH, Routine, Stance, State, Status, Turn, Vitals,
+};
 use super::timing::{Segment, Tick, TimingKey};
 use super::{Approach, Intent, View, tactics};
 use crate::dice::Total;
@@ -201,7 +203,7 @@ impl Encounter {
         let fetching = if drinks_first { options.devices.fetching } else { 0 };
         Figure {
             troop: index as u16,
-            form: Form(index as u16),
+            guise: Guise { form: Form(index as u16), stance: Stance::Usual, is_charging: false },
             side: combatant.side,
             size: combatant.size,
             shares: room::shares(&self.rules, combatant.size),
@@ -267,7 +269,11 @@ impl Encounter {
         state.round = 1;
         for id in 0..self.size() as Id {
             let view = View { encounter: self, state: &state };
-            self.start[id].conduct = declaration::with_declaration(view, id, tactics::declare(view, id));
+            let declaration = tactics::declare(view, id);
+            if declaration.stands {
+                let routine = declaration::routine(view, id, declaration);
+                self.start[id].conduct.stand_by(declaration, routine);
+            }
         }
         if self.starts_in_reach() && self.needs.has(Needs::CROWD) && !self.needs.has(Needs::CORRIDOR | Needs::LOTS) {
             Side::BOTH.into_iter().for_each(|side| self.start.sides[side].active = self.first_to_wait(side));

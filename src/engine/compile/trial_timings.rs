@@ -20,8 +20,8 @@ pub fn loser_goes_first(encounter: &Encounter) -> bool {
     let [low, high] = [initiative.die.least(), initiative.die.most()].map(|die| die as u8);
     let mut timings = TimingCache::default();
     let [low, high] = [[low, high], [high, low]].map(|dice| {
-        let plan = timings.work_out(encounter, Case::new(key, key, dice, 1), &[]).ok()?;
-        let act = timings.acts.get(plan.first as usize).filter(|act| act.kind == ActKind::Blow)?;
+        let acts = timings.work_out(encounter, Case::new(key, key, dice, 1), &[]).ok()?.acts;
+        let act = acts.first().filter(|act| act.kind == ActKind::Blow)?;
         Some(timings.moments.get(act.moment).clone())
     });
     low.zip(high).is_some_and(|(low, high)| if initiative.low_wins { high < low } else { low < high })

@@ -9,7 +9,7 @@ mod tables;
 
 pub use tables::LaneTables;
 
-use super::compile::Needs;
+use super::compile::{Measures, Needs};
 use super::rules::round_end;
 use super::timing::Tick;
 use super::{Fight, State, Status, record, stalemate};
@@ -152,7 +152,7 @@ impl Brawl<'_> {
             figure.vitals.full_hp = own.full_hp[lane] as i32;
             figure.vitals.out_at = Tick::from_bits(std::mem::take(&mut own.out_at[lane]));
             figure.vitals.status = super::rules::out::status(figure);
-            fight.outcome[encounter.measures.damage + usize::from(figure.troop)] += u64::from(own.dealt[lane]);
+            fight.outcome[Measures::DAMAGE + usize::from(figure.troop)] += u64::from(own.dealt[lane]);
             let first = &mut fight.scratch.first_acts[encounter.measures.rival(figure)];
             *first = Tick::from_bits(own.opening[lane]).min(*first);
         }

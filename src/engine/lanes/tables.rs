@@ -320,8 +320,7 @@ fn key(view: View, troop: &Troop) -> Option<TimingKey> {
 fn acts(encounter: &Encounter, timings: &mut TimingCache, case: Case) -> Option<Vec<Act>> {
     let mut acts_if = |engaged: bool| {
         let case = Case { own: case.own.with_engaged(engaged), target: case.target.with_engaged(true), ..case };
-        let plan = timings.work_out(encounter, case, &[]).ok().filter(|plan| plan.plain)?;
-        Some(timings.acts.split_off(plan.first as usize))
+        timings.work_out(encounter, case, &[]).ok().filter(|worked| worked.is_plain()).map(|worked| worked.acts)
     };
     acts_if(false).filter(|acts| !encounter.rules.timing.reads(Fact::Engaged) || acts_if(true).as_ref() == Some(acts))
 }

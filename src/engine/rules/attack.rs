@@ -5,34 +5,23 @@ use super::odds::{self, BACKSTAB, Circumstances};
 use super::{corridor, damage, melee, other_foes, out};
 use crate::dice::{Dice, Purpose, Slot};
 use crate::engine::log::{self, Event};
-use crate::engine::state::Figure;
+use crate::engine::state::{Figure, Stance};
 use crate::engine::timing::Tick;
 use crate::engine::{Act, ActKind, Fight, Id, Status, View};
 use crate::rules::Activity;
 use crate::sides::Side;
 
-#[inline(always)]
+#[inline(never)]
 pub fn blow(fight: &mut Fight<impl Dice>, act: &Act) {
     let is_late = fight.state[act.target].vitals.stops_at < act.tick;
     let Some(target) = (if is_late { target_of_a_late_blow(fight, act) } else { Some(act.target) }) else { return };
     log::tell_act(fight, act, Some(target));
-    let is_unusual = is_unusual(&fight.state[act.actor], &fight.state[target]);
-    let how = if is_unusual { circumstances(fight, act, target) } else { Circumstances::NONE };
+    let how = circumstances(fight, act, target);
     roll(fight, act, target, fight.slot(Purpose::Attack, act.actor, act.nth()), how);
 }
 
-/// Whether a blow may have any [`circumstances`].
-#[inline(always)]
-pub fn is_unusual(figure: &Figure, foe: &Figure) -> bool {
-    figure.place.charging
-        | figure.conduct.key.set()
-        | figure.modifiers.unseen
-        | figure.turn.backstabs
-        | foe.turn.instead.is_some()
-}
-
 /// For a blow whose target has been stopped at an earlier moment.
-#[inline(never)]
+#[inline]
 fn target_of_a_late_blow(fight: &mut Fight<impl Dice>, act: &Act) -> Option<Id> {
     let (view, foe) = (fight.view(), &fight.state[act.target]);
     let is_still_meant = match foe.vitals.status {
@@ -60,15 +49,32 @@ fn target_of_a_late_blow(fight: &mut Fight<impl Dice>, act: &Act) -> Option<Id> 
 #[inline(always)]
 fn circumstances(fight: &mut Fight<impl Dice>, act: &Act, target: Id) -> Circumstances {
     let (figure, foe) = (&fight.state[act.actor], &fight.state[target]);
-    let may_backstab = figure.modifiers.unseen || figure.turn.backstabs && !figure.conduct.has_backstabbed;
+    let set =
+        Circumstances::SET_AGAINST_A_CHARGE.when(figure.conduct.key.set() & foe.guise.is_charging & (act.pass == 1));
+    let usual = charge(figure, act) | set;
+    if !is_unusual(figure, foe) {
+        return usual;
+    }
+    let at_a_back = Circumstances::AT_A_BACK.when(foe.guise.stance == Stance::Fleeing);
+    let may_backstab =
+        figure.modifiers.unseen || figure.guise.stance == Stance::Sneaking && !figure.conduct.has_backstabbed;
     if may_backstab && let times @ 1.. = fight.troop(act.actor).backstab {
         fight.state[act.actor].conduct.has_backstabbed = true;
         fight.tell(|_| Event::Backstabs { to_hit: BACKSTAB, times });
         return Circumstances::BACKSTAB;
     }
-    Circumstances::AT_A_BACK.when(foe.turn.instead == Some(ActKind::Flight))
-        | Circumstances::CHARGE.when(figure.place.charging & (act.pass == 1))
-        | Circumstances::SET_AGAINST_A_CHARGE.when(figure.conduct.key.set() && foe.place.charging && act.pass == 1)
+    usual | at_a_back
+}
+
+#[inline(always)]
+pub fn charge(figure: &Figure, act: &Act) -> Circumstances {
+    Circumstances::CHARGE.when(figure.guise.is_charging & (act.pass == 1))
+}
+
+/// Whether a blow between figures in these guises could be at a back.
+#[inline(always)]
+pub fn is_unusual(figure: &Figure, foe: &Figure) -> bool {
+    figure.modifiers.unseen | (figure.guise.stance == Stance::Sneaking) | (foe.guise.stance == Stance::Fleeing)
 }
 
 /// Rolls one attack by an act's actor, and applies what comes of it.

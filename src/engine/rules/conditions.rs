@@ -31,27 +31,28 @@ pub struct Changes {
     due: Vec<(Id, TraitId, bool)>,
     /// Who loses how many levels, and to whom.
     drains: Vec<(Id, u8, Id)>,
-    made_at: Option<Tick>,
+    made_at: Tick,
 }
 
 impl Changes {
     #[inline]
     pub fn are_due(&self) -> bool {
-        self.made_at.is_some()
+        self.made_at != Tick::NEVER
     }
 }
 
 /// Brings in the changes made at earlier moments.
 #[inline(always)]
 pub fn reach_moment(fight: &mut Fight<impl Dice>, tick: Tick) {
-    while fight.scratch.changes.made_at.is_some_and(|made_at| made_at < tick) {
+    while fight.scratch.changes.made_at < tick {
         bring_in_changes(fight);
     }
 }
 
+#[cold]
 #[inline(never)]
 fn bring_in_changes(fight: &mut Fight<impl Dice>) {
-    let now = Act::interval(fight.scratch.changes.made_at.take().unwrap_or(Tick::LONG_AGO));
+    let now = Act::interval(std::mem::take(&mut fight.scratch.changes.made_at));
     let mut due = std::mem::take(&mut fight.scratch.changes.due);
     let mut begun = Vec::new();
     // One that is both given and ended at the same moment is ended.
@@ -98,12 +99,12 @@ pub fn had_or_due(fight: &Fight<impl Dice>, id: Id) -> u64 {
 
 fn change(fight: &mut Fight<impl Dice>, now: &Act, id: Id, which: TraitId, is_given: bool) {
     fight.scratch.changes.due.push((id, which, is_given));
-    fight.scratch.changes.made_at = Some(now.tick);
+    fight.scratch.changes.made_at = now.tick;
 }
 
 pub fn drain(fight: &mut Fight<impl Dice>, now: &Act, source: Id, id: Id, levels: u8) {
     fight.scratch.changes.drains.push((id, levels, source));
-    fight.scratch.changes.made_at = Some(now.tick);
+    fight.scratch.changes.made_at = now.tick;
 }
 
 pub fn take_away(fight: &mut Fight<impl Dice>, now: &Act, id: Id, which: TraitId) {

@@ -7,11 +7,11 @@ use super::formulas::Occasion;
 use super::out;
 use super::traits::{self, Cause};
 use crate::dice::{Dice, Purpose};
-use crate::engine::compile::Weapon;
+use crate::engine::compile::{Measures, Weapon};
 use crate::engine::log::Event;
 use crate::engine::state::{Figure, SideState};
 use crate::engine::timing::Tick;
-use crate::engine::{Act, Encounter, Fight, Id, Status, View};
+use crate::engine::{Act, Fight, Id, Status, View};
 use crate::scenario::{Incapacity, Takes, Trigger};
 use crate::sides::BySide;
 
@@ -33,22 +33,11 @@ pub fn can_hurt(view: View, weapon: &Weapon, foe: Id) -> bool {
 /// All that a wound changes, borrowed apart from the rest of the fight.
 pub struct Ledger<'a> {
     pub figures: &'a mut [Figure],
-    sides: &'a mut BySide<SideState>,
-    /// By troop.
-    dealt: &'a mut [u64],
+    pub sides: &'a mut BySide<SideState>,
+    pub outcome: &'a mut [u64],
 }
 
-impl<'a> Ledger<'a> {
-    #[inline(always)]
-    pub fn new(
-        encounter: &Encounter,
-        figures: &'a mut [Figure],
-        sides: &'a mut BySide<SideState>,
-        outcome: &'a mut [u64],
-    ) -> Self {
-        Self { figures, sides, dealt: &mut outcome[encounter.measures.damage..] }
-    }
-
+impl Ledger<'_> {
     /// Takes hit points off a victim, to the credit of their source. Gives what is left.
     #[inline(always)]
     pub fn wound(&mut self, source: Id, victim: Id, points: i32, now: Tick) -> i32 {
@@ -58,7 +47,7 @@ impl<'a> Ledger<'a> {
         figure.vitals.hp = left;
         // A stray arrow in a friend's back is nobody's credit.
         let dealt = select_unpredictable(figure.side != side, points, 0);
-        self.dealt[usize::from(troop)] += u64::from(dealt as u32);
+        self.outcome[Measures::DAMAGE + usize::from(troop)] += u64::from(dealt as u32);
         let first_blood = &mut self.sides[side].first_blood;
         if now < *first_blood {
             *first_blood = select_unpredictable(dealt > 0, now, *first_blood);
@@ -70,8 +59,9 @@ impl<'a> Ledger<'a> {
 /// A wound, before anything comes of it. Gives the hit points that are left.
 #[inline(always)]
 pub fn wound(fight: &mut Fight<impl Dice>, source: Id, victim: Id, points: i32, now: Tick) -> i32 {
-    let Fight { encounter, state, outcome, .. } = fight;
-    let left = Ledger::new(encounter, &mut state.figures, &mut state.sides, outcome).wound(source, victim, points, now);
+    let Fight { state, outcome, .. } = fight;
+    let left =
+        Ledger { figures: &mut state.figures, sides: &mut state.sides, outcome }.wound(source, victim, points, now);
     if points > 0 {
         fight.tell(|view| {
             let falls_at = view.state[victim].modifiers.falls_at.into();

@@ -2,12 +2,12 @@
 
 use super::{casting, corridor, melee, missiles, movement, round_end, traits, unplaced};
 use crate::dice::{Dice, Purpose};
-use crate::engine::compile::{Needs, Weapon};
+use crate::engine::compile::Needs;
 use crate::engine::log::{Event, NoBlow, Position};
-use crate::engine::state::{Conduct, FOOT, Routine};
+use crate::engine::state::{FOOT, Routine, Stance};
 use crate::engine::tactics::{self, Approach, Declaration, Intent, Reason};
 use crate::engine::timing::TimingKey;
-use crate::engine::{ActKind, Fight, Id, Inches, Status, View};
+use crate::engine::{Fight, Id, Inches, Status, View};
 use crate::rules::Activity;
 use crate::scenario::Trigger;
 use crate::sides::{BySide, Side};
@@ -169,30 +169,26 @@ fn declare_archers(fight: &mut Fight<impl Dice>) {
     }
 }
 
-/// A figure's conduct once it has declared: the declaration is kept if it stands.
-pub fn with_declaration(view: View, id: Id, declaration: Declaration) -> Conduct {
+/// The routine that a standing declaration comes to, if it is of a kind that needs no thought, and its timing key.
+#[inline]
+pub fn routine(view: View, id: Id, declaration: Declaration) -> Option<(Routine, TimingKey)> {
     let (figure, troop) = (&view.state[id], view.troop(id));
-    let mut conduct =
-        Conduct { standing: Some(declaration).filter(|own| own.stands), routine: Routine::None, ..figure.conduct };
-    let is_steady =
-        |weapon: &Option<Weapon>| weapon.as_ref().is_some_and(|own| own.routines.rate(&figure.modifiers).rounds == 1);
-    let (routine, weapon) = match declaration.intent {
-        Intent::Strike(Approach::Best | Approach::Charge | Approach::Close | Approach::Hold)
-            if troop.sweep.is_none() =>
-        {
-            (if is_steady(&troop.melee) { Routine::Strikes } else { Routine::StrikesUnevenly }, &troop.melee)
+    let weapon = match declaration.intent {
+        Intent::Strike(Approach::Best | Approach::Charge | Approach::Close | Approach::Hold) => {
+            troop.melee.as_ref().filter(|_| troop.sweep.is_none())
         }
-        Intent::Shoot if is_steady(&troop.missile) => (Routine::Shoots, &troop.missile),
-        _ => return conduct,
+        Intent::Shoot => troop.missile.as_ref(),
+        _ => None,
     };
-    let is_plain = |weapon: &&Weapon| melee::is_plain(view, weapon, declaration.aim) && conduct.delay == 0;
-    if let Some(weapon) = weapon.as_ref().filter(|_| declaration.stands).filter(is_plain) {
-        conduct.key = melee::blow_key(view, id, weapon, id).with_engaged(figure.conduct.key.engaged());
-        if view.encounter.takes_shortcuts {
-            conduct.routine = routine;
-        }
-    }
-    conduct
+    let weapon = weapon.filter(|weapon| melee::is_plain(view, weapon, declaration.aim) && figure.conduct.delay == 0)?;
+    let routine = match (declaration.intent, weapon.routines.is_steady(&figure.modifiers)) {
+        (Intent::Shoot, true) => Routine::Shoots,
+        (Intent::Shoot, false) => return None,
+        (_, true) => Routine::Strikes,
+        (_, false) => Routine::StrikesUnevenly,
+    };
+    let key = melee::blow_key(view, id, weapon, id).with_engaged(figure.conduct.key.engaged());
+    Some((if view.encounter.takes_shortcuts { routine } else { Routine::None }, key))
 }
 
 fn take_up(fight: &mut Fight<impl Dice>, id: Id, declaration: Declaration) {
@@ -202,7 +198,8 @@ fn take_up(fight: &mut Fight<impl Dice>, id: Id, declaration: Declaration) {
         conduct.delay = conduct.delay.saturating_add(troop.orders.delays.get(round - 1).copied().unwrap_or(0));
     }
     if declaration.stands {
-        fight.state[id].conduct = with_declaration(fight.view(), id, declaration);
+        let routine = routine(fight.view(), id, declaration);
+        fight.state[id].conduct.stand_by(declaration, routine);
     }
     fight.tell(|_| Event::Declares { actor: id, declaration });
     match declaration.intent {
@@ -239,12 +236,12 @@ fn take_up(fight: &mut Fight<impl Dice>, id: Id, declaration: Declaration) {
         Intent::Nothing => stand_idle(fight, id),
         Intent::Parry => {
             stand_idle(fight, id);
-            fight.state[id].turn.parrying = true;
+            fight.state[id].guise.stance = Stance::Parrying;
         }
         Intent::Flee | Intent::Parley => {
             stand_idle(fight, id);
-            let kind = if declaration.intent == Intent::Flee { ActKind::Flight } else { ActKind::Parley };
-            fight.state[id].turn.instead = Some(kind);
+            fight.state[id].guise.stance =
+                if declaration.intent == Intent::Flee { Stance::Fleeing } else { Stance::Parleying };
             fight.scratch.acting.push(id);
         }
     }

@@ -8,7 +8,7 @@ use super::{corridor, damage, declaration, unplaced};
 use crate::dice::{Dice, Purpose, Slot};
 use crate::engine::compile::{Needs, Weapon};
 use crate::engine::log::Event;
-use crate::engine::state::{Figure, REACH, Routine, is_within};
+use crate::engine::state::{Figure, REACH, Routine, Stance, is_within};
 use crate::engine::timing::TimingKey;
 use crate::engine::{Approach, Declaration, Fight, Id, Intent, Status, View};
 use crate::scenario::Aim;
@@ -107,7 +107,9 @@ pub fn take_places_by_routine<D: Dice>(fight: &mut Fight<D>, side: Side, asked: 
 /// Takes up a weapon, and looks for a place at which to use it.
 pub fn strike(fight: &mut Fight<impl Dice>, id: Id, approach: Approach, aim: Aim) {
     let Some(weapon) = &fight.troop(id).melee else { return };
-    fight.state[id].turn.backstabs = approach == Approach::Sneak;
+    if approach == Approach::Sneak {
+        fight.state[id].guise.stance = Stance::Sneaking;
+    }
     let target = seek(fight, id, approach, aim);
     let key = blow_key(fight.view(), id, weapon, target.unwrap_or(fight.state.lines[fight.state[id].side.other()][0]));
     declaration::set_key(fight, id, key.with_set(approach == Approach::Set && target.is_none()));
@@ -148,8 +150,8 @@ pub fn find_place(fight: &mut Fight<impl Dice>, seeker: &Seeker) -> Option<Id> {
 
 /// All that decides how the foes look to a figure, if any will do. It is never 0.
 #[inline(always)]
-pub fn viewpoint(figure: &Figure) -> u64 {
-    u64::from(figure.place.at as u32) << 16 | (figure.size as u64) << 8 | figure.side as u64
+pub fn viewpoint(figure: &Figure) -> u32 {
+    (8 * figure.place.at + 2 * figure.size as i32 + figure.side as i32) as u32
 }
 
 #[inline(always)]

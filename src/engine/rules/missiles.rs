@@ -150,8 +150,8 @@ pub fn shot(fight: &mut Fight<impl Dice>, act: &Act) {
         fight.tell(|_| Event::Strays { target });
     }
     let inches = fight.state.gap_in(scene, id, target);
-    let range =
-        [troop.point_blank, troop.ranges[0], troop.ranges[1]].iter().position(|&end| inches <= end).unwrap_or(3);
+    let beyond = |end: Inches| usize::from(inches > end);
+    let range = beyond(troop.point_blank) * (1 + beyond(troop.ranges[0]) + beyond(troop.ranges[1]));
     let edge = &troop.by_range[range];
     if (edge.to_hit, edge.damage_times) != (0, 1) && !fight.harmless {
         fight.tell(|_| Event::AtRange { inches, to_hit: edge.to_hit, times: edge.damage_times });

@@ -40,7 +40,7 @@ struct Mover {
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Course {
     /// Its place, side and size as it sets off.
-    viewpoint: u64,
+    viewpoint: u32,
     pace: Inches,
     /// The first segment in which it moves.
     sets_off: u16,
@@ -136,11 +136,11 @@ pub fn set_off(fight: &mut Fight<impl Dice>, seeker: Seeker, gap: Inches) {
     }
     let is_rested = fight.state.round.max(1) >= figure.place.may_charge_from;
     let charges = match seeker.approach {
-        Approach::Charge => figure.place.charging | is_rested,
-        Approach::Best => figure.place.charging | is_rested & could_charge_home(fight.view(), seeker.id, gap),
+        Approach::Charge => figure.guise.is_charging | is_rested,
+        Approach::Best => figure.guise.is_charging | is_rested & could_charge_home(fight.view(), seeker.id, gap),
         Approach::Close | Approach::Sneak | Approach::Hold | Approach::Set => false,
     };
-    fight.state[seeker.id].place.charging = charges;
+    fight.state[seeker.id].guise.is_charging = charges;
     fight.state.anyone_charges |= charges;
     add(fight, seeker, if charges { troop.charge } else { troop.walk }, None);
 }
@@ -425,9 +425,9 @@ fn arrive(fight: &mut Fight<impl Dice>, id: Id) {
         return fight.tell(|_| Event::StrikesNoBlow { actor: id, why });
     }
     let target = &fight.state[figure.conduct.target];
-    let meets_a_charge = target.place.charging & !(1..key.contact()).contains(&target.conduct.key.contact());
-    let charge = figure.place.charging | meets_a_charge;
-    fight.state[id].conduct.key = key.with_charge(charge).with_charging(figure.place.charging);
+    let meets_a_charge = target.guise.is_charging & !(1..key.contact()).contains(&target.conduct.key.contact());
+    let charge = figure.guise.is_charging | meets_a_charge;
+    fight.state[id].conduct.key = key.with_charge(charge).with_charging(figure.guise.is_charging);
     melee::rekey(fight, id);
     // Closing takes the round: neither party strikes until the next (DMG 66).
     if charge | (fight.state[id].turn.moves.abs() <= stride(&fight.state[id], fight.troop(id).strikes_within)) {
@@ -438,12 +438,12 @@ fn arrive(fight: &mut Fight<impl Dice>, id: Id) {
 }
 
 fn tell_of(view: View, id: Id, goal: Id, pace: Inches, span: Span) -> Event {
-    let Figure { place, conduct, turn, .. } = &view.state[id];
+    let Figure { guise, place, conduct, turn, .. } = &view.state[id];
     let towards = if turn.placed { conduct.target } else { goal };
     Event::Moves(Move {
         actor: id,
         towards,
-        charges: place.charging,
+        charges: guise.is_charging,
         span,
         from: place.at - turn.moves,
         to: place.at,

@@ -4,11 +4,12 @@ use std::hint::select_unpredictable;
 use std::ops::BitOr;
 
 use super::defence::{Defence, Exposure, defence};
-use super::{damage, traits};
+use super::{attack, damage, traits};
 use crate::dice::{Check, Dice, Slot, Total};
 use crate::engine::compile::{Attack, Encounter, Needs};
-use crate::engine::state::Figure;
+use crate::engine::state::{Figure, Guise};
 use crate::engine::{Act, Fight, Id, View};
+use crate::limits;
 use crate::rules::NaturalTwenty;
 use crate::scenario::{Takes, Trigger, Triggers};
 use crate::tables::{SetAgainst, Size, needed_to_hit};
@@ -122,6 +123,8 @@ pub struct Odds<'e> {
     least: i32,
     /// A trait, a house rule or an immunity has a say, besides these numbers.
     pub needs_care: bool,
+    /// Nor could a blow between figures in these guises have any circumstances but a charge.
+    pub is_plain: bool,
 }
 
 impl Odds<'_> {
@@ -179,15 +182,21 @@ pub fn odds<'e>(view: View, attacker: Id, attack: &'e Attack, target: Id, edge: 
             || theirs.takes != Takes::All
             || theirs.falls_at != 0
             || encounter.needs.has(Needs::HOUSE_ATTACKS),
+        is_plain: false,
     }
 }
 
 /// All that an attack's odds depend on, by which they are remembered.
 #[inline(always)]
 pub fn key(attacker: &Figure, act: &Act, victim: &Figure, how: Circumstances) -> [u64; 1] {
-    let stance = u8::from(victim.place.charging) + 2 * u8::from(victim.turn.parrying);
-    let attack = u32::from(act.part) << 16 | u32::from(how.0) << 8 | u32::from(stance);
-    [u64::from(attack) << 32 | u64::from(attacker.form.0) << 16 | u64::from(victim.form.0)]
+    const _: () = assert!(limits::ATTACKS < 1 << (u64::BITS - 2 * Guise::BITS - u8::BITS));
+    let words = [
+        (u32::from(act.part), 0),
+        (how.0.into(), u8::BITS),
+        (victim.guise.bits(), Guise::BITS),
+        (attacker.guise.bits(), Guise::BITS),
+    ];
+    [words.into_iter().fold(0, |key, (word, bits)| key << bits | u64::from(word))]
 }
 
 /// The odds of an attack that has not been met lately.
@@ -197,9 +206,10 @@ pub fn learn<'e>(fight: &mut Fight<'e, impl Dice>, act: &Act, target: Id, how: C
     let (view, troop) = (fight.view(), fight.troop(act.actor));
     let weapon = if how.has(Circumstances::SHOT) { &troop.missile } else { &troop.melee };
     let attack = &weapon.as_ref().expect("only the armed attack").attacks[usize::from(act.part)];
-    let odds = odds(view, act.actor, attack, target, how.edge(view, act.actor, target));
+    let mut odds = odds(view, act.actor, attack, target, how.edge(view, act.actor, target));
     let (attacker, victim) = (&fight.state[act.actor], &fight.state[target]);
-    if fight.encounter.takes_shortcuts && attacker.form.is_numbered() && victim.form.is_numbered() {
+    odds.is_plain = !odds.needs_care && !attack::is_unusual(attacker, victim);
+    if fight.encounter.takes_shortcuts && attacker.guise.form.is_numbered() && victim.guise.form.is_numbered() {
         fight.odds.keep(key(attacker, act, victim, how), odds);
     }
     odds

@@ -1,13 +1,11 @@
 //! Going out of the fight, and coming back. Nothing else changes a figure's status.
 
-use std::hint::select_unpredictable;
-
 use super::traits::Cause;
 use super::{attack, casting, damage, scenes};
 use crate::dice::Dice;
 use crate::engine::compile::Troop;
 use crate::engine::log::Event;
-use crate::engine::state::{Figure, Turn, Vitals};
+use crate::engine::state::{Figure, Vitals};
 use crate::engine::timing::Tick;
 use crate::engine::{Act, Fight, Id, Status};
 use crate::scenario::Incapacity;
@@ -37,16 +35,6 @@ pub fn slay(fight: &mut Fight<impl Dice>, now: &Act, source: Id, id: Id) {
     let all = vitals.hp.max(0);
     damage::apply(fight, id, Cause::new(now, source, all));
     update(fight, id, now);
-}
-
-/// Stops a standing figure who has no hit points left, without a branch. If it says that it has,
-/// [`update`] must follow before anything but a blow is played.
-#[inline(always)]
-pub fn stop_if_slain(vitals: &mut Vitals, now: Tick) -> bool {
-    let falls = (vitals.hp <= 0) & (vitals.out_at == Tick::NEVER);
-    vitals.out_at = select_unpredictable(falls, now, vitals.out_at);
-    vitals.stops_at = select_unpredictable(falls, now, vitals.stops_at);
-    falls
 }
 
 /// Puts a figure in or out of the fight, as its hit points, conditions and nerve now have it.
@@ -95,7 +83,9 @@ fn list_the_helpless(fight: &mut Fight<impl Dice>, id: Id) {
 fn rejoin(fight: &mut Fight<impl Dice>, id: Id) {
     let (side, state) = (fight.state[id].side, &mut fight.state);
     if !state.lines[side].contains(&id) {
-        state[id].turn = Turn { rolls: state[id].turn.rolls, ..Turn::FRESH };
+        let rolls = state[id].turn.rolls;
+        state[id].end_turn();
+        state[id].turn.rolls = rolls;
         state.lines[side].insert(state.sides[side].active, id);
         state.sides[side].active += 1;
     }

@@ -4,7 +4,8 @@ use super::formulas::{self, Occasion};
 use super::morale;
 use crate::dice::{Dice, Purpose};
 use crate::engine::log::Event;
-use crate::engine::{Act, ActKind, Fight, Id};
+use crate::engine::state::Stance;
+use crate::engine::{Act, Fight, Id};
 use crate::sides::Side;
 use crate::tables::Reaction;
 
@@ -23,7 +24,7 @@ pub fn parley(fight: &mut Fight<impl Dice>, act: &Act) {
     let (id, state) = (act.actor, &fight.state);
     let band = &fight.encounter.bands[usize::from(fight.troop(id).band)];
     let speaks =
-        |&&other: &&Id| state[other].turn.instead == Some(ActKind::Parley) && state[other].vitals.stops_at >= act.tick;
+        |&&other: &&Id| state[other].guise.stance == Stance::Parleying && state[other].vitals.stops_at >= act.tick;
     let is_the_voice = band.members.iter().find(speaks) == Some(&id);
     let has_a_hearer = state.lines[state[id].side.other()].iter().any(|&foe| state[foe].stands_at(act.tick));
     fight.state[id].conduct.has_parleyed = true;

@@ -59,8 +59,9 @@ impl Query {
 #[derive(Default)]
 pub struct Pools {
     /// For the commonest question, whom a figure can reach, which one word can ask.
-    in_reach: [((u64, u64), Pool); KEPT],
+    in_reach: [(u64, Pool); KEPT],
     kept: [([u64; 4], Pool); KEPT],
+    /// Counts the times that they have been told to forget, in the top half of a word.
     epoch: u64,
     spare: Pool,
 }
@@ -69,16 +70,24 @@ impl Pools {
     /// For when figures have moved or fallen.
     #[inline]
     pub fn forget(&mut self) {
-        self.epoch += 1;
+        self.epoch = self.epoch.wrapping_add(1 << u32::BITS);
+        if self.epoch == 0 {
+            self.start_again();
+        }
+    }
+
+    #[cold]
+    fn start_again(&mut self) {
+        *self = Self::default();
     }
 
     /// The foes in reach from a viewpoint.
     #[inline(always)]
-    pub fn in_reach(&mut self, viewpoint: u64, gather: impl FnOnce(&mut Pool)) -> &mut Pool {
-        let at = stirred([viewpoint], KEPT);
-        let (known, pool) = &mut self.in_reach[at];
-        if *known != (viewpoint, self.epoch) || pool.is_spent {
-            *known = (viewpoint, self.epoch);
+    pub fn in_reach(&mut self, viewpoint: u32, gather: impl FnOnce(&mut Pool)) -> &mut Pool {
+        let (known, pool) = &mut self.in_reach[stirred([viewpoint.into()], KEPT)];
+        let asked = self.epoch | u64::from(viewpoint);
+        if *known != asked || pool.is_spent {
+            *known = asked;
             (pool.len, pool.is_spent) = (0, false);
             gather(pool);
         }

@@ -39,15 +39,17 @@ pub fn can_crowd(scenario: &Scenario, rules: &Ruleset) -> bool {
 /// Room is only taken where there can be a crowd, so elsewhere there is always some.
 #[inline]
 pub fn has_room(attacker: Size, foe: &Figure) -> bool {
-    foe.turn.crowding.saturating_add(share(attacker, foe)) <= ROOM
+    u32::from(foe.turn.crowding) + u32::from(share(attacker, foe)) <= ROOM.into()
 }
 
 /// Takes a place round a foe, if there is one. `is_limited` is false where there can be no crowd.
 #[inline(always)]
 pub(super) fn take_room(foe: &mut Figure, attacker: Size, is_limited: bool) -> bool {
-    let taken = foe.turn.crowding.saturating_add(share(attacker, foe) * u8::from(is_limited));
-    foe.turn.crowding = if taken <= ROOM { taken } else { foe.turn.crowding };
-    taken <= ROOM
+    let fits = !is_limited || has_room(attacker, foe);
+    if fits && is_limited {
+        foe.turn.crowding += share(attacker, foe);
+    }
+    fits
 }
 
 /// A pole arm that reaches over a friend takes no room.

@@ -6,7 +6,7 @@ use super::{conditions, damage, lingering, missiles, morale, movement, traits};
 use crate::dice::Dice;
 use crate::engine::compile::Needs;
 use crate::engine::log::Event;
-use crate::engine::state::{Figure, Turn};
+use crate::engine::state::Figure;
 use crate::engine::timing::Tick;
 use crate::engine::{Act, Fight, Status};
 use crate::rules::Activity;
@@ -58,7 +58,7 @@ pub fn tidy_up(fight: &mut Fight<impl Dice>, is_whole_round: bool) {
         let (line, figures) = (&mut fight.state.lines[side][..active], &mut fight.state.figures[..]);
         for nth in 0..line.len() {
             let (id, figure) = (line[nth], &mut figures[usize::from(line[nth])]);
-            figure.turn = Turn::FRESH;
+            figure.end_turn();
             figure.conduct.key = figure.conduct.key.for_next_round();
             // Who has fallen is just what cannot be predicted, so this has no branch.
             line[kept] = id;
@@ -79,7 +79,7 @@ pub fn tidy_up(fight: &mut Fight<impl Dice>, is_whole_round: bool) {
     let state = &mut fight.state;
     for nth in 0..state.helpless.len() {
         let id = state.helpless[nth];
-        state[id].turn = Turn::FRESH;
+        state[id].end_turn();
         state[id].conduct.key = fight.encounter.troop(&state[id]).idle_key;
     }
     for nth in 0..state.spills.len() {
@@ -108,10 +108,10 @@ fn end_charges(fight: &mut Fight<impl Dice>, is_whole_round: bool) {
         for &id in &state.lines[side][..state.sides[side].active] {
             let figure = &mut state.figures[usize::from(id)];
             let has_stopped = figure.turn.placed | is_whole_round & (figure.turn.behind | (figure.turn.moves == 0));
-            let ends = figure.place.charging & has_stopped & !figure.conduct.spilled;
-            figure.place.charging &= !ends;
+            let ends = figure.guise.is_charging & has_stopped & !figure.conduct.spilled;
+            figure.guise.is_charging &= !ends;
             figure.place.may_charge_from = select_unpredictable(ends, rested, figure.place.may_charge_from);
-            anyone_charges |= figure.place.charging;
+            anyone_charges |= figure.guise.is_charging;
         }
     }
     state.anyone_charges = anyone_charges;

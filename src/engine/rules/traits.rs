@@ -34,7 +34,7 @@ pub fn fold(troop: &Troop, conditions: u64, levels_lost: u8) -> Modifiers {
 /// For when a figure's conditions or levels have changed.
 pub fn refold(fight: &mut Fight<impl Dice>, id: Id) {
     let (encounter, figure) = (fight.encounter, &mut fight.state[id]);
-    (figure.form, figure.modifiers) = fight
+    (figure.guise.form, figure.modifiers) = fight
         .forms
         .of(encounter, figure, || fold(encounter.troop(figure), figure.conditions, figure.vitals.levels_lost));
     figure.conduct.reconsider();

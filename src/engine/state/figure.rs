@@ -1,10 +1,10 @@
-//! One creature in the fight. Its parts last the whole trial, but for [`Turn`], which lasts a round.
+//! One creature in the fight. Its parts last the whole trial, but for its [`Turn`] and [`Stance`], which last a round.
 
-use super::Form;
+use super::{Guise, Stance};
 use crate::engine::compile::Needs;
 use crate::engine::rules::morale::MoraleResult;
 use crate::engine::tactics::Declaration;
-use crate::engine::timing::{ActKind, Segment, Tick, TimingKey};
+use crate::engine::timing::{Segment, Tick, TimingKey};
 use crate::scenario::{Grip, Incapacity, Modifiers};
 use crate::sides::Side;
 use crate::tables::Size;
@@ -61,7 +61,6 @@ pub struct Place {
     pub at: Inches,
     /// The round in which it has rested enough to charge again.
     pub may_charge_from: u16,
-    pub charging: bool,
 }
 
 /// A spell, device or potion under way.
@@ -129,6 +128,13 @@ pub struct Conduct {
 }
 
 impl Conduct {
+    /// Keeps a declaration that stands.
+    #[inline]
+    pub fn stand_by(&mut self, declaration: Declaration, routine: Option<(Routine, TimingKey)>) {
+        self.standing = Some(declaration);
+        (self.routine, self.key) = routine.unwrap_or((Routine::None, self.key));
+    }
+
     /// Its conditions or its nerve have changed, so it must declare afresh.
     #[inline]
     pub fn reconsider(&mut self) {
@@ -181,10 +187,6 @@ pub struct Turn {
     pub joined: u8,
     /// One of the first to come at it, if its timing key says that it is engaged.
     pub assailant: Id,
-    pub parrying: bool,
-    pub backstabs: bool,
-    /// It flees or parleys in place of acting.
-    pub instead: Option<ActKind>,
     /// Surprised, and so unable to act; or recovered, and safe from free attacks.
     pub dazed: bool,
     pub sheltered: bool,
@@ -213,9 +215,6 @@ impl Turn {
         crowding: 0,
         joined: Self::APART,
         assailant: 0,
-        parrying: false,
-        backstabs: false,
-        instead: None,
         dazed: false,
         sheltered: false,
         takes_the_risk: false,
@@ -236,7 +235,7 @@ impl Turn {
 #[derive(Clone, Copy, Debug, Eq)]
 pub struct Figure {
     pub troop: u16,
-    pub form: Form,
+    pub guise: Guise,
     pub side: Side,
     pub size: Size,
     /// The share of the room around it that an attacker of each size takes.
@@ -261,7 +260,7 @@ impl PartialEq for Figure {
     fn eq(&self, other: &Self) -> bool {
         let Self {
             troop: _,
-            form: _,
+            guise,
             side: _,
             size: _,
             shares: _,
@@ -276,7 +275,7 @@ impl PartialEq for Figure {
             turn,
         } = self;
         (vitals, place, conditions, magic) == (&other.vitals, &other.place, &other.conditions, &other.magic)
-            && (morale, conduct, turn) == (&other.morale, &other.conduct, &other.turn)
+            && (guise, morale, conduct, turn) == (&other.guise, &other.morale, &other.conduct, &other.turn)
     }
 }
 
@@ -288,6 +287,13 @@ impl Vitals {
 }
 
 impl Figure {
+    /// Ends what holds for one round only.
+    #[inline]
+    pub fn end_turn(&mut self) {
+        self.turn = Turn::FRESH;
+        self.guise.stance = Stance::Usual;
+    }
+
     #[inline]
     pub fn stands_at(&self, tick: Tick) -> bool {
         self.vitals.out_at >= tick
@@ -313,7 +319,7 @@ impl Figure {
     pub fn needs(&self) -> Needs {
         let Self {
             troop: _,
-            form: _,
+            guise,
             side: _,
             size: _,
             shares: _,
@@ -339,7 +345,8 @@ impl Figure {
             rounds_hurt: _,
             scars: _,
         } = vitals;
-        let Place { at: _, may_charge_from: _, charging } = place;
+        let Place { at: _, may_charge_from: _ } = place;
+        let Guise { form: _, stance: _, is_charging } = guise;
         let Magic { casting, spent: _, first_spell: _, threatened: _, has_surged: _, has_failed_to_turn: _ } = magic;
         let Conduct {
             key: _,
@@ -354,7 +361,7 @@ impl Figure {
             volleys: _,
             grip,
         } = conduct;
-        let is_under_way = *charging || casting.is_some() || *spilled || *delay > 0 || *grip != Grip::None;
+        let is_under_way = *is_charging || casting.is_some() || *spilled || *delay > 0 || *grip != Grip::None;
         Needs::of_modifiers(modifiers)
             | Needs::UNDER_WAY.when(is_under_way)
             | Needs::CONDITIONS.when(*stops_at != Tick::NEVER || *levels_lost > 0)

@@ -19,6 +19,35 @@ impl Form {
     }
 }
 
+/// How a figure has declared to bear itself this round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stance {
+    Usual,
+    Parrying,
+    Sneaking,
+    Fleeing,
+    Parleying,
+}
+
+/// All about a figure that bears on the odds of an attack by it or on it, laid out to be read as one number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
+pub struct Guise {
+    pub form: Form,
+    pub stance: Stance,
+    pub is_charging: bool,
+}
+
+impl Guise {
+    pub const BITS: u32 = 25;
+
+    #[inline(always)]
+    pub fn bits(self) -> u32 {
+        let ([low, high], Self { form: _, stance, is_charging }) = (self.form.0.to_le_bytes(), self);
+        u32::from_le_bytes([low, high, stance as u8, is_charging.into()])
+    }
+}
+
 #[derive(Default)]
 pub struct Forms(FxHashMap<(u16, u64, u8), (Form, Modifiers)>);
 
@@ -33,7 +62,7 @@ impl Forms {
         let key = |figure: &Figure| (figure.troop, figure.conditions, figure.vitals.levels_lost);
         let fresh = &encounter.start[encounter.troop(figure).members.start];
         if key(figure) == key(fresh) {
-            return (fresh.form, fresh.modifiers);
+            return (fresh.guise.form, fresh.modifiers);
         }
         self.0.get(&key(figure)).copied().unwrap_or_else(|| {
             let new = (Form((encounter.troops.len() + self.0.len()) as u16), fold());

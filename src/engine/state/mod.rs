@@ -7,7 +7,7 @@ mod settle;
 use std::ops::{Index, IndexMut};
 
 pub use figure::*;
-pub use form::{Form, Forms};
+pub use form::{Form, Forms, Guise, Stance};
 
 use super::compile::{Encounter, Needs, Troop};
 use super::tactics::Plan;

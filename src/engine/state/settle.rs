@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHasher;
 
-use super::{Figure, Routine, State, Status, Turn};
+use super::{Figure, Routine, State, Status};
 use crate::engine::compile::{Encounter, Needs};
 use crate::engine::timing::{MomentId, Segment, Tick};
 
@@ -74,7 +74,7 @@ impl State {
         for (figure, fresh) in self.figures.iter_mut().zip(&encounter.start.figures) {
             let wait = figure.place.may_charge_from.saturating_sub(next_round);
             figure.place.may_charge_from = if wait == 0 { 0 } else { self.round + 1 + wait };
-            figure.turn = Turn::FRESH;
+            figure.end_turn();
             if !figure.conduct.spilled && figure.magic.casting.is_none() {
                 figure.conduct.target = fresh.conduct.target;
                 if figure.conduct.routine == Routine::None {
@@ -96,6 +96,7 @@ impl State {
             }
             if vitals.status == Status::Slain || vitals.deserted {
                 figure.place = fresh.place;
+                figure.guise.is_charging = false;
                 figure.conduct = fresh.conduct;
             }
         }

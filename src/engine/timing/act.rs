@@ -47,12 +47,12 @@ impl ActKind {
 
 /// One attack or completion, as the ruleset times it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(C)]
 pub struct Act {
     pub actor: Id,
     pub target: Id,
-    pub kind: ActKind,
-    pub(in crate::engine) moment: MomentId,
     pub tick: Tick,
+    pub(in crate::engine) moment: MomentId,
     pub(in crate::engine) segment: Segment,
     /// The clause that placed it, or [`Act::NO_CLAUSE`].
     pub clause: u8,
@@ -64,6 +64,7 @@ pub struct Act {
     pub part: u8,
     /// Movement has been played at least to the end of this segment; 0 if none need have been.
     pub(in crate::engine) moved_until: u8,
+    pub kind: ActKind,
 }
 
 // A hasted sweep is the most routines that anyone has.

@@ -15,9 +15,11 @@ use crate::rules::{Activity, Late};
 
 /// Past this many answers the memory is wiped, so that it cannot grow with the trials.
 const MOST_REMEMBERED: usize = 200_000;
+/// A page has a line for each pair of so many faces of the initiative dice.
+const FACES: usize = 8;
 
 /// All that a timing can depend on, apart from dice of the formulas' own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Case {
     pub own: TimingKey,
     pub target: TimingKey,
@@ -50,17 +52,28 @@ impl Case {
         Self { own, target, dice, round, movement: false, live: 0 }
     }
 
+    /// The cases that differ only in small dice share a page of the cache: its key, and this one's line.
     #[inline(always)]
-    pub fn words(self) -> [u64; 3] {
-        let dice = u64::from(self.dice[0]) | u64::from(self.dice[1]) << 8;
-        let rest = u64::from(self.movement) | u64::from(self.live) << 1;
-        [self.own.bits(), self.target.bits(), dice | u64::from(self.round) << 16 | rest << 32]
+    fn page_and_line(self) -> ([u64; 3], usize) {
+        let [own, foe] = self.dice.map(usize::from);
+        let rest = u64::from(self.round) << 16 | u64::from(self.movement) << 32 | u64::from(self.live) << 33;
+        let large = (own << 8 | foe) & !((FACES - 1) << 8 | (FACES - 1));
+        ([self.own.bits(), self.target.bits(), rest | large as u64], own % FACES * FACES + foe % FACES)
     }
 }
 
-impl std::hash::Hash for Case {
-    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
-        self.words().into_iter().for_each(|word| hasher.write_u64(word ^ word >> 32));
+/// What a ruleset's clauses make of a case.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Worked {
+    pub acts: Vec<Act>,
+    starts: Segment,
+}
+
+impl Worked {
+    pub const NOTHING: Self = Self { acts: Vec::new(), starts: Segment::NONE };
+
+    pub fn is_plain(&self) -> bool {
+        self.acts.iter().all(|act| matches!(act.kind, ActKind::Blow | ActKind::Shot))
     }
 }
 
@@ -76,8 +89,6 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub const NOTHING: Self = Self { first: 0, len: 0, starts: Segment::NONE, plain: true };
-
     #[inline]
     pub fn acts(self) -> std::ops::Range<usize> {
         self.first as usize..self.first as usize + usize::from(self.len)
@@ -86,8 +97,7 @@ impl Plan {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Answer {
-    Unknown,
-    /// It depends on a die: the answers for its faces start at `first` in [`TimingCache::answers`].
+    /// It depends on a die: the lines for its faces start at `first`.
     Roll {
         nth: u32,
         sides: u32,
@@ -96,20 +106,25 @@ pub enum Answer {
     Plan(Plan),
 }
 
+/// A line whose case has not been worked out.
+const BLANK: u32 = u32::MAX;
+
+/// Many cases come to the same plan, which is kept once, so that all that a fight uses stays close at hand.
 #[derive(Default)]
 pub struct TimingCache {
-    /// The plans last looked up, which is quicker than the map.
-    pub recent: Memo<Plan, 3>,
-    pub moments: Moments,
-    pub cases: FxHashMap<Case, Answer>,
-    pub answers: Vec<Answer>,
+    /// Each page's first line; and the same for those last looked up, which is quicker than the map.
+    pages: FxHashMap<[u64; 3], u32>,
+    recent: Memo<u32, 3>,
+    /// Places in `answers`.
+    lines: Vec<u32>,
+    answers: Vec<Answer>,
+    plans: FxHashMap<Worked, u32>,
     pub acts: Vec<Act>,
+    pub moments: Moments,
     /// What each spilled act came to, where no die had a say.
     carried: FxHashMap<(Case, Act), Act>,
     lives: Vec<Live>,
     live_numbers: FxHashMap<Live, u32>,
-    /// Room for the dice of the case in hand.
-    pub rolls: Vec<(u32, i32)>,
 }
 
 /// Why a case has no plan yet.
@@ -121,9 +136,60 @@ pub enum Stop {
 impl TimingCache {
     #[inline]
     pub fn forget_if_full(&mut self) {
-        if self.acts.len() + self.answers.len() + self.cases.len() + self.carried.len() > MOST_REMEMBERED {
-            *self = Self::default();
+        if self.acts.len() + self.lines.len() / FACES + self.carried.len() > MOST_REMEMBERED {
+            self.forget();
         }
+    }
+
+    #[cold]
+    fn forget(&mut self) {
+        *self = Self::default();
+    }
+
+    /// The plan for a case that has been met lately, and that rolls no die.
+    #[inline(always)]
+    pub fn recall(&self, case: Case) -> Option<&Plan> {
+        let (page, line) = case.page_and_line();
+        match self.answer(*self.recent.get(page)? as usize + line)? {
+            Answer::Plan(plan) => Some(plan),
+            Answer::Roll { .. } => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn answer(&self, line: usize) -> Option<&Answer> {
+        self.answers.get(*self.lines.get(line)? as usize)
+    }
+
+    pub fn line(&mut self, case: Case) -> usize {
+        let (page, line) = case.page_and_line();
+        let first = self.recent.get(page).copied().unwrap_or_else(|| {
+            let first = self.pages.get(&page).copied().unwrap_or_else(|| self.add_lines(FACES * FACES));
+            self.pages.insert(page, first);
+            self.recent.keep(page, first);
+            first
+        });
+        first as usize + line
+    }
+
+    fn add_lines(&mut self, lines: usize) -> u32 {
+        self.lines.extend(std::iter::repeat_n(BLANK, lines));
+        (self.lines.len() - lines) as u32
+    }
+
+    pub fn note_roll(&mut self, line: usize, nth: u32, sides: u32) {
+        let first = self.add_lines(sides as usize);
+        self.lines[line] = self.answers.len() as u32;
+        self.answers.push(Answer::Roll { nth, sides, first });
+    }
+
+    pub fn note_plan(&mut self, line: usize, worked: Worked) {
+        self.lines[line] = *self.plans.entry(worked).or_insert_with_key(|worked| {
+            let (first, len) = (self.acts.len() as u32, worked.acts.len() as u16);
+            self.acts.extend(&worked.acts);
+            self.answers.push(Answer::Plan(Plan { first, len, starts: worked.starts, plain: worked.is_plain() }));
+            self.answers.len() as u32 - 1
+        });
     }
 
     /// The number by which a [`Case`] knows these facts.
@@ -139,13 +205,12 @@ impl TimingCache {
     }
 
     /// Times every routine and extra blow of a case, given the dice rolled so far.
-    pub fn work_out(&mut self, encounter: &Encounter, case: Case, rolls: &[(u32, i32)]) -> Result<Plan, Stop> {
+    pub fn work_out(&mut self, encounter: &Encounter, case: Case, rolls: &[(u32, i32)]) -> Result<Worked, Stop> {
         let (timing, activity) = (&encounter.rules.timing, case.own.activity());
         let mut reckoning = self.reckoning(encounter, case, rolls);
-        let mut plan = Plan { first: self.acts.len() as u32, ..Plan::NOTHING };
         if case.movement {
-            plan.starts = Segment::new(reckoning.value(&timing.movement_starts, &|| "movement.starts".to_owned())?);
-            return Ok(plan);
+            let starts = Segment::new(reckoning.value(&timing.movement_starts, &|| "movement.starts".to_owned())?);
+            return Ok(Worked { starts, ..Worked::NOTHING });
         }
         let profile = &encounter.profiles[usize::from(case.own.profile())];
         let mut acts = Vec::new();
@@ -153,7 +218,7 @@ impl TimingCache {
             reckoning.set_routine(routine);
             let Some(clause) = reckoning.first_match(timing.main_clauses(), activity)? else {
                 if activity == Activity::Morale {
-                    return Ok(plan);
+                    return Ok(Worked::NOTHING);
                 }
                 return Err(Stop::Fault(reckoning.unmatched()));
             };
@@ -181,13 +246,11 @@ impl TimingCache {
                 reckoning.set_nth(1);
             }
         }
+        let mut starts = Segment::NONE;
         if activity.is_timed() {
-            plan.starts = Segment::new(reckoning.value(&timing.casting_starts, &|| "casting.starts".to_owned())?);
+            starts = Segment::new(reckoning.value(&timing.casting_starts, &|| "casting.starts".to_owned())?);
         }
-        plan.plain = acts.iter().all(|act| matches!(act.kind, ActKind::Blow | ActKind::Shot));
-        plan.len = acts.len() as u16;
-        self.acts.append(&mut acts);
-        Ok(plan)
+        Ok(Worked { acts, starts })
     }
 
     /// An action that spilled keeps its clause: the segment drops by 10, and the other parts use

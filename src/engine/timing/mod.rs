@@ -17,13 +17,15 @@ pub use moment::{Moment, MomentId, Segment, Tick};
 pub use order::put_in_order;
 pub use schedule::{gazers, push_at, schedule};
 
+use smallvec::SmallVec;
+
 use super::compile::Needs;
 use super::log::Event;
 use super::state::{Conduct, FOOT, Turn};
 use super::{Fight, Id, View};
 use crate::dice::{Dice, Purpose};
 use crate::rules::Fact;
-use cache::{Answer, Live, Plan};
+use cache::{Answer, Live, Plan, Worked};
 
 /// What the timing of a figure's action depends on, against a target, under most rulesets.
 #[inline(always)]
@@ -62,53 +64,36 @@ fn plan_against(fight: &mut Fight<impl Dice>, id: Id, key: TimingKey, target: Id
 /// The plan for a case: looked up, or worked out if it has not been met before.
 #[inline(always)]
 fn plan_for(fight: &mut Fight<impl Dice>, id: Id, case: Case) -> Plan {
-    fight.timings.recent.get(case.words()).copied().unwrap_or_else(|| consult(fight, id, case))
+    fight.timings.recall(case).copied().unwrap_or_else(|| consult(fight, id, case))
 }
 
 /// Follows a case through the dice that its formulas roll.
 #[inline(never)]
 fn consult(fight: &mut Fight<impl Dice>, id: Id, case: Case) -> Plan {
-    let mut rolls = std::mem::take(&mut fight.timings.rolls);
-    rolls.clear();
-    let mut answer = fight.timings.cases.get(&case).copied().unwrap_or(Answer::Unknown);
-    let mut at: Option<usize> = None;
-    let plan = loop {
-        match answer {
-            Answer::Plan(plan) => break plan,
-            Answer::Roll { nth, sides, first } => {
-                let next = (first + roll_for_timing(fight, id, nth, sides, &mut rolls)) as usize;
-                at = Some(next);
-                answer = fight.timings.answers[next];
+    let (mut line, mut rolls) = (fight.timings.line(case), Rolls::new());
+    loop {
+        match fight.timings.answer(line) {
+            Some(&Answer::Plan(plan)) => return plan,
+            Some(&Answer::Roll { nth, sides, first }) => {
+                line = (first + roll_for_timing(fight, id, nth, sides, &mut rolls)) as usize;
             }
-            Answer::Unknown => {
-                answer = match fight.timings.work_out(fight.encounter, case, &rolls) {
-                    Ok(plan) => Answer::Plan(plan),
-                    Err(Stop::NeedsDie { nth, sides }) => {
-                        let first = fight.timings.answers.len();
-                        fight.timings.answers.resize(first + sides as usize, Answer::Unknown);
-                        Answer::Roll { nth, sides, first: first as u32 }
-                    }
-                    Err(Stop::Fault(fault)) => {
-                        fight.fault.get_or_insert(fault);
-                        Answer::Plan(Plan::NOTHING)
-                    }
-                };
-                match at {
-                    Some(at) => fight.timings.answers[at] = answer,
-                    None => drop(fight.timings.cases.insert(case, answer)),
+            None => match fight.timings.work_out(fight.encounter, case, &rolls) {
+                Ok(worked) => fight.timings.note_plan(line, worked),
+                Err(Stop::NeedsDie { nth, sides }) => fight.timings.note_roll(line, nth, sides),
+                Err(Stop::Fault(fault)) => {
+                    fight.fault.get_or_insert(fault);
+                    fight.timings.note_plan(line, Worked::NOTHING);
                 }
-            }
+            },
         }
-    };
-    if rolls.is_empty() {
-        fight.timings.recent.keep(case.words(), plan);
     }
-    fight.timings.rolls = rolls;
-    plan
 }
 
+/// The dice that a case's formulas have rolled so far: each one's number, and its face.
+type Rolls = SmallVec<[(u32, i32); 4]>;
+
 /// Rolls one of a timing formula's own dice, and gives its face counted from 0.
-fn roll_for_timing(fight: &mut Fight<impl Dice>, id: Id, nth: u32, sides: u32, rolls: &mut Vec<(u32, i32)>) -> u32 {
+fn roll_for_timing(fight: &mut Fight<impl Dice>, id: Id, nth: u32, sides: u32, rolls: &mut Rolls) -> u32 {
     let face = fight.dice.pick(fight.slot(Purpose::Timing, id, nth), sides);
     rolls.push((nth, face as i32 + 1));
     fight.tell(|_| Event::RollsForTiming { actor: id, sides, face: face + 1 });

@@ -75,6 +75,12 @@ impl Moment {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Tick(u32);
 
+impl Default for Tick {
+    fn default() -> Self {
+        Self::NEVER
+    }
+}
+
 impl Tick {
     const RANK_BITS: u32 = 21;
     pub const LONG_AGO: Self = Self(0);

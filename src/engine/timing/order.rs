@@ -2,11 +2,11 @@
 
 use super::act::{Act, ActKind};
 use super::moment::{Moments, Tick};
-use crate::dice::Dice;
+use crate::dice::{Dice, widest};
 use crate::engine::{Fight, State};
 
 /// So few acts are sorted as plain numbers: each one's key, and below that its place in the list.
-const FEW: usize = 16;
+const FEW: usize = 64;
 const _: () = assert!(Moments::UNRANKED.checked_mul(2 * ActKind::PRECEDENCES * FEW as u32).is_some());
 
 /// Acts with equal keys keep the order in which they were declared.
@@ -32,8 +32,19 @@ pub fn put_in_order(fight: &mut Fight<impl Dice>) {
     state.acts.resize(acts.len(), Act::interval(Tick::NEVER));
     match acts.len() {
         0..=8 => sort_a_few::<8>(acts, &mut state.acts),
-        9..=FEW => sort_a_few::<FEW>(acts, &mut state.acts),
-        many if (ranks as usize) < 2 * many => count_into_places(acts, ranks, &mut scratch.counts, &mut state.acts),
+        9..=16 => widest(
+            #[inline(always)]
+            || sort_a_few::<16>(acts, &mut state.acts),
+        ),
+        17..=32 => widest(
+            #[inline(always)]
+            || sort_a_few::<32>(acts, &mut state.acts),
+        ),
+        33..=FEW => widest(
+            #[inline(always)]
+            || sort_a_few::<FEW>(acts, &mut state.acts),
+        ),
+        many if (ranks as usize) < 4 * many => count_into_places(acts, ranks, &mut scratch.counts, &mut state.acts),
         _ => {
             acts.sort_by_key(key);
             state.acts.copy_from_slice(acts);

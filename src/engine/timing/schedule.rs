@@ -1,16 +1,15 @@
 //! Turning each declaration into acts with their moments.
 
 use super::{
-    Act, ActKind, Moment, Segment, Spill, Stop, Tick, TimingKey, case, plan_against, put_in_order, roll_for_timing,
-    usual_case,
+    Act, ActKind, Case, Moment, Rolls, Segment, Spill, Stop, Tick, TimingCache, TimingKey, case, plan_against,
+    put_in_order, roll_for_timing, usual_case,
 };
 use crate::dice::{Dice, Purpose};
 use crate::engine::compile::Needs;
 use crate::engine::log::{Event, NoBlow};
-use crate::engine::memo::same;
 use crate::engine::rules::other_foes;
 use crate::engine::rules::{casting, melee, missiles};
-use crate::engine::state::{Casting, Conduct, Fate};
+use crate::engine::state::{Casting, Conduct, Fate, Stance};
 use crate::engine::{Fight, Id, Scratch, View, tactics};
 use crate::rules::{Activity, Fact};
 use crate::scenario::{Action, Trigger};
@@ -23,9 +22,15 @@ pub fn schedule(fight: &mut Fight<impl Dice>) {
     if fight.encounter.rules.timing.reads(Fact::Damage) {
         roll_damage_in_advance(fight);
     }
-    let mut scheduled = 0;
-    while let Some(actor) = schedule_plain_attacks(fight, &mut scheduled) {
-        schedule_with_care(fight, actor);
+    let mut next = 0;
+    while next < fight.scratch.acting.len() {
+        let (view, Scratch { acting, unsorted, .. }) =
+            (View { encounter: fight.encounter, state: &fight.state }, &mut fight.scratch);
+        next = acting.len() - schedule_plain_attacks(view, &fight.timings, &acting[next..], unsorted);
+        if let Some(&actor) = acting.get(next) {
+            schedule_with_care(fight, actor);
+            next += 1;
+        }
     }
     if let Some(spills) = spills {
         schedule_spills(fight, spills);
@@ -39,30 +44,28 @@ pub fn schedule(fight: &mut Fight<impl Dice>) {
     put_in_order(fight);
 }
 
-/// Goes on from the `nth` who acts while their cases have been met lately, and gives the first who needs more.
-#[inline(always)]
-fn schedule_plain_attacks(fight: &mut Fight<impl Dice>, nth: &mut usize) -> Option<Id> {
-    let (view, timings) = (View { encounter: fight.encounter, state: &fight.state }, &fight.timings);
-    let Scratch { acting, unsorted, .. } = &mut fight.scratch;
+/// Adds the attacks of those whose cases have been met lately, up to the first who needs more. Gives how many are left.
+#[inline(never)]
+fn schedule_plain_attacks(view: View, timings: &TimingCache, mut acting: &[Id], acts: &mut Vec<Act>) -> usize {
     // Those who stand together mostly have the same case.
-    let mut last: Option<([u64; 3], &[Act])> = None;
-    for &actor in &acting[*nth..] {
-        *nth += 1;
+    let mut last: Option<(Case, &[Act])> = None;
+    while let [actor, ref rest @ ..] = *acting {
         let Conduct { key, target, .. } = view.state[actor].conduct;
-        let case = usual_case(view, actor, key, target).words();
-        let acts = match last {
-            Some((known, acts)) if same(known, case) => acts,
-            _ => match timings.recent.get(case) {
+        let case = usual_case(view, actor, key, target);
+        let planned = match last {
+            Some((known, planned)) if known == case => planned,
+            _ => match timings.recall(case) {
                 Some(plan) if plan.plain => last.insert((case, &timings.acts[plan.acts()])).1,
-                _ => return Some(actor),
+                _ => break,
             },
         };
-        for act in acts {
-            let act = unsorted.push_mut(*act);
+        for act in planned {
+            let act = acts.push_mut(*act);
             (act.actor, act.target) = (actor, target);
         }
+        acting = rest;
     }
-    None
+    acting.len()
 }
 
 /// For a ruleset that times an attack by its damage. They are the very dice that the attack would roll.
@@ -143,8 +146,10 @@ fn schedule_instead(fight: &mut Fight<impl Dice>, actor: Id, kind: ActKind) {
 /// Magic, flight and parley, attacks that are lost or run late, and cases not met lately.
 #[inline(never)]
 fn schedule_with_care(fight: &mut Fight<impl Dice>, actor: Id) {
-    if let Some(kind) = fight.state[actor].turn.instead {
-        return schedule_instead(fight, actor, kind);
+    match fight.state[actor].guise.stance {
+        Stance::Fleeing => return schedule_instead(fight, actor, ActKind::Flight),
+        Stance::Parleying => return schedule_instead(fight, actor, ActKind::Parley),
+        Stance::Usual | Stance::Parrying | Stance::Sneaking => {}
     }
     let (key, target) = (fight.state[actor].conduct.key, fight.state[actor].conduct.target);
     let plan = plan_against(fight, actor, key, target);
@@ -292,7 +297,7 @@ fn schedule_spills(fight: &mut Fight<impl Dice>, mut spills: Vec<Spill>) {
     for Spill { act, .. } in spills {
         let actor = act.actor;
         let (key, target) = (fight.state[actor].conduct.key, fight.state[actor].conduct.target);
-        let (case, mut rolls) = (case(fight, actor, key, target), Vec::new());
+        let (case, mut rolls) = (case(fight, actor, key, target), Rolls::new());
         let act = loop {
             match fight.timings.carry_on(fight.encounter, case, &rolls, act) {
                 Ok(act) => break Act { actor, target, ..act },
