@@ -7,12 +7,12 @@ use super::{Dice, Seeded, Slot, Total};
 pub const LANES: usize = 64;
 
 /// One number for each of them.
-pub type Lanes = [u32; LANES];
+pub type Lanes<T = u32> = [T; LANES];
 
 /// A plain loop, which the compiler turns into vector instructions.
 #[inline(always)]
-pub fn lanes(mut value: impl FnMut(usize) -> u32) -> Lanes {
-    let mut lanes = [0; LANES];
+pub fn lanes<T: Copy + Default>(mut value: impl FnMut(usize) -> T) -> Lanes<T> {
+    let mut lanes = [T::default(); LANES];
     for (lane, slot) in lanes.iter_mut().enumerate() {
         *slot = value(lane);
     }
@@ -21,7 +21,7 @@ pub fn lanes(mut value: impl FnMut(usize) -> u32) -> Lanes {
 
 #[inline(always)]
 pub fn any(mut test: impl FnMut(usize) -> bool) -> bool {
-    (0..LANES).fold(0, |any, lane| any | u32::from(test(lane))) != 0
+    (0..LANES).fold(0, |any, lane| any | u16::from(test(lane))) != 0
 }
 
 /// Runs work compiled for the widest vector unit that this processor has. It is all whole numbers,
@@ -38,8 +38,8 @@ pub struct LaneDice(pub [Seeded; LANES]);
 /// One slot's random word in each lane.
 pub struct Throw<'c> {
     dice: &'c LaneDice,
-    slots: [u64; LANES],
-    words: [u64; LANES],
+    slot: Slot,
+    words: Lanes<u64>,
 }
 
 impl LaneDice {
@@ -48,34 +48,62 @@ impl LaneDice {
         Self(trials.deal_many())
     }
 
+    /// Dice that show in beat 0 what these would in each lane's own beat, so that all lanes can ask for one slot.
     #[inline(always)]
-    pub fn throw(&self, slot: impl Fn(usize) -> Slot) -> Throw<'_> {
-        let mut throw = Throw { dice: self, slots: [0; LANES], words: [0; LANES] };
-        for lane in 0..LANES {
-            throw.slots[lane] = slot(lane).word;
-            throw.words[lane] = word(self.0[lane].0, throw.slots[lane]);
+    pub fn from_beat(&self, beat: &Lanes<u16>) -> Self {
+        let mut dice = *self;
+        dice.0.iter_mut().zip(beat).for_each(|(dice, &beat)| *dice = dice.skipping(beat, 0));
+        dice
+    }
+
+    /// What [`Dice::pick`] gives in each lane, for a slot and for its twin, made into a result by `then`.
+    /// `ask` says which of the slot's dice the lane wants, and how many options each has.
+    #[inline(always)]
+    pub fn pick_twins<T>(
+        &self,
+        results: &mut Lanes<T>,
+        slot: Slot,
+        ask: impl Fn(usize) -> (u32, [u32; 2]),
+        then: impl Fn(usize, [u64; 2]) -> T,
+    ) {
+        let mut shortfall = 0;
+        for (lane, result) in results.iter_mut().enumerate() {
+            let (nth, options) = ask(lane);
+            let word = word(self.0[lane].skipping(0, nth).0, slot.word);
+            let mut scale = |bits: u64, options: u32| {
+                let scaled = bits * u64::from(options);
+                shortfall |= (scaled & 0xffff_ffff) as i64 - i64::from(options);
+                scaled >> 32
+            };
+            *result = then(lane, [scale(word & 0xffff_ffff, options[0]), scale(word >> 32, options[1])]);
         }
+        if shortfall < 0 {
+            with_care(results, |lane| {
+                let (nth, options) = ask(lane);
+                let pick = |second: bool| {
+                    self.0[lane].skipping(0, nth).pick(Slot { second, ..slot }, options[usize::from(second)])
+                };
+                then(lane, [false, true].map(pick).map(u64::from))
+            });
+        }
+    }
+
+    #[inline(always)]
+    pub fn throw(&self, slot: Slot) -> Throw<'_> {
+        let mut throw = Throw { dice: self, slot, words: [0; LANES] };
+        throw.words.iter_mut().zip(&self.0).for_each(|(own, dice)| *own = word(dice.0, slot.word));
         throw
     }
 }
 
-impl Throw<'_> {
-    /// What [`Dice::pick`] gives in each lane, for the slot or for its twin.
-    #[inline(always)]
-    pub fn pick(&self, twin: impl Fn(usize) -> bool, options: impl Fn(usize) -> u32) -> Lanes {
-        let (mut faces, mut doubtful) = ([0; LANES], 0);
-        for (lane, face) in faces.iter_mut().enumerate() {
-            let bits = if twin(lane) { self.words[lane] >> 32 } else { self.words[lane] & 0xffff_ffff };
-            let scaled = bits * u64::from(options(lane));
-            *face = (scaled >> 32) as u32;
-            doubtful |= u32::from((scaled as u32) < options(lane));
-        }
-        if doubtful != 0 {
-            faces = self.pick_with_care(&lanes(|lane| twin(lane).into()), &lanes(options));
-        }
-        faces
-    }
+/// A draw that might favour some face is left to the ordinary dice, which redraw it.
+#[cold]
+#[inline(never)]
+fn with_care<T>(results: &mut Lanes<T>, roll: impl Fn(usize) -> T) {
+    *results = std::array::from_fn(roll);
+}
 
+impl Throw<'_> {
     /// What [`Dice::total`] gives in each lane, as pips above the least.
     #[inline(always)]
     pub fn pips(&self, is_twin: bool, total: &Total) -> Lanes {
@@ -93,26 +121,10 @@ impl Throw<'_> {
             }
         }
         if is_doubtful {
-            pips = self.pips_with_care(is_twin, total);
+            let slot = Slot { second: is_twin, ..self.slot };
+            with_care(&mut pips, |lane| ({ self.dice.0[lane] }.total(slot, total) - total.least()) as u32);
         }
         pips
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn pips_with_care(&self, second: bool, total: &Total) -> Lanes {
-        lanes(|lane| {
-            ({ self.dice.0[lane] }.total(Slot { word: self.slots[lane], second }, total) - total.least()) as u32
-        })
-    }
-
-    /// A draw that might favour some face is left to the ordinary dice, which redraw it.
-    #[cold]
-    #[inline(never)]
-    fn pick_with_care(&self, twins: &Lanes, options: &Lanes) -> Lanes {
-        lanes(|lane| {
-            { self.dice.0[lane] }.pick(Slot { word: self.slots[lane], second: twins[lane] == 1 }, options[lane])
-        })
     }
 }
 
@@ -140,17 +152,19 @@ mod tests {
     #[test]
     fn each_lane_rolls_what_its_own_dice_would() {
         let (mut trials, slot) = (Seed::new(5).trials(0), Slot::new(3, Purpose::Attack, 2, 1));
-        for options in [6, 20, 3 << 30].repeat(20) {
-            let dice = LaneDice::deal(&mut trials);
-            let together = widest(|| dice.throw(|_| slot).pick(|lane| lane % 2 == 1, |_| options));
-            assert_eq!(
-                together,
-                lanes(|lane| { dice.0[lane] }.pick(if lane % 2 == 1 { slot.twin() } else { slot }, options))
-            );
+        for options in [[6, 20], [3 << 30, 1], [8, 3 << 30]].repeat(20) {
+            let (dice, beats, mut together) = (LaneDice::deal(&mut trials), lanes(|lane| lane as u16), [[0; 2]; LANES]);
+            let (first, ask) = (Slot::new(0, Purpose::Attack, 2, 0), |lane: usize| (lane as u32 * 5, options));
+            widest(|| dice.from_beat(&beats).pick_twins(&mut together, first, ask, |_, faces| faces));
+            let alone = |lane: usize| {
+                let (mut dice, slot) = (dice.0[lane], Slot::new(beats[lane], Purpose::Attack, 2, ask(lane).0));
+                [dice.pick(slot, options[0]), dice.pick(slot.twin(), options[1])].map(u64::from)
+            };
+            assert_eq!(together, lanes(alone));
         }
         for (count, sides, slot) in [(1, 8, slot), (3, 6, slot.twin()), (9, 4, slot), (30, 6, slot.twin())] {
             let (dice, total) = (LaneDice::deal(&mut trials), Total::new(Roll::new(count, sides, 0)));
-            let together = widest(|| dice.throw(|_| slot).pips(slot.is_twin(), &total));
+            let together = widest(|| dice.throw(slot).pips(slot.is_twin(), &total));
             assert_eq!(together, lanes(|lane| { dice.0[lane] }.total(slot, &total) as u32 - count));
         }
     }

@@ -65,10 +65,17 @@ impl Slot {
     /// The `nth` die that `actor` rolls for `purpose` in a `beat` (a round or a free segment).
     #[inline]
     pub fn new(beat: u16, purpose: Purpose, actor: u16, nth: u32) -> Self {
-        debug_assert!(nth < 1 << Self::NTH_BITS);
-        let occasion = (u64::from(nth) << Purpose::BITS) + purpose as u64;
-        let word = (occasion << (2 * u16::BITS)) + (u64::from(beat) << u16::BITS) + u64::from(actor);
-        Self { word, second: false }
+        Self {
+            word: Self::distance(beat, nth) + ((purpose as u64) << (2 * u16::BITS)) + u64::from(actor),
+            second: false,
+        }
+    }
+
+    /// How far apart two addresses are that differ by so many beats and so many dice.
+    #[inline(always)]
+    fn distance(beats: u16, dice: u32) -> u64 {
+        debug_assert!(dice < 1 << Self::NTH_BITS);
+        (u64::from(dice) << (u64::BITS - Self::NTH_BITS)) + (u64::from(beats) << u16::BITS)
     }
 
     /// An initiative die. Two lone combatants meet the same dice that two sides would.

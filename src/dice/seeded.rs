@@ -11,11 +11,13 @@ use super::{Check, Dice, Slot, Total};
 /// Trials that share a stream. Replaying one deals at most this many keys.
 const BLOCK: u64 = 1024;
 
+const STEP: u64 = 0x9e37_79b9_7f4a_7c15;
+
 /// Word `index` of the SplitMix64 sequence that starts at `key` (Steele, Lea and Flood, 2014).
 /// The crate's own generator cannot be started without a function call, which costs as much again.
 #[inline(always)]
 pub(super) fn word(key: u64, index: u64) -> u64 {
-    let bits = key.wrapping_add(index.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    let bits = key.wrapping_add(index.wrapping_mul(STEP));
     let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
     bits ^ bits >> 31
@@ -87,6 +89,12 @@ impl Trials {
 pub struct Seeded(pub(super) u64);
 
 impl Seeded {
+    /// Dice that show at each slot what these show so many beats, and so many dice, later.
+    #[inline(always)]
+    pub(super) fn skipping(self, beats: u16, dice: u32) -> Self {
+        Self(self.0.wrapping_add(Slot::distance(beats, dice).wrapping_mul(STEP)))
+    }
+
     /// A stream of the slot's own, for when half a word is not enough.
     fn stream(self, slot: Slot) -> Xoshiro256PlusPlus {
         Xoshiro256PlusPlus::seed_from_u64(word(self.0, slot.word) ^ u64::from(slot.second))

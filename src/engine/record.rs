@@ -30,11 +30,22 @@ pub fn record_first_acts(measures: &Measures, first_acts: &[Tick], outcome: &mut
 
 #[inline]
 pub fn record_first_blood(fight: &mut Fight<impl Dice>) {
+    let drawn = BySide::with(|side| fight.state.sides[side].first_blood);
+    record_blood_drawn(&fight.encounter.measures, drawn, &mut fight.outcome);
+}
+
+#[inline]
+pub fn record_blood_drawn(measures: &Measures, drawn: BySide<Tick>, outcome: &mut [u64]) {
     for side in Side::BOTH {
-        let [own, foes] = [side, side.other()].map(|side| fight.state.sides[side].first_blood);
-        fight.outcome[fight.encounter.measures.first_blood + side as usize] =
-            ((own <= foes) & (own != Tick::NEVER)).into();
+        let is_first = (drawn[side] <= drawn[side.other()]) & (drawn[side] != Tick::NEVER);
+        outcome[measures.first_blood + side as usize] = is_first.into();
     }
+}
+
+/// What is left of a figure's hit points, where the `whole` of them counts for so much.
+#[inline]
+pub fn share_left(hp: i32, full_hp: i32, whole: u32) -> u64 {
+    (f64::from(hp.max(0)) * f64::from(whole) / f64::from(full_hp) + 0.5) as i64 as u64
 }
 
 /// How the fight stands after its last round.
@@ -67,11 +78,11 @@ pub fn record_fight(fight: &mut Fight<impl Dice>, rounds: u16) {
         for vitals in members.iter().map(|figure| &figure.vitals) {
             present += u64::from(matches!(vitals.status, Status::Standing | Status::Helpless));
             slain += u64::from(out::is_dead(troop, vitals));
-            left += (f64::from(vitals.hp.max(0)) * f64::from(whole) / f64::from(vitals.full_hp) + 0.5) as i32;
+            left += share_left(vitals.hp, vitals.full_hp, whole);
         }
         outcome[measures.survives + nth] = present * u64::from(!is_beaten[members[0].side]);
         outcome[measures.slain + nth] = slain;
-        outcome[measures.hp_left + nth] = left as u64;
+        outcome[measures.hp_left + nth] = left;
     }
     if let Some([wins_by_rout, results]) = measures.morale {
         for side in Side::BOTH {

@@ -3,8 +3,8 @@
 //! Every number comes from the [`LaneTables`]. The only rules held here are that a target is drawn
 //! from the standing foes, that one who falls strikes no later blow, and that a blow at the fallen
 //! goes to another.
-
-use std::hint::select_unpredictable;
+//!
+//! Nearly all its numbers have 16 bits, so that a vector holds as many as it can.
 
 use super::tables::{LaneTables, PackedAttack};
 use crate::dice::{Dice, LANES, LaneDice, Lanes, Purpose, Seeded, Slot, any, lanes};
@@ -13,46 +13,57 @@ use crate::engine::timing::Tick;
 use crate::engine::{Encounter, stalemate};
 use crate::sides::BySide;
 
-/// A figure that has not fallen, or a blow that will not be struck.
-pub const NEVER: u32 = u32::MAX;
+/// The rank of a blow that will not be struck. Real ranks count from 1 here.
+pub const NEVER: u16 = u16::MAX;
 
-/// One figure in every lane. Ranks count from 1 here, so that 0 is an earlier round.
+/// Some of the brawlers, as a bit for each.
+pub type Brawlers = u16;
+
+/// One figure in every lane. It has fallen if it has no hit points.
 #[derive(Clone)]
-#[repr(align(64))]
+#[repr(C, align(64))]
 pub struct LaneFigure {
-    pub hp: Lanes,
-    pub full_hp: Lanes,
-    /// The rank at which it fell.
-    pub out_at: Lanes,
+    pub hp: Lanes<u16>,
+    pub full_hp: Lanes<u16>,
     pub dealt: Lanes,
     /// The rank of its first blow in round 1.
-    pub opening: Lanes,
-    target: Lanes,
+    pub opening: Lanes<u16>,
+    target: Lanes<Brawlers>,
     /// Its place among its side's standing, and its row in the tables.
-    place: Lanes,
-    row: Lanes,
+    place: Lanes<u16>,
+    row: Lanes<u16>,
 }
 
 /// One attack of one figure in every lane, rolled in advance: its dice do not depend on its turn.
 #[derive(Clone)]
-#[repr(align(64))]
+#[repr(C, align(64))]
 struct LaneBlow {
-    rank: Lanes,
-    target: Lanes,
-    damage: Lanes,
-    nth: Lanes,
+    attack: Lanes<PackedAttack>,
+    rank: Lanes<u16>,
+    target: Lanes<Brawlers>,
+    damage: Lanes<u16>,
+    /// What it has done.
+    landed: Lanes<u16>,
 }
 
+#[repr(C, align(64))]
 pub struct Kernel<'e> {
-    encounter: &'e Encounter,
-    tables: &'e LaneTables,
     pub dice: LaneDice,
-    pub round: Lanes,
-    /// When each side first drew blood, as a tick's bits.
-    pub blood: BySide<Lanes>,
+    pub round: Lanes<u16>,
+    pub fallen: Lanes<Brawlers>,
+    /// When each side first drew blood.
+    pub blood: BySide<Lanes<Tick>>,
     /// In the order of [`LaneTables::brawlers`].
     pub figures: Vec<LaneFigure>,
     blows: Vec<LaneBlow>,
+    encounter: &'e Encounter,
+    tables: &'e LaneTables,
+}
+
+/// A number if a test holds, and else 0.
+#[inline(always)]
+fn when(holds: bool, number: u16) -> u16 {
+    number & u16::from(holds).wrapping_neg()
 }
 
 impl<'e> Kernel<'e> {
@@ -61,21 +72,23 @@ impl<'e> Kernel<'e> {
         let figure = LaneFigure {
             hp: zeros,
             full_hp: zeros,
-            out_at: zeros,
-            dealt: zeros,
+            dealt: [0; LANES],
             opening: [NEVER; LANES],
             target: zeros,
             place: zeros,
             row: zeros,
         };
+        let blow =
+            LaneBlow { attack: [PackedAttack::NONE; LANES], rank: zeros, target: zeros, damage: zeros, landed: zeros };
         Self {
-            encounter,
-            tables,
             dice: LaneDice([dice; LANES]),
             round: zeros,
-            blood: BySide([zeros; 2]),
+            fallen: zeros,
+            blood: BySide([[Tick::NEVER; LANES]; 2]),
             figures: vec![figure; tables.brawlers.len()],
-            blows: vec![LaneBlow { rank: zeros, target: zeros, damage: zeros, nth: zeros }; tables.strikers.len()],
+            blows: vec![blow; tables.strikers.len()],
+            encounter,
+            tables,
         }
     }
 
@@ -83,178 +96,188 @@ impl<'e> Kernel<'e> {
     #[inline(always)]
     pub fn play_round(&mut self) -> u64 {
         self.round = lanes(|lane| self.round[lane].wrapping_add(1));
-        let beat = lanes(|lane| self.round[lane].wrapping_add(surprise::MOST_FREE_SEGMENTS.into()) & 0x7ff);
-        self.roll_initiative(&beat);
-        self.roll_blows(&beat);
+        let beat = lanes(|lane| self.round[lane].wrapping_add(surprise::MOST_FREE_SEGMENTS) & 0x7ff);
+        let dice = self.dice.from_beat(&beat);
+        self.roll_initiative(&dice);
+        self.roll_blows(&dice);
         let mut now = [0; LANES];
         loop {
+            self.count_the_fallen();
             // Each lane moves on to its own next moment.
             let mut next = [NEVER; LANES];
             for blow in &self.blows {
-                next = lanes(|lane| next[lane].min(if blow.rank[lane] > now[lane] { blow.rank[lane] } else { NEVER }));
+                next = lanes(|lane| next[lane].min(blow.rank[lane] | when(blow.rank[lane] <= now[lane], NEVER)));
             }
             if !any(|lane| next[lane] != NEVER) {
                 break;
             }
             now = next;
-            self.land_blows(&now, &beat);
+            self.land_blows(&now, &dice);
         }
-        let mut left = BySide([[0; LANES]; 2]);
-        for (own, brawler) in self.figures.iter_mut().zip(&self.tables.brawlers) {
-            own.out_at = lanes(|lane| if own.out_at[lane] == NEVER { NEVER } else { 0 });
-            left[brawler.side] = lanes(|lane| left[brawler.side][lane] | own.out_at[lane]);
-        }
-        let (last, [one, other]) = (u32::from(self.encounter.last_round), &left.0);
-        let is_due = |lane: usize| {
-            (one[lane] & other[lane] == 0)
+        self.credit_blows(&beat);
+        let (last, [one, other]) = (self.encounter.last_round, self.tables.whole_sides.0);
+        let is_due = lanes(|lane| {
+            (self.fallen[lane] & one == one)
+                | (self.fallen[lane] & other == other)
                 | (self.round[lane] == last)
-                | self.round[lane].is_multiple_of(stalemate::LOOK_EVERY.into())
-        };
-        (0..LANES).fold(0, |due, lane| due | u64::from(is_due(lane)) << lane)
+                | self.round[lane].is_multiple_of(stalemate::LOOK_EVERY)
+        });
+        (0..LANES).fold(0, |due, lane| due | u64::from(is_due[lane]) << lane)
     }
 
     #[inline(always)]
-    fn roll_initiative(&mut self, beat: &Lanes) {
-        let (mut die, mut last) = ([0; LANES], None);
+    fn count_the_fallen(&mut self) {
+        let mut fallen = [0; LANES];
+        for (own, nth) in self.figures.iter().zip(0..) {
+            fallen = lanes(|lane| fallen[lane] | when(own.hp[lane] == 0, 1 << nth));
+        }
+        self.fallen = fallen;
+    }
+
+    #[inline(always)]
+    fn roll_initiative(&mut self, dice: &LaneDice) {
+        let (mut dice_of_a_pair, mut last, faces) = ([0; LANES], None, [self.tables.faces.into(); 2]);
         for (own, brawler) in self.figures.iter_mut().zip(&self.tables.brawlers) {
-            if last.replace(brawler.roller) != Some(brawler.roller) {
-                let slot = |lane: usize| Slot::initiative(beat[lane] as u16, brawler.roller);
-                die = self.dice.throw(slot).pick(|_| slot(0).is_twin(), |_| self.tables.faces);
+            let slot = Slot::initiative(0, brawler.roller);
+            if last.replace(slot.twin()) != Some(slot.twin()) {
+                dice.pick_twins(
+                    &mut dice_of_a_pair,
+                    slot,
+                    move |_| (0, faces),
+                    |_, [one, other]| (one | other << 8) as u16,
+                );
             }
-            own.row = lanes(|lane| brawler.first_row + die[lane]);
+            let shift = 8 * u16::from(slot.is_twin());
+            own.row = lanes(|lane| brawler.first_row + (dice_of_a_pair[lane] >> shift & 0xff));
         }
     }
 
     #[inline(always)]
-    fn roll_blows(&mut self, beat: &Lanes) {
+    fn roll_blows(&mut self, dice: &LaneDice) {
         let tables = self.tables;
         let mut standing = BySide([[0; LANES]; 2]);
         for (own, brawler) in self.figures.iter_mut().zip(&tables.brawlers) {
             let count = &mut standing[brawler.side];
-            own.place = lanes(|lane| count[lane] | u32::from(own.out_at[lane] != NEVER).wrapping_neg());
-            *count = lanes(|lane| count[lane] + u32::from(own.out_at[lane] == NEVER));
+            own.place = lanes(|lane| count[lane] | when(own.hp[lane] == 0, NEVER));
+            *count = lanes(|lane| count[lane] + u16::from(own.hp[lane] > 0));
         }
+        let options = BySide::with(|side| lanes(|lane| u64::from(standing[side][lane].max(1))));
         let phase = if tables.period == 1 { [0; LANES] } else { lanes(|lane| self.round[lane] % tables.period) };
+        let is_later = lanes(|lane| when(self.round[lane] != 1, u16::MAX));
         let mut blows = self.blows.iter_mut();
         for (nth, brawler) in tables.brawlers.iter().enumerate().filter(|(_, brawler)| brawler.attacks > 0) {
-            let id = brawler.id;
-            let foes = &standing[brawler.side.other()];
-            let mut place = self
-                .dice
-                .throw(|lane| Slot::new(beat[lane] as u16, Purpose::Target, id, 0))
-                .pick(|_| false, |lane| foes[lane].max(1));
+            let (id, foes) = (brawler.id, &tables.sides[brawler.side.other()]);
+            let mut place = [0; LANES];
+            if foes.len() > 1 {
+                let (slot, options) = (Slot::new(0, Purpose::Target, id, 0), &options[brawler.side.other()]);
+                dice.pick_twins(&mut place, slot, |lane| (0, [options[lane] as u32, 0]), |_, [place, _]| place as u16);
+            }
             if let Some(named) = brawler.named {
                 let named = &self.figures[usize::from(named)].place;
-                place = lanes(|lane| select_unpredictable(named[lane] == NEVER, place[lane], named[lane]));
+                place = lanes(|lane| if named[lane] == NEVER { place[lane] } else { named[lane] });
             }
-            // Of all the foes' tags, the least is that of the one whose place was drawn.
-            let mut tag = [NEVER; LANES];
-            for &foe in &tables.sides[brawler.side.other()] {
+            let (mut target, mut column) = ([0; LANES], [0; LANES]);
+            for &foe in foes {
                 let own = &self.figures[usize::from(foe)];
-                tag = lanes(|lane| {
-                    tag[lane].min((own.place[lane] ^ place[lane]) << 24 | own.row[lane] << 8 | u32::from(foe))
-                });
+                target = lanes(|lane| target[lane] | when(own.place[lane] == place[lane], 1 << foe));
+                column = lanes(|lane| column[lane] | when(own.place[lane] == place[lane], own.row[lane]));
             }
-            let (target, column) = (lanes(|lane| tag[lane] & 0xff), lanes(|lane| tag[lane] >> 8 & 0xffff));
             let actor = &mut self.figures[nth];
             actor.target = target;
-            let cell = lanes(|lane| (phase[lane] * tables.width + actor.row[lane]) * tables.width + column[lane]);
+            let cell =
+                lanes(|lane| (phase[lane] * tables.width + actor.row[lane]).wrapping_mul(tables.width) + column[lane]);
             let mut opening = [NEVER; LANES];
             for (table, blow) in tables.attacks[..brawler.attacks].iter().zip(blows.by_ref()) {
-                let mut attacks = [PackedAttack::NONE; LANES];
-                for (attack, &cell) in attacks.iter_mut().zip(&cell) {
-                    *attack = table[cell as usize];
+                for (attack, &cell) in blow.attack.iter_mut().zip(&cell) {
+                    *attack = PackedAttack(table[usize::from(cell)]);
                 }
-                let throw =
-                    self.dice.throw(|lane| Slot::new(beat[lane] as u16, Purpose::Attack, id, attacks[lane].nth()));
-                let (d20, way) = (throw.pick(|_| false, |_| 20), throw.pick(|_| true, |lane| attacks[lane].ways()));
-                let at =
-                    lanes(
-                        |lane| {
-                            if d20[lane] + 1 >= attacks[lane].needed() { attacks[lane].damage() + way[lane] } else { 0 }
-                        },
-                    );
-                blow.damage = lanes(|lane| tables.damage[usize::from(at[lane] as u16)].into());
-                blow.nth = lanes(|lane| attacks[lane].nth());
+                let (attack, mut struck) = (&blow.attack, [0; LANES]);
+                dice.pick_twins(
+                    &mut struck,
+                    Slot::new(0, Purpose::Attack, id, 0),
+                    |lane| (attack[lane].nth(), [20, attack[lane].ways()]),
+                    |lane, dice| (attack[lane].place_of_damage(dice) << 16 | u64::from(attack[lane].rank())) as u32,
+                );
+                for (damage, &struck) in blow.damage.iter_mut().zip(&struck) {
+                    *damage = tables.damage[struck as usize >> 16];
+                }
+                blow.rank = lanes(|lane| struck[lane] as u16 | when(actor.hp[lane] == 0, NEVER));
                 blow.target = target;
-                blow.rank = lanes(|lane| {
-                    if (actor.out_at[lane] == NEVER) & (attacks[lane].rank() != 0) {
-                        attacks[lane].rank()
-                    } else {
-                        NEVER
-                    }
-                });
+                blow.landed = [0; LANES];
                 opening = lanes(|lane| opening[lane].min(blow.rank[lane]));
             }
-            actor.opening =
-                lanes(|lane| select_unpredictable(self.round[lane] == 1, opening[lane], actor.opening[lane]));
+            actor.opening = lanes(|lane| actor.opening[lane] & is_later[lane] | opening[lane] & !is_later[lane]);
         }
     }
 
     /// Lands the blows of one moment. They all take effect before anyone falls.
     #[inline(always)]
-    fn land_blows(&mut self, now: &Lanes, beat: &Lanes) {
-        let tables = self.tables;
-        // For each lane, a bit for each figure that fell earlier this round.
-        let mut fallen = [0; LANES];
-        for (own, nth) in self.figures.iter().zip(0..) {
-            fallen = lanes(|lane| fallen[lane] | u32::from(own.out_at[lane] < now[lane]) << nth);
-        }
+    fn land_blows(&mut self, now: &Lanes<u16>, dice: &LaneDice) {
+        let (tables, fallen) = (self.tables, self.fallen);
+        // No blow has rank 0, so none lands in a lane whose round is over.
+        let now = lanes(|lane| when(now[lane] != NEVER, now[lane]));
         for (nth, &actor) in tables.strikers.iter().enumerate() {
             let (side, blow) = (tables.brawlers[usize::from(actor)].side, &self.blows[nth]);
-            let strikes = lanes(|lane| {
-                u32::from((blow.rank[lane] == now[lane]) & (now[lane] != NEVER)) & !(fallen[lane] >> actor)
-            });
-            if any(|lane| strikes[lane] & fallen[lane] >> (blow.target[lane] % 32) != 0) {
-                self.turn_aside(nth, &strikes, &fallen, beat);
+            let strikes =
+                lanes(|lane| when((blow.rank[lane] == now[lane]) & (fallen[lane] & 1 << actor == 0), u16::MAX));
+            let is_late = lanes(|lane| strikes[lane] & fallen[lane] & blow.target[lane]);
+            if is_late.iter().fold(0, |any, own| any | own) != 0 {
+                let due = (0..LANES).fold(0, |due, lane| due | u64::from(is_late[lane] != 0) << lane);
+                self.turn_aside(nth, due, dice);
             }
-            let blow = &self.blows[nth];
-            let damage = lanes(|lane| blow.damage[lane] & strikes[lane].wrapping_neg());
+            let blow = &mut self.blows[nth];
+            let (damage, target) = (lanes(|lane| blow.damage[lane] & strikes[lane]), blow.target);
+            blow.landed = lanes(|lane| blow.landed[lane] | damage[lane]);
             for &foe in &tables.sides[side.other()] {
                 let hp = &mut self.figures[usize::from(foe)].hp;
-                *hp = lanes(|lane| {
-                    hp[lane]
-                        .saturating_sub(damage[lane] & u32::from(blow.target[lane] == u32::from(foe)).wrapping_neg())
-                });
+                *hp = lanes(|lane| hp[lane].saturating_sub(when(target[lane] == 1 << foe, damage[lane])));
             }
-            let (dealt, blood) = (&mut self.figures[usize::from(actor)].dealt, &mut self.blood[side]);
-            *dealt = lanes(|lane| dealt[lane] + damage[lane]);
-            *blood = lanes(|lane| {
-                blood[lane].min(if damage[lane] > 0 { Tick::new(beat[lane] as u16, now[lane]).bits() } else { NEVER })
-            });
         }
-        for own in &mut self.figures {
-            own.out_at = lanes(|lane| own.out_at[lane].min(if own.hp[lane] == 0 { now[lane] } else { NEVER }));
+    }
+
+    /// Counts the round's damage to those who dealt it, and notes first blood.
+    #[inline(always)]
+    fn credit_blows(&mut self, beat: &Lanes<u16>) {
+        let mut first = BySide([[NEVER; LANES]; 2]);
+        for (blow, &actor) in self.blows.iter().zip(&self.tables.strikers) {
+            let (dealt, first) = (
+                &mut self.figures[usize::from(actor)].dealt,
+                &mut first[self.tables.brawlers[usize::from(actor)].side],
+            );
+            *dealt = lanes(|lane| dealt[lane] + u32::from(blow.landed[lane]));
+            *first = lanes(|lane| first[lane].min(blow.rank[lane] | when(blow.landed[lane] == 0, NEVER)));
+        }
+        for (blood, first) in self.blood.0.iter_mut().zip(&first.0) {
+            // A rank of `NEVER` sets every bit.
+            let tick = |lane: usize| Tick::new(beat[lane], first[lane] as i16 as u32).bits();
+            *blood = lanes(|lane| Tick::from_bits(blood[lane].bits().min(tick(lane))));
         }
     }
 
     /// Aims a blow at another foe in the lanes where its target fell at an earlier moment.
     #[inline(never)]
-    fn turn_aside(&mut self, nth: usize, strikes: &Lanes, fallen: &Lanes, beat: &Lanes) {
+    fn turn_aside(&mut self, nth: usize, mut due: u64, dice: &LaneDice) {
         let (tables, actor, blow) = (self.tables, usize::from(self.tables.strikers[nth]), &mut self.blows[nth]);
         let (id, last) = (tables.brawlers[actor].id, &mut self.figures[actor].target);
-        let foes = &tables.sides[tables.brawlers[actor].side.other()];
-        let everyone = foes.iter().fold(0_u32, |bits, foe| bits | 1 << foe);
-        let mut due = (0..LANES)
-            .fold(0_u64, |due, lane| due | u64::from(strikes[lane] & fallen[lane] >> (blow.target[lane] % 32)) << lane);
+        let foes = tables.whole_sides[tables.brawlers[actor].side.other()];
         while due != 0 {
             let lane = due.trailing_zeros() as usize % LANES;
             due &= due - 1;
-            let (mut dice, beat, nth, standing) =
-                (self.dice.0[lane], beat[lane] as u16, blow.nth[lane], everyone & !fallen[lane]);
+            let (mut dice, nth, standing) = (dice.0[lane], blow.attack[lane].nth(), foes & !self.fallen[lane]);
             if standing == 0 {
                 blow.damage[lane] = 0;
                 continue;
             }
-            if standing >> last[lane] & 1 == 0 {
-                let place = dice.pick(Slot::new(beat, Purpose::Redirect, id, nth), standing.count_ones());
-                last[lane] = (0..place).fold(standing, |bits, _| bits & (bits - 1)).trailing_zeros();
+            if standing & last[lane] == 0 {
+                let place = dice.pick(Slot::new(0, Purpose::Redirect, id, nth), standing.count_ones());
+                last[lane] = 1 << (0..place).fold(standing, |bits, _| bits & (bits - 1)).trailing_zeros();
             }
-            let (attack, slot) =
-                (tables.attack(actor, last[lane] as usize, nth), Slot::new(beat, Purpose::Attack, id, nth));
-            let damage = tables.damage[(attack.damage() + dice.pick(slot.twin(), attack.ways())) as usize];
+            let attack = tables.attack(actor, last[lane].trailing_zeros() as usize, nth);
+            let slot = Slot::new(0, Purpose::Attack, id, nth);
+            let at =
+                attack.place_of_damage([dice.pick(slot, 20), dice.pick(slot.twin(), attack.ways())].map(u64::from));
             blow.target[lane] = last[lane];
-            blow.damage[lane] = u32::from(damage) * u32::from(dice.d20(slot, attack.needed() as i32).made);
+            blow.damage[lane] = tables.damage[at as usize];
         }
     }
 }

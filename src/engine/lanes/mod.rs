@@ -10,12 +10,13 @@ mod tables;
 pub use tables::LaneTables;
 
 use super::compile::{Measures, Needs};
-use super::rules::round_end;
+use super::memo::Memo;
+use super::rules::{out, round_end};
 use super::timing::Tick;
-use super::{Fight, State, Status, record, stalemate};
+use super::{Encounter, Fight, State, Status, record, stalemate};
 use crate::dice::{LANES, Seeded, Trials, widest};
-use crate::sides::Side;
-use kernel::{Kernel, NEVER};
+use crate::sides::{BySide, Side};
+use kernel::{Kernel, LaneFigure, NEVER};
 
 /// A trial that is waiting for its lane to finish.
 struct Parked {
@@ -37,6 +38,8 @@ struct Brawl<'e> {
     tables: &'e LaneTables,
     kernel: Kernel<'e>,
     parked: Vec<Parked>,
+    /// For each set of the fallen, a trial that has ended so, of those that were never anything but a brawl.
+    endings: Memo<usize, 1>,
 }
 
 /// Plays as many trials as `outcomes` has room for, and writes each one's in its place. Gives the
@@ -52,14 +55,15 @@ pub fn play_many(fight: &mut Fight<Seeded>, trials: &mut Trials, outcomes: &mut 
         return 0;
     };
     let parked = |_| Parked { trial: None, is_new: false, state: fight.state.clone(), outcome: fight.outcome.clone() };
-    let mut brawl =
-        Brawl { tables, kernel: Kernel::new(encounter, tables, fight.dice), parked: (0..LANES).map(parked).collect() };
+    let (kernel, parked) = (Kernel::new(encounter, tables, fight.dice), (0..LANES).map(parked).collect());
+    let mut brawl = Brawl { tables, kernel, parked, endings: Memo::default() };
     let (count, mut begun, mut entered, mut due) = (outcomes.len() / slots, 0, 0, u64::MAX >> (64 - LANES));
     loop {
         while due != 0 {
             let lane = due.trailing_zeros() as usize % LANES;
             due &= due - 1;
             // The lane's own trial is played on, and then new ones, until one is parked in it.
+            brawl.end_like_another(lane, fight, outcomes);
             let mut trial = brawl.unpark(lane, fight);
             while trial.is_some() || begun < count {
                 let nth = trial.take().unwrap_or(begun);
@@ -77,6 +81,9 @@ pub fn play_many(fight: &mut Fight<Seeded>, trials: &mut Trials, outcomes: &mut 
                     break;
                 }
                 outcomes[nth * slots..][..slots].copy_from_slice(&fight.outcome);
+                if tables.from_the_start && fight.state.is_decided() {
+                    brawl.endings.keep([brawl.kernel.fallen[lane].into()], nth);
+                }
             }
             entered += usize::from(brawl.parked[lane].trial.is_some());
         }
@@ -94,18 +101,19 @@ impl Brawl<'_> {
     /// Begins a trial in a lane, where the plain engine would have nothing to do first.
     #[inline]
     fn start(&mut self, lane: usize, trial: usize, fight: &mut Fight<Seeded>) {
-        let (encounter, kernel) = (fight.encounter, &mut self.kernel);
-        for (own, brawler) in kernel.figures.iter_mut().zip(&self.tables.brawlers) {
-            let figure = &encounter.start[brawler.id];
-            let hp = encounter.troop(figure).roll_hit_points(brawler.id, &mut fight.dice).unwrap_or(figure.vitals.hp);
-            own.hp[lane] = hp as u32;
-            own.full_hp[lane] = hp as u32;
-            own.out_at[lane] = NEVER;
-            own.dealt[lane] = 0;
+        let (encounter, kernel, mut dice) = (fight.encounter, &mut self.kernel, fight.dice);
+        for troop in &encounter.troops {
+            for id in troop.members.clone() {
+                let own = &mut kernel.figures[usize::from(self.tables.places[usize::from(id)])];
+                let hp = troop.roll_hit_points(id, &mut dice).unwrap_or_else(|| encounter.start[id].vitals.hp) as u16;
+                own.hp[lane] = hp;
+                own.full_hp[lane] = hp;
+                own.dealt[lane] = 0;
+            }
         }
-        kernel.dice.0[lane] = fight.dice;
+        kernel.dice.0[lane] = dice;
         kernel.round[lane] = 0;
-        Side::BOTH.into_iter().for_each(|side| kernel.blood[side][lane] = NEVER);
+        Side::BOTH.into_iter().for_each(|side| kernel.blood[side][lane] = Tick::NEVER);
         self.parked[lane].trial = Some(trial);
         self.parked[lane].is_new = true;
     }
@@ -115,48 +123,84 @@ impl Brawl<'_> {
         let kernel = &mut self.kernel;
         for (own, brawler) in kernel.figures.iter_mut().zip(&self.tables.brawlers) {
             let vitals = &fight.state[brawler.id].vitals;
-            own.hp[lane] = vitals.hp.max(0) as u32;
-            own.full_hp[lane] = vitals.full_hp as u32;
-            own.out_at[lane] = if vitals.status == Status::Standing { NEVER } else { 0 };
+            own.hp[lane] = if vitals.status == Status::Standing { vitals.hp as u16 } else { 0 };
             own.dealt[lane] = 0;
         }
         kernel.dice.0[lane] = fight.dice;
-        kernel.round[lane] = fight.state.round.into();
-        Side::BOTH.into_iter().for_each(|side| kernel.blood[side][lane] = fight.state.sides[side].first_blood.bits());
+        kernel.round[lane] = fight.state.round;
+        Side::BOTH.into_iter().for_each(|side| kernel.blood[side][lane] = fight.state.sides[side].first_blood);
         let parked = &mut self.parked[lane];
         parked.trial = Some(trial);
         parked.is_new = fight.state.round == 0;
         parked.swap(fight);
     }
 
+    /// If a lane's trial has ended with the same figures fallen as an earlier one, its outcome is that one's but
+    /// for what the lane has counted. The lane is then left empty.
+    #[inline]
+    fn end_like_another(&mut self, lane: usize, fight: &mut Fight<Seeded>, outcomes: &mut [u64]) {
+        let (kernel, measures) = (&self.kernel, &fight.encounter.measures);
+        let Some(&earlier) = self.endings.get([kernel.fallen[lane].into()]) else { return };
+        let Some(trial) = self.parked[lane].trial.filter(|_| self.parked[lane].is_new) else { return };
+        self.parked[lane].trial = None;
+        outcomes.copy_within(earlier * measures.slots..(earlier + 1) * measures.slots, trial * measures.slots);
+        let outcome = &mut outcomes[trial * measures.slots..][..measures.slots];
+        outcome[measures.rounds] = kernel.round[lane].into();
+        record::record_blood_drawn(measures, BySide::with(|side| kernel.blood[side][lane]), outcome);
+        for (nth, (&whole, first_act)) in measures.whole_hp.iter().zip(&mut fight.scratch.first_acts).enumerate() {
+            let left = |own: &LaneFigure| record::share_left(own.hp[lane].into(), own.full_hp[lane].into(), whole);
+            outcome[measures.hp_left + nth] = self.members(fight.encounter, nth).map(left).sum();
+            (outcome[Measures::DAMAGE + nth], *first_act) = self.blows_of(fight.encounter, nth, lane);
+        }
+        record::record_first_acts(measures, &fight.scratch.first_acts, outcome);
+    }
+
+    #[inline]
+    fn members(&self, encounter: &Encounter, troop: usize) -> impl Iterator<Item = &LaneFigure> {
+        let members = &encounter.troops[troop].members;
+        let places = &self.tables.places[usize::from(members.start)..usize::from(members.end)];
+        places.iter().map(|&place| &self.kernel.figures[usize::from(place)])
+    }
+
+    /// The damage that a troop has dealt in a lane, and when it first struck in round 1.
+    #[inline]
+    fn blows_of(&self, encounter: &Encounter, troop: usize, lane: usize) -> (u64, Tick) {
+        let (dealt, opening) = self.members(encounter, troop).fold((0, NEVER), |(dealt, opening), own| {
+            (dealt + u64::from(own.dealt[lane]), own.opening[lane].min(opening))
+        });
+        (dealt, if opening == NEVER { Tick::NEVER } else { Tick::new(0, opening.into()) })
+    }
+
     /// Hands a lane's trial back to the plain engine, and leaves the lane empty.
     #[inline]
     fn unpark(&mut self, lane: usize, fight: &mut Fight<Seeded>) -> Option<usize> {
-        let (encounter, kernel, parked) = (fight.encounter, &mut self.kernel, &mut self.parked[lane]);
-        let trial = parked.trial.take()?;
-        if parked.is_new && self.tables.from_the_start {
-            // It began in its lane, and any state of this encounter differs only in what is set below.
+        let (encounter, kernel, parked) = (fight.encounter, &self.kernel, &mut self.parked[lane]);
+        let (trial, is_new) = (parked.trial.take()?, parked.is_new);
+        let began_here = is_new && self.tables.from_the_start;
+        if began_here {
+            // Any state of this encounter differs only in what is set below.
             fight.outcome.fill(0);
         } else {
             parked.swap(fight);
         }
         fight.dice = kernel.dice.0[lane];
-        fight.state.round = kernel.round[lane] as u16;
-        Side::BOTH
-            .into_iter()
-            .for_each(|side| fight.state.sides[side].first_blood = Tick::from_bits(kernel.blood[side][lane]));
-        fight.scratch.first_acts.fill(Tick::NEVER);
-        for (own, brawler) in kernel.figures.iter_mut().zip(&self.tables.brawlers) {
+        fight.state.round = kernel.round[lane];
+        Side::BOTH.into_iter().for_each(|side| fight.state.sides[side].first_blood = kernel.blood[side][lane]);
+        for (own, brawler) in kernel.figures.iter().zip(&self.tables.brawlers) {
             let figure = &mut fight.state[brawler.id];
-            figure.vitals.hp = own.hp[lane] as i32;
-            figure.vitals.full_hp = own.full_hp[lane] as i32;
-            figure.vitals.out_at = Tick::from_bits(std::mem::take(&mut own.out_at[lane]));
-            figure.vitals.status = super::rules::out::status(figure);
-            fight.outcome[Measures::DAMAGE + usize::from(figure.troop)] += u64::from(own.dealt[lane]);
-            let first = &mut fight.scratch.first_acts[encounter.measures.rival(figure)];
-            *first = Tick::from_bits(own.opening[lane]).min(*first);
+            if began_here || figure.vitals.status == Status::Standing {
+                figure.vitals.hp = own.hp[lane].into();
+                figure.vitals.full_hp = if began_here { own.full_hp[lane].into() } else { figure.vitals.full_hp };
+                figure.vitals.out_at = if own.hp[lane] == 0 { Tick::LONG_AGO } else { Tick::NEVER };
+                figure.vitals.status = out::status(figure);
+            }
         }
-        if parked.is_new && !encounter.needs.has(Needs::PRELUDE) {
+        for troop in 0..encounter.troops.len() {
+            let (dealt, first_act) = self.blows_of(encounter, troop, lane);
+            fight.outcome[Measures::DAMAGE + troop] += dealt;
+            fight.scratch.first_acts[troop] = first_act;
+        }
+        if is_new && !encounter.needs.has(Needs::PRELUDE) {
             record::record_first_acts(&encounter.measures, &fight.scratch.first_acts, &mut fight.outcome);
         }
         fight.state.take_census(encounter);

@@ -4,6 +4,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
+use super::kernel::{Brawlers, NEVER};
 use crate::engine::compile::{Attack, Needs, Troop};
 use crate::engine::rules::melee;
 use crate::engine::rules::odds::{self, Edge};
@@ -12,6 +13,7 @@ use crate::engine::rules::room::ROOM;
 use crate::engine::state::{Figure, REACH};
 use crate::engine::timing::{Case, TimingCache, TimingKey};
 use crate::engine::{Act, Approach, Encounter, Id, Intent, State, View};
+use crate::limits;
 use crate::rules::{Activity, Fact};
 use crate::scenario::Aim;
 use crate::sides::{BySide, Side};
@@ -29,54 +31,54 @@ const SUPPORTED: Needs = Needs::PRELUDE
 /// tables that take longer to fill than they save, the plain engine is the quicker.
 const MOST_FIGURES: usize = 16;
 const MOST_BLOWS: usize = 48;
-const MOST_CELLS: u32 = 100_000;
+const MOST_CELLS: usize = 1 << 16;
 const MOST_CASES: usize = 20_000;
 const MOST_RANKS: usize = 2_000;
 
-// A rank has 11 bits in a packed attack, and a lane keeps the fallen as bits of one number.
-const _: () = assert!(MOST_RANKS < 1 << 11 && MOST_FIGURES <= u32::BITS as usize);
+// A lane keeps a rank in 15 bits, and the fallen as bits of one number.
+const _: () = assert!(MOST_RANKS < 1 << 15 && MOST_FIGURES <= Brawlers::BITS as usize);
 
 /// One attack by one troop on another, on one fall of the dice, packed so that a lane fetches it whole.
+/// From the lowest bits up: its rank, its dice, the d20 that it needs, where its damage starts, and in how many ways.
 #[derive(Clone, Copy)]
-pub struct PackedAttack(u64);
+pub struct PackedAttack(pub u64);
+
+// Which of the actor's dice it uses is kept as the routine and then the part of that.
+const _: () = assert!(limits::ATTACKS <= 1 << 4);
 
 impl PackedAttack {
-    pub const NONE: Self = Self(1 << 48);
+    pub const NONE: Self = Self(NEVER as u64 | 1 << 49);
+    const MOST_WAYS: usize = (1 << 15) - 1;
 
     fn new(needed: i32, damage: u16, ways: u16) -> Self {
-        Self((needed.clamp(0, 21) as u64) << 27 | u64::from(damage) << 32 | u64::from(ways) << 48)
+        Self((needed.clamp(1, 21) as u64 - 1) << 28 | u64::from(damage) << 33 | u64::from(ways) << 49)
     }
 
     fn timed(self, rank: u32, nth: u32) -> Self {
-        Self(self.0 | u64::from(rank + 1) << 16 | u64::from(nth))
+        Self(self.0 | u64::from(nth) << 16 | u64::from(rank + 1))
     }
 
-    /// Which of the actor's dice it uses.
+    /// Counted from 1.
+    #[inline(always)]
+    pub fn rank(self) -> u16 {
+        self.0 as u16
+    }
+
     #[inline(always)]
     pub fn nth(self) -> u32 {
-        self.0 as u32 & 0xffff
-    }
-
-    /// Counted from 1; 0 where there is no such attack.
-    #[inline(always)]
-    pub fn rank(self) -> u32 {
-        self.0 as u32 >> 16 & 0x7ff
-    }
-
-    #[inline(always)]
-    pub fn needed(self) -> u32 {
-        self.0 as u32 >> 27
-    }
-
-    /// Where its damage starts in [`LaneTables::damage`], which has an entry for each of its `ways`.
-    #[inline(always)]
-    pub fn damage(self) -> u32 {
-        (self.0 >> 32) as u32 & 0xffff
+        (self.0 >> 16 & 0xfff) as u32
     }
 
     #[inline(always)]
     pub fn ways(self) -> u32 {
-        (self.0 >> 48) as u32
+        (self.0 >> 49) as u32
+    }
+
+    /// Where in [`LaneTables::damage`] to look, given its two dice, each counted from 0.
+    #[inline(always)]
+    pub fn place_of_damage(self, [d20, way]: [u64; 2]) -> u64 {
+        let hits = d20 as i64 >= (self.0 >> 28 & 0x1f) as i64;
+        ((self.0 >> 33 & 0xffff) + way) & u64::from(hits).wrapping_neg()
     }
 }
 
@@ -86,7 +88,7 @@ pub struct Brawler {
     pub side: Side,
     pub roller: u16,
     /// Its troop's first row in the tables; its initiative die picks the row from there.
-    pub first_row: u32,
+    pub first_row: u16,
     /// The most attacks that it ever makes in a round.
     pub attacks: usize,
     /// The one foe that it strikes at while that foe stands.
@@ -99,7 +101,7 @@ pub struct Brawler {
 }
 
 impl Brawler {
-    fn new(encounter: &Encounter, id: Id, faces: u32) -> Self {
+    fn new(encounter: &Encounter, id: Id, faces: u16) -> Self {
         let (figure, start) = (&encounter.start[id], &encounter.start);
         let troop = encounter.troop(figure);
         let aim = troop.orders.aim(usize::MAX);
@@ -121,7 +123,7 @@ impl Brawler {
             id,
             side: figure.side,
             roller: figure.roller,
-            first_row: u32::from(figure.troop) * faces,
+            first_row: figure.troop * faces,
             attacks: 0,
             named: named.flatten(),
             troop: figure.troop.into(),
@@ -157,40 +159,45 @@ pub struct LaneTables {
     pub brawlers: Vec<Brawler>,
     /// Each side's places among the brawlers.
     pub sides: BySide<Vec<u16>>,
+    pub whole_sides: BySide<Brawlers>,
     /// The actor of each blow that a round may hold.
     pub strikers: Vec<u16>,
     /// For a figure's first attack, its second and so on: the attack by the round's place in the
     /// period, then the actor's row, then the target's.
-    pub attacks: Vec<Vec<PackedAttack>>,
+    pub attacks: Vec<Box<[u64; MOST_CELLS]>>,
     /// Entry 0 is a miss.
     pub damage: Box<[u16; 1 << 16]>,
-    pub faces: u32,
+    pub faces: u16,
     /// Troops times faces.
-    pub width: u32,
-    pub period: u32,
+    pub width: u16,
+    pub period: u16,
     /// The fight is never anything but a brawl.
     pub from_the_start: bool,
     /// Each attack of each troop on each other, without its timing.
     untimed: Vec<Vec<Vec<PackedAttack>>>,
     /// By figure, its place among the brawlers.
-    places: Vec<u16>,
+    pub places: Vec<u16>,
 }
 
 impl LaneTables {
     /// `None` if this scenario or ruleset has more to it than the lanes can play.
     pub fn new(encounter: &Encounter) -> Option<Self> {
-        let (faces, period) = (encounter.rules.options.initiative.die.sides, u32::from(encounter.period));
-        let width = encounter.troops.len() as u32 * faces;
-        let is_small =
-            encounter.size() <= MOST_FIGURES && u64::from(width).pow(2) * u64::from(period) <= u64::from(MOST_CELLS);
+        let (faces, period) = (encounter.rules.options.initiative.die.sides as u16, encounter.period);
+        let width = faces.saturating_mul(encounter.troops.len() as u16);
+        let is_small = encounter.size() <= MOST_FIGURES
+            && u64::from(width).pow(2) * u64::from(period) <= MOST_CELLS as u64
+            && encounter.start.figures.iter().all(|figure| figure.vitals.full_hp <= u16::MAX.into());
         if !encounter.takes_shortcuts || !encounter.needs.is_within(SUPPORTED) || !is_small {
             return None;
         }
         let brawlers: Vec<Brawler> = encounter.start.everyone().map(|id| Brawler::new(encounter, id, faces)).collect();
         let mut places = vec![0; brawlers.len()];
         brawlers.iter().zip(0..).for_each(|(brawler, place)| places[usize::from(brawler.id)] = place);
+        let sides: BySide<Vec<u16>> =
+            BySide::with(|side| encounter.start.lines[side].iter().map(|&id| places[usize::from(id)]).collect());
         let mut tables = Self {
-            sides: BySide::with(|side| encounter.start.lines[side].iter().map(|&id| places[usize::from(id)]).collect()),
+            whole_sides: BySide::with(|side| sides[side].iter().fold(0, |bits, place| bits | 1 << place)),
+            sides,
             brawlers,
             places,
             strikers: Vec::new(),
@@ -250,7 +257,11 @@ impl LaneTables {
                         *self.damage.get_mut(filled)? = odds.damage(total).try_into().ok()?;
                         filled += 1;
                     }
-                    *new.insert((start as u16, Some((filled - start) as u16).filter(|&ways| ways > 0)?))
+                    *new.insert((
+                        start as u16,
+                        Some((filled - start) as u16)
+                            .filter(|_| (1..=PackedAttack::MOST_WAYS).contains(&(filled - start)))?,
+                    ))
                 }
             };
             Some(PackedAttack::new(odds.needed, damage, ways))
@@ -289,12 +300,18 @@ impl LaneTables {
         if timings.moments.rank_all() > MOST_RANKS {
             return None;
         }
-        self.attacks = vec![vec![PackedAttack::NONE; cases.len()]; plans.values().map(Vec::len).max().unwrap_or(0)];
+        for _ in 0..plans.values().map(Vec::len).max().unwrap_or(0) {
+            // A table as long as a lane can count needs no bounds check, and what is never written costs nothing.
+            let mut table = vec![0; MOST_CELLS];
+            table[..cases.len()].fill(PackedAttack::NONE.0);
+            self.attacks.push(table.try_into().ok()?);
+        }
         for (cell, (troop, foe, case)) in cases.into_iter().enumerate() {
             let acts = case.map_or(&[][..], |case| &plans[&case]);
             for (table, act) in self.attacks.iter_mut().zip(acts) {
-                table[cell] =
-                    self.untimed[troop][foe][usize::from(act.part)].timed(timings.moments.rank(act.moment), act.nth());
+                table[cell] = self.untimed[troop][foe][usize::from(act.part)]
+                    .timed(timings.moments.rank(act.moment), act.nth())
+                    .0;
             }
             for brawler in self.brawlers.iter_mut().filter(|brawler| brawler.troop == troop) {
                 brawler.attacks = acts.len().max(brawler.attacks);

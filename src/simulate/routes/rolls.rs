@@ -31,7 +31,7 @@ impl CommonRolls {
     pub fn make(&self, dice: &LaneDice, pips: &mut Vec<Lanes>) {
         pips.clear();
         for twins in self.0.chunk_by(|one, other| one.0.twin() == other.0.twin()) {
-            let throw = dice.throw(|_| twins[0].0);
+            let throw = dice.throw(twins[0].0);
             for (slot, total) in twins {
                 pips.push(throw.pips(slot.is_twin(), total));
             }
