@@ -29,7 +29,7 @@ pub use timing::{Act, ActKind};
 use crate::dice::{Dice, Purpose, Slot};
 use crate::error::Fault;
 use crate::limits;
-use crate::scenario::Aim;
+use crate::scenario::{Aim, Trigger};
 use compile::{Needs, Troop};
 use log::Event;
 use rules::{
@@ -103,6 +103,8 @@ pub struct Fight<'e, D> {
     /// The first formula that failed. The trial means nothing once there is one.
     pub fault: Option<Fault>,
 
+    /// Who acts first is taken from a rehearsal, and not from round 1 itself.
+    is_rehearsed: bool,
     timings: timing::TimingCache,
     odds: memo::Memo<rules::odds::Odds<'e>, 1>,
     forms: state::Forms,
@@ -121,6 +123,7 @@ impl<'e, D: Dice> Fight<'e, D> {
             log: Vec::new(),
             harmless: false,
             fault: None,
+            is_rehearsed: encounter.needs.has(Needs::PRELUDE),
             timings: Default::default(),
             odds: Default::default(),
             forms: Default::default(),
@@ -139,10 +142,19 @@ impl<'e, D: Dice> Fight<'e, D> {
     fn begin_trial(&mut self) {
         self.outcome.fill(0);
         // The order is reckoned as if nobody were harmed, so what comes before round 1 is rehearsed.
-        if self.encounter.needs.has(Needs::PRELUDE) && !D::IS_TOLD {
+        self.is_rehearsed = self.encounter.needs.has(Needs::PRELUDE) && (D::IS_TOLD || self.may_open_eventfully());
+        if self.is_rehearsed && !D::IS_TOLD {
             self.rehearse();
         }
         self.open();
+    }
+
+    /// False if it is sure that nothing will happen before round 1 is planned, which then needs no rehearsal.
+    fn may_open_eventfully(&mut self) -> bool {
+        let Encounter { scenario, traits, takes_shortcuts, .. } = self.encounter;
+        let has_only_surprise = !scenario.reaction && !traits.needs.has(Needs::PRELUDE);
+        !(*takes_shortcuts && has_only_surprise && !traits.triggers.has(Trigger::Declaring))
+            || surprise::catches_anyone(self)
     }
 
     /// Plays on to the trial's end, unless it is called off between two rounds. True if it is.
@@ -236,7 +248,7 @@ impl<'e, D: Dice> Fight<'e, D> {
     #[inline]
     pub fn plan(&mut self) {
         self.plan_acts();
-        if self.state.round == 1 && !self.encounter.needs.has(Needs::PRELUDE) {
+        if self.state.round == 1 && !self.is_rehearsed {
             record::record_order(self);
         }
     }

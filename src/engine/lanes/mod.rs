@@ -21,7 +21,7 @@ use kernel::{Kernel, LaneFigure, NEVER};
 /// A trial that is waiting for its lane to finish.
 struct Parked {
     trial: Option<usize>,
-    /// It was parked before round 1.
+    /// It was parked before round 1, and who acts first is yet to be recorded.
     is_new: bool,
     state: State,
     outcome: Vec<u64>,
@@ -131,7 +131,7 @@ impl Brawl<'_> {
         Side::BOTH.into_iter().for_each(|side| kernel.blood[side][lane] = fight.state.sides[side].first_blood);
         let parked = &mut self.parked[lane];
         parked.trial = Some(trial);
-        parked.is_new = fight.state.round == 0;
+        parked.is_new = fight.state.round == 0 && !fight.is_rehearsed;
         parked.swap(fight);
     }
 
@@ -200,7 +200,7 @@ impl Brawl<'_> {
             fight.outcome[Measures::DAMAGE + troop] += dealt;
             fight.scratch.first_acts[troop] = first_act;
         }
-        if is_new && !encounter.needs.has(Needs::PRELUDE) {
+        if is_new {
             record::record_first_acts(&encounter.measures, &fight.scratch.first_acts, &mut fight.outcome);
         }
         fight.state.take_census(encounter);

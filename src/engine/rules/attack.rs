@@ -112,7 +112,7 @@ pub fn parting_blows(fight: &mut Fight<impl Dice>, strikers: Side, now: &Act, ru
         let figure = &fight.state[actor];
         let (key, target) = (figure.conduct.key, figure.conduct.target);
         // Those who run at this same moment have no blow to spare.
-        let is_able = key.activity() == Activity::Blow && figure.turn.placed && figure.vitals.stops_at > now.tick;
+        let is_able = key.is(Activity::Blow) && figure.turn.placed && figure.vitals.stops_at > now.tick;
         let has_met = key.contact() == 0 || now.kind == ActKind::Interval;
         let weapon = fight.troop(actor).melee.as_ref().filter(|_| is_able && has_met && runs(fight.view(), target));
         for part in 0..weapon.map_or(0, |weapon| weapon.attacks.len() as u8) {

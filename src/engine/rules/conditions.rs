@@ -138,7 +138,7 @@ pub fn give(fight: &mut Fight<impl Dice>, now: &Act, source: Id, id: Id, which: 
     change(fight, now, id, which, true);
     if modifiers.incapacity != Incapacity::None {
         incapacitate(fight, now, source, id, modifiers.incapacity);
-    } else if modifiers.cannot_cast && fight.state[id].conduct.key.activity() == Activity::Spell {
+    } else if modifiers.cannot_cast && fight.state[id].conduct.key.is(Activity::Spell) {
         casting::interrupt(fight, id, now.tick);
     }
 }

@@ -283,7 +283,7 @@ fn go_on(fight: &mut Fight<impl Dice>, id: Id, declaration: Declaration) {
         fight.scratch.acting.push(id);
     }
     let (conduct, casting) = (fight.state[id].conduct, fight.state[id].magic.casting);
-    if conduct.key.activity() == Activity::Blow {
+    if conduct.key.is(Activity::Blow) {
         melee::keep_place(fight, id, declaration.aim);
     } else if fight.state[conduct.target].vitals.status != Status::Standing {
         casting::aim(fight, id, casting.map(|casting| casting.magic), declaration.aim);

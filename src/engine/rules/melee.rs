@@ -111,9 +111,15 @@ pub fn strike(fight: &mut Fight<impl Dice>, id: Id, approach: Approach, aim: Aim
         fight.state[id].guise.stance = Stance::Sneaking;
     }
     let target = seek(fight, id, approach, aim);
-    let key = blow_key(fight.view(), id, weapon, target.unwrap_or(fight.state.lines[fight.state[id].side.other()][0]));
-    declaration::set_key(fight, id, key.with_set(approach == Approach::Set && target.is_none()));
-    fight.scratch.acting.extend(target.map(|_| id));
+    // A routine comes with its key.
+    if !fight.state[id].conduct.routine.strikes() {
+        let key =
+            blow_key(fight.view(), id, weapon, target.unwrap_or(fight.state.lines[fight.state[id].side.other()][0]));
+        declaration::set_key(fight, id, key.with_set(approach == Approach::Set && target.is_none()));
+    }
+    if target.is_some() {
+        fight.scratch.acting.push(id);
+    }
 }
 
 /// A foe in reach comes first, unless a named one can be got at.
@@ -179,13 +185,14 @@ fn gather_any_places(pool: &mut Pool, figures: &[Figure], foes: &[Id], id: Id, i
     }
     // One who is stuck behind his friends is the last resort.
     for may_be_behind in [false, true] {
-        let mut anyone_is_behind = false;
+        let mut anyone_is_open = false;
         pool.add(foes, |foe| {
             let foe = &figures[usize::from(foe)];
-            anyone_is_behind |= foe.turn.behind;
-            is_in_reach(foe) & has_room(size, foe) & (foe.turn.behind == may_be_behind)
+            let is_open = is_in_reach(foe) & has_room(size, foe);
+            anyone_is_open |= is_open;
+            is_open & (foe.turn.behind == may_be_behind)
         });
-        if !pool.is_empty() || !anyone_is_behind {
+        if !pool.is_empty() || !anyone_is_open {
             break;
         }
     }
@@ -255,25 +262,23 @@ fn gather_chosen_places(pool: &mut Pool, view: View, id: Id, aim: Aim, quarry: O
     let (reach, needs_room, foes) =
         (corridor::reach(view, id), needs_room(view, id), state.active(figure.side.other()));
     let in_a_corridor = view.encounter.needs.has(Needs::CORRIDOR);
-    let unfitness = |foe: Id, is_wanted: bool| {
+    let is_worth_it = worth_striking(view, id);
+    pool.fill_with_fittest(foes, |foe| {
         let other = &state[foe];
-        let is_open = is_wanted
-            && is_within(other.place.at, reach, figure.place.at)
+        let is_open = is_within(other.place.at, reach, figure.place.at)
+            && quarry.map_or_else(|| is_worth_it(foe), |troop| other.troop == troop)
             && (!needs_room || has_room(figure.size, other))
             && (!in_a_corridor || corridor::allows(view, id, foe));
         // One who is safe from surprise, or stuck behind his friends, is the last resort.
         unfitness(is_open, [other.turn.sheltered | other.turn.behind])
-    };
-    if let Some(troop) = quarry {
-        return pool.fill_with_fittest(foes, |foe| unfitness(foe, state[foe].troop == troop));
+    });
+    if quarry.is_none() {
+        pool.prefer_aimed_at(view, aim);
     }
-    let is_worth_it = worth_striking(view, id);
-    pool.fill_with_fittest(foes, |foe| unfitness(foe, is_worth_it(foe)));
-    pool.prefer_aimed_at(view, aim);
 }
 
 /// Nobody strikes at what its weapon cannot hurt, while there is any foe that it can.
-#[inline]
+#[inline(always)]
 pub(super) fn worth_striking(view: View, id: Id) -> impl Fn(Id) -> bool {
     let foes = &view.state.lines[view.state[id].side.other()];
     let is_choosy =

@@ -97,7 +97,7 @@ fn gather_chosen_marks(pool: &mut Pool, view: View, id: Id, aim: Aim, scene: Opt
 /// False if no foe is in range.
 #[inline]
 pub fn shoot_by_routine(fight: &mut Fight<impl Dice>, id: Id) -> bool {
-    let has_a_mark = fight.state[id].conduct.key.activity() == Activity::Shot
+    let has_a_mark = fight.state[id].conduct.key.is(Activity::Shot)
         && choose_mark(fight, id, Aim::Random, None, Tick::NEVER).is_some();
     if has_a_mark {
         fight.tell(|view| Event::Declares { actor: id, declaration: tactics::declare(view, id) });

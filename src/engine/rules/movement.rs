@@ -254,7 +254,7 @@ fn form_packs(fight: &mut Fight<impl Dice>, span: Span) {
 #[inline]
 fn drinking(figure: &Figure) -> i32 {
     let key = figure.conduct.key;
-    if key.activity() == Activity::Potion { i32::from(key.delay()) + 1 } else { 0 }
+    if key.is(Activity::Potion) { i32::from(key.delay()) + 1 } else { 0 }
 }
 
 /// Covers at once the first segments, in which nobody can yet meet anybody. Gives the next.
@@ -321,10 +321,15 @@ fn look_ahead(view: View, movers: &Movers, pack: &Pack) -> Option<Ahead> {
     let (state, in_a_corridor) = (view.state, view.encounter.needs.has(Needs::CORRIDOR));
     let has_room = |foe: Id| !pack.strikes || room::has_room(pack.size, &state[foe]);
     let bars = |foe: Id| in_a_corridor && corridor::is_beyond_a_barrier(view, pack.at, foe);
-    let of_troop = |troop| look(state, movers, pack, 1, |foe| has_room(foe) && state[foe].troop == troop || bars(foe));
-    (pack.quarry.and_then(of_troop))
-        .or_else(|| look(state, movers, pack, 1, |foe| has_room(foe) || bars(foe)))
-        .or_else(|| look(state, movers, pack, -REACH, |_| true))
+    if let Some(troop) = pack.quarry
+        && let Some(ahead) = look(state, movers, pack, 1, |foe| has_room(foe) && state[foe].troop == troop || bars(foe))
+    {
+        return Some(ahead);
+    }
+    match look(state, movers, pack, 1, |foe| has_room(foe) || bars(foe)) {
+        None => look(state, movers, pack, -REACH, |_| true),
+        ahead => ahead,
+    }
 }
 
 /// Everyone moves as far as it can before anyone is met. Two who rush together share the last of
@@ -373,12 +378,16 @@ fn meet(fight: &mut Fight<impl Dice>, segment: i32) -> bool {
         let gap = way * (fight.state[goal].place.at - at);
         // One who is run past strikes in passing.
         let passing = Some(goal).filter(|_| step > 0 && gap < -REACH);
+        // Where any foe would do for one and it has found none, so will the rest.
+        let mut is_full = false;
         for nth in if strikes && going > 0 { members.clone() } else { 0..0 } {
             let seeker = fight.scratch.movement.all[nth].seeker;
             if fight.state[seeker.id].turn.placed {
                 continue;
             }
-            if let Some(target) = melee::find_place(fight, &seeker).or(passing) {
+            let found = if is_full && seeker.is_plain { None } else { melee::find_place(fight, &seeker) };
+            is_full |= found.is_none() && seeker.is_plain;
+            if let Some(target) = found.or(passing) {
                 make_contact(fight, seeker.id, target, segment);
                 fight.scratch.movement.pack_of[usize::from(seeker.id)] = NO_PACK;
                 going -= 1;
@@ -415,9 +424,9 @@ fn make_contact(fight: &mut Fight<impl Dice>, id: Id, target: Id, segment: i32) 
 /// Settles whether one who began out of reach strikes this round.
 #[inline(always)]
 fn arrive(fight: &mut Fight<impl Dice>, id: Id) {
-    let figure = &fight.state[id];
+    let (figure, troop) = (&fight.state[id], fight.troop(id));
     let key = figure.conduct.key;
-    if key.activity() != Activity::Blow {
+    if !key.is(Activity::Blow) {
         return;
     }
     if !figure.turn.placed {
@@ -427,10 +436,11 @@ fn arrive(fight: &mut Fight<impl Dice>, id: Id) {
     let target = &fight.state[figure.conduct.target];
     let meets_a_charge = target.guise.is_charging & !(1..key.contact()).contains(&target.conduct.key.contact());
     let charge = figure.guise.is_charging | meets_a_charge;
+    // Closing takes the round: neither party strikes until the next (DMG 66).
+    let strikes = charge | (figure.turn.moves.abs() <= stride(figure, troop.strikes_within));
     fight.state[id].conduct.key = key.with_charge(charge).with_charging(figure.guise.is_charging);
     melee::rekey(fight, id);
-    // Closing takes the round: neither party strikes until the next (DMG 66).
-    if charge | (fight.state[id].turn.moves.abs() <= stride(&fight.state[id], fight.troop(id).strikes_within)) {
+    if strikes {
         fight.scratch.acting.push(id);
     } else {
         fight.tell(|_| Event::StrikesNoBlow { actor: id, why: NoBlow::Closing });

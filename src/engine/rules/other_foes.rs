@@ -24,7 +24,7 @@ pub(super) fn finish_the_helpless(fight: &mut Fight<impl Dice>, id: Id) -> bool 
         return false;
     };
     engage(fight, id, target, 0);
-    if fight.state[id].conduct.key.activity() == Activity::Blow {
+    if fight.state[id].conduct.key.is(Activity::Blow) {
         rekey(fight, id);
         fight.scratch.acting.push(id);
     }

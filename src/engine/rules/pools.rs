@@ -234,7 +234,11 @@ impl Pool {
     /// One at random, and its place in the pool.
     #[inline(always)]
     pub fn draw(&self, dice: &mut impl Dice, slot: Slot) -> Option<(Id, usize)> {
-        let at = (self.len > 0).then(|| dice.pick(slot, self.len as u32) as usize)?;
+        let at = match self.len {
+            0 => return None,
+            1 => 0,
+            len => dice.pick(slot, len as u32) as usize,
+        };
         Some((self.ids[at], at))
     }
 

@@ -123,10 +123,9 @@ fn draw_weapons(fight: &mut Fight<impl Dice>) {
     for troop in fight.encounter.troops.iter().filter(|troop| troop.melee.is_some() && troop.missile.is_some()) {
         for id in troop.members.clone() {
             let Figure { conduct, turn, .. } = &mut fight.state[id];
-            conduct.volleys +=
-                u8::from(troop.volleys > 0 && conduct.key.activity() == Activity::Shot && !conduct.drew_weapon);
+            conduct.volleys += u8::from(troop.volleys > 0 && conduct.key.is(Activity::Shot) && !conduct.drew_weapon);
             let has_run_out = troop.volleys > 0 && conduct.volleys == troop.volleys;
-            let was_caught = conduct.key.engaged() && conduct.key.activity() == Activity::Shot;
+            let was_caught = conduct.key.engaged() && conduct.key.is(Activity::Shot);
             if !conduct.drew_weapon && (was_caught || turn.placed || has_run_out) {
                 let is_told_to_shoot = troop.orders.action(usize::from(fight.state.round) + 1) == Action::Shoot;
                 missiles::put_up_bow(fight, id, was_caught && !is_told_to_shoot);

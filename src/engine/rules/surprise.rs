@@ -1,7 +1,7 @@
 //! Surprise (DMG 61-62): who loses time, and what the other side does with it.
 
 use super::{casting, declaration, movement, round_end};
-use crate::dice::{Dice, Purpose};
+use crate::dice::{Dice, Purpose, Slot};
 use crate::engine::log::Event;
 use crate::engine::state::Casting;
 use crate::engine::timing::{self, Moment, Segment};
@@ -40,7 +40,7 @@ fn time_lost(fight: &mut Fight<impl Dice>, rolls: BySide<i32>) -> BySide<i32> {
         let (face, percent) = surprised_on(encounter, side);
         roll <= face
             || roll == face + 1 && percent > 0 && {
-                let roll = fight.dice.pick(fight.slot(Purpose::Surprise, side as Id, 1), 100) as i32 + 1;
+                let roll = fight.dice.pick(slot(side, 1), 100) as i32 + 1;
                 fight.tell(|_| Event::CloseToSurprise { side, percent, roll });
                 roll <= percent
             }
@@ -71,15 +71,27 @@ fn segments_lost(encounter: &Encounter, combatant: &Combatant, lost: BySide<i32>
     }
 }
 
+fn roll_dice(fight: &mut Fight<impl Dice>) -> BySide<i32> {
+    let die = fight.encounter.rules.options.surprise.die;
+    match fight.dice.given(Purpose::Surprise, 0) {
+        Some(given) => BySide::with(|side| given[side as usize].into()),
+        None => BySide::with(|side| fight.dice.pick(slot(side, 0), die) as i32 + 1),
+    }
+}
+
+fn slot(side: Side, nth: u32) -> Slot {
+    Slot::new(0, Purpose::Surprise, side as Id, nth)
+}
+
+/// A look ahead, for dice that fall the same way each time that they are asked.
+pub fn catches_anyone(fight: &mut Fight<impl Dice>) -> bool {
+    let rolls = roll_dice(fight);
+    time_lost(fight, rolls) != BySide([0; 2])
+}
+
 #[inline(never)]
 pub fn roll(fight: &mut Fight<impl Dice>) {
-    let (encounter, rules) = (fight.encounter, &fight.encounter.rules.options.surprise);
-    let rolls = match fight.dice.given(Purpose::Surprise, 0) {
-        Some(given) => BySide::with(|side| given[side as usize].into()),
-        None => {
-            BySide::with(|side| fight.dice.pick(fight.slot(Purpose::Surprise, side as Id, 0), rules.die) as i32 + 1)
-        }
-    };
+    let (encounter, rules, rolls) = (fight.encounter, &fight.encounter.rules.options.surprise, roll_dice(fight));
     let lost = time_lost(fight, rolls);
     fight.tell(|_| Event::Surprise { rolls, lost });
     for side in Side::BOTH.into_iter().filter(|&side| lost[side] > 0) {

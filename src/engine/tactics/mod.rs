@@ -82,18 +82,21 @@ pub enum Reason {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Declaration {
+pub struct Declaration<A = Aim> {
     pub intent: Intent,
     pub reason: Reason,
-    pub aim: Aim,
+    pub aim: A,
     /// It would declare the same in every later round, whatever anyone else did, so it need not be
     /// asked again until its own conditions or morale change.
     pub stands: bool,
 }
 
-impl Declaration {
+/// What a figure will do, before its orders say at whom. It is small enough to be passed in a register.
+type Unaimed = Declaration<()>;
+
+impl Unaimed {
     fn new(intent: Intent, reason: Reason) -> Self {
-        Self { intent, reason, aim: Aim::Random, stands: false }
+        Self { intent, reason, aim: (), stands: false }
     }
 
     fn standing(self, stands: bool) -> Self {
@@ -101,11 +104,12 @@ impl Declaration {
     }
 }
 
+#[inline]
 pub(super) fn declare(view: View, id: Id) -> Declaration {
     let (orders, round) = (&view.troop(id).orders, view.orders_round());
-    let declaration = choose(view, id);
+    let Declaration { intent, reason, stands, aim: () } = choose(view, id);
     let orders_are_final = view.state.round > 0 && round >= orders.rounds();
-    Declaration { aim: orders.aim(round), stands: declaration.stands && orders_are_final, ..declaration }
+    Declaration { intent, reason, aim: orders.aim(round), stands: stands && orders_are_final }
 }
 
 /// An archer declares last, when it can see who is in melee.
@@ -114,7 +118,7 @@ pub(super) fn looks_before_declaring(view: View, id: Id) -> bool {
     view.troop(id).missile.is_some() && !view.state[id].conduct.drew_weapon
 }
 
-fn choose(view: View, id: Id) -> Declaration {
+fn choose(view: View, id: Id) -> Unaimed {
     let (figure, orders, round) = (&view.state[id], &view.troop(id).orders, view.orders_round());
     let ordered = |intent| Declaration::new(intent, Reason::Ordered);
     if figure.turn.dazed {
@@ -151,7 +155,10 @@ fn choose(view: View, id: Id) -> Declaration {
 }
 
 /// Turning, at a fair chance; magic while any would tell; else missiles; else melee.
-fn unordered(view: View, id: Id, first: Action, is_ordered: bool) -> Declaration {
+fn unordered(view: View, id: Id, first: Action, is_ordered: bool) -> Unaimed {
+    if view.troop(id).magic.is_empty() && view.troop(id).turning_level.is_none() {
+        return shoot_or_strike(view, id);
+    }
     let within = |short_by: Inches| view.state.gap(id, nearest_foe(view, id)) - short_by;
     let meanwhile = |why| match shoot_or_strike(view, id) {
         Declaration { reason: Reason::WeaponInHand | Reason::StaysBack | Reason::Unarmed, intent, .. } => {
@@ -193,7 +200,7 @@ fn are_apart(view: View, id: Id) -> bool {
 }
 
 /// It waits for foes who are coming, and otherwise walks until the nearest is `within` so far.
-fn get_in_range(view: View, id: Id, within: Inches, reason: Reason) -> Option<Declaration> {
+fn get_in_range(view: View, id: Id, within: Inches, reason: Reason) -> Option<Unaimed> {
     let state = view.state;
     let is_coming = |&foe: &Id| {
         let own = view.troop(foe);
@@ -208,7 +215,7 @@ fn get_in_range(view: View, id: Id, within: Inches, reason: Reason) -> Option<De
     (within > REACH && !is_falling_back(view, id)).then(|| Declaration::new(Intent::MoveUp(feet), reason))
 }
 
-fn shoot_or_strike(view: View, id: Id) -> Declaration {
+fn shoot_or_strike(view: View, id: Id) -> Unaimed {
     let (figure, troop) = (&view.state[id], view.troop(id));
     let shoot = |reason| Declaration::new(Intent::Shoot, reason);
     let Some(missile) = troop.missile.as_ref().filter(|_| !figure.conduct.drew_weapon) else {
@@ -254,7 +261,7 @@ fn is_falling_back(view: View, id: Id) -> bool {
 }
 
 /// Melee, in the way that is ordered or else as suits the figure.
-fn strike(view: View, id: Id, ordered: Option<Approach>, reason: Reason) -> Declaration {
+fn strike(view: View, id: Id, ordered: Option<Approach>, reason: Reason) -> Unaimed {
     let troop = view.troop(id);
     let Some(weapon) = &troop.melee else {
         let closes = ordered == Some(Approach::Close) && !is_falling_back(view, id);

@@ -42,9 +42,6 @@ enum Outlook {
 /// that `first` calls on is tried before the rest.
 pub(super) fn choose(view: View, id: Id, first: Action, is_ordered: bool) -> Choice {
     let (figure, troop) = (&view.state[id], view.troop(id));
-    if troop.magic.is_empty() {
-        return Choice::NoneLeft;
-    }
     let called_on = (first != Action::Auto).then(|| choose_among(view, id, first, is_ordered, None));
     match called_on {
         Some(choice @ Choice::Cast(..)) => choice,

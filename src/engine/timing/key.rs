@@ -86,6 +86,12 @@ impl TimingKey {
         Self(0).with_profile(profile).with_activity(activity).with_routines((activity != Activity::Idle).into())
     }
 
+    /// Quicker than comparing [`Self::activity`].
+    #[inline]
+    pub fn is(self, activity: Activity) -> bool {
+        self.with_activity(activity) == self
+    }
+
     /// Targets that look alike through this mask share their timings.
     pub fn mask_for_targets(timing: &Timing) -> Self {
         Self::fields_read(timing).with_profile(if timing.read_of_target.contains(&true) { u16::MAX } else { 0 })

@@ -67,7 +67,9 @@ fn sort_a_few<const MOST: usize>(acts: &[Act], sorted: &mut [Act]) {
         *own = (key(act) as usize * FEW + nth) as i32;
     }
     for other in keys {
-        places = std::array::from_fn(|nth| places[nth] + u32::from(other < keys[nth]));
+        for (place, key) in places.iter_mut().zip(&keys) {
+            *place += u32::from(other < *key);
+        }
     }
     acts.iter().zip(places).for_each(|(act, place)| sorted[place as usize] = *act);
 }

@@ -19,7 +19,7 @@ use crate::tables::Size;
 pub fn schedule(fight: &mut Fight<impl Dice>) {
     fight.timings.forget_if_full();
     let spills = (!fight.state.spills.is_empty()).then(|| std::mem::take(&mut fight.state.spills));
-    if fight.encounter.rules.timing.reads(Fact::Damage) {
+    if fight.encounter.needs.has(Needs::LIVE_TIMING) && fight.encounter.rules.timing.reads(Fact::Damage) {
         roll_damage_in_advance(fight);
     }
     let mut next = 0;
