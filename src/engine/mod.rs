@@ -129,7 +129,11 @@ impl<'e, D: Dice> Fight<'e, D> {
             forms: Default::default(),
             pools: Default::default(),
             checks: Default::default(),
-            scratch: Scratch { first_acts: vec![Tick::NEVER; encounter.measures.rivals], ..Default::default() },
+            scratch: Scratch {
+                changes: conditions::Changes::new(encounter.size()),
+                first_acts: vec![Tick::NEVER; encounter.measures.rivals],
+                ..Default::default()
+            },
         }
     }
 

@@ -73,10 +73,10 @@ fn is_futile(view: View, id: Id) -> bool {
             Intent::Nothing | Intent::Parry => true,
             Intent::Strike(Approach::Sneak) => false,
             Intent::Strike(approach) => {
-                let stays = matches!(approach, Approach::Hold | Approach::Set) || has_nowhere_to_go(REACH);
                 let reach =
                     if troop.has_pole_arm && view.encounter.needs.has(Needs::CORRIDOR) { 2 * REACH } else { REACH };
-                stays && !foes().any(|foe| state.gap(id, foe) <= reach && could_wound(&troop.melee, foe))
+                !foes().any(|foe| state.gap(id, foe) <= reach && could_wound(&troop.melee, foe))
+                    && (matches!(approach, Approach::Hold | Approach::Set) || has_nowhere_to_go(REACH))
             }
             // A shot may stray at anyone.
             Intent::Shoot => {

@@ -1,5 +1,7 @@
 //! Conditions that come and go.
 
+use smallvec::SmallVec;
+
 use super::traits::{self, Cause};
 use super::{casting, out};
 use crate::dice::Dice;
@@ -28,13 +30,20 @@ pub fn begin_fight(fight: &mut Fight<impl Dice>) {
 /// changes another's chances.
 #[derive(Default)]
 pub struct Changes {
-    due: Vec<(Id, TraitId, bool)>,
+    given: Vec<(Id, TraitId)>,
+    ended: Vec<(Id, TraitId)>,
+    /// By figure, the bits of those that are being given.
+    bits_given: Vec<u64>,
     /// Who loses how many levels, and to whom.
     drains: Vec<(Id, u8, Id)>,
     made_at: Tick,
 }
 
 impl Changes {
+    pub fn new(figures: usize) -> Self {
+        Self { bits_given: vec![0; figures], ..Self::default() }
+    }
+
     #[inline]
     pub fn are_due(&self) -> bool {
         self.made_at != Tick::NEVER
@@ -53,32 +62,23 @@ pub fn reach_moment(fight: &mut Fight<impl Dice>, tick: Tick) {
 #[inline(never)]
 fn bring_in_changes(fight: &mut Fight<impl Dice>) {
     let now = Act::interval(std::mem::take(&mut fight.scratch.changes.made_at));
-    let mut due = std::mem::take(&mut fight.scratch.changes.due);
-    let mut begun = Vec::new();
-    // One that is both given and ended at the same moment is ended.
-    due.sort_by_key(|&(_, _, is_given)| !is_given);
-    for (id, which, is_given) in due.drain(..) {
-        let (bit, figure) = (fight.encounter.traits[which].bit, &mut fight.state[id]);
-        let had_it = figure.conditions & bit != 0;
-        figure.conditions = if is_given { figure.conditions | bit } else { figure.conditions & !bit };
-        if had_it != is_given {
-            traits::refold(fight, id);
-        }
-        let figure = &mut fight.state[id];
-        if !is_given {
-            if figure.vitals.incapacity != Incapacity::Slain {
-                figure.vitals.incapacity = figure.modifiers.incapacity;
-            }
-            fight.state.lasting.retain(|lasting| lasting.figure != id || lasting.condition != which);
-            if had_it {
-                fight.tell(|_| Event::Sheds { figure: id, condition: which });
-            }
-            out::update(fight, id, &now);
-        } else if !had_it && figure.modifiers.triggers.has(Trigger::Start) {
+    let mut begun = SmallVec::<[_; 4]>::new();
+    for nth in 0..fight.scratch.changes.given.len() {
+        let (id, which) = fight.scratch.changes.given[nth];
+        fight.scratch.changes.bits_given[usize::from(id)] = 0;
+        fight.state[id].conditions |= fight.encounter.traits[which].bit;
+        traits::refold(fight, id);
+        if fight.state[id].modifiers.triggers.has(Trigger::Start) {
             begun.push((id, which));
         }
     }
-    fight.scratch.changes.due = due;
+    // One that is both given and ended at the same moment is ended.
+    for nth in 0..fight.scratch.changes.ended.len() {
+        let (id, which) = fight.scratch.changes.ended[nth];
+        end(fight, &now, id, which);
+    }
+    fight.scratch.changes.given.clear();
+    fight.scratch.changes.ended.clear();
     for (id, which) in begun {
         traits::react(fight, Trigger::Start, id, Cause::new(&now, id, 0), Some(which));
     }
@@ -91,15 +91,27 @@ fn bring_in_changes(fight: &mut Fight<impl Dice>) {
     fight.pools.forget();
 }
 
-/// A figure's conditions, with those that it has been given at this moment.
-pub fn had_or_due(fight: &Fight<impl Dice>, id: Id) -> u64 {
-    let given = fight.scratch.changes.due.iter().filter(|&&(figure, _, is_given)| figure == id && is_given);
-    given.fold(fight.state[id].conditions, |all, &(_, which, _)| all | fight.encounter.traits[which].bit)
+fn end(fight: &mut Fight<impl Dice>, now: &Act, id: Id, which: TraitId) {
+    let bit = fight.encounter.traits[which].bit;
+    if fight.state[id].conditions & bit != 0 {
+        fight.state[id].conditions &= !bit;
+        traits::refold(fight, id);
+        fight.tell(|_| Event::Sheds { figure: id, condition: which });
+    }
+    let figure = &mut fight.state[id];
+    if figure.vitals.incapacity != Incapacity::Slain {
+        figure.vitals.incapacity = figure.modifiers.incapacity;
+    }
+    if let Ok(at) = fight.state.find_lasting(id, which) {
+        fight.state.lasting.remove(at);
+    }
+    out::update(fight, id, now);
 }
 
-fn change(fight: &mut Fight<impl Dice>, now: &Act, id: Id, which: TraitId, is_given: bool) {
-    fight.scratch.changes.due.push((id, which, is_given));
-    fight.scratch.changes.made_at = now.tick;
+/// A figure's conditions, with those that it has been given at this moment.
+#[inline]
+pub fn had_or_due(fight: &Fight<impl Dice>, id: Id) -> u64 {
+    fight.state[id].conditions | fight.scratch.changes.bits_given[usize::from(id)]
 }
 
 pub fn drain(fight: &mut Fight<impl Dice>, now: &Act, source: Id, id: Id, levels: u8) {
@@ -108,7 +120,8 @@ pub fn drain(fight: &mut Fight<impl Dice>, now: &Act, source: Id, id: Id, levels
 }
 
 pub fn take_away(fight: &mut Fight<impl Dice>, now: &Act, id: Id, which: TraitId) {
-    change(fight, now, id, which, false);
+    fight.scratch.changes.ended.push((id, which));
+    fight.scratch.changes.made_at = now.tick;
 }
 
 /// Gives a figure a condition for so many rounds, or for longer if it has it for longer already.
@@ -126,16 +139,19 @@ pub fn give(fight: &mut Fight<impl Dice>, now: &Act, source: Id, id: Id, which: 
     let is_whole = is_early
         && (modifiers.incapacity != Incapacity::None || modifiers.cannot_cast || now.kind == ActKind::Interval);
     let rounds = rounds + u16::from(!loses_an_action && !is_whole);
-    match state.lasting.iter().position(|lasting| lasting.figure == id && lasting.condition == which) {
-        Some(at) if rounds >= limits::ROUNDS => drop(state.lasting.remove(at)),
-        Some(at) => state.lasting[at].rounds = state.lasting[at].rounds.max(rounds),
-        None if rounds >= limits::ROUNDS || state[id].conditions & condition.bit != 0 => {}
-        None => state.lasting.push(Lasting { figure: id, condition: which, rounds }),
+    match state.find_lasting(id, which) {
+        Ok(at) if rounds >= limits::ROUNDS => drop(state.lasting.remove(at)),
+        Ok(at) => state.lasting[at].rounds = state.lasting[at].rounds.max(rounds),
+        Err(_) if rounds >= limits::ROUNDS || state[id].conditions & condition.bit != 0 => {}
+        Err(at) => state.lasting.insert(at, Lasting { figure: id, condition: which, rounds }),
     }
-    if state[id].conditions & condition.bit == 0 && !fight.scratch.changes.due.contains(&(id, which, true)) {
+    if had_or_due(fight, id) & condition.bit == 0 {
         fight.tell(|_| Event::Gains { figure: id, condition: which });
+        let changes = &mut fight.scratch.changes;
+        changes.given.push((id, which));
+        changes.bits_given[usize::from(id)] |= condition.bit;
+        changes.made_at = now.tick;
     }
-    change(fight, now, id, which, true);
     if modifiers.incapacity != Incapacity::None {
         incapacitate(fight, now, source, id, modifiers.incapacity);
     } else if modifiers.cannot_cast && fight.state[id].conduct.key.is(Activity::Spell) {
@@ -156,13 +172,15 @@ fn incapacitate(fight: &mut Fight<impl Dice>, now: &Act, source: Id, id: Id, inc
 pub fn wear_off(fight: &mut Fight<impl Dice>, now: &Act) {
     // A side with nobody left on its feet is at its foes' mercy, and does not wake.
     let is_beaten = BySide::with(|side| fight.state.is_beaten(side));
-    let (mut lasting, mut run_out) = (std::mem::take(&mut fight.state.lasting), Vec::new());
+    let (mut lasting, mut run_out) = (std::mem::take(&mut fight.state.lasting), SmallVec::<[_; 8]>::new());
     lasting.retain_mut(|Lasting { figure: id, condition, rounds }| {
         let figure = &fight.state[*id];
         let may_return = figure.vitals.status != Status::Slain && !figure.vitals.deserted;
         let counts = may_return && (!is_beaten[figure.side] || fight.encounter.traits[*condition].then.is_some());
         *rounds -= 1;
-        run_out.extend((*rounds == 0 && counts).then_some((*id, *condition)));
+        if *rounds == 0 && counts {
+            run_out.push((*id, *condition));
+        }
         *rounds > 0 && counts
     });
     fight.state.lasting = lasting;

@@ -10,7 +10,7 @@ use crate::tables::Size;
 
 /// The real inches that a figure takes up abreast: four small, three man-sized or two large in 10 feet.
 pub fn frontage(size: Size) -> Inches {
-    REACH / [4, 3, 2][size as usize - 1]
+    [REACH / 4, REACH / 3, REACH / 2][size as usize - 1]
 }
 
 /// How far towards the other side's start a place is.

@@ -213,7 +213,7 @@ fn is_idle(fight: &Fight<impl Dice>, effect: &Effect, victim: Id) -> bool {
     effect.rule.consequences.iter().all(|consequence| match consequence {
         Consequence::Condition { which, rounds: None, .. } if !is_slain => {
             conditions::had_or_due(fight, victim) & fight.encounter.traits[*which].bit != 0
-                && fight.state.lasting.iter().all(|own| own.figure != victim || own.condition != *which)
+                && fight.state.find_lasting(victim, *which).is_err()
         }
         Consequence::Condition { .. } | Consequence::Drain(_) | Consequence::Lingering(_) => is_slain,
         Consequence::Healing(_) => vitals.curable() == 0,

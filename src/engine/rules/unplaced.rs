@@ -27,14 +27,17 @@ pub fn add(scratch: &mut Scratch, any_helpless: bool, seeker: Seeker) {
 #[inline(never)]
 pub fn look_further(fight: &mut Fight<impl Dice>) {
     // Those who stand together see the same.
-    let (mut seen_from, mut nearest) = (0, (0, 0, false));
+    let (mut seen_from, mut nearest) = ((0, None), (0, 0, false));
     for nth in 0..fight.scratch.unplaced.len() {
         let seeker = fight.scratch.unplaced[nth];
         let (id, holds, viewpoint) = (seeker.id, seeker.holds_its_ground(), viewpoint(&fight.state[seeker.id]));
-        if !seeker.is_plain {
-            (seen_from, nearest) = (0, nearest_wanted_foe(fight.view(), &seeker));
-        } else if seen_from != viewpoint {
-            (seen_from, nearest) = (viewpoint, nearest_foe(&fight.state, id, |_| true));
+        let wants = (!seeker.is_plain).then_some((fight.state[id].troop, seeker.quarry));
+        if seen_from != (viewpoint, wants) {
+            seen_from = (viewpoint, wants);
+            nearest = match wants {
+                None => nearest_foe(&fight.state, id, |_| true),
+                Some(_) => nearest_wanted_foe(fight.view(), &seeker),
+            };
         }
         let (goal, gap, has_room) = nearest;
         if !fight.state.helpless.is_empty() {

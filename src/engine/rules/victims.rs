@@ -1,5 +1,6 @@
 //! On whom a completed spell, device or potion falls, or a trait that spreads.
 
+use super::area::Few;
 use super::effects::{self, Working};
 use super::traits::{self, Cause};
 use super::{area, casting, conditions, dispelling, scenes};
@@ -158,7 +159,7 @@ pub fn around(
     owner: Id,
     (reaction, part, effect): (&Reaction, &Part, u32),
     now: &Act,
-) -> Vec<Id> {
+) -> Few<Id> {
     let (view, effect) = (fight.view(), &fight.encounter.effects[effect as usize]);
     let (state, scene) = (view.state, scenes::scene_if_any(view, now));
     let side = if reaction.on == Whom::Friends { state[owner].side } else { state[owner].side.other() };
@@ -171,8 +172,13 @@ pub fn around(
             && part.holds_against(view.troop(id).kinds)
             && !effects::is_proof(view, effect, id)
     };
-    let mut victims: Vec<Id> = state.lines[side].iter().copied().filter(is_open).collect();
-    victims.retain(|&id| working.works_on(fight, id));
+    let mut victims = Few::new();
+    for id in &state.lines[side] {
+        if is_open(id) {
+            victims.push(*id);
+        }
+    }
+    victims.retain(|&mut id| working.works_on(fight, id));
     if let Some(most) = reaction.targets.filter(|&most| most < victims.len()) {
         let nth = fight.state[owner].turn.next_roll();
         let first = fight.dice.pick(fight.slot(Purpose::Lot, owner, 1 + nth), victims.len() as u32);

@@ -87,6 +87,7 @@ pub struct State {
     pub(super) spills: Vec<Spill>,
     /// A second spell, begun when the first is done.
     pub(super) queued: Vec<(Id, Casting)>,
+    /// In order of figure and condition.
     pub(super) lasting: Vec<Lasting>,
     pub(super) lingering: Vec<Lingering>,
     /// The numbers that traits keep for their owners, in order; one that is 0 is not listed.
@@ -254,6 +255,13 @@ impl State {
         Side::BOTH.into_iter().for_each(|side| self.sides[side].census = census[side]);
     }
 
+    /// Where a figure's condition is among those that will wear off, or where it would go.
+    #[inline]
+    pub(super) fn find_lasting(&self, id: Id, which: TraitId) -> Result<usize, usize> {
+        self.lasting.binary_search_by_key(&(id, which), |own| (own.figure, own.condition))
+    }
+
+    #[inline]
     pub(super) fn tally(&self, id: Id, which: TraitId) -> i16 {
         self.tallies.iter().find(|(keeper, _)| *keeper == (id, which)).map_or(0, |&(_, number)| number)
     }
