@@ -22,7 +22,7 @@ pub use troop::{Attack, Castable, Profile, Troop, Weapon};
 use super::lanes::LaneTables;
 use super::rules::{declaration, traits::fold};
 use super::state::{
-    Conduct, FOOT, Figure, Form, Guise, Id, Inches, Place, REACH, Routine, Stance, State, Status, Turn, Vitals,
+    Conduct, FOOT, Figure, Form, Guise, Id, Inches, Place, REACH, Routine, State, Status, Turn, Vitals,
 };
 use super::timing::{Segment, Tick, TimingKey};
 use super::{Approach, Intent, View, tactics};
@@ -203,7 +203,7 @@ impl Encounter {
         let fetching = if drinks_first { options.devices.fetching } else { 0 };
         Figure {
             troop: index as u16,
-            guise: Guise { form: Form(index as u16), stance: Stance::Usual, is_charging: false },
+            guise: Guise::new(Form(index as u16)),
             side: combatant.side,
             size: combatant.size,
             shares: room::shares(&self.rules, combatant.size),

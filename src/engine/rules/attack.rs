@@ -50,14 +50,13 @@ fn target_of_a_late_blow(fight: &mut Fight<impl Dice>, act: &Act) -> Option<Id> 
 fn circumstances(fight: &mut Fight<impl Dice>, act: &Act, target: Id) -> Circumstances {
     let (figure, foe) = (&fight.state[act.actor], &fight.state[target]);
     let set =
-        Circumstances::SET_AGAINST_A_CHARGE.when(figure.conduct.key.set() & foe.guise.is_charging & (act.pass == 1));
+        Circumstances::SET_AGAINST_A_CHARGE.when(figure.conduct.key.set() & foe.guise.is_charging() & (act.pass == 1));
     let usual = charge(figure, act) | set;
     if !is_unusual(figure, foe) {
         return usual;
     }
-    let at_a_back = Circumstances::AT_A_BACK.when(foe.guise.stance == Stance::Fleeing);
-    let may_backstab =
-        figure.modifiers.unseen || figure.guise.stance == Stance::Sneaking && !figure.conduct.has_backstabbed;
+    let at_a_back = Circumstances::AT_A_BACK.when(foe.guise.is(Stance::Fleeing));
+    let may_backstab = figure.modifiers.unseen || figure.guise.is(Stance::Sneaking) && !figure.conduct.has_backstabbed;
     if may_backstab && let times @ 1.. = fight.troop(act.actor).backstab {
         fight.state[act.actor].conduct.has_backstabbed = true;
         fight.tell(|_| Event::Backstabs { to_hit: BACKSTAB, times });
@@ -68,13 +67,13 @@ fn circumstances(fight: &mut Fight<impl Dice>, act: &Act, target: Id) -> Circums
 
 #[inline(always)]
 pub fn charge(figure: &Figure, act: &Act) -> Circumstances {
-    Circumstances::CHARGE.when(figure.guise.is_charging & (act.pass == 1))
+    Circumstances::CHARGE.when(figure.guise.is_charging() & (act.pass == 1))
 }
 
 /// Whether a blow between figures in these guises could be at a back.
 #[inline(always)]
 pub fn is_unusual(figure: &Figure, foe: &Figure) -> bool {
-    figure.modifiers.unseen | (figure.guise.stance == Stance::Sneaking) | (foe.guise.stance == Stance::Fleeing)
+    figure.modifiers.unseen | figure.guise.is(Stance::Sneaking) | foe.guise.is(Stance::Fleeing)
 }
 
 /// Rolls one attack by an act's actor, and applies what comes of it.

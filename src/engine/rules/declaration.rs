@@ -236,12 +236,15 @@ fn take_up(fight: &mut Fight<impl Dice>, id: Id, declaration: Declaration) {
         Intent::Nothing => stand_idle(fight, id),
         Intent::Parry => {
             stand_idle(fight, id);
-            fight.state[id].guise.stance = Stance::Parrying;
+            fight.state[id].guise.set_stance(Stance::Parrying);
         }
         Intent::Flee | Intent::Parley => {
             stand_idle(fight, id);
-            fight.state[id].guise.stance =
-                if declaration.intent == Intent::Flee { Stance::Fleeing } else { Stance::Parleying };
+            fight.state[id].guise.set_stance(if declaration.intent == Intent::Flee {
+                Stance::Fleeing
+            } else {
+                Stance::Parleying
+            });
             fight.scratch.acting.push(id);
         }
     }

@@ -46,7 +46,7 @@ impl<'a> Subject<'a> {
             CreatureFact::RoundsHurt => figure.vitals.rounds_hurt.into(),
             CreatureFact::Gripping => (figure.conduct.grip != Grip::None).into(),
             CreatureFact::Round => view.state.round.into(),
-            CreatureFact::Charge => figure.guise.is_charging.into(),
+            CreatureFact::Charge => figure.guise.is_charging().into(),
             _ => self.cause.map_or(0, |(cause, _)| fact_of_the_cause(view, id, cause, name)),
         })
     }

@@ -108,7 +108,7 @@ pub fn take_places_by_routine<D: Dice>(fight: &mut Fight<D>, side: Side, asked: 
 pub fn strike(fight: &mut Fight<impl Dice>, id: Id, approach: Approach, aim: Aim) {
     let Some(weapon) = &fight.troop(id).melee else { return };
     if approach == Approach::Sneak {
-        fight.state[id].guise.stance = Stance::Sneaking;
+        fight.state[id].guise.set_stance(Stance::Sneaking);
     }
     let target = seek(fight, id, approach, aim);
     // A routine comes with its key.

@@ -136,11 +136,11 @@ pub fn set_off(fight: &mut Fight<impl Dice>, seeker: Seeker, gap: Inches) {
     }
     let is_rested = fight.state.round.max(1) >= figure.place.may_charge_from;
     let charges = match seeker.approach {
-        Approach::Charge => figure.guise.is_charging | is_rested,
-        Approach::Best => figure.guise.is_charging | is_rested & could_charge_home(fight.view(), seeker.id, gap),
+        Approach::Charge => figure.guise.is_charging() | is_rested,
+        Approach::Best => figure.guise.is_charging() | is_rested & could_charge_home(fight.view(), seeker.id, gap),
         Approach::Close | Approach::Sneak | Approach::Hold | Approach::Set => false,
     };
-    fight.state[seeker.id].guise.is_charging = charges;
+    fight.state[seeker.id].guise.set_charging(charges);
     fight.state.anyone_charges |= charges;
     add(fight, seeker, if charges { troop.charge } else { troop.walk }, None);
 }
@@ -434,11 +434,11 @@ fn arrive(fight: &mut Fight<impl Dice>, id: Id) {
         return fight.tell(|_| Event::StrikesNoBlow { actor: id, why });
     }
     let target = &fight.state[figure.conduct.target];
-    let meets_a_charge = target.guise.is_charging & !(1..key.contact()).contains(&target.conduct.key.contact());
-    let charge = figure.guise.is_charging | meets_a_charge;
+    let meets_a_charge = target.guise.is_charging() & !(1..key.contact()).contains(&target.conduct.key.contact());
+    let charge = figure.guise.is_charging() | meets_a_charge;
     // Closing takes the round: neither party strikes until the next (DMG 66).
     let strikes = charge | (figure.turn.moves.abs() <= stride(figure, troop.strikes_within));
-    fight.state[id].conduct.key = key.with_charge(charge).with_charging(figure.guise.is_charging);
+    fight.state[id].conduct.key = key.with_charge(charge).with_charging(figure.guise.is_charging());
     melee::rekey(fight, id);
     if strikes {
         fight.scratch.acting.push(id);
@@ -453,7 +453,7 @@ fn tell_of(view: View, id: Id, goal: Id, pace: Inches, span: Span) -> Event {
     Event::Moves(Move {
         actor: id,
         towards,
-        charges: guise.is_charging,
+        charges: guise.is_charging(),
         span,
         from: place.at - turn.moves,
         to: place.at,

@@ -209,7 +209,7 @@ pub fn learn<'e>(fight: &mut Fight<'e, impl Dice>, act: &Act, target: Id, how: C
     let mut odds = odds(view, act.actor, attack, target, how.edge(view, act.actor, target));
     let (attacker, victim) = (&fight.state[act.actor], &fight.state[target]);
     odds.is_plain = !odds.needs_care && !attack::is_unusual(attacker, victim);
-    if fight.encounter.takes_shortcuts && attacker.guise.form.is_numbered() && victim.guise.form.is_numbered() {
+    if fight.encounter.takes_shortcuts && attacker.guise.form().is_numbered() && victim.guise.form().is_numbered() {
         fight.odds.keep(key(attacker, act, victim, how), odds);
     }
     odds

@@ -8,7 +8,7 @@ use crate::dice::{Dice, Purpose, Slot};
 use crate::engine::compile::Needs;
 use crate::engine::state::{REACH, is_within};
 use crate::engine::timing::Tick;
-use crate::engine::{Act, Fight, Id, View};
+use crate::engine::{Act, Fight, Id, Inches, View};
 use crate::rules::Activity;
 
 /// Whom one who is set upon strikes back at: its assailant, unless that one is behind a friend.
@@ -55,22 +55,37 @@ fn find_the_helpless(fight: &mut Fight<impl Dice>, id: Id, tick: Tick) -> Option
     drawn
 }
 
+/// A look round for foes within reach, as things stand at some moment.
+struct Search<'a> {
+    view: View<'a>,
+    id: Id,
+    tick: Tick,
+    scene: Option<i32>,
+    place: Inches,
+    reach: Inches,
+}
+
+impl Search<'_> {
+    #[inline(always)]
+    fn finds(&self, foe: Id) -> bool {
+        let Self { view, id, tick, scene, place, reach } = *self;
+        let other = &view.state[foe];
+        let is_there = other.stands_at(tick) & !other.turn.sheltered & is_within(other.place_in(scene), reach, place);
+        is_there & (!view.encounter.needs.has(Needs::CORRIDOR) || corridor::allows(view, id, foe))
+    }
+}
+
 /// Another foe for a blow whose target fell, or was stopped short, at an earlier moment.
 #[inline(never)]
 pub fn other_foe(fight: &mut Fight<impl Dice>, act: &Act) -> Option<Id> {
     let view = View { encounter: fight.encounter, state: &fight.state };
     let (id, state, figure) = (act.actor, view.state, &view.state[act.actor]);
     let (scene, reach) = (scenes::scene_if_any(view, act), corridor::reach(view, id));
-    let (place, in_a_corridor) = (figure.place_in(scene), view.encounter.needs.has(Needs::CORRIDOR));
-    let is_open = |foe: Id| {
-        let other = &state[foe];
-        let is_there =
-            other.stands_at(act.tick) & !other.turn.sheltered & is_within(other.place_in(scene), reach, place);
-        is_there & (!in_a_corridor || corridor::allows(view, id, foe))
-    };
+    let place = figure.place_in(scene);
+    let search = Search { view, id, tick: act.tick, scene, place, reach };
     // The rest of its attacks follow the first one that was turned aside.
     let last = figure.conduct.target;
-    if last != act.target && state[last].side != figure.side && is_open(last) {
+    if last != act.target && state[last].side != figure.side && search.finds(last) {
         return Some(last);
     }
     let aim = view.aim(id);
@@ -86,7 +101,7 @@ pub fn other_foe(fight: &mut Fight<impl Dice>, act: &Act) -> Option<Id> {
         for foes in [active, waiting] {
             pool.fill_with_fittest(foes, |foe| {
                 unfitness(
-                    is_open(foe) & is_worth_it(foe),
+                    search.finds(foe) & is_worth_it(foe),
                     [sweeps && !view.troop(foe).is_swept, state[foe].turn.behind],
                 )
             });

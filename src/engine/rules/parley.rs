@@ -23,8 +23,7 @@ pub fn first_words(fight: &mut Fight<impl Dice>) {
 pub fn parley(fight: &mut Fight<impl Dice>, act: &Act) {
     let (id, state) = (act.actor, &fight.state);
     let band = &fight.encounter.bands[usize::from(fight.troop(id).band)];
-    let speaks =
-        |&&other: &&Id| state[other].guise.stance == Stance::Parleying && state[other].vitals.stops_at >= act.tick;
+    let speaks = |&&other: &&Id| state[other].guise.is(Stance::Parleying) && state[other].vitals.stops_at >= act.tick;
     let is_the_voice = band.members.iter().find(speaks) == Some(&id);
     let has_a_hearer = state.lines[state[id].side.other()].iter().any(|&foe| state[foe].stands_at(act.tick));
     fight.state[id].conduct.has_parleyed = true;

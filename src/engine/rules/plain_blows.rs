@@ -34,6 +34,7 @@ pub fn play<D: Dice>(fight: &mut Fight<D>, mut nth: usize) -> usize {
 #[inline(never)]
 fn strike(acts: &[Act], mut ledger: Ledger, known: &Memo<Odds, 1>, dice: &mut impl Dice, beat: u16) -> (usize, u64) {
     let (mut played, mut felling, mut moment) = (0, 0, Tick::NEVER);
+    let mut last = None;
     for act in &acts[..acts.len().min(u64::BITS as usize)] {
         if act.kind != ActKind::Blow || std::mem::replace(&mut moment, act.tick) != act.tick && felling != 0 {
             break;
@@ -44,8 +45,14 @@ fn strike(acts: &[Act], mut ledger: Ledger, known: &Memo<Odds, 1>, dice: &mut im
             if victim.vitals.stops_at < act.tick || victim.magic.casting.is_some() || attacker.conduct.key.set() {
                 break;
             }
-            let odds = known.get(odds::key(attacker, act, victim, attack::charge(attacker, act)));
-            let Some(odds) = odds.filter(|odds| odds.is_plain) else { break };
+            let key = odds::key(attacker, act, victim, attack::charge(attacker, act));
+            let odds = match last {
+                Some((known, odds)) if known == key => odds,
+                _ => match known.get(key) {
+                    Some(odds) if odds.is_plain => last.insert((key, odds)).1,
+                    _ => break,
+                },
+            };
             let (_, points) = odds.throw(dice, Slot::new(beat, Purpose::Attack, act.actor, act.nth()));
             let had = victim.vitals.hp;
             fells = (had > 0) & (ledger.wound(act.actor, act.target, points, act.tick) <= 0);

@@ -108,10 +108,10 @@ fn end_charges(fight: &mut Fight<impl Dice>, is_whole_round: bool) {
         for &id in &state.lines[side][..state.sides[side].active] {
             let figure = &mut state.figures[usize::from(id)];
             let has_stopped = figure.turn.placed | is_whole_round & (figure.turn.behind | (figure.turn.moves == 0));
-            let ends = figure.guise.is_charging & has_stopped & !figure.conduct.spilled;
-            figure.guise.is_charging &= !ends;
+            let ends = figure.guise.is_charging() & has_stopped & !figure.conduct.spilled;
+            figure.guise.set_charging(figure.guise.is_charging() & !ends);
             figure.place.may_charge_from = select_unpredictable(ends, rested, figure.place.may_charge_from);
-            anyone_charges |= figure.guise.is_charging;
+            anyone_charges |= figure.guise.is_charging();
         }
     }
     state.anyone_charges = anyone_charges;

@@ -67,7 +67,7 @@ pub fn halt(fight: &mut Fight<impl Dice>, id: Id, now: &Act) {
     if short_by != 0 {
         figure.place.at -= short_by;
         figure.turn.moves -= short_by;
-        figure.guise.is_charging = false;
+        figure.guise.set_charging(false);
         fight.tell(|view| Event::Halts {
             actor: id,
             at: view.state[id].place.at,

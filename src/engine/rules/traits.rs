@@ -34,9 +34,10 @@ pub fn fold(troop: &Troop, conditions: u64, levels_lost: u8) -> Modifiers {
 /// For when a figure's conditions or levels have changed.
 pub fn refold(fight: &mut Fight<impl Dice>, id: Id) {
     let (encounter, figure) = (fight.encounter, &mut fight.state[id]);
-    (figure.guise.form, figure.modifiers) = fight
-        .forms
-        .of(encounter, figure, || fold(encounter.troop(figure), figure.conditions, figure.vitals.levels_lost));
+    let fold = || fold(encounter.troop(figure), figure.conditions, figure.vitals.levels_lost);
+    let (form, modifiers) = fight.forms.of(encounter, figure, fold);
+    figure.guise.set_form(form);
+    figure.modifiers = modifiers;
     figure.conduct.reconsider();
 }
 

@@ -291,7 +291,7 @@ impl Figure {
     #[inline]
     pub fn end_turn(&mut self) {
         self.turn = Turn::FRESH;
-        self.guise.stance = Stance::Usual;
+        self.guise.set_stance(Stance::Usual);
     }
 
     #[inline]
@@ -346,7 +346,6 @@ impl Figure {
             scars: _,
         } = vitals;
         let Place { at: _, may_charge_from: _ } = place;
-        let Guise { form: _, stance: _, is_charging } = guise;
         let Magic { casting, spent: _, first_spell: _, threatened: _, has_surged: _, has_failed_to_turn: _ } = magic;
         let Conduct {
             key: _,
@@ -361,7 +360,7 @@ impl Figure {
             volleys: _,
             grip,
         } = conduct;
-        let is_under_way = *is_charging || casting.is_some() || *spilled || *delay > 0 || *grip != Grip::None;
+        let is_under_way = guise.is_charging() || casting.is_some() || *spilled || *delay > 0 || *grip != Grip::None;
         Needs::of_modifiers(modifiers)
             | Needs::UNDER_WAY.when(is_under_way)
             | Needs::CONDITIONS.when(*stops_at != Tick::NEVER || *levels_lost > 0)

@@ -29,22 +29,54 @@ pub enum Stance {
     Parleying,
 }
 
-/// All about a figure that bears on the odds of an attack by it or on it, laid out to be read as one number.
+/// All about a figure that bears on the odds of an attack by it or on it, in one number: its form, its stance,
+/// and whether it is charging.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(C)]
-pub struct Guise {
-    pub form: Form,
-    pub stance: Stance,
-    pub is_charging: bool,
-}
+pub struct Guise(u32);
 
 impl Guise {
-    pub const BITS: u32 = 25;
+    const STANCE: u32 = 0b111 << u16::BITS;
+    const CHARGING: u32 = 0b1000 << u16::BITS;
+    pub const BITS: u32 = Self::CHARGING.ilog2() + 1;
+
+    pub fn new(form: Form) -> Self {
+        const { assert!((Stance::Parleying as u32) << u16::BITS <= Self::STANCE, "the last stance does not fit") };
+        Self(form.0.into())
+    }
 
     #[inline(always)]
     pub fn bits(self) -> u32 {
-        let ([low, high], Self { form: _, stance, is_charging }) = (self.form.0.to_le_bytes(), self);
-        u32::from_le_bytes([low, high, stance as u8, is_charging.into()])
+        self.0
+    }
+
+    #[inline]
+    pub fn form(self) -> Form {
+        Form(self.0 as u16)
+    }
+
+    #[inline]
+    pub fn set_form(&mut self, form: Form) {
+        self.0 = self.0 & (Self::STANCE | Self::CHARGING) | u32::from(form.0);
+    }
+
+    #[inline]
+    pub fn is(self, stance: Stance) -> bool {
+        self.0 & Self::STANCE == (stance as u32) << u16::BITS
+    }
+
+    #[inline]
+    pub fn set_stance(&mut self, stance: Stance) {
+        self.0 = self.0 & !Self::STANCE | (stance as u32) << u16::BITS;
+    }
+
+    #[inline]
+    pub fn is_charging(self) -> bool {
+        self.0 & Self::CHARGING != 0
+    }
+
+    #[inline]
+    pub fn set_charging(&mut self, is_charging: bool) {
+        self.0 = self.0 & !Self::CHARGING | (Self::CHARGING * u32::from(is_charging));
     }
 }
 
@@ -62,7 +94,7 @@ impl Forms {
         let key = |figure: &Figure| (figure.troop, figure.conditions, figure.vitals.levels_lost);
         let fresh = &encounter.start[encounter.troop(figure).members.start];
         if key(figure) == key(fresh) {
-            return (fresh.guise.form, fresh.modifiers);
+            return (fresh.guise.form(), fresh.modifiers);
         }
         self.0.get(&key(figure)).copied().unwrap_or_else(|| {
             let new = (Form((encounter.troops.len() + self.0.len()) as u16), fold());

@@ -96,7 +96,7 @@ impl State {
             }
             if vitals.status == Status::Slain || vitals.deserted {
                 figure.place = fresh.place;
-                figure.guise.is_charging = false;
+                figure.guise.set_charging(false);
                 figure.conduct = fresh.conduct;
             }
         }

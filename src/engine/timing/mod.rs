@@ -21,23 +21,40 @@ use smallvec::SmallVec;
 
 use super::compile::Needs;
 use super::log::Event;
-use super::state::{Conduct, FOOT, Turn};
+use super::state::{Conduct, FOOT, Figure, Turn};
 use super::{Fight, Id, View};
 use crate::dice::{Dice, Purpose};
 use crate::rules::Fact;
 use cache::{Answer, Live, Plan, Worked};
 
-/// What the timing of a figure's action depends on, against a target, under most rulesets.
-#[inline(always)]
-fn usual_case(View { encounter, state }: View, id: Id, key: TimingKey, target: Id) -> Case {
-    let round = state.round.min(encounter.last_timed_round);
-    Case::new(key, state[target].conduct.key.masked(encounter.target_mask), [state.die(id), state.die(target)], round)
+/// What the timing of a round's actions depends on, under most rulesets.
+#[derive(Clone, Copy)]
+struct UsualCases<'a> {
+    figures: &'a [Figure],
+    dice: &'a [u8],
+    target_mask: TimingKey,
+    round: u16,
+}
+
+impl<'a> UsualCases<'a> {
+    #[inline(always)]
+    fn new(View { encounter, state }: View<'a>) -> Self {
+        let round = state.round.min(encounter.last_timed_round);
+        Self { figures: &state.figures, dice: &state.initiative, target_mask: encounter.target_mask, round }
+    }
+
+    #[inline(always)]
+    fn of(self, id: Id, key: TimingKey, target: Id) -> Case {
+        let [own, foe] = [&self.figures[usize::from(id)], &self.figures[usize::from(target)]];
+        let dice = [self.dice[usize::from(own.roller)], self.dice[usize::from(foe.roller)]];
+        Case::new(key, foe.conduct.key.masked(self.target_mask), dice, self.round)
+    }
 }
 
 /// The same under any ruleset, for any key that the figure may take.
 #[inline(always)]
 fn case(fight: &mut Fight<impl Dice>, id: Id, key: TimingKey, target: Id) -> Case {
-    let case = usual_case(fight.view(), id, key.with_engaged(fight.state[id].conduct.key.engaged()), target);
+    let case = UsualCases::new(fight.view()).of(id, key.with_engaged(fight.state[id].conduct.key.engaged()), target);
     if fight.encounter.needs.has(Needs::LIVE_TIMING) { Case { live: live(fight, id, target), ..case } } else { case }
 }
 

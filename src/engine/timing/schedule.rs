@@ -1,8 +1,8 @@
 //! Turning each declaration into acts with their moments.
 
 use super::{
-    Act, ActKind, Case, Moment, Rolls, Segment, Spill, Stop, Tick, TimingCache, TimingKey, case, plan_against,
-    put_in_order, roll_for_timing, usual_case,
+    Act, ActKind, Case, Moment, Rolls, Segment, Spill, Stop, Tick, TimingCache, TimingKey, UsualCases, case,
+    plan_against, put_in_order, roll_for_timing,
 };
 use crate::dice::{Dice, Purpose};
 use crate::engine::compile::Needs;
@@ -48,10 +48,11 @@ pub fn schedule(fight: &mut Fight<impl Dice>) {
 #[inline(never)]
 fn schedule_plain_attacks(view: View, timings: &TimingCache, mut acting: &[Id], acts: &mut Vec<Act>) -> usize {
     // Those who stand together mostly have the same case.
+    let cases = UsualCases::new(view);
     let mut last: Option<(Case, &[Act])> = None;
     while let [actor, ref rest @ ..] = *acting {
         let Conduct { key, target, .. } = view.state[actor].conduct;
-        let case = usual_case(view, actor, key, target);
+        let case = cases.of(actor, key, target);
         let planned = match last {
             Some((known, planned)) if known == case => planned,
             _ => match timings.recall(case) {
@@ -146,10 +147,10 @@ fn schedule_instead(fight: &mut Fight<impl Dice>, actor: Id, kind: ActKind) {
 /// Magic, flight and parley, attacks that are lost or run late, and cases not met lately.
 #[inline(never)]
 fn schedule_with_care(fight: &mut Fight<impl Dice>, actor: Id) {
-    match fight.state[actor].guise.stance {
-        Stance::Fleeing => return schedule_instead(fight, actor, ActKind::Flight),
-        Stance::Parleying => return schedule_instead(fight, actor, ActKind::Parley),
-        Stance::Usual | Stance::Parrying | Stance::Sneaking => {}
+    match fight.state[actor].guise {
+        guise if guise.is(Stance::Fleeing) => return schedule_instead(fight, actor, ActKind::Flight),
+        guise if guise.is(Stance::Parleying) => return schedule_instead(fight, actor, ActKind::Parley),
+        _ => {}
     }
     let (key, target) = (fight.state[actor].conduct.key, fight.state[actor].conduct.target);
     let plan = plan_against(fight, actor, key, target);
