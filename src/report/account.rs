@@ -149,6 +149,7 @@ impl Replay {
                         Change::Leaves => json!({ "change": "leaves" }),
                         Change::Returns => json!({ "change": "returns" }),
                         Change::Gains(condition) => json!({ "change": "gains", "condition": condition }),
+                        Change::Loses(spell) => json!({ "change": "loses", "spell": spell }),
                         Change::Sheds(condition) => json!({ "change": "sheds", "condition": condition }),
                     };
                     (own["subject"], own["round"], own["after_events"]) = (json!(subject), json!(round), json!(events.len()));

@@ -72,6 +72,8 @@ pub enum Change {
     Gains(String),
     /// It no longer has one.
     Sheds(String),
+    /// Its spell, device or potion is lost before it goes off.
+    Loses(String),
 }
 
 /// One item of an account.

@@ -132,6 +132,7 @@ impl Replay {
                     Change::Leaves => words.push("leaves".to_owned()),
                     Change::Gains(condition) => words.push(condition.clone()),
                     Change::Sheds(condition) => words.push(format!("no longer {condition}")),
+                    Change::Loses(spell) => words.push(format!("loses {spell}")),
                     Change::Returns => words.push("back in the fight".to_owned()),
                     Change::MadeHelpless => {}
                 }

@@ -140,6 +140,19 @@ fn a_timeline_shows_wounds_falls_and_conditions() {
     assert_mentions(&svg, &["at 0 ft", "at 10 ft", "at 40 ft", "8 hp", "Hit points lost", "\nfalls\n", "\nasleep\n"]);
 }
 
+/// The blow cannot miss, and at 9 segments the spell comes after it whatever the dice.
+#[test]
+fn a_timeline_shows_where_a_spell_is_lost() {
+    let study = crate::support::study(
+        "combatant = [
+          { name = 'Mage', side = 'A', class = 'magic-user', hp = 9, cast = 'sleep', casting_time = 9 },
+          { name = 'Wolf', side = 'B', hd = 2, thac0 = 1, damage = '1d2' },
+        ]",
+    );
+    let drawings = study.explain_trial(1).unwrap().timelines(&speedfactor::Layout::default()).unwrap();
+    assert_mentions(&drawings[0].picture.svg, &["loses sleep"]);
+}
+
 #[test]
 fn what_a_killed_run_set_aside_is_cleared_by_the_next() {
     let desk = Desk::new();

@@ -238,6 +238,9 @@ impl Narrator<'_> {
             Event::Becomes { figure, status: Status::Gone } => self.note(figure, Change::Leaves),
             Event::Becomes { figure, status: Status::Standing } => self.note(figure, Change::Returns),
             Event::Gains { figure, condition } => self.note(figure, Change::Gains(self.trait_name(condition))),
+            Event::LosesSpell { caster, magic } => {
+                self.note(caster, Change::Loses(self.magic(caster, magic).to_owned()))
+            }
             Event::Sheds { figure, condition } => self.note(figure, Change::Sheds(self.trait_name(condition))),
             _ => {}
         }
