@@ -89,7 +89,7 @@ impl Ability {
             let found = runs.find(|(_, text)| {
                 Self::find(Self::built_in(), text).is_some_and(can_be_read) && !(follows_an_immunity && is_a_kind(text))
             });
-            let (length, text) = found.clone().unwrap_or((1, rest[0].to_owned()));
+            let (length, text) = found.clone().unwrap_or_else(|| first_whole_phrase(rest));
             follows_an_immunity |=
                 names::words(&text).iter().any(|word| OPENS_A_LIST_OF_DEFENCES.contains(&word.as_str()));
             is_of_defences |= follows_an_immunity;
@@ -188,6 +188,17 @@ fn fill_node(node: &mut Node, values: &mut impl FnMut(&str) -> Option<Vec<String
         Value::Number(_) | Value::Switch(_) => {}
     }
     Ok(())
+}
+
+/// The first phrase, and how many pieces it is in: a comma within brackets does not end it.
+fn first_whole_phrase(pieces: &[&str]) -> (usize, String) {
+    let mut open = 0;
+    let closes = |piece: &&str| {
+        open += piece.matches(['(', '[']).count() as isize - piece.matches([')', ']']).count() as isize;
+        open <= 0
+    };
+    let length = pieces.iter().position(closes).map_or(1, |last| last + 1);
+    (length, pieces[..length].join(", "))
 }
 
 /// Works out each number that was written as a sum, now that its blanks are filled. False if the
