@@ -71,26 +71,63 @@ fn for_random_fights(cases: u32, check: impl Fn(Study, &str) -> Result<(), TestC
     outcome.unwrap_or_else(|failure| panic!("{failure}"));
 }
 
+/// Holds each trial to what it comes to without shortcuts, and gives how many times one entered a lane.
+fn compare_with_the_plain_rules(study: Study, trials: usize, text: &str) -> Result<usize, TestCaseError> {
+    let [quick, plain] = [study.clone(), study.without_shortcuts()].map(|study| {
+        let encounter = &study.arms(0).unwrap()[0].encounter;
+        let mut outcomes = vec![0; trials * encounter.slots()];
+        let mut fight = Fight::new(encounter, Seed::new(0).trial(0));
+        (play_many(&mut fight, &mut Seed::new(1).trials(0), &mut outcomes), outcomes)
+    });
+    let first_to_differ = quick.1.iter().zip(&plain.1).position(|(quick, plain)| quick != plain);
+    prop_assert_eq!(first_to_differ.map(|at| 1 + at / (plain.1.len() / trials)), None, "{}", text);
+    prop_assert_eq!(plain.0, 0);
+    Ok(quick.0)
+}
+
 #[test]
 fn every_trial_comes_out_the_same_with_and_without_shortcuts() {
-    const TRIALS: usize = 60;
     let (entered, fights_in_lanes) = (Cell::new(0), Cell::new(0));
     for_random_fights(1500, |study, text| {
-        let [quick, plain] = [study.clone(), study.without_shortcuts()].map(|study| {
-            let encounter = &study.arms(0).unwrap()[0].encounter;
-            let mut outcomes = vec![0; TRIALS * encounter.slots()];
-            let mut fight = Fight::new(encounter, Seed::new(0).trial(0));
-            (play_many(&mut fight, &mut Seed::new(1).trials(0), &mut outcomes), outcomes)
-        });
-        let first_to_differ = quick.1.iter().zip(&plain.1).position(|(quick, plain)| quick != plain);
-        prop_assert_eq!(first_to_differ.map(|at| 1 + at / (plain.1.len() / TRIALS)), None, "{}", text);
-        prop_assert_eq!(plain.0, 0);
-        entered.set(entered.get() + quick.0);
-        fights_in_lanes.set(fights_in_lanes.get() + usize::from(quick.0 > 0));
+        let entries = compare_with_the_plain_rules(study, 60, text)?;
+        entered.set(entered.get() + entries);
+        fights_in_lanes.set(fights_in_lanes.get() + usize::from(entries > 0));
         Ok(())
     });
     let (entered, fights) = (entered.get(), fights_in_lanes.get());
     assert!(entered > 1_500 && fights > 80, "only {entered} trials of {fights} fights entered the lanes");
+}
+
+/// Enough trials that lanes are used again, in fights at the edges of what a lane can hold.
+#[test]
+fn a_brawl_comes_out_the_same_however_long_or_large() {
+    const TRIALS: usize = 1_000;
+    let ogres = "damage = '1d10', hp = '4d8+1', count = 2";
+    for (top, one, other, entries) in [
+        // A fight leaves its lane to be looked over every 16 rounds.
+        (
+            "rounds = 'all'",
+            "weapon = 'dagger', hp = '8d8', count = 3",
+            "damage = '1d2/1d3', hp = '9d8', count = 2",
+            TRIALS + 500..3 * TRIALS,
+        ),
+        ("rounds = 4", "weapon = 'long sword', class = 'fighter', level = 7, count = 2", ogres, TRIALS..2 * TRIALS),
+        ("rounds = 'all'\nsurprise = true", "weapon = 'spear', hp = '3d8', count = 4", ogres, TRIALS / 2..2 * TRIALS),
+        (
+            "rounds = 'all'\nrules = '2e-individual'",
+            "weapon = 'mace', hp = '2d8', count = 3",
+            ogres,
+            TRIALS..2 * TRIALS,
+        ),
+        ("rounds = 'all'", "damage = '6d6', hp = '65d1000'", "damage = '10000', hp = 90", TRIALS..2 * TRIALS),
+        ("rounds = 'all'", "damage = '1d6', hp = '100d1000+10000'", "damage = '10000', hp = 20", 0..1),
+    ] {
+        let text =
+            format!("{top}\ncombatant = [{{ name = 'A', side = 'A', {one} }}, {{ name = 'B', side = 'B', {other} }}]");
+        let study = Study::new(Draft::parse("test", &text).unwrap()).unwrap();
+        let entered = compare_with_the_plain_rules(study, TRIALS, &text).unwrap();
+        assert!(entries.contains(&entered), "{entered} entries: {text}");
+    }
 }
 
 /// Seeded dice that remember every address asked for.

@@ -34,7 +34,7 @@ impl Trigger {
 }
 
 /// A set of triggers, so that an unused one costs a single test.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Triggers(u16);
 
 const _: () = assert!(Trigger::ALL.len() <= u16::BITS as usize);
@@ -69,7 +69,7 @@ impl Triggers {
 }
 
 /// How far a creature is kept from fighting, mildest first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Incapacity {
     #[default]
     None,
@@ -81,7 +81,7 @@ pub enum Incapacity {
 }
 
 /// How much of an attack or effect gets through, most first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Takes {
     #[default]
     All,
@@ -90,7 +90,7 @@ pub enum Takes {
 }
 
 /// What a creature escapes of damage that allows a save for half.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Evades {
     #[default]
     Never,
@@ -99,7 +99,7 @@ pub enum Evades {
 }
 
 /// What traits do merely by being there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Modifiers {
     pub to_hit: i8,
     pub damage: i8,

@@ -14,7 +14,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 pub use effects::Effect;
-pub use measures::{Measure, Measures, Metric, Scale};
+pub use measures::{MOST_PAIRS, Measure, Measures, Metric, Scale};
 pub use needs::Needs;
 pub use traits::{Kinds, Part};
 pub use troop::{Attack, Castable, Profile, Troop, Weapon};

@@ -14,7 +14,7 @@ use crate::engine::{Encounter, stalemate};
 use crate::sides::BySide;
 
 /// The rank of a blow that will not be struck. Real ranks count from 1 here.
-pub const NEVER: u16 = u16::MAX;
+pub const NEVER: u16 = u16::MAX >> 1;
 
 /// Some of the brawlers, as a bit for each.
 pub type Brawlers = u16;
@@ -154,7 +154,7 @@ impl<'e> Kernel<'e> {
 
     #[inline(always)]
     fn roll_blows(&mut self, dice: &LaneDice) {
-        let tables = self.tables;
+        let (tables, damages) = (self.tables, &*self.tables.damage);
         let mut standing = BySide([[0; LANES]; 2]);
         for (own, brawler) in self.figures.iter_mut().zip(&tables.brawlers) {
             let count = &mut standing[brawler.side];
@@ -188,8 +188,10 @@ impl<'e> Kernel<'e> {
                 lanes(|lane| (phase[lane] * tables.width + actor.row[lane]).wrapping_mul(tables.width) + column[lane]);
             let mut opening = [NEVER; LANES];
             for (table, blow) in tables.attacks[..brawler.attacks].iter().zip(blows.by_ref()) {
+                // Masking a cell costs less than checking it.
+                let (table, mask) = (&table[..], table.len().checked_sub(1).expect("a table has a cell"));
                 for (attack, &cell) in blow.attack.iter_mut().zip(&cell) {
-                    *attack = PackedAttack(table[usize::from(cell)]);
+                    *attack = table[usize::from(cell) & mask];
                 }
                 let (attack, mut struck) = (&blow.attack, [0; LANES]);
                 dice.pick_twins(
@@ -199,7 +201,7 @@ impl<'e> Kernel<'e> {
                     |lane, dice| (attack[lane].place_of_damage(dice) << 16 | u64::from(attack[lane].rank())) as u32,
                 );
                 for (damage, &struck) in blow.damage.iter_mut().zip(&struck) {
-                    *damage = tables.damage[struck as usize >> 16];
+                    *damage = damages[struck as usize >> 16];
                 }
                 blow.rank = lanes(|lane| struck[lane] as u16 | when(actor.hp[lane] == 0, NEVER));
                 blow.target = target;
@@ -248,8 +250,8 @@ impl<'e> Kernel<'e> {
             *first = lanes(|lane| first[lane].min(blow.rank[lane] | when(blow.landed[lane] == 0, NEVER)));
         }
         for (blood, first) in self.blood.0.iter_mut().zip(&first.0) {
-            // A rank of `NEVER` sets every bit.
-            let tick = |lane: usize| Tick::new(beat[lane], first[lane] as i16 as u32).bits();
+            let unless_never = lanes(|lane| u32::from(first[lane] == NEVER).wrapping_neg());
+            let tick = |lane: usize| Tick::new(beat[lane], first[lane].into()).bits() | unless_never[lane];
             *blood = lanes(|lane| Tick::from_bits(blood[lane].bits().min(tick(lane))));
         }
     }

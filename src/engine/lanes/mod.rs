@@ -9,7 +9,7 @@ mod tables;
 
 pub use tables::LaneTables;
 
-use super::compile::{Measures, Needs};
+use super::compile::Measures;
 use super::memo::Memo;
 use super::rules::{out, round_end};
 use super::timing::Tick;

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::kernel::{Brawlers, NEVER};
-use crate::engine::compile::{Attack, Needs, Troop};
+use crate::engine::compile::{Attack, MOST_PAIRS, Needs, Troop};
 use crate::engine::rules::melee;
 use crate::engine::rules::odds::{self, Edge};
 use crate::engine::rules::room;
@@ -35,50 +35,51 @@ const MOST_CELLS: usize = 1 << 16;
 const MOST_CASES: usize = 20_000;
 const MOST_RANKS: usize = 2_000;
 
-// A lane keeps a rank in 15 bits, and the fallen as bits of one number.
-const _: () = assert!(MOST_RANKS < 1 << 15 && MOST_FIGURES <= Brawlers::BITS as usize);
+// Who acts first is measured between troops.
+const _: () = assert!(MOST_FIGURES * MOST_FIGURES <= MOST_PAIRS);
+// A lane keeps the fallen as bits of one number.
+const _: () = assert!(MOST_RANKS < NEVER as usize && MOST_FIGURES <= Brawlers::BITS as usize);
 
 /// One attack by one troop on another, on one fall of the dice, packed so that a lane fetches it whole.
 /// From the lowest bits up: its rank, its dice, the d20 that it needs, where its damage starts, and in how many ways.
 #[derive(Clone, Copy)]
-pub struct PackedAttack(pub u64);
+pub struct PackedAttack(u64);
 
 // Which of the actor's dice it uses is kept as the routine and then the part of that.
 const _: () = assert!(limits::ATTACKS <= 1 << 4);
 
 impl PackedAttack {
-    pub const NONE: Self = Self(NEVER as u64 | 1 << 49);
-    const MOST_WAYS: usize = (1 << 15) - 1;
+    pub const NONE: Self = Self(NEVER as u64 | 1 << 48);
 
     fn new(needed: i32, damage: u16, ways: u16) -> Self {
-        Self((needed.clamp(1, 21) as u64 - 1) << 28 | u64::from(damage) << 33 | u64::from(ways) << 49)
+        Self((needed.clamp(1, 21) as u64 - 1) << 27 | u64::from(damage) << 32 | u64::from(ways) << 48)
     }
 
     fn timed(self, rank: u32, nth: u32) -> Self {
-        Self(self.0 | u64::from(nth) << 16 | u64::from(rank + 1))
+        Self(self.0 | u64::from(nth) << 15 | u64::from(rank + 1))
     }
 
     /// Counted from 1.
     #[inline(always)]
     pub fn rank(self) -> u16 {
-        self.0 as u16
+        self.0 as u16 & NEVER
     }
 
     #[inline(always)]
     pub fn nth(self) -> u32 {
-        (self.0 >> 16 & 0xfff) as u32
+        (self.0 >> 15 & 0xfff) as u32
     }
 
     #[inline(always)]
     pub fn ways(self) -> u32 {
-        (self.0 >> 49) as u32
+        (self.0 >> 48) as u32
     }
 
     /// Where in [`LaneTables::damage`] to look, given its two dice, each counted from 0.
     #[inline(always)]
     pub fn place_of_damage(self, [d20, way]: [u64; 2]) -> u64 {
-        let hits = d20 as i64 >= (self.0 >> 28 & 0x1f) as i64;
-        ((self.0 >> 33 & 0xffff) + way) & u64::from(hits).wrapping_neg()
+        let hits = d20 as i64 >= (self.0 >> 27 & 0x1f) as i64;
+        ((self.0 >> 32 & 0xffff) + way) & u64::from(hits).wrapping_neg()
     }
 }
 
@@ -163,8 +164,8 @@ pub struct LaneTables {
     /// The actor of each blow that a round may hold.
     pub strikers: Vec<u16>,
     /// For a figure's first attack, its second and so on: the attack by the round's place in the
-    /// period, then the actor's row, then the target's.
-    pub attacks: Vec<Box<[u64; MOST_CELLS]>>,
+    /// period, then the actor's row, then the target's. Each is as long as a power of two.
+    pub attacks: Vec<Vec<PackedAttack>>,
     /// Entry 0 is a miss.
     pub damage: Box<[u16; 1 << 16]>,
     pub faces: u16,
@@ -257,11 +258,7 @@ impl LaneTables {
                         *self.damage.get_mut(filled)? = odds.damage(total).try_into().ok()?;
                         filled += 1;
                     }
-                    *new.insert((
-                        start as u16,
-                        Some((filled - start) as u16)
-                            .filter(|_| (1..=PackedAttack::MOST_WAYS).contains(&(filled - start)))?,
-                    ))
+                    *new.insert((start as u16, Some((filled - start) as u16).filter(|&ways| ways > 0)?))
                 }
             };
             Some(PackedAttack::new(odds.needed, damage, ways))
@@ -300,18 +297,13 @@ impl LaneTables {
         if timings.moments.rank_all() > MOST_RANKS {
             return None;
         }
-        for _ in 0..plans.values().map(Vec::len).max().unwrap_or(0) {
-            // A table as long as a lane can count needs no bounds check, and what is never written costs nothing.
-            let mut table = vec![0; MOST_CELLS];
-            table[..cases.len()].fill(PackedAttack::NONE.0);
-            self.attacks.push(table.try_into().ok()?);
-        }
+        let most = plans.values().map(Vec::len).max().unwrap_or(0);
+        self.attacks = vec![vec![PackedAttack::NONE; cases.len().next_power_of_two()]; most];
         for (cell, (troop, foe, case)) in cases.into_iter().enumerate() {
             let acts = case.map_or(&[][..], |case| &plans[&case]);
             for (table, act) in self.attacks.iter_mut().zip(acts) {
-                table[cell] = self.untimed[troop][foe][usize::from(act.part)]
-                    .timed(timings.moments.rank(act.moment), act.nth())
-                    .0;
+                table[cell] =
+                    self.untimed[troop][foe][usize::from(act.part)].timed(timings.moments.rank(act.moment), act.nth());
             }
             for brawler in self.brawlers.iter_mut().filter(|brawler| brawler.troop == troop) {
                 brawler.attacks = acts.len().max(brawler.attacks);

@@ -79,20 +79,10 @@ pub fn is_unusual(figure: &Figure, foe: &Figure) -> bool {
 /// Rolls one attack by an act's actor, and applies what comes of it.
 #[inline(always)]
 pub fn roll(fight: &mut Fight<impl Dice>, act: &Act, target: Id, slot: Slot, how: Circumstances) {
-    let (attacker, victim) = (&fight.state[act.actor], &fight.state[target]);
-    if victim.magic.casting.is_some() || !victim.stands_at(act.tick) || fight.harmless {
-        return roll_with_care(fight, act, target, slot, how);
-    }
-    let learnt;
-    let odds = match fight.odds.get(odds::key(attacker, act, victim, how)) {
-        Some(odds) => odds,
-        None => {
-            learnt = odds::learn(fight, act, target, how);
-            &learnt
-        }
-    };
-    if odds.needs_care {
-        return roll_with_care(fight, act, target, slot, how);
+    let odds = odds::of(fight, act, target, how);
+    let victim = &fight.state[target];
+    if odds.needs_care || victim.magic.casting.is_some() || !victim.stands_at(act.tick) || fight.harmless {
+        return roll_with_care(fight, &Act { target, ..*act }, slot, &odds);
     }
     let (needed, (check, points)) = (odds.needed, odds.throw(&mut fight.dice, slot));
     fight.tell(|_| Event::AttackRoll { needed, check });
@@ -118,7 +108,7 @@ pub fn parting_blows(fight: &mut Fight<impl Dice>, strikers: Side, now: &Act, ru
             fight.tell(|_| Event::PartingBlow { actor, target });
             let act = Act { tick: now.tick, part, ..Act::untimed(ActKind::Blow, actor, target) };
             let slot = fight.slot(Purpose::PartingBlow, actor, part.into());
-            roll_with_care(fight, &act, target, slot, Circumstances::AT_A_BACK);
+            roll(fight, &act, target, slot, Circumstances::AT_A_BACK);
         }
     }
 }

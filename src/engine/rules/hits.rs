@@ -17,10 +17,10 @@ const MOST_EXTRA_BLOWS: usize = 100;
 
 /// The attack, and any blows that it earns.
 #[inline(never)]
-pub fn roll_with_care(fight: &mut Fight<impl Dice>, act: &Act, target: Id, slot: Slot, how: Circumstances) {
-    strike(fight, &Act { target, ..*act }, slot, how);
+pub fn roll_with_care(fight: &mut Fight<impl Dice>, act: &Act, slot: Slot, odds: &Odds) {
+    strike(fight, act, slot, odds);
     if fight.state[act.actor].turn.owes_a_blow {
-        strike_again(fight, Act { target, ..*act });
+        strike_again(fight, *act);
     }
 }
 
@@ -33,7 +33,8 @@ fn strike_again(fight: &mut Fight<impl Dice>, mut act: Act) {
         act = Act { target, pass: Act::EXTRA, ..act };
         fight.tell(|_| Event::ExtraBlow { actor, target });
         let nth = fight.state[actor].turn.next_roll();
-        strike(fight, &act, fight.slot(Purpose::ExtraBlow, actor, nth), Circumstances::NONE);
+        let odds = odds::of(fight, &act, target, Circumstances::NONE);
+        strike(fight, &act, fight.slot(Purpose::ExtraBlow, actor, nth), &odds);
     }
 }
 
@@ -56,13 +57,9 @@ fn next_target(fight: &mut Fight<impl Dice>, act: &Act) -> Option<Id> {
 }
 
 #[inline(always)]
-fn strike(fight: &mut Fight<impl Dice>, act: &Act, slot: Slot, mut how: Circumstances) {
+fn strike(fight: &mut Fight<impl Dice>, act: &Act, slot: Slot, odds: &Odds) {
     let Act { actor, target, .. } = *act;
-    let is_casting = fight.state[target].magic.casting.is_some();
-    how = how | Circumstances::AT_A_RAPT_CASTER.when(is_casting && casting::is_rapt(fight.view(), target, act));
-    let known = fight.odds.get(odds::key(&fight.state[actor], act, &fight.state[target], how)).copied();
-    let odds = known.unwrap_or_else(|| odds::learn(fight, act, target, how));
-    if is_casting && odds.takes != Takes::Nothing {
+    if fight.state[target].magic.casting.is_some() && odds.takes != Takes::Nothing {
         casting::threaten(fight, target, act);
     }
     if fight.harmless {
@@ -70,7 +67,7 @@ fn strike(fight: &mut Fight<impl Dice>, act: &Act, slot: Slot, mut how: Circumst
     }
     let figure = &mut fight.state[actor];
     figure.turn.hits *= u8::from(act.part != 0);
-    let cause = |roll| Cause { throw: Throw { roll, ..Throw::new(&odds, how) }, ..Cause::new(act, target, 0) };
+    let cause = |roll| Cause { throw: Throw { roll, ..Throw::new(odds) }, ..Cause::new(act, target, 0) };
     let had_fallen = fight.state[target].vitals.status == Status::Slain;
     traits::fire(fight, Trigger::Attacking, actor, || cause(0));
     if odds.takes == Takes::Nothing {
@@ -85,7 +82,7 @@ fn strike(fight: &mut Fight<impl Dice>, act: &Act, slot: Slot, mut how: Circumst
         roll_to_hit(fight, slot, odds.needed, cause)
     };
     if check.made {
-        hit(fight, slot, &odds, cause(check.face), is_helpless, had_fallen);
+        hit(fight, slot, odds, cause(check.face), is_helpless, had_fallen);
     } else {
         traits::fire(fight, Trigger::Missing, actor, || cause(check.face));
     }

@@ -203,12 +203,12 @@ fn find_a_chosen_place(fight: &mut Fight<impl Dice>, &Seeker { id, aim, quarry, 
     let Fight { encounter, state, pools, dice, .. } = fight;
     loop {
         let (view, figure) = (View { encounter, state }, &state[id]);
-        let query = || Query {
-            detail: detail(view, id) << 1 | u64::from(quarry.is_some()),
+        let is_limited = needs_room(view, id);
+        let query = Query {
+            detail: detail(view, id) << 2 | u64::from(is_limited) << 1 | u64::from(quarry.is_some()),
             ..Query::new(Errand::Place, figure.side, figure.place.at, corridor::reach(view, id), aim)
         };
-        let (foes, is_limited) = (state.active(figure.side.other()).len(), needs_room(view, id));
-        let pool = pools.get(foes, query, |pool| gather_chosen_places(pool, view, id, aim, quarry));
+        let pool = pools.shared(query, |pool| gather_chosen_places(pool, view, id, aim, quarry));
         let target = draw_place(pool, &mut state.figures, dice, state.beat, id, is_limited);
         if !pool.is_spent {
             return tell_of_a_choice(pool.len() > 1, fight, id, target);

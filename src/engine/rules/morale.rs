@@ -17,7 +17,7 @@ const PERCENT: Roll = Roll::new(1, 100, 0);
 const TWO_D6: Roll = Roll::new(2, 6, 0);
 
 /// Mildest first. From a retreat on, the figure is out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum MoraleResult {
     Holds,
     FightingWithdrawal,

@@ -2,13 +2,14 @@
 
 use crate::dice::{Dice, Purpose, Slot};
 use crate::engine::log::Event;
+use crate::engine::state::Figure;
 use crate::engine::{Fight, Id};
 
 pub fn roll_hit_points(fight: &mut Fight<impl Dice>) {
     for (index, troop) in fight.encounter.troops.iter().enumerate() {
         let Some(dice) = &troop.rolled_hit_points else { continue };
-        for id in troop.members.clone() {
-            let vitals = &mut fight.state[id].vitals;
+        let members = &mut fight.state.figures[troop.members.start.into()..troop.members.end.into()];
+        for (Figure { vitals, .. }, id) in members.iter_mut().zip(troop.members.start..) {
             vitals.full_hp = troop.roll_hit_points(id, &mut fight.dice).unwrap_or(vitals.full_hp);
             vitals.hp = vitals.full_hp;
         }

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 use std::ops::BitOr;
 
 use super::defence::{Defence, Exposure, defence};
-use super::{attack, damage, traits};
+use super::{attack, casting, damage, traits};
 use crate::dice::{Check, Dice, Slot, Total};
 use crate::engine::compile::{Attack, Encounter, Needs};
 use crate::engine::state::{Figure, Guise};
@@ -115,6 +115,7 @@ pub struct Odds<'e> {
     pub needed: i32,
     pub dice: &'e Total,
     pub takes: Takes,
+    pub how: Circumstances,
     /// Added to the dice, which already hold the attack's own bonus.
     pub bonus: i32,
     pub times: i32,
@@ -173,6 +174,7 @@ pub fn odds<'e>(view: View, attacker: Id, attack: &'e Attack, target: Id, edge: 
         needed: needed(encounter, base, to_hit, column.into(), defence(troop, victim, &theirs, edge.exposure)),
         dice: &attack.damage[usize::from(victim.size == Size::Large)],
         takes: theirs.takes,
+        how: Circumstances::NONE,
         bonus,
         times,
         added: bonus * times - (attack.bonus + bonus) * (times - 1) * i32::from(is_dice_only),
@@ -199,14 +201,26 @@ pub fn key(attacker: &Figure, act: &Act, victim: &Figure, how: Circumstances) ->
     [words.into_iter().fold(0, |key, (word, bits)| key << bits | u64::from(word))]
 }
 
+/// The odds of an attack by an act's actor, as things now stand.
+#[inline(always)]
+pub fn of<'e>(fight: &mut Fight<'e, impl Dice>, act: &Act, target: Id, how: Circumstances) -> Odds<'e> {
+    let (attacker, victim) = (&fight.state[act.actor], &fight.state[target]);
+    let is_rapt = victim.magic.casting.is_some() && casting::is_rapt(fight.view(), target, act);
+    let how = how | Circumstances::AT_A_RAPT_CASTER.when(is_rapt);
+    match fight.odds.get(key(attacker, act, victim, how)) {
+        Some(&odds) => odds,
+        None => learn(fight, act, target, how),
+    }
+}
+
 /// The odds of an attack that has not been met lately.
 #[cold]
 #[inline(never)]
-pub fn learn<'e>(fight: &mut Fight<'e, impl Dice>, act: &Act, target: Id, how: Circumstances) -> Odds<'e> {
+fn learn<'e>(fight: &mut Fight<'e, impl Dice>, act: &Act, target: Id, how: Circumstances) -> Odds<'e> {
     let (view, troop) = (fight.view(), fight.troop(act.actor));
     let weapon = if how.has(Circumstances::SHOT) { &troop.missile } else { &troop.melee };
     let attack = &weapon.as_ref().expect("only the armed attack").attacks[usize::from(act.part)];
-    let mut odds = odds(view, act.actor, attack, target, how.edge(view, act.actor, target));
+    let mut odds = Odds { how, ..odds(view, act.actor, attack, target, how.edge(view, act.actor, target)) };
     let (attacker, victim) = (&fight.state[act.actor], &fight.state[target]);
     odds.is_plain = !odds.needs_care && !attack::is_unusual(attacker, victim);
     if fight.encounter.takes_shortcuts && attacker.guise.form().is_numbered() && victim.guise.form().is_numbered() {

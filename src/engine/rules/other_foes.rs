@@ -1,15 +1,16 @@
 //! Whom a blow goes to when it has no standing foe of its own.
 
 use super::melee::{detail, engage, rekey, worth_striking};
-use super::pools::{Errand, Query, unfitness};
+use super::pools::{Errand, Pool, Query, unfitness};
 use super::room::{has_room, take_room_at};
 use super::{corridor, damage, scenes};
 use crate::dice::{Dice, Purpose, Slot};
 use crate::engine::compile::Needs;
-use crate::engine::state::{REACH, is_within};
+use crate::engine::state::{Figure, REACH, State, is_within};
 use crate::engine::timing::Tick;
 use crate::engine::{Act, Fight, Id, Inches, View};
 use crate::rules::Activity;
+use crate::sides::Side;
 
 /// Whom one who is set upon strikes back at: its assailant, unless that one is behind a friend.
 pub fn foe_to_answer(view: View, id: Id) -> Option<Id> {
@@ -57,8 +58,8 @@ fn find_the_helpless(fight: &mut Fight<impl Dice>, id: Id, tick: Tick) -> Option
 
 /// A look round for foes within reach, as things stand at some moment.
 struct Search<'a> {
-    view: View<'a>,
-    id: Id,
+    state: &'a State,
+    foes: Side,
     tick: Tick,
     scene: Option<i32>,
     place: Inches,
@@ -67,11 +68,23 @@ struct Search<'a> {
 
 impl Search<'_> {
     #[inline(always)]
-    fn finds(&self, foe: Id) -> bool {
-        let Self { view, id, tick, scene, place, reach } = *self;
-        let other = &view.state[foe];
-        let is_there = other.stands_at(tick) & !other.turn.sheltered & is_within(other.place_in(scene), reach, place);
-        is_there & (!view.encounter.needs.has(Needs::CORRIDOR) || corridor::allows(view, id, foe))
+    fn finds(&self, foe: &Figure) -> bool {
+        foe.stands_at(self.tick) & !foe.turn.sheltered & is_within(foe.place_in(self.scene), self.reach, self.place)
+    }
+
+    /// Those found who will do, and have no `drawback` if that can be. Any who wait behind are the last resort.
+    #[inline(always)]
+    fn gather(&self, pool: &mut Pool, will_do: impl Fn(Id) -> bool, drawback: impl Fn(Id) -> bool) {
+        let (figures, side) = (&self.state.figures[..], self.foes);
+        for foes in <[_; 2]>::from(self.state.lines[side].split_at(self.state.sides[side].active)) {
+            pool.fill_with_fittest(foes, |id| {
+                let foe = &figures[usize::from(id)];
+                unfitness(self.finds(foe) & will_do(id), [drawback(id), foe.turn.behind])
+            });
+            if !pool.is_empty() {
+                break;
+            }
+        }
     }
 }
 
@@ -82,10 +95,14 @@ pub fn other_foe(fight: &mut Fight<impl Dice>, act: &Act) -> Option<Id> {
     let (id, state, figure) = (act.actor, view.state, &view.state[act.actor]);
     let (scene, reach) = (scenes::scene_if_any(view, act), corridor::reach(view, id));
     let place = figure.place_in(scene);
-    let search = Search { view, id, tick: act.tick, scene, place, reach };
+    let search = Search { state, foes: figure.side.other(), tick: act.tick, scene, place, reach };
     // The rest of its attacks follow the first one that was turned aside.
     let last = figure.conduct.target;
-    if last != act.target && state[last].side != figure.side && search.finds(last) {
+    if last != act.target
+        && state[last].side != figure.side
+        && search.finds(&state[last])
+        && corridor::allows(view, id, last)
+    {
         return Some(last);
     }
     let aim = view.aim(id);
@@ -95,19 +112,14 @@ pub fn other_foe(fight: &mut Fight<impl Dice>, act: &Act) -> Option<Id> {
         detail: (detail(view, id) << 1 | u64::from(sweeps)) << 8 | scene.unwrap_or(0) as u64,
         ..Query::new(Errand::OtherFoe, figure.side, place, reach, aim)
     };
-    let (active, waiting) = state.lines[figure.side.other()].split_at(state.sides[figure.side.other()].active);
-    let pool = fight.pools.get(active.len(), query, |pool| {
-        let is_worth_it = worth_striking(view, id);
-        for foes in [active, waiting] {
-            pool.fill_with_fittest(foes, |foe| {
-                unfitness(
-                    search.finds(foe) & is_worth_it(foe),
-                    [sweeps && !view.troop(foe).is_swept, state[foe].turn.behind],
-                )
-            });
-            if !pool.is_empty() {
-                break;
-            }
+    let pool = fight.pools.get(state.active(search.foes).len(), query, |pool| {
+        let is_choosy = view.troop(id).melee.as_ref().is_some_and(|weapon| weapon.may_be_useless);
+        if is_choosy || sweeps || view.encounter.needs.has(Needs::CORRIDOR) {
+            let is_worth_it = worth_striking(view, id);
+            let will_do = |foe| corridor::allows(view, id, foe) && is_worth_it(foe);
+            search.gather(pool, will_do, |foe| sweeps && !view.troop(foe).is_swept);
+        } else {
+            search.gather(pool, |_| true, |_| false);
         }
         pool.prefer_aimed_at(view, aim);
     });

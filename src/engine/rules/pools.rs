@@ -86,31 +86,29 @@ impl Pools {
     pub fn in_reach(&mut self, viewpoint: u32, gather: impl FnOnce(&mut Pool)) -> &mut Pool {
         let (known, pool) = &mut self.in_reach[stirred([viewpoint.into()], KEPT)];
         let asked = self.epoch | u64::from(viewpoint);
-        if *known != asked || pool.is_spent {
-            *known = asked;
-            (pool.len, pool.is_spent) = (0, false);
-            gather(pool);
-        }
-        pool
+        pool.unless_known(std::mem::replace(known, asked) == asked, gather)
     }
 
     /// The answer to a query about so many figures.
     #[inline(always)]
     pub fn get(&mut self, figures: usize, query: impl FnOnce() -> Query, gather: impl FnOnce(&mut Pool)) -> &mut Pool {
-        let mut pool = &mut self.spare;
-        if figures > FEW {
-            let [place, asker, detail, epoch] = query().words(self.epoch);
-            let (known, kept) = &mut self.kept[stirred([place, asker, detail], KEPT)];
-            if same(std::mem::replace(known, [place, asker, detail, epoch]), [place, asker, detail, epoch])
-                && !kept.is_spent
-            {
-                return kept;
-            }
-            pool = kept;
-        }
-        (pool.len, pool.is_spent) = (0, false);
-        gather(pool);
-        pool
+        let (pool, is_known) = if figures > FEW { self.find(query()) } else { (&mut self.spare, false) };
+        pool.unless_known(is_known, gather)
+    }
+
+    /// The answer to a query that several are likely to ask, however few the figures.
+    #[inline(always)]
+    pub fn shared(&mut self, query: Query, gather: impl FnOnce(&mut Pool)) -> &mut Pool {
+        let (pool, is_known) = self.find(query);
+        pool.unless_known(is_known, gather)
+    }
+
+    /// The pool for a query, and whether it holds the answer.
+    #[inline(always)]
+    fn find(&mut self, query: Query) -> (&mut Pool, bool) {
+        let words @ [place, asker, detail, _] = query.words(self.epoch);
+        let (known, pool) = &mut self.kept[stirred([place, asker, detail], KEPT)];
+        (pool, same(std::mem::replace(known, words), words))
     }
 }
 
@@ -148,6 +146,15 @@ impl Fittest {
 }
 
 impl Pool {
+    #[inline(always)]
+    fn unless_known(&mut self, is_known: bool, gather: impl FnOnce(&mut Self)) -> &mut Self {
+        if !is_known || self.is_spent {
+            (self.len, self.is_spent) = (0, false);
+            gather(self);
+        }
+        self
+    }
+
     #[inline]
     pub fn ids(&self) -> &[Id] {
         &self.ids[..self.len]

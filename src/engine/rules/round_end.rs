@@ -70,7 +70,8 @@ pub fn tidy_up(fight: &mut Fight<impl Dice>, is_whole_round: bool) {
         } else if kept < active {
             line.drain(kept..active);
         }
-        fight.state.sides[side].active = kept;
+        // As many step up from behind as have fallen.
+        fight.state.sides[side].active = active.min(line.len());
     }
     let state = &mut fight.state;
     if Side::BOTH.into_iter().any(|side| state.lines[side].len() != state.standing(side)) {

@@ -114,9 +114,9 @@ pub struct Throw {
 
 impl Throw {
     #[inline]
-    pub fn new(odds: &Odds, how: Circumstances) -> Self {
+    pub fn new(odds: &Odds) -> Self {
         let (most, bonus) = (odds.dice.roll().most() - odds.attack.bonus, odds.attack.bonus + odds.bonus);
-        let (times, is_a_backstab) = (odds.times, how.has(Circumstances::BACKSTAB));
+        let (times, is_a_backstab) = (odds.times, odds.how.has(Circumstances::BACKSTAB));
         Self { roll: 0, needed: odds.needed, dice: 0, most, bonus, times, is_a_backstab }
     }
 }

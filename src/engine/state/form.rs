@@ -7,7 +7,7 @@ use crate::engine::Encounter;
 use crate::scenario::Modifiers;
 
 /// A troop with certain conditions and lost levels. As a troop begins the fight, it has the troop's number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Form(pub u16);
 
 impl Form {

@@ -35,7 +35,7 @@ pub struct Lingering {
 }
 
 /// A side's numbers, by [`Status`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Census {
     pub figures: [u16; 4],
     pub leaders: [u16; 4],

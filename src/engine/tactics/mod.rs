@@ -22,7 +22,7 @@ use spells::Choice;
 const FAIR_CHANCE: i32 = 16;
 
 /// How a striker deals with a foe who is out of reach.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Approach {
     /// Charges if it may and would arrive this round, and otherwise closes.
     Best,
@@ -33,7 +33,7 @@ pub enum Approach {
     Set,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Intent {
     Nothing,
     /// Goes on with what it began in an earlier round.
@@ -51,7 +51,7 @@ pub enum Intent {
 }
 
 /// Why a figure declares as it does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
     Ordered,
     Surprised,
@@ -81,7 +81,7 @@ pub enum Reason {
     Unarmed,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Declaration<A = Aim> {
     pub intent: Intent,
     pub reason: Reason,

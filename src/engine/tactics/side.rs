@@ -9,7 +9,7 @@ use crate::engine::timing::Tick;
 use crate::sides::Side;
 
 /// It bears only on those who have no orders.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Plan {
     #[default]
     Usual,

@@ -106,7 +106,7 @@ impl Act {
 }
 
 /// An action that runs into the next round.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Spill {
     pub key: TimingKey,
     pub act: Act,
