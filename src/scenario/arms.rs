@@ -29,6 +29,14 @@ pub struct Melee {
     pub specialist: Option<&'static Specialist>,
 }
 
+impl Melee {
+    /// What an attack of its routine is made with.
+    pub fn weapon_of(&self, attack: u8) -> Option<&Weapon> {
+        let off_hand = self.off_hand.as_ref().filter(|_| usize::from(attack) >= self.routine.len());
+        off_hand.map(|own| &own.weapon).or(self.weapon.as_ref())
+    }
+}
+
 /// A second weapon, which strikes last in each routine.
 #[derive(Clone, Debug)]
 pub struct OffHand {

@@ -147,7 +147,9 @@ impl Narrator<'_> {
     fn tell_act(&mut self, act: Act, target: Option<Id>, segment: Option<f64>, stage: u8, begun: Option<f64>) {
         let combatant = self.encounter.combatant(act.actor);
         let (action, with) = match act.kind {
-            ActKind::Blow => ("blow", combatant.melee.as_ref().and_then(|melee| Some(&melee.weapon.as_ref()?.name))),
+            ActKind::Blow => {
+                ("blow", combatant.melee.as_ref().and_then(|melee| Some(&melee.weapon_of(act.part)?.name)))
+            }
             ActKind::Shot => ("shot", combatant.shooting.as_ref().map(|shooting| &shooting.missile.name)),
             ActKind::Turning => ("turning", None),
             ActKind::Gaze => ("gaze", None),
