@@ -29,11 +29,11 @@ pub use timing::{Act, ActKind};
 use crate::dice::{Dice, Purpose, Slot};
 use crate::error::Fault;
 use crate::limits;
-use crate::scenario::{Aim, Trigger};
+use crate::scenario::{Aim, Trigger, Triggers};
 use compile::{Needs, Troop};
 use log::Event;
 use rules::{
-    attack, casting, conditions, declaration, missiles, morale, movement, out, parley, plain_blows, round_end,
+    attack, auras, casting, conditions, declaration, missiles, morale, movement, out, parley, plain_blows, round_end,
     surprise, traits,
 };
 use timing::Tick;
@@ -79,6 +79,7 @@ struct Scratch {
     victims: Vec<Id>,
     /// Conditions that come or go when the present moment ends.
     changes: conditions::Changes,
+    auras: auras::Auras,
     /// How many traits have set each other off.
     chain: u8,
     /// The round's acts, in the order in which they were declared.
@@ -157,7 +158,9 @@ impl<'e, D: Dice> Fight<'e, D> {
     fn may_open_eventfully(&mut self) -> bool {
         let Encounter { scenario, traits, takes_shortcuts, .. } = self.encounter;
         let has_only_surprise = !scenario.reaction && !traits.needs.has(Needs::PRELUDE);
-        !(*takes_shortcuts && has_only_surprise && !traits.triggers.has(Trigger::Declaring))
+        !(*takes_shortcuts
+            && has_only_surprise
+            && !traits.triggers.meets(Triggers::of(&[Trigger::Declaring, Trigger::Always])))
             || surprise::catches_anyone(self)
     }
 
@@ -277,6 +280,7 @@ impl<'e, D: Dice> Fight<'e, D> {
     fn begin_acts(&mut self) {
         self.pools.forget();
         self.checks.forget();
+        self.scratch.auras.forget();
     }
 
     fn play_acts(&mut self) {
@@ -296,6 +300,7 @@ impl<'e, D: Dice> Fight<'e, D> {
     #[inline(always)]
     fn play_act(&mut self, act: &Act) {
         conditions::reach_moment(self, act.tick);
+        auras::keep_up(self, act);
         // Whoever falls at this very moment still acts: simultaneous acts all take effect.
         if self.state[act.actor].vitals.stops_at < act.tick && act.kind != ActKind::Morale {
             return;

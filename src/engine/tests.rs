@@ -27,6 +27,7 @@ const KITS: &[&str] = &[
     "damage = '1d3/1d4', traits = ['venom', 'thorns']",
     "damage = '1d6', hd = 3, traits = 'mending'",
     "weapon = 'mace', traits = 'tough'",
+    "weapon = 'flail', alignment = 'CE', traits = 'chill'",
     "monster = 'wight'",
     "monster = 'troll'",
     "monster = 'young green dragon'",
@@ -45,6 +46,7 @@ const TRAITS: &str = "trait = [
   { name = 'venom', trigger = 'hitting', when = 'attack == 2', save = 'negates', condition = 'slowed', duration = '1d3' },
   { name = 'thorns', trigger = 'being hit', on = 'foe', damage = '1d2' },
   { name = 'mending', trigger = 'end of round', healing = 1 },
+  { name = 'chill', trigger = 'always', on = 'foes', within = 20, condition = 'slowed' },
   { name = 'tough', against = 'blow', unless = '+1', takes = 'half', to_be_hit = -1 },
 ]";
 

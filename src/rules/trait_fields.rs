@@ -7,7 +7,7 @@ use Kind::{Any, Choice, Loose, Named, Several, Switch, Text, Whole};
 #[rustfmt::skip]
 pub const TRIGGERS: &[&str] = &[
     "start", "declaring", "gazing", "attacking", "missing", "about to hit", "about to be hit", "hitting", "being hit",
-    "taking damage", "felling", "falling", "warding off", "holding", "end of round",
+    "taking damage", "felling", "falling", "warding off", "holding", "end of round", "always",
 ];
 
 /// A table's own fields, and then those of an effect.

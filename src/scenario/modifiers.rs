@@ -22,6 +22,7 @@ pub enum Trigger {
     WardingOff,
     Holding,
     EndOfRound,
+    Always,
 }
 
 impl Trigger {
@@ -29,7 +30,7 @@ impl Trigger {
     pub(super) const ALL: [Self; fields::TRIGGERS.len()] = [
         Self::Start, Self::Declaring, Self::Gazing, Self::Attacking, Self::Missing, Self::AboutToHit,
         Self::AboutToBeHit, Self::Hitting, Self::BeingHit, Self::TakingDamage, Self::Felling, Self::Falling,
-        Self::WardingOff, Self::Holding, Self::EndOfRound,
+        Self::WardingOff, Self::Holding, Self::EndOfRound, Self::Always,
     ];
 }
 

@@ -24,6 +24,8 @@ pub enum Whom {
 pub struct Reaction {
     pub trigger: Trigger,
     pub when: Option<Formula>,
+    /// `when` asks about a foe or a distance, and so of each creature that the trait could spread to.
+    pub asks_of_each: bool,
     pub on: Whom,
     /// Feet, and how many it takes, where it falls on foes or friends.
     pub within: Option<i32>,
@@ -54,6 +56,11 @@ impl Reaction {
             _ => Whom::Owner,
         });
         let spreads = ["within", "targets"].into_iter().find(|field| own.has(field));
+        let names_a_foe = |formula: &Formula| formula.names().iter().any(|&(_, of_target)| of_target);
+        let mut formulas = when.iter().chain(effect.iter().flat_map(Effect::formulas));
+        let has_no_foe = matches!(trigger, Some(Start | Declaring | Gazing | EndOfRound | Always));
+        let lacks_a_foe = has_no_foe && on == Whom::Owner && formulas.any(names_a_foe);
+        drop(formulas);
         let refuse = |field: &str, cause: &str, mend: &str| own.refuse(field, format!("{name} {cause}"), mend);
         match (trigger, effect) {
             _ if own.findings.faults() > faults => None,
@@ -80,7 +87,17 @@ impl Reaction {
                 "cannot ask what is wielded in a table with a trigger",
                 "use a `when` formula, such as \"blow\" or \"attack == 2\"",
             ),
-            (Some(Start | Declaring | Gazing | EndOfRound), _) if on == Whom::Foe => refuse(
+            (Some(Always), Some(effect)) if !is_an_aura(own, on, &effect) => refuse(
+                "trigger",
+                "is always at work, and so can only give a condition to those about its owner, for as long as they are near",
+                "keep to on = \"friends\" or \"foes\", within and condition; for anything more, write trigger = \"declaring\"",
+            ),
+            _ if lacks_a_foe => refuse(
+                "trigger",
+                "asks for a `target.` name, but no foe has a part in its trigger",
+                "add on = \"foes\", or choose a trigger such as \"hitting\"",
+            ),
+            _ if has_no_foe && on == Whom::Foe => refuse(
                 "on",
                 "has a trigger in which no foe has a part",
                 "write on = \"self\" or \"foes\", or choose a trigger such as \"hitting\"",
@@ -100,6 +117,11 @@ impl Reaction {
             ),
             (Some(trigger), Some(effect)) => Some(Self {
                 trigger,
+                asks_of_each: has_no_foe
+                    && matches!(on, Whom::Foes | Whom::Friends)
+                    && when
+                        .as_ref()
+                        .is_some_and(|when| names_a_foe(when) || when.reads(CreatureFact::Distance as usize)),
                 when,
                 on,
                 within: own.whole("within"),
@@ -113,4 +135,11 @@ impl Reaction {
     pub(super) fn harms(&self) -> bool {
         self.effect.consequences.iter().any(|own| matches!(own, Consequence::Damage(_) | Consequence::Lingering(_)))
     }
+}
+
+/// Whether a table does no more than keep up a condition on foes or friends.
+fn is_an_aura(own: &Reader, on: Whom, effect: &Effect) -> bool {
+    matches!(on, Whom::Foes | Whom::Friends)
+        && matches!(effect.consequences[..], [Consequence::Condition { rounds: None, on_save: false, .. }])
+        && !["when", "affects", "save", "targets", "needs_a_hit"].iter().any(|field| own.has(field))
 }

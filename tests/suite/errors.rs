@@ -27,6 +27,8 @@ fn each_slip_in_a_scenario_is_pointed_at() {
         ("action = 'shoot'", &["no missile weapon"]),
         ("statblock = 'a fine day'", &["line 4"]),
         ("[[trait]]\nname = 'x'\nagainst = 'person'\nstate = 'helpless'", &["line 7", "some kinds"]),
+        ("[[trait]]\nname = 'x'\ntrigger = 'always'\non = 'foes'\ndamage = 1", &["line 6", "only give a condition"]),
+        ("[[trait]]\nname = 'x'\ntrigger = 'start'\nhealing = 'target.hd'", &["line 6", "no foe has a part"]),
         ("[[trait]]\nname = 'x'\ntrigger = 'hitting'\ndamage = 1\nduration = 2", &["line 8", "no condition"]),
         ("traits = 'hug'", &["line 4", "does not say how much"]),
         ("race = 'dwraf'", &["line 4", "\"dwarf\""]),

@@ -154,6 +154,18 @@ fn a_timeline_shows_where_a_spell_is_lost() {
 }
 
 #[test]
+fn an_account_names_the_weapon_in_each_hand() {
+    let study = crate::support::study(
+        "combatant = [
+          { name = 'Man', side = 'A', class = 'fighter', weapon = 'long sword', off_hand = 'dagger' },
+          { name = 'Post', side = 'B', hp = 500 },
+        ]",
+    );
+    let replay = study.explain_trial(1).unwrap();
+    assert_eq!(replay.events().map(|act| act.with.as_str()).collect::<Vec<_>>(), ["long sword", "dagger"]);
+}
+
+#[test]
 fn what_a_killed_run_set_aside_is_cleared_by_the_next() {
     let desk = Desk::new();
     desk.write("out/.speedfactor-Ab12Cd/held", "");

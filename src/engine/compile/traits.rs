@@ -56,6 +56,13 @@ pub struct Part {
 }
 
 impl Part {
+    /// Its reaction, and that one's effect for an owner of this level.
+    #[inline]
+    pub fn reaction_at(&self, level: u8) -> Option<(&Reaction, u32)> {
+        let (reaction, effects) = self.reaction.as_ref()?;
+        Some((reaction, effects.iter().find(|(own, _)| *own == level)?.1))
+    }
+
     #[inline]
     pub fn is_in_force(&self, conditions: u64) -> bool {
         conditions & self.watched == self.condition

@@ -11,7 +11,7 @@ use crate::engine::timing::Tick;
 use crate::engine::{Act, ActKind, Fight, Id, Status};
 use crate::limits;
 use crate::rules::Activity;
-use crate::scenario::{Incapacity, TraitId, Trigger};
+use crate::scenario::{Incapacity, Modifiers, TraitId, Trigger};
 use crate::sides::BySide;
 
 /// Those who begin the fight unable to act are so from the first, and then traits that open it act.
@@ -91,7 +91,7 @@ fn bring_in_changes(fight: &mut Fight<impl Dice>) {
     fight.pools.forget();
 }
 
-fn end(fight: &mut Fight<impl Dice>, now: &Act, id: Id, which: TraitId) {
+pub fn end(fight: &mut Fight<impl Dice>, now: &Act, id: Id, which: TraitId) {
     let bit = fight.encounter.traits[which].bit;
     if fight.state[id].conditions & bit != 0 {
         fight.state[id].conditions &= !bit;
@@ -112,6 +112,20 @@ fn end(fight: &mut Fight<impl Dice>, now: &Act, id: Id, which: TraitId) {
 #[inline]
 pub fn had_or_due(fight: &Fight<impl Dice>, id: Id) -> u64 {
     fight.state[id].conditions | fight.scratch.changes.bits_given[usize::from(id)]
+}
+
+/// An aura's condition comes at once, since it goes by where a figure is and is nobody's act.
+pub fn give_while_near(fight: &mut Fight<impl Dice>, now: &Act, id: Id, which: TraitId) {
+    let condition = &fight.encounter.traits[which];
+    if let Err(at) = fight.state.find_lasting(id, which) {
+        fight.state.lasting.insert(at, Lasting { figure: id, condition: which, rounds: Lasting::WHILE_NEAR });
+    }
+    fight.state[id].conditions |= condition.bit;
+    traits::refold(fight, id);
+    fight.tell(|_| Event::Gains { figure: id, condition: which });
+    take_effect(fight, now, id, id, &condition.modifiers);
+    traits::react(fight, Trigger::Start, id, Cause::new(now, id, 0), Some(which));
+    fight.pools.forget();
 }
 
 pub fn drain(fight: &mut Fight<impl Dice>, now: &Act, source: Id, id: Id, levels: u8) {
@@ -152,6 +166,11 @@ pub fn give(fight: &mut Fight<impl Dice>, now: &Act, source: Id, id: Id, which: 
         changes.bits_given[usize::from(id)] |= condition.bit;
         changes.made_at = now.tick;
     }
+    take_effect(fight, now, source, id, modifiers);
+}
+
+/// What a condition puts a stop to.
+fn take_effect(fight: &mut Fight<impl Dice>, now: &Act, source: Id, id: Id, modifiers: &Modifiers) {
     if modifiers.incapacity != Incapacity::None {
         incapacitate(fight, now, source, id, modifiers.incapacity);
     } else if modifiers.cannot_cast && fight.state[id].conduct.key.is(Activity::Spell) {
@@ -174,6 +193,9 @@ pub fn wear_off(fight: &mut Fight<impl Dice>, now: &Act) {
     let is_beaten = BySide::with(|side| fight.state.is_beaten(side));
     let (mut lasting, mut run_out) = (std::mem::take(&mut fight.state.lasting), SmallVec::<[_; 8]>::new());
     lasting.retain_mut(|Lasting { figure: id, condition, rounds }| {
+        if *rounds == Lasting::WHILE_NEAR {
+            return true;
+        }
         let figure = &fight.state[*id];
         let may_return = figure.vitals.status != Status::Slain && !figure.vitals.deserted;
         let counts = may_return && (!is_beaten[figure.side] || fight.encounter.traits[*condition].then.is_some());

@@ -1,6 +1,6 @@
 //! The start of a round: each figure declares, and takes up what it has declared.
 
-use super::{casting, corridor, melee, missiles, movement, round_end, traits, unplaced};
+use super::{auras, casting, corridor, melee, missiles, movement, round_end, traits, unplaced};
 use crate::dice::{Dice, Purpose};
 use crate::engine::compile::Needs;
 use crate::engine::log::{Event, NoBlow, Position};
@@ -25,7 +25,7 @@ pub fn declare(fight: &mut Fight<impl Dice>) {
     });
     fight.scratch.acting.clear();
     fight.pools.forget();
-    if fight.encounter.traits.triggers.has(Trigger::Declaring) {
+    if fight.encounter.traits.triggers.has(Trigger::Declaring) || auras::are_at_work(fight.view()) {
         traits::fire_for_all(fight, Trigger::Declaring);
         round_end::close_ranks(fight);
         if fight.state.is_decided() {

@@ -12,7 +12,7 @@ use crate::engine::{Act, Fight, Id, Status, View};
 use crate::formula::Formula;
 use crate::limits;
 use crate::rules::CreatureFact;
-use crate::scenario::{Consequence, Evades, Points, Save, Takes, TraitId, Trigger};
+use crate::scenario::{Consequence, Evades, Points, Reaction, Save, Takes, TraitId, Trigger};
 
 /// Whether a figure's traits ward an effect off altogether.
 #[inline(always)]
@@ -59,6 +59,11 @@ impl<'a> Working<'a> {
         self.reckon_for(fight, formula, self.cause.map_or(victim, |_| self.source), victim)
     }
 
+    /// Whether a trait's `when` holds.
+    pub fn is_due(&mut self, fight: &mut Fight<impl Dice>, reaction: &Reaction, victim: Id) -> bool {
+        reaction.when.as_ref().is_none_or(|when| self.reckon(fight, when, victim) != 0.0)
+    }
+
     /// `affects` and `save_when` say whom, so their plain names are always the victim's.
     fn is_true_of(&mut self, fight: &mut Fight<impl Dice>, formula: &Option<Formula>, victim: Id) -> bool {
         formula.as_ref().is_none_or(|formula| self.reckon_for(fight, formula, victim, victim) != 0.0)
@@ -75,7 +80,12 @@ impl<'a> Working<'a> {
             (CreatureFact::Tally, self.which.map_or(0, |which| fight.state.tally(self.source, which)).into()),
         ];
         let cause = self.cause.as_ref().map(|own| (own, if own.foe == self.source { victim } else { own.foe }));
-        Subject { id: creature, cause, given: &given }.reckon(fight, formula, &mut self.occasion)
+        let other = cause.filter(|_| creature == self.source).map_or(creature, |(_, other)| other);
+        Subject { id: creature, cause, parties: Some((self.now, [self.source, other])), given: &given }.reckon(
+            fight,
+            formula,
+            &mut self.occasion,
+        )
     }
 
     fn reckon_or(&mut self, fight: &mut Fight<impl Dice>, formula: &Option<Formula>, victim: Id, default: f64) -> f64 {

@@ -5,7 +5,7 @@ use super::scenes;
 use super::traits::Cause;
 use crate::dice::Dice;
 use crate::engine::state::FOOT;
-use crate::engine::{ActKind, Fight, Id, View};
+use crate::engine::{Act, ActKind, Fight, Id, Inches, View};
 use crate::formula::Formula;
 use crate::rules::CreatureFact;
 use crate::scenario::Grip;
@@ -16,6 +16,8 @@ pub struct Subject<'a> {
     pub id: Id,
     /// The attack or wound in hand, and the creature that `target.` names are of.
     pub cause: Option<(&'a Cause<'a>, Id)>,
+    /// When, and between whom, `distance` is measured. Without two parties it is to the nearest foe.
+    pub parties: Option<(&'a Act, [Id; 2])>,
     /// Names that the occasion settles.
     pub given: &'a [(CreatureFact, i32)],
 }
@@ -23,7 +25,7 @@ pub struct Subject<'a> {
 impl<'a> Subject<'a> {
     #[inline]
     pub fn alone(id: Id, given: &'a [(CreatureFact, i32)]) -> Self {
-        Self { id, cause: None, given }
+        Self { id, cause: None, parties: None, given }
     }
 
     #[inline]
@@ -47,18 +49,26 @@ impl<'a> Subject<'a> {
             CreatureFact::Gripping => (figure.conduct.grip != Grip::None).into(),
             CreatureFact::Round => view.state.round.into(),
             CreatureFact::Charge => figure.guise.is_charging().into(),
-            _ => self.cause.map_or(0, |(cause, _)| fact_of_the_cause(view, id, cause, name)),
+            CreatureFact::Distance => self.distance(view) / FOOT,
+            _ => self.cause.map_or(0, |(cause, _)| fact_of_the_cause(view, cause, name)),
         })
+    }
+
+    fn distance(&self, view: View) -> Inches {
+        let (state, scene) = (view.state, self.parties.and_then(|(act, _)| scenes::scene_if_any(view, act)));
+        match self.parties {
+            Some((_, [one, other])) if one != other => state.gap_in(scene, one, other),
+            _ => {
+                let foes = state.lines[state[self.id].side.other()].iter();
+                foes.map(|&foe| state.gap_in(scene, self.id, foe)).min().unwrap_or(0)
+            }
+        }
     }
 }
 
-fn fact_of_the_cause(view: View, id: Id, &Cause { act, foe, damage, throw, .. }: &Cause, name: CreatureFact) -> i32 {
+fn fact_of_the_cause(view: View, &Cause { act, damage, throw, .. }: &Cause, name: CreatureFact) -> i32 {
     let is_an_attack = matches!(act.kind, ActKind::Blow | ActKind::Shot);
     match name {
-        CreatureFact::Distance => {
-            let other = if foe == id { act.actor } else { foe };
-            view.state.gap_in(scenes::scene_if_any(view, act), id, other) / FOOT
-        }
         CreatureFact::Blow => (act.kind == ActKind::Blow).into(),
         CreatureFact::Shot => (act.kind == ActKind::Shot).into(),
         CreatureFact::Attack if is_an_attack => 1 + i32::from(act.part),

@@ -174,5 +174,10 @@ fn explode(fight: &mut Fight<impl Dice>, actor: Id, sides: u32, mut slot: Option
 /// One of the ruleset's formulas, of the attacker and its target.
 fn reckon(fight: &mut Fight<impl Dice>, formula: &Formula, cause: &Cause) -> f64 {
     let mut occasion = Occasion::new(fight, Purpose::Effect, cause.act.actor);
-    Subject { id: cause.act.actor, cause: Some((cause, cause.foe)), given: &[] }.reckon(fight, formula, &mut occasion)
+    let parties = Some((cause.act, [cause.act.actor, cause.foe]));
+    Subject { id: cause.act.actor, cause: Some((cause, cause.foe)), parties, given: &[] }.reckon(
+        fight,
+        formula,
+        &mut occasion,
+    )
 }

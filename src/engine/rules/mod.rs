@@ -2,6 +2,7 @@
 
 pub mod area;
 pub mod attack;
+pub mod auras;
 pub mod casting;
 pub mod conditions;
 pub mod corridor;

@@ -2,7 +2,7 @@
 
 use super::damage::Ledger;
 use super::odds::{self, Odds};
-use super::{attack, out};
+use super::{attack, auras, out};
 use crate::dice::{Dice, Purpose, Slot};
 use crate::engine::memo::Memo;
 use crate::engine::timing::Tick;
@@ -11,7 +11,7 @@ use crate::engine::{Act, ActKind, Fight};
 /// Plays on from the `nth` act of the round, and gives the place of the first that is not a plain blow.
 #[inline(always)]
 pub fn play<D: Dice>(fight: &mut Fight<D>, mut nth: usize) -> usize {
-    while !D::IS_TOLD && !fight.harmless && !fight.scratch.changes.are_due() {
+    while !D::IS_TOLD && !fight.harmless && !fight.scratch.changes.are_due() && !auras::are_at_work(fight.view()) {
         let Fight { state, outcome, dice, odds, .. } = fight;
         let ledger = Ledger { figures: &mut state.figures, sides: &mut state.sides, outcome };
         let (played, mut felling) = strike(&state.acts[nth..], ledger, odds, dice, state.beat);

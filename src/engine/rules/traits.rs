@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use super::effects::Working;
 use super::odds::{Circumstances, Odds};
-use super::{conditions, victims};
+use super::{auras, conditions, victims};
 use crate::dice::Dice;
 use crate::engine::compile::{Effect, Kinds, Part, Troop};
 use crate::engine::log::Event;
+use crate::engine::state::{FOOT, REACH};
 use crate::engine::timing::Tick;
-use crate::engine::{Act, Fight, Id, Status, View};
+use crate::engine::{Act, Fight, Id, Inches, Status, View};
 use crate::scenario::{Consequence, Grip, Modifiers, Reaction, Takes, TraitId, Trigger, Triggers, Whom};
 
 /// One trait may set off another, and that a third, but no further: two thorny hides must stop.
@@ -17,7 +18,7 @@ const LONGEST_CHAIN: u8 = 3;
 
 /// Those of a troop's parts that a figure with these conditions has, and that no other cancels.
 #[inline(always)]
-fn in_force(parts: &[Arc<Part>], conditions: u64) -> impl Iterator<Item = &Part> {
+pub fn in_force(parts: &[Arc<Part>], conditions: u64) -> impl Iterator<Item = &Part> {
     parts.iter().map(|part| &**part).filter(move |part| part.is_in_force(conditions))
 }
 
@@ -173,9 +174,7 @@ pub(super) fn react(
 
 #[inline]
 fn set_off(fight: &mut Fight<impl Dice>, owner: Id, part: &Part, cause: Cause) -> Option<i32> {
-    let (reaction, effects) = part.reaction.as_ref()?;
-    let (which, level) = (part.of, fight.troop(owner).level);
-    let &(_, effect) = effects.iter().find(|(own, _)| *own == level)?;
+    let (which, (reaction, effect)) = (part.of, part.reaction_at(fight.troop(owner).level)?);
     let is_spread = reaction.is_spread();
     let victim = if reaction.on == Whom::Foe { cause.foe } else { owner };
     let is_there = fight.state[victim].stands_at(cause.act.tick)
@@ -188,7 +187,7 @@ fn set_off(fight: &mut Fight<impl Dice>, owner: Id, part: &Part, cause: Cause) -
         return None;
     }
     let mut working = Working::new(fight, effect, owner, cause.act, Some((which, cause)));
-    if reaction.when.as_ref().is_some_and(|when| working.reckon(fight, when, victim) == 0.0) {
+    if !reaction.asks_of_each && !working.is_due(fight, reaction, victim) {
         return None;
     }
     if is_spread {
@@ -205,6 +204,12 @@ fn set_off(fight: &mut Fight<impl Dice>, owner: Id, part: &Part, cause: Cause) -
         working.fall_on(fight, &[victim], victim != owner, reaction.needs_a_hit);
     }
     Some(working.damage())
+}
+
+/// How far a trait spreads. Whoever is in reach is always near enough.
+#[inline]
+pub fn reach(reaction: &Reaction) -> Inches {
+    reaction.within.map_or(Inches::MAX, |feet| (feet * FOOT).max(REACH))
 }
 
 /// Whether an effect could change nothing, so that no die need be rolled for it.
@@ -245,18 +250,24 @@ pub fn gaze(fight: &mut Fight<impl Dice>, act: &Act) {
     fire(fight, Trigger::Gazing, act.actor, || Cause::new(act, act.actor, 0));
 }
 
+/// The start or the end of this round.
+#[inline]
+fn between_acts(view: View, trigger: Trigger) -> Act {
+    let beat = view.state.beat;
+    Act::interval(if trigger == Trigger::EndOfRound { Tick::end_of(beat) } else { Tick::new(beat, 0) }.before())
+}
+
 /// For the triggers that come to everyone at once, between acts.
 #[inline]
 pub fn fire_for_all(fight: &mut Fight<impl Dice>, trigger: Trigger) {
+    if auras::are_at_work(fight.view()) {
+        fight.scratch.auras.forget();
+        auras::keep_up(fight, &between_acts(fight.view(), trigger));
+    }
     if !fight.encounter.traits.triggers.has(trigger) {
         return;
     }
-    let beat = fight.state.beat;
-    let now = Act::interval(if trigger == Trigger::EndOfRound {
-        Tick::end_of(beat).before()
-    } else {
-        Tick::new(beat, 0).before()
-    });
+    let now = between_acts(fight.view(), trigger);
     for troop in fight.encounter.troops.iter().filter(|troop| troop.parts.triggers.has(trigger)) {
         troop.members.clone().for_each(|id| _ = fire(fight, trigger, id, || Cause::new(&now, id, 0)));
     }

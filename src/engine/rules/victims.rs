@@ -167,7 +167,7 @@ pub fn around(
     let is_renewed = reaction.on == Whom::Friends && effect.rule.save == Save::None && reaction.targets.is_none();
     let is_open = |&id: &Id| {
         state[id].stands_at(now.tick)
-            && reaction.within.is_none_or(|feet| state.gap_in(scene, owner, id) <= (feet * FOOT).max(REACH))
+            && state.gap_in(scene, owner, id) <= traits::reach(reaction)
             && (is_renewed || conditions::had_or_due(fight, id) & (effect.condition | effect.on_save) == 0)
             && part.holds_against(view.troop(id).kinds)
             && !effects::is_proof(view, effect, id)
@@ -178,7 +178,9 @@ pub fn around(
             victims.push(*id);
         }
     }
-    victims.retain(|&mut id| working.works_on(fight, id));
+    victims.retain(|&mut id| {
+        (!reaction.asks_of_each || working.is_due(fight, reaction, id)) && working.works_on(fight, id)
+    });
     if let Some(most) = reaction.targets.filter(|&most| most < victims.len()) {
         let nth = fight.state[owner].turn.next_roll();
         let first = fight.dice.pick(fight.slot(Purpose::Lot, owner, 1 + nth), victims.len() as u32);

@@ -24,6 +24,11 @@ pub struct Lasting {
     pub rounds: u16,
 }
 
+impl Lasting {
+    /// In place of its rounds: an aura keeps it up.
+    pub const WHILE_NEAR: u16 = 0;
+}
+
 /// Damage that goes on from round to round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Lingering {

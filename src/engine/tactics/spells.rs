@@ -295,8 +295,12 @@ impl Prospect {
         let fails = if may_save { ((needed - 1.0) / 20.0).clamp(0.05, 1.0) } else { 1.0 };
         let gets_through = if rule.save == Save::Half { (1.0 + fails) / 2.0 } else { fails };
         let targets = mean(&delivery.targets).unwrap_or(if delivery.area.is_some() { f64::INFINITY } else { 1.0 });
+        // How far off the victim will be is not known yet.
+        let goes_by_distance =
+            |formula: &Option<Formula>| formula.as_ref().is_some_and(|own| own.reads(CreatureFact::Distance as usize));
         let mut prospect = Self {
-            affects: mean(&rule.affects) != Some(0.0) && targets > 0.0,
+            affects: (goes_by_distance(&rule.affects) || mean(&rule.affects) != Some(0.0))
+                && (goes_by_distance(&delivery.targets) || targets > 0.0),
             share: 1.0 / targets,
             hit_dice: f64::from(troop.hit_dice.max(4)) / 8.0,
             by_damage: 0.0,
