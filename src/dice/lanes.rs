@@ -50,7 +50,7 @@ impl LaneDice {
 
     /// Dice that show in beat 0 what these would in each lane's own beat, so that all lanes can ask for one slot.
     #[inline(always)]
-    pub fn from_beat(&self, beat: &Lanes<u16>) -> Self {
+    pub fn in_beat(&self, beat: &Lanes<u16>) -> Self {
         let mut dice = *self;
         dice.0.iter_mut().zip(beat).for_each(|(dice, &beat)| *dice = dice.skipping(beat, 0));
         dice
@@ -155,7 +155,7 @@ mod tests {
         for options in [[6, 20], [3 << 30, 1], [8, 3 << 30]].repeat(20) {
             let (dice, beats, mut together) = (LaneDice::deal(&mut trials), lanes(|lane| lane as u16), [[0; 2]; LANES]);
             let (first, ask) = (Slot::new(0, Purpose::Attack, 2, 0), |lane: usize| (lane as u32 * 5, options));
-            widest(|| dice.from_beat(&beats).pick_twins(&mut together, first, ask, |_, faces| faces));
+            widest(|| dice.in_beat(&beats).pick_twins(&mut together, first, ask, |_, faces| faces));
             let alone = |lane: usize| {
                 let (mut dice, slot) = (dice.0[lane], Slot::new(beats[lane], Purpose::Attack, 2, ask(lane).0));
                 [dice.pick(slot, options[0]), dice.pick(slot.twin(), options[1])].map(u64::from)

@@ -302,7 +302,7 @@ impl<'e, D: Dice> Fight<'e, D> {
         conditions::reach_moment(self, act.tick);
         auras::keep_up(self, act);
         // Whoever falls at this very moment still acts: simultaneous acts all take effect.
-        if self.state[act.actor].vitals.stops_at < act.tick && act.kind != ActKind::Morale {
+        if self.state[act.actor].vitals.stops_at < act.tick && !matches!(act.kind, ActKind::Morale | ActKind::Gaze) {
             return;
         }
         match act.kind {

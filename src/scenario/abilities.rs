@@ -62,11 +62,13 @@ impl Ability {
         Self { name: name.to_owned(), wordings, kinds, tables }
     }
 
-    /// The first of some abilities that the text words, and what it gives for the blanks.
+    /// The first of some abilities that the text words, and what it gives for the blanks. One that it names comes
+    /// first, since wordings pass over small words: "song and charm" is not "song charms".
     pub fn find<'a>(among: impl IntoIterator<Item = &'a Self>, text: &str) -> Option<(&'a Self, Filled)> {
         let typed = Wording::new(text);
         let read = |own: &Self| own.wordings.iter().find_map(|wording| wording.read(&typed, &own.kinds));
-        among.into_iter().find_map(|own| Some((own, read(own)?)))
+        let worded = among.into_iter().filter_map(|own| Some((own, read(own)?)));
+        worded.min_by_key(|(own, _)| !names::same(&own.name, text))
     }
 
     /// Parts a stat block's list of abilities into those that can be read, and the rest. No attack is
@@ -227,4 +229,22 @@ pub(super) fn gifts(table: &mut Table, level: usize) -> Vec<(String, Node)> {
     }
     let lists = ["gives", "by_level"].into_iter().filter_map(|key| table.get(key)?.table());
     lists.flat_map(|given| &given.0).map(|entry| (entry.key.clone(), entry.node.clone())).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_ability_is_hidden_by_the_wording_of_another() {
+        let mut hidden = Vec::new();
+        for own in Ability::built_in() {
+            let says = own.tables.iter().filter_map(|(table, _)| table.get("says")).flat_map(Node::items);
+            for text in says.filter_map(Node::scalar).chain([own.name.clone()]).filter(|text| !text.contains('{')) {
+                let found = Ability::find(Ability::built_in(), &text).map(|(found, _)| &found.name);
+                hidden.extend((found != Some(&own.name)).then(|| format!("{text}: {found:?}, not {}", own.name)));
+            }
+        }
+        assert_eq!(hidden, [""; 0]);
+    }
 }

@@ -35,6 +35,12 @@ pub struct Reaction {
 }
 
 impl Reaction {
+    /// Whether foes who come near in the course of a round meet it then, as they do a stench.
+    #[inline]
+    pub fn meets_arrivals(&self) -> bool {
+        self.trigger == Trigger::Declaring && self.on == Whom::Foes && self.within.is_some() && self.targets.is_none()
+    }
+
     /// Whether it falls on those about its owner.
     #[inline]
     pub fn is_spread(&self) -> bool {

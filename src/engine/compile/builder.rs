@@ -125,7 +125,9 @@ impl<'a> TroopBuilder<'a> {
             dies_at,
             is_leader: combatant.leader,
             armour_classes: ArmourClasses::new(combatant, options.charge.armour_penalty),
-            armour_type: combatant.armour.map_or(0, |armour| armour.kind as u8),
+            armour_types: combatant
+                .armour
+                .map_or([0; 2], |own| [own.kind as u8, own.kind as u8 + u8::from(own.shield != 0)]),
             cover: hidden(combatant.cover, [2, 4, 7, 10]) + hidden(combatant.concealment, [1, 2, 3, 4]),
             parry: combatant.strength_bonuses()[0].max(0) as i8,
             saves: [Poison, Petrification, Wand, Breath, Spell].map(|kind| combatant.save(kind, 0)),

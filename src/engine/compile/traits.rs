@@ -124,8 +124,11 @@ pub struct Traits {
     pub can_slow: bool,
     pub can_drain: bool,
     pub can_resist: bool,
+    pub meet_arrivals: bool,
     /// Some formula asks for the face of the d20.
     pub read_the_roll: bool,
+    /// One asks what a blow that misses would have done.
+    pub read_the_dice_of_a_miss: bool,
     /// After this round no formula tells one from another.
     pub last_distinct_round: u16,
     /// The rounds since a first wound are counted up to this, past which no formula tells them apart.
@@ -177,8 +180,12 @@ impl Traits {
                 .flat_map(|effect| &effect.consequences)
                 .any(|own| matches!(own, Consequence::Drain(_))),
             can_resist: parts().any(|part| part.resistance != Resistance::None),
+            meet_arrivals: reactions().any(Reaction::meets_arrivals),
             read_the_roll: options.attacks.hits.is_some()
                 || formulas().any(|formula| formula.reads(CreatureFact::Roll as usize)),
+            read_the_dice_of_a_miss: reactions().filter(|own| own.trigger == Trigger::Missing).any(|own| {
+                own.effect.formulas().chain(&own.when).any(|formula| formula.reads(CreatureFact::Dice as usize))
+            }),
             last_distinct_round: formulas()
                 .map(|formula| formula.horizon(CreatureFact::Round as usize))
                 .fold(0.0, f64::max)

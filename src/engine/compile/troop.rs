@@ -147,8 +147,8 @@ pub struct Troop {
     pub dies_at: i32,
     pub is_leader: bool,
     pub armour_classes: ArmourClasses,
-    /// Its armour type, or 0 if it names none.
-    pub armour_type: u8,
+    /// Its armour type, and the same without its shield; 0 if it names none.
+    pub armour_types: [u8; 2],
     /// Armour class against missiles is better by this much.
     pub cover: i8,
     /// What a parry takes off attacks on it.

@@ -97,7 +97,7 @@ impl<'e> Kernel<'e> {
     pub fn play_round(&mut self) -> u64 {
         self.round = lanes(|lane| self.round[lane].wrapping_add(1));
         let beat = lanes(|lane| self.round[lane].wrapping_add(surprise::MOST_FREE_SEGMENTS) & 0x7ff);
-        let dice = self.dice.from_beat(&beat);
+        let dice = self.dice.in_beat(&beat);
         self.roll_initiative(&dice);
         self.roll_blows(&dice);
         let mut now = [0; LANES];

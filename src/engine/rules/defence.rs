@@ -37,6 +37,8 @@ impl ArmourClasses {
 #[derive(Clone, Copy, Debug)]
 pub struct Defence {
     pub ac: i32,
+    /// What a weapon's adjustment goes by; 0 if it names no armour.
+    pub armour_type: u8,
     /// Added to the attack roll.
     pub opening: i32,
 }
@@ -45,12 +47,17 @@ pub struct Defence {
 #[inline(always)]
 pub fn defence(troop: &Troop, figure: &Figure, modifiers: &Modifiers, exposure: Exposure) -> Defence {
     let without_dexterity = exposure.without_dexterity | modifiers.no_dexterity;
+    let without_shield = exposure.without_shield | modifiers.no_shield;
     let index = usize::from(figure.guise.is_charging()) << 2
         | usize::from(without_dexterity) << 1
-        | usize::from(exposure.without_shield | modifiers.no_shield);
+        | usize::from(without_shield);
     let ac = troop.armour_classes.0[index].min(modifiers.best_ac);
     let cover = i32::from(troop.cover) * i32::from(exposure.to_a_missile);
     // A parry takes the Strength bonus to hit off attacks (PHB 104).
     let parry = i32::from(troop.parry) * i32::from(figure.guise.is(Stance::Parrying));
-    Defence { ac: i32::from(ac.0) - cover, opening: i32::from(modifiers.opening) - i32::from(modifiers.guard) - parry }
+    Defence {
+        ac: i32::from(ac.0) - cover,
+        armour_type: troop.armour_types[usize::from(without_shield)],
+        opening: i32::from(modifiers.opening) - i32::from(modifiers.guard) - parry,
+    }
 }

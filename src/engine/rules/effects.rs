@@ -94,7 +94,9 @@ impl<'a> Working<'a> {
 
     pub fn works_on(&mut self, fight: &mut Fight<impl Dice>, id: Id) -> bool {
         if is_proof(fight.view(), self.effect, id) {
-            fight.tell(|_| Event::Unharmed { figure: id });
+            if self.cause.is_none() || id != self.source {
+                fight.tell(|_| Event::Unharmed { figure: id });
+            }
             if self.cause.is_none() && fight.state[id].modifiers.triggers.has(Trigger::WardingOff) {
                 self.be_warded_off(fight, id);
             }

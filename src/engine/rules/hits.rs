@@ -83,8 +83,12 @@ fn strike(fight: &mut Fight<impl Dice>, act: &Act, slot: Slot, odds: &Odds) {
     };
     if check.made {
         hit(fight, slot, odds, cause(check.face), is_helpless, had_fallen);
-    } else {
-        traits::fire(fight, Trigger::Missing, actor, || cause(check.face));
+    } else if fight.state[actor].modifiers.triggers.has(Trigger::Missing) {
+        let mut cause = cause(check.face);
+        if fight.encounter.traits.read_the_dice_of_a_miss {
+            cause.throw.dice = fight.dice.total(slot.twin(), odds.dice) - odds.attack.bonus;
+        }
+        traits::react(fight, Trigger::Missing, actor, cause, None);
     }
 }
 

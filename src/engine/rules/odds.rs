@@ -165,13 +165,14 @@ pub fn odds<'e>(view: View, attacker: Id, attack: &'e Attack, target: Id, edge: 
     let (encounter, victim, troop) = (view.encounter, &view.state[target], view.troop(target));
     let own = traits::attacking(view, attacker, troop.kinds, attack.kinds);
     let theirs = traits::against(view, target, attack.kinds);
-    let column = attack.against_armour[usize::from(troop.armour_type) % attack.against_armour.len()];
+    let defence = defence(troop, victim, &theirs, edge.exposure);
+    let column = attack.against_armour[usize::from(defence.armour_type) % attack.against_armour.len()];
     let (base, to_hit) = (attack.base + i32::from(own.worse_base), attack.to_hit + edge.to_hit + i32::from(own.to_hit));
     let (bonus, times) = (i32::from(own.damage) + edge.damage, edge.damage_times);
     let is_dice_only = encounter.rules.options.attacks.multiplies_dice_only;
     Odds {
         attack,
-        needed: needed(encounter, base, to_hit, column.into(), defence(troop, victim, &theirs, edge.exposure)),
+        needed: needed(encounter, base, to_hit, column.into(), defence),
         dice: &attack.damage[usize::from(victim.size == Size::Large)],
         takes: theirs.takes,
         how: Circumstances::NONE,

@@ -58,10 +58,12 @@ fn scene_by_its_segment(view: View, act: &Act) -> i32 {
 /// One who is felled, slept or held moves no further.
 #[inline]
 pub fn halt(fight: &mut Fight<impl Dice>, id: Id, now: &Act) {
-    if fight.state[id].turn.moves == 0 {
-        return;
+    if fight.state[id].turn.moves != 0 {
+        halt_in(fight, id, scene(fight.view(), now));
     }
-    let scene = scene(fight.view(), now);
+}
+
+pub fn halt_in(fight: &mut Fight<impl Dice>, id: Id, scene: i32) {
     let figure = &mut fight.state[id];
     let short_by = figure.place.at - figure.place_at(scene);
     if short_by != 0 {

@@ -11,7 +11,7 @@ use crate::engine::log::Event;
 use crate::engine::state::{FOOT, REACH};
 use crate::engine::timing::Tick;
 use crate::engine::{Act, Fight, Id, Inches, Status, View};
-use crate::scenario::{Consequence, Grip, Modifiers, Reaction, Takes, TraitId, Trigger, Triggers, Whom};
+use crate::scenario::{Consequence, Grip, Incapacity, Modifiers, Reaction, Takes, TraitId, Trigger, Triggers, Whom};
 
 /// One trait may set off another, and that a third, but no further: two thorny hides must stop.
 const LONGEST_CHAIN: u8 = 3;
@@ -173,7 +173,7 @@ pub(super) fn react(
 }
 
 #[inline]
-fn set_off(fight: &mut Fight<impl Dice>, owner: Id, part: &Part, cause: Cause) -> Option<i32> {
+pub(super) fn set_off(fight: &mut Fight<impl Dice>, owner: Id, part: &Part, cause: Cause) -> Option<i32> {
     let (which, (reaction, effect)) = (part.of, part.reaction_at(fight.troop(owner).level)?);
     let is_spread = reaction.is_spread();
     let victim = if reaction.on == Whom::Foe { cause.foe } else { owner };
@@ -243,9 +243,23 @@ fn tell_of(fight: &mut Fight<impl Dice>, owner: Id, which: TraitId, reaction: &R
     }
 }
 
+/// Whether a figure can use a trait that comes on its turn. It can even if that very trait leaves it unable to do more.
+pub fn can_gaze(view: View, id: Id, tick: Tick) -> bool {
+    let figure = &view.state[id];
+    let is_its_own_doing = |part: &Part| view.encounter.traits[part.of].modifiers.triggers.has(Trigger::Gazing);
+    let mut hindrances = in_force(&view.troop(id).parts.all, figure.conditions)
+        .filter(|part| part.modifiers.incapacity != Incapacity::None);
+    figure.modifiers.triggers.has(Trigger::Gazing)
+        && (figure.vitals.stops_at >= tick
+            || figure.stands_at(tick) && !view.state.truce && hindrances.all(is_its_own_doing))
+}
+
 /// A gaze comes at its own moment, besides whatever else its owner does.
 #[cold]
 pub fn gaze(fight: &mut Fight<impl Dice>, act: &Act) {
+    if !can_gaze(fight.view(), act.actor, act.tick) {
+        return;
+    }
     crate::engine::log::tell_act(fight, act, None);
     fire(fight, Trigger::Gazing, act.actor, || Cause::new(act, act.actor, 0));
 }

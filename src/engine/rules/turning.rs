@@ -9,6 +9,7 @@ use crate::tables::{Turning, Undead};
 /// What a cleric's next try is made on: the kind of standing foe that is easiest to turn.
 pub fn prospect(view: View, id: Id) -> Option<(&'static Undead, Option<Turning>)> {
     let level = view.troop(id).turning_level.filter(|_| !view.state[id].magic.has_failed_to_turn)?;
+    let level = level.checked_sub(view.state[id].vitals.levels_lost).filter(|&level| level > 0)?;
     let kind = undead(view, id).map(|(_, kind)| kind).min_by_key(|kind| kind.row)?;
     Some((kind, kind.turned_by(level)))
 }

@@ -3,12 +3,12 @@
 use super::area::Few;
 use super::effects::{self, Working};
 use super::traits::{self, Cause};
-use super::{area, casting, conditions, dispelling, scenes};
+use super::{area, auras, casting, conditions, dispelling, scenes};
 use crate::dice::{Dice, Purpose};
 use crate::engine::compile::{Castable, Part};
 use crate::engine::log::Event;
 use crate::engine::state::{FOOT, REACH};
-use crate::engine::{Act, Fight, Id, Inches, tactics};
+use crate::engine::{Act, ActKind, Fight, Id, Inches, tactics};
 use crate::scenario::{Aim, CreatureFact, Delivery, Reach, Reaction, Recipient, Save, Trigger, Whom};
 
 /// A spell that picks several victims picks them this near its mark.
@@ -168,6 +168,9 @@ pub fn around(
     let is_open = |&id: &Id| {
         state[id].stands_at(now.tick)
             && state.gap_in(scene, owner, id) <= traits::reach(reaction)
+            && (now.kind == ActKind::Interval
+                || !reaction.meets_arrivals()
+                || auras::arrives(view, scene, owner, reaction, id))
             && (is_renewed || conditions::had_or_due(fight, id) & (effect.condition | effect.on_save) == 0)
             && part.holds_against(view.troop(id).kinds)
             && !effects::is_proof(view, effect, id)

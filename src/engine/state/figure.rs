@@ -195,6 +195,8 @@ pub struct Turn {
     /// The hits so far in its routine, where traits have a say.
     pub hits: u8,
     pub owes_a_blow: bool,
+    /// It has come within reach of a foe's stench or the like since the round began, and has met it.
+    pub has_come_near: bool,
     /// The damage of its first attack, if the ruleset times it by that; else [`Turn::UNROLLED`].
     pub damage: i16,
     /// Counts its choices, saves and effects, so that each has dice of its own.
@@ -220,6 +222,7 @@ impl Turn {
         takes_the_risk: false,
         hits: 0,
         owes_a_blow: false,
+        has_come_near: false,
         damage: Self::UNROLLED,
         rolls: 0,
     };

@@ -14,8 +14,9 @@ impl State {
     pub fn settle_plan(&mut self, encounter: &Encounter) {
         // Acts are in order, so each tick's new rank is the place of its first act.
         let (acts, beat) = (&self.acts, self.beat);
-        let dense =
-            |tick: Tick| acts.iter().position(|act| act.tick == tick).map_or(tick, |at| Tick::new(beat, at as u32));
+        let dense = |tick: Tick| {
+            acts.iter().position(|act| act.tick == tick).map_or(tick, |at| Tick::of_moment(beat, at as u32))
+        };
         let castings = self.figures.iter_mut().filter_map(|figure| figure.magic.casting.as_mut());
         castings
             .chain(self.queued.iter_mut().map(|(_, casting)| casting))
@@ -23,7 +24,7 @@ impl State {
         let mut moment = (Tick::NEVER, 0);
         for (act, at) in self.acts.iter_mut().zip(0..) {
             moment = if act.tick == moment.0 { moment } else { (act.tick, at) };
-            act.tick = Tick::new(beat, moment.1);
+            act.tick = Tick::of_moment(beat, moment.1);
             act.moment = MomentId::default();
             act.clause = 0;
         }

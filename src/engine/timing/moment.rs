@@ -91,14 +91,24 @@ impl Tick {
         Self(u32::from(beat) << Self::RANK_BITS | rank)
     }
 
+    /// The tick of a round's moment. They are odd, so that the one before is never another moment's.
+    #[inline]
+    pub fn of_moment(beat: u16, rank: u32) -> Self {
+        Self::new(beat, 2 * rank + 1)
+    }
+
     pub fn end_of(beat: u16) -> Self {
         Self::new(beat, (1 << Self::RANK_BITS) - 1)
     }
 
-    /// Its rank within its beat.
+    /// Its moment's rank.
     #[inline]
     pub fn rank(self) -> u32 {
-        self.0 % (1 << Self::RANK_BITS)
+        self.0 % (1 << Self::RANK_BITS) / 2
+    }
+
+    pub fn after(self) -> Self {
+        Self(self.0.saturating_add(1))
     }
 
     pub fn before(self) -> Self {
@@ -136,7 +146,7 @@ pub struct Moments {
 
 impl Moments {
     /// Above any real rank.
-    pub const UNRANKED: u32 = 1 << Tick::RANK_BITS;
+    pub const UNRANKED: u32 = 1 << (Tick::RANK_BITS - 1);
 
     pub fn id(&mut self, moment: Moment) -> MomentId {
         *self.ids.entry(moment).or_insert_with_key(|moment| {

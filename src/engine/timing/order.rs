@@ -22,7 +22,7 @@ pub fn put_in_order(fight: &mut Fight<impl Dice>) {
     let (acts, mut ranks, mut kinds, beat) = (&mut scratch.unsorted[..], 0, 0, state.beat);
     for act in acts.iter_mut() {
         let rank = timings.moments.rank(act.moment);
-        act.tick = Tick::new(beat, rank);
+        act.tick = Tick::of_moment(beat, rank);
         ranks |= rank;
         kinds |= act.kind as u8;
     }
@@ -94,7 +94,7 @@ fn rank_by_hand(acts: &mut [Act], beat: u16, known: &mut Moments) -> u32 {
     moments.sort_unstable();
     moments.dedup();
     for act in acts {
-        act.tick = Tick::new(beat, moments.partition_point(|&moment| moment < known.get(act.moment)) as u32);
+        act.tick = Tick::of_moment(beat, moments.partition_point(|&moment| moment < known.get(act.moment)) as u32);
     }
     let last = moments.len() as u32 - 1;
     known.met_unranked();

@@ -8,7 +8,7 @@ use crate::dice::{Dice, Purpose};
 use crate::engine::compile::Needs;
 use crate::engine::log::{Event, NoBlow};
 use crate::engine::rules::other_foes;
-use crate::engine::rules::{casting, melee, missiles};
+use crate::engine::rules::{casting, melee, missiles, traits};
 use crate::engine::state::{Casting, Conduct, Fate, Stance};
 use crate::engine::{Fight, Id, Scratch, View, tactics};
 use crate::rules::{Activity, Fact};
@@ -90,12 +90,8 @@ fn roll_damage_in_advance(fight: &mut Fight<impl Dice>) {
 }
 
 /// Those who can use a gaze now, each with its nearest foe.
-pub fn gazers(View { state, .. }: View) -> Vec<(Id, Id)> {
-    let gazes = |&id: &Id| {
-        state[id].modifiers.triggers.has(Trigger::Gazing)
-            && !state[id].turn.dazed
-            && state[id].vitals.stops_at == Tick::NEVER
-    };
+pub fn gazers(view @ View { state, .. }: View) -> Vec<(Id, Id)> {
+    let gazes = |&id: &Id| !state[id].turn.dazed && traits::can_gaze(view, id, Tick::NEVER);
     state.everyone().filter(gazes).filter_map(|id| Some((id, state.nearest_foe(id)?))).collect()
 }
 
