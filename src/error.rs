@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use annotate_snippets::{Level, Renderer, Snippet};
 
+use crate::message::Message;
+
 /// The most faults shown at once; a file with more is not the kind of file we expected.
 const MOST_SHOWN: usize = 50;
 
@@ -39,7 +41,7 @@ impl Place {
     }
 
     /// A fault at this place.
-    pub fn fault(&self, cause: impl Into<String>, mend: impl Into<String>) -> Fault {
+    pub fn fault(&self, cause: impl Into<String>, mend: impl Into<Message>) -> Fault {
         Fault { place: self.clone(), cause: cause.into(), mend: mend.into() }
     }
 
@@ -55,15 +57,15 @@ impl Place {
 #[derive(Clone, Debug)]
 pub struct Fault {
     pub(crate) place: Place,
-    /// What is wrong.
+    /// What is wrong, in words that suit any interface.
     pub cause: String,
     /// How to put it right.
-    pub mend: String,
+    pub mend: Message,
 }
 
 impl Fault {
     /// A fault that belongs to no one place.
-    pub fn new(cause: impl Into<String>, mend: impl Into<String>) -> Self {
+    pub fn new(cause: impl Into<String>, mend: impl Into<Message>) -> Self {
         Place::Nowhere.fault(cause, mend)
     }
 
@@ -77,7 +79,7 @@ impl Fault {
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (cause, mend) = (clip(&self.cause), clip(&self.mend));
+        let (cause, mend) = (clip(&self.cause), clip(&self.mend.to_string()));
         match &self.place {
             Place::Nowhere => write!(f, "error: {cause}\n  help: {mend}"),
             Place::Option(typed) => write!(f, "error: {cause}\n  in: {}\n  help: {mend}", clip(typed)),

@@ -1,5 +1,7 @@
 //! Matching names as people type them: any case, spacing, punctuation or word order.
 
+use crate::message::Message;
+
 /// More words than any name has; it bounds the search over word orders.
 const MOST_WORDS: usize = 7;
 
@@ -88,16 +90,16 @@ pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
 }
 
 /// The mend for an unknown name: the nearest known one, or else `otherwise`.
-pub fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>, otherwise: &str) -> String {
+pub fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>, otherwise: impl Into<Message>) -> Message {
     match nearest(typed, known) {
-        Some(name) => format!("did you mean \"{name}\"? If not, {otherwise}"),
-        None => otherwise.to_owned(),
+        Some(name) => Message::from(format!("did you mean \"{name}\"? If not, ")).then(otherwise),
+        None => otherwise.into(),
     }
 }
 
 /// The mend for an unknown name when the known ones are few enough to list.
 pub fn choices(typed: &str, known: &[&str]) -> String {
-    suggest(typed, known.iter().copied(), &format!("choose from {}", listed(known, "or")))
+    suggest(typed, known.iter().copied(), format!("choose from {}", listed(known, "or"))).to_string()
 }
 
 /// `a, b and c`, with the given last conjunction.

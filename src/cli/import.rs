@@ -28,7 +28,7 @@ pub fn import(file: &Path, options: &import::Options, out: Option<&Path>) -> Res
         remark("These could change a fight, and are not simulated:");
         Note::gather(&written.not_simulated)
             .iter()
-            .for_each(|line| remark(&format!("  {}", line.replace(char::is_control, " "))));
+            .for_each(|line| remark(&format!("  {}", line.to_string().replace(char::is_control, " "))));
     }
     deliver(&written.text, out)
 }

@@ -87,8 +87,8 @@ fn remark(text: &str) {
     drop(writeln!(std::io::stderr(), "{text}"));
 }
 
-fn tell_notes(notes: &[String]) {
-    notes.iter().for_each(|note| remark(&format!("note: {}", note.replace(char::is_control, " "))));
+fn tell_notes(notes: &[impl ToString]) {
+    notes.iter().for_each(|note| remark(&format!("note: {}", note.to_string().replace(char::is_control, " "))));
 }
 
 fn tell_written(folder: &Path, paths: &[PathBuf]) {

@@ -38,6 +38,7 @@ impl Dice {
 impl Output {
     pub fn layout(&self, subject: Option<&Subject>) -> Result<Layout> {
         Ok(Layout {
+            interface: crate::Interface::default(),
             title: self.title.clone(),
             metric: subject.and_then(|subject| subject.metric.as_deref()).map(Focus::new).transpose()?,
             chart: subject.and_then(|subject| subject.chart),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::lex::{Token, tokens};
 use super::{Function, Operator, Term};
 use crate::dice::Total;
+use crate::message::Message;
 use crate::{limits, names};
 
 const FUNCTIONS: [&str; 7] = ["abs", "min", "max", "floor", "ceil", "pick", "d"];
@@ -12,7 +13,7 @@ pub const KEYWORDS: [&str; 7] = ["if", "else", "and", "or", "not", "true", "fals
 const EXAMPLE: &str = "a formula looks like \"max(speed - own, 0)\" or \"1 if won else 2\"";
 
 /// A cause and its mend.
-pub type Slip = (String, String);
+pub type Slip = (String, Message);
 type Parsed = Result<Arc<Term>, Slip>;
 
 /// What the parser needs from the file around the formula.
@@ -23,7 +24,7 @@ pub trait Context {
 }
 
 pub fn parse(text: &str, context: &mut dyn Context) -> Parsed {
-    let tokens = tokens(text).map_err(|cause| (cause, EXAMPLE.to_owned()))?;
+    let tokens = tokens(text).map_err(|cause| (cause, EXAMPLE.into()))?;
     if tokens.len() > limits::FORMULA_TERMS {
         return Err(too_long());
     }
@@ -36,12 +37,12 @@ pub fn parse(text: &str, context: &mut dyn Context) -> Parsed {
 }
 
 pub fn too_long() -> Slip {
-    (format!("it is past the limit of {} terms", limits::FORMULA_TERMS), "split it between clauses".to_owned())
+    (format!("it is past the limit of {} terms", limits::FORMULA_TERMS), "split it between clauses".into())
 }
 
 fn unexpected(token: &Token) -> Slip {
     let mend = if token.to_string().starts_with(['x', '×']) { "multiply with *, as in 2 * damage" } else { EXAMPLE };
-    (format!("\"{token}\" was not expected there"), mend.to_owned())
+    (format!("\"{token}\" was not expected there"), mend.into())
 }
 
 struct Parser<'a> {
@@ -65,7 +66,7 @@ impl Parser<'_> {
         if self.depth == limits::FORMULA_DEPTH {
             return Err((
                 format!("it is nested past the limit of {}", limits::FORMULA_DEPTH),
-                "name its parts under [let]".to_owned(),
+                "name its parts under [let]".into(),
             ));
         }
         self.depth += 1;
@@ -89,7 +90,7 @@ impl Parser<'_> {
         }
         let condition = self.either()?;
         if !self.take("else") {
-            return Err(("its \"if\" has no \"else\"".to_owned(), "write A if CONDITION else B".to_owned()));
+            return Err(("its \"if\" has no \"else\"".to_owned(), "write A if CONDITION else B".into()));
         }
         Ok(Term::If { condition, then, otherwise: self.nested(Self::conditional)? }.into())
     }
@@ -131,7 +132,7 @@ impl Parser<'_> {
     }
 
     fn atom(&mut self) -> Parsed {
-        let (token, rest) = self.rest.split_first().ok_or(("it ends too soon".to_owned(), EXAMPLE.to_owned()))?;
+        let (token, rest) = self.rest.split_first().ok_or(("it ends too soon".to_owned(), EXAMPLE.into()))?;
         self.rest = rest;
         let term = match token {
             Token::Number(number) => Term::Number(*number),
@@ -155,13 +156,13 @@ impl Parser<'_> {
         match self.rest.first() {
             _ if self.take(")") => Ok(()),
             Some(token) => Err(unexpected(token)),
-            None => Err(("a bracket is never closed".to_owned(), "add the missing )".to_owned())),
+            None => Err(("a bracket is never closed".to_owned(), "add the missing )".into())),
         }
     }
 
     fn call(&mut self, name: &str) -> Parsed {
         if !FUNCTIONS.contains(&name) {
-            return Err((format!("there is no function \"{name}\""), names::choices(name, &FUNCTIONS)));
+            return Err((format!("there is no function \"{name}\""), names::choices(name, &FUNCTIONS).into()));
         }
         let first = self.nested(Self::conditional)?;
         let mut more = Vec::new();
@@ -176,9 +177,9 @@ impl Parser<'_> {
             }
             ("pick", false) => Term::Pick(first, more),
             ("min" | "max" | "pick", true) => {
-                return Err((format!("{name} takes two numbers or more"), format!("write {name}(A, B)")));
+                return Err((format!("{name} takes two numbers or more"), format!("write {name}(A, B)").into()));
             }
-            (_, false) => return Err((format!("{name} takes one number"), format!("write {name}(A)"))),
+            (_, false) => return Err((format!("{name} takes one number"), format!("write {name}(A)").into())),
             ("abs", _) => Term::Unary(Function::Abs, first),
             ("floor", _) => Term::Unary(Function::Floor, first),
             ("ceil", _) => Term::Unary(Function::Ceil, first),

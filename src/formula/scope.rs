@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::parse::{Context, KEYWORDS, Slip, parse, too_long};
 use super::{Formula, Term};
 use crate::input::{Entry, Findings, Node};
+use crate::message::{List, Message, Remedy};
 use crate::{limits, names};
 
 #[derive(Clone)]
@@ -27,7 +28,7 @@ pub struct Scope<'a> {
 }
 
 /// Stands for a slip that was already reported at the `[let]` that made it.
-const REPORTED: Slip = (String::new(), String::new());
+const REPORTED: Slip = (String::new(), Message::EMPTY);
 
 impl<'a> Scope<'a> {
     /// A scope whose facts stand in the order of `facts`; `has_target` allows `target.NAME`.
@@ -81,8 +82,7 @@ struct Reading<'s, 'a> {
 
 impl Reading<'_, '_> {
     fn read(&mut self, what: &str, node: &Node) -> Option<Arc<Term>> {
-        let text =
-            node.scalar().ok_or(("it is not a single formula".to_owned(), "put one formula in quotes".to_owned()));
+        let text = node.scalar().ok_or(("it is not a single formula".to_owned(), "put one formula in quotes".into()));
         let mut budget = limits::FORMULA_TERMS;
         match text
             .and_then(|text| parse(&text, self))
@@ -105,7 +105,7 @@ impl Reading<'_, '_> {
                 let circle: Vec<&str> = circle.map(|&at| self.scope.lets[at].0.as_str()).collect();
                 Err((
                     format!("the [let] names are circular: {}", circle.join(" needs ")),
-                    "define one of them without the others".to_owned(),
+                    "define one of them without the others".into(),
                 ))
             }
             Meaning::Unread => {
@@ -131,20 +131,20 @@ impl Context for Reading<'_, '_> {
             // A [let] may redefine a fact, and within its own formula the name is still the fact.
             (Some(index), _) if fact.is_none() || scope.trail.last() != Some(&index) => {
                 let term = self.expand(index)?;
-                let secret = || {
-                    (format!("{name} rolls a die, so {typed} cannot be known"), "compare moments, not rolls".to_owned())
-                };
+                let secret =
+                    || (format!("{name} rolls a die, so {typed} cannot be known"), "compare moments, not rolls".into());
                 if of_target { turned(&term).ok_or_else(secret) } else { Ok(term) }
             }
             (_, Some(index)) => Ok(Term::Name { index, of_target }.into()),
             _ => {
                 let known = scope.facts.iter().chain(scope.lets.iter().map(|(name, ..)| name)).map(String::as_str);
                 let otherwise = match scope.has_lets {
-                    true => "define it under [let] or [numbers]; `speedfactor list names` gives the built-in names"
-                        .to_owned(),
-                    false => format!("choose from {}", names::listed(&scope.facts, "or")),
+                    true => {
+                        Remedy::See(List::Names).after("define it under [let] or [numbers]; for the built-in names, ")
+                    }
+                    false => format!("choose from {}", names::listed(&scope.facts, "or")).into(),
                 };
-                Err((format!("there is no name \"{typed}\""), names::suggest(name, known, &otherwise)))
+                Err((format!("there is no name \"{typed}\""), names::suggest(name, known, otherwise)))
             }
         }
     }

@@ -19,6 +19,7 @@ mod write;
 pub use write::{Written, scenario};
 
 use crate::limits;
+use crate::message::Message;
 
 /// The most bytes in a stat block: several pages of a bestiary.
 const LONGEST_BLOCK: usize = 20_000;
@@ -68,11 +69,11 @@ pub struct ImportError {
     /// The cause.
     pub message: String,
     /// How to mend it.
-    pub mend: String,
+    pub mend: Message,
 }
 
 impl ImportError {
-    fn new(line: Option<usize>, message: impl Into<String>, mend: impl Into<String>) -> Self {
+    fn new(line: Option<usize>, message: impl Into<String>, mend: impl Into<Message>) -> Self {
         Self { line, message: message.into(), mend: mend.into() }
     }
 
@@ -92,12 +93,12 @@ pub fn statblock(text: &str) -> Result<Imported, Vec<ImportError>> {
         return Err(vec![ImportError::too_long(None)]);
     }
     let found = find::records(text, true);
-    let refuse = |cause: String, mend: &str| Err(vec![ImportError::new(None, cause, mend)]);
+    let refuse = |cause: String, mend: Message| Err(vec![ImportError::new(None, cause, mend)]);
     match &found.records[..] {
         _ if !found.faults.is_empty() => Err(found.faults),
         [] => refuse(
             format!("no stat block was found in `{}`", text::brief(text)),
-            "label the figures, as in `AC 6; MV 9\"; HD 1; hp 5; #AT 1; D 1-8`",
+            "label the figures, as in `AC 6; MV 9\"; HD 1; hp 5; #AT 1; D 1-8`".into(),
         ),
         [record] => {
             let mut imported = read::combatant(record, read::ascending_at(&found.records).is_some())?;
@@ -106,7 +107,7 @@ pub fn statblock(text: &str) -> Result<Imported, Vec<ImportError>> {
         }
         _ => refuse(
             "this is more than one stat block".to_owned(),
-            "give each combatant its own, or let `speedfactor import` part them",
+            Message::with_flags("give each combatant its own", ", or let `speedfactor import` part them"),
         ),
     }
 }

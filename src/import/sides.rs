@@ -3,6 +3,7 @@
 use super::text::{bare, is_any};
 use super::words::WORDS;
 use super::{ImportError, Imported, Options};
+use crate::message::{Message, Remedy};
 use crate::names;
 use crate::tables::Class;
 
@@ -47,7 +48,7 @@ fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
 }
 
 /// Gives each member a side, by the first of these that has one for it: its own, the options, its heading.
-pub fn assign(members: &mut [Member], options: &Options, notes: &mut Vec<String>) -> Result<(), ImportError> {
+pub fn assign(members: &mut [Member], options: &Options, notes: &mut Vec<Message>) -> Result<(), ImportError> {
     let give = |members: &mut [Member], side: &dyn Fn(&Member) -> Option<String>| {
         for member in members.iter_mut().filter(|member| member.side().is_none()) {
             member.imported.fields.extend(side(member).map(|side| ("side", side.into())));
@@ -56,7 +57,11 @@ pub fn assign(members: &mut [Member], options: &Options, notes: &mut Vec<String>
     let everyone: Vec<&str> = members.iter().map(|member| member.name.as_str()).collect();
     if let Some(stranger) = options.party.iter().find(|name| !everyone.iter().any(|own| names::same(own, name))) {
         let mend = names::choices(stranger, &everyone[..everyone.len().min(30)]);
-        return Err(ImportError::new(None, format!("--party names \"{stranger}\", who is not in the file"), mend));
+        return Err(ImportError::new(
+            None,
+            format!("\"{stranger}\" is named as one of the party, and is not in the file"),
+            mend,
+        ));
     }
     give(members, &|member| {
         let rest = options.side.as_deref().or(Some(MONSTERS).filter(|_| !options.party.is_empty()));
@@ -69,20 +74,20 @@ pub fn assign(members: &mut [Member], options: &Options, notes: &mut Vec<String>
     // A heading is as likely a room or a family of monsters, unless it names a side or is one of a pair that end in colons.
     let all_have_colons = members.iter().all(|member| member.group.as_ref().is_some_and(|group| group.ends_with(':')));
     if headings.len() <= 2 && headings.iter().any(is_side) || headings.len() == 2 && all_have_colons {
-        notes.push(format!("the headings give the sides: {}", names::listed(&headings, "and")));
+        notes.push(format!("the headings give the sides: {}", names::listed(&headings, "and")).into());
         give(members, &|member| member.heading().map(str::to_owned));
     } else if headings.iter().any(|heading| is_party(heading)) {
-        notes.push(format!("those who are not under the party's heading are the {MONSTERS}"));
+        notes.push(format!("those who are not under the party's heading are the {MONSTERS}").into());
         give(members, &|member| Some(if member.heading().is_some_and(is_party) { PARTY } else { MONSTERS }.to_owned()));
     }
     let lacking = || members.iter().filter(|member| member.side().is_none());
     if let Some(first) = lacking().find(|member| member.has_class()).or(lacking().next()) {
         if members.iter().any(|member| member.side().is_some() || member.has_class() != first.has_class()) {
-            let mend = format!(
-                "name the party, as in --party \"{}\"; put everyone on one side, as in --side Monsters; or give the file a \
-                 Side column, or the headings `Party:` and `Monsters:`",
+            let mend = Remedy::CommandLine(format!(
+                "name the party, as in --party \"{}\"; put everyone on one side, as in --side Monsters; or ",
                 first.name
-            );
+            ))
+            .then("give the file a Side column, or the headings `Party:` and `Monsters:`");
             return Err(ImportError::new(
                 Some(first.line),
                 format!("nothing says which side {} is on", first.name),
@@ -90,13 +95,19 @@ pub fn assign(members: &mut [Member], options: &Options, notes: &mut Vec<String>
             ));
         }
         let side = if first.has_class() { CHARACTERS } else { MONSTERS };
-        notes.push(format!("no side is given, so everyone is among the {side}; --side and --party say otherwise"));
+        notes.push(Message::with_flags(
+            format!("no side is given, so everyone is among the {side}"),
+            "; --side and --party say otherwise",
+        ));
         give(members, &|_| Some(side.to_owned()));
     }
     match &distinct(members.iter().filter_map(Member::side))[..] {
-        [_] => {
-            notes.push("there is one side: add the other to the file, or run it with --against \"6 orcs\"".to_owned())
-        }
+        [_] => notes.push(
+            Remedy::CommandLine(
+                "there is one side: add the other to the file, or run it with --against \"6 orcs\"".to_owned(),
+            )
+            .into(),
+        ),
         [first, second, third, ..] => {
             let line = members.iter().find(|member| member.side() == Some(third)).map(|member| member.line);
             let cause = format!("\"{third}\" would be a third side, and a fight has two");

@@ -140,7 +140,7 @@ proptest! {
         }
         if let Err(errors) = statblock(&text) {
             prop_assert!(!errors.is_empty());
-            prop_assert!(errors.iter().all(|e| !e.message.is_empty() && !e.mend.is_empty()));
+            prop_assert!(errors.iter().all(|e| !e.message.is_empty() && !e.mend.to_string().is_empty()));
         }
     }
 }

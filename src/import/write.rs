@@ -9,6 +9,7 @@ use super::text::{brief, plain_lines};
 use super::{ImportError, MOST_RECORDS, Options, find, read};
 use crate::error::{Error, Fault, Place, Result, Source};
 use crate::input::{self, Node, Note, Table, Value};
+use crate::message::{Message, Remedy};
 use crate::names::thousands;
 use crate::scenario::Draft;
 use crate::tables::Monster;
@@ -49,19 +50,19 @@ pub fn scenario(name: &str, bytes: &[u8], options: &Options) -> Result<Written> 
         check(members.iter().map(|member| table(member, &place(Some(member.line)))))?;
     }
     let mut written = Written {
-        text: notes.iter().fold(PREAMBLE.to_owned(), |text, note| text + &comment("Note", note)),
+        text: notes.iter().fold(PREAMBLE.to_owned(), |text, note| text + &comment("Note", &note.to_string())),
         not_simulated: Vec::new(),
-        notes: notes.iter().map(|note| Note::new("", note)).collect(),
+        notes: notes.iter().map(|note| Note::new("", note.clone())).collect(),
     };
     members.iter().for_each(|member| written.add(member));
     Ok(written)
 }
 
-fn text_of(name: &str, bytes: &[u8], notes: &mut Vec<String>) -> Result<String, Fault> {
+fn text_of(name: &str, bytes: &[u8], notes: &mut Vec<Message>) -> Result<String, Fault> {
     if find::is_workbook(name) {
         let mend = "save it again from the spreadsheet, with the roster on its first sheet";
         let (text, others) = find::first_sheet(bytes).map_err(|why| Fault::new(format!("{name} {why}"), mend))?;
-        notes.extend((!others.is_empty()).then(|| format!("sheets not read: {}", others.join(", "))));
+        notes.extend((!others.is_empty()).then(|| format!("sheets not read: {}", others.join(", ")).into()));
         return Ok(text);
     }
     let text = input::decode(bytes);
@@ -71,16 +72,13 @@ fn text_of(name: &str, bytes: &[u8], notes: &mut Vec<String>) -> Result<String, 
         return Err(Fault::new(format!("{name} is not text"), mend));
     }
     if text.contains("combatant") && text.parse::<toml::Table>().is_ok_and(|table| table.contains_key("combatant")) {
-        return Err(Fault::new(
-            format!("{name} is a scenario already"),
-            "give it to `speedfactor check` or `speedfactor run`",
-        ));
+        return Err(Fault::new(format!("{name} is a scenario already"), Remedy::OpenAsScenario(name.to_owned())));
     }
     Ok(plain_lines(&text))
 }
 
 /// Every combatant of the file, each with a name of its own.
-fn members(source: &Source, options: &Options, notes: &mut Vec<String>) -> Result<Vec<Member>, Vec<ImportError>> {
+fn members(source: &Source, options: &Options, notes: &mut Vec<Message>) -> Result<Vec<Member>, Vec<ImportError>> {
     let found = find::records(&source.text, false);
     let whole = |cause: String, mend: &str| Err(vec![ImportError::new(None, cause, mend)]);
     if !found.faults.is_empty() {
@@ -96,11 +94,10 @@ fn members(source: &Source, options: &Options, notes: &mut Vec<String>) -> Resul
         );
     }
     let ascending = read::ascending_at(&found.records).filter(|_| !options.ascending);
-    notes.extend(
-        ascending
-            .map(|line| format!("line {line} has an armour class over 10, so all in the file are taken as ascending")),
-    );
-    notes.extend(found.notes);
+    notes.extend(ascending.map(|line| {
+        format!("line {line} has an armour class over 10, so all in the file are taken as ascending").into()
+    }));
+    notes.extend(found.notes.into_iter().map(Message::from));
     let (mut members, mut errors, mut uses) = (Vec::new(), Vec::new(), FxHashMap::<String, usize>::default());
     for record in found.records {
         match read::combatant(&record, options.ascending || ascending.is_some()) {
@@ -119,7 +116,7 @@ fn members(source: &Source, options: &Options, notes: &mut Vec<String>) -> Resul
         return Ok(members);
     }
     if let Some(last) = errors.last_mut().filter(|_| !members.is_empty()) {
-        last.mend += "; or import the rest with --skip-unreadable";
+        last.mend = last.mend.clone().then("; or ").then(Remedy::SkipUnreadable);
     }
     Err(errors)
 }
@@ -133,8 +130,8 @@ fn unused(name: &str, uses: &mut FxHashMap<String, usize>) -> String {
     }
 }
 
-fn left_out(line: usize, cause: &str) -> String {
-    format!("the entry at line {line} is left out: {cause}")
+fn left_out(line: usize, cause: &str) -> Message {
+    format!("the entry at line {line} is left out: {cause}").into()
 }
 
 fn table(member: &Member, place: &Place) -> Table {
@@ -160,8 +157,9 @@ fn comment(heading: &str, text: &str) -> String {
 
 impl Written {
     /// What is not simulated, and then the choices that were made.
-    pub fn remarks(&self) -> Vec<String> {
-        let lacking = Note::gather(&self.not_simulated).into_iter().map(|line| format!("not simulated: {line}"));
+    pub fn remarks(&self) -> Vec<Message> {
+        let lacking =
+            Note::gather(&self.not_simulated).into_iter().map(|line| Message::from("not simulated: ").then(line));
         lacking.chain(Note::gather(&self.notes)).collect()
     }
 

@@ -10,6 +10,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 use crate::error::{Fault, Result, Source, plainly};
 use crate::limits;
+use crate::message::Message;
 use crate::names::thousands;
 
 /// Where scenarios and rulesets that are not built in come from, and whatever they extend.
@@ -102,7 +103,7 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<Source> {
         }
         _ => Err(Fault::new(
             format!("{name} is not UTF-8 text"),
-            "save it again with the encoding UTF-8; a spreadsheet is for `speedfactor import`",
+            Message::with_flags("save it again with the encoding UTF-8", "; a spreadsheet is for `speedfactor import`"),
         )
         .into()),
     }

@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::message::Message;
 use crate::names;
 
 /// Names shown before "and so many more".
@@ -11,11 +12,11 @@ const MOST_NAMED: usize = 12;
 pub struct Note {
     /// Whom or what it concerns; empty for the whole scenario.
     about: String,
-    pub text: String,
+    pub text: Message,
 }
 
 impl Note {
-    pub fn new(about: &str, text: impl Into<String>) -> Self {
+    pub fn new(about: &str, text: impl Into<Message>) -> Self {
         Self { about: about.to_owned(), text: text.into() }
     }
 
@@ -24,8 +25,8 @@ impl Note {
     }
 
     /// One line for each thing said, naming everyone of whom it is said.
-    pub fn gather<'a>(notes: impl IntoIterator<Item = &'a Self>) -> Vec<String> {
-        let mut lines: Vec<(&str, Vec<String>)> = Vec::new();
+    pub fn gather<'a>(notes: impl IntoIterator<Item = &'a Self>) -> Vec<Message> {
+        let mut lines: Vec<(&Message, Vec<String>)> = Vec::new();
         let (mut line_of, mut seen) = (FxHashMap::default(), FxHashSet::default());
         for note in notes {
             let at = *line_of.entry(&note.text).or_insert(lines.len());
@@ -36,12 +37,16 @@ impl Note {
                 lines[at].1.push(note.about.clone());
             }
         }
-        let line = |(text, mut about): (&str, Vec<String>)| {
+        let line = |(text, mut about): (&Message, Vec<String>)| {
             if about.len() > MOST_NAMED {
                 let more = about.split_off(MOST_NAMED - 1).len();
                 about.push(format!("{more} more"));
             }
-            if about.is_empty() { text.to_owned() } else { format!("{}: {text}", names::listed(&about, "and")) }
+            if about.is_empty() {
+                text.clone()
+            } else {
+                Message::from(names::listed(&about, "and") + ": ").then(text.clone())
+            }
         };
         lines.into_iter().map(line).collect()
     }

@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use super::{Entry, Field, Kind, Node, Note, Table};
 use crate::error::{Error, Fault, Place, Result};
+use crate::message::Message;
 use crate::names;
 
 static EMPTY: Table = Table(Vec::new());
@@ -22,7 +23,7 @@ impl Findings {
         self.faults.borrow_mut().push(fault);
     }
 
-    pub fn note(&self, about: &str, text: impl Into<String>) {
+    pub fn note(&self, about: &str, text: impl Into<Message>) {
         self.notes.borrow_mut().push(Note::new(about, text));
     }
 
@@ -87,13 +88,13 @@ impl<'a> Reader<'a> {
     }
 
     /// Records a fault in a field, and reads it as absent.
-    pub fn refuse<T>(&self, field: &str, cause: impl Into<String>, mend: impl Into<String>) -> Option<T> {
+    pub fn refuse<T>(&self, field: &str, cause: impl Into<String>, mend: impl Into<Message>) -> Option<T> {
         self.findings.add(self.place_of(field).fault(cause, mend));
         None
     }
 
     /// Records a fault in a field.
-    pub fn fault(&self, field: &str, cause: impl Into<String>, mend: impl Into<String>) {
+    pub fn fault(&self, field: &str, cause: impl Into<String>, mend: impl Into<Message>) {
         self.refuse::<()>(field, cause, mend);
     }
 

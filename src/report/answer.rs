@@ -3,6 +3,7 @@
 use super::view::{At, Key, View};
 use super::{changes, even, ranking, words};
 use crate::engine::Metric;
+use crate::message::Remedy;
 use crate::names;
 use crate::scenario::Omission;
 use crate::simulate::Question;
@@ -44,18 +45,14 @@ fn withheld(view: &View) -> Vec<String> {
     let lacking = &view.about.unsimulated;
     let Some(first) = lacking.first().filter(|_| view.lacks_figures()) else { return Vec::new() };
     let is_one = lacking.iter().all(|own| own.name == first.name);
-    let (is, it, name) = if is_one {
-        ("is", "it", crate::input::quoted(&first.name))
-    } else {
-        ("are", "each", "NAME or --leave-out all".to_owned())
-    };
+    let is = if is_one { "is" } else { "are" };
     let partly = if view.keys.iter().any(|key| !key.metric.is_of_timing()) { " where they could tell" } else { "" };
     vec![
         format!(
             "Who wins, survival, damage and length are withheld{partly}: {} {is} not simulated.",
             Omission::listed(lacking)
         ),
-        format!("Describe {it} as a [[trait]] or [[spell]], or play without it: --leave-out {name}."),
+        words::capitalised(&view.say(Remedy::DescribeOrLeaveOut(is_one.then(|| first.name.clone())))) + ".",
     ]
 }
 

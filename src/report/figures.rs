@@ -7,6 +7,7 @@ use crate::charts::{
 };
 use crate::engine::Metric;
 use crate::error::Fault;
+use crate::message::{Message, Remedy};
 use crate::results::RowRef;
 use crate::simulate::{Estimate, Question};
 
@@ -98,7 +99,10 @@ pub fn chart(view: &View, kind: ChartKind, title: &str) -> Result<(Chart, String
         ChartKind::Lines => easel.lines(&view.free)?,
         ChartKind::Heatmap => easel.heatmap(&view.free)?,
         ChartKind::Difference if !view.free.contains(&compared) => {
-            return Err(Fault::new("a difference chart needs two rulesets or more", "use `compare` with --rules A,B"));
+            return Err(Fault::new(
+                "a difference chart needs two rulesets or more",
+                Message::with_flags("compare some", ": use `compare` with --rules A,B"),
+            ));
         }
         ChartKind::Difference => match view.free_except(&[compared])[..] {
             [axis] if view.dimensions[axis].is_numeric() => easel.lines(&[axis, compared])?,
@@ -155,7 +159,10 @@ fn describe(body: &Body) -> Option<String> {
 }
 
 fn too_many(what: &str, most: usize) -> Fault {
-    Fault::new(format!("it would have more than {most} {what}"), "vary fewer values, or choose another --chart")
+    Fault::new(
+        format!("it would have more than {most} {what}"),
+        Message::with_flags("vary fewer values", ", or choose another --chart"),
+    )
 }
 
 impl<'r> Easel<'_, 'r> {
@@ -316,8 +323,12 @@ impl<'r> Easel<'_, 'r> {
 
     fn lines(&mut self, dimensions: &[usize]) -> Result<Body, Fault> {
         let (view, key) = (self.view, self.view.headline);
-        let no_axis =
-            || Fault::new("a line chart needs something to vary", "add --vary, as in --vary Fighter.speed=1..10");
+        let no_axis = || {
+            Fault::new(
+                "a line chart needs something to vary",
+                Message::with_flags("vary a field", ", as in --vary Fighter.speed=1..10"),
+            )
+        };
         let along = *dimensions
             .iter()
             .find(|&&nth| view.dimensions[nth].is_numeric())
@@ -358,7 +369,7 @@ impl<'r> Easel<'_, 'r> {
         if dimensions.len() < 2 {
             return Err(Fault::new(
                 "a heatmap needs two things that vary",
-                "give two --vary options, or one and several rulesets",
+                Message::with_flags("vary two fields, or one under several rulesets", "; give --vary for each field"),
             ));
         }
         let [down, across] = view.grid_of(dimensions);
@@ -382,8 +393,8 @@ impl<'r> Easel<'_, 'r> {
         let (grids, sides) = (&self.view.about.dice_grids, &self.view.about.sides);
         let none = || {
             Fault::new(
-                "a dice grid needs one initiative die of up to 20 sides, no --vary and no surprise",
-                "choose another --chart",
+                "a dice grid needs one initiative die of up to 20 sides, nothing varied and no surprise",
+                Message::with_flags("choose another kind", " with --chart"),
             )
         };
         let [one, other] = &grids.first().ok_or_else(none)?.rivals;
@@ -453,7 +464,10 @@ impl<'r> Easel<'_, 'r> {
 
     fn lengths(&mut self) -> Result<Body, Fault> {
         if !self.view.is_fight {
-            return Err(Fault::new("a fight of one round has no length to chart", "add --set rounds=all"));
+            return Err(Fault::new(
+                "a fight of one round has no length to chart",
+                Remedy::Set("rounds", "all").after("try "),
+            ));
         }
         let mut panels = Vec::new();
         for (title, at) in self.panels(&self.view.free)? {

@@ -213,7 +213,7 @@ impl About {
             .iter()
             .map(|rules| format!("{}: {}", rules.name, rules.summary))
             .chain(Some(format!("Held fixed: {}", self.setting)).filter(|_| !self.setting.is_empty()))
-            .chain(self.notes.iter().cloned())
+            .chain(self.notes.iter().map(ToString::to_string))
             .collect()
     }
 }

@@ -26,6 +26,7 @@ pub use save::MAY_STOP;
 
 use crate::charts::{Chart, Picture, Style};
 use crate::error::{Error, Fault, Result};
+use crate::message::{Interface, Message};
 use crate::results::Results;
 use crate::simulate::Focus;
 use view::View;
@@ -46,6 +47,8 @@ pub struct Layout {
     pub style: Style,
     /// Every figure and every row, in place of tables that fit a screen.
     pub all: bool,
+    /// Whose words any advice in the answer is given in.
+    pub interface: Interface,
 }
 
 /// What every format says.
@@ -77,7 +80,7 @@ impl Drawing {
         let picture = chart.draw(style).map_err(|why| {
             Fault::new(
                 format!("the chart cannot be drawn: {why}"),
-                "try another --size or --chart, or vary fewer values",
+                Message::with_flags("vary fewer values", ", or try another --size or --chart"),
             )
         })?;
         Ok(Self { name, alt, picture })

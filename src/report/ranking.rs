@@ -4,6 +4,7 @@ use super::formats::Table;
 use super::view::{At, Key, View};
 use super::words;
 use crate::engine::Metric;
+use crate::message::Remedy;
 use crate::names;
 use crate::simulate::{Estimate, Question};
 
@@ -64,10 +65,12 @@ fn verdict(view: &View, placed: &[Placed]) -> Option<String> {
     Some(match close[..] {
         [] => format!("{} is best: {figure}{ahead}", best.label),
         _ if next.is_none() && are_the_same && row.best().value == 0.0 && !view.about.to_the_finish => {
-            format!("no choice is best: {figure} whatever is declared; --set rounds=all fights it out")
+            let all_rounds = view.say(Remedy::Set("rounds", "all"));
+            format!("no choice is best: {figure} whatever is declared; {all_rounds} fights it out")
         }
         _ if next.is_none() && key.metric == Metric::Wins && row.best().value > SURE_ENOUGH => {
-            format!("the choice hardly matters: {figure}; --metric any_casualty finds the safest")
+            let casualties = view.say(Remedy::Metric("any_casualty".to_owned()));
+            format!("the choice hardly matters: {figure}; {casualties} finds the safest")
         }
         _ if are_the_same => {
             let all = [&[best.label.as_str()][..], &close].concat();

@@ -3,6 +3,7 @@
 use super::narrate::{self, Names};
 use crate::engine::{Id, Measure, Metric};
 use crate::error::Result;
+use crate::message::Message;
 use crate::sides::Side;
 use crate::simulate::{Study, Trial};
 
@@ -156,7 +157,7 @@ pub struct Replay {
     /// What a trial adds to a run's tally: metric, subject, versus and amount.
     pub outcome: Vec<(Metric, String, String, u64)>,
     /// What was assumed.
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
     pub(super) rules_title: String,
     pub(super) members: Vec<Member>,
     pub(super) sides: [String; 2],

@@ -5,6 +5,7 @@ use super::view::{At, Key, View};
 use super::{ChartKind, changes, even, figures, ranking, words};
 use crate::charts;
 use crate::engine::Metric;
+use crate::message::Remedy;
 use crate::names;
 use crate::scenario::Omission;
 use crate::simulate::Question;
@@ -27,7 +28,7 @@ pub fn all(view: &View) -> Vec<Table> {
     }
     tables.retain(|table| !table.rows.is_empty());
     if !view.shows_all {
-        fit(&mut tables);
+        fit(&mut tables, &view.say(Remedy::CommandLine(" with --all".to_owned())));
     }
     // A table may be pasted without the lines around it.
     for table in tables.iter_mut().filter(|_| !view.about.left_out.is_empty()) {
@@ -39,7 +40,7 @@ pub fn all(view: &View) -> Vec<Table> {
 }
 
 /// Drops the last of many tables, and the middle of a long one, and says so.
-fn fit(tables: &mut Vec<Table>) {
+fn fit(tables: &mut Vec<Table>, how_to_see: &str) {
     // Each further table also takes a caption, a header and a blank line.
     let lines = |tables: &[Table]| tables.iter().map(|own| own.rows.len() + 4).sum::<usize>() - 4;
     let whole = tables.len();
@@ -54,14 +55,14 @@ fn fit(tables: &mut Vec<Table>) {
         let kept = longest.rows.len().saturating_sub(excess + 1).max(SCREEN / 3);
         let (head, cut) = (kept - kept / 3, longest.rows.len().saturating_sub(kept));
         let mut gap = vec![String::new(); longest.header.len()];
-        gap[0] = format!("({cut} more with --all)");
+        gap[0] = format!("({cut} more{how_to_see})");
         if cut > 1 {
             longest.rows.splice(head..head + cut, [gap]);
         }
     }
     if let Some(last) = tables.last_mut().filter(|_| dropped > 0) {
         last.caption =
-            format!("{} ({} with --all.)", last.caption, names::counted(dropped, "more table")).trim().to_owned();
+            format!("{} ({}{how_to_see}.)", last.caption, names::counted(dropped, "more table")).trim().to_owned();
     }
 }
 

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Layout;
 use crate::engine::Metric;
 use crate::error::Result;
+use crate::message::{Interface, Message};
 use crate::results::{About, Cell, Results, RowRef, Store};
 use crate::simulate::Estimate;
 
@@ -62,6 +63,7 @@ pub struct View<'r> {
     pub is_compared: bool,
     /// Nothing is left out of a table to make it short.
     pub shows_all: bool,
+    interface: Interface,
     main_keys: Vec<Key<'r>>,
     store: &'r Store,
     /// Each place's turn in the results, and its rows: in one run, unless a saved file has been sorted.
@@ -69,6 +71,11 @@ pub struct View<'r> {
 }
 
 impl<'r> View<'r> {
+    /// Advice, in the words of the interface that shows it.
+    pub fn say(&self, advice: impl Into<Message>) -> String {
+        advice.into().worded(self.interface)
+    }
+
     pub fn new(results: &'r Results, layout: &Layout) -> Result<Self> {
         let (about, store) = (&results.about, &results.store);
         let mut dimensions: Vec<Dimension> = about
@@ -136,6 +143,7 @@ impl<'r> View<'r> {
             free: (0..dimensions.len()).filter(|&nth| dimensions[nth].values.len() > 1).collect(),
             is_compared: about.goal.is_none() && store.has_differences(),
             shows_all: layout.all,
+            interface: layout.interface,
             main_keys: Vec::new(),
             about,
             dimensions,

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::input::Note;
+use crate::message::Message;
 use crate::names;
 use crate::scenario::{Draft, Given, Magic, Omission, Rounds, Scenario};
 use crate::sides::Side;
@@ -75,7 +76,7 @@ pub struct About {
     pub shows_gains: bool,
     pub to_the_finish: bool,
     pub focus: Option<Focus>,
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
     /// What figures are withheld for, and what the fight was played without.
     #[serde(default)]
     pub unsimulated: Vec<Omission>,

@@ -21,6 +21,7 @@ pub use store::{Cell, Store};
 
 use crate::engine::Metric;
 use crate::error::{Error, Result};
+use crate::message::Message;
 use crate::simulate::{DiceGrid, Estimate, Finding, Outcome, Share, Study};
 
 /// One row of the results.
@@ -146,7 +147,7 @@ impl Results {
     }
 
     /// What was assumed.
-    pub fn notes(&self) -> &[String] {
+    pub fn notes(&self) -> &[Message] {
         &self.about.notes
     }
 

@@ -5,6 +5,7 @@ use super::CreatureFact;
 use super::options::{second, whole};
 use crate::formula::{Facts, Formula, NoDice, Scope};
 use crate::input::Reader;
+use crate::message::{List, Remedy};
 use crate::names;
 
 /// The most who can be let round one foe.
@@ -180,7 +181,7 @@ impl Weapons {
             let melee = Weapon::find(&entry.key).map(|weapon| &weapon.name);
             let Some(name) = melee.or(Missile::find(&entry.key).map(|missile| &missile.name)) else {
                 let all = Weapon::all().iter().map(|own| &*own.name).chain(Missile::all().iter().map(|own| &*own.name));
-                let mend = names::suggest(&entry.key, all, "see `speedfactor list weapons`");
+                let mend = names::suggest(&entry.key, all, Remedy::See(List::Weapons));
                 let cause = format!("there is no weapon called \"{}\"", entry.key);
                 return file.findings.keep(Err(entry.place.fault(cause, mend)));
             };

@@ -8,6 +8,7 @@ use include_dir::{Dir, include_dir};
 use super::Fact;
 use crate::error::{Error, Place, Result, Source};
 use crate::input::{self, Files, Node, Table, Value};
+use crate::message::{List, Remedy};
 use crate::{limits, names};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/data/rulesets");
@@ -98,9 +99,9 @@ fn follow(
         let family: Vec<&str> =
             built_in_names().filter(|name| typed.len() > 2 && name.starts_with(&typed.to_lowercase())).collect();
         let mend = if family.len() > 1 {
-            format!("choose {}", names::listed(&family, "or"))
+            format!("choose {}", names::listed(&family, "or")).into()
         } else {
-            names::suggest(typed, known(), "check the file's name and folder, or see `speedfactor list rules`")
+            names::suggest(typed, known(), Remedy::See(List::Rules).after("check the file's name and folder, or "))
         };
         return Err(place.fault(format!("there is no ruleset or file called \"{typed}\""), mend).into());
     };
@@ -199,10 +200,7 @@ fn layers(
     let file = source.name.clone();
     let mut table = input::parse(source)?;
     if let Some(node) = table.get("combatant") {
-        return Err(node
-            .place
-            .fault("this is a scenario, not a ruleset", format!("run it with `speedfactor run {file}`"))
-            .into());
+        return Err(node.place.fault("this is a scenario, not a ruleset", Remedy::OpenAsScenario(file)).into());
     }
     let mut layers = match table.remove("extends") {
         Some(parent) => follow(&parent.scalar().unwrap_or_default(), files, folder, &parent.place, trail)?,
@@ -300,6 +298,6 @@ fn require(what: &str, name: &str, known: Vec<String>, place: &Place) -> Result<
     if known.iter().any(|known| names::same(known, name)) {
         return Ok(());
     }
-    let mend = names::suggest(name, known.iter().map(String::as_str), "`speedfactor show RULESET` lists them");
+    let mend = names::suggest(name, known.iter().map(String::as_str), Remedy::SeeRuleset);
     Err(place.fault(format!("the ruleset has no {what} called \"{name}\""), mend).into())
 }

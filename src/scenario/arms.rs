@@ -4,6 +4,7 @@ use crate::dice::Roll;
 use crate::formula::Scope;
 use crate::input::{Node, Reader};
 use crate::limits;
+use crate::message::{List, Remedy};
 use crate::names::{self, Typed};
 use crate::tables::{AgainstArmour, Class, Missile, Rate, SetAgainst, Specialist, SpeedFactor, Weapon, split_plus};
 
@@ -343,12 +344,12 @@ fn find<T: Clone>(
         return Some((weapon.clone(), plus, !silver.is_empty()));
     }
     let mend = match (Weapon::find(&bare), Missile::find(&bare)) {
-        (Some(_), _) => "it is a melee weapon: give it as weapon, not missile".to_owned(),
-        (_, Some(_)) => "it is a missile weapon: give it as missile, not weapon".to_owned(),
+        (Some(_), _) => "it is a melee weapon: give it as weapon, not missile".into(),
+        (_, Some(_)) => "it is a missile weapon: give it as missile, not weapon".into(),
         _ => names::suggest(
             &bare,
             own.iter().chain(book).map(|weapon| name(weapon).as_str()),
-            "see `speedfactor list weapons`, or define it under [[weapon]]",
+            Remedy::See(List::Weapons).then(", or define it under [[weapon]]"),
         ),
     };
     fields.refuse(field, format!("there is no {} called \"{text}\"", field.replace("off_hand", "weapon")), mend)

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::{Axis, FIELDS, Scenario, folded, library, presets};
 use crate::error::{Error, Fault, Place, Result, Source};
 use crate::input::{self, Entry, Files, Findings, Node, Table, Value};
+use crate::message::{List, Remedy};
 use crate::names;
 use crate::rules::{self, Ruleset};
 
@@ -48,7 +49,7 @@ impl Draft {
                 let mend = names::suggest(
                     name_or_file,
                     known,
-                    "check the file's name and folder, or see `speedfactor list scenarios`",
+                    Remedy::See(List::Scenarios).after("check the file's name and folder, or "),
                 );
                 Err(Fault::new(format!("there is no file or built-in scenario called \"{name_or_file}\""), mend).into())
             }
@@ -71,7 +72,7 @@ impl Draft {
         if file.to_lowercase().ends_with(".csv") || is_roster() {
             return Err(Fault::new(
                 format!("{file} holds stat blocks or a roster, not a scenario"),
-                format!("turn it into one with `speedfactor import {file}`"),
+                Remedy::Import(file),
             )
             .into());
         }
@@ -81,10 +82,7 @@ impl Draft {
         );
         let table = input::parse(source)?;
         if let Some(node) = mark_of_a_ruleset(&table) {
-            return Err(node
-                .place
-                .fault("this is a ruleset, not a scenario", format!("give it to another command as --rules {file}"))
-                .into());
+            return Err(node.place.fault("this is a ruleset, not a scenario", Remedy::OpenAsRuleset(file)).into());
         }
         Ok(Self { files, folder: folder.to_owned(), start, ..Self::from_table(name, table) })
     }

@@ -7,6 +7,7 @@ use super::traits::{Trait, TraitId, Traits};
 use super::wording::Filled;
 use crate::error::Place;
 use crate::input::{Findings, Node, Table};
+use crate::message::Remedy;
 use crate::names;
 use crate::tables::{Class, HitDice};
 
@@ -105,8 +106,7 @@ impl Traits {
         let mut assumed = Vec::new();
         let tables = ability.fill(&filled, &|figure| owner.figure(figure, &about, findings), &mut assumed);
         let lacks = |blank| {
-            let mend =
-                format!("word it as `speedfactor show \"{}\"` does, with a figure for {{{blank}}}", ability.name);
+            let mend = Remedy::WordAs(ability.name.clone()).then(format!(", with a figure for {{{blank}}}"));
             node.place.fault(format!("\"{text}\" does not say how much"), mend)
         };
         let tables = findings.keep(tables.map_err(lacks))?;

@@ -22,7 +22,7 @@ pub const SCENARIO: &[Field] = &[
     Field::new("surprise", Switch, "Roll for surprise"),
     Field::new("morale", Switch, "Check morale"),
     Field::new("reaction", Switch, "The first side speaks before the fight"),
-    Field::new("metric", Text, "What tables and charts lead with, as --metric does"),
+    Field::new("metric", Text, "What tables and charts lead with"),
     Field::new("leave_out", Several(&Text), "Abilities and spells to play the fight without, or all that are not simulated"),
     Field::new("vary", Named(&Any), "Fields to sweep, each with a range or a list"),
     Field::new("combatant", Several(&Section(COMBATANT)), "One combatant, or a group of like ones"),

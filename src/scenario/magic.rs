@@ -7,6 +7,7 @@ use super::spellbook::{Definition, Delivery, Spellbook, level_scope};
 use crate::error::{Fault, Place};
 use crate::formula::Formula;
 use crate::input::{Node, Reader};
+use crate::message::{List, Message, Remedy};
 use crate::tables::{Device, Spell};
 use crate::{limits, names};
 
@@ -130,7 +131,7 @@ pub fn read(fields: &Reader, about: &str, callings: &[Calling], level: u8, spell
 }
 
 /// Refuses a spell whose versions take different times. `how` is the way to give a class.
-pub fn one_casting_time(versions: &[&Spell], place: &Place, how: &str) -> Result<(), Fault> {
+pub fn one_casting_time(versions: &[&Spell], place: &Place, give_the_class: Message) -> Result<(), Fault> {
     if versions.iter().all(|spell| spell.casting_time() == versions[0].casting_time()) {
         return Ok(());
     }
@@ -138,7 +139,7 @@ pub fn one_casting_time(versions: &[&Spell], place: &Place, how: &str) -> Result
         |spell: &Spell| spell.casting_time().map_or("no fixed time".to_owned(), |time| names::counted(time, "segment"));
     let times: Vec<String> = versions.iter().map(|spell| format!("{} {}", spell.class, time(spell))).collect();
     let cause = format!("the casting time of {} depends on the class: {}", versions[0].name, times.join(", "));
-    Err(place.fault(cause, format!("give {how}, or write \"{}\"", versions[0].full_name())))
+    Err(place.fault(cause, give_the_class.then(format!(", or write \"{}\"", versions[0].full_name()))))
 }
 
 impl Magic {
@@ -185,7 +186,7 @@ impl Shelf<'_> {
         Magic { range: own.and_then(|own| own.range.clone()).or_else(printed), delivery, ..magic }
     }
 
-    fn refuse<T>(&self, node: &Node, cause: String, mend: String) -> Option<T> {
+    fn refuse<T>(&self, node: &Node, cause: String, mend: impl Into<Message>) -> Option<T> {
         self.fields.findings.keep(Err(node.place.fault(cause, mend)))
     }
 
@@ -203,12 +204,12 @@ impl Shelf<'_> {
         let own = self.spellbook.find(name, book.map(|spell| spell.class.as_str()).or(list));
         if book.is_none() && own.is_none() {
             let known = self.spellbook.own_names().chain(Spell::all().iter().map(|spell| spell.name.as_str()));
-            let mend = names::suggest(text, known, "see `speedfactor list spells`, or define it under [[spell]]");
+            let mend = names::suggest(text, known, Remedy::See(List::Spells).then(", or define it under [[spell]]"));
             return self.refuse(node, format!("there is no spell called \"{text}\""), mend);
         }
         let fixed = given.or(own.and_then(|own| own.casting_time));
         if fixed.is_none() {
-            self.fields.findings.keep(one_casting_time(&versions, &node.place, "the caster's class"))?;
+            self.fields.findings.keep(one_casting_time(&versions, &node.place, "give the caster's class".into()))?;
         }
         let Some(time) = fixed.or(book.and_then(Spell::casting_time)) else {
             return self.refuse(
@@ -285,7 +286,7 @@ impl Shelf<'_> {
                     let mend = names::suggest(
                         text,
                         known,
-                        "give its activation_time in segments, or see `speedfactor list devices`",
+                        Remedy::See(List::Devices).after("give its activation_time in segments, or "),
                     );
                     self.refuse(node, format!("there is no device called \"{text}\""), mend)
                 };

@@ -3,6 +3,7 @@
 use super::{Axis, Draft, magic, presets};
 use crate::error::{Fault, Place, Result};
 use crate::input::{Node, Note, Table, Value};
+use crate::message::{Message, Remedy};
 use crate::names;
 use crate::tables::{Class, Slots, Spell};
 
@@ -51,17 +52,24 @@ impl Matchup {
         if !is_monster && self.weapon.is_none() && self.missile.is_none() && self.speed.is_none() {
             return Err(Fault::new(
                 "a matchup needs an attacker",
-                "add --weapon \"long sword\", or --missile, --speed, --monster or --statblock",
+                Message::with_flags(
+                    "name one",
+                    ": add --weapon \"long sword\", or --missile, --speed, --monster or --statblock",
+                ),
             )
             .into());
         }
         if self.spell.is_none() && self.casting_time.is_none() {
-            return Err(Fault::new("a matchup needs a spell", "add --spell fireball, or --casting-time 3").into());
+            return Err(Fault::new(
+                "a matchup needs a spell",
+                Message::with_flags("name one", ": add --spell fireball, or --casting-time 3"),
+            )
+            .into());
         }
         if self.missile.is_some() && (self.weapon.is_some() || self.speed.is_some()) {
             return Err(Fault::new(
                 "an attacker shoots or strikes, not both",
-                "keep --missile, or --weapon and --speed",
+                Message::with_flags("choose one", ": keep --missile, or --weapon and --speed"),
             )
             .into());
         }
@@ -112,9 +120,10 @@ impl Matchup {
             }
             if field == "cast" && self.class.is_none() && self.casting_time.is_none() {
                 // The caster is a magic-user only for want of a class, which must not choose the spell.
-                axis.values
-                    .iter()
-                    .try_for_each(|(label, _)| magic::one_casting_time(&Spell::versions(label), &place, "--class"))?;
+                let mend = Message::with_flags("give the caster's class", " with --class");
+                for (label, _) in &axis.values {
+                    magic::one_casting_time(&Spell::versions(label), &place, mend.clone())?;
+                }
             }
             notes.append(&mut axis.notes);
             pair[who].set(field, axis.values[0].1.clone());
@@ -155,7 +164,8 @@ impl Matchup {
         ];
         notes.push(Note::new(
             "",
-            format!("unless --set says otherwise, {}", assumed.into_iter().flatten().collect::<Vec<_>>().join("; ")),
+            Remedy::CommandLine("unless --set says otherwise, ".to_owned())
+                .then(assumed.into_iter().flatten().collect::<Vec<_>>().join("; ")),
         ));
         let mut axes: Vec<Axis> =
             axes.into_iter().map(|(who, axis)| Axis { key: format!("{}.{}", names[who], axis.key), ..axis }).collect();

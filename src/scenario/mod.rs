@@ -54,6 +54,7 @@ pub use traits::{Part, TraitId, Traits};
 use crate::error::{Place, Result};
 use crate::input::{Findings, Node, Note, Reader, Table, Value};
 use crate::limits;
+use crate::message::Remedy;
 use crate::names;
 use crate::rules::Ruleset;
 use crate::sides::{BySide, Side};
@@ -262,16 +263,12 @@ fn read_sides(file: &Reader, combatants: &[Reader]) -> (BySide<String>, RollCall
         roll_call.entries.push((name, Side::BOTH[at]));
     }
     match (combatants.last(), &sides[..]) {
-        (None, _) => file.fault(
-            "combatant",
-            "the scenario has no combatants",
-            "add a [[combatant]] for each side; `speedfactor new` writes a starter",
-        ),
+        (None, _) => file.fault("combatant", "the scenario has no combatants", Remedy::AddCombatants),
         (Some(last), [only]) if file.findings.faults() == faults => {
             last.fault(
                 "side",
                 format!("there is only one side, \"{only}\", and a fight needs two sides"),
-                "give at least one combatant another side, or add one with --against \"6 orcs\"",
+                Remedy::AddFoes,
             );
         }
         _ => {}

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Fault, Place};
 use crate::input::{Note, Reader};
+use crate::message::{Message, Remedy};
 use crate::names;
 
 /// An ability, spell or device, and who has it.
@@ -43,8 +44,8 @@ impl Request {
     pub fn unmet(&self, unsimulated: &[Omission]) -> Fault {
         let known: Vec<&str> = unsimulated.iter().map(|own| own.name.as_str()).collect();
         let mend = match known[..] {
-            [] => "name an ability or spell as `speedfactor check` prints it".to_owned(),
-            _ => names::choices(&self.name, &known) + ", or write all",
+            [] => Remedy::LeaveOutWhatIsThere.into(),
+            _ => Message::from(names::choices(&self.name, &known) + ", or write all"),
         };
         self.place.fault(format!("nobody in the fight has \"{}\" to leave out", self.name), mend)
     }

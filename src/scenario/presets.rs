@@ -3,6 +3,7 @@
 use crate::error::Fault;
 use crate::import;
 use crate::input::{Findings, Node, Table, Value};
+use crate::message::{List, Remedy};
 use crate::names;
 use crate::tables::{Monster, Undead};
 
@@ -62,7 +63,7 @@ fn stat_block(text: &str, node: &Node, notes: &mut Vec<String>) -> Result<Table,
 fn monster(text: &str, node: &Node, notes: &mut Vec<String>) -> Result<Table, Vec<Fault>> {
     let Some(monster) = Monster::find(text) else {
         let known = Monster::all().iter().map(|monster| monster.name.as_str());
-        let mend = names::suggest(text, known, "see `speedfactor list monsters`, or paste a stat block");
+        let mend = names::suggest(text, known, Remedy::See(List::Monsters).then(", or paste a stat block"));
         return Err(vec![node.place.fault(format!("the bestiary has no \"{text}\""), mend)]);
     };
     if !names::squash(text).starts_with(&names::squash(&monster.name)) {

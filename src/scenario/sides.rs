@@ -5,6 +5,7 @@ use super::{Draft, folded, presets};
 use crate::dice::Roll;
 use crate::error::{Fault, Place, Result};
 use crate::input::{Findings, Node, Table, Value};
+use crate::message::Message;
 use crate::names;
 use crate::tables::Monster;
 
@@ -26,8 +27,11 @@ impl Draft {
     fn other_side(&self, place: &Place) -> Result<&'static str, Fault> {
         match &self.sides()[..] {
             [one, other, ..] => {
-                let cause = format!("--against adds a second side, and the scenario already has {one} and {other}");
-                Err(place.fault(cause, "give everyone in the file the same side; `import --side Party` does so"))
+                let cause = format!("the foes would be a second side, and the scenario already has {one} and {other}");
+                Err(place.fault(
+                    cause,
+                    Message::with_flags("give everyone in the file the same side", "; `import --side Party` does so"),
+                ))
             }
             [only] if folded(only) == "foes" => Ok("Enemies"),
             _ => Ok("Foes"),
@@ -44,7 +48,12 @@ impl Draft {
         let (side, mut foes) = (self.other_side(place)?, Self::load_from(file, self.files.clone())?);
         if let [one, other, ..] = &foes.sides()[..] {
             let cause = format!("{file} has two sides of its own, {one} and {other}");
-            return Err(place.fault(cause, "give everyone in it the same side; `import --side Foes` does so").into());
+            return Err(place
+                .fault(
+                    cause,
+                    Message::with_flags("give everyone in it the same side", "; `import --side Foes` does so"),
+                )
+                .into());
         }
         let members = foes.table.get_mut("combatant").into_iter().flat_map(Node::items_mut);
         members.filter_map(Node::table_mut).for_each(|one| one.set("side", Node::text(side, place)));
@@ -92,7 +101,10 @@ impl Draft {
     fn add_foe(&mut self, kind: &Kind, side: &str, place: &Place) -> Result<String, Fault> {
         let (text, is_block) = (&kind.text, kind.is_a_stat_block());
         if [".txt", ".csv", ".md", ".xlsx"].iter().any(|ending| text.to_lowercase().ends_with(ending)) {
-            let mend = format!("first `speedfactor import {text} --out foes.toml`, and then --against foes.toml");
+            let mend = Message::with_flags(
+                "import it first",
+                format!(": `speedfactor import {text} --out foes.toml`, and then --against foes.toml"),
+            );
             return Err(place.fault(format!("{text} is not a scenario's file"), mend));
         }
         if is_block && crate::import::statblock(text).is_err() && !text.contains([':', ';', ',']) {

@@ -11,6 +11,7 @@ use super::reactions::{Reaction, Whom};
 use super::spellbook::Spellbook;
 use crate::error::{Place, Source};
 use crate::input::{self, Findings, Node, Reader, Table};
+use crate::message::{List, Remedy};
 use crate::names;
 use crate::tables::Spell;
 
@@ -147,7 +148,7 @@ impl TraitNames {
     pub(super) fn read_one(&self, own: &Reader, field: &str, node: &Node) -> Option<TraitId> {
         let text = own.text_of(field, node)?;
         let unknown = || {
-            let otherwise = "see `speedfactor list traits`, or define it under [[trait]]";
+            let otherwise = Remedy::See(List::Traits).then(", or define it under [[trait]]");
             let mend = names::suggest(&text, self.0.iter().map(String::as_str), otherwise);
             node.place.fault(format!("there is no trait or condition called \"{text}\""), mend)
         };

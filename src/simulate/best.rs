@@ -8,6 +8,7 @@ use super::{Arm, Finding, Goal, Method, Progress, Study};
 use crate::engine::Encounter;
 use crate::error::{Fault, Result};
 use crate::input::Note;
+use crate::message::Remedy;
 
 /// An arm for each declaration that the rules allow, and a note of the magic that they do not.
 pub fn choices(Arm { labels, encounter }: &Arm, who: &str) -> Result<(Vec<Arm>, Vec<Note>)> {
@@ -25,7 +26,7 @@ pub fn choices(Arm { labels, encounter }: &Arm, who: &str) -> Result<(Vec<Arm>, 
     if arms.len() < 2 {
         let only =
             arms.first().and_then(|arm| arm.labels.last()).map_or(String::new(), |own| format!(" but \"{own}\""));
-        let mend = "give it spells or a missile, or start the sides apart: --set distance=60";
+        let mend = Remedy::Set("distance", "60").after("give it spells or a missile, or start the sides apart: ");
         return Err(Fault::new(format!("{name} has no choice{only}"), mend).into());
     }
     Ok((arms, notes))

@@ -11,6 +11,7 @@ use crate::engine::Encounter;
 use crate::error::{Error, Fault, Place, Result};
 use crate::input::Node;
 use crate::limits;
+use crate::message::{Message, Remedy};
 use crate::names::thousands;
 use crate::scenario::{self, Axis, Draft};
 use crate::sides::Side;
@@ -42,14 +43,14 @@ impl Rows {
     }
 
     fn check(self) -> Result<(), Fault> {
-        let within = |rows: u64, most: usize, what: &str, mend: &str| {
+        let within = |rows: u64, most: usize, what: &str, mend: Message| {
             let [own, limit] = [rows, most as u64].map(thousands);
             let fault = Fault::new(format!("the sweep could have {own} rows {what}, past the limit of {limit}"), mend);
             if rows > most as u64 { Err(fault) } else { Ok(()) }
         };
         let [group, shorten] = [
-            "vary fewer values, or make alike combatants one group with `count`",
-            "vary fewer values, or end the fights sooner: --set rounds=100",
+            "vary fewer values, or make alike combatants one group with `count`".into(),
+            Remedy::Set("rounds", "100").after("vary fewer values, or end the fights sooner: "),
         ];
         within(self.figures, limits::ROWS, "of results", group)?;
         within(self.lengths, limits::LENGTH_ROWS, "for the lengths of its fights", shorten)
@@ -170,7 +171,7 @@ impl Study {
         let goal = Goal::new(self.judged_by.as_ref(), encounter, side, who)?;
         if matches!(self.question, Question::Even { .. }) && !goal.metric().is_probability() {
             let cause = format!("{} is a mean, and an even fight is found by a chance", goal.metric().name());
-            return Err(Fault::new(cause, "try --metric any_casualty").into());
+            return Err(Fault::new(cause, Remedy::Metric("any_casualty".to_owned()).after("try ")).into());
         }
         Ok(Some(goal))
     }
@@ -205,7 +206,10 @@ impl Study {
         if self.compared && arms < 2 {
             return Err(Fault::new(
                 "a comparison needs two rulesets or more, two files, or a field that varies",
-                "add --rules A,B or --rules all, a second file, or --vary FIELD=A,B",
+                Message::with_flags(
+                    "give it something to compare",
+                    ": add --rules A,B or --rules all, a second file, or --vary FIELD=A,B",
+                ),
             )
             .into());
         }
@@ -245,27 +249,33 @@ impl Study {
             return Err(scenario::too_many(&place).into());
         }
         let fault = match self.method {
-            Method::Trials(0) => Fault::new("there must be at least 1 trial", "try --trials 1M"),
+            Method::Trials(0) => {
+                Fault::new("there must be at least 1 trial", Message::with_flags("ask for more", ": try --trials 1M"))
+            }
             Method::Trials(trials) if trials > limits::TRIALS => Fault::new(
                 format!("the trials are past the limit of {}", thousands(limits::TRIALS)),
                 "a million gives a margin of 0.1 points",
             ),
-            Method::Margin(margin) if !(margin > 0.0 && margin < 0.5) => {
-                Fault::new("the margin must be more than 0% and less than 50%", "try --margin 0.05%")
-            }
+            Method::Margin(margin) if !(margin > 0.0 && margin < 0.5) => Fault::new(
+                "the margin must be more than 0% and less than 50%",
+                Message::with_flags("give one between the two", ": try --margin 0.05%"),
+            ),
             _ if self.extents()[self.inner()] > limits::COMPARED => Fault::new(
                 format!(
                     "the comparison is past the limit of {} rulesets or values",
                     thousands(limits::COMPARED as u64)
                 ),
-                "compare fewer, or sweep the values with `run`",
+                Message::with_flags("compare fewer", ", or sweep the values with `run`"),
             ),
             _ if self.threads > limits::THREADS => Fault::new(
                 format!("the threads are past the limit of {}", limits::THREADS),
-                "leave --threads out to use every core",
+                Message::with_flags("ask for fewer", ", or leave --threads out to use every core"),
             ),
             _ if matches!(self.question, Question::Even { chance: Some(own) } if !(own > 0.0 && own < 1.0)) => {
-                Fault::new("the chance must be more than 0% and less than 100%", "try --chance 90%")
+                Fault::new(
+                    "the chance must be more than 0% and less than 100%",
+                    Message::with_flags("give one between the two", ": try --chance 90%"),
+                )
             }
             _ if self.compared && self.question != Question::Odds => {
                 Fault::new("`best` and `even` cannot also be compared", "leave the comparison out")

@@ -7,6 +7,7 @@ use super::graph::{Graph, NodeId, Stop};
 use crate::dice::Branching;
 use crate::engine::{Encounter, Fight, Id, Measure, Metric, Scale, Stage, record_fight, record_spells};
 use crate::error::{Fault, Result};
+use crate::message::Message;
 use crate::scenario::Rounds;
 
 /// Work allowed: about two seconds, and a few milliseconds.
@@ -52,7 +53,8 @@ pub fn solve(encounter: &Encounter) -> Result<Solution> {
         solution if solution.lengths.is_some() => Ok(solution),
         _ => Err(Fault::new(
             format!("under {}, this scenario has too many outcomes to count exactly", encounter.rules.name),
-            "leave out --exact to sample it, with --margin or --trials for precision; fixed hit points and named targets make a count smaller",
+            Message::with_flags("sample it", ": leave out --exact, and use --margin or --trials for precision")
+                .then("; fixed hit points and named targets make a count smaller"),
         )
         .into()),
     }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Focus;
 use crate::engine::{Encounter, Metric};
 use crate::error::{Fault, Result};
+use crate::message::Remedy;
 use crate::scenario::Omission;
 use crate::sides::Side;
 
@@ -59,7 +60,7 @@ impl Goal {
         let lacking = &scenario.omissions.unsimulated;
         if !lacking.is_empty() && !focus.metric().is_of_timing() {
             let cause = format!("the answer would depend on what is not simulated: {}", Omission::listed(lacking));
-            let mend = "describe it as a [[trait]] or [[spell]], or play without it: --leave-out all";
+            let mend = Remedy::DescribeOrLeaveOut(None);
             return Err(Fault::new(cause, mend).into());
         }
         let rows = &encounter.measures().rows;
@@ -83,7 +84,7 @@ impl Goal {
             [] => Err(focus.missed(rows.iter().map(|row| (row.metric, row.subject.as_str()))).into()),
             [first, ..] => {
                 let whose = [name, &first.subject, &first.versus].join(":");
-                let mend = format!("say whose, as in --metric \"{}\"", whose.trim_end_matches(':'));
+                let mend = Remedy::SayWhose(whose.trim_end_matches(':').to_owned());
                 Err(Fault::new(format!("{name} is measured for several"), mend).into())
             }
         }

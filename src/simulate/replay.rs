@@ -10,6 +10,7 @@ use crate::engine::{Encounter, Fight, Id, Measure, Metric};
 use crate::error::{Fault, Place, Result};
 use crate::input::{Node, Note};
 use crate::limits;
+use crate::message::{Message, Remedy};
 use crate::names::{self, counted, thousands};
 use crate::sides::Side;
 
@@ -78,7 +79,7 @@ pub struct Trial {
     pub log: Vec<Event>,
     /// A number for each slot; empty if the dice were given.
     pub outcome: Vec<u64>,
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
 }
 
 /// Who of two acts first on each fall of the initiative dice.
@@ -94,18 +95,19 @@ pub struct DiceGrid {
 
 impl Study {
     /// The one encounter of a study that has no axes and one ruleset.
-    fn only_board(&self) -> Result<(Encounter, Vec<String>)> {
+    fn only_board(&self) -> Result<(Encounter, Vec<Message>)> {
         let mut arms = self.arms(0)?;
         if arms.len() > 1 {
-            return Err(
-                Fault::new("a round is explained under one ruleset at a time", "choose one with --rules").into()
-            );
+            return Err(Fault::new("a round is explained under one ruleset at a time", Remedy::ChooseRuleset).into());
         }
         let arm = arms.remove(0);
         let first = self.axes.iter().zip(&arm.labels).map(|(axis, label)| {
             Note::new(
                 "",
-                format!("{} is varied: this is its first value, {label}; choose another with --set", axis.name),
+                Message::with_flags(
+                    format!("{} is varied: this is its first value, {label}", axis.name),
+                    "; choose another with --set",
+                ),
             )
         });
         let notes: Vec<Note> = first
@@ -132,17 +134,20 @@ impl Study {
             Some(_) => {
                 return Err(Fault::new(
                     format!("the surprise dice are two numbers from 1 to {sides}"),
-                    "write them as in --surprise-dice 6,2",
+                    Message::with_flags("write one for each side", ", as in --surprise-dice 6,2"),
                 )
                 .into());
             }
             None => None,
         };
         if encounter.scenario.surprise && surprise.is_none() {
-            notes.push("no --surprise-dice were given, so they are rolled from the seed".to_owned());
+            notes.push(Message::with_flags(
+                "the surprise dice are rolled from the seed",
+                ", since no --surprise-dice were given",
+            ));
         }
         if encounter.rules.options.initiative.once && rounds.windows(2).any(|pair| pair[0] != pair[1]) {
-            notes.push(format!("{} rolls initiative once, so the first dice stand", encounter.rules.name));
+            notes.push(format!("{} rolls initiative once, so the first dice stand", encounter.rules.name).into());
         }
         let mut fight = Fight::new(&encounter, Given { initiative, surprise, rest: Seed::new(self.seed).trial(0) });
         fight.harmless = true;
@@ -160,7 +165,7 @@ impl Study {
         if !(1..=limits::TRIALS).contains(&trial) {
             return Err(Fault::new(
                 format!("trials are counted from 1 to the limit of {}", thousands(limits::TRIALS)),
-                "the first is --trial 1",
+                Message::with_flags("give a number between the two", ": the first is --trial 1"),
             )
             .into());
         }
@@ -200,7 +205,7 @@ impl Study {
         found.ok_or_else(|| {
             Fault::new(
                 format!("{} did not happen in the first {} trials", focus.text, thousands(most)),
-                "`speedfactor run` shows whether it can",
+                Message::with_flags("it may be that it cannot", ": `speedfactor run` gives its odds"),
             )
             .into()
         })
@@ -236,7 +241,7 @@ fn initiative_dice(encounter: &Encounter, dice: &[i64]) -> Result<Vec<u8>, Fault
             };
             Err(place.fault(
                 format!("a round needs 2 dice, and this gives {}", counted(dice.len(), "number")),
-                format!("give one for each side, as in --dice 5,2{each}"),
+                Message::with_flags("give one for each side", ", as in --dice 5,2").then(each),
             ))
         }
     }

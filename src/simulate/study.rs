@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::{Focus, Question};
 use crate::error::{Error, Fault, Place, Result};
 use crate::input::{Node, Note};
+use crate::message::Message;
 use crate::names;
 use crate::rules::Ruleset;
 use crate::scenario::{self, Axis, Draft, Matchup, Staged, foes};
@@ -166,7 +167,7 @@ impl Study {
         let study = Self { question: Question::Even { chance }, ..self.with_foes(foes, true)? };
         if study.drafts().any(|draft| draft.uncounted.is_empty()) {
             let place = Place::option(format!("--against \"{foes}\""));
-            let mend = "leave out the number that is to be found, as in --against orcs";
+            let mend = Message::with_flags("leave out the number that is to be found", ", as in --against orcs");
             return Err(place.fault("every kind of foe already has its number", mend).into());
         }
         Ok(study)
@@ -191,7 +192,9 @@ impl Study {
         let bands = foes::read(text, are_to_be_counted);
         let refuse = |cause: &str, mend: &str| Err(place.fault(cause, mend).into());
         if bands.is_empty() {
-            return refuse("no foe is named", "name one, as in --against \"6 orcs\"");
+            return Err(place
+                .fault("no foe is named", Message::with_flags("name one", ", as in --against \"6 orcs\""))
+                .into());
         }
         let (bare, mut labels) = (self.draft.clone(), Vec::new());
         for (nth, band) in bands.iter().enumerate() {
@@ -217,7 +220,7 @@ impl Study {
     pub fn compare_with(mut self, other: Self) -> Result<Self> {
         let refuse = |cause: &str, mend: &str| Err(Fault::new(cause, mend).into());
         if !other.others.is_empty() || !self.others.is_empty() && !self.is_of_files {
-            return refuse("files cannot be compared against several bands of foes", "give --against one band");
+            return refuse("files cannot be compared against several bands of foes", "name one band of foes");
         }
         let varied = |study: &Self| -> Vec<(String, Vec<String>)> {
             let axes = study.axes.iter().filter(|axis| !axis.is_of_drafts());
@@ -235,7 +238,13 @@ impl Study {
                 self.own_rules.resize(1 + self.others.len(), ours.clone());
                 self.own_rules.push(theirs.clone());
             }
-            _ => return refuse("the two files list different rulesets", "choose for both with --rules"),
+            _ => {
+                return Err(Fault::new(
+                    "the two files list different rulesets",
+                    Message::with_flags("choose for both", " with --rules"),
+                )
+                .into());
+            }
         }
         self.others.push(other.draft);
         Draft::agree_on_sides(self.drafts_mut().collect());

@@ -8,6 +8,7 @@ mod house_rules;
 mod importing;
 mod known_odds;
 mod manual;
+mod messages;
 mod properties;
 mod questions;
 mod reports;

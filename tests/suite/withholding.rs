@@ -61,7 +61,10 @@ fn a_spell_withholds_only_if_it_could_bear_on_the_fight() {
 
 #[test]
 fn spells_beyond_a_casters_level_or_slots_get_a_note() {
-    let notes = |fields: &str| exactly(duel("", "hp = 9", &format!("hp = 9, {fields}"))).notes().join("\n");
+    let notes = |fields: &str| {
+        let results = exactly(duel("", "hp = 9", &format!("hp = 9, {fields}")));
+        results.notes().iter().map(|note| format!("{note}\n")).collect::<String>()
+    };
     // A magic-user has one spell at first level, and no third-level one before fifth (PHB 26).
     assert_mentions(&notes("class = 'magic-user', level = 4, cast = 'fireball'"), &["cannot yet cast fireball"]);
     assert_mentions(&notes("class = 'magic-user', level = 1, spells = 'sleep x2'"), &["has 2 spells of level 1"]);

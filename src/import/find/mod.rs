@@ -16,6 +16,7 @@ pub use workbook::{first_sheet, is_workbook};
 use super::ImportError;
 use super::label::Label;
 use super::text::{brief, plain_lines};
+use crate::message::Message;
 
 /// A label and its value, or a remark that has no label.
 #[derive(Debug, Clone)]
@@ -87,7 +88,8 @@ pub fn records(text: &str, is_lone: bool) -> Found {
     let opens_combatants =
         |line: &str| ["[[combatant]]", "combatant=["].iter().any(|own| line.replace(' ', "").starts_with(own));
     if let Some(at) = text.lines().position(opens_combatants) {
-        let mend = "it needs no importing: give it to `speedfactor run`, or as foes to --against";
+        let mend =
+            Message::with_flags("it needs no importing", ": give it to `speedfactor run`, or as foes to --against");
         found.faults.push(ImportError::new(Some(at + 1), "this is a scenario already", mend));
     } else if data::is_data(&text) {
         data::read(&text, 1, &mut found);

@@ -9,6 +9,7 @@ use crate::import::label::{self, Label};
 use crate::import::text::{after_word, brief, is_any, plain, squeeze};
 use crate::import::words::is_nil;
 use crate::input::Kind;
+use crate::message::{List, Remedy};
 
 const MONTHS: &str = "january february march april may june july august september october \
     november december januar februar märz mrz mai juni juli oktober dezember janvier février févr";
@@ -88,7 +89,7 @@ pub fn check_row(record: &Record, draft: &mut Draft) {
         given.find(|entry| entry.label == Some(Label::Gear) && after_word(&entry.spelling, &["weapon"]).is_some())
         && !has_any(draft, &["weapon", "missile", "damage", "monster"])
     {
-        let mend = "use a name from `speedfactor list weapons`, or add a column for damage";
+        let mend = Remedy::See(List::Weapons).then(", or add a column for damage");
         draft.fault(format!("`{}` is not a known weapon", brief(&weapon.value)), mend);
     }
 }

@@ -5,6 +5,7 @@ use toml::Value;
 use crate::import::text::{bare, brief};
 use crate::import::words::is_nil;
 use crate::import::{ImportError, Imported};
+use crate::message::Message;
 use crate::scenario::Ability;
 
 /// The order in which a referee expects the commonest fields.
@@ -148,7 +149,7 @@ impl Draft {
         list(&mut self.no_bearing, text);
     }
 
-    pub fn fault(&mut self, message: impl Into<String>, mend: impl Into<String>) {
+    pub fn fault(&mut self, message: impl Into<String>, mend: impl Into<Message>) {
         self.errors.push(ImportError::new(self.line, message, mend));
     }
 

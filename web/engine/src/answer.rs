@@ -12,7 +12,7 @@ use crate::command::{Command, command};
 use crate::picture::{Chart, Look};
 use crate::problem::{Refusal, Result, sent};
 use crate::question::Question;
-use crate::wording::reworded;
+use crate::remedies::ON_THE_PAGE;
 
 #[derive(Serialize, Tsify)]
 pub struct Table {
@@ -132,14 +132,14 @@ pub fn answer(question: Ts<Question>, played: Ts<Played>, look: Ts<Look>) -> Res
         rows: own.rows,
         labels: own.labels,
     };
-    let said = |lines: &[String]| lines.iter().map(|line| reworded(line)).filter(|line| !line.is_empty()).collect();
+    let notes = results.notes().iter().map(|note| note.worded(ON_THE_PAGE));
     sent(Answer {
         title: page.title,
-        sentences: said(&page.answer),
+        sentences: page.answer,
         charts,
         tables: page.tables.into_iter().map(table).collect(),
         footer: page.footer,
-        notes: said(&[&skipped, results.notes()].concat()),
+        notes: skipped.into_iter().chain(notes).collect(),
         unsimulated,
     })
 }

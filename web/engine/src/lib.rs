@@ -9,5 +9,5 @@ mod lists;
 mod picture;
 mod problem;
 mod question;
+mod remedies;
 mod replay;
-mod wording;

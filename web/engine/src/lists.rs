@@ -7,7 +7,6 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::problem::{Result, sent};
-use crate::wording::reworded;
 
 #[derive(Serialize, Tsify)]
 pub struct Choice {
@@ -66,7 +65,7 @@ pub fn lists() -> Result<Ts<Lists>> {
     let example = |(name, text)| Ok(Example { name, title: Draft::parse(name, text)?.title(), text });
     let field = |key: Key| Field {
         name: key.name,
-        about: reworded(key.about),
+        about: key.about.to_owned(),
         is_list: key.is_list,
         is_switch: key.is_switch,
         choices: key.choices.to_vec(),

@@ -31,12 +31,6 @@ pub struct Chart {
 
 impl From<Drawing> for Chart {
     fn from(Drawing { name, alt, picture }: Drawing) -> Self {
-        Self {
-            name,
-            alt: crate::wording::reworded(&alt),
-            svg: picture.svg,
-            width: picture.width,
-            height: picture.height,
-        }
+        Self { name, alt, svg: picture.svg, width: picture.width, height: picture.height }
     }
 }

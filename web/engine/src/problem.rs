@@ -1,11 +1,11 @@
 //! Faults, as the page shows them.
 
 use serde::Serialize;
-use speedfactor::{Error, Fault};
+use speedfactor::{Error, Fault, Remedy};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::JsValue;
 
-use crate::wording::reworded;
+use crate::remedies::ON_THE_PAGE;
 
 /// The most that are shown at once.
 const MOST: usize = 20;
@@ -38,7 +38,7 @@ pub fn sent<T: Tsify + Serialize>(value: T) -> Result<Ts<T>> {
 
 impl Refusal {
     pub fn new(cause: impl Into<String>, mend: impl Into<String>) -> Self {
-        Error::from(Fault::new(cause, mend)).into()
+        Error::from(Fault::new(cause, mend.into())).into()
     }
 }
 
@@ -49,12 +49,12 @@ impl From<Error> for Refusal {
             Error::Failed(why) => vec![Fault::new(why, "reload the page")],
         };
         let problem = |fault: &Fault| Problem {
-            cause: reworded(&fault.cause),
-            mend: reworded(&fault.mend),
+            cause: fault.cause.clone(),
+            mend: fault.mend.worded(ON_THE_PAGE),
             file: fault.line().map(|(file, _)| file.to_owned()),
             line: fault.line().map(|(_, line)| line),
-            offers_leave_out: fault.mend.contains("--leave-out all"),
-            lacks_a_side: reworded(&fault.mend).starts_with("add someone to"),
+            offers_leave_out: fault.mend.remedies().any(|remedy| matches!(remedy, Remedy::DescribeOrLeaveOut(_))),
+            lacks_a_side: fault.mend.remedies().any(|remedy| matches!(remedy, Remedy::AddCombatants | Remedy::AddFoes)),
         };
         Self { problems: faults.iter().take(MOST).map(problem).collect() }
     }

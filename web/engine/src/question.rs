@@ -164,6 +164,6 @@ impl Question {
 
     pub fn layout(&self) -> Result<Layout> {
         let metric = (!self.metric.is_empty()).then(|| Focus::new(&self.metric)).transpose()?;
-        Ok(Layout { metric, ..Layout::default() })
+        Ok(Layout { metric, interface: crate::remedies::ON_THE_PAGE, ..Layout::default() })
     }
 }

@@ -8,7 +8,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 use crate::picture::{Chart, Look};
 use crate::problem::{Refusal, Result, sent};
 use crate::question::Question;
-use crate::wording::reworded;
+use crate::remedies::ON_THE_PAGE;
 
 #[derive(Serialize, Tsify)]
 pub struct Grid {
@@ -96,15 +96,16 @@ fn step(replay: &Replay, wanted: usize, look: Look) -> Step {
     let omissions = replay
         .notes
         .iter()
+        .map(|note| note.worded(ON_THE_PAGE))
         .filter(|note| note.contains("not simulated") || note.contains("left out") || note.contains("is varied"));
-    let source = opening.get(1).copied().into_iter().chain(omissions.map(String::as_str));
+    let source = opening.get(1).map(|&line| line.to_owned()).into_iter().chain(omissions);
     Step {
         headings: steps.iter().filter_map(|step| step.first()).map(|&heading| heading.to_owned()).collect(),
         at,
         rounds: rounds.last().copied().unwrap_or_default(),
         lines: lines.map(|text| line(text)).collect(),
         timeline: rounds.get(at).and_then(|&round| replay.timeline_of(round, &layout).ok()).map(Chart::from),
-        source: source.map(reworded).collect::<Vec<_>>().join(" · "),
+        source: source.collect::<Vec<_>>().join(" · "),
         outcome: ending.concat().join(" "),
     }
 }

@@ -9,7 +9,7 @@ use super::edit::{Side, add, members, open, retitled, set, unused};
 use super::{combatants, form, parse};
 use crate::problem::{Result, sent};
 use crate::question::within_limit;
-use crate::wording::reworded;
+use crate::remedies::ON_THE_PAGE;
 
 #[derive(Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -36,7 +36,7 @@ pub fn add_roster(text: &str, side: Ts<Side>, bytes: &[u8], reading: Ts<Reading>
         ImportOptions { side: Some(side.name.clone()), ascending, skip_unreadable, ..ImportOptions::default() };
     let written = import_roster(&name, bytes, &options)?;
     let mut notes: Vec<String> =
-        written.remarks().iter().map(|note| reworded(note)).filter(|note| !note.is_empty()).collect();
+        written.remarks().iter().map(|note| note.worded(ON_THE_PAGE)).filter(|note| !note.is_empty()).collect();
 
     let (before, theirs) = (form(text)?, form(&written.text)?);
     let (mut file, mut roster) = (open(text)?, open(&written.text)?);
