@@ -43,9 +43,6 @@
 //! results are [`Results::rows`], charts are SVG from [`Results::charts`] and [`Replay::timelines`],
 //! and a caller supplies any [`Files`] of its own.
 
-// Some helpers serve only the native layer. The default build still finds what nothing uses.
-#![cfg_attr(not(feature = "native"), allow(dead_code, unused_imports))]
-
 pub mod catalogue;
 mod charts;
 #[cfg(feature = "native")]
@@ -74,7 +71,7 @@ pub use error::{Error, Fault, Result};
 pub use import::{Options as ImportOptions, Written, scenario as import_roster};
 pub use input::{Files, straightened};
 pub use message::{Interface, List, Message, Remedy};
-pub use names::same as same_name;
+pub use names::{same as same_name, unused as unused_name};
 pub use report::{Change, ChartKind, Drawing, Entry, Format, Layout, Page, Replay, Table, Told, Whereabouts};
 pub use results::{Results, Row, RowRef};
 pub use rules::Ruleset;

@@ -1,5 +1,7 @@
 //! Matching names as people type them: any case, spacing, punctuation or word order.
 
+use rustc_hash::FxHashMap;
+
 use crate::message::Message;
 
 /// More words than any name has; it bounds the search over word orders.
@@ -126,20 +128,31 @@ pub fn thousands(number: u64) -> String {
     }
 }
 
-/// The name itself, or else the first of `name (2)`, `name (3)` and so on that is not taken, in any case.
-pub fn unused<'a>(name: &str, taken: impl IntoIterator<Item = &'a str>) -> String {
-    let taken: Vec<String> = taken.into_iter().map(str::to_lowercase).collect();
-    let mut numbered = (1..).map(|nth| if nth == 1 { name.to_owned() } else { format!("{name} ({nth})") });
-    numbered.find(|name| !taken.contains(&name.to_lowercase())).unwrap_or_default()
+/// A name as it is compared with another that it may repeat: without case or spaces.
+pub fn folded(name: &str) -> String {
+    name.to_lowercase().replace(['’', '‘'], "'").split_whitespace().collect()
 }
 
 /// Names of which any that comes again is numbered: `fight`, `fight (2)`.
 pub fn told_apart<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
-    let mut all: Vec<String> = Vec::new();
-    for name in names {
-        all.push(unused(name, all.iter().map(String::as_str)));
-    }
-    all
+    // Each name keeps the last number that it was given, so that a long roster of one name is quick.
+    let mut numbers = FxHashMap::<String, usize>::default();
+    let apart = |name: &str| {
+        let mut own = name.to_owned();
+        while numbers.contains_key(&folded(&own)) {
+            let nth = numbers.entry(folded(name)).or_default();
+            *nth += 1;
+            own = format!("{name} ({nth})");
+        }
+        numbers.insert(folded(&own), 1);
+        own
+    };
+    names.into_iter().map(apart).collect()
+}
+
+/// The name, with a number after it if it is taken: `Orc (2)`.
+pub fn unused<'a>(name: &'a str, taken: impl IntoIterator<Item = &'a str>) -> String {
+    told_apart(taken.into_iter().chain([name])).pop().unwrap_or_default()
 }
 
 /// Endings for one creature and for several, the commonest last.
@@ -175,6 +188,14 @@ mod tests {
         for typed in ["sword", "long long", "", "long sword fish"] {
             assert!(!Typed::new(typed).spells("longsword"), "{typed}");
         }
+    }
+
+    #[test]
+    fn a_repeated_name_takes_the_first_number_that_is_free() {
+        assert_eq!(
+            told_apart(["Orc", "Orc (2)", "ORC", "Elf", "Orc"]),
+            ["Orc", "Orc (2)", "ORC (3)", "Elf", "Orc (4)"]
+        );
     }
 
     #[test]

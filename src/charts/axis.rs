@@ -3,7 +3,7 @@
 use plotters::style::text_anchor::HPos;
 
 use super::canvas::{Canvas, Fit, Rect, require};
-use super::figures::number;
+use super::numbers::number;
 use super::scale::Scale;
 use super::text::{Block, tallest, widest};
 
@@ -31,15 +31,15 @@ impl Labels {
     /// A name for each equal column of `width`: wrapped, or else turned, but never left out.
     pub fn names(canvas: &Canvas, names: &[String], width: i32) -> Fit<Self> {
         let font = canvas.font;
-        let slot = width / names.len() as i32;
-        let room = slot - canvas.ems(0.3);
+        let pitch = width / names.len() as i32;
+        let room = pitch - canvas.ems(0.3);
         let mut blocks = font.wrap_all(names, room);
         let upwards =
             names.iter().any(|name| font.longest_word(name) > room) || tallest(&blocks) > 5 * font.line_height();
         if upwards {
             let lengths = [10, 16, 26, 40].into_iter();
             let mut wrapped = lengths.map(|ems| font.wrap_all(names, ems * canvas.em));
-            blocks = wrapped.find(|blocks| tallest(blocks) <= slot).unwrap_or_default();
+            blocks = wrapped.find(|blocks| tallest(blocks) <= pitch).unwrap_or_default();
             require(!blocks.is_empty())?;
         }
         Ok(Self { placed: centres(names.len(), width).zip(blocks).collect(), upwards })

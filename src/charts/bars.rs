@@ -7,7 +7,7 @@ use super::canvas::{Canvas, Fit, Rect, require};
 use super::palette::ink_on;
 use super::scale::{Scale, extent};
 use super::text::{Block, tallest, widest};
-use super::{Bar, Estimate, Pair, Stack, Unit, axis, figures, legend};
+use super::{Bar, Estimate, Pair, Stack, Unit, axis, legend, numbers};
 
 /// With more rows than this, the scale is repeated at the top.
 const LONG: usize = 20;
@@ -88,10 +88,10 @@ fn grouped(
     let (palette, each) = (canvas.palette, (estimates.len() / names.len()) as i32);
     let known = || estimates.iter().flatten();
     let scale = Scale::from_zero(extent(known().flat_map(|e| [e.low, e.high])), unit, 6);
-    let decimals = figures::decimals(known().map(|e| e.value), unit);
+    let decimals = numbers::decimals(known().map(|e| e.value), unit);
     let texts = estimates.iter().map(|estimate| match estimate {
-        Some(estimate) => figures::estimate(*estimate, unit, decimals),
-        None => figures::MISSING.to_owned(),
+        Some(estimate) => numbers::estimate(*estimate, unit, decimals),
+        None => numbers::MISSING.to_owned(),
     });
     let texts = canvas.bold.wrap_all(texts, i32::MAX);
     let pad = canvas.ems(0.45);
@@ -163,7 +163,7 @@ pub fn stacked(canvas: &Canvas, top: i32, outcomes: &[String], bars: &[Stack]) -
             if left > track.left && part.width > 3 {
                 canvas.rule((left, part.top), (left, part.bottom()), canvas.palette.paper);
             }
-            let text = canvas.font.line(&figures::figure(share, Unit::Percent, 1));
+            let text = canvas.font.line(&numbers::printed(share, Unit::Percent, 1));
             if text.width + canvas.ems(0.25) <= part.width {
                 canvas.label(&text, part.centre(), HPos::Center, ink_on(colour));
             }

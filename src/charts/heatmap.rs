@@ -8,7 +8,7 @@ use super::palette::{blend, ink_on};
 use super::scale::{Scale, extent};
 use super::table::{Edge, Table};
 use super::text::{Block, widest};
-use super::{HeatPanel, Unit, axis, figures};
+use super::{HeatPanel, Unit, axis, numbers};
 
 /// The values of a heatmap, and the one colour scale that its panels share.
 pub struct Heat<'a, 'svg> {
@@ -96,7 +96,7 @@ impl<'a, 'svg> Heat<'a, 'svg> {
             canvas.rect(cell, fill.filled());
             canvas.label(&figure(value), cell.centre(), HPos::Center, ink_on(fill));
         } else {
-            let dash = canvas.font.line(figures::MISSING);
+            let dash = canvas.font.line(numbers::MISSING);
             canvas.label(&dash, cell.centre(), HPos::Center, canvas.palette.muted);
         }
     }
@@ -104,16 +104,16 @@ impl<'a, 'svg> Heat<'a, 'svg> {
     /// Whole percentages are easier to scan, unless they would hide the differences.
     fn decimals(&self, terse: bool) -> usize {
         let whole = match self.unit {
-            Unit::Percent => figures::are_far_apart(values(self.panels)),
-            Unit::Points => terse && figures::are_far_apart(values(self.panels)),
+            Unit::Percent => numbers::are_far_apart(values(self.panels)),
+            Unit::Points => terse && numbers::are_far_apart(values(self.panels)),
             Unit::Number => false,
         };
-        if whole { 0 } else { figures::decimals(values(self.panels), self.unit) }
+        if whole { 0 } else { numbers::decimals(values(self.panels), self.unit) }
     }
 
     /// A terse figure leaves its percent sign to the key.
     fn figure(&self, value: f64, decimals: usize, terse: bool) -> Block {
-        let text = figures::figure(value, self.unit, decimals);
+        let text = numbers::printed(value, self.unit, decimals);
         self.canvas.font.line(if terse { text.trim_end_matches('%') } else { &text })
     }
 }

@@ -8,7 +8,7 @@ use super::canvas::{Canvas, Fit, Rect};
 use super::panels::Panels;
 use super::scale::{Scale, extent};
 use super::text::widest;
-use super::{HistogramPanel, Unit, figures};
+use super::{HistogramPanel, Unit, numbers};
 
 pub fn draw(
     canvas: &Canvas,
@@ -49,14 +49,14 @@ pub fn draw(
 fn draw_bars(canvas: &Canvas, frame: Rect, scale: &Scale, bins: usize, shares: &[f64]) {
     let palette = canvas.palette;
     let plot = canvas.plot(frame, 0.0..bins as f64, scale.range());
-    let slot = frame.width / bins as i32;
-    let texts = shares.iter().map(|share| figures::figure(*share, Unit::Percent, 0));
+    let pitch = frame.width / bins as i32;
+    let texts = shares.iter().map(|share| numbers::printed(*share, Unit::Percent, 0));
     let texts = canvas.font.wrap_all(texts, i32::MAX);
-    let with_figures = widest(&texts) + canvas.ems(0.2) <= slot;
+    let with_figures = widest(&texts) + canvas.ems(0.2) <= pitch;
     for (bin, (&share, text)) in shares.iter().zip(&texts).enumerate() {
         let start = bin as f64;
         let mut bar = Rectangle::new([(start, share), (start + 1.0, 0.0)], palette.bars[0].filled());
-        let gap = (slot / 8).max(1) as u32;
+        let gap = (pitch / 8).max(1) as u32;
         bar.set_margin(0, 0, gap / 2, gap - gap / 2);
         canvas.series(&plot, [bar]);
         if with_figures {

@@ -9,7 +9,7 @@ use super::line_labels::{self, EndLabel, Pen};
 use super::panels::Panels;
 use super::scale::{Scale, extent};
 use super::text::{Block, widest};
-use super::{Estimate, LinePanel, Mark, Unit, figures};
+use super::{Estimate, LinePanel, Mark, Unit, numbers};
 
 /// A line any wider would hide the figures that it stands for.
 const MOST_LAYERS: u32 = 4;
@@ -129,7 +129,7 @@ fn coincide(first: &[Option<Estimate>], second: &[Option<Estimate>]) -> bool {
 
 /// The xs as numbers, if they rise or fall throughout and so can be placed to scale.
 fn numbers(xs: &[String]) -> Option<Vec<f64>> {
-    let modest = |x: &String| figures::number(x).filter(|number| number.abs() < 1e15);
+    let modest = |x: &String| numbers::number(x).filter(|number| number.abs() < 1e15);
     let numbers: Vec<_> = xs.iter().map(modest).collect::<Option<_>>()?;
     let ordered = numbers.is_sorted_by(|a, b| a < b) || numbers.is_sorted_by(|a, b| a > b);
     (ordered && numbers.len() > 1).then_some(numbers)

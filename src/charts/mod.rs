@@ -9,12 +9,12 @@ mod bars;
 mod body;
 mod canvas;
 mod dice;
-mod figures;
 mod heatmap;
 mod histogram;
 mod legend;
 mod line_labels;
 mod lines;
+mod numbers;
 mod page;
 mod palette;
 mod panels;
@@ -37,7 +37,7 @@ pub use body::{
     Bar, Body, DicePanel, Estimate, HeatPanel, HistogramPanel, Lane, Line, LinePanel, Mark, Pair, Span, SpanKind,
     Stack, Tick, TickKind, Unit,
 };
-pub use figures::{are_far_apart, whole_percent};
+pub use numbers::{are_far_apart, whole_percent};
 
 /// Everything that a chart says.
 #[derive(Debug, Clone, PartialEq)]

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::text::{Block, Font, widest};
-use super::{Unit, figures};
+use super::{Unit, numbers};
 
 /// Larger values are drawn at this size, so that no span overflows.
 const LIMIT: f64 = 1e100;
@@ -56,10 +56,10 @@ impl Scale {
     /// Each round value, with its label.
     pub fn ticks(&self, font: Font) -> Vec<(f64, Block)> {
         let count = ((self.high - self.low) / self.step).round() as i32;
-        let shown_step = self.step * figures::factor(self.unit);
+        let shown_step = self.step * numbers::factor(self.unit);
         let decimals = (-shown_step.log10() - 1e-6).ceil().max(0.0) as usize;
         let values = (0..=count).map(|i| self.low + f64::from(i) * self.step);
-        let label = |value| font.line(&figures::tick(value, self.unit, decimals));
+        let label = |value| font.line(&numbers::tick(value, self.unit, decimals));
         values.map(|value| (value, label(value))).collect()
     }
 

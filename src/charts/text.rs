@@ -147,6 +147,7 @@ struct Widths {
 include!(concat!(env!("OUT_DIR"), "/widths.rs"));
 
 /// Whether the embedded font has every character, in both weights.
+#[cfg(feature = "native")]
 pub fn is_covered(text: &str) -> bool {
     let has = |c: char, font: &Widths| font.known.binary_search_by_key(&c, |&(own, _)| own).is_ok();
     text.chars().all(|c| c.is_ascii() || has(c, &REGULAR) && has(c, &BOLD))

@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::sides::{self, Member};
 use super::text::{brief, plain_lines};
 use super::{ImportError, MOST_RECORDS, Options, find, read};
 use crate::error::{Error, Fault, Place, Result, Source};
 use crate::input::{self, Node, Note, Table, Value};
 use crate::message::{Message, Remedy};
-use crate::names::thousands;
+use crate::names::{self, thousands};
 use crate::scenario::Draft;
 use crate::tables::Monster;
 
@@ -98,14 +96,13 @@ fn members(source: &Source, options: &Options, notes: &mut Vec<Message>) -> Resu
         format!("line {line} has an armour class over 10, so all in the file are taken as ascending").into()
     }));
     notes.extend(found.notes.into_iter().map(Message::from));
-    let (mut members, mut errors, mut uses) = (Vec::new(), Vec::new(), FxHashMap::<String, usize>::default());
+    let (mut members, mut errors) = (Vec::new(), Vec::new());
     for record in found.records {
         match read::combatant(&record, options.ascending || ascending.is_some()) {
             Ok(imported) => {
                 let given =
                     ["name", "monster", "class"].iter().find_map(|field| imported.text(field)).unwrap_or("Combatant");
-                let name = unused(given, &mut uses);
-                members.push(Member { line: record.line, name, group: record.group, imported });
+                members.push(Member { line: record.line, name: given.to_owned(), group: record.group, imported });
             }
             Err(faults) => errors.extend(faults),
         }
@@ -113,21 +110,13 @@ fn members(source: &Source, options: &Options, notes: &mut Vec<Message>) -> Resu
     if errors.is_empty() || options.skip_unreadable && !members.is_empty() {
         errors.dedup_by(|a, b| a.message == b.message && a.line == b.line);
         notes.extend(errors.iter().map(|error| left_out(error.line.unwrap_or(1), &error.message)));
-        return Ok(members);
+        let apart = names::told_apart(members.iter().map(|member| member.name.as_str()));
+        return Ok(members.into_iter().zip(apart).map(|(member, name)| Member { name, ..member }).collect());
     }
     if let Some(last) = errors.last_mut().filter(|_| !members.is_empty()) {
         last.mend = last.mend.clone().then("; or ").then(Remedy::SkipUnreadable);
     }
     Err(errors)
-}
-
-/// The name, with a number after it if another has it already.
-fn unused(name: &str, uses: &mut FxHashMap<String, usize>) -> String {
-    let key = name.to_lowercase().replace(['’', '‘'], "'").split_whitespace().collect();
-    match *uses.entry(key).and_modify(|nth| *nth += 1).or_insert(1) {
-        1 => name.to_owned(),
-        nth => unused(&format!("{name} ({nth})"), uses),
-    }
 }
 
 fn left_out(line: usize, cause: &str) -> Message {

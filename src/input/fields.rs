@@ -1,5 +1,6 @@
 //! The fields that a table may hold. One list serves the reader, `show` and the JSON Schema.
 
+#[cfg(feature = "native")]
 use serde_json::{Value, json};
 
 #[derive(Clone, Copy, Debug)]
@@ -33,18 +34,21 @@ impl Field {
 }
 
 /// A JSON Schema for a file of these fields.
+#[cfg(feature = "native")]
 pub fn schema(title: &str, fields: &'static [Field]) -> Value {
     let mut schema = json!({ "$schema": "http://json-schema.org/draft-07/schema#", "title": title });
     extend(&mut schema, shape(Kind::Section(fields)));
     schema
 }
 
+#[cfg(feature = "native")]
 fn extend(object: &mut Value, more: Value) {
     if let (Value::Object(object), Value::Object(more)) = (object, more) {
         object.extend(more);
     }
 }
 
+#[cfg(feature = "native")]
 fn shape(kind: Kind) -> Value {
     match kind {
         Kind::Text => json!({ "type": "string" }),

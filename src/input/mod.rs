@@ -10,8 +10,12 @@ mod parse;
 mod reader;
 mod tree;
 
-pub use fields::{Field, Kind, schema};
-pub use files::{Files, decode, default_files, find, read, read_bytes};
+#[cfg(feature = "native")]
+pub use fields::schema;
+pub use fields::{Field, Kind};
+#[cfg(feature = "native")]
+pub use files::read_bytes;
+pub use files::{Files, decode, default_files, find, read};
 pub use note::Note;
 pub use parse::{parse, straightened};
 pub use reader::{Findings, Reader};

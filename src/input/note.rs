@@ -20,6 +20,7 @@ impl Note {
         Self { about: about.to_owned(), text: text.into() }
     }
 
+    #[cfg(feature = "native")]
     pub fn is_about(&self, name: &str) -> bool {
         self.about == name
     }

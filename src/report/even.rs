@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::limits;
 use crate::names::{self, thousands};
 use crate::results::Results;
-use crate::simulate::Question;
+use crate::simulate::{Counted, Question};
 
 /// A side that leads by more than this is not in an even fight, though no number comes nearer.
 const EVEN_ENOUGH: f64 = 0.1;
@@ -30,7 +30,11 @@ pub struct Search {
 }
 
 fn chance(view: &View) -> Option<f64> {
-    if let Question::Even { chance } = view.about.question { chance } else { None }
+    if let Question::Even { chance, .. } = view.about.question { chance } else { None }
+}
+
+pub fn counted<'r>(view: &View<'r>) -> Option<&'r Counted> {
+    if let Question::Even { counted, .. } = &view.about.question { Some(counted) } else { None }
 }
 
 fn foes_win<'r>(view: &View<'r>) -> Option<Key<'r>> {
@@ -76,12 +80,13 @@ impl Search {
 
 /// So many of a case's foes: `12 Orcs`.
 pub fn foes(view: &View, case: &At, count: usize) -> String {
-    let axis = view.dimensions[view.asked_dimension()].name;
-    let kinds = view.dimensions.iter().position(|own| own.name == "foes").map(|nth| words::value(view, nth, case[nth]));
-    let name = kinds.unwrap_or(axis.trim_end_matches(".count").to_owned());
+    let name = match counted(view) {
+        Some(Counted::Kind(name)) => name.clone(),
+        Some(&Counted::Bands(axis)) if axis < case.len() => words::value(view, axis, case[axis]),
+        _ => return format!("{count} of each kind of foe"),
+    };
     match count {
         _ if name.contains(" and ") => format!("{count} ({name})"),
-        _ if name.starts_with("each ") => format!("{count} of {name}"),
         1 => format!("1 {}", names::singular(&name)),
         _ => format!("{} {}", thousands(count as u64), names::plural(&name)),
     }
@@ -127,7 +132,7 @@ pub fn sentences(view: &View) -> Vec<String> {
         let [first, second] = verdict(view, case).unwrap_or_default();
         return [words::capitalised(&first) + ".", second].into_iter().filter(|own| !own.is_empty()).collect();
     }
-    let by_kind = |nth: &usize| view.dimensions[*nth].name == "foes";
+    let by_kind = |nth: &usize| counted(view) == Some(&Counted::Bands(*nth));
     let others: Vec<usize> = rest.iter().copied().filter(|nth| !by_kind(nth)).collect();
     let part = |case: &At| {
         let (search, setting) = (Search::of(view, case), words::setting(view, case, &others));

@@ -2,8 +2,9 @@
 
 use comfy_table::{CellAlignment, presets};
 
-use super::{Drawing, Page, html};
-use crate::results::About;
+use super::{Page, html};
+#[cfg(feature = "native")]
+use {super::Drawing, crate::results::About};
 
 /// A way to print results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -191,6 +192,7 @@ impl Page {
             + "\n"
     }
 
+    #[cfg(feature = "native")]
     pub(super) fn markdown_report(&self, drawings: &[Drawing], about: &About) -> String {
         let mut parts = vec![format!("# {}\n", markdown(&self.title)), self.answer(Format::Markdown)];
         parts.extend(drawings.iter().map(|drawing| format!("![{}]({}.png)\n", markdown(&drawing.alt), drawing.name)));
@@ -206,6 +208,7 @@ impl Page {
     }
 }
 
+#[cfg(feature = "native")]
 impl About {
     /// What each ruleset is, and then the notes.
     pub(super) fn assumptions(&self) -> Vec<String> {

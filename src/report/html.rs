@@ -1,10 +1,11 @@
 //! HTML: a fragment to paste, and a report that is whole in one file. Maud escapes all text.
 
 use base64::Engine;
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
 
 use super::formats::Table;
 use super::{Drawing, Page};
+#[cfg(feature = "native")]
 use crate::results::About;
 
 pub fn table(table: &Table) -> Markup {
@@ -39,15 +40,16 @@ pub fn fragment(page: &Page, drawings: &[Drawing]) -> Markup {
     }
 }
 
+#[cfg(feature = "native")]
 pub fn report(page: &Page, drawings: &[Drawing], about: &About) -> String {
     let report = html! {
-        (DOCTYPE)
+        (maud::DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (page.title) }
-                style { (PreEscaped(include_str!("report.css"))) }
+                style { (maud::PreEscaped(include_str!("report.css"))) }
             }
             body {
                 main {

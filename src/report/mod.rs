@@ -3,8 +3,8 @@
 mod account;
 mod answer;
 mod changes;
+mod charting;
 mod even;
-mod figures;
 mod formats;
 mod headline;
 mod html;
@@ -18,7 +18,7 @@ mod timeline;
 mod view;
 mod words;
 
-pub use figures::ChartKind;
+pub use charting::ChartKind;
 pub use formats::{Format, Table};
 pub use replay::{Change, Entry, Replay, Told, Whereabouts};
 #[cfg(feature = "native")]
@@ -32,6 +32,7 @@ use crate::simulate::Focus;
 use view::View;
 
 /// Bytes of output that wait in memory, and not on the disk.
+#[cfg(feature = "native")]
 const MOST_HELD: usize = 32 << 20;
 
 /// How results are to be shown. The default chooses everything from their shape.
@@ -143,10 +144,11 @@ impl Results {
 
     fn drawings(&self, view: &View, layout: &Layout) -> Result<(Vec<Drawing>, Vec<String>)> {
         let (mut drawings, mut skipped) = (Vec::new(), Vec::new());
-        for (nth, kind) in layout.chart.map_or_else(|| figures::choose(view), |kind| vec![kind]).into_iter().enumerate()
+        for (nth, kind) in
+            layout.chart.map_or_else(|| charting::choose(view), |kind| vec![kind]).into_iter().enumerate()
         {
             let name = if drawings.is_empty() { "chart".to_owned() } else { format!("chart-{}", kind.name()) };
-            let drawn = figures::chart(view, kind, self.title(layout))
+            let drawn = charting::chart(view, kind, self.title(layout))
                 .map_err(Error::from)
                 .and_then(|(chart, alt)| Drawing::draw(name, &chart, alt, layout.style));
             match drawn {

@@ -2,7 +2,7 @@
 
 use super::formats::Table;
 use super::view::{At, Key, View};
-use super::{ChartKind, changes, even, figures, ranking, words};
+use super::{ChartKind, changes, charting, even, ranking, words};
 use crate::charts;
 use crate::engine::Metric;
 use crate::message::Remedy;
@@ -188,7 +188,7 @@ fn grids(view: &View) -> Vec<Table> {
     let all: Vec<f64> = view.spread(&view.origin(), &view.free).iter().filter_map(|at| view.value(at, key)).collect();
     let is_coarse = key.metric.is_probability()
         && charts::are_far_apart(all)
-        && figures::choose(view).contains(&ChartKind::Heatmap);
+        && charting::choose(view).contains(&ChartKind::Heatmap);
     let grid = |panel: &At| {
         let cells = view.spread(panel, &[down, across]);
         let fractions: Option<Vec<String>> = cells.iter().map(|at| words::fraction(view, view.row(at, key)?)).collect();

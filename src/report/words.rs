@@ -5,7 +5,7 @@ use crate::engine::Metric;
 use crate::names::{self, thousands};
 use crate::results::RowRef;
 use crate::scenario::Omission;
-use crate::simulate::Estimate;
+use crate::simulate::{Counted, Estimate};
 use crate::tables::landmark;
 
 /// Fractions longer than this are shown as decimals.
@@ -196,7 +196,9 @@ pub fn axis(view: &View, nth: usize) -> String {
     }
     let (whose, field) = name.rsplit_once('.').unwrap_or(("", name));
     let words = match names::words(field).join(" ").as_str() {
-        "count" if whose.starts_with("each ") => return format!("Number of {whose}"),
+        "count" if nth == view.asked_dimension() && super::even::counted(view) == Some(&Counted::EachKind) => {
+            return format!("Number of {whose}");
+        }
         "count" => return format!("Number of {}", names::plural(whose)),
         "monster" => return "Monster".to_owned(),
         "rules" => "ruleset",

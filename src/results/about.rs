@@ -8,7 +8,7 @@ use crate::message::Message;
 use crate::names;
 use crate::scenario::{Draft, Given, Magic, Omission, Rounds, Scenario};
 use crate::sides::Side;
-use crate::simulate::{Arm, Caveats, DiceGrid, Focus, Goal, Method, Question, Study};
+use crate::simulate::{Arm, Caveats, Counted, DiceGrid, Focus, Goal, Method, Question, Study};
 
 /// The version of the saved format.
 pub const FORMAT: u32 = 1;
@@ -188,13 +188,12 @@ fn asked(study: &Study, scenario: &Scenario) -> Result<(String, Option<String>, 
             let who = scenario.combatants[scenario.find(who)?].name.clone();
             (format!("What should {who} declare first?"), Some("choice".to_owned()), Question::Best { who })
         }
-        Question::Even { chance } => {
-            let foes = match &study.draft.uncounted[..] {
-                [only] if study.drafts().count() == 1 => only.clone(),
-                [_, _, ..] if study.drafts().count() == 1 => "each kind of foe".to_owned(),
-                _ => "foes".to_owned(),
+        Question::Even { chance, counted } => {
+            let (foes, how_many) = match counted {
+                Counted::Kind(name) => (name.as_str(), names::plural(name)),
+                Counted::EachKind => ("each kind of foe", "of each kind of foe".to_owned()),
+                Counted::Bands(_) => ("foes", "foes".to_owned()),
             };
-            let how_many = if foes.starts_with("each") { format!("of {foes}") } else { names::plural(&foes) };
             let title = match chance {
                 None if study.judged_by.is_none() => format!("How many {how_many} make an even fight?"),
                 _ => format!("How many {how_many} are too many?"),

@@ -57,6 +57,7 @@ impl Results {
     }
 
     /// Whether the CSV is all ASCII.
+    #[cfg(feature = "native")]
     pub(crate) fn is_ascii(&self) -> bool {
         let is_ascii = |(heading, values): &(&str, Values)| {
             heading.is_ascii() && !matches!(values, Values::Constant(text) if !text.is_ascii())

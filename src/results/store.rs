@@ -127,6 +127,7 @@ impl Store {
     }
 
     /// Every name and label, some more than once.
+    #[cfg(feature = "native")]
     pub fn texts(&self) -> impl Iterator<Item = &String> {
         self.cells.iter().flat_map(|cell| cell.labels.iter().chain([&cell.rules])).chain(&self.names.texts.all)
     }

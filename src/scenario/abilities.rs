@@ -119,10 +119,12 @@ impl Ability {
         needs.all(|fields| fields.items().iter().filter_map(Node::scalar).any(|field| owner.get(&field).is_some()))
     }
 
+    #[cfg(feature = "native")]
     pub fn in_a_line(&self) -> String {
         super::traits::in_a_line(self.tables.iter().map(|(table, _)| table))
     }
 
+    #[cfg(feature = "native")]
     pub fn to_toml(&self) -> String {
         super::traits::to_toml(self.tables.iter().map(|(table, _)| table))
     }

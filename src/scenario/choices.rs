@@ -52,7 +52,7 @@ impl Scenario {
             (Action::Close, armed("close").filter(|_| is_apart && moves)),
             (Action::Set, weapon.flatten().filter(|_| is_apart).map(|name| format!("set {name}"))),
             (Action::Wait, Some("wait".to_owned()).filter(|_| is_apart)),
-            (Action::Turn, one.turning_level().filter(|_| faces_undead).map(|_| "turn undead".to_owned())),
+            (Action::TurnUndead, one.turning_level().filter(|_| faces_undead).map(|_| "turn undead".to_owned())),
         ];
         choices.extend(others.into_iter().filter_map(|(action, label)| Some(choice(label?, action, None))));
         choices
@@ -63,7 +63,9 @@ impl Combatant {
     fn open_with(&mut self, action: Action, magic: Option<usize>) {
         let later = match self.orders.actions[..] {
             // These orders are for one round only.
-            [] | [Action::Cast | Action::Use | Action::Drink | Action::Turn | Action::Parley] => vec![Action::Auto],
+            [] | [Action::Cast | Action::Use | Action::Drink | Action::TurnUndead | Action::Parley] => {
+                vec![Action::Auto]
+            }
             [standing] => vec![standing],
             [_, ref later @ ..] => later.to_vec(),
         };

@@ -211,7 +211,7 @@ impl Combatant {
     /// The level of cleric as which it turns undead. One with no class does so only if ordered to.
     pub fn turning_level(&self) -> Option<u8> {
         let turns_as = |(class, level): Calling| Some(level.checked_sub(class.turns_undead_at?)? + 1);
-        let is_ordered = self.class.is_none() && self.orders.actions.contains(&Action::Turn);
+        let is_ordered = self.class.is_none() && self.orders.actions.contains(&Action::TurnUndead);
         self.callings().filter_map(turns_as).max().or(is_ordered.then_some(self.level.max(1)))
     }
 

@@ -88,6 +88,7 @@ impl Draft {
     }
 
     /// Whether a file is a ruleset, and not a scenario.
+    #[cfg(feature = "native")]
     pub(crate) fn is_ruleset(file: &str) -> bool {
         file != "-"
             && input::read(&*input::default_files(), Path::new(file))
@@ -132,10 +133,11 @@ impl Draft {
     }
 
     /// Whether it was read from a file or from standard input.
-    pub(crate) fn is_a_file(&self) -> bool {
+    pub fn is_a_file(&self) -> bool {
         self.is_a_file
     }
 
+    #[cfg(feature = "native")]
     pub(crate) fn name_rulesets(&mut self, names: &[String]) {
         let names = names.iter().map(|name| Node::text(name, &Place::Nowhere)).collect();
         self.table.set("rules", Node { value: Value::List(names), place: Place::Nowhere });

@@ -61,7 +61,7 @@ pub enum Consequence {
     /// Hit points that can no longer be healed.
     Scars(Formula),
     /// The number that a trait keeps for its owner.
-    Tally(Formula),
+    Keeps(Formula),
     /// The damage of the hit in hand.
     Instead(Formula),
     ExtraBlow,
@@ -137,7 +137,7 @@ impl Effect {
             on_save,
             read_formula(own, scope, "drains", name).map(Consequence::Drain),
             read_formula(own, scope, "scars", name).map(Consequence::Scars),
-            read_formula(own, scope, "tally", name).map(Consequence::Tally),
+            read_formula(own, scope, "tally", name).map(Consequence::Keeps),
         ];
         let ends =
             own.items("ends").iter().filter_map(|node| traits.read_one(own, "ends", node)).map(Consequence::Ends);
@@ -163,7 +163,7 @@ impl Effect {
     /// Whether it only keeps count, so that an account has nothing to tell.
     pub fn is_bookkeeping(&self) -> bool {
         self.save == Save::None
-            && self.consequences.iter().all(|own| matches!(own, Consequence::Tally(_) | Consequence::Scars(_)))
+            && self.consequences.iter().all(|own| matches!(own, Consequence::Keeps(_) | Consequence::Scars(_)))
     }
 
     /// The condition that it gives, if any.
@@ -181,7 +181,7 @@ impl Effect {
             }
             Consequence::Drain(formula)
             | Consequence::Scars(formula)
-            | Consequence::Tally(formula)
+            | Consequence::Keeps(formula)
             | Consequence::Instead(formula) => Some(formula),
             Consequence::Condition { rounds, .. } => rounds.as_ref(),
             Consequence::Damage(_)

@@ -12,6 +12,7 @@ pub fn built_in() -> impl Iterator<Item = (&'static str, &'static str)> {
 }
 
 /// A commented scenario to start from.
+#[cfg(feature = "native")]
 pub fn starter() -> &'static str {
     include_str!("../../data/starter.toml")
 }

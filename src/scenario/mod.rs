@@ -39,7 +39,9 @@ pub(crate) use draft::rulesets;
 pub use effects::{Consequence, CreatureFact, Effect, Grip, Points, Save};
 pub use fields::{COMBATANT as COMBATANT_FIELDS, SCENARIO as FIELDS};
 pub use hit_points::HitPoints;
-pub use library::{built_in, starter};
+pub use library::built_in;
+#[cfg(feature = "native")]
+pub use library::starter;
 pub use magic::{Item, Magic};
 pub use matchup::{Matchup, Staged};
 pub use modifiers::{Evades, Incapacity, Modifiers, Resistance, Takes, Trigger, Triggers};
@@ -56,6 +58,7 @@ use crate::input::{Findings, Node, Note, Reader, Table, Value};
 use crate::limits;
 use crate::message::Remedy;
 use crate::names;
+use crate::names::folded;
 use crate::rules::Ruleset;
 use crate::sides::{BySide, Side};
 use handouts::Handout;
@@ -222,11 +225,6 @@ fn read_rounds(file: &Reader) -> Option<Rounds> {
 struct RollCall {
     entries: Vec<(String, Side)>,
     by_name: rustc_hash::FxHashMap<String, usize>,
-}
-
-/// A name as it is compared: whatever its case and spacing, but with its signs.
-fn folded(name: &str) -> String {
-    name.to_lowercase().replace(['’', '‘'], "'").split_whitespace().collect()
 }
 
 fn read_sides(file: &Reader, combatants: &[Reader]) -> (BySide<String>, RollCall) {

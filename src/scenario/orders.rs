@@ -13,7 +13,7 @@ pub enum Action {
     Cast,
     Use,
     Drink,
-    Turn,
+    TurnUndead,
     Close,
     Charge,
     Set,
@@ -27,7 +27,7 @@ pub enum Action {
 impl Action {
     #[rustfmt::skip]
     const ALL: [Self; 15] = [
-        Self::Auto, Self::Strike, Self::Shoot, Self::Cast, Self::Use, Self::Drink, Self::Turn, Self::Close,
+        Self::Auto, Self::Strike, Self::Shoot, Self::Cast, Self::Use, Self::Drink, Self::TurnUndead, Self::Close,
         Self::Charge, Self::Set, Self::Wait, Self::Parry, Self::Flee, Self::Parley, Self::Backstab,
     ];
 
@@ -135,7 +135,7 @@ pub(super) fn check(combatant: &Combatant, fields: &Reader, roll_call: &RollCall
             Action::Close | Action::Charge | Action::Flee if combatant.movement == 0 => {
                 ("has move = 0", "give a movement rate")
             }
-            Action::Turn if combatant.turning_level().is_none() => {
+            Action::TurnUndead if combatant.turning_level().is_none() => {
                 ("is not a cleric, or a paladin of level 3 or more", "change the class, the level or the action")
             }
             Action::Backstab if combatant.thief_level().is_none() => {

@@ -20,6 +20,12 @@ pub enum Whom {
     Friends,
 }
 
+impl Whom {
+    fn is_spread(self) -> bool {
+        matches!(self, Self::Foes | Self::Friends)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Reaction {
     pub trigger: Trigger,
@@ -44,7 +50,7 @@ impl Reaction {
     /// Whether it falls on those about its owner.
     #[inline]
     pub fn is_spread(&self) -> bool {
-        matches!(self.on, Whom::Foes | Whom::Friends)
+        self.on.is_spread()
     }
 
     pub(super) fn read(own: &Reader, name: &str, known: &TraitNames) -> Option<Self> {
@@ -108,7 +114,7 @@ impl Reaction {
                 "has a trigger in which no foe has a part",
                 "write on = \"self\" or \"foes\", or choose a trigger such as \"hitting\"",
             ),
-            _ if spreads.is_some() && matches!(on, Whom::Foe | Whom::Owner) => {
+            _ if spreads.is_some() && !on.is_spread() => {
                 refuse(spreads?, "falls on just one creature", "add on = \"foes\" or \"friends\"")
             }
             _ if own.has("instead") && !matches!(trigger, Some(AboutToHit | AboutToBeHit | Holding)) => refuse(
@@ -124,7 +130,7 @@ impl Reaction {
             (Some(trigger), Some(effect)) => Some(Self {
                 trigger,
                 asks_of_each: has_no_foe
-                    && matches!(on, Whom::Foes | Whom::Friends)
+                    && on.is_spread()
                     && when
                         .as_ref()
                         .is_some_and(|when| names_a_foe(when) || when.reads(CreatureFact::Distance as usize)),
@@ -145,7 +151,7 @@ impl Reaction {
 
 /// Whether a table does no more than keep up a condition on foes or friends.
 fn is_an_aura(own: &Reader, on: Whom, effect: &Effect) -> bool {
-    matches!(on, Whom::Foes | Whom::Friends)
+    on.is_spread()
         && matches!(effect.consequences[..], [Consequence::Condition { rounds: None, on_save: false, .. }])
         && !["when", "affects", "save", "targets", "needs_a_hit"].iter().any(|field| own.has(field))
 }

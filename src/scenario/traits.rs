@@ -83,6 +83,7 @@ impl Trait {
         in_a_line(&self.tables)
     }
 
+    #[cfg(feature = "native")]
     pub fn to_toml(&self) -> String {
         to_toml(&self.tables)
     }
@@ -99,6 +100,7 @@ pub(super) fn in_a_line<'a>(tables: impl IntoIterator<Item = &'a Table>) -> Stri
 }
 
 /// A trait's tables, to copy into a scenario.
+#[cfg(feature = "native")]
 pub(super) fn to_toml<'a>(tables: impl IntoIterator<Item = &'a Table>) -> String {
     tables.into_iter().map(|table| format!("[[trait]]\n{}", table.to_toml())).collect::<Vec<_>>().join("\n")
 }

@@ -2,13 +2,19 @@
 
 use std::sync::LazyLock;
 
+use rustc_hash::FxHashMap;
+
 use crate::tables::Spell;
 
-/// Each spell's name and its words, the longest first.
-static SPELLS: LazyLock<Vec<(&str, Wording)>> = LazyLock::new(|| {
+/// Each spell's name and its words, the longest first. They are kept by their first word, since any text may begin with a spell.
+static SPELLS: LazyLock<FxHashMap<Token, Vec<(&str, Wording)>>> = LazyLock::new(|| {
     let mut all: Vec<_> = Spell::all().iter().map(|spell| (spell.name.as_str(), Wording::new(&spell.name))).collect();
     all.sort_by_key(|(_, words)| std::cmp::Reverse(words.0.len()));
-    all
+    let mut by_first_word = FxHashMap::<_, Vec<_>>::default();
+    for (spell, words) in all {
+        by_first_word.entry(words.0[0].clone()).or_default().push((spell, words));
+    }
+    by_first_word
 });
 
 /// Words that a wording may have or lack, and mean the same.
@@ -24,7 +30,7 @@ const SYNONYMS: [(&str, &str); 6] = [
     ("petrifaction", "petrification"),
 ];
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Token {
     Word(String),
     Number(String),
@@ -111,7 +117,8 @@ impl Wording {
         };
         for wanted in &self.0 {
             if matches!(wanted, Token::Blank { name, .. } if name == "spell") {
-                let (spell, words) = SPELLS.iter().find(|(_, words)| typed.clone().take(words.0.len()).eq(&words.0))?;
+                let alike = SPELLS.get(*typed.peek()?)?;
+                let (spell, words) = alike.iter().find(|(_, words)| typed.clone().take(words.0.len()).eq(&words.0))?;
                 filled.push(("spell".to_owned(), (*spell).to_owned()));
                 typed.nth(words.0.len() - 1);
                 continue;

@@ -271,7 +271,7 @@ impl Study {
                 format!("the threads are past the limit of {}", limits::THREADS),
                 Message::with_flags("ask for fewer", ", or leave --threads out to use every core"),
             ),
-            _ if matches!(self.question, Question::Even { chance: Some(own) } if !(own > 0.0 && own < 1.0)) => {
+            _ if matches!(self.question, Question::Even { chance: Some(own), .. } if !(own > 0.0 && own < 1.0)) => {
                 Fault::new(
                     "the chance must be more than 0% and less than 100%",
                     Message::with_flags("give one between the two", ": try --chance 90%"),

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Focus;
+use super::{Focus, Study};
 use crate::engine::{Encounter, Metric};
 use crate::error::{Fault, Result};
 use crate::message::Remedy;
-use crate::scenario::Omission;
+use crate::scenario::{Axis, Omission};
 use crate::sides::Side;
 
 /// What a study asks, beyond the odds.
@@ -19,7 +19,34 @@ pub enum Question {
     Best { who: String },
     /// How many foes bring the goal to a chance; without one, have the sides win equally often. The
     /// last axis is their number.
-    Even { chance: Option<f64> },
+    Even {
+        chance: Option<f64>,
+        #[serde(default)]
+        counted: Counted,
+    },
+}
+
+/// Whose number an even fight is found by.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Counted {
+    /// One kind of foe, by its name.
+    Kind(String),
+    /// Several kinds, with as many of each.
+    #[default]
+    EachKind,
+    /// Each band in turn, along this axis.
+    Bands(usize),
+}
+
+impl Counted {
+    pub(super) fn of(study: &Study) -> Self {
+        match (study.axes.iter().rposition(Axis::is_of_drafts), &study.draft.uncounted[..]) {
+            (Some(axis), _) => Self::Bands(axis),
+            (None, [only]) => Self::Kind(only.clone()),
+            (None, _) => Self::EachKind,
+        }
+    }
 }
 
 /// One row of the results, seen from one side.

@@ -26,7 +26,7 @@ use rustc_hash::FxHashMap;
 pub use caveats::Caveats;
 pub use cells::Arm;
 pub use chance::Chance;
-pub use goal::{Goal, Question};
+pub use goal::{Counted, Goal, Question};
 pub use replay::{DiceGrid, Focus, Trial};
 pub use share::{Look, Share};
 pub use study::{Method, Study};

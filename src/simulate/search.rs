@@ -61,7 +61,7 @@ impl Study {
                 };
                 self.race(&choices, play, &goal, progress)
             }
-            (&Question::Even { chance }, Some(goal)) => {
+            (&Question::Even { chance, .. }, Some(goal)) => {
                 let play = |count, method, progress: &Progress| {
                     let look = Look(Scope::Foes { cell, arm, count });
                     Ok(settle(&look, &[&against(Some(count))?], method, progress)?.remove(0))

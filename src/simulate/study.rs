@@ -164,13 +164,13 @@ impl Study {
     ///
     /// The results have a row for each number that was tried; [`Results::even_numbers`](crate::Results::even_numbers) has the answer.
     pub fn even(self, foes: &str, chance: Option<f64>) -> Result<Self> {
-        let study = Self { question: Question::Even { chance }, ..self.with_foes(foes, true)? };
+        let study = self.with_foes(foes, true)?;
         if study.drafts().any(|draft| draft.uncounted.is_empty()) {
             let place = Place::option(format!("--against \"{foes}\""));
             let mend = Message::with_flags("leave out the number that is to be found", ", as in --against orcs");
             return Err(place.fault("every kind of foe already has its number", mend).into());
         }
-        Ok(study)
+        Ok(Self { question: Question::Even { chance, counted: super::Counted::of(&study) }, ..study })
     }
 
     /// Asks which first-round declaration is best for a combatant. The results gain the axis

@@ -111,6 +111,23 @@ fn even_finds_the_most_for_a_chance() {
 }
 
 #[test]
+fn even_does_not_go_by_what_a_foe_is_called() {
+    let fight = "rounds = 'all'
+        combatant = [
+          { name = 'Knight', side = 'A', hp = 30, ac = 2, damage = '1d8' },
+          { name = 'each uisge', side = 'B', hd = 1, damage = '1d6' },
+          { name = 'Rat', side = 'B', hp = 1, damage = '1' },
+        ]";
+    let page = |foes| sampled(study(fight).even(foes, None).unwrap(), 2_000).summary(&Default::default()).unwrap();
+    let (one, both) = (page("each uisge"), page("each uisge and rat"));
+    assert_eq!(one.title, "How many each uisges make an even fight?");
+    assert_mentions(&one.answer[0], &[" each uisges:"]);
+    assert_eq!(one.tables[0].header[0], "Number of each uisges");
+    assert_mentions(&both.answer[0], &[" of each kind of foe:"]);
+    assert_eq!(both.tables[0].header[0], "Number of each kind of foe");
+}
+
+#[test]
 fn foes_of_several_kinds_fight_together_or_in_turn() {
     let desk = Desk::new();
     desk.write("orcs.toml", ORCS);

@@ -85,7 +85,7 @@ impl Effects {
                 | Consequence::Ends(_)
                 | Consequence::Drain(_)
                 | Consequence::Scars(_)
-                | Consequence::Tally(_)
+                | Consequence::Keeps(_)
                 | Consequence::Instead(_)
                 | Consequence::ExtraBlow => {}
             }

@@ -317,6 +317,7 @@ impl Encounter {
     }
 
     /// The matrix number with which each combatant hits armour class 0.
+    #[cfg(feature = "native")]
     pub fn attack_bases(&self) -> impl Iterator<Item = i32> {
         self.troops.iter().map(|troop| troop.attack_base)
     }

@@ -123,7 +123,7 @@ impl Needs {
             | Consequence::Lingering(_)
             | Consequence::Condition { .. }
             | Consequence::Ends(_)
-            | Consequence::Tally(_)
+            | Consequence::Keeps(_)
             | Consequence::Instead(_)
             | Consequence::ExtraBlow => Self::NONE,
         };

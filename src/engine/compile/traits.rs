@@ -321,7 +321,7 @@ fn in_use(scenario: &Scenario) -> (Vec<TraitId>, Vec<TraitId>) {
             | Consequence::Lingering(_)
             | Consequence::Drain(_)
             | Consequence::Scars(_)
-            | Consequence::Tally(_)
+            | Consequence::Keeps(_)
             | Consequence::Instead(_)
             | Consequence::ExtraBlow => None,
         };

@@ -46,7 +46,7 @@ fn keys(encounter: &Encounter, troop: &Troop) -> Vec<TimingKey> {
         let time = castable.time.roll();
         keys.extend((time.least()..=time.most()).map(|time| castable.key.with_time(time as u16)));
     }
-    if troop.turning_level.is_some() || troop.orders.actions.contains(&Action::Turn) {
+    if troop.turning_level.is_some() || troop.orders.actions.contains(&Action::TurnUndead) {
         keys.push(TimingKey::new(troop.idle_key.profile(), Activity::Turning));
     }
     if modifiers.triggers.has(Trigger::Gazing) {

@@ -70,7 +70,7 @@ pub fn deliver(fight: &mut Fight<impl Dice>, act: &Act, castable: &Castable, sce
     }
     for alike in caught.chunk_by(|one, other| one.condition == other.condition) {
         let Enchantment { condition, figure, level } = alike[0];
-        let given = [(CreatureFact::Level, effect.level.into()), (CreatureFact::Tally, level.into())];
+        let given = [(CreatureFact::Level, effect.level.into()), (CreatureFact::Kept, level.into())];
         let mut occasion = Occasion::new(fight, Purpose::Effect, act.actor);
         let affects = effect.rule.affects.as_ref();
         let ends = affects.is_none_or(|own| Subject::alone(figure, &given).reckon(fight, own, &mut occasion) != 0.0);

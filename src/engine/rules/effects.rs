@@ -77,7 +77,7 @@ impl<'a> Working<'a> {
             (CreatureFact::Level, self.effect.level.into()),
             (CreatureFact::Victims, self.victims as i32),
             (CreatureFact::SourceHp, fight.state[self.source].vitals.full_hp),
-            (CreatureFact::Tally, self.which.map_or(0, |which| fight.state.tally(self.source, which)).into()),
+            (CreatureFact::Kept, self.which.map_or(0, |which| fight.state.tally(self.source, which)).into()),
         ];
         let cause = self.cause.as_ref().map(|own| (own, if own.foe == self.source { victim } else { own.foe }));
         let other = cause.filter(|_| creature == self.source).map_or(creature, |(_, other)| other);
@@ -240,7 +240,7 @@ impl<'a> Working<'a> {
                     self.cause = self.cause.map(|cause| Cause { damage: points, ..cause });
                 }
                 Consequence::ExtraBlow => fight.state[self.source].turn.owes_a_blow = true,
-                Consequence::Tally(number) => {
+                Consequence::Keeps(number) => {
                     let number = self.reckon(fight, number, id) as i16;
                     let keeper =
                         self.which.map(|which| (self.source, which)).or(rule.condition().map(|which| (id, which)));

@@ -231,7 +231,7 @@ fn is_idle(fight: &Fight<impl Dice>, effect: &Effect, victim: Id) -> bool {
 #[inline(always)]
 fn tell_of(fight: &mut Fight<impl Dice>, owner: Id, which: TraitId, reaction: &Reaction) {
     let is_told_anyway = match reaction.effect.consequences[..] {
-        [Consequence::Tally(_)] => true,
+        [Consequence::Keeps(_)] => true,
         [Consequence::Ends(ended)] => ended == which,
         _ => false,
     };

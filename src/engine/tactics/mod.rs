@@ -138,7 +138,7 @@ fn choose(view: View, id: Id) -> Unaimed {
     match orders.action(round) {
         Action::Parry => ordered(Intent::Parry).standing(true),
         Action::Flee => ordered(Intent::Flee),
-        Action::Turn if is_listed => ordered(Intent::Turn),
+        Action::TurnUndead if is_listed => ordered(Intent::Turn),
         Action::Parley if is_listed || !figure.conduct.has_parleyed => ordered(Intent::Parley),
         Action::Shoot if can_shoot(view, id, |_| true) => ordered(Intent::Shoot),
         Action::Shoot => strike(view, id, None, Reason::OutOfBowshot).standing(false),
@@ -150,7 +150,7 @@ fn choose(view: View, id: Id) -> Unaimed {
         Action::Backstab if figure.conduct.has_backstabbed => strike(view, id, Some(Approach::Close), Reason::Ordered),
         Action::Backstab => strike(view, id, Some(Approach::Sneak), Reason::Ordered).standing(false),
         action @ (Action::Cast | Action::Use | Action::Drink) => unordered(view, id, action, is_listed),
-        Action::Auto | Action::Turn | Action::Parley => unordered(view, id, Action::Auto, false),
+        Action::Auto | Action::TurnUndead | Action::Parley => unordered(view, id, Action::Auto, false),
     }
 }
 

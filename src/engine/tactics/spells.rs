@@ -328,7 +328,7 @@ impl Prospect {
                 }
                 Consequence::Drain(levels) => prospect.by_damage += fails * extremes(levels)[0] / prospect.hit_dice,
                 Consequence::Scars(_) => prospect.by_damage += fails * SLIGHT,
-                Consequence::Ends(_) | Consequence::Tally(_) | Consequence::Instead(_) | Consequence::ExtraBlow => {}
+                Consequence::Ends(_) | Consequence::Keeps(_) | Consequence::Instead(_) | Consequence::ExtraBlow => {}
             }
         }
         prospect

@@ -1,7 +1,7 @@
 //! Weapons and armour, picked out of text that has no fixed form.
 
 use super::draft::Draft;
-use super::{abilities, class, figure};
+use super::{abilities, class, stats};
 use crate::import::text::{after_word, bare, number, split_outside, squeeze, word_starts};
 use crate::import::words::{WORDS, is_nil, stems};
 use crate::tables::{Armour, Missile, Weapon, split_plus};
@@ -156,7 +156,7 @@ pub fn read(text: &str, draft: &mut Draft) -> Vec<String> {
         let is_character = !draft.has("hd");
         if item.is_empty()
             || is_character && item.len() > 1 && class::take_whole(&item, draft)
-            || item.len() > 1 && figure::alignment(&item, draft)
+            || item.len() > 1 && stats::alignment(&item, draft)
         {
             continue;
         }

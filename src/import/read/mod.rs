@@ -7,7 +7,6 @@ mod cell;
 mod class;
 mod description;
 mod draft;
-mod figure;
 mod gear;
 mod head;
 mod health;
@@ -15,13 +14,14 @@ mod pairing;
 mod roll;
 mod routine;
 mod spells;
+mod stats;
 mod totals;
 
 pub use class::{gives_class, mentions_class};
-pub use figure::ascending_at;
 pub use gear::{is_gear, mentions_gear, names_a_device};
 pub use roll::{has_dice, starts as starts_with_dice};
 pub use spells::is_spell;
+pub use stats::ascending_at;
 
 use self::attack::Attack;
 use self::draft::Draft;
@@ -37,7 +37,7 @@ const TELLING: [&str; 8] = ["ac", "hd", "hp", "thac0", "class", "monster", "dama
 
 /// Whether the text is the name of one spell, ability or alignment.
 pub fn is_a_term(text: &str) -> bool {
-    is_spell(text) || abilities::is_known(text) || figure::alignment(text, &mut Draft::default())
+    is_spell(text) || abilities::is_known(text) || stats::alignment(text, &mut Draft::default())
 }
 
 /// Reads a record, from a file whose armour classes may be ascending.
@@ -101,7 +101,7 @@ impl Reader<'_> {
                     && !value.starts_with('+')
                     && signed(value).is_some() =>
             {
-                figure::armour_class(value, self.is_ascending, draft)
+                stats::armour_class(value, self.is_ascending, draft)
             }
             Label::Class if !draft.has("hd") && class::take_whole(value, draft) => return,
             Label::Gear | Label::Class => return self.remarks.push((value.clone(), None)),
@@ -109,19 +109,19 @@ impl Reader<'_> {
             Label::Kind if value.split([' ', ',']).any(|word| is_any(word, &WORDS.undead_kinds)) => {
                 return draft.set("undead", true);
             }
-            Label::Count | Label::Appearing => return figure::count(label, value, &whole, self.record.is_row, draft),
+            Label::Count | Label::Appearing => return stats::count(label, value, &whole, self.record.is_row, draft),
             Label::Level => class::level(value, draft),
-            Label::Ac => figure::armour_class(value, self.is_ascending, draft),
+            Label::Ac => stats::armour_class(value, self.is_ascending, draft),
             Label::AscendingAc if self.record.get(Label::Ac).is_some() => return,
-            Label::AscendingAc => figure::armour_class(value, true, draft),
-            Label::Move => figure::movement(value, moves_by_the_round(self.record, self.is_ascending), draft),
+            Label::AscendingAc => stats::armour_class(value, true, draft),
+            Label::Move => stats::movement(value, moves_by_the_round(self.record, self.is_ascending), draft),
             Label::Hd => health::hit_dice(value, draft),
             Label::FullHp if self.record.get(Label::Hp).is_some() => return draft.not_used(&whole),
             Label::Hp | Label::FullHp => health::hit_points(value, draft),
-            Label::Thac0 => figure::thac0(value, draft),
-            Label::Morale => figure::morale(value, draft),
-            Label::Size => figure::size(value, draft),
-            Label::Score(field) => figure::score(field, value, draft),
+            Label::Thac0 => stats::thac0(value, draft),
+            Label::Morale => stats::morale(value, draft),
+            Label::Size => stats::size(value, draft),
+            Label::Score(field) => stats::score(field, value, draft),
             Label::Special | Label::Defences => return abilities::list(value, label == Label::Defences, draft),
             Label::MagicResistance => return abilities::magic_resistance(value, draft),
             Label::Spells => return spells::read(value, "spells", draft),
@@ -131,7 +131,7 @@ impl Reader<'_> {
                 // A list of gear may go on after any of these.
                 let (own, rest) = value.split_once(',').filter(|(_, rest)| mentions_gear(rest)).unwrap_or((value, ""));
                 match label {
-                    Label::Alignment if figure::alignment(own, draft) => {}
+                    Label::Alignment if stats::alignment(own, draft) => {}
                     Label::OtherScore => draft.no_bearing(&format!("{} {own}", entry.spelling)),
                     _ => draft.not_used(&format!("{} {own}", entry.spelling)),
                 }

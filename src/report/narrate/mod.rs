@@ -1,7 +1,7 @@
 //! The engine's log, turned into English.
 
 mod names;
-mod plans;
+mod opening;
 mod remarks;
 
 pub use names::Names;
@@ -10,7 +10,7 @@ use super::{Change, Entry, Told, Whereabouts};
 use crate::engine::log::{Event, NoBlow, Position};
 use crate::engine::{Act, ActKind, Encounter, Id, Inches, Intent, Status};
 use crate::scenario::{Item, TraitId};
-use plans::{feet, gathered};
+use opening::{feet, gathered};
 
 pub fn entries(encounter: &Encounter, names: &Names, log: &[Event]) -> Vec<Entry> {
     let mut narrator = Narrator {
@@ -75,7 +75,7 @@ impl Narrator<'_> {
                 Event::Round { round, free_segment } => {
                     (self.round, self.is_between_acts) = (round, false);
                     self.entries.push(Entry::Round { round, free_segment });
-                    self.entries.extend(plans::moves(self.encounter, self.names, events, round, free_segment));
+                    self.entries.extend(opening::moves(self.encounter, self.names, events, round, free_segment));
                 }
                 Event::RoundEnds => self.is_between_acts = false,
                 Event::Positions(ref positions) => {
@@ -83,7 +83,7 @@ impl Narrator<'_> {
                     self.tell_choices(events);
                 }
                 Event::Initiative(ref dice) => {
-                    self.say(plans::initiative(self.encounter, self.names, dice));
+                    self.say(opening::initiative(self.encounter, self.names, dice));
                     self.tell_of_no_blows(events);
                 }
                 Event::Acts { act, target, segment, stage, begun } => self.tell_act(act, target, segment, stage, begun),
@@ -109,7 +109,7 @@ impl Narrator<'_> {
             is_helpless: own.status == Status::Helpless,
         };
         self.entries.push(Entry::Places { round: self.round, all: positions.iter().map(whereabouts).collect() });
-        let text = plans::places(self.names, positions, origin);
+        let text = opening::places(self.names, positions, origin);
         if std::mem::replace(&mut self.last_places, text.clone()) != text {
             self.say(text);
         }
@@ -119,7 +119,7 @@ impl Narrator<'_> {
         let mut fresh = Vec::new();
         for event in events {
             let Event::Declares { actor, declaration } = *event else { continue };
-            let Some(text) = plans::choice(self.encounter, actor, declaration) else { continue };
+            let Some(text) = opening::choice(self.encounter, actor, declaration) else { continue };
             let last = self.last_choices[usize::from(actor)].replace(text.clone());
             if last.as_ref() != Some(&text) || matches!(declaration.intent, Intent::Cast(_)) {
                 fresh.push((actor, (self.encounter.combatant(actor).side, text)));
@@ -140,7 +140,7 @@ impl Narrator<'_> {
             _ => None,
         };
         for (ids, why) in gathered(events.iter().filter_map(is_news).collect::<Vec<_>>()) {
-            self.say(format!("No blow from {}: {}.", self.names.several(&ids), plans::no_blow(why)));
+            self.say(format!("No blow from {}: {}.", self.names.several(&ids), opening::no_blow(why)));
         }
     }
 

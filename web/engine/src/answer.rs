@@ -9,7 +9,7 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::command::{Command, command};
-use crate::picture::{Chart, Look};
+use crate::picture::{Chart, ChartStyle};
 use crate::problem::{Refusal, Result, sent};
 use crate::question::Question;
 use crate::remedies::ON_THE_PAGE;
@@ -71,7 +71,7 @@ impl Played {
 
 /// Throws every fault that can be found without playing, and gives the lengths of run to answer at.
 #[wasm_bindgen]
-pub fn plan(question: Ts<Question>, trials: u32) -> Result<Vec<u32>> {
+pub fn prepare(question: Ts<Question>, trials: u32) -> Result<Vec<u32>> {
     let question = question.to_rust()?;
     question.layout()?;
     let study = question.study_of(trials)?;
@@ -106,7 +106,7 @@ pub fn join(shares: Vec<String>) -> Result<String> {
     Ok(serde_json::to_string(&joined)?)
 }
 
-fn conclude(question: &Question, played: &Played, look: Look) -> Result<(Results, Layout)> {
+fn conclude(question: &Question, played: &Played, look: ChartStyle) -> Result<(Results, Layout)> {
     let (study, shares) = played.read(question)?;
     Ok((study.conclude(&shares)?, Layout { style: look.into(), ..question.layout()? }))
 }
@@ -119,7 +119,7 @@ fn charts(results: &Results, layout: &Layout) -> (Vec<Chart>, Vec<String>) {
 }
 
 #[wasm_bindgen]
-pub fn answer(question: Ts<Question>, played: Ts<Played>, look: Ts<Look>) -> Result<Ts<Answer>> {
+pub fn answer(question: Ts<Question>, played: Ts<Played>, look: Ts<ChartStyle>) -> Result<Ts<Answer>> {
     let (results, layout) = conclude(&question.to_rust()?, &played.to_rust()?, look.to_rust()?)?;
     let page = results.summary(&Layout { all: true, ..layout.clone() })?;
     let (charts, skipped) = charts(&results, &layout);
@@ -145,7 +145,7 @@ pub fn answer(question: Ts<Question>, played: Ts<Played>, look: Ts<Look>) -> Res
 }
 
 #[wasm_bindgen]
-pub fn exports(question: Ts<Question>, played: Ts<Played>, look: Ts<Look>) -> Result<Ts<Exports>> {
+pub fn exports(question: Ts<Question>, played: Ts<Played>, look: Ts<ChartStyle>) -> Result<Ts<Exports>> {
     let (question, played) = (question.to_rust()?, played.to_rust()?);
     let (results, layout) = conclude(&question, &played, look.to_rust()?)?;
     sent(Exports {

@@ -5,14 +5,14 @@ use speedfactor::{Drawing, Size, Style, Theme};
 use tsify::Tsify;
 
 #[derive(Clone, Copy, Deserialize, Tsify)]
-pub struct Look {
+pub struct ChartStyle {
     dark: bool,
     /// The pixels that there is room for; without them, a chart is drawn as the program draws it.
     width: Option<u32>,
 }
 
-impl From<Look> for Style {
-    fn from(Look { dark, width }: Look) -> Self {
+impl From<ChartStyle> for Style {
+    fn from(ChartStyle { dark, width }: ChartStyle) -> Self {
         Self {
             theme: if dark { Theme::Dark } else { Theme::Light },
             size: width.map(|width| Size { width, height: 0 }),

@@ -5,7 +5,7 @@ use speedfactor::{Entry, Focus, Format, Layout, Method, Replay};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::picture::{Chart, Look};
+use crate::picture::{Chart, ChartStyle};
 use crate::problem::{Refusal, Result, sent};
 use crate::question::Question;
 use crate::remedies::ON_THE_PAGE;
@@ -81,7 +81,7 @@ fn line(text: &str) -> Line {
     Line { kind, text: bare.to_owned() }
 }
 
-fn step(replay: &Replay, wanted: usize, look: Look) -> Step {
+fn step(replay: &Replay, wanted: usize, look: ChartStyle) -> Step {
     let round = |entry: &Entry| if let Entry::Round { round, .. } = entry { Some(*round) } else { None };
     let rounds: Vec<u16> = replay.entries.iter().filter_map(round).collect();
     // A blank line comes before each round, and before the outcome.
@@ -111,7 +111,7 @@ fn step(replay: &Replay, wanted: usize, look: Look) -> Step {
 }
 
 #[wasm_bindgen]
-pub fn tell(question: Ts<Question>, which: Ts<Which>, at: usize, look: Ts<Look>) -> Result<Ts<Step>> {
+pub fn tell(question: Ts<Question>, which: Ts<Which>, at: usize, look: Ts<ChartStyle>) -> Result<Ts<Step>> {
     let (question, which, look) = (question.to_rust()?, which.to_rust()?, look.to_rust()?);
     let study = question.setup()?;
     let replay = match which {

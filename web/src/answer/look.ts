@@ -1,7 +1,7 @@
 // The theme and the width that charts are drawn for.
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Look } from "#engine";
+import type { ChartStyle } from "#engine";
 
 /** Widths go by steps, so that a scroll bar's coming and going redraws nothing. */
 const STEP = 20;
@@ -9,7 +9,7 @@ const darkness = matchMedia("(prefers-color-scheme: dark)");
 
 export function useLook<E extends HTMLElement>() {
   const ref = useRef<E>(null);
-  const [look, setLook] = useState<Look>();
+  const [look, setLook] = useState<ChartStyle>();
   useLayoutEffect(() => {
     const measure = () => {
       const width = Math.floor((ref.current?.clientWidth ?? 0) / STEP) * STEP;

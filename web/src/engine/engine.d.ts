@@ -192,7 +192,7 @@ export interface Lists {
     fields: Field[];
 }
 
-export interface Look {
+export interface ChartStyle {
     dark: boolean;
     /**
      * The pixels that there is room for; without them, a chart is drawn as the program draws it.
@@ -288,13 +288,13 @@ export type Subject = ({ kind: "matchup" } & Picks) | { kind: "scenario"; text: 
  */
 export function add_roster(text: string, side: Side, bytes: Uint8Array | number[], reading: Reading): Imported;
 
-export function answer(question: Question, played: Played, look: Look): Answer;
+export function answer(question: Question, played: Played, look: ChartStyle): Answer;
 
 export function differences(text: string, base: string): Differences;
 
 export function edit(text: string, edit: Edit): string;
 
-export function exports(question: Question, played: Played, look: Look): Exports;
+export function exports(question: Question, played: Played, look: ChartStyle): Exports;
 
 /**
  * The number of the first fight that a side wins.
@@ -315,7 +315,7 @@ export function lists(): Lists;
 /**
  * Throws every fault that can be found without playing, and gives the lengths of run to answer at.
  */
-export function plan(question: Question, trials: number): Uint32Array;
+export function prepare(question: Question, trials: number): Uint32Array;
 
 export function play(question: Question, look: string, from: number, to: number): string;
 
@@ -324,7 +324,7 @@ export function play(question: Question, look: string, from: number, to: number)
  */
 export function start_from(name: string): Start;
 
-export function tell(question: Question, which: Which, at: number, look: Look): Step;
+export function tell(question: Question, which: Which, at: number, look: ChartStyle): Step;
 
 /**
  * What is to be played next, if the shares do not yet answer for so many trials.
@@ -345,7 +345,7 @@ export interface InitOutput {
     readonly grid: (a: any) => [number, number, number];
     readonly join: (a: number, b: number) => [number, number, number, number];
     readonly lists: () => [number, number, number];
-    readonly plan: (a: any, b: number) => [number, number, number, number];
+    readonly prepare: (a: any, b: number) => [number, number, number, number];
     readonly play: (a: any, b: number, c: number, d: number, e: number) => [number, number, number, number];
     readonly start_from: (a: number, b: number) => [number, number, number];
     readonly tell: (a: any, b: any, c: number, d: any) => [number, number, number];

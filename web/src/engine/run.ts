@@ -123,7 +123,7 @@ export async function run(
   }
 
   try {
-    const lengths = await players.call("plan", [question, trials], failure.signal);
+    const lengths = await players.call("prepare", [question, trials], failure.signal);
     reportAt = performance.now() + FIRST_REPORT_MS;
     for (const length of lengths.filter((own) => own > from.trials)) {
       for (;;) {

@@ -41,7 +41,7 @@ export function Fight(given: Given) {
   const text = fightText(given);
   const { editing, unread, refused } = useEditing(given);
   const form = editing?.form;
-  const faults = useCall(players, "plan", [fightQuestion(given), 1]).problems;
+  const faults = useCall(players, "prepare", [fightQuestion(given), 1]).problems;
   const [unopened, attempt] = useAttempt();
   const question = askedOf(given, form);
   const asText = state.fight.asText || unread.length > 0;

@@ -1,7 +1,7 @@
 //! What the form's controls do to the scenario's text.
 
 use serde::Deserialize;
-use speedfactor::{Draft, catalogue, same_name};
+use speedfactor::{Draft, catalogue, same_name, unused_name};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, Value, value};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -75,12 +75,6 @@ pub fn set(table: &mut Table, key: &str, values: &[String]) {
     }
 }
 
-/// The name, with a number after it if another has it already.
-pub fn unused(name: &str, taken: &[String]) -> String {
-    let mut names = (1..).map(|nth| if nth == 1 { name.to_owned() } else { format!("{name} ({nth})") });
-    names.find(|name| !taken.iter().any(|other| same_name(other, name))).unwrap_or_default()
-}
-
 /// Adds `[[combatant]]` tables, given as text, to a side.
 pub fn add(text: &str, side: &Side, tables: &str) -> Result<String> {
     let mut text = open(text)?.to_string();
@@ -99,7 +93,7 @@ fn newcomer(name: &str, side: &Side, form: &Form) -> String {
     called.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
     let taken: Vec<String> = form.members.iter().map(|member| member.name.clone()).collect();
     let mut table = Table::new();
-    table["name"] = value(unused(&called, &taken));
+    table["name"] = value(unused_name(&called, taken.iter().map(String::as_str)));
     table["side"] = value(&side.name);
     table[if is_class { "class" } else { "monster" }] = value(name);
     if is_class {

@@ -1,11 +1,11 @@
 //! Stat blocks and roster files, added to the form.
 
 use serde::{Deserialize, Serialize};
-use speedfactor::{ImportOptions, import_roster};
+use speedfactor::{ImportOptions, import_roster, unused_name};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use super::edit::{Side, add, members, open, retitled, set, unused};
+use super::edit::{Side, add, members, open, retitled, set};
 use super::{combatants, form, parse};
 use crate::problem::{Result, sent};
 use crate::question::within_limit;
@@ -46,7 +46,7 @@ pub fn add_roster(text: &str, side: Ts<Side>, bytes: &[u8], reading: Ts<Reading>
     } else {
         let mut taken: Vec<String> = before.members.iter().map(|member| member.name.clone()).collect();
         for (table, member) in members(&mut roster).iter_mut().zip(&theirs.members) {
-            taken.push(unused(&member.name, &taken));
+            taken.push(unused_name(&member.name, taken.iter().map(String::as_str)));
             set(table, "name", &taken[taken.len() - 1..]);
             set(table, "side", std::slice::from_ref(&side.name));
         }

@@ -77,7 +77,7 @@ fn is_before_and_after(view: &View) -> bool {
 }
 
 /// A chart being filled in. It keeps the rows that it has used, to say how sure they are.
-struct Easel<'v, 'r> {
+struct ChartBuilder<'v, 'r> {
     view: &'v View<'r>,
     /// Differences from the baseline are drawn in place of the figures.
     differences: bool,
@@ -87,17 +87,17 @@ struct Easel<'v, 'r> {
 
 /// A chart and its alt text.
 pub fn chart(view: &View, kind: ChartKind, title: &str) -> Result<(Chart, String), Fault> {
-    let mut easel =
-        Easel { view, differences: kind == ChartKind::Difference, used: Vec::new(), subtitle: String::new() };
+    let mut builder =
+        ChartBuilder { view, differences: kind == ChartKind::Difference, used: Vec::new(), subtitle: String::new() };
     let compared = view.compared_dimension();
     let body = match kind {
         ChartKind::Bars if matches!(view.about.question, Question::Even { .. }) && view.free.len() > 1 => {
-            easel.even_numbers()
+            builder.even_numbers()
         }
-        ChartKind::Bars if is_before_and_after(view) => easel.before_and_after(),
-        ChartKind::Bars => easel.risks_and_gains().map_or_else(|| easel.bars(), Ok)?,
-        ChartKind::Lines => easel.lines(&view.free)?,
-        ChartKind::Heatmap => easel.heatmap(&view.free)?,
+        ChartKind::Bars if is_before_and_after(view) => builder.before_and_after(),
+        ChartKind::Bars => builder.risks_and_gains().map_or_else(|| builder.bars(), Ok)?,
+        ChartKind::Lines => builder.lines(&view.free)?,
+        ChartKind::Heatmap => builder.heatmap(&view.free)?,
         ChartKind::Difference if !view.free.contains(&compared) => {
             return Err(Fault::new(
                 "a difference chart needs two rulesets or more",
@@ -105,26 +105,26 @@ pub fn chart(view: &View, kind: ChartKind, title: &str) -> Result<(Chart, String
             ));
         }
         ChartKind::Difference => match view.free_except(&[compared])[..] {
-            [axis] if view.dimensions[axis].is_numeric() => easel.lines(&[axis, compared])?,
-            [] | [_] => easel.bars()?,
-            ref axes => easel.heatmap(&[axes, &[compared]].concat())?,
+            [axis] if view.dimensions[axis].is_numeric() => builder.lines(&[axis, compared])?,
+            [] | [_] => builder.bars()?,
+            ref axes => builder.heatmap(&[axes, &[compared]].concat())?,
         },
-        ChartKind::Dice => easel.dice()?,
-        ChartKind::Outcomes => easel.outcomes()?,
-        ChartKind::Length => easel.lengths()?,
+        ChartKind::Dice => builder.dice()?,
+        ChartKind::Outcomes => builder.outcomes()?,
+        ChartKind::Length => builder.lengths()?,
     };
-    let alt = format!("{}. {}", easel.subtitle, describe(&body).unwrap_or_else(|| answer::sentences(view).join(" ")));
+    let alt = format!("{}. {}", builder.subtitle, describe(&body).unwrap_or_else(|| answer::sentences(view).join(" ")));
     Ok((
         Chart {
             title: title.to_owned(),
-            subtitle: easel.subtitle,
+            subtitle: builder.subtitle,
             setting: [view.about.setting.clone()]
                 .into_iter()
                 .chain(words::borrowings(view))
                 .filter(|own| !own.is_empty())
                 .collect::<Vec<_>>()
                 .join(" · "),
-            footer: words::footer(view, easel.used.into_iter()),
+            footer: words::footer(view, builder.used.into_iter()),
             body,
         },
         alt,
@@ -165,7 +165,7 @@ fn too_many(what: &str, most: usize) -> Fault {
     )
 }
 
-impl<'r> Easel<'_, 'r> {
+impl<'r> ChartBuilder<'_, 'r> {
     fn estimate(&mut self, at: &At, key: Key) -> Option<charts::Estimate> {
         let row = self.view.row(at, key)?;
         self.used.push(row);

@@ -9,7 +9,7 @@ pub const MISSING: &str = "–";
 const NOISE: f64 = 1e-14;
 
 /// A value in a cell or beside a bar.
-pub fn figure(value: f64, unit: Unit, decimals: usize) -> String {
+pub fn printed(value: f64, unit: Unit, decimals: usize) -> String {
     let shown = value * factor(unit);
     let least = 0.1_f64.powi(decimals as i32);
     let rounded = digits(shown, decimals);
@@ -27,7 +27,7 @@ pub fn figure(value: f64, unit: Unit, decimals: usize) -> String {
 
 /// As [`figure`], but a sample that never or always saw an event does not claim certainty.
 pub fn estimate(estimate: Estimate, unit: Unit, decimals: usize) -> String {
-    let text = figure(estimate.value, unit, decimals);
+    let text = printed(estimate.value, unit, decimals);
     let doubtful = estimate.low < estimate.high && (text == "0%" || text == "100%");
     if doubtful { format!("≈{text}") } else { text }
 }
@@ -52,7 +52,7 @@ pub fn are_far_apart(chances: impl IntoIterator<Item = f64>) -> bool {
 }
 
 pub fn whole_percent(chance: f64) -> String {
-    figure(chance, Unit::Percent, 0)
+    printed(chance, Unit::Percent, 0)
 }
 
 /// Decimals for a set of figures: one for chances, and two for other numbers unless all are small.
@@ -99,16 +99,16 @@ mod tests {
 
     #[test]
     fn only_certainty_prints_as_certain() {
-        let printed = [0.0, 1e-20, 0.004, 0.417, 0.996, 1.0].map(|p| figure(p, Unit::Percent, 0));
-        assert_eq!(printed, ["0%", "<1%", "<1%", "42%", ">99%", "100%"]);
-        assert_eq!(figure(0.99999, Unit::Percent, 1), ">99.9%");
+        let texts = [0.0, 1e-20, 0.004, 0.417, 0.996, 1.0].map(|p| printed(p, Unit::Percent, 0));
+        assert_eq!(texts, ["0%", "<1%", "<1%", "42%", ">99%", "100%"]);
+        assert_eq!(printed(0.99999, Unit::Percent, 1), ">99.9%");
         let never_seen = Estimate { value: 0.0, low: 0.0, high: 0.004 };
         assert_eq!(estimate(never_seen, Unit::Percent, 1), "≈0%");
     }
 
     #[test]
     fn differences_carry_their_sign_and_zero_has_none() {
-        let printed = [0.138, -0.02, -0.0, -0.0001].map(|d| figure(d, Unit::Points, 1));
-        assert_eq!(printed, ["+13.8", "−2.0", "0", "≈0"]);
+        let texts = [0.138, -0.02, -0.0, -0.0001].map(|d| printed(d, Unit::Points, 1));
+        assert_eq!(texts, ["+13.8", "−2.0", "0", "≈0"]);
     }
 }
