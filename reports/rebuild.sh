@@ -1,15 +1,15 @@
 #!/bin/sh
-# Rebuilds the gallery. A test replays each line and fails if its figures have moved.
+# Rebuilds the gallery. A test replays each line and fails if its figures have moved by more than their intervals allow.
 set -e
 cd "$(dirname "$0")/.."
 speedfactor() { cargo run --quiet --release -- "$@" >/dev/null; }
 
-speedfactor compare weapon-speed --rules dmg,no-weapon-speed --title "Is weapon speed worth keeping?" --trials 200k --out reports/weapon-speed
+speedfactor compare weapon-speed --rules dmg,no-weapon-speed --title "Is weapon speed worth keeping?" --out reports/weapon-speed
 speedfactor matchup --monster bugbear --spell "sleep,magic missile,web,lightning bolt,fireball" --title "Which spell with a bugbear in reach?" --out reports/bugbear
-speedfactor run archers-vs-caster --trials 100k --out reports/archers
-speedfactor compare front-rank --vary Mage.rank=1,2 --trials 50k --out reports/front-rank
-speedfactor compare party-vs-gnolls --rules dmg+critical-hits --title "What do critical hits cost the players?" --trials 50k --out reports/critical-hits
-speedfactor even party-vs-ghouls --against ghouls --chance 90% --title "How many ghouls can we take?" --trials 50k --out reports/ghouls
+speedfactor run archers-vs-caster --out reports/archers
+speedfactor compare front-rank --vary Mage.rank=1,2 --out reports/front-rank
+speedfactor compare party-vs-gnolls --rules dmg+critical-hits --title "What do critical hits cost the players?" --out reports/critical-hits
+speedfactor even party-vs-ghouls --against ghouls --chance 90% --title "How many ghouls can we take?" --out reports/ghouls
 speedfactor run weapon-vs-spell --out reports/weapon-vs-spell
 speedfactor compare duel --rules all --title "Does a long sword beat a fireball? It depends whom you ask" --out reports/twelve-rulesets
 speedfactor explain gnolls --dice 4,4 --out reports/gnoll-round

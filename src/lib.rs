@@ -76,4 +76,4 @@ pub use report::{Change, ChartKind, Drawing, Entry, Format, Layout, Page, Replay
 pub use results::{Results, Row, RowRef};
 pub use rules::Ruleset;
 pub use scenario::{Draft, Matchup};
-pub use simulate::{DiceGrid, Estimate, Focus, Look, Method, Share, Study};
+pub use simulate::{DiceGrid, Estimate, Focus, Method, Selection, Share, Study};

@@ -42,6 +42,8 @@ pub const ROWS: usize = 3_000_000;
 pub const LENGTH_ROWS: usize = 20_000_000;
 /// Trials in one cell.
 pub const TRIALS: u64 = 100_000_000_000;
+/// Trials of a one-round question by default, and the most that a longer one plays on to.
+pub const AUTO_TRIALS: u64 = 1_000_000;
 /// Trials after which `--margin` gives up.
 pub const MARGIN_TRIALS: u64 = 1_000_000_000;
 /// Foes of one kind that `even` tries.

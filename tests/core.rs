@@ -90,22 +90,41 @@ fn only_the_native_default_reads_the_disk() {
 fn shares_sent_as_text_join_to_give_the_figures_of_one_run() {
     let study = Study::new(Draft::load("party-vs-gnolls").unwrap()).unwrap().rules("dmg,segments").unwrap();
     let study = study.vary("distance", "10,60").unwrap().compare().unwrap().method(Method::Trials(90));
-    let (look, _) = study.wants(&[]).unwrap().remove(0);
+    let (selection, _) = study.wants(&[]).unwrap().remove(0);
     let sent = |trials| -> Share {
-        serde_json::from_str(&serde_json::to_string(&study.play(&look, trials).unwrap()).unwrap()).unwrap()
+        serde_json::from_str(&serde_json::to_string(&study.play(&selection, trials).unwrap()).unwrap()).unwrap()
     };
     let played = [sent(40..90), sent(0..1).join(sent(1..40)).unwrap()];
     assert_eq!(study.conclude(&played).unwrap().rows(), study.run().unwrap().rows());
-    assert_eq!(study.wants(&played[1..]).unwrap(), [(look.clone(), 40..90)]);
+    assert_eq!(study.wants(&played[1..]).unwrap(), [(selection.clone(), 40..90)]);
     assert!(sent(0..1).join(sent(2..3)).is_err());
     assert!(study.conclude(&played[..1]).is_err());
 }
 
+/// Plays all that a study wants, in uneven pieces.
+fn play_out(study: &Study, played: &mut Vec<Share>, piece: u64) {
+    while let wanted @ [_, ..] = &study.wants(played).unwrap()[..] {
+        for (selection, Range { start, end }) in wanted {
+            played.push(study.play(selection, *start..(start + piece).min(*end)).unwrap());
+        }
+    }
+}
+
+/// Small, since each step of a search is also counted exactly where that is cheap.
+fn skirmish() -> Study {
+    let text = "rounds = 2
+    combatant = [
+      { name = 'Mage', side = 'A', hp = 2, ac = 0, damage = '1', spells = ['dart'] },
+      { name = 'Rat', side = 'B', hp = 1, damage = '1' },
+    ]
+    spell = [{ name = 'dart', casting_time = 9, damage = '1' }]";
+    Study::new(Draft::parse("skirmish", text).unwrap()).unwrap()
+}
+
 #[test]
 fn a_search_broken_off_at_any_trial_gives_the_figures_of_one_run_at_each_length() {
-    let fight = |name| Study::new(Draft::load(name).unwrap()).unwrap().rules("dmg,segments").unwrap();
-    let best = fight("front-rank").vary("Mage.hp", "3,9").unwrap().best("Mage");
-    let even = fight("cat-vs-mage").even("Cat", None).unwrap();
+    let best = skirmish().rules("dmg,segments").unwrap().vary("Mage.hp", "1,2").unwrap().best("Mage");
+    let even = skirmish().even("Rat", None).unwrap();
     let stray = best.wants(&[]).unwrap().remove(0).0;
     assert!(even.play(&stray, 0..1).is_err());
     for study in [best, even] {
@@ -113,15 +132,23 @@ fn a_search_broken_off_at_any_trial_gives_the_figures_of_one_run_at_each_length(
         let lengths = study.clone().method(Method::Trials(2_001)).previews().unwrap();
         assert_eq!(lengths, [500, 2_001]);
         for study in lengths.into_iter().map(|trials| study.clone().method(Method::Trials(trials))) {
-            while let wanted @ [_, ..] = &study.wants(&played).unwrap()[..] {
-                let begin = |(look, trials): &(_, Range<u64>)| {
-                    study.play(look, trials.start..trials.end.min(trials.start + 430))
-                };
-                played.extend(wanted.iter().map(|want| begin(want).unwrap()));
-            }
+            play_out(&study, &mut played, 1_430);
             assert_eq!(study.conclude(&played).unwrap().rows(), study.run().unwrap().rows());
         }
     }
+}
+
+#[test]
+fn shares_stop_where_one_run_stops_in_each_cell() {
+    // Who acts first is near an even chance in one cell, and certain in the other.
+    let study = skirmish().set("Mage.action", "strike").unwrap().vary("Rat.initiative_bonus", "0,9").unwrap();
+    let study = study.set("Rat.ac", "2").unwrap();
+    let mut played = Vec::new();
+    play_out(&study, &mut played, 7_001);
+    let results = study.run().unwrap();
+    assert_eq!(study.conclude(&played).unwrap().rows(), results.rows());
+    assert_eq!(study.conclude(&played).unwrap().trials_played(), results.trials_played());
+    assert_ne!(results.rows()[0].trials, results.rows().last().unwrap().trials);
 }
 
 #[test]

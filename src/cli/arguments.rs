@@ -32,7 +32,7 @@ pub enum Command {
     #[command(after_help = r#"Examples:
   speedfactor run duel --exact
   speedfactor run duel --vary Fighter.speed=1..10 --set Mage.ac=4
-  speedfactor run party-vs-gnolls --trials 100k --out gnoll-report"#)]
+  speedfactor run party-vs-gnolls --out gnoll-report"#)]
     Run(Run),
     /// One attacker against one spell, with no file
     #[command(after_help = r#"Examples:
@@ -44,18 +44,18 @@ pub enum Command {
     #[command(after_help = r#"Examples:
   speedfactor compare duel --rules dmg,dmg-losing-die
   speedfactor compare duel --vary rules.casting.simultaneous_spoils=false,true
-  speedfactor compare party-vs-gnolls --vary Mage.rank=1,2 --trials 20k
-  speedfactor compare party-vs-ghouls party-vs-wights --trials 20k"#)]
+  speedfactor compare party-vs-gnolls --vary Mage.rank=1,2
+  speedfactor compare party-vs-ghouls party-vs-wights"#)]
     Compare(Compare),
     /// Find a combatant's best declaration for the first round
     #[command(after_help = r#"Examples:
-  speedfactor best party-vs-gnolls --for Mage --trials 20k
-  speedfactor best party-vs-ghouls --for Cleric --metric any_casualty --trials 20k"#)]
+  speedfactor best party-vs-gnolls --for Mage
+  speedfactor best party-vs-ghouls --for Cleric --metric any_casualty"#)]
     Best(Best),
     /// Find how many foes make an even fight
     #[command(after_help = r#"Examples:
-  speedfactor even party-vs-ghouls --against ghouls --trials 20k
-  speedfactor even party-vs-ghouls --against ghouls --chance 90% --trials 20k"#)]
+  speedfactor even party-vs-ghouls --against ghouls
+  speedfactor even party-vs-ghouls --against ghouls --chance 90%"#)]
     Even(Even),
     /// Tell one round or fight, event by event, with the rule that placed each
     #[command(after_help = r#"Examples:
@@ -184,10 +184,10 @@ pub struct Odds {
     /// Sweep a field over a range or a comma list: Fighter.speed=1..10
     #[arg(long, value_name = "FIELD=VALUES", value_parser = values::assignment)]
     pub vary: Vec<(String, String)>,
-    /// How many trials: 10_000_000, 1e7 or 10M [default: 1M]
+    /// Play just so many trials: 10_000_000, 1e7 or 10M [default: 1M for one round; for a longer fight, enough for half a point]
     #[arg(long, value_name = "N", value_parser = values::count, conflicts_with_all = ["margin", "exact"], allow_hyphen_values = true, help_heading = "The odds")]
     pub trials: Option<u64>,
-    /// Play until every probability's 95% interval is within this: 0.05%
+    /// Play until the 95% interval of every chance, and of every difference of chances, is within this: 0.05%
     #[arg(long, value_parser = values::margin, conflicts_with = "exact", allow_hyphen_values = true, help_heading = "The odds")]
     pub margin: Option<f64>,
     /// Count every way that the dice can fall, in place of sampling

@@ -53,11 +53,6 @@ impl Odds {
         self.apply_but_for_setup(self.setup.apply(study)?)
     }
 
-    /// Has `best` or `even` go by `--metric`.
-    fn judge(&self, study: Study) -> Result<Study> {
-        Ok(self.subject.metric.as_deref().map(Focus::new).transpose()?.into_iter().fold(study, Study::judged_by))
-    }
-
     fn apply_but_for_setup(&self, study: Study) -> Result<Study> {
         if let Some((field, _)) = self
             .vary
@@ -79,7 +74,8 @@ impl Odds {
             .or(self.margin.map(Method::Margin))
             .or(self.exact.then_some(Method::Exact))
             .unwrap_or(study.method);
-        Ok(self.dice.apply(study).method(method))
+        let focus = self.subject.metric.as_deref().map(Focus::new).transpose()?;
+        Ok(focus.into_iter().fold(self.dice.apply(study).method(method), Study::judged_by))
     }
 
     fn play(&self, study: &Study, mut inputs: Inputs) -> Result<()> {
@@ -143,7 +139,7 @@ pub fn compare(arguments::Compare { files, odds }: &arguments::Compare) -> Resul
 pub fn best(arguments::Best { who, run }: &arguments::Best) -> Result<()> {
     let mut inputs = Inputs::default();
     let study = run.odds.apply(Study::new(inputs.load(&run.scenario)?)?)?;
-    run.odds.play(&run.odds.judge(study.best(who))?, inputs)
+    run.odds.play(&study.best(who), inputs)
 }
 
 pub fn even(arguments::Even { chance, run }: &arguments::Even) -> Result<()> {
@@ -152,7 +148,7 @@ pub fn even(arguments::Even { chance, run }: &arguments::Even) -> Result<()> {
         || Fault::new("`even` needs foes to count", "name a monster, or a group of the scenario: --against orcs");
     let study = Study::new(inputs.load(&run.scenario)?)?.even(&odds.setup.foes().ok_or_else(none)?, *chance)?;
     let study = odds.apply_but_for_setup(odds.setup.apply_but_for_foes(study)?)?;
-    odds.play(&odds.judge(study)?, inputs)
+    odds.play(&study, inputs)
 }
 
 pub fn matchup(typed: &arguments::Matchup) -> Result<()> {

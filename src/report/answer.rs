@@ -28,7 +28,7 @@ pub fn sentences(view: &View) -> Vec<String> {
     if unfinished > 0.0 {
         let up_to = if view.free.is_empty() { "" } else { "Up to " };
         sentences.push(format!(
-            "{up_to}{} of fights were unfinished at the limit of {} rounds.",
+            "{up_to}{} of fights were unfinished at the limit of {} rounds, and are not counted in the length.",
             words::percent(unfinished),
             crate::limits::ROUNDS
         ));
@@ -68,22 +68,26 @@ fn of_one_cell(view: &View) -> Vec<String> {
         match headline.metric {
             Metric::Wins => {
                 let mean = |key| words::rounded(view.value(&at, key).unwrap_or_default(), 1);
-                let (rounds, ours) = (mean(Key::new(Metric::Rounds, "")), view.ours());
+                // If no fight ended, they have no mean length.
+                let rounds = view.value(&at, Key::new(Metric::Rounds, "")).map(|rounds| words::rounded(rounds, 1));
+                let ours = view.ours();
                 let strength: usize =
                     view.about.combatants.iter().filter(|one| one.side == 0).map(|one| one.count).sum();
                 first += &format!(" and {}", clause(Key::new(Metric::Wins, &sides[1])).unwrap_or_default());
                 let member = view.about.combatants.iter().find(|one| one.side == 0).map_or("", |one| &one.name);
                 let left = view.value(&at, Key::new(Metric::HpLeft, member)).map(words::percent);
-                first += &match (odds(Key::new(Metric::AnyCasualty, ours)), left) {
-                    (Some(any), _) if strength > 1 => format!(
-                        "; {} a casualty in {any} of fights, {} of {strength} on average, over {rounds} rounds",
+                first += &match (odds(Key::new(Metric::AnyCasualty, ours)), left, rounds) {
+                    (Some(any), _, rounds) if strength > 1 => format!(
+                        "; {} a casualty in {any} of fights, {} of {strength} on average{}",
                         words::does(ours, "have"),
                         mean(Key::new(Metric::Casualties, ours)),
+                        rounds.map_or(String::new(), |rounds| format!(", over {rounds} rounds")),
                     ),
-                    (_, Some(left)) => {
+                    (_, _, None) => String::new(),
+                    (_, Some(left), Some(rounds)) => {
                         format!(", in {rounds} rounds and with {left} of {member}'s hit points left on average")
                     }
-                    _ => format!(", in {rounds} rounds on average"),
+                    (_, _, Some(rounds)) => format!(", in {rounds} rounds on average"),
                 };
             }
             Metric::FirstBlood => {

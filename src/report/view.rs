@@ -124,9 +124,9 @@ impl<'r> View<'r> {
             .copied()
             .filter(|key| focus.is_some_and(|focus| focus.covers(key.metric, key.subject, key.versus)))
             .collect();
-        if let Some(focus) =
-            focus.filter(|own| focused.is_empty() && (own.metric().is_of_timing() || about.unsimulated.is_empty()))
-        {
+        // Withheld figures have no row, nor has the mean length of fights that never end.
+        let is_due = |metric: Metric| metric.is_of_timing() || about.unsimulated.is_empty() && metric != Metric::Rounds;
+        if let Some(focus) = focus.filter(|own| focused.is_empty() && is_due(own.metric())) {
             return Err(focus.missed(keys.iter().map(|key| (key.metric, key.subject))).into());
         }
         let casts = |name: &str| varies.contains_key(&Key::new(Metric::SpellCast, name));

@@ -90,10 +90,6 @@ pub struct About {
 }
 
 impl About {
-    pub(super) fn focus_of(study: &Study) -> Result<Option<Focus>> {
-        study.draft.metric().map(|node| Focus::at(&node.scalar().unwrap_or_default(), &node.place)).transpose()
-    }
-
     pub(super) fn new(study: &Study, focus: Option<Focus>, caveats: Caveats, rows: usize) -> Result<Self> {
         let arms = study.arms(0)?;
         let scenario = &arms[0].encounter.scenario;

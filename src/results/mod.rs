@@ -197,7 +197,7 @@ impl Study {
     }
 
     pub(crate) fn results(&self, played: Option<&[Share]>, progress: &(dyn Fn(f64) + Sync)) -> Result<Results> {
-        let focus = About::focus_of(self)?;
+        let focus = self.own_focus()?;
         let names = Mutex::new(store::Names::default());
         let pack = |finding: Finding| names.lock().unwrap_or_else(PoisonError::into_inner).pack(rows_of(&finding));
         let Outcome { findings, caveats, trials } = self.simulate(played, progress, &pack)?;

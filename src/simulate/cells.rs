@@ -85,6 +85,10 @@ impl Study {
         self.compared_axis().unwrap_or(self.axes.len())
     }
 
+    pub(super) fn arms_in_a_cell(&self) -> usize {
+        self.extents()[self.inner()]
+    }
+
     pub(crate) fn cells(&self) -> usize {
         let mut extents = self.extents();
         extents.remove(self.inner());
@@ -200,7 +204,7 @@ impl Study {
     /// Checks every cell before any is played.
     pub(crate) fn vet(&self) -> Result<Caveats> {
         self.check_size()?;
-        let (arms, cells) = (self.extents()[self.inner()], self.cells());
+        let (arms, cells) = (self.arms_in_a_cell(), self.cells());
         // What is wrong with the first cell is most often wrong with them all, and the rest are as large.
         let first = self.arms_against(0, Some(0), None)?;
         if self.compared && arms < 2 {
@@ -260,7 +264,7 @@ impl Study {
                 "the margin must be more than 0% and less than 50%",
                 Message::with_flags("give one between the two", ": try --margin 0.05%"),
             ),
-            _ if self.extents()[self.inner()] > limits::COMPARED => Fault::new(
+            _ if self.arms_in_a_cell() > limits::COMPARED => Fault::new(
                 format!(
                     "the comparison is past the limit of {} rulesets or values",
                     thousands(limits::COMPARED as u64)

@@ -8,42 +8,45 @@ mod even;
 mod exact;
 mod goal;
 mod graph;
+mod precision;
 mod progress;
 mod replay;
 mod routes;
+mod rows;
 mod sample;
 mod search;
 mod share;
+mod solved;
 mod study;
 mod tally;
 mod waste;
 
+use std::cell::{LazyCell, RefCell};
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 pub use caveats::Caveats;
 pub use cells::Arm;
 pub use chance::Chance;
 pub use goal::{Counted, Goal, Question};
 pub use replay::{DiceGrid, Focus, Trial};
-pub use share::{Look, Share};
+pub use share::{Selection, Share};
 pub use study::{Method, Study};
 pub use tally::Estimate;
 
 use crate::dice::Seed;
-use crate::engine::{Encounter, Measure, Metric, Scale};
+use crate::engine::{Encounter, Measure, Metric};
 use crate::error::{Error, Fault, Result};
 use crate::input::Note;
 use crate::limits;
 use crate::names::thousands;
-use exact::Solution;
 use progress::{Meter, Progress};
+use sample::Sampler;
+use search::Settle;
+use solved::Solved;
 use tally::Tally;
-
-/// `--margin` looks at its intervals only after a multiple of this many trials.
-const MARGIN_STEP: u64 = 10_000;
 
 /// One statistic of one cell under one ruleset.
 pub struct Statistic {
@@ -104,8 +107,13 @@ impl Study {
             let (cells, meter) = (self.cells(), Meter::new(progress));
             let each = meter.whole().part(1.0 / cells as f64);
             let answer = |cell| match played {
-                Some(shares) => self.findings_in(shares, cell, &each),
-                None => self.answer(cell, &each),
+                Some(shares) => self.answer(cell, &|of, arms, method, _| self.recall(shares, of, arms, method), &each),
+                None => {
+                    let kept = RefCell::default();
+                    let settle: &Settle =
+                        &|of, arms, method, progress| self.settle(&mut kept.borrow_mut(), of, arms, method, progress);
+                    self.answer(cell, settle, &each)
+                }
             };
             let kept = |finding: Finding| (finding.trials, keep(finding));
             let findings = in_order(cells, |cell| Ok(answer(cell)?.into_iter().map(kept).collect::<Vec<_>>()))?;
@@ -119,16 +127,16 @@ impl Study {
                     ),
                 ));
             }
-            Ok(Outcome { findings, caveats, trials: meter.trials() })
+            let trials = played.map_or(meter.trials(), |shares| shares.iter().map(Share::trials_played).sum());
+            Ok(Outcome { findings, caveats, trials })
         })
     }
 
-    fn answer(&self, cell: usize, progress: &Progress) -> Result<Vec<Finding>> {
-        let settle = |arms: &[&Arm], method, progress: &Progress| self.settle(arms, method, self.pairs(), progress);
-        match self.question {
-            Question::Odds => settle(&self.arms(cell)?.iter().collect::<Vec<_>>(), self.method, progress),
-            _ => self.searches(cell, &|_, arms, method, progress| settle(arms, method, progress), progress),
+    fn answer(&self, cell: usize, settle: &Settle, progress: &Progress) -> Result<Vec<Finding>> {
+        if self.question != Question::Odds {
+            return self.searches(cell, settle, progress);
         }
+        settle(&Selection::cell(cell), &self.arms(cell)?.iter().collect::<Vec<_>>(), self.method, progress)
     }
 
     fn in_pool<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
@@ -140,85 +148,90 @@ impl Study {
         pool.map_err(|why| Error::Failed(format!("the worker threads could not be started: {why}")))?.install(work)
     }
 
-    /// Plays some arms on the same dice. If `compared`, each gets its difference from the first.
-    fn settle(&self, arms: &[&Arm], method: Method, compared: bool, progress: &Progress) -> Result<Vec<Finding>> {
-        let advance = &|share| progress.advance(share);
-        let encounters: Vec<&Encounter> = arms.iter().map(|arm| &arm.encounter).collect();
-        let seed = Seed::new(self.seed);
-        let tallies = match method {
-            Method::Exact => None,
-            Method::Trials(trials) => Some(
-                sample::Sampler::new(&encounters, seed, trials, compared)
-                    .run(0..trials, &|done| advance(done as f64 / trials as f64))?,
-            ),
-            Method::Margin(margin) => Some(sample_to_margin(&encounters, seed, margin, compared, advance)?),
+    /// Plays some arms on the same dice. A search comes back to them for more trials, so those that
+    /// it has had are `kept`.
+    fn settle(
+        &self,
+        kept: &mut Vec<Share>,
+        selection: &Selection,
+        arms: &[&Arm],
+        method: Method,
+        progress: &Progress,
+    ) -> Result<Vec<Finding>> {
+        if method == Method::Exact {
+            return self.findings(arms, None).inspect(|_| progress.advance(1.0));
+        }
+        let encounters = encounters_of(arms);
+        let method = method.for_these(&encounters);
+        let sampler =
+            LazyCell::new(|| Sampler::new(&encounters, Seed::new(self.seed), method.usual_trials(), self.pairs()));
+        let mut untold = 1.0;
+        let tally = |trials: Range<u64>| {
+            let left = selection.left(kept, trials.clone());
+            if !left.is_empty() {
+                // Unless the trials are fixed, more may be wanted after these.
+                let spare = if matches!(method, Method::Trials(_)) { 0 } else { left.end / 4 };
+                let each = untold / (method.usual_trials().max(left.end + spare) - left.start) as f64;
+                let tallies = sampler.run(left.clone(), &|done| progress.advance(each * done as f64))?;
+                untold -= each * (left.end - left.start) as f64;
+                let share = Share::new(selection.clone(), left, vec![tallies]);
+                progress.played(share.trials_played());
+                kept.push(share);
+            }
+            selection.tallies(kept, trials)
         };
-        self.findings(arms, tallies, compared, progress)
+        let tallies = self.sample(&encounters, method, tally)?;
+        progress.advance(untold);
+        self.findings(arms, Some(tallies))
     }
 
     /// What some arms' tallies come to. Without any, the arms are solved exactly.
-    fn findings(
-        &self,
-        arms: &[&Arm],
-        tallies: Option<Vec<Tally>>,
-        compared: bool,
-        progress: &Progress,
-    ) -> Result<Vec<Finding>> {
-        let encounters: Vec<&Encounter> = arms.iter().map(|arm| &arm.encounter).collect();
-        progress.played(tallies.iter().flatten().map(|tally| tally.trials).sum());
+    fn findings(&self, arms: &[&Arm], tallies: Option<Vec<Tally>>) -> Result<Vec<Finding>> {
+        let encounters = encounters_of(arms);
         let solve = if tallies.is_none() { exact::solve } else { exact::solve_if_cheap };
-        let solutions = in_order(encounters.len(), |nth| solve(encounters[nth]))?;
-        if tallies.is_none() {
-            progress.advance(1.0);
-        }
-        let longest = tallies
-            .iter()
-            .flatten()
-            .map(Tally::longest)
-            .chain(solutions.iter().map(Solution::longest))
-            .max()
-            .unwrap_or(0);
-        let measures = |encounter: &Encounter| -> Vec<Measure> {
-            // No figure without its rules.
-            let is_sound = |measure: &Measure| {
-                measure.metric.is_of_timing() || encounter.scenario.omissions.unsimulated.is_empty()
-            };
-            encounter.measures().rows.iter().cloned().chain(lengths(encounter, longest)).filter(is_sound).collect()
+        let solved = in_order(arms.len(), |nth| Ok(Solved::new(encounters[nth], solve(encounters[nth])?)))?;
+        let longest = tallies.iter().flatten().map(Tally::longest).chain(solved.iter().map(Solved::longest));
+        let longest = longest.max().unwrap_or(0);
+        let exact = |nth: usize, row: &Measure| solved[nth].value(encounters[nth], row);
+        let estimate = |nth: usize, row: &Measure| match &tallies {
+            Some(tallies) => Some(tallies[nth].estimate(row)?.within(rows::possible(encounters[nth], row))),
+            None => Some(Estimate::sure(exact(nth, row)?.value)),
         };
-        let firsts = if compared { measures(encounters[0]) } else { Vec::new() };
-        let firsts: FxHashMap<_, &Measure> = firsts.iter().map(|measure| (measure.key(), measure)).collect();
+        let difference = |nth: usize, row: &Measure, first: &Measure| match &tallies {
+            Some(_) if nth == 0 => Some(Estimate::sure(0.0)),
+            Some(tallies) => {
+                let (own, other) = (rows::possible(encounters[nth], row), rows::possible(encounters[0], first));
+                let possible = own.start() - other.end()..=own.end() - other.start();
+                Some(tallies[nth].difference(row, &tallies[0], first)?.within(possible))
+            }
+            None => Some(Estimate::sure(exact(nth, row)?.value - exact(0, first)?.value)),
+        };
+        let firsts = if self.pairs() { rows::of(encounters[0], longest) } else { Vec::new() };
+        let firsts = rows::by_key(&firsts);
         let finding = |(nth, arm): (usize, &&Arm)| {
-            let (tally, solution) = (tallies.as_ref().map(|tallies| &tallies[nth]), &solutions[nth]);
-            let solved = |solution: &Solution, measure| solution.value(measure).map_or(0.0, |chance| chance.value);
-            let own = measures(&arm.encounter);
-            let statistic = |measure| {
-                let difference = |&first: &&Measure| match &tallies {
-                    Some(_) if nth == 0 => Estimate::sure(0.0),
-                    Some(tallies) => tallies[nth].difference(measure, &tallies[0], first),
-                    None => Estimate::sure(
-                        solved(solution, measure) - solutions[0].value(first).map_or(0.0, |chance| chance.value),
-                    ),
-                };
-                Statistic {
-                    metric: measure.metric,
-                    subject: measure.subject.clone(),
-                    versus: measure.versus.clone(),
-                    estimate: tally
-                        .map_or_else(|| Estimate::sure(solved(solution, measure)), |tally| tally.estimate(measure)),
-                    exact: solution.value(measure),
-                    difference: firsts.get(&measure.key()).map(difference),
-                }
+            let statistic = |row: &Measure| {
+                Some(Statistic {
+                    metric: row.metric,
+                    subject: row.subject.clone(),
+                    versus: row.versus.clone(),
+                    estimate: estimate(nth, row)?,
+                    exact: exact(nth, row),
+                    difference: firsts.get(&row.key()).and_then(|first| difference(nth, row, first)),
+                })
             };
-            let statistics = own.iter().map(statistic).collect();
             Finding {
                 rules: arm.encounter.rules.name.clone(),
                 labels: arm.labels.clone(),
-                trials: tally.map(|tally| tally.trials),
-                statistics,
+                trials: tallies.as_ref().map(|tallies| tallies[nth].trials),
+                statistics: rows::of(&arm.encounter, longest).iter().filter_map(statistic).collect(),
             }
         };
         Ok(arms.iter().enumerate().map(finding).collect())
     }
+}
+
+fn encounters_of<'a>(arms: &[&'a Arm]) -> Vec<&'a Encounter> {
+    arms.iter().map(|arm| &arm.encounter).collect()
 }
 
 /// Does so many jobs in parallel. A failure calls off the later ones, and the earliest failure is
@@ -230,57 +243,6 @@ fn in_order<T: Send>(jobs: usize, job: impl Fn(usize) -> Result<T> + Sync) -> Re
             .then(|| job(nth).inspect_err(|_| _ = failed.fetch_min(nth, Ordering::Relaxed)))
     };
     (0..jobs).into_par_iter().with_max_len(1).filter_map(attempt).collect::<Vec<_>>().into_iter().collect()
-}
-
-/// The rows for the distribution of fight length. Their slots follow the encounter's own.
-fn lengths(encounter: &Encounter, longest: usize) -> impl Iterator<Item = Measure> {
-    let first = usize::from(!encounter.scenario.surprise && !encounter.scenario.reaction);
-    let row = |rounds: usize| Measure {
-        metric: Metric::FightLength,
-        subject: String::new(),
-        versus: rounds.to_string(),
-        slot: encounter.slots() + rounds,
-        scale: Scale::Chance,
-    };
-    (first..=longest).filter(|_| encounter.last_round > 1).map(row)
-}
-
-/// The most trials that a margin takes: no probability needs more than an even chance does.
-fn trials_for(margin: f64) -> u64 {
-    ((0.98 / margin).powi(2) as u64).clamp(MARGIN_STEP, limits::MARGIN_TRIALS)
-}
-
-/// Samples in batches whose sizes follow from the tallies alone, so the stopping point is as
-/// reproducible as the rest.
-fn sample_to_margin(
-    encounters: &[&Encounter],
-    seed: Seed,
-    margin: f64,
-    paired: bool,
-    advance: &(dyn Fn(f64) + Sync),
-) -> Result<Vec<Tally>> {
-    let at_most = trials_for(margin);
-    let sampler = sample::Sampler::new(encounters, seed, at_most, paired);
-    let told = |done| advance(done as f64 / at_most as f64);
-    let mut tallies = sampler.run(0..MARGIN_STEP, &told)?;
-    loop {
-        let done = tallies[0].trials;
-        let widest = |(encounter, tally): (&&Encounter, &Tally)| {
-            let measures = encounter.measures().rows.iter().cloned().chain(lengths(encounter, tally.longest()));
-            measures
-                .filter(|measure| measure.scale != Scale::Mean)
-                .map(|measure| tally.estimate(&measure).margin())
-                .fold(0.0, f64::max)
-        };
-        let widest = encounters.iter().zip(&tallies).map(widest).fold(0.0, f64::max);
-        if widest <= margin || done >= limits::MARGIN_TRIALS {
-            advance(1.0 - (done as f64 / at_most as f64).min(1.0));
-            return Ok(tallies);
-        }
-        let wanted = (done as f64 * (widest / margin).powi(2).min(10.0)) as u64;
-        let next = wanted.max(done + 1).next_multiple_of(MARGIN_STEP).min(limits::MARGIN_TRIALS);
-        tallies = tally::merged(tallies, sampler.run(done..next, &told)?);
-    }
 }
 
 fn unless_faulted<T>(fault: &mut Option<Fault>, value: T) -> Result<T> {

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 
 use super::routes::{CommonRolls, Pairs, Routes};
-use super::tally::{ChunkTally, Tally, merged};
+use super::tally::{ChunkTally, Tally, mark_unfinished, merged};
 use crate::dice::{LANES, LaneDice, Seed, Seeded, widest};
 use crate::engine::{Encounter, Fight, play_many};
 use crate::error::Result;
@@ -117,6 +117,7 @@ impl<'b> Sampler<'b> {
                 let slots = self.encounters[nth].slots();
                 own.resize(slots * batch.min((trials.end - start) as usize), 0);
                 play_many(fight, &mut self.seed.trials(start), &mut own);
+                mark_unfinished(self.encounters[nth], &mut own);
                 alike.clear();
                 for outcome in first.chunks_exact(self.encounters[0].slots()).filter(|_| self.paired && nth > 0) {
                     alike.extend(self.as_laid_out(nth, outcome));

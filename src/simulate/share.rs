@@ -1,17 +1,18 @@
 //! A study's trials played in shares, by callers that have workers and no threads.
 //!
-//! A search keeps no state but the shares. It is run again from its beginning on their tallies, and
-//! stops at the first look that they do not cover, which is what it wants next.
+//! A study keeps no state but the shares. It is run again from its beginning on their tallies, and
+//! stops at the first trials that they do not hold, which are what it wants next.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
 use super::sample::Sampler;
-use super::search::{Settle, stages};
+use super::search::stages;
 use super::tally::{Tally, merged};
-use super::{Arm, Finding, Meter, Method, Progress, Question, Study, best, in_order};
+use super::{Arm, Finding, Meter, Method, Progress, Question, Study, best, encounters_of, in_order};
 use crate::dice::Seed;
 use crate::engine::Encounter;
 use crate::error::{Error, Result};
@@ -19,26 +20,19 @@ use crate::results::Results;
 
 /// Which of a study's encounters are to be played.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Look(pub(super) Scope);
+pub struct Selection(pub(super) Scope);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Scope {
-    EveryCell,
+    /// Every arm of some cells, which are in order.
+    Cells(Vec<usize>),
     /// Some of the declarations in one arm of a cell, each paired with the first of them.
-    Choices {
-        cell: usize,
-        arm: usize,
-        runners: Vec<usize>,
-    },
+    Choices { cell: usize, arm: usize, runners: Vec<usize> },
     /// One arm of a cell against so many foes.
-    Foes {
-        cell: usize,
-        arm: usize,
-        count: usize,
-    },
+    Foes { cell: usize, arm: usize, count: usize },
 }
 
-/// The tallies of a range of the trials of one [`Look`]. However the trials are divided, the shares
+/// The tallies of a range of the trials of one [`Selection`]. However the trials are divided, the shares
 /// give the figures of one run.
 ///
 /// ```
@@ -46,56 +40,78 @@ pub(super) enum Scope {
 ///
 /// let study = Study::new(Draft::load("front-rank")?)?.best("Mage").method(Method::Trials(1_000));
 /// let mut played = Vec::new();
-/// while let Some((look, trials)) = study.wants(&played)?.pop() {
+/// while let Some((selection, trials)) = study.wants(&played)?.pop() {
 ///     let middle = trials.start.midpoint(trials.end);
-///     let first_half = study.play(&look, trials.start..middle)?;
-///     played.push(first_half.join(study.play(&look, middle..trials.end)?)?);
+///     let first_half = study.play(&selection, trials.start..middle)?;
+///     played.push(first_half.join(study.play(&selection, middle..trials.end)?)?);
 /// }
 /// assert_eq!(study.conclude(&played)?.rows(), study.run()?.rows());
 /// # Ok::<(), speedfactor::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Share {
-    look: Look,
+    selection: Selection,
     trials: Range<u64>,
     cells: Vec<Vec<Tally>>,
 }
 
 impl Share {
-    /// Adds the share of the same look that comes next.
+    pub(super) fn new(selection: Selection, trials: Range<u64>, cells: Vec<Vec<Tally>>) -> Self {
+        Self { selection, trials, cells }
+    }
+
+    /// Adds the share of the same selection that comes next.
     pub fn join(self, next: Self) -> Result<Self> {
-        if self.look != next.look || self.trials.end != next.trials.start || self.cells.len() != next.cells.len() {
+        let are_alike = self.selection == next.selection && self.cells.len() == next.cells.len();
+        if !are_alike || self.trials.end != next.trials.start {
             return Err(Error::Failed("the shares are not neighbours in one study".to_owned()));
         }
         let cells = self.cells.into_iter().zip(next.cells).map(|(own, more)| merged(own, more));
-        Ok(Self { look: self.look, trials: self.trials.start..next.trials.end, cells: cells.collect() })
+        Ok(Self::new(self.selection, self.trials.start..next.trials.end, cells.collect()))
+    }
+
+    /// In all its arms together.
+    pub(super) fn trials_played(&self) -> u64 {
+        self.cells.iter().flatten().map(|tally| tally.trials).sum()
+    }
+
+    /// Its tallies for one cell, or for one step of a search.
+    fn tallies_of(&self, selection: &Selection) -> Option<&Vec<Tally>> {
+        self.cells.get(match (&self.selection.0, &selection.0) {
+            (Scope::Cells(all), Scope::Cells(one)) => all.binary_search(one.first()?).ok()?,
+            (own, other) => (own == other).then_some(0)?,
+        })
     }
 }
 
-/// The shares of a look that follow one another from its first trial, and the trials that they leave of so many.
-fn chain<'a>(played: &'a [Share], look: &Look, trials: u64) -> (Vec<&'a Share>, Range<u64>) {
-    let (mut shares, mut left) = (Vec::new(), 0..trials);
-    loop {
-        let fits = |share: &&Share| share.trials.start == left.start && share.trials.end <= left.end;
-        let next = played.iter().filter(fits).filter(|share| share.look == *look && !share.trials.is_empty());
-        let Some(longest) = next.max_by_key(|share| share.trials.end) else { return (shares, left) };
-        left.start = longest.trials.end;
-        shares.push(longest);
+impl Selection {
+    pub(super) fn cell(cell: usize) -> Self {
+        Self(Scope::Cells(vec![cell]))
     }
-}
 
-/// The tallies of one of a look's cells, in so many trials.
-fn tallies(played: &[Share], look: &Look, cell: usize, trials: u64) -> Result<Vec<Tally>> {
-    let (shares, left) = chain(played, look, trials);
-    let each: Option<Vec<_>> = shares.iter().map(|share| share.cells.get(cell).cloned()).collect();
-    let all = each.filter(|_| left.is_empty()).and_then(|each| each.into_iter().reduce(merged));
-    all.ok_or_else(|| Error::Failed("the study wants trials that the shares do not hold".to_owned()))
-}
+    /// Its tallies in the shares that follow one another from the first of some trials, and the trials that they leave.
+    fn chain<'a>(&self, played: &'a [Share], mut left: Range<u64>) -> (Vec<&'a Vec<Tally>>, Range<u64>) {
+        let mut chain = Vec::new();
+        loop {
+            let fits = |Share { trials, .. }: &&Share| {
+                trials.start == left.start && trials.end <= left.end && !trials.is_empty()
+            };
+            let next = played.iter().filter(fits).filter_map(|share| Some((share.trials.end, share.tallies_of(self)?)));
+            let Some((end, tallies)) = next.max_by_key(|&(end, _)| end) else { return (chain, left) };
+            left.start = end;
+            chain.push(tallies);
+        }
+    }
 
-fn trials_of(method: Method) -> Result<u64> {
-    match method {
-        Method::Trials(trials) => Ok(trials),
-        _ => Err(Error::Failed("only a number of trials can be played in shares".to_owned())),
+    /// Those of some trials that are still to be played.
+    pub(super) fn left(&self, played: &[Share], trials: Range<u64>) -> Range<u64> {
+        self.chain(played, trials).1
+    }
+
+    pub(super) fn tallies(&self, played: &[Share], trials: Range<u64>) -> Result<Vec<Tally>> {
+        let (chain, left) = self.chain(played, trials);
+        let all = chain.into_iter().cloned().reduce(merged).filter(|_| left.is_empty());
+        all.ok_or_else(|| Error::Failed("the study wants trials that the shares do not hold".to_owned()))
     }
 }
 
@@ -111,55 +127,78 @@ impl Study {
         self.in_pool(|| self.vet().map(drop))
     }
 
-    /// Numbers of trials for ever better answers, ending with the study's own. A search of each
-    /// length uses most of the shares of the one before. A study that is no search has only its own,
-    /// since it can be concluded after any trial.
+    /// Numbers of trials for ever better answers, ending with the study's own if its method is
+    /// [`Method::Trials`]. A search of each length uses most of the shares of the one before. A study
+    /// that is no search has no shorter ones: see [`Study::is_all_of`].
     pub fn previews(&self) -> Result<Vec<u64>> {
-        let methods = if self.question == Question::Odds { vec![self.method] } else { stages(self.method, 0) };
-        methods.into_iter().map(trials_of).collect()
+        let mut methods = Vec::new();
+        if self.question != Question::Odds {
+            methods = stages(self.method.for_these(&[&self.arms_against(0, Some(0), None)?[0].encounter]), 0);
+            methods.pop();
+        }
+        let trials = |method| if let Method::Trials(trials) = method { Some(trials) } else { None };
+        Ok(methods.into_iter().chain([self.method]).filter_map(trials).collect())
+    }
+
+    /// Whether a selection is the whole of the study, which can then be concluded after any of its
+    /// trials, with that number as its method.
+    pub fn is_all_of(&self, selection: &Selection) -> bool {
+        matches!(&selection.0, Scope::Cells(cells) if cells.len() == self.cells())
     }
 
     /// The trials, counted from 0, that it needs next after those that are `played`. When there are
-    /// none, it can be concluded. Its method must be [`Method::Trials`].
-    pub fn wants(&self, played: &[Share]) -> Result<Vec<(Look, Range<u64>)>> {
+    /// none, it can be concluded. Its method must not be [`Method::Exact`].
+    pub fn wants(&self, played: &[Share]) -> Result<Vec<(Selection, Range<u64>)>> {
         self.check_size()?;
-        let left = |look: &Look, method| -> Result<_> {
-            let (_, left) = chain(played, look, trials_of(method)?);
-            Ok((!left.is_empty()).then(|| (look.clone(), left)))
-        };
-        if self.question == Question::Odds {
-            return Ok(left(&Look(Scope::EveryCell), self.method)?.into_iter().collect());
-        }
-        trials_of(self.method)?;
-        let arms = self.encounters()? / self.cells();
+        let arms = if self.question == Question::Odds { 1 } else { self.arms_in_a_cell() };
         let wanted_by = |nth: usize| {
             let wanted = RefCell::new(Vec::new());
-            let settle = |look: &Look, arms: &[&Arm], method, progress: &Progress| {
-                wanted.borrow_mut().extend(left(look, method)?);
-                self.recall(played, look, arms, method, progress)
+            let sample = |selection: &Selection, arms: &[&Arm], method| {
+                self.sample(&encounters_of(arms), method, |trials| {
+                    let left = Some(selection.left(played, trials.clone())).filter(|left| !left.is_empty());
+                    wanted.borrow_mut().extend(left.map(|left| (selection.clone(), left)));
+                    selection.tallies(played, trials)
+                })
             };
-            let found = self.search(nth / arms, nth % arms, &settle, &Meter::new(&|_| {}).whole());
+            let settle = |selection: &Selection, arms: &[&Arm], method, _: &Progress| {
+                self.findings(arms, Some(sample(selection, arms, method)?))
+            };
+            let ended = match self.question {
+                Question::Odds => {
+                    sample(&Selection::cell(nth), &self.arms(nth)?.iter().collect::<Vec<_>>(), self.method).map(drop)
+                }
+                _ => self.search(nth / arms, nth % arms, &settle, &Meter::new(&|_| {}).whole()).map(drop),
+            };
             match wanted.into_inner() {
-                none if none.is_empty() => found.map(|_| none),
+                none if none.is_empty() => ended.map(|()| none),
                 wanted => Ok(wanted),
             }
         };
-        Ok(self.in_pool(|| in_order(self.encounters()?, wanted_by))?.concat())
+        // Cells that want the same trials are played together.
+        let (mut wanted, mut together) = (Vec::new(), BTreeMap::<_, Vec<usize>>::new());
+        for (selection, trials) in self.in_pool(|| in_order(self.cells() * arms, wanted_by))?.concat() {
+            match selection.0 {
+                Scope::Cells(cells) => together.entry((trials.start, trials.end)).or_default().extend(cells),
+                _ => wanted.push((selection, trials)),
+            }
+        }
+        wanted.extend(together.into_iter().map(|((from, to), cells)| (Selection(Scope::Cells(cells)), from..to)));
+        Ok(wanted)
     }
 
-    /// Plays a range of the trials of a look that it [wants](Study::wants).
-    pub fn play(&self, look: &Look, trials: Range<u64>) -> Result<Share> {
+    /// Plays a range of the trials of a selection that it [wants](Study::wants).
+    pub fn play(&self, selection: &Selection, trials: Range<u64>) -> Result<Share> {
         let trials = trials.start..trials.end.max(trials.start);
         let count = trials.end - trials.start;
         self.clone().method(Method::Trials(count)).check_size()?;
         let play = |cell| {
-            let arms = self.arms_in(look, cell)?;
+            let arms = self.arms_in(selection, cell)?;
             let encounters: Vec<&Encounter> = arms.iter().map(|arm| &arm.encounter).collect();
             Sampler::new(&encounters, Seed::new(self.seed), count, self.pairs()).run(trials.clone(), &|_| {})
         };
-        let cells = if look.0 == Scope::EveryCell { self.cells() } else { 1 };
+        let cells = if let Scope::Cells(cells) = &selection.0 { cells.len() } else { 1 };
         let cells = self.in_pool(|| in_order(cells, play))?;
-        Ok(Share { look: look.clone(), trials, cells })
+        Ok(Share::new(selection.clone(), trials, cells))
     }
 
     /// What [`Study::run`] would give, from shares that hold all that it wants.
@@ -167,15 +206,15 @@ impl Study {
         self.results(Some(played), &|_| {})
     }
 
-    /// The arms of the `nth` of a look's cells.
-    fn arms_in(&self, look: &Look, nth: usize) -> Result<Vec<Arm>> {
-        let stray = || Error::Failed("the look is not one of this study's".to_owned());
-        let only = |cell, arm, foes| match cell < self.cells() && arm < self.encounters()? / self.cells() {
+    /// The arms of the `nth` of a selection's cells.
+    fn arms_in(&self, selection: &Selection, nth: usize) -> Result<Vec<Arm>> {
+        let stray = || Error::Failed("the selection is not one of this study's".to_owned());
+        let only = |cell, arm, foes| match cell < self.cells() && arm < self.arms_in_a_cell() {
             true => self.arms_against(cell, Some(arm), foes),
             false => Err(stray()),
         };
-        match (&look.0, &self.question) {
-            (Scope::EveryCell, Question::Odds) => self.arms(nth),
+        match (&selection.0, &self.question) {
+            (Scope::Cells(cells), Question::Odds) if cells[nth] < self.cells() => self.arms(cells[nth]),
             (&Scope::Foes { cell, arm, count }, Question::Even { .. }) => only(cell, arm, Some(count)),
             (Scope::Choices { cell, arm, runners }, Question::Best { who }) if !runners.is_empty() => {
                 let (choices, _) = best::choices(&only(*cell, *arm, None)?[0], who)?;
@@ -186,24 +225,17 @@ impl Study {
         }
     }
 
-    /// Settles a search's look from the shares, in place of playing it.
-    fn recall(
+    /// Settles some arms from the shares, in place of playing them.
+    pub(super) fn recall(
         &self,
         played: &[Share],
-        look: &Look,
+        selection: &Selection,
         arms: &[&Arm],
         method: Method,
-        progress: &Progress,
     ) -> Result<Vec<Finding>> {
-        self.findings(arms, Some(tallies(played, look, 0, trials_of(method)?)?), self.pairs(), progress)
-    }
-
-    pub(super) fn findings_in(&self, played: &[Share], cell: usize, progress: &Progress) -> Result<Vec<Finding>> {
-        if self.question != Question::Odds {
-            let recall: &Settle = &|look, arms, method, progress| self.recall(played, look, arms, method, progress);
-            return self.searches(cell, recall, progress);
-        }
-        let tallies = tallies(played, &Look(Scope::EveryCell), cell, trials_of(self.method)?)?;
-        self.findings(&self.arms(cell)?.iter().collect::<Vec<_>>(), Some(tallies), self.compared, progress)
+        self.findings(
+            arms,
+            Some(self.sample(&encounters_of(arms), method, |trials| selection.tallies(played, trials))?),
+        )
     }
 }

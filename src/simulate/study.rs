@@ -17,9 +17,14 @@ const DEFAULT_SEED: u64 = 1979;
 /// How the odds are got.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Method {
+    /// By playing for as long as the answer needs. One round has a million trials. A longer fight is
+    /// played until every chance, and every difference of chances, is within half a point; and on, up
+    /// to a million trials, while the answer rests on a difference that is still in doubt.
+    Auto,
     /// By playing so many trials.
     Trials(u64),
-    /// By playing until every probability's 95% interval is within this much either way.
+    /// By playing until the 95% interval of every chance, and of every difference of chances, is
+    /// within this much either way.
     Margin(f64),
     /// By counting every way that the dice can fall.
     Exact,
@@ -78,7 +83,7 @@ impl Study {
             chosen_rules: None,
             rule_changes: Vec::new(),
             notes: Vec::new(),
-            method: Method::Trials(1_000_000),
+            method: Method::Auto,
             seed: DEFAULT_SEED,
             threads: 0,
             compared: false,
@@ -179,7 +184,8 @@ impl Study {
         Self { question: Question::Best { who: combatant.to_owned() }, ..self }
     }
 
-    /// The figure that [`Study::best`] and [`Study::even`] go by, in place of the side's wins.
+    /// The figure that [`Study::best`] and [`Study::even`] go by, and whose difference a
+    /// comparison plays on to tell, in place of the side's wins.
     pub fn judged_by(self, metric: Focus) -> Self {
         Self { judged_by: Some(metric), ..self }
     }
@@ -254,6 +260,11 @@ impl Study {
         Ok(Self { is_of_files: true, compared: true, ..self })
     }
 
+    /// The figure that the scenario itself leads with.
+    pub(crate) fn own_focus(&self) -> Result<Option<Focus>> {
+        self.draft.metric().map(|node| Focus::at(&node.scalar().unwrap_or_default(), &node.place)).transpose()
+    }
+
     pub(crate) fn drafts(&self) -> impl Iterator<Item = &Draft> {
         [&self.draft].into_iter().chain(&self.others)
     }
@@ -275,7 +286,7 @@ impl Study {
         Ok(self)
     }
 
-    /// How the odds are got; a million trials by default.
+    /// How the odds are got; [`Method::Auto`] by default.
     pub fn method(self, method: Method) -> Self {
         Self { method, ..self }
     }

@@ -1,11 +1,24 @@
 //! Whole-number tallies, which add up to the same totals in any order, and their intervals.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Encounter, Measure, Measures, Scale};
+use crate::engine::{Encounter, Measure, Measures, Metric, Scale};
 
 /// Standard errors either side of a 95% interval.
 const Z: f64 = 1.959_963_984_540_054;
+
+/// Stands for the rounds of a fight that is unfinished, and so has no length. It is too large for a [`ChunkTally`].
+const ENDLESS: u64 = Measures::NARROW as u64;
+
+/// Readies some trials' outcomes to be tallied.
+pub fn mark_unfinished(encounter: &Encounter, outcomes: &mut [u64]) {
+    let Some(unfinished) = encounter.measures().unfinished else { return };
+    for outcome in outcomes.chunks_exact_mut(encounter.slots()).filter(|outcome| outcome[unfinished] > 0) {
+        outcome[encounter.measures().rounds] = ENDLESS;
+    }
+}
 
 /// A figure with its 95% interval.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,6 +36,16 @@ impl Estimate {
         Self { value, low: value, high: value }
     }
 
+    pub(crate) fn around(value: f64, margin: f64) -> Self {
+        Self { value, low: value - margin, high: value + margin }
+    }
+
+    /// With its interval cut to what is possible.
+    pub(super) fn within(self, possible: RangeInclusive<f64>) -> Self {
+        let (low, high) = (self.low.max(*possible.start()), self.high.min(*possible.end()));
+        Self { value: self.value, low: low.min(self.value), high: high.max(self.value) }
+    }
+
     /// The farther end of the interval.
     pub fn margin(self) -> f64 {
         (self.high - self.value).max(self.value - self.low)
@@ -37,8 +60,7 @@ impl Estimate {
     }
 
     fn normal(mean: f64, variance: f64, trials: f64) -> Self {
-        let half = Z * (variance / trials).sqrt();
-        Self { value: mean, low: mean - half, high: mean + half }
+        Self::around(mean, Z * (variance / trials).sqrt())
     }
 }
 
@@ -54,6 +76,15 @@ struct Sums {
     products: u128,
 }
 
+/// The trials in which an arm's fight, or the first arm's, was unfinished.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+struct Unfinished {
+    own: u64,
+    both: u64,
+    /// The rounds of its own fights and of the first's, in the trials in which only that one ended.
+    lone_rounds: [u64; 2],
+}
+
 /// One arm's totals: an encounter's slots, and then a slot for each length of fight.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
@@ -61,6 +92,7 @@ pub struct Tally {
     sums: Vec<Sums>,
     slots: usize,
     rounds_slot: usize,
+    unfinished: Unfinished,
 }
 
 impl Tally {
@@ -70,6 +102,7 @@ impl Tally {
             sums: vec![Sums::default(); encounter.slots()],
             slots: encounter.slots(),
             rounds_slot: encounter.measures().rounds,
+            unfinished: Unfinished::default(),
         }
     }
 
@@ -82,20 +115,32 @@ impl Tally {
     /// Counts so many trials that came to the same outcome.
     pub fn add(&mut self, outcome: &[u64], times: u64) {
         self.trials += times;
-        for (sums, &value) in self.sums.iter_mut().zip(outcome) {
+        let rounds = outcome[self.rounds_slot];
+        for (slot, (sums, &value)) in self.sums.iter_mut().zip(outcome).enumerate() {
+            let value = if slot == self.rounds_slot && rounds == ENDLESS { 0 } else { value };
             let total = u128::from(value) * u128::from(times);
             sums.total += total;
             sums.squares += total * u128::from(value);
         }
-        self.length(outcome[self.rounds_slot]).total += u128::from(times);
+        match rounds {
+            ENDLESS => self.unfinished.own += times,
+            _ => self.length(rounds).total += u128::from(times),
+        }
     }
 
     /// Counts a trial in which this arm came to `own`, and the first to `first`, laid out alike.
     pub fn add_pair(&mut self, own: &[u64], first: impl Iterator<Item = u64>) {
         for (slot, (&own, first)) in own.iter().zip(first).enumerate() {
-            self.sums[slot].products += u128::from(own) * u128::from(first);
-            if slot == self.rounds_slot {
-                self.length(own).products += u128::from(own == first);
+            match (slot == self.rounds_slot, own, first) {
+                (true, ENDLESS, ENDLESS) => self.unfinished.both += 1,
+                (true, _, ENDLESS) => self.unfinished.lone_rounds[0] += own,
+                (true, ENDLESS, _) => self.unfinished.lone_rounds[1] += first,
+                (is_rounds, ..) => {
+                    self.sums[slot].products += u128::from(own) * u128::from(first);
+                    if is_rounds {
+                        self.length(own).products += u128::from(own == first);
+                    }
+                }
             }
         }
     }
@@ -107,7 +152,7 @@ impl Tally {
         }
     }
 
-    /// The most rounds that any fight took.
+    /// The most rounds that any fight took to end.
     pub fn longest(&self) -> usize {
         (self.sums.len() - self.slots).saturating_sub(1)
     }
@@ -119,27 +164,60 @@ impl Tally {
         [sums.total as f64 / parts, squares as f64 / parts / parts]
     }
 
-    pub fn estimate(&self, measure: &Measure) -> Estimate {
-        let ([total, squares], trials) = (self.scaled(measure), self.trials as f64);
+    /// The trials that a row is a mean of.
+    fn count(&self, measure: &Measure) -> u64 {
+        self.trials - if measure.metric == Metric::Rounds { self.unfinished.own } else { 0 }
+    }
+
+    /// `None` for the mean length, if no fight ended.
+    pub fn estimate(&self, measure: &Measure) -> Option<Estimate> {
+        let ([total, squares], trials) = (self.scaled(measure), self.count(measure) as f64);
+        if trials == 0.0 {
+            return None;
+        }
         let mean = total / trials;
         let variance = variance(mean, squares, trials);
-        match measure.scale {
+        Some(match measure.scale {
             Scale::Mean => Estimate::normal(mean, variance, trials),
             // A group's members fall together, so they count for as many trials as their spread shows.
             Scale::Share(_) if variance > 0.0 && mean < 1.0 => {
                 Estimate::wilson(mean, trials * mean * (1.0 - mean) / variance)
             }
             Scale::Share(_) | Scale::Chance => Estimate::wilson(mean, trials),
-        }
+        })
     }
 
     /// The paired difference from the first arm: dice that treat both alike add no error.
-    pub fn difference(&self, measure: &Measure, first: &Self, of_first: &Measure) -> Estimate {
+    pub fn difference(&self, measure: &Measure, first: &Self, of_first: &Measure) -> Option<Estimate> {
+        if self.count(measure).min(first.count(of_first)) < self.trials {
+            return self.difference_of_lengths(first);
+        }
         let ([own, other], trials) = ([self.scaled(measure), first.scaled(of_first)], self.trials as f64);
         let products =
             self.sums.get(measure.slot).map_or(0, |sums| sums.products) as f64 / parts(measure) / parts(of_first);
         let mean = (own[0] - other[0]) / trials;
-        Estimate::normal(mean, variance(mean, own[1] + other[1] - 2.0 * products, trials), trials)
+        Some(Estimate::normal(mean, variance(mean, own[1] + other[1] - 2.0 * products, trials), trials))
+    }
+
+    /// The two means are over different trials, and go together only in those in which both fights ended.
+    fn difference_of_lengths(&self, first: &Self) -> Option<Estimate> {
+        let sums = [self, first].map(|tally| tally.sums[tally.rounds_slot]);
+        let ended = [self, first].map(|tally| (tally.trials - tally.unfinished.own) as f64);
+        if ended.contains(&0.0) {
+            return None;
+        }
+        let totals = sums.map(|sums| sums.total as f64);
+        // The covariance of two arms' means, from their sums over the trials that they share.
+        let covariance = |[one, other]: [usize; 2], products: u128, shared: [f64; 2], count: f64| {
+            let means = [one, other].map(|arm| totals[arm] / ended[arm]);
+            let sum = products as f64 - means[1] * shared[0] - means[0] * shared[1] + count * means[0] * means[1];
+            sum / (ended[one] * ended[other])
+        };
+        let variances = [0, 1].map(|arm| covariance([arm; 2], sums[arm].squares, [totals[arm]; 2], ended[arm]));
+        let shared = [0, 1].map(|arm| totals[arm] - self.unfinished.lone_rounds[arm] as f64);
+        let both_ended = ended[0] + self.unfinished.both as f64 - first.unfinished.own as f64;
+        let variance = variances[0] + variances[1] - 2.0 * covariance([0, 1], sums[0].products, shared, both_ended);
+        Some(Estimate::around(totals[0] / ended[0] - totals[1] / ended[1], Z * variance.max(0.0).sqrt()))
     }
 }
 
@@ -151,6 +229,12 @@ fn parts(measure: &Measure) -> f64 {
 pub fn merged(mut tallies: Vec<Tally>, more: Vec<Tally>) -> Vec<Tally> {
     for (tally, more) in tallies.iter_mut().zip(more) {
         tally.trials += more.trials;
+        let (own, other) = (tally.unfinished, more.unfinished);
+        tally.unfinished = Unfinished {
+            own: own.own + other.own,
+            both: own.both + other.both,
+            lone_rounds: [0, 1].map(|arm| own.lone_rounds[arm] + other.lone_rounds[arm]),
+        };
         tally.sums.resize(tally.sums.len().max(more.sums.len()), Sums::default());
         for (sums, more) in tally.sums.iter_mut().zip(more.sums) {
             *sums = Sums {
@@ -211,7 +295,30 @@ impl ChunkTally {
 
 #[cfg(test)]
 mod tests {
-    use super::Estimate;
+    use super::*;
+
+    #[test]
+    fn lengths_are_compared_over_the_fights_that_ended() {
+        let fresh = || Tally {
+            trials: 0,
+            sums: vec![Sums::default()],
+            slots: 1,
+            rounds_slot: 0,
+            unfinished: Unfinished::default(),
+        };
+        let (mut own, mut first) = (fresh(), fresh());
+        for [one, other] in [[2, 1], [4, 5], [6, ENDLESS], [ENDLESS, 3], [ENDLESS, ENDLESS]] {
+            own.add(&[one], 1);
+            own.add_pair(&[one], [other].into_iter());
+            first.add(&[other], 1);
+        }
+        let row =
+            Measure { metric: Metric::Rounds, subject: "".into(), versus: "".into(), slot: 0, scale: Scale::Mean };
+        assert_eq!((own.estimate(&row).unwrap().value, own.longest()), (4.0, 6));
+        // The means are 4 and 3, each of three fights. The trials pull them apart by 0, -2/3, 2/3, 0 and 0.
+        let by = own.difference(&row, &first, &row).unwrap();
+        assert!(by.value == 1.0 && (by.margin() - Z * (8.0_f64 / 9.0).sqrt()).abs() < 1e-12, "{by:?}");
+    }
 
     /// The roots of (p - x)^2 = 1.96^2 x (1 - x) / n, worked separately.
     #[test]

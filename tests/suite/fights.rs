@@ -72,9 +72,15 @@ fn a_mirror_match_is_even_under_every_ruleset() {
 fn a_fight_that_cannot_end_is_unfinished() {
     let study = duel("rounds = 'all'", "damage = '1d6', ac = -10, hp = 5", "damage = '1d6', ac = -10, hp = 5");
     for results in [sampled(study.clone(), 100_000), exactly(study)] {
-        let figures = [(Metric::Unfinished, ""), (Metric::Wins, "A"), (Metric::Wins, "B"), (Metric::Rounds, "")]
+        let figures = [(Metric::Unfinished, ""), (Metric::Wins, "A"), (Metric::Wins, "B")]
             .map(|(metric, subject)| value(&results, metric, subject).round());
-        assert_eq!(figures, [1.0, 0.0, 0.0, 1000.0]);
+        assert_eq!(figures, [1.0, 0.0, 0.0]);
+        assert!(results.get(Metric::Rounds, "").is_none());
+        assert!(results.iter().all(|row| row.metric != Metric::FightLength || row.estimate.value == 0.0));
+        let layout = speedfactor::Layout::default();
+        let page = results.summary(&layout).unwrap();
+        assert!(!page.answer[0].contains("rounds") && page.answer.concat().contains("unfinished"), "{:?}", page.answer);
+        assert!(!results.charts(&layout).unwrap().0.is_empty());
     }
 }
 

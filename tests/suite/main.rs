@@ -9,6 +9,7 @@ mod importing;
 mod known_odds;
 mod manual;
 mod messages;
+mod precision;
 mod properties;
 mod questions;
 mod reports;

@@ -2,7 +2,7 @@
 
 use speedfactor::{Draft, Focus, Method, Metric, Study};
 
-use crate::support::{exactly, sampled};
+use crate::support::{agrees, duel, exactly, sampled};
 
 fn built_in(name: &str) -> Study {
     Study::new(Draft::load(name).unwrap()).unwrap()
@@ -39,9 +39,12 @@ fn pairing_narrows_the_interval_of_a_difference() {
 
 #[test]
 fn threads_change_nothing() {
-    for (name, method) in
-        [("duel", Method::Margin(0.002)), ("party-vs-gnolls", Method::Trials(5_001)), ("cat-vs-mage", Method::Exact)]
-    {
+    for (name, method) in [
+        ("duel", Method::Margin(0.002)),
+        ("party-vs-gnolls", Method::Trials(5_001)),
+        ("cat-vs-mage", Method::Exact),
+        ("cat-vs-mage", Method::Auto),
+    ] {
         let study = built_in(name).rules("dmg,segments,speed-die").unwrap().compare().unwrap().method(method);
         let [one, several] = [1, 5].map(|threads| study.clone().threads(threads).run().unwrap().to_parquet().unwrap());
         assert!(one == several, "{name}");
@@ -104,7 +107,6 @@ fn an_option_can_be_swept_and_compared() {
 
 #[test]
 fn morale_is_counted_by_its_results_and_agrees_with_sampling() {
-    use crate::support::{agrees, duel, exactly, sampled};
     let study = duel(
         "rules = 'segments'\nrounds = 2\nmorale = true",
         "hd = 1, damage = '1-3/1-3/1-6', ac = 3, hp = 3, delay = 2, action = 'strike'",
@@ -114,5 +116,59 @@ fn morale_is_counted_by_its_results_and_agrees_with_sampling() {
     assert!(counted.rows().iter().any(|row| row.versus == "panic" && row.estimate.value > 0.001));
     for (counted, sampled) in counted.rows().iter().zip(sampled.rows()) {
         assert!(agrees(sampled, counted.estimate.value), "{sampled:?}, but {counted:?}");
+    }
+}
+
+#[test]
+fn an_interval_holds_only_what_is_possible() {
+    let study = duel("rounds = 2", "damage = '1d6', thac0 = 20, hp = 1", "damage = '1d6', thac0 = 20, ac = 1, hp = 1");
+    let study = study.vary("B.thac0", "20,2").unwrap().compare().unwrap();
+    let mut cut = 0;
+    for seed in 0..20 {
+        for row in sampled(study.clone().seed(seed), 5).rows() {
+            let (least, most) = match row.metric {
+                Metric::Rounds => (1.0, 2.0),
+                Metric::Damage => (0.0, f64::INFINITY),
+                _ => (0.0, 1.0),
+            };
+            let (own, by) = (row.estimate, row.difference.unwrap());
+            assert!(
+                least <= own.low && own.high <= most && least - most <= by.low && by.high <= most - least,
+                "{row:?}"
+            );
+            // Once in five trials is 0.2 give or take 0.39.
+            cut += usize::from(row.metric == Metric::Casualties && own.value == 0.2 && own.low == 0.0);
+        }
+    }
+    assert!(cut > 0);
+}
+
+/// A's one spell does 1d4 in round 1. After that neither can harm the other.
+const ONE_CHANCE: &str = "rounds = 'all'
+combatant = [
+  { name = 'A', side = 'A', hp = 5, ac = -10, damage = '1', cast = 'bolt' },
+  { name = 'B', side = 'B', hp = 3, ac = -10, damage = '1' },
+]
+spell = [{ name = 'bolt', casting_time = 1, damage = '1d4' }]";
+
+#[test]
+fn an_unfinished_fight_has_no_length() {
+    let study = crate::support::study(ONE_CHANCE).vary("B.hp", "3,4,5").unwrap().compare().unwrap();
+    for results in [exactly(study.clone()), sampled(study, 2_000)] {
+        let of = |metric| results.rows().iter().filter(move |row| row.metric == metric);
+        // Those that end, end in round 1; with 5 hit points none does.
+        let rounds: Vec<_> = of(Metric::Rounds).collect();
+        assert_eq!(rounds.iter().map(|row| row.labels[0].as_str()).collect::<Vec<_>>(), ["3", "4"]);
+        for row in rounds {
+            let by = row.difference.unwrap();
+            assert!((row.estimate.value - 1.0).abs() + by.value.abs() + by.margin() < 1e-9, "{row:?}");
+        }
+        assert_eq!(of(Metric::FightLength).count(), 3);
+        for ((length, unfinished), ends) in of(Metric::FightLength).zip(of(Metric::Unfinished)).zip([0.5, 0.25, 0.0]) {
+            let within = if length.trials.is_some() { 0.05 } else { 1e-9 };
+            assert!((length.estimate.value - ends).abs() < within, "{length:?}");
+            assert!((length.difference.unwrap().value - (ends - 0.5)).abs() < within, "{length:?}");
+            assert!((length.estimate.value + unfinished.estimate.value - 1.0).abs() < 1e-9, "{unfinished:?}");
+        }
     }
 }

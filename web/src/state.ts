@@ -57,7 +57,8 @@ const House = v.object({
 export const State = v.object({
   tab: v.optional(v.picklist(["matchup", "fight", "house"]), "matchup"),
   embed: v.optional(v.boolean(), false),
-  trials: v.optional(whole(1, Math.max(...TRIALS)), 100_000),
+  /** Without a number, as many as the answer needs. */
+  trials: v.optional(v.nullable(whole(1, Math.max(...TRIALS))), null),
   seed: v.optional(whole(0, MOST_SEED), 1979),
   matchup: v.optional(Matchup, {}),
   fight: v.optional(Fight, {}),

@@ -5,6 +5,7 @@ import { join, parse } from "node:path";
 import { ROOT, sourcesHash } from "../sources.ts";
 import { PAGE } from "./places.ts";
 import { expect, expectProgramAgrees, scenario, test } from "./support.ts";
+import type { Linked } from "./user.ts";
 
 const namesIn = (folder: string) =>
   readdirSync(join(ROOT, folder))
@@ -54,5 +55,32 @@ for (const cores of [1, 4]) {
     // Another keeps the lists and the form.
     expect(page.workers().length).toBeGreaterThan(cores);
     await expectProgramAgrees(user);
+  });
+}
+
+const SKIRMISH = `rounds = "all"
+combatant = [
+  { name = "Mage", side = "Party", class = "magic-user", level = 3, weapon = "dagger", spells = ["magic missile"] },
+  { name = "Rats", side = "Lair", hp = 3, ac = 7, thac0 = 20, damage = "1d2", count = 3 },
+]`;
+
+const BY_DEFAULT: Record<string, Linked> = {
+  "a matchup": {},
+  "a fight": { tab: "fight", fight: { text: SKIRMISH } },
+  "a sweep": { tab: "fight", fight: { text: SKIRMISH, ask: "sweep", swept: "Rats.count", values: "1,4,12" } },
+  "a comparison": {
+    tab: "house",
+    fight: { text: SKIRMISH },
+    house: { triedOn: "fight", text: scenario("house-rules/ties-to-players"), metric: "spell_disrupted" },
+  },
+  "the best declaration": { tab: "fight", fight: { text: SKIRMISH, ask: "best" } },
+  "the even fight": { tab: "fight", fight: { text: SKIRMISH, ask: "even" } },
+};
+
+for (const [what, state] of Object.entries(BY_DEFAULT)) {
+  test(`by default, ${what} stops where the program does`, async ({ user }) => {
+    await user.hasCores(3);
+    await user.open({ ...state, trials: null });
+    expect(await expectProgramAgrees(user)).not.toContain("--trials");
   });
 }

@@ -32,6 +32,18 @@ test("a long run answers early, refines, stays lively, stops and goes on @served
   await expectProgramAgrees(user);
 });
 
+test("a run that finds its own length stops, and goes on to the program's figures", async ({ user }) => {
+  await user.hasCores(2);
+  const text =
+    'rounds = "all"\ncombatant = [{ side = "A", monster = "orc", count = 60 }, { side = "B", monster = "orc", count = 60 }]';
+  await user.follow({ tab: "fight", trials: null, fight: { text } });
+  await expect(user.sentences).toContainText(/wins?/);
+  await user.button("Stop").click();
+  await expect(user.answer).toContainText(/Stopped at [\d,]+ trials/);
+  await user.button("Keep going").click();
+  expect(await expectProgramAgrees(user)).not.toContain("--trials");
+});
+
 test("a link's work is bounded", async ({ user, page }) => {
   await user.open({ trials: 1e12 });
   await expect(user.alerts).toContainText("too large");

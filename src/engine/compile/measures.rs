@@ -61,7 +61,7 @@ metrics! {
     Truce = "truce",
     /// A fight to the finish reaches the limit on rounds.
     Unfinished = "unfinished",
-    /// Mean rounds fought.
+    /// Mean rounds fought, in the fights that ended.
     Rounds = "rounds",
     /// At least one of the side is slain or down, or left helpless in defeat.
     AnyCasualty = "any_casualty",

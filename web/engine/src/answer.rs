@@ -48,9 +48,12 @@ pub struct Exports {
 
 /// Trials that are to be played, from `from` up to `to`.
 #[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct Want {
     /// Of which encounters, in a form that only the engine reads.
-    look: String,
+    selection: String,
+    /// They are all that the question has, so it can be answered after any of these trials.
+    is_all: bool,
     from: u64,
     to: u64,
 }
@@ -59,7 +62,8 @@ pub struct Want {
 #[derive(Deserialize, Tsify)]
 pub struct Played {
     shares: Vec<String>,
-    trials: u32,
+    /// `null` for as many as the answer needs.
+    trials: Option<u32>,
 }
 
 impl Played {
@@ -69,9 +73,9 @@ impl Played {
     }
 }
 
-/// Throws every fault that can be found without playing, and gives the lengths of run to answer at.
+/// Throws every fault that can be found without playing, and gives the numbers of trials to answer at.
 #[wasm_bindgen]
-pub fn prepare(question: Ts<Question>, trials: u32) -> Result<Vec<u32>> {
+pub fn prepare(question: Ts<Question>, trials: Option<u32>) -> Result<Vec<u32>> {
     let question = question.to_rust()?;
     question.layout()?;
     let study = question.study_of(trials)?;
@@ -83,15 +87,16 @@ pub fn prepare(question: Ts<Question>, trials: u32) -> Result<Vec<u32>> {
 #[wasm_bindgen]
 pub fn wants(question: Ts<Question>, played: Ts<Played>) -> Result<Vec<Ts<Want>>> {
     let (study, shares) = played.to_rust()?.read(&question.to_rust()?)?;
-    let want = |(look, trials): (_, Range<u64>)| {
-        sent(Want { look: serde_json::to_string(&look)?, from: trials.start, to: trials.end })
+    let want = |(selection, trials): (_, Range<u64>)| {
+        let is_all = study.is_all_of(&selection);
+        sent(Want { selection: serde_json::to_string(&selection)?, is_all, from: trials.start, to: trials.end })
     };
     study.wants(&shares)?.into_iter().map(want).collect()
 }
 
 #[wasm_bindgen]
-pub fn play(question: Ts<Question>, look: &str, from: u32, to: u32) -> Result<String> {
-    let share = question.to_rust()?.study()?.play(&serde_json::from_str(look)?, from.into()..to.into())?;
+pub fn play(question: Ts<Question>, selection: &str, from: u32, to: u32) -> Result<String> {
+    let share = question.to_rust()?.study()?.play(&serde_json::from_str(selection)?, from.into()..to.into())?;
     Ok(serde_json::to_string(&share)?)
 }
 
@@ -153,6 +158,6 @@ pub fn exports(question: Ts<Question>, played: Ts<Played>, look: Ts<ChartStyle>)
         markdown: results.render(Format::Markdown, &layout)?,
         bbcode: results.render(Format::Bbcode, &layout)?,
         charts: charts(&results, &layout).0,
-        command: command(&question, played.trials.into()),
+        command: command(&question, played.trials),
     })
 }

@@ -23,7 +23,7 @@ fn quoted(word: &str) -> String {
     }
 }
 
-pub fn command(question: &Question, trials: u64) -> Command {
+pub fn command(question: &Question, trials: Option<u32>) -> Command {
     let (mut files, mut options) = (Vec::new(), Vec::<(&str, String)>::new());
     let verb = match &question.ask {
         Ask::Best { name } => {
@@ -58,7 +58,10 @@ pub fn command(question: &Question, trials: u64) -> Command {
     files.extend(names_house_rule.then(|| (HOUSE_RULE_FILE.to_owned(), question.house_rule.clone())));
     options.extend([("rules", question.rules.join(",")), ("metric", question.metric.clone())]);
     options.extend(question.leave_out.iter().map(|name| ("leave-out", name.clone())));
-    options.extend([("trials", trials.to_string()), ("seed", question.seed.to_string())]);
+    options.extend([
+        ("trials", trials.map(|trials| trials.to_string()).unwrap_or_default()),
+        ("seed", question.seed.to_string()),
+    ]);
     let typed = |(option, value): &(&str, String)| {
         let gap = if value.starts_with('-') { '=' } else { ' ' };
         format!(" {}{gap}{}", quoted(&format!("--{option}")), quoted(value))

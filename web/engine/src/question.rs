@@ -137,7 +137,7 @@ impl Question {
             Ask::Best { name } => setup.best(name),
             Ask::Even { against, percent } => setup.even(against, chance(*percent))?,
         };
-        let study = self.layout()?.metric.filter(|_| self.is_search()).into_iter().fold(study, Study::judged_by);
+        let study = self.layout()?.metric.into_iter().fold(study, Study::judged_by);
         if study.encounters()? > MOST_ENCOUNTERS {
             return Err(Refusal::new(
                 "this asks for more than 5,000 cases at once, which is the page's limit",
@@ -158,8 +158,9 @@ impl Question {
         })
     }
 
-    pub fn study_of(&self, trials: u32) -> Result<Study> {
-        Ok(Study::clone(&*self.study()?).method(Method::Trials(trials.into())))
+    /// Without a number of trials, it plays as many as the answer needs.
+    pub fn study_of(&self, trials: Option<u32>) -> Result<Study> {
+        Ok(Study::clone(&*self.study()?).method(trials.map_or(Method::Auto, |trials| Method::Trials(trials.into()))))
     }
 
     pub fn layout(&self) -> Result<Layout> {

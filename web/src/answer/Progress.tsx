@@ -4,12 +4,14 @@ const counted = (number: number) => number.toLocaleString("en");
 
 /** How far a run has got, with the button that stops it or takes it on. */
 export function Progress({ run }: { run: Run }) {
-  const played = `${counted(run.played?.trials ?? 0)} of ${counted(run.trials)} trials`;
+  const played = `${counted(run.played?.trials ?? 0)}${run.trials ? ` of ${counted(run.trials)}` : ""} trials`;
+  // How many trials an answer needs is known only when it has had them.
+  const bar = run.trials && run.done ? { value: run.done, max: run.trials } : {};
   const isRunning = run.status === "running";
   if (run.status === "refused" || run.status === "done") return <div class="progress" />;
   return (
     <div class={`progress ${run.status}`}>
-      {isRunning && <progress aria-label="Trials played" value={run.done || undefined} max={run.trials} />}
+      {isRunning && <progress aria-label="Trials played" {...bar} />}
       {isRunning && <span>{run.played ? "Refining" : "Rolling"}…</span>}
       {run.status === "stopped" && <span role="status">Stopped at {played}.</span>}
       {run.status === "paused" && (

@@ -9,6 +9,8 @@ import { Picker, type PickerProps } from "./Picker.tsx";
 
 const USUAL: Choice = { name: "", label: "the usual figure", about: "Who wins a fight, or who acts first in a round" };
 
+const option = (trials: number): [string, string] => [String(trials), trials.toLocaleString("en")];
+
 type MetricProps = Pick<PickerProps, "label" | "value" | "onPick"> & { lists: Lists; usual: Choice };
 
 /** The figure that an answer leads with, or that a search goes by. Whose it is may be typed: `survives:Cleric`. */
@@ -34,9 +36,9 @@ export function Precision({ state, lists, isSearch }: Given & { isSearch?: boole
       <div class="pair">
         <Select
           label="Trials"
-          value={String(state.trials)}
-          options={TRIALS.map((trials) => [String(trials), trials.toLocaleString("en")])}
-          onChange={(trials) => change({ trials: Number(trials) })}
+          value={String(state.trials ?? "")}
+          options={[["", "As many as needed"], ...TRIALS.map(option)]}
+          onChange={(trials) => change({ trials: trials ? Number(trials) : null })}
         />
         <NumberField
           label="Seed of the dice"

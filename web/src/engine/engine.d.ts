@@ -62,7 +62,11 @@ export interface Want {
     /**
      * Of which encounters, in a form that only the engine reads.
      */
-    look: string;
+    selection: string;
+    /**
+     * They are all that the question has, so it can be answered after any of these trials.
+     */
+    isAll: boolean;
     from: number;
     to: number;
 }
@@ -79,7 +83,10 @@ export interface Refusal {
  */
 export interface Played {
     shares: string[];
-    trials: number;
+    /**
+     * `null` for as many as the answer needs.
+     */
+    trials: number | null;
 }
 
 /**
@@ -313,11 +320,11 @@ export function join(shares: string[]): string;
 export function lists(): Lists;
 
 /**
- * Throws every fault that can be found without playing, and gives the lengths of run to answer at.
+ * Throws every fault that can be found without playing, and gives the numbers of trials to answer at.
  */
-export function prepare(question: Question, trials: number): Uint32Array;
+export function prepare(question: Question, trials?: number | null): Uint32Array;
 
-export function play(question: Question, look: string, from: number, to: number): string;
+export function play(question: Question, selection: string, from: number, to: number): string;
 
 /**
  * A cookbook rule as it is written, or a ruleset with every option written out.

@@ -52,7 +52,8 @@ interface Progress {
 
 export interface Run extends Progress {
   question: Question;
-  trials: number;
+  /** `null` for as many as the answer needs. */
+  trials: number | null;
   stop(): void;
   resume(): void;
 }
@@ -60,14 +61,14 @@ export interface Run extends Progress {
 const BEGUN: Progress = { status: "running", done: 0, shares: [], problems: [] };
 
 /** Plays a question whenever it changes. */
-export function useRun(question: Question, trials: number): Run {
+export function useRun(question: Question, trials: number | null): Run {
   const key = JSON.stringify([question, trials]);
   const [last, setLast] = useState({ key, ...BEGUN });
   const [resumed, setResumed] = useState<{ key: string; from: Progress }>();
   const control = useRef<AbortController>(undefined);
   const asked = resumed?.key === key ? resumed : undefined;
   useEffect(() => {
-    const [question, trials]: [Question, number] = JSON.parse(key);
+    const [question, trials]: [Question, number | null] = JSON.parse(key);
     const own = new AbortController();
     control.current = own;
     const timer = asked ? undefined : setTimeout(() => own.abort("paused"), ALLOWANCE_MS);

@@ -1,8 +1,7 @@
 // Shares a question's trials among the workers, and reports as the figures firm up.
-// The engine says which trials it wants. A search says so again and again, as each look decides the next.
+// The engine says which trials it wants. It says so again and again, as what they show decides the next.
 
 import type { Played, Question, Want } from "#engine";
-import { isSearch } from "../questions.ts";
 import { CORES, players } from "./pool.ts";
 
 export interface Listener {
@@ -48,7 +47,7 @@ class Batches {
   }
 
   /** The unbroken run, as one share or none. One join waits for the last, so that reports arrive in order. */
-  join(): Promise<Played> {
+  join(): Promise<Played & { trials: number }> {
     const joined = this.joined.then(async () => {
       const [parts, trials] = [[...this.shares], this.end];
       const shares = parts.length > 1 ? [await players.call("join", [parts])] : parts;
@@ -62,21 +61,25 @@ class Batches {
 
 const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
 
-/** Plays until there is an answer for so many trials, or the signal stops it. Gives every share, to go on from. */
+/**
+ * Plays until there is an answer for so many trials, or with `null` for as many as it needs, or until the signal stops it.
+ * Gives every share, to go on from.
+ */
 export async function run(
   question: Question,
-  trials: number,
+  trials: number | null,
   from: Played,
   signal: AbortSignal,
   listener: Listener,
 ): Promise<string[]> {
-  // The odds can be told after any trial, but a search must come to its end.
-  const canBreakOff = !isSearch(question);
   const failure = new AbortController();
   signal.addEventListener("abort", () => failure.abort(signal.reason));
   let { shares } = from;
   let wanted: Batches[] = [];
-  let [size, quickest, done] = [firstBatch(question), Infinity, from.trials];
+  const answered = from.trials ?? 0;
+  let [size, quickest, done] = [firstBatch(question), Infinity, answered];
+  /** The most trials that every encounter has had. A search has none, and must come to its end. */
+  let common = 0;
   let [reportAt, silence] = [Infinity, FIRST_REPORT_MS];
   const unfinished = () => wanted.find((own) => own.next < own.want.to);
 
@@ -85,20 +88,21 @@ export async function run(
     const count = Math.min(size, most, want.to - start);
     batches.next += count;
     const began = performance.now();
-    const share = await players.call("play", [question, want.look, start, start + count], failure.signal);
+    const share = await players.call("play", [question, want.selection, start, start + count], failure.signal);
     const took = Math.max(performance.now() - began, 1);
     // Every batch pays to compile its encounters, and the quickest shows about how much.
     quickest = Math.min(quickest, took);
     size = Math.ceil(count * Math.min(Math.max(BATCH_MS, 4 * quickest) / took, MOST_GROWTH));
     batches.add(start, start + count, share);
     done = Math.max(done, sum(wanted.map((own) => own.end)) / wanted.length);
+    if (want.isAll) common = batches.end;
     listener.progress(done);
   }
 
   async function keepPlaying(most: number) {
     for (let batches = unfinished(); batches; batches = unfinished()) {
       await playBatch(batches, most);
-      if (canBreakOff && performance.now() > reportAt && batches.end < trials) {
+      if (batches.want.isAll && performance.now() > reportAt && batches.end !== trials) {
         silence = Math.min(2 * silence, LONGEST_SILENCE_MS);
         reportAt = performance.now() + silence;
         const joined = await batches.join();
@@ -125,10 +129,12 @@ export async function run(
   try {
     const lengths = await players.call("prepare", [question, trials], failure.signal);
     reportAt = performance.now() + FIRST_REPORT_MS;
-    for (const length of lengths.filter((own) => own > from.trials)) {
+    for (const length of [...lengths.filter((own) => own > answered), ...(trials === null ? [null] : [])]) {
       for (;;) {
         const wants = await players.call("wants", [question, { shares, trials: length }], failure.signal);
         if (wants.length === 0) break;
+        // The encounters go their own ways from here, so this is the last answer until they have all finished.
+        if (common > 0 && !wants[0]?.isAll) listener.played({ shares, trials: common });
         wanted = wants.map((want) => new Batches(want));
         await playWanted();
         await gather();
@@ -139,7 +145,7 @@ export async function run(
     failure.abort();
     if (!signal.aborted) throw error;
     await gather();
-    if (canBreakOff && done > 0) listener.played({ shares, trials: done });
+    if (common > 0) listener.played({ shares, trials: common });
   }
   return shares;
 }

@@ -32,7 +32,7 @@ function Odds({
   question,
   trials,
   ...rest
-}: { question: Question; trials: number } & Omit<Parameters<typeof Answer>[0], "run">) {
+}: { question: Question; trials: number | null } & Omit<Parameters<typeof Answer>[0], "run">) {
   return <Answer run={useRun(question, trials)} {...rest} />;
 }
 
