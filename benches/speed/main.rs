@@ -1,11 +1,10 @@
-//! Speed, as ratios measured side by side in one run: `cargo bench`, or `cargo bench -- WORD`
+//! Speed, as figures and as ratios measured side by side in one run: `cargo bench`, or `cargo bench -- WORD`
 //! for the rows whose label contains the word.
 //!
 //! The two things compared take turns, so that a busy machine slows both alike, and the middle
 //! of the turns' ratios is reported.
 
 mod baseline;
-mod lean;
 mod memory;
 
 use std::hint::black_box;
@@ -65,8 +64,20 @@ fn plain_melees(trials: u64) -> Job {
     Box::new(move || Ok(baseline::melee(&mut black_box(baseline::Dice::FRESH), black_box(trials))[2].1 as f64))
 }
 
-fn lean_loop(fight: &'static str, trials: u64) -> Job {
-    Box::new(move || Ok(lean::rounds(fight, black_box(trials)) as f64))
+/// What one unit of a job costs.
+fn nanoseconds(job: &Job) -> Result<f64> {
+    let started = Instant::now();
+    let units = job()?;
+    Ok(started.elapsed().as_secs_f64() * 1e9 / units)
+}
+
+/// How long the program takes, from start to end.
+fn seconds(arguments: &[&str]) -> f64 {
+    let started = Instant::now();
+    let mut program = Command::new(env!("CARGO_BIN_EXE_speedfactor"));
+    let status = program.args(arguments).stdout(Stdio::null()).stderr(Stdio::null()).status();
+    assert!(status.is_ok_and(|status| status.success()));
+    started.elapsed().as_secs_f64()
 }
 
 fn median(values: impl Iterator<Item = f64>) -> f64 {
@@ -84,28 +95,23 @@ struct Bench {
 
 impl Bench {
     /// A row is built only if it is wanted, and one that fails does not stop the rest.
-    fn row(&mut self, label: &str, target: &str, measure: impl FnOnce() -> Result<String>) {
+    fn row(&mut self, label: &str, measure: impl FnOnce() -> Result<String>) {
         if !self.words.is_empty() && !self.words.iter().any(|word| label.contains(word)) {
             return;
         }
         self.rows += 1;
         match measure() {
-            Ok(figures) => println!("{label:<LABEL_WIDTH$} {figures:>33}   {target}"),
+            Ok(figures) => println!("{label:<LABEL_WIDTH$} {figures:>33}"),
             Err(error) => {
-                println!("{label:<LABEL_WIDTH$} {:>33}   {target}", "not run");
+                println!("{label:<LABEL_WIDTH$} {:>33}", "not run");
                 eprintln!("{error}");
                 self.failed = true;
             }
         }
     }
 
-    fn compare(&mut self, label: &str, target: &str, jobs: impl FnOnce() -> Result<[Job; 2]>) {
-        let nanoseconds = |job: &Job| -> Result<f64> {
-            let started = Instant::now();
-            let units = job()?;
-            Ok(started.elapsed().as_secs_f64() * 1e9 / units)
-        };
-        self.row(label, target, || {
+    fn compare(&mut self, label: &str, jobs: impl FnOnce() -> Result<[Job; 2]>) {
+        self.row(label, || {
             let [first, second] = jobs()?;
             let turn = |_| Ok([nanoseconds(&first)?, nanoseconds(&second)?]);
             let turns: Vec<[f64; 2]> = (0..TURNS).map(turn).collect::<Result<_>>()?;
@@ -115,18 +121,8 @@ impl Bench {
         });
     }
 
-    fn time_command(&mut self, arguments: &[&str], target: &str) {
-        let once = |_| {
-            let started = Instant::now();
-            let status = Command::new(env!("CARGO_BIN_EXE_speedfactor"))
-                .args(arguments)
-                .stdout(Stdio::null())
-                .stderr(Stdio::null())
-                .status();
-            assert!(status.is_ok_and(|status| status.success()));
-            started.elapsed().as_secs_f64()
-        };
-        self.row(&arguments.join(" "), target, || Ok(format!("{:.3} s", median((0..3).map(once)))));
+    fn time_command(&mut self, arguments: &[&str]) {
+        self.row(&arguments.join(" "), || Ok(format!("{:.3} s", median((0..3).map(|_| seconds(arguments))))));
     }
 }
 
@@ -138,37 +134,36 @@ fn main() -> Result<ExitCode> {
     let crowd = |count: u32| {
         melee.clone().set("Red gnoll.count", &count.to_string())?.set("Blue gnoll.count", &count.to_string())
     };
-    println!("{:<LABEL_WIDTH$} {:>12} {:>12} {:>7}   target", "a round costs", "first", "second", "ratio");
-    bench.compare("duel, and its plain loop", "at most 1", || {
-        Ok([run(duel.clone(), 10_000_000), plain_duels(10_000_000)])
-    });
-    bench
-        .compare("melee, and its plain loop", "at most 1", || Ok([run(melee.clone(), 500_000), plain_melees(500_000)]));
-    bench.compare("matchup of a dagger and every spell, and the duel's loop", "at most 2", || {
+    println!("{:<LABEL_WIDTH$} {:>12} {:>12} {:>7}", "a round costs", "first", "second", "ratio");
+    bench.compare("duel, and its plain loop", || Ok([run(duel.clone(), 10_000_000), plain_duels(10_000_000)]));
+    bench.compare("melee, and its plain loop", || Ok([run(melee.clone(), 500_000), plain_melees(500_000)]));
+    bench.compare("matchup of a dagger and every spell, and the duel's loop", || {
         let dagger = Matchup { weapon: Some("dagger".into()), spell: Some("all".into()), ..Matchup::default() };
         Ok([matchup(Study::matchup(&dagger)?), plain_duels(10_000_000)])
     });
-    bench.compare("matchup of a troll and a cone of cold under all rules, and the duel's loop", "at most 2", || {
+    bench.compare("matchup of a troll and a cone of cold under all rules, and the duel's loop", || {
         let troll = Matchup { monster: Some("troll".into()), spell: Some("cone of cold".into()), ..Matchup::default() };
         Ok([matchup(Study::matchup(&troll)?.set("Mage.level", "9")?.rules("all")?), plain_duels(10_000_000)])
     });
-    bench.compare("exact odds of the whole long duel, and a plain recursion for who wins", "none", exact_duels);
-    for (what, file, fight, trials) in [
-        ("mixed party", "party", "mixed party", 50_000),
-        ("party with morale", "morale", "with morale", 50_000),
-        ("party against wights and a troll", "abilities", "with abilities", 50_000),
-        ("horde of 40 a side", "horde", "40 a side", 5_000),
-        ("lord against 100", "lord", "1 against 100", 5_000),
+    bench.compare("exact odds of the whole long duel, and a plain recursion for who wins", exact_duels);
+    for (what, file, trials) in [
+        ("mixed party", "party", 50_000),
+        ("party with morale", "morale", 50_000),
+        ("party against wights and a troll", "abilities", 50_000),
+        ("horde of 40 a side", "horde", 5_000),
+        ("lord against 100", "lord", 5_000),
     ] {
-        bench.compare(&format!("{what}, and its counterpart in the lean loop, one thread"), "at most 2", || {
-            Ok([run(scenario(file)?, trials), lean_loop(fight, trials)])
+        bench.row(&format!("a round on one thread: {what}"), || {
+            let job = run(scenario(file)?, trials);
+            let turns: Vec<f64> = (0..TURNS).map(|_| nanoseconds(&job)).collect::<Result<_>>()?;
+            Ok(format!("{:.1} ns", median(turns.into_iter())))
         });
     }
-    bench.compare("mixed party with its archer and mage in rank 2, and without ranks", "at most 1", || {
+    bench.compare("mixed party with its archer and mage in rank 2, and without ranks", || {
         let ranked = party.clone().set("Archer.rank", "2")?.set("Mage.rank", "2")?;
         Ok([run(ranked, 50_000), run(party.clone(), 50_000)])
     });
-    bench.compare("mixed party under a copy of segments, and under segments", "1", || {
+    bench.compare("mixed party under a copy of segments, and under segments", || {
         let copy = Ruleset::parse("copy", &Ruleset::load("segments")?.to_toml())?;
         Ok([run(party.clone().rulesets(vec![copy]), 50_000), run(party.clone(), 50_000)])
     });
@@ -176,31 +171,33 @@ fn main() -> Result<ExitCode> {
     for (what, study, trials) in
         [("duels", &duel, 50_000_000), ("melees", &melee, 1_000_000), ("200 cells of 100,000 duels", &sweep, 100_000)]
     {
-        bench.compare(&format!("one thread, and two: {what}"), "at least 1.8", || {
+        bench.compare(&format!("one thread, and two: {what}"), || {
             Ok([1, 2].map(|threads| run(study.clone().threads(threads), trials)))
         });
     }
-    bench.compare("3,000,000 melees, and 300,000", "1", || {
-        Ok([3_000_000, 300_000].map(|trials| run(melee.clone(), trials)))
-    });
+    bench
+        .compare("3,000,000 melees, and 300,000", || Ok([3_000_000, 300_000].map(|trials| run(melee.clone(), trials))));
     for (small, trials) in [(4, 200_000), (10, 40_000), (100, 2_000)] {
-        bench.compare(&format!("{} a side, and {small}", 10 * small), "at most 13", || {
+        bench.compare(&format!("{} a side, and {small}", 10 * small), || {
             Ok([run(crowd(10 * small)?, trials / 20), run(crowd(small)?, trials)])
         });
     }
-    bench.time_command(&["matchup", "--weapon", "long sword", "--spell", "fireball"], "under 0.1 s");
-    bench.time_command(&["matchup", "--weapon", "all", "--casting-time", "1..10"], "under 5 s");
-    bench.time_command(&["run", "weapon-vs-spell", "--exact"], "under 1 s");
-    bench.time_command(&["run", "benches/scenarios/long-duel.toml", "--exact"], "under 1 s");
-    bench.row("refusing a duel of 1,000 hit points each under --exact", "under 3 s", || {
+    bench.row("run party-vs-ghouls by default, and with a million trials", || {
+        let both = [&["run", "party-vs-ghouls"][..], &["run", "party-vs-ghouls", "--trials", "1M"]];
+        let turns = [(); 3].map(|()| both.map(seconds));
+        let [usual, million] = [0, 1].map(|nth| median(turns.iter().map(|turn| turn[nth])));
+        let ratio = median(turns.iter().map(|[usual, million]| usual / million));
+        Ok(format!("{usual:>10.3} s {million:>10.3} s {ratio:>7.3}"))
+    });
+    bench.time_command(&["matchup", "--weapon", "long sword", "--spell", "fireball"]);
+    bench.time_command(&["matchup", "--weapon", "all", "--casting-time", "1..10"]);
+    bench.time_command(&["run", "weapon-vs-spell", "--exact"]);
+    bench.time_command(&["run", "benches/scenarios/long-duel.toml", "--exact"]);
+    bench.row("refusing a duel of 1,000 hit points each under --exact", || {
         let study = scenario("long-duel")?.set("A.hp", "1000")?.set("B.hp", "1000")?.method(Method::Exact);
         let started = Instant::now();
         assert!(study.run().is_err());
         Ok(format!("{:.3} s", started.elapsed().as_secs_f64()))
-    });
-    bench.row("the program's size", "at most 54 MB", || {
-        let bytes = std::fs::metadata(env!("CARGO_BIN_EXE_speedfactor")).map_or(f64::NAN, |file| file.len() as f64);
-        Ok(format!("{:.1} MB", bytes / 1e6))
     });
     memory::rows(&mut bench);
     if bench.rows == 0 {

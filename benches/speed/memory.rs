@@ -23,9 +23,9 @@ fn peak(arguments: &[&str]) -> Result<String> {
 }
 
 pub fn rows(bench: &mut Bench) {
-    let (label, target) = ("peak memory: 20 distinct a side at 1,000 distances", "at most 300 MB");
-    bench.row(label, target, || peak(&SWEEP));
-    bench.row(&format!("{label}, with a report"), target, || {
+    let label = "peak memory: 20 distinct a side at 1,000 distances";
+    bench.row(label, || peak(&SWEEP));
+    bench.row(&format!("{label}, with a report"), || {
         let folder = tempfile::tempdir().map_err(|why| Error::Failed(why.to_string()))?;
         peak(&[&SWEEP[..], &["--out", &folder.path().to_string_lossy()]].concat())
     });
