@@ -2,11 +2,13 @@
 
 mod battlefield;
 mod command_line;
+#[path = "../common/mod.rs"]
+mod common;
+mod coverage;
 mod errors;
 mod fights;
 mod house_rules;
 mod importing;
-mod known_odds;
 mod manual;
 mod messages;
 mod precision;
@@ -19,5 +21,3 @@ mod sweeps;
 #[cfg(target_os = "linux")]
 mod waiting;
 mod withholding;
-mod worked_cases;
-mod worked_rounds;

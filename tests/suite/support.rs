@@ -1,45 +1,20 @@
-//! What the tests share.
+//! What the suite's tests share.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Output};
 
 use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngSeed, TestCaseError, TestRunner};
-use speedfactor::{Draft, Method, Metric, Results, Row, Ruleset, Study};
+use speedfactor::{Metric, Results, Ruleset};
 
-pub fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-}
+pub use crate::common::*;
 
 pub fn rulesets() -> Vec<String> {
     Ruleset::built_in().unwrap().iter().map(|rules| rules.name().to_owned()).collect()
 }
 
-pub fn study(text: &str) -> Study {
-    Study::new(Draft::parse("test", text).unwrap_or_else(|error| panic!("{error}\n{text}"))).unwrap()
-}
-
-/// A scenario of A against B, from its top-level lines and each one's fields.
-pub fn duel(top: &str, a: &str, b: &str) -> Study {
-    study(&format!("{top}\ncombatant = [{{ name = 'A', side = 'A', {a} }}, {{ name = 'B', side = 'B', {b} }}]"))
-}
-
-pub fn exactly(study: Study) -> Results {
-    study.method(Method::Exact).run().unwrap_or_else(|error| panic!("{error}"))
-}
-
-pub fn sampled(study: Study, trials: u64) -> Results {
-    study.method(Method::Trials(trials)).run().unwrap_or_else(|error| panic!("{error}"))
-}
-
 pub fn value(results: &Results, metric: Metric, subject: &str) -> f64 {
     results.get(metric, subject).unwrap_or_else(|| panic!("no {metric:?} for {subject}")).estimate.value
-}
-
-/// Whether a sampled figure is within its error of the truth, by a margin that chance will not pass.
-pub fn agrees(row: &Row, truth: f64) -> bool {
-    let rare = 12.0 / row.trials.unwrap() as f64 * if row.metric.is_probability() { 1.0 } else { 20.0 };
-    (row.estimate.value - truth).abs() <= 2.6 * row.estimate.margin() + rare
 }
 
 pub fn config(cases: u32) -> Config {
@@ -124,21 +99,4 @@ pub fn assert_mentions(text: &str, wanted: &[&str]) {
     for wanted in wanted {
         assert!(text.contains(wanted), "\"{wanted}\" is not in:\n{text}");
     }
-}
-
-/// The `[[case]]` tables of a data file.
-pub fn cases(file: &str) -> Vec<toml::Table> {
-    let mut all: toml::Table = std::fs::read_to_string(root().join("tests/data").join(file)).unwrap().parse().unwrap();
-    all.remove("case").unwrap().try_into().unwrap()
-}
-
-/// Takes a key that is for the test out of a case, leaving the scenario.
-pub fn take<T: serde::de::DeserializeOwned>(case: &mut toml::Table, key: &str) -> Option<T> {
-    case.remove(key).map(|value| value.try_into().unwrap())
-}
-
-/// A case's scenario, under its `house` rule if it has one.
-pub fn study_of(mut case: toml::Table) -> Study {
-    let house: Option<String> = take(&mut case, "house");
-    study(&case.to_string()).rulesets(house.iter().map(|text| Ruleset::parse("house", text).unwrap()).collect())
 }

@@ -115,6 +115,14 @@ export interface Chart {
     height: number;
 }
 
+export interface ChartStyle {
+    dark: boolean;
+    /**
+     * The pixels that there is room for; without them, a chart is drawn as the program draws it.
+     */
+    width: number | null;
+}
+
 export interface Choice {
     name: string;
     /**
@@ -197,14 +205,6 @@ export interface Lists {
      * A combatant's.
      */
     fields: Field[];
-}
-
-export interface ChartStyle {
-    dark: boolean;
-    /**
-     * The pixels that there is room for; without them, a chart is drawn as the program draws it.
-     */
-    width: number | null;
 }
 
 export interface Member {
@@ -319,12 +319,12 @@ export function join(shares: string[]): string;
 
 export function lists(): Lists;
 
+export function play(question: Question, selection: string, from: number, to: number): string;
+
 /**
  * Throws every fault that can be found without playing, and gives the numbers of trials to answer at.
  */
 export function prepare(question: Question, trials?: number | null): Uint32Array;
-
-export function play(question: Question, selection: string, from: number, to: number): string;
 
 /**
  * A cookbook rule as it is written, or a ruleset with every option written out.
@@ -352,8 +352,8 @@ export interface InitOutput {
     readonly grid: (a: any) => [number, number, number];
     readonly join: (a: number, b: number) => [number, number, number, number];
     readonly lists: () => [number, number, number];
-    readonly prepare: (a: any, b: number) => [number, number, number, number];
     readonly play: (a: any, b: number, c: number, d: number, e: number) => [number, number, number, number];
+    readonly prepare: (a: any, b: number) => [number, number, number, number];
     readonly start_from: (a: number, b: number) => [number, number, number];
     readonly tell: (a: any, b: any, c: number, d: any) => [number, number, number];
     readonly wants: (a: any, b: any) => [number, number, number, number];

@@ -1,0 +1,9 @@
+//! The tests that need no default features, so that a rule can be checked without building polars.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod known_odds;
+mod library;
+mod support;
+mod worked_cases;
+mod worked_rounds;

@@ -1,0 +1,43 @@
+//! Nothing that the program lists is left untried.
+
+use speedfactor::Metric;
+
+use crate::support::{Desk, cases, duel, sampled, value};
+
+/// Breaths and the powers of classes have their cases in `abilities.toml`.
+#[test]
+fn every_simulated_spell_wand_and_potion_has_a_worked_case() {
+    let listed = Desk::new().run("list spells --format json");
+    let spells: Vec<serde_json::Value> = serde_json::from_str(&listed).unwrap();
+    let is_reversed = |spell: &serde_json::Value| spell["reverse_of"] != "";
+    assert_eq!(spells.iter().filter(|spell| !is_reversed(spell)).count(), 414);
+    assert!(spells.iter().filter(|spell| !is_reversed(spell) && spell["effect"] == "simulated").count() >= 100);
+
+    let effects: toml::Table = include_str!("../../data/effects.toml").parse().unwrap();
+    let cases = cases("spells.toml");
+    let is_tried = |effect: &toml::Value| {
+        cases.iter().flat_map(|case| case["combatant"].as_array().unwrap()).any(|one| {
+            ["cast", "use", "drink"].iter().any(|key| one.get(key) == effect.get("name"))
+                && effect.get("class").is_none_or(|class| one.get("class") == Some(class))
+        })
+    };
+    let needs_a_case = |name: &&str| {
+        name.starts_with("wand of") || name.starts_with("potion of") || spells.iter().any(|own| own["name"] == *name)
+    };
+    let untried = effects["spell"].as_array().unwrap().iter().filter(|effect| !is_tried(effect));
+    let untried: Vec<&str> = untried.filter_map(|effect| effect["name"].as_str()).filter(needs_a_case).collect();
+    assert!(untried.is_empty(), "tests/data/spells.toml has no case for {untried:?}");
+}
+
+#[test]
+fn every_monster_of_the_bestiary_can_fight() {
+    let listed = Desk::new().run("list monsters --format json");
+    let monsters: Vec<serde_json::Value> = serde_json::from_str(&listed).unwrap();
+    for monster in &monsters {
+        let fields = format!("monster = {}", monster["name"]);
+        let results = sampled(duel("rounds = 5\nleave_out = [\"all\"]", &fields, "hp = 500"), 200);
+        let [damage, wins] = [Metric::Damage, Metric::Wins].map(|metric| value(&results, metric, "A"));
+        assert!(damage + wins > 0.0, "{fields}");
+    }
+    assert!(monsters.len() >= 150);
+}
