@@ -7,6 +7,7 @@ mod common;
 mod coverage;
 mod errors;
 mod fights;
+mod format_1;
 mod house_rules;
 mod importing;
 mod manual;

@@ -2,7 +2,7 @@
 
 use speedfactor::Results;
 
-use crate::support::{Desk, assert_mentions, root};
+use crate::support::{Desk, assert_mentions};
 
 const AWKWARD: &str = r#"title = "<script>alert(1)</script>"
 combatant = [
@@ -52,21 +52,6 @@ fn saved_results_come_back_whole_and_redraw_the_same() {
     assert_eq!(desk.read("out/chart.svg"), desk.read("again/chart.svg"));
     desk.write("out/results.csv", desk.read("out/results.csv").lines().take(20).collect::<Vec<_>>().join("\n"));
     assert_mentions(&desk.refused("chart out/results.csv --out cut"), &["there are 19 rows"]);
-}
-
-#[test]
-fn results_saved_in_format_1_still_open() {
-    for ending in ["parquet", "csv"] {
-        let results = Results::load(&root().join(format!("tests/data/format-1/results.{ending}"))).unwrap();
-        assert_eq!(results.get(speedfactor::Metric::SpellDisrupted, "Mage").unwrap().exact, Some((77, 240)));
-    }
-}
-
-#[test]
-fn a_scenario_and_a_house_rule_in_format_1_still_open() {
-    let file = root().join("tests/data/format-1/scenario.toml");
-    let draft = speedfactor::Draft::load(file.to_str().unwrap()).unwrap();
-    assert_eq!(crate::support::sampled(speedfactor::Study::new(draft).unwrap(), 10).rows()[0].rules, "house-rule");
 }
 
 #[test]
