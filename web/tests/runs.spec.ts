@@ -35,12 +35,13 @@ test("a long run answers early, refines, stays lively, stops and goes on @served
 test("a run that finds its own length stops, and goes on to the program's figures", async ({ user }) => {
   await user.hasCores(2);
   const text =
-    'rounds = "all"\ncombatant = [{ side = "A", monster = "orc", count = 60 }, { side = "B", monster = "orc", count = 60 }]';
+    'rounds = "all"\ncombatant = [{ side = "A", monster = "orc", count = 60 }, { side = "B", monster = "hobgoblin", count = 50 }]';
   await user.follow({ tab: "fight", trials: null, fight: { text } });
   await expect(user.sentences).toContainText(/wins?/);
   await user.button("Stop").click();
   await expect(user.answer).toContainText(/Stopped at [\d,]+ trials/);
   await user.button("Keep going").click();
+  await expect(user.button("Keep going")).toHaveCount(0);
   expect(await expectProgramAgrees(user)).not.toContain("--trials");
 });
 
