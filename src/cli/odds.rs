@@ -80,14 +80,9 @@ impl Odds {
 
     fn play(&self, study: &Study, mut inputs: Inputs) -> Result<()> {
         let layout = self.output.layout(Some(&self.subject))?;
-        match &self.output.out {
-            Some(folder) => Results::check_folder(folder)?,
-            None if layout.chart.is_some() || layout.style.size.is_some() => {
-                return Err(
-                    Fault::new("a chart needs a folder to be written in", "add --out, as in --out my-chart").into()
-                );
-            }
-            None => {}
+        let checked = self.output.out.as_deref().map(Results::check_folder).transpose()?;
+        if checked.is_none() && (layout.chart.is_some() || layout.style.size.is_some()) {
+            return Err(Fault::new("a chart needs a folder to be written in", "add --out, as in --out my-chart").into());
         }
         for foes in self.setup.against.iter().filter(|foes| Draft::is_named_by(foes)) {
             inputs.load(foes)?;
@@ -101,8 +96,8 @@ impl Odds {
         let text = watch("laying out the answer", |_| results.spool(self.output.format, &layout))?;
         tell_notes(results.notes());
         print_from(text)?;
-        if let Some(folder) = &self.output.out {
-            let (paths, skipped) = watch("writing the report", |_| results.save(folder, &layout))?;
+        if let Some((folder, checked)) = self.output.out.as_ref().zip(checked) {
+            let (paths, skipped) = watch("writing the report", |_| results.save_in(checked, &layout))?;
             tell_notes(&skipped);
             tell_written(folder, &paths);
         }

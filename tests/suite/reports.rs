@@ -153,11 +153,8 @@ fn an_account_names_the_weapon_in_each_hand() {
 #[test]
 fn what_a_killed_run_set_aside_is_cleared_by_the_next() {
     let desk = Desk::new();
-    desk.write("out/.speedfactor-Ab12Cd/held", "");
     desk.write("out/.speedfactor-Ab12Cd/chart.png", "half");
-    desk.write("out/.speedfactor-Zy98Xw/held", "");
-    let living = std::fs::File::open(desk.path("out/.speedfactor-Zy98Xw/held")).unwrap();
-    living.lock().unwrap();
+    desk.write("out/.speedfactor-lock", "");
     desk.run("run duel --trials 100 --out out");
-    assert!(!desk.path("out/.speedfactor-Ab12Cd").exists() && desk.path("out/.speedfactor-Zy98Xw").exists());
+    assert!(!desk.path("out/.speedfactor-Ab12Cd").exists() && !desk.path("out/.speedfactor-lock").exists());
 }

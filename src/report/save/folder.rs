@@ -1,7 +1,8 @@
 //! Writing a report's folder without ever destroying a file that is not ours.
 //!
 //! A hidden list records each file written, with its checksum. A file that is not on the list, or
-//! that has been edited since, is never replaced or removed.
+//! that has been edited since, is never replaced or removed. Nor is one that another run has written
+//! since this one opened the folder.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -10,14 +11,14 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
+use super::lock::Lock;
 use crate::error::{Error, Fault, Result, plainly};
+use crate::message::Message;
 use crate::names;
 
 const LIST: &str = ".speedfactor-files.json";
 /// Starts the name of the folder in which files wait to be moved into place.
 const ASIDE: &str = ".speedfactor-";
-/// A file in it, held for as long as its run lives.
-const HELD: &str = "held";
 
 /// False while files are being moved into place; a signal handler can wait on it.
 pub static MAY_STOP: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(AtomicBool::new(true)));
@@ -49,6 +50,10 @@ fn copy(mut from: impl Read, mut to: impl Write) -> io::Result<String> {
     Ok(format!("{length}-{:08x}", hasher.finalize()))
 }
 
+fn read_list(folder: &Path) -> List {
+    std::fs::read(folder.join(LIST)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
+}
+
 impl Folder {
     pub fn open(path: &Path) -> Result<Self> {
         if let Some(file) = path.ancestors().find(|part| part.exists()).filter(|part| !part.is_dir()) {
@@ -64,8 +69,7 @@ impl Folder {
             let mend = format!("write --out {}, and look inside it", path.with_extension("").display());
             return Err(Fault::new("--out takes a folder, not a file's name", mend).into());
         }
-        let list = std::fs::read(path.join(LIST)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
-        Ok(Self { path: path.to_owned(), list: list.unwrap_or_default() })
+        Ok(Self { path: path.to_owned(), list: read_list(path) })
     }
 
     /// Whether nothing is there, or only what we wrote.
@@ -83,7 +87,17 @@ impl Folder {
     }
 
     pub fn check<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Result<()> {
-        let taken: Vec<&str> = names.into_iter().filter(|name| !self.is_free(name)).collect();
+        let names: Vec<&str> = names.into_iter().collect();
+        let taken: Vec<&str> = names.iter().copied().filter(|name| !self.is_free(name)).collect();
+        // A run changes the list before any file, so reading it last finds whichever run has been here.
+        let now = read_list(&self.path);
+        let newest = |list: &List, name: &str| list.get(name).and_then(|sums| sums.last().cloned());
+        if names.iter().any(|name| newest(&now, name).is_some_and(|sum| Some(sum) != newest(&self.list, name))) {
+            let cause =
+                format!("another run of speedfactor wrote to {} while this one was working", self.path.display());
+            let mend = "its files were kept, and these were not saved: run this again to replace them";
+            return Err(Fault::new(cause, Message::with_flags(mend, ", or give --out another folder")).into());
+        }
         if taken.is_empty() {
             return Ok(());
         }
@@ -122,7 +136,7 @@ impl Folder {
     fn clear_leavings(&self) -> io::Result<()> {
         for entry in self.path.read_dir()?.flatten() {
             let is_aside = entry.file_name().to_string_lossy().starts_with(ASIDE) && entry.file_type()?.is_dir();
-            if is_aside && File::open(entry.path().join(HELD)).ok().is_none_or(|held| held.try_lock().is_ok()) {
+            if is_aside {
                 drop(std::fs::remove_dir_all(entry.path()));
             }
         }
@@ -131,9 +145,15 @@ impl Folder {
 
     /// Writes the files, and removes our own older ones whose names start with `family`.
     pub fn write(mut self, mut files: Vec<Pending>, family: &str) -> Result<Vec<PathBuf>> {
+        let lock = std::fs::create_dir_all(&self.path).and_then(|()| Lock::take(&self.path));
+        let lock = lock.map_err(|why| self.unwritable(&why))?;
         self.check(files.iter().map(|(name, _)| name.as_str()))?;
+        // Another run may have added files of other names.
+        self.list = read_list(&self.path);
         MAY_STOP.store(false, Ordering::SeqCst);
-        let written = self.replace(&mut files, family);
+        let cleared = if lock.is_held { self.clear_leavings() } else { Ok(()) };
+        let written = cleared.and_then(|()| self.replace(&mut files, family));
+        drop(lock);
         MAY_STOP.store(true, Ordering::SeqCst);
         written.map_err(|why| self.unwritable(&why))?;
         Ok(files.iter().map(|(name, _)| self.path.join(name)).collect())
@@ -141,12 +161,7 @@ impl Folder {
 
     /// Everything is written aside first, so a full disk leaves the last report as it was.
     fn replace(&mut self, files: &mut [Pending], family: &str) -> io::Result<()> {
-        std::fs::create_dir_all(&self.path)?;
-        self.clear_leavings()?;
         let aside = tempfile::Builder::new().prefix(ASIDE).tempdir_in(&self.path)?;
-        let held = File::create(aside.path().join(HELD))?;
-        // A file system without locks can still be written to.
-        drop(held.try_lock());
         let stage = |name: &str, bytes: &mut dyn Read| {
             for root in [aside.path(), &self.path] {
                 root.join(name).parent().map(std::fs::create_dir_all).transpose()?;
@@ -173,5 +188,22 @@ impl Folder {
         // One that is already gone is no loss.
         stale.iter().for_each(|name| drop(std::fs::remove_file(self.path.join(name))));
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn of_two_runs_at_once_the_first_to_finish_keeps_its_files() {
+        let desk = tempfile::tempdir().unwrap();
+        let [first, second, other] = [(); 3].map(|()| Folder::open(desk.path()).unwrap());
+        first.write(vec![pending("report.md", "first")], "chart").unwrap();
+        let told = second.write(vec![pending("report.md", "second")], "chart").unwrap_err().to_string();
+        assert!(told.contains("another run of speedfactor"), "{told}");
+        other.write(vec![pending("account.txt", "other")], "timeline").unwrap();
+        assert_eq!(std::fs::read_to_string(desk.path().join("report.md")).unwrap(), "first");
+        Folder::open(desk.path()).unwrap().check(["report.md", "account.txt"]).unwrap();
     }
 }

@@ -1,6 +1,7 @@
 //! Saving results and replays as a folder to post from.
 
 mod folder;
+mod lock;
 
 use std::path::{Component, Path, PathBuf};
 
@@ -20,10 +21,10 @@ const DATA: [&str; 3] = ["results.parquet", "results.csv", "results.about.json"]
 const ACCOUNTS: [(&str, Format); 2] = [("account.txt", Format::Table), ("account.json", Format::Json)];
 
 /// Refuses, before any work is done, a folder that cannot be written, or in which saving would destroy someone's file.
-fn check<'a>(path: &Path, names: impl IntoIterator<Item = &'a str>) -> Result<()> {
+fn check<'a>(path: &Path, names: impl IntoIterator<Item = &'a str>) -> Result<Folder> {
     let folder = Folder::open(path)?;
     folder.check_writable()?;
-    folder.check(names)
+    folder.check(names).map(|()| folder)
 }
 
 fn image_files(drawings: &[Drawing]) -> Result<Vec<Pending>> {
@@ -38,14 +39,19 @@ fn image_files(drawings: &[Drawing]) -> Result<Vec<Pending>> {
 }
 
 impl Results {
-    pub(crate) fn check_folder(path: &Path) -> Result<()> {
+    pub(crate) fn check_folder(path: &Path) -> Result<Folder> {
         check(path, REPORTS.into_iter().chain(DATA).chain(["chart.png", "chart.svg"]))
     }
 
     /// Writes the data, the charts and the reports into a folder, and gives the files' paths with
     /// a note of any chart that could not be drawn. It replaces only files that it wrote itself.
     pub fn save(&self, folder: &Path, layout: &Layout) -> Result<(Vec<PathBuf>, Vec<String>)> {
-        let (folder, [parquet, csv, about]) = (Folder::open(folder)?, DATA);
+        self.save_in(Folder::open(folder)?, layout)
+    }
+
+    /// As [`Results::save`], into a folder that was checked before the run.
+    pub(crate) fn save_in(&self, folder: Folder, layout: &Layout) -> Result<(Vec<PathBuf>, Vec<String>)> {
+        let [parquet, csv, about] = DATA;
         // Excel reads accents rightly only after a byte-order mark.
         let mark = if self.is_ascii() { "" } else { "\u{feff}" };
         let parquet = || folder.spool(parquet, |out| self.write_parquet(out));
@@ -62,8 +68,9 @@ impl Results {
 
     /// As [`Results::save`], but leaving the data files alone.
     pub fn redraw(&self, folder: &Path, layout: &Layout) -> Result<(Vec<PathBuf>, Vec<String>)> {
+        let folder = Folder::open(folder)?;
         let (files, skipped) = self.report_files(layout)?;
-        Ok((Folder::open(folder)?.write(files, "chart")?, skipped))
+        Ok((folder.write(files, "chart")?, skipped))
     }
 
     /// The charts and the reports, with a note of any chart that could not be drawn.
@@ -79,13 +86,14 @@ impl Results {
 
 impl Replay {
     pub(crate) fn check_folder(path: &Path) -> Result<()> {
-        check(path, ACCOUNTS.map(|(name, _)| name))
+        check(path, ACCOUNTS.map(|(name, _)| name)).map(drop)
     }
 
     /// Writes the account, and a timeline of each of the first few rounds, into a folder.
     pub fn save(&self, folder: &Path, layout: &Layout) -> Result<Vec<PathBuf>> {
+        let folder = Folder::open(folder)?;
         let mut files = image_files(&self.timelines(layout)?)?;
         files.extend(ACCOUNTS.map(|(name, format)| pending(name, self.render(format))));
-        Folder::open(folder)?.write(files, "timeline")
+        folder.write(files, "timeline")
     }
 }
