@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::input::Kind;
 use crate::scenario::{self, Spellbook};
 use crate::tables::{Armour, Class, Device, Missile, Monster, Spell, Weapon};
-use crate::{Metric, names, rules};
+use crate::{Metric, names, rules, tables};
 
 /// One thing in a list.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -14,10 +14,26 @@ pub struct Listed {
     pub name: String,
     /// Its main figures, in a few words.
     pub about: String,
+    /// What else people call it.
+    pub aliases: Vec<String>,
+    /// For a spell, the classes that have it on their own list.
+    pub classes: Vec<String>,
 }
 
 fn listed(name: impl Into<String>, about: impl Into<String>) -> Listed {
-    Listed { name: name.into(), about: about.into() }
+    Listed { name: name.into(), about: about.into(), aliases: Vec::new(), classes: Vec::new() }
+}
+
+impl Listed {
+    fn or<'a>(mut self, aliases: impl IntoIterator<Item = &'a str>) -> Self {
+        self.aliases.extend(aliases.into_iter().map(str::to_owned));
+        self
+    }
+
+    fn with_aliases(self, table: &str) -> Self {
+        let aliases: Vec<&str> = tables::aliases(table, &self.name).collect();
+        self.or(aliases)
+    }
 }
 
 /// Melee weapons.
@@ -25,7 +41,7 @@ pub fn weapons() -> Vec<Listed> {
     let one = |weapon: &Weapon| {
         let slowest = if weapon.slowest == weapon.speed { String::new() } else { format!("-{}", weapon.slowest.0) };
         let damage = weapon.damage.map_or(String::new(), |roll| format!(", {roll}"));
-        listed(&weapon.name, format!("speed {}{slowest}{damage}", weapon.speed.0))
+        listed(&weapon.name, format!("speed {}{slowest}{damage}", weapon.speed.0)).with_aliases("weapon")
     };
     Weapon::all().iter().map(one).collect()
 }
@@ -34,7 +50,7 @@ pub fn weapons() -> Vec<Listed> {
 pub fn missiles() -> Vec<Listed> {
     Missile::all()
         .iter()
-        .map(|own| listed(&own.name, format!("missile, {} a round, {}", own.rate, own.damage)))
+        .map(|own| listed(&own.name, format!("missile, {} a round, {}", own.rate, own.damage)).with_aliases("missile"))
         .collect()
 }
 
@@ -43,6 +59,8 @@ pub fn monsters() -> Vec<Listed> {
     let one = |own: &Monster| {
         let strength = if own.hd.is_empty() { format!("hp {}", own.hp) } else { format!("HD {}", own.hd) };
         listed(&own.name, format!("{strength}, AC {}", own.ac))
+            .or(own.aliases())
+            .or([names::plural(&own.name).as_str()])
     };
     Monster::all().iter().map(one).collect()
 }
@@ -54,26 +72,36 @@ pub fn spells() -> Vec<Listed> {
         let is_shared = Spell::all().iter().filter(|other| other.name == spell.name).count() > 1;
         let is_known = spell.no_consequence || Spellbook::built_in_toml(spell).is_some();
         let about = format!("{} {}, {time}{}", spell.class, spell.level, if is_known { "" } else { ", timing only" });
-        Some(listed(if is_shared { spell.full_name() } else { spell.name.clone() }, about))
+        let casters = Class::all().iter().filter(|class| class.casts_as.as_ref() == Some(&spell.class));
+        let own = listed(if is_shared { spell.full_name() } else { spell.name.clone() }, about);
+        let own = own.or([spell.name.as_str()]).or(tables::aliases("spell", &spell.name));
+        Some(Listed { classes: casters.map(|class| class.name.clone()).collect(), ..own })
     };
     Spell::all().iter().filter_map(one).collect()
 }
 
 /// Wands, staves and rods.
 pub fn devices() -> Vec<Listed> {
-    Device::all().iter().map(|own| listed(own.full_name(), names::counted(own.segments, "segment"))).collect()
+    let one = |own: &Device| {
+        let others = [own.name.clone(), own.by_function()];
+        let device = listed(own.full_name(), names::counted(own.segments, "segment"));
+        device.or(others.iter().map(String::as_str)).or(tables::aliases("device", &own.name))
+    };
+    Device::all().iter().map(one).collect()
 }
 
 /// Character classes.
 pub fn classes() -> Vec<Listed> {
-    Class::all().iter().map(|class| listed(&class.name, "character")).collect()
+    Class::all().iter().map(|class| listed(&class.name, "character").with_aliases("class")).collect()
 }
 
 /// Suits of armour, each with and without a shield.
 pub fn armours() -> Vec<Listed> {
     let both =
         |name: &str| [name.to_owned(), if name == "none" { "shield".to_owned() } else { format!("{name} and shield") }];
-    let one = |name: String| Armour::find(&name).map(|armour| listed(name, format!("AC {}", armour.class().0)));
+    let one = |name: String| {
+        Armour::find(&name).map(|armour| listed(name, format!("AC {}", armour.class().0)).with_aliases("armour"))
+    };
     Armour::names().into_iter().flat_map(both).filter_map(one).collect()
 }
 
@@ -85,6 +113,16 @@ pub fn metrics() -> Vec<Listed> {
 /// The rulesets' names, the default first.
 pub fn rulesets<'a>() -> impl Iterator<Item = &'a str> {
     rules::built_in_names().map(|name| name as &str)
+}
+
+/// What else a built-in ruleset is called, beside its title: `1e`, `b/x`.
+pub fn ruleset_aliases(name: &str) -> Vec<String> {
+    tables::aliases("ruleset", name).map(str::to_owned).collect()
+}
+
+/// The rulesets of a list with commas between. One that is built in is given by its name, however it was called.
+pub fn rulesets_in(list: &str) -> Vec<String> {
+    rules::named_in(list).into_iter().map(|typed| rules::called(&typed).map_or(typed, str::to_owned)).collect()
 }
 
 /// Each scenario's name and text.

@@ -71,7 +71,7 @@ pub use error::{Error, Fault, Result};
 pub use import::{Options as ImportOptions, Written, scenario as import_roster};
 pub use input::{Files, straightened};
 pub use message::{Interface, List, Message, Remedy};
-pub use names::{same as same_name, unused as unused_name};
+pub use names::{folded as folded_name, same as same_name, unused as unused_name};
 pub use report::{Change, ChartKind, Drawing, Entry, Format, Layout, Page, Replay, Table, Told, Whereabouts};
 pub use results::{Results, Row, RowRef};
 pub use rules::Ruleset;

@@ -1,15 +1,24 @@
 //! Matching names as people type them: any case, spacing, punctuation or word order.
 
 use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::message::Message;
 
 /// More words than any name has; it bounds the search over word orders.
 const MOST_WORDS: usize = 7;
 
+/// More parts between commas than any name has.
+const MOST_PARTS: usize = 6;
+
+/// Lower case, with each accent joined to its letter, since keyboards and systems differ in that.
+fn lower(text: &str) -> String {
+    if text.is_ascii() { text.to_lowercase() } else { text.to_lowercase().nfc().collect() }
+}
+
 /// A name in lower case and one spelling. Apostrophes vanish, so that `footman's` is one word.
 fn evened(text: &str) -> String {
-    let mut text = text.to_lowercase();
+    let mut text = lower(text);
     text.retain(|c| !['\'', '’', '‘', '`'].contains(&c));
     for (typed, meant) in [("&", " and "), ("armor", "armour")] {
         if text.contains(typed) {
@@ -74,6 +83,25 @@ impl Typed {
     }
 }
 
+/// Splits a list at its commas, except inside brackets and inside a name such as "power word, stun".
+pub fn split(list: &str, is_name: impl Fn(&str) -> bool) -> Vec<String> {
+    let mut depth = 0_usize;
+    let is_between = |c: char| {
+        depth = depth.saturating_add_signed(isize::from("([".contains(c)) - isize::from(")]".contains(c)));
+        c == ',' && depth == 0
+    };
+    let parts: Vec<&str> = list.split(is_between).filter(|part| !part.trim().is_empty()).collect();
+    // "fauchard, fork" stays two weapons; "sword, long" cannot be.
+    let is_one = |parts: &[&str]| is_name(&parts.join(",")) && !parts.iter().all(|part| is_name(part));
+    let (mut items, mut rest) = (Vec::new(), &parts[..]);
+    while !rest.is_empty() {
+        let length = (2..=rest.len().min(MOST_PARTS)).rfind(|&length| is_one(&rest[..length])).unwrap_or(1);
+        items.push(rest[..length].join(",").trim().to_owned());
+        rest = &rest[length..];
+    }
+    items
+}
+
 /// The known name that a misspelling most resembles, if any is close.
 pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed: String = squash(typed).chars().take(80).collect();
@@ -130,7 +158,7 @@ pub fn thousands(number: u64) -> String {
 
 /// A name as it is compared with another that it may repeat: without case or spaces.
 pub fn folded(name: &str) -> String {
-    name.to_lowercase().replace(['’', '‘'], "'").split_whitespace().collect()
+    lower(name).replace(['’', '‘'], "'").split_whitespace().collect()
 }
 
 /// Names of which any that comes again is numbered: `fight`, `fight (2)`.

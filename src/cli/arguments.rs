@@ -110,7 +110,7 @@ pub enum Command {
         #[arg(long, default_value = "table", ignore_case = true)]
         format: Format,
     },
-    /// Print a ruleset ready to copy, a scenario, weapon, spell or monster; or how two rulesets differ
+    /// Print a ruleset ready to copy, a scenario, weapon, spell, potion, wand or monster; or how two rulesets differ
     #[command(
         after_help = "Examples:\n  speedfactor show dmg\n  speedfactor show dmg addict\n  speedfactor show fireball"
     )]
@@ -162,7 +162,7 @@ pub enum Schema {
 #[derive(Args)]
 #[command(next_help_heading = "The scenario")]
 pub struct Setup {
-    /// Rulesets by name or file, with commas between, or all
+    /// Rulesets by name, title or file, with commas between, or all
     #[arg(long, value_name = "NAME|FILE")]
     pub rules: Vec<String>,
     /// Change one field: distance=30, Mage.ac=4, rules.casting.spoiled_by=damage

@@ -27,10 +27,7 @@ pub fn list(what: Listing) -> Result<Table> {
                 .map(|own| vec![own.name.clone(), own.in_a_line()])
                 .chain(Ability::built_in().iter().map(|own| vec![own.name.clone(), own.in_a_line()])),
         )),
-        Listing::Classes => Table::new(
-            ["Class", "Hit points at level 1"],
-            Class::all().iter().map(|class| vec![class.name.clone(), class.hit_points(1).to_string()]),
-        ),
+        Listing::Classes => classes(Class::all()),
         Listing::Rules => {
             let row = |(name, kind): (&str, &str)| {
                 Ok(vec![name.to_owned(), kind.to_owned(), Ruleset::load(name)?.summary().to_owned()])
@@ -127,8 +124,45 @@ fn spells<'a>(spells: impl IntoIterator<Item = &'a Spell>) -> Table {
 }
 
 fn devices<'a>(devices: impl IntoIterator<Item = &'a Device>) -> Table {
-    let row = |device: &Device| vec![device.name.clone(), device.function.clone(), device.segments.to_string()];
-    Table { labels: 2, ..Table::new(["Name", "Function", "Segments"], devices.into_iter().map(row)) }
+    let row = |device: &Device| {
+        let effect = match effect_of(device) {
+            Some(_) => "simulated",
+            None if Spell::versions(&device.function).first().is_some_and(|spell| spell.no_consequence) => {
+                "no consequence"
+            }
+            None => "not simulated",
+        };
+        vec![device.name.clone(), device.function.clone(), device.segments.to_string(), effect.to_owned()]
+    };
+    Table { labels: 2, ..Table::new(["Name", "Function", "Segments", "Effect"], devices.into_iter().map(row)) }
+}
+
+fn effect_of(device: &Device) -> Option<String> {
+    let spellbook = Spellbook::default();
+    device.effect_names().iter().find_map(|name| Some(spellbook.find(name, None)?.to_toml()))
+}
+
+/// The effects of a spell, a device, a potion or a breath.
+fn effects(name: &str) -> Vec<String> {
+    let (versions, functions) = (Spell::versions(name), Device::functions(name));
+    let mut effects: Vec<String> = versions.iter().filter_map(|spell| Spellbook::built_in_toml(spell)).collect();
+    effects.extend(functions.iter().filter_map(|device| effect_of(device)));
+    if versions.is_empty() && functions.is_empty() {
+        // A "healing potion" is a potion of healing, and "potions" are all of them.
+        let spellings = [name.to_owned(), format!("{name} of")].map(|text| names::Typed::new(&text));
+        let is_meant = |own: &str| {
+            let kind = own.split_once(" of ").map(|(kind, _)| kind);
+            [own].into_iter().chain(kind).any(|own| spellings.iter().any(|typed| typed.spells(&names::squash(own))))
+        };
+        effects.extend(Spellbook::built_in().iter().filter(|own| is_meant(&own.name)).map(|own| own.to_toml()));
+    }
+    effects.dedup();
+    effects
+}
+
+fn classes<'a>(classes: impl IntoIterator<Item = &'a Class>) -> Table {
+    let row = |class: &Class| vec![class.name.clone(), class.hit_points(1).to_string()];
+    Table::new(["Class", "Hit points at level 1"], classes.into_iter().map(row))
 }
 
 fn monsters<'a>(monsters: impl IntoIterator<Item = &'a Monster>) -> Table {
@@ -158,12 +192,11 @@ fn monsters<'a>(monsters: impl IntoIterator<Item = &'a Monster>) -> Table {
 }
 
 pub fn show(name: &str, other: Option<&str>) -> Result<String> {
-    let is_rules = |name: &str| {
-        rules::built_in_names().chain(rules::house_rule_names()).any(|known| names::same(known, name))
-            || std::path::Path::new(name).is_file()
-    };
+    let is_rules = |name: &str| rules::called(name).is_some() || std::path::Path::new(name).is_file();
     match other {
-        Some(other) if is_rules(name) => return difference(&*Ruleset::load(name)?, &*Ruleset::load(other)?),
+        Some(other) if is_rules(name) && !is_rules(&format!("{name} {other}")) => {
+            return difference(&*Ruleset::load(name)?, &*Ruleset::load(other)?);
+        }
         // Two words of one name, typed without quotes.
         Some(other) => return show(&format!("{name} {other}"), None),
         None if is_rules(name) => return Ok(Ruleset::load(name)?.to_toml()),
@@ -172,9 +205,7 @@ pub fn show(name: &str, other: Option<&str>) -> Result<String> {
     if let Some((_, text)) = scenario::built_in().find(|(known, _)| names::same(known, name)) {
         return Ok(text.to_owned());
     }
-    let versions = Spell::versions(name);
-    let mut effects: Vec<String> = versions.iter().filter_map(|spell| Spellbook::built_in_toml(spell)).collect();
-    effects.dedup();
+    let mut effects = effects(name);
     let traits = Traits::built_in();
     effects.extend(traits.names.find(name).map(|which| traits[which].to_toml()));
     let ability = Ability::find(Ability::built_in(), name).map(|(own, _)| own);
@@ -194,7 +225,8 @@ pub fn show(name: &str, other: Option<&str>) -> Result<String> {
         weapons(Weapon::find(name)),
         missiles(Missile::find(name)),
         against,
-        spells(versions),
+        spells(Spell::versions(name)),
+        classes(Class::find(name)),
         devices(Device::functions(name)),
         monsters(Monster::find(name)),
     ];
@@ -211,11 +243,13 @@ pub fn show(name: &str, other: Option<&str>) -> Result<String> {
         Weapon::all().iter().map(|weapon| &weapon.name).chain(Missile::all().iter().map(|missile| &missile.name));
     let things = things
         .chain(Spell::all().iter().map(|spell| &spell.name))
+        .chain(Spellbook::built_in().iter().map(|effect| &effect.name))
+        .chain(Device::all().iter().map(|device| &device.name))
         .chain(Monster::all().iter().map(|monster| &monster.name));
     let known =
         rules::built_in_names().chain(scenario::built_in().map(|(name, _)| name)).chain(things.map(String::as_str));
     Err(Fault::new(
-        format!("there is no ruleset, scenario, weapon, spell, trait or monster called \"{name}\""),
+        format!("there is no ruleset, scenario, weapon, spell, potion, wand, trait or monster called \"{name}\""),
         names::suggest(name, known, "see `speedfactor list --help`"),
     )
     .into())

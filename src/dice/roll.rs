@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::input::numbers;
 use crate::limits;
 
 /// Some dice of one kind, plus a constant.
@@ -86,7 +87,8 @@ impl FromStr for Roll {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let tidy = text.to_lowercase().replace(['–', '—', '−'], "-").replace("d%", "d100");
+        let tidy = numbers::ungrouped(text).to_lowercase().replace(['–', '—', '−'], "-");
+        let tidy = tidy.replace(" to ", "-").replace("d%", "d100");
         let number = |digits: &str| {
             let digits = digits.trim();
             if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {

@@ -44,7 +44,7 @@ impl Member {
 
 fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
     let mut seen = rustc_hash::FxHashSet::default();
-    names.filter(|name| seen.insert(name.to_lowercase().replace(' ', ""))).map(str::to_owned).collect()
+    names.filter(|name| seen.insert(names::folded(name))).map(str::to_owned).collect()
 }
 
 /// Gives each member a side, by the first of these that has one for it: its own, the options, its heading.
@@ -55,7 +55,9 @@ pub fn assign(members: &mut [Member], options: &Options, notes: &mut Vec<Message
         }
     };
     let everyone: Vec<&str> = members.iter().map(|member| member.name.as_str()).collect();
-    if let Some(stranger) = options.party.iter().find(|name| !everyone.iter().any(|own| names::same(own, name))) {
+    let is_here = |name: &str| everyone.iter().any(|own| names::same(own, name));
+    let party = names::split(&options.party.join(","), is_here);
+    if let Some(stranger) = party.iter().find(|name| !is_here(name)) {
         let mend = names::choices(stranger, &everyone[..everyone.len().min(30)]);
         return Err(ImportError::new(
             None,
@@ -64,9 +66,8 @@ pub fn assign(members: &mut [Member], options: &Options, notes: &mut Vec<Message
         ));
     }
     give(members, &|member| {
-        let rest = options.side.as_deref().or(Some(MONSTERS).filter(|_| !options.party.is_empty()));
-        if options.party.iter().any(|name| names::same(name, &member.name)) { Some(PARTY) } else { rest }
-            .map(str::to_owned)
+        let rest = options.side.as_deref().or(Some(MONSTERS).filter(|_| !party.is_empty()));
+        if party.iter().any(|name| names::same(name, &member.name)) { Some(PARTY) } else { rest }.map(str::to_owned)
     });
     let headings = distinct(members.iter().filter(|member| member.side().is_none()).filter_map(Member::heading));
     let is_party = |heading: &str| is_any(heading, &WORDS.party);

@@ -31,6 +31,16 @@ impl Field {
     pub const fn new(name: &'static str, kind: Kind, about: &'static str) -> Self {
         Self { name, kind, about }
     }
+
+    /// The kind of one value at the end of a path of keys.
+    pub fn kind_at(fields: &[Self], path: &[&str]) -> Option<Kind> {
+        let (key, rest) = path.split_first()?;
+        match fields.iter().find(|field| crate::names::same(field.name, key))?.kind {
+            Kind::Section(inner) => Self::kind_at(inner, rest),
+            Kind::Several(kind) | Kind::Named(kind) => Some(*kind),
+            kind => Some(kind),
+        }
+    }
 }
 
 /// A JSON Schema for a file of these fields.

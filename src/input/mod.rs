@@ -6,6 +6,7 @@ mod disk;
 mod fields;
 mod files;
 mod note;
+pub mod numbers;
 mod parse;
 mod reader;
 mod tree;

@@ -4,7 +4,7 @@
 use std::cell::RefCell;
 use std::str::FromStr;
 
-use super::{Entry, Field, Kind, Node, Note, Table};
+use super::{Entry, Field, Kind, Node, Note, Table, numbers};
 use crate::error::{Error, Fault, Place, Result};
 use crate::message::Message;
 use crate::names;
@@ -122,7 +122,7 @@ impl<'a> Reader<'a> {
         self.number_of(field, self.node(field)?)
     }
 
-    /// A number within the field's declared range. Marks for inches, feet and percent may follow.
+    /// A number within the field's declared range. Its unit may follow.
     pub fn number_of(&self, field: &str, node: &Node) -> Option<f64> {
         let (least, most, whole) = match self.kind(field) {
             Kind::Whole(least, most) => (least as f64, most as f64, true),
@@ -130,20 +130,16 @@ impl<'a> Reader<'a> {
             _ => (f64::MIN, f64::MAX, false),
         };
         let text = self.text_of(field, node)?;
-        let unit: &[char] = match field {
-            "move" => &['"', '”', '″'],
-            "distance" | "length" => &['\'', '’', '′'],
-            _ => &['%'],
-        };
-        let wanted = format!("give {} from {least} to {most}", if whole { "a whole number" } else { "a number" });
-        let fault = match text.trim_end_matches(unit).replace(['–', '−'], "-").parse::<f64>() {
+        let fault = match numbers::bare(&text, field).parse::<f64>() {
             Ok(number) if number < least || number > most => {
                 format!("{field} = {text} is past the limit of {}", if number < least { least } else { most })
             }
             Ok(number) if number.is_finite() && !(whole && number.fract() != 0.0) => return Some(number),
             _ => format!("{field} cannot be {node}"),
         };
-        self.findings.add(node.place.fault(fault, wanted));
+        let kind = if whole { "a whole number" } else { "a number" };
+        let unit = numbers::unit(field).map_or(String::new(), |unit| format!(", in {unit}"));
+        self.findings.add(node.place.fault(fault, format!("give {kind} from {least} to {most}{unit}")));
         None
     }
 

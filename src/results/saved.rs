@@ -9,10 +9,10 @@ use polars::prelude::{
 };
 
 use super::about::FORMAT;
-use super::columns::METRIC;
+use super::columns::{DIFFERENCE, ESTIMATE, EXACT, METRIC, RULES, SUBJECT, TRIALS, VERSUS};
 use super::{About, Results, as_bytes, frame};
 use crate::error::{Error, Fault, Result, plainly};
-use crate::input;
+use crate::{input, names};
 
 /// The Parquet metadata key under which [`About`] is kept.
 const KEY: &str = "speedfactor";
@@ -21,28 +21,45 @@ const ROW_GROUP: usize = 512 * 512;
 /// Rows of a text file that are held at a time.
 const BATCH: usize = 1 << 14;
 
-/// The table of a CSV file, in parts. A spreadsheet may have saved it again in its own way. Every column is text.
-fn from_csv(text: &str) -> Option<impl Iterator<Item = Option<DataFrame>>> {
+/// The header of a CSV file, and its rows in parts. A spreadsheet may have saved it again in its own way.
+fn from_csv(text: &str) -> Option<(csv::StringRecord, impl Iterator<Item = Vec<csv::StringRecord>>)> {
     let with = |delimiter: u8| {
         let mut reader = csv::ReaderBuilder::new();
         let reader = reader.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
         let rows = reader.into_records().map_while(|row| row.ok());
         let mut rows = rows.filter(|row| row.iter().any(|cell| !cell.trim().is_empty()));
-        Some((rows.find(|row| row.iter().any(|heading| heading.trim() == METRIC))?, rows))
+        Some((rows.find(|row| row.iter().any(|heading| names::same(heading.trim(), METRIC)))?, rows))
     };
     let (header, mut rows) = b",;\t|".iter().copied().find_map(with)?;
     let batches = std::iter::from_fn(move || Some(rows.by_ref().take(BATCH).collect::<Vec<_>>()));
-    Some(batches.take_while(|rows| !rows.is_empty()).map(move |rows| from_records(&header, &rows)))
+    Some((header, batches.take_while(|rows| !rows.is_empty())))
 }
 
-fn from_records(header: &csv::StringRecord, rows: &[csv::StringRecord]) -> Option<DataFrame> {
+/// The headings as they were saved, though their case or spacing has been changed since.
+fn as_saved(header: &csv::StringRecord, about: &About) -> csv::StringRecord {
+    let fixed = [RULES, METRIC, SUBJECT, VERSUS, TRIALS, EXACT].into_iter().chain(ESTIMATE).chain(DIFFERENCE);
+    let saved: Vec<&str> = fixed.chain(about.axes.iter().map(String::as_str)).collect();
+    let lost = || saved.iter().copied().filter(|name| header.iter().all(|heading| heading.trim() != *name));
+    header.iter().map(|heading| lost().find(|name| names::same(name, heading)).unwrap_or(heading)).collect()
+}
+
+/// Every column is text.
+fn from_records(header: &csv::StringRecord, rows: &[csv::StringRecord], about: &About) -> Option<DataFrame> {
     let unguarded = |cell: &str| cell.strip_prefix('\'').unwrap_or(cell).to_owned();
     let column = |(at, heading): (usize, &str)| {
         let cells: Vec<_> = rows.iter().map(|row| row.get(at).map(str::trim).filter(|cell| !cell.is_empty())).collect();
         // Where the decimal mark is a comma, a spreadsheet saves numbers with one.
         let has_commas = cells.iter().flatten().any(|cell| cell.contains(','))
             && cells.iter().flatten().all(|cell| cell.replace(',', ".").parse::<f64>().is_ok());
-        let cell = |cell: &str| if has_commas { cell.replace(',', ".") } else { unguarded(cell) };
+        // A ruleset that has been retyped is still the one that was played.
+        let played = || about.rules.iter().map(|rules| &rules.name);
+        let retyped = |cell: &str| {
+            let is_strange = heading == RULES && played().all(|name| name != cell);
+            is_strange.then(|| played().find(|name| names::same(name, cell)).cloned())?
+        };
+        let cell = |cell: &str| {
+            if has_commas { cell.replace(',', ".") } else { retyped(cell).unwrap_or_else(|| unguarded(cell)) }
+        };
         Column::new(unguarded(heading).into(), cells.iter().map(|own| own.map(cell)).collect::<Vec<_>>())
     };
     let headings = header.iter().map(str::trim).enumerate().filter(|(_, heading)| !heading.is_empty());
@@ -100,9 +117,11 @@ impl Results {
         let bytes = std::fs::read(path).map_err(|why| unreadable(path, &why))?;
         let text = String::from_utf8(bytes).unwrap_or_else(|other| input::decode(other.as_bytes()));
         let no_table = || refusal(path, "is not a table of results");
-        let parts = from_csv(text.trim_start_matches('\u{feff}')).ok_or_else(no_table)?;
+        let (header, parts) = from_csv(text.trim_start_matches('\u{feff}')).ok_or_else(no_table)?;
         let about = about(path, None)?;
-        Ok(Self::new(frame::read(parts.map(|part| part.ok_or_else(no_table)), &about)?, about))
+        let header = as_saved(&header, &about);
+        let parts = parts.map(|rows| from_records(&header, &rows, &about).ok_or_else(no_table));
+        Ok(Self::new(frame::read(parts, &about)?, about))
     }
 }
 

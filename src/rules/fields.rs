@@ -203,3 +203,9 @@ pub fn sections_with(option: &str) -> Vec<&'static str> {
     let has = |section: &&Field| matches!(section.kind, Section(fields) if fields.iter().any(|field| names::same(field.name, option)));
     RULESET.iter().filter(has).map(|section| section.name).collect()
 }
+
+/// The kind of an option, named with its section or alone.
+pub fn kind_of(path: &[&str]) -> Option<Kind> {
+    let alone = || Field::kind_at(RULESET, &[sections_with(path.first()?).first()?, path.first()?]);
+    Field::kind_at(RULESET, path).or_else(alone)
+}

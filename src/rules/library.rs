@@ -9,7 +9,7 @@ use super::Fact;
 use crate::error::{Error, Place, Result, Source};
 use crate::input::{self, Files, Node, Table, Value};
 use crate::message::{List, Remedy};
-use crate::{limits, names};
+use crate::{limits, names, tables};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/data/rulesets");
 static HOUSE_RULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenarios/house-rules");
@@ -39,6 +39,34 @@ pub fn house_rule_names() -> impl Iterator<Item = &'static str> {
 /// Each of them with its text.
 pub fn house_rules() -> impl Iterator<Item = (&'static str, &'static str)> {
     HOUSE_RULES.files().filter_map(|file| file.path().file_stem()?.to_str().zip(file.contents_utf8()))
+}
+
+fn embedded(name: &str) -> &'static str {
+    let file = BUILT_IN.get_file(format!("{name}.toml")).or(HOUSE_RULES.get_file(format!("{name}.toml")));
+    file.and_then(|file| file.contents_utf8()).unwrap_or_default()
+}
+
+/// The built-in ruleset or cookbook rule that has this name, title or alias.
+pub fn called(typed: &str) -> Option<&'static str> {
+    // With a slash it is a path, unless it is spelt just as "B/X" is.
+    let is_meant = |known: &str| match typed.contains(['/', '\\']) {
+        true => names::folded(known) == names::folded(typed),
+        false => names::same(known, typed),
+    };
+    let title = |name| embedded(name).lines().find_map(|line| line.strip_prefix("title = \"")?.strip_suffix('"'));
+    let known = || built_in_names().chain(house_rule_names());
+    let by_another = || known().find(|name| tables::aliases("ruleset", name).chain(title(name)).any(is_meant));
+    known().find(|name| is_meant(name)).or_else(by_another)
+}
+
+/// The rulesets of a list with commas between, in which `all` stands for the built-in ones.
+pub fn named_in(list: &str) -> Vec<String> {
+    let is_known = |stack: &str| stack.split('+').all(|name| called(name).is_some());
+    let each = |name: String| match name.eq_ignore_ascii_case("all") {
+        true => built_in_names().map(str::to_owned).collect(),
+        false => vec![name],
+    };
+    names::split(list, is_known).into_iter().flat_map(each).collect()
 }
 
 /// One file of a ruleset, without what it extends.
@@ -85,14 +113,14 @@ fn follow(
         let parts = typed.split('+').map(|part| follow(part, files, folder, place, &mut trail.clone()));
         return stack(parts.take(limits::FORMULA_DEPTH + 1).collect::<Result<_>>()?, place);
     }
-    let embedded =
-        |name: &str| BUILT_IN.get_file(format!("{name}.toml")).or(HOUSE_RULES.get_file(format!("{name}.toml")));
     let known = || built_in_names().chain(house_rule_names());
     // The user's own copy of a cookbook rule is the one meant, unless it is the file that asks.
     let has_own_copy = files.identify(&folder.join(format!("{typed}.toml"))).is_some_and(|path| !trail.contains(&path));
     let mut offered = built_in_names().chain(house_rule_names().filter(|_| !has_own_copy));
-    if let Some(name) = offered.find(|name| !typed.contains(['/', '\\']) && names::same(name, typed)) {
-        let text = embedded(name).and_then(|file| file.contents_utf8()).unwrap_or_default().to_owned();
+    let named = offered.find(|name| !typed.contains(['/', '\\']) && names::same(name, typed));
+    // A title or an alias gives way to a file of that name.
+    if let Some(name) = named.or_else(|| called(typed).filter(|_| input::find(files, folder, typed).is_none())) {
+        let text = embedded(name).to_owned();
         return layers(name, Source { name: format!("the built-in ruleset {name}"), text }, files, folder, trail);
     }
     let Some((path, identity)) = input::find(files, folder, typed) else {

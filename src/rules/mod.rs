@@ -14,10 +14,10 @@ use std::sync::Arc;
 
 pub use combat::{Late, NaturalTwenty};
 pub use creature::{CreatureFact, CreatureFacts};
-pub use fields::RULESET as FIELDS;
+pub use fields::{RULESET as FIELDS, kind_of};
 #[cfg(feature = "native")]
 pub use library::house_rule_names;
-pub use library::{built_in_names, default_name, house_rules};
+pub use library::{built_in_names, called, default_name, house_rules, named_in};
 pub use options::{Exposure, KeepsFact, MoraleCheck, MoraleFact, Options, Recovery, RolledBy, Spoiler};
 pub use timing::{Activity, Clause, Fact, Timing};
 pub use trait_fields::{BONUS, SPELL, TRAIT, TRIGGERS};

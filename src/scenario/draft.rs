@@ -1,9 +1,10 @@
 //! A scenario as typed, which can still be changed field by field.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Axis, FIELDS, Scenario, folded, library, presets};
+use super::{Axis, FIELDS, Scenario, folded, groups, library, presets};
 use crate::error::{Error, Fault, Place, Result, Source};
 use crate::input::{self, Entry, Files, Findings, Node, Table, Value};
 use crate::message::{List, Remedy};
@@ -17,6 +18,8 @@ pub struct Draft {
     name: String,
     /// The foes whose number is left open.
     pub(crate) uncounted: Vec<String>,
+    /// The combatants whose `count` has been changed, by their places in the list.
+    recounted: BTreeSet<usize>,
     pub(crate) files: Arc<dyn Files>,
     /// Where among them the rulesets that it names are looked for.
     folder: PathBuf,
@@ -110,6 +113,7 @@ impl Draft {
             table,
             name: name.to_owned(),
             uncounted: Vec::new(),
+            recounted: BTreeSet::new(),
             files: input::default_files(),
             folder: PathBuf::new(),
             start: Place::Nowhere,
@@ -119,7 +123,11 @@ impl Draft {
 
     /// Its title, or else its file's name.
     pub fn title(&self) -> String {
-        self.table.scalar("title").unwrap_or(self.name.clone()).replace(char::is_control, " ")
+        self.table
+            .scalar("title")
+            .filter(|title| !title.is_empty())
+            .unwrap_or(self.name.clone())
+            .replace(char::is_control, " ")
     }
 
     /// What each combatant is called, in order.
@@ -170,7 +178,10 @@ impl Draft {
     }
 
     pub(crate) fn check(&self, rules: Option<&Ruleset>) -> Result<Scenario> {
-        Scenario::read(&self.table, &self.start, rules)
+        let (table, notes) = groups::fit_hit_points(&self.table, &self.recounted);
+        let mut scenario = Scenario::read(&table, &self.start, rules)?;
+        scenario.notes.extend(notes);
+        Ok(scenario)
     }
 
     pub(crate) fn leave_out(&mut self, name: Node) {
@@ -185,12 +196,12 @@ impl Draft {
 
     /// Takes out the axes of its `[vary]` table.
     pub(crate) fn take_axes(&mut self) -> Result<Vec<Axis>> {
-        fn gather(prefix: &str, entries: &[Entry], findings: &Findings, axes: &mut Vec<Axis>) {
+        fn gather(prefix: &str, entries: &[Entry], names: &[String], findings: &Findings, axes: &mut Vec<Axis>) {
             for entry in entries {
                 let key = format!("{prefix}{}", entry.key);
                 match entry.node.table() {
-                    Some(inner) => gather(&format!("{key}."), &inner.0, findings, axes),
-                    None => axes.extend(findings.keep(Axis::read(&key, &entry.node))),
+                    Some(inner) => gather(&format!("{key}."), &inner.0, names, findings, axes),
+                    None => axes.extend(findings.keep(Axis::read_among(&key, &entry.node, names))),
                 }
             }
         }
@@ -202,7 +213,7 @@ impl Draft {
             )
         };
         let (findings, mut axes) = (Findings::default(), Vec::new());
-        gather("", &vary.table().ok_or_else(misplaced)?.0, &findings, &mut axes);
+        gather("", &vary.table().ok_or_else(misplaced)?.0, &self.names(), &findings, &mut axes);
         findings.finish().map(|_| axes)
     }
 
@@ -220,6 +231,11 @@ impl Draft {
             let (name, field) = (&key[..dot], &key[dot + 1..]);
             let exact = known.iter().position(|known| folded(known) == folded(name));
             if let Some(at) = exact.or_else(|| known.iter().position(|known| names::same(known, name))) {
+                if names::same(field, "count") {
+                    self.recounted.insert(at);
+                } else if names::same(field, "hp") && node.items().len() == 1 {
+                    groups::keep_count(combatants[at]);
+                }
                 combatants[at].merge(Table::at_path(&field.trim().split('.').collect::<Vec<_>>(), node));
                 return Ok(());
             }
@@ -247,16 +263,13 @@ pub(crate) fn rulesets(list: &Node, files: &dyn Files, folder: &Path) -> Result<
             faults.push(item.place.fault(format!("rules cannot be {item}"), "give a ruleset's name or file in quotes"));
             continue;
         };
-        let parts: Vec<&str> = if files.identify(&folder.join(text)).is_some() {
-            vec![text]
-        } else {
-            text.split(',').map(str::trim).collect()
-        };
-        let names = parts.into_iter().flat_map(|part| {
-            if part.eq_ignore_ascii_case("all") { rules::built_in_names().collect() } else { vec![part] }
-        });
+        let is_a_file = files.identify(&folder.join(text)).is_some();
+        let names = if is_a_file { vec![text.clone()] } else { rules::named_in(text) };
+        if names.is_empty() {
+            faults.push(item.place.fault("no ruleset is named", Remedy::See(List::Rules)));
+        }
         for name in names {
-            match Ruleset::load_at(name, files, folder, &item.place) {
+            match Ruleset::load_at(&name, files, folder, &item.place) {
                 Ok(ruleset) => {
                     // Results know a ruleset by its name, so two cannot share one.
                     let name = names::unused(&ruleset.name, loaded.iter().map(|other| other.name()));

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::input::numbers;
+use crate::names;
 use crate::tables::Monster;
 
 /// One kind of foe: a monster's name or a stat block, and its number or range if one is given.
@@ -22,14 +24,16 @@ static STAT_BLOCK: LazyLock<Regex> =
 impl Kind {
     fn read(text: &str) -> Self {
         let words: Vec<&str> = text.split_whitespace().collect();
-        let is_count = |word: &&&str| **word == "by" || word.chars().all(|c| c.is_ascii_digit() || ".,:-–".contains(c));
+        let is_count = |word: &&&str| {
+            ["by", "to"].contains(*word) || word.chars().all(|c| c.is_ascii_digit() || ".,:-–—…".contains(c))
+        };
         match words[..] {
             [one, ref foe @ ..] if !foe.is_empty() && ["a", "an"].contains(&&*one.to_lowercase()) => {
                 Self { count: Some("1".to_owned()), text: foe.join(" ") }
             }
             _ => {
                 let (count, foe) = words.split_at(words.iter().take_while(is_count).count());
-                let count = Some(count.join(" ").replace(['-', '–'], "..")).filter(|count| !count.is_empty());
+                let count = Some(numbers::ungrouped(&count.join(" "))).filter(|count| !count.is_empty());
                 Self { count, text: foe.join(" ") }
             }
         }
@@ -63,8 +67,31 @@ fn at_commas(text: &str) -> Vec<Kind> {
 
 /// The bands that are to be fought in turn. A blank line parts kinds as a comma does, stat blocks too.
 ///
-/// Where numbers are to be found, a bare list such as "orcs, gnolls" asks about each by itself.
-pub fn read(text: &str, are_to_be_counted: bool) -> Vec<Vec<Kind>> {
+/// Where numbers are to be found, a bare list such as "orcs, gnolls" asks about each by itself, and the name of
+/// one of the `combatants` is kept whole, though it be "Tom, Dick and Harry".
+pub fn read(text: &str, are_to_be_counted: bool, combatants: &[String]) -> Vec<Vec<Kind>> {
+    let whole = |name: &String| vec![vec![Kind { count: None, text: name.clone() }]];
+    let mut kept: Vec<&String> =
+        combatants.iter().filter(|name| are_to_be_counted && bands(name, false) != whole(name)).collect();
+    kept.sort_by_key(|name| std::cmp::Reverse(name.len()));
+    if let Some(name) = kept.iter().find(|name| names::same(name, text)) {
+        return whole(name);
+    }
+    // Within a list, such a name is made one word while the list is split.
+    let as_a_word = |text: String, name: &&String| match Regex::new(&format!("(?i){}", regex::escape(name))) {
+        Ok(own) => own.replace_all(&text, names::words(name).join("_")).into_owned(),
+        Err(_) => text,
+    };
+    let mut bands = bands(&kept.iter().fold(text.to_owned(), as_a_word), are_to_be_counted);
+    for kind in bands.iter_mut().flatten() {
+        if let Some(name) = kept.iter().find(|name| names::same(name, &kind.text)) {
+            kind.text.clone_from(name);
+        }
+    }
+    bands
+}
+
+fn bands(text: &str, are_to_be_counted: bool) -> Vec<Vec<Kind>> {
     let (mut bands, mut is_a_bare_list) = (vec![Vec::new()], true);
     for piece in text.split("\n\n") {
         let is_block = STAT_BLOCK.is_match(piece);
@@ -100,7 +127,7 @@ mod tests {
             ("2 Brute: AC 5, HD 2, D 1-8 or 1-6\n\n3 orcs", false, "2 Brute: AC 5, HD 2, D 1-8 or 1-6 + 3 orcs"),
         ] {
             let band = |band: &Vec<super::Kind>| band.iter().map(super::Kind::written).collect::<Vec<_>>().join(" + ");
-            assert_eq!(super::read(text, counted).iter().map(band).collect::<Vec<_>>().join(" | "), meant);
+            assert_eq!(super::bands(text, counted).iter().map(band).collect::<Vec<_>>().join(" | "), meant);
         }
     }
 }

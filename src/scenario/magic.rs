@@ -294,7 +294,7 @@ impl Shelf<'_> {
             }
         };
         // It does what is defined for the device, however that was spelt, or else what its spell does.
-        let mut names = device.into_iter().flat_map(|own| [own.full_name(), own.name.clone(), own.function.clone()]);
+        let mut names = device.into_iter().flat_map(Device::effect_names);
         let has_an_effect = |own: &&Definition| own.delivery.is_some();
         let own = own
             .filter(has_an_effect)

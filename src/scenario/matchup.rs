@@ -170,7 +170,8 @@ impl Matchup {
         let mut axes: Vec<Axis> =
             axes.into_iter().map(|(who, axis)| Axis { key: format!("{}.{}", names[who], axis.key), ..axis }).collect();
         if let Some(text) = &self.distance {
-            let axis = Axis::read("distance", &Node::text(text, &Place::option(format!("--distance \"{text}\""))))?;
+            let mut axis = Axis::read("distance", &Node::text(text, &Place::option(format!("--distance \"{text}\""))))?;
+            notes.append(&mut axis.notes);
             table.set("distance", axis.values[0].1.clone());
             axes.extend(Some(axis).filter(|own| own.values.len() > 1));
         }

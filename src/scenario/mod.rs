@@ -12,6 +12,7 @@ mod endowment;
 mod facts;
 mod fields;
 pub mod foes;
+mod groups;
 mod handouts;
 mod hit_points;
 mod library;
@@ -27,6 +28,7 @@ mod sides;
 mod slots;
 mod spellbook;
 mod sweep;
+mod swept;
 mod timing_alone;
 mod traits;
 mod wording;
@@ -211,7 +213,7 @@ impl Scenario {
 fn read_rounds(file: &Reader) -> Option<Rounds> {
     let text = file.text("rounds")?;
     let mend = format!("give a number from 1 to {}, or \"all\"", limits::ROUNDS);
-    match text.parse::<u128>() {
+    match crate::input::numbers::bare(&text, "rounds").parse::<u128>() {
         _ if text.eq_ignore_ascii_case("all") => Some(Rounds::All),
         Ok(rounds) if rounds > u128::from(limits::ROUNDS) => {
             file.refuse("rounds", format!("{rounds} rounds is past the limit of {}", limits::ROUNDS), mend)

@@ -89,8 +89,9 @@ impl Draft {
             monster(&kind.text).is_some_and(|meant| one.scalar("monster").and_then(|own| monster(&own)) == Some(meant))
         };
         let alike: Vec<String> = self.members().filter(is_of_the_kind).filter_map(|one| one.scalar("name")).collect();
-        let named =
-            names.iter().find(|name| [name, &&names::plural(name)].iter().any(|own| names::same(own, &kind.text)));
+        let spellings: [fn(&str) -> String; 3] =
+            [names::folded, names::squash, |name| names::squash(&names::plural(name))];
+        let named = spellings.iter().find_map(|spelt| names.iter().find(|name| spelt(name) == spelt(&kind.text)));
         named.or(alike.first().filter(|_| alike.len() == 1)).cloned().ok_or_else(|| {
             let known: Vec<&str> = names.iter().map(String::as_str).take(30).collect();
             let cause = format!("the scenario has two sides already, and no one group called \"{}\"", kind.text);

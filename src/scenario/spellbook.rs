@@ -137,6 +137,10 @@ impl Definition {
         Some(Self { name, class, level, casting_time, range, delivery, is_of_no_consequence, table })
     }
 
+    pub fn to_toml(&self) -> String {
+        format!("[[spell]]\n{}", self.table.to_toml())
+    }
+
     fn is_for(&self, name: &str, class: Option<&str>) -> bool {
         names::same(&self.name, name) && (self.class.is_none() || class.is_none() || self.class.as_deref() == class)
     }
@@ -202,7 +206,12 @@ impl Spellbook {
 
     /// The built-in effect of a spell, as a `[[spell]]` to copy into a scenario.
     pub fn built_in_toml(spell: &Spell) -> Option<String> {
-        let definition = BUILT_IN.iter().find(|definition| definition.is_for(&spell.name, Some(&spell.class)))?;
-        Some(format!("[[spell]]\n{}", definition.table.to_toml()))
+        BUILT_IN.iter().find(|definition| definition.is_for(&spell.name, Some(&spell.class))).map(Definition::to_toml)
+    }
+
+    /// Every built-in effect: those of spells, potions, wands and breaths.
+    #[cfg(feature = "native")]
+    pub fn built_in() -> &'static [Definition] {
+        &BUILT_IN
     }
 }

@@ -1,9 +1,10 @@
 //! The axes of a sweep: a field, and the values that it takes.
 
+use super::swept::Swept;
 use crate::error::{Fault, Place};
-use crate::input::{Node, Note, Value};
+use crate::input::{Node, Note, Value, numbers};
 use crate::limits;
-use crate::names::{self, thousands};
+use crate::names::thousands;
 use crate::tables::{Missile, Monster, Spell, Weapon};
 
 #[derive(Clone, Debug)]
@@ -18,16 +19,24 @@ pub struct Axis {
 }
 
 impl Axis {
-    /// Reads `1..10`, `10..100 by 10`, `all`, or a list.
+    /// Reads `1..10`, `1-10`, `10 to 100 by 10`, `all`, or a list.
     pub fn read(key: &str, node: &Node) -> Result<Self, Fault> {
+        Self::read_among(key, node, &[])
+    }
+
+    /// As [`Axis::read`], where a value may be the name of one of these combatants.
+    pub fn read_among(key: &str, node: &Node, combatants: &[String]) -> Result<Self, Fault> {
         let mut axis =
             Self { name: key.trim().to_owned(), key: key.trim().to_owned(), values: Vec::new(), notes: Vec::new() };
         if axis.is_of_drafts() {
             return Err(node.place.fault("no field is named", "name the one to vary, as in Fighter.speed"));
         }
-        let field = names::squash(key.rsplit('.').next().unwrap_or(key));
+        let field = Swept::new(key);
         match &node.value {
-            Value::Text(text) => split(text, &field).iter().try_for_each(|part| axis.add(part, &field, &node.place))?,
+            Value::Text(text) => {
+                field.split(text, combatants).iter().try_for_each(|part| axis.add(part, &field, &node.place))?;
+                axis.notes.extend(field.doubt(text).map(|doubt| Note::new("", doubt)));
+            }
             _ => {
                 for item in node.items() {
                     match &item.value {
@@ -58,10 +67,10 @@ impl Axis {
         self.key.is_empty()
     }
 
-    fn add(&mut self, text: &str, field: &str, place: &Place) -> Result<(), Fault> {
-        let labels: Vec<String> = match (text.split_once(".."), field) {
-            (Some((from, rest)), _) if from.trim().parse::<f64>().is_ok() => range(from, rest, place)?,
-            _ if !text.eq_ignore_ascii_case("all") => vec![text.to_owned()],
+    fn add(&mut self, text: &str, field: &Swept, place: &Place) -> Result<(), Fault> {
+        let labels: Vec<String> = match (field.ends(text), field.name.as_str()) {
+            (Some((from, rest)), name) => range(&from, &rest, name, place)?,
+            _ if !text.eq_ignore_ascii_case("all") => vec![field.label(text)],
             (_, "weapon") => Weapon::all().iter().map(|weapon| weapon.name.clone()).collect(),
             (_, "missile") => Missile::all().iter().map(|missile| missile.name.clone()).collect(),
             (_, "monster") => Monster::all().iter().map(|monster| monster.name.clone()).collect(),
@@ -101,10 +110,11 @@ pub fn too_many(place: &Place) -> Fault {
     )
 }
 
-fn range(from: &str, rest: &str, place: &Place) -> Result<Vec<String>, Fault> {
+fn range(from: &str, rest: &str, field: &str, place: &Place) -> Result<Vec<String>, Fault> {
     let (to, step) = rest.split_once("by").or(rest.split_once(':')).unwrap_or((rest, "1"));
-    let [from, to, step] = [from, to.trim_start_matches('='), step]
-        .map(|number| number.trim().parse::<i128>().ok().filter(|number| number.unsigned_abs() < 1 << 100));
+    let [from, to, step] = [from, to.trim_start_matches('='), step].map(|number| {
+        numbers::bare(number, field).parse::<i128>().ok().filter(|number| number.unsigned_abs() < 1 << 100)
+    });
     let (Some(from), Some(to), Some(step @ 1..)) = (from, to, step) else {
         return Err(
             place.fault("a range takes whole numbers", "write 1..10, or 10..100 by 10; list other values with commas")
@@ -117,25 +127,4 @@ fn range(from: &str, rest: &str, place: &Place) -> Result<Vec<String>, Fault> {
         return Err(too_many(place));
     }
     Ok((0..=(to - from) / step).map(|nth| (from + nth * step).to_string()).collect())
-}
-
-/// Splits at commas, except inside brackets and inside a name such as "power word, stun".
-fn split(text: &str, field: &str) -> Vec<String> {
-    let is_name = |text: &str| match field {
-        "weapon" => Weapon::find(text).is_some(),
-        "missile" => Missile::find(text).is_some(),
-        "cast" => !Spell::versions(text).is_empty(),
-        _ => false,
-    };
-    let mut parts: Vec<String> = Vec::new();
-    for part in text.split(',') {
-        let open = |last: &str| last.matches(['(', '[']).count() > last.matches([')', ']']).count();
-        // "fauchard, fork" stays two weapons; "sword, long" cannot be.
-        let joins = |last: &str| open(last) || is_name(&format!("{last},{part}")) && !(is_name(last) && is_name(part));
-        match parts.last_mut() {
-            Some(last) if joins(last) => *last += &format!(",{part}"),
-            _ => parts.push(part.to_owned()),
-        }
-    }
-    parts.iter().map(|part| part.trim().to_owned()).filter(|part| !part.is_empty()).collect()
 }

@@ -154,7 +154,9 @@ impl Study {
 
     /// Adds an axis: a field as for [`Study::set`], and a range such as `1..10` or a comma list.
     pub fn vary(self, key: &str, values: &str) -> Result<Self> {
-        self.with_axis(Axis::read(key, &Node::text(values, &Place::option(format!("--vary {key}={values}"))))?)
+        let values = Node::text(values, &Place::option(format!("--vary {key}={values}")));
+        let combatants: Vec<String> = self.drafts().flat_map(Draft::names).collect();
+        self.with_axis(Axis::read_among(key, &values, &combatants)?)
     }
 
     /// Adds a second side to a scenario that has one: monsters or a stat block, each after any number
@@ -195,7 +197,7 @@ impl Study {
         if Draft::is_named_by(text) {
             return self.draft.add_foes_of(text, &place).map(|()| self);
         }
-        let bands = foes::read(text, are_to_be_counted);
+        let bands = foes::read(text, are_to_be_counted, &self.draft.names());
         let refuse = |cause: &str, mend: &str| Err(place.fault(cause, mend).into());
         if bands.is_empty() {
             return Err(place

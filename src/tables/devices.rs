@@ -33,14 +33,19 @@ impl Device {
         let item = lookup("device", &DEVICES, |device| &device.name, text).map(|(device, _)| &device.name);
         let meant = |device: &&Self| match item {
             Some(name) => device.name == *name,
-            None => {
-                let kind = device.name.split(' ').next().unwrap_or_default();
-                [device.full_name(), format!("{kind} of {}", device.function)]
-                    .iter()
-                    .any(|name| typed.spells(&names::squash(name)))
-            }
+            None => [device.full_name(), device.by_function()].iter().any(|name| typed.spells(&names::squash(name))),
         };
         DEVICES.iter().filter(meant).collect()
+    }
+
+    /// The name by its function alone: `wand of fireball`.
+    pub fn by_function(&self) -> String {
+        format!("{} of {}", self.name.split(' ').next().unwrap_or_default(), self.function)
+    }
+
+    /// The names under which its effect may be defined, the nearest first.
+    pub fn effect_names(&self) -> [String; 3] {
+        [self.full_name(), self.name.clone(), self.function.clone()]
     }
 
     /// The name with its function: `wand of fire (fireball)`.

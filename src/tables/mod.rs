@@ -58,15 +58,22 @@ struct Alias {
     name: String,
     /// The alias could mean several things, and this is the usual one.
     guessed: bool,
+    #[serde(skip)]
+    squashed: String,
 }
 
 static ALIASES: LazyLock<Vec<Alias>> = LazyLock::new(|| {
     let aliases: Vec<Alias> = rows(include_str!("../../data/tables/aliases.csv"));
-    aliases.into_iter().map(|row| Alias { alias: names::squash(&row.alias), ..row }).collect()
+    aliases.into_iter().map(|row| Alias { squashed: names::squash(&row.alias), ..row }).collect()
 });
 
 fn alias(table: &str, typed: &Typed) -> Option<&'static Alias> {
-    ALIASES.iter().find(|row| row.table == table && typed.spells(&row.alias))
+    ALIASES.iter().find(|row| row.table == table && typed.spells(&row.squashed))
+}
+
+/// What else a row of some table is called.
+pub fn aliases<'a>(table: &'a str, name: &'a str) -> impl Iterator<Item = &'static str> + 'a {
+    ALIASES.iter().filter(move |row| row.table == table && row.name == name).map(|row| row.alias.as_str())
 }
 
 /// The row that a name or one of its aliases means, and whether that was a guess at the usual one.
@@ -109,6 +116,7 @@ mod tests {
                 "class" => Class::find(&row.alias).is_some_and(|found| found.name == row.name),
                 "spell" => Spell::versions(&row.alias).iter().any(|found| found.name == row.name),
                 "device" => Device::functions(&row.alias).iter().any(|found| found.name == row.name),
+                "ruleset" => crate::rules::called(&row.alias) == Some(row.name.as_str()),
                 _ => Armour::find(&row.alias).is_some_and(|found| Some(found) == Armour::find(&row.name)),
             };
             assert!(found, "{} {}", row.table, row.alias);

@@ -9,11 +9,15 @@ use crate::names::{self, Typed};
 
 table!(MONSTERS: Monster = "monsters.csv");
 
-/// Every name, squashed, and then every alias. Each combatant of each cell is looked for here.
+/// Every name, squashed, and then every alias and plural. Each combatant of each cell is looked for here.
 static SPELLINGS: LazyLock<Vec<(String, &Monster)>> = LazyLock::new(|| {
     let own = MONSTERS.iter().map(|monster| (monster.name.as_str(), monster));
-    let aliases = MONSTERS.iter().flat_map(|monster| monster.aliases.split(';').map(move |alias| (alias, monster)));
-    own.chain(aliases).map(|(name, monster)| (names::squash(name), monster)).collect()
+    let aliases = MONSTERS.iter().flat_map(|monster| monster.aliases().map(move |alias| (alias, monster)));
+    let plurals = MONSTERS.iter().map(|monster| (names::plural(&monster.name), monster));
+    // `Typed` forgives a plain s by itself.
+    let plurals = plurals.filter(|(plural, monster)| plural.strip_suffix('s') != Some(&monster.name));
+    let all = own.chain(aliases).map(|(name, monster)| (name.to_owned(), monster)).chain(plurals);
+    all.map(|(name, monster)| (names::squash(&name), monster)).collect()
 });
 
 /// A monster's figures, as they would be typed in a scenario. An empty one is not given.
@@ -57,6 +61,10 @@ fn flag<'de, D: Deserializer<'de>>(cell: D) -> Result<bool, D::Error> {
 impl Monster {
     pub fn all() -> &'static [Self] {
         &MONSTERS
+    }
+
+    pub fn aliases(&self) -> impl Iterator<Item = &str> {
+        self.aliases.split_terminator(';')
     }
 
     pub fn find(text: &str) -> Option<&'static Self> {

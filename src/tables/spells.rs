@@ -74,8 +74,9 @@ impl Spell {
         let is_named = |spell: &Self| {
             in_order.as_ref().map_or_else(|| typed.spells(&spell.squashed), |text| spell.squashed == *text)
         };
-        let meant = |spell: &&Self| is_named(spell) || Some(&spell.name) == aliased;
-        SPELLS.iter().filter(meant).filter(|spell| class.is_none_or(|class| *class == spell.class)).collect()
+        let named = SPELLS.iter().filter(|spell| is_named(spell));
+        let aliased = SPELLS.iter().filter(|spell| Some(&spell.name) == aliased && !is_named(spell));
+        named.chain(aliased).filter(|spell| class.is_none_or(|class| *class == spell.class)).collect()
     }
 
     /// In whole segments, so feather fall's tenth is 1. `None` where the book fixes no time.
@@ -94,10 +95,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_handbook_has_414_spells_and_18_have_no_fixed_time() {
+    fn the_handbook_has_414_spells_and_17_have_no_fixed_time() {
         let book: Vec<_> = Spell::all().iter().filter(|spell| spell.reverses.is_none()).collect();
         assert_eq!(book.len(), 414);
-        assert_eq!(book.iter().filter(|spell| spell.casting_time().is_none()).count(), 18);
+        assert_eq!(book.iter().filter(|spell| spell.casting_time().is_none()).count(), 17);
     }
 
     #[test]

@@ -60,8 +60,8 @@ fn names_are_taken_as_people_spell_them() {
 fn every_spell_gives_a_row_or_is_said_to_be_skipped() {
     let (desk, line) = (Desk::new(), "matchup --weapon dagger --spell all --trials 10");
     let rows = json(&desk, line);
-    assert_eq!(rows.as_array().unwrap().iter().filter(|row| row["metric"] == "spell_cast").count(), 414 - 18);
-    assert_mentions(&desk.notes(line), &["skipped 18 spells", "wish"]);
+    assert_eq!(rows.as_array().unwrap().iter().filter(|row| row["metric"] == "spell_cast").count(), 414 - 17);
+    assert_mentions(&desk.notes(line), &["skipped 17 spells", "wish"]);
 }
 
 #[test]

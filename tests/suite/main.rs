@@ -19,6 +19,7 @@ mod reports;
 mod statistics;
 mod support;
 mod sweeps;
+mod typing;
 #[cfg(target_os = "linux")]
 mod waiting;
 mod withholding;

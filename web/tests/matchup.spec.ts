@@ -21,6 +21,23 @@ test("weapons, missiles, monsters, spells and rulesets are found by searching @s
   expect(line).toContain('matchup --monster ogre,troll --spell "cone of cold,power word, stun" --rules dmg,osric2');
 });
 
+test("a list takes the names that the program takes, a whole name and the caster's own class first", async ({
+  user,
+}) => {
+  await user.open({});
+  const picks = async (list: string, cases: Record<string, string>) => {
+    for (const [typed, meant] of Object.entries(cases)) {
+      await user.pick(list, typed);
+      await expect(user.list(list)).toHaveValue(meant);
+    }
+  };
+  await picks("Weapon", { morningstar: "morning star", "war hammer": "hammer", longsword: "long sword" });
+  await picks("Spell", { invisibility: "invisibility (magic-user)", "hold person (cleric)": "hold person (cleric)" });
+  await picks("Rules", { "b/x": "Basic/Expert", "2nd edition": "Second edition", "1e": "By the book" });
+  await user.choose("Monster");
+  await picks("Monster", { gnolls: "gnoll", wolves: "wolf" });
+});
+
 test("a square of the dice tells its round, with reasons @served", async ({ user, page }) => {
   await user.open({});
   await user.button("Fighter rolls 6, Mage rolls 1: Fighter first").click();

@@ -153,7 +153,7 @@ pub fn hit_points<'a>(value: &'a str, draft: &mut Draft) -> Option<&'a str> {
 
 fn list(value: &str) -> Option<(Vec<i32>, &str)> {
     let mut list = Vec::new();
-    let (mut points, mut rest) = number(value)?;
+    let (mut points, mut rest) = with_thousands(value)?;
     loop {
         // `4 (x3)` is three of 4, but `4x3` could be either way about.
         let run =
@@ -164,10 +164,21 @@ fn list(value: &str) -> Option<(Vec<i32>, &str)> {
         }
         list.extend((0..times).map(|_| points));
         let next = after_word(after, &[", and", ",", ";", "and", "&", "/"]).unwrap_or(after);
-        match number(next).filter(|(_, following)| ends_item(following)) {
+        match with_thousands(next).filter(|(_, following)| ends_item(following)) {
             Some(item) => (points, rest) = item,
             None => return Some((list, after)),
         }
+    }
+}
+
+/// A number, which may be `1,000`: nobody lists hit points as `000`.
+fn with_thousands(text: &str) -> Option<(i32, &str)> {
+    let (first, rest) = number(text)?;
+    match rest.strip_prefix(',').filter(|more| more.starts_with('0')).and_then(number) {
+        Some((units, after)) if rest.len() - after.len() == ",000".len() => {
+            Some((first.checked_mul(1000)? + units, after))
+        }
+        _ => Some((first, rest)),
     }
 }
 

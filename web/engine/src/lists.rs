@@ -14,6 +14,11 @@ pub struct Choice {
     /// What a reader calls it.
     label: String,
     about: String,
+    #[tsify(optional)]
+    aliases: Vec<String>,
+    /// For a spell, those that have it on their own list.
+    #[tsify(optional)]
+    classes: Vec<String>,
 }
 
 #[derive(Serialize, Tsify)]
@@ -52,7 +57,9 @@ pub struct Lists {
 }
 
 fn choices(all: Vec<Listed>) -> Vec<Choice> {
-    all.into_iter().map(|Listed { name, about }| Choice { label: name.clone(), name, about }).collect()
+    all.into_iter()
+        .map(|Listed { name, about, aliases, classes }| Choice { label: name.clone(), name, about, aliases, classes })
+        .collect()
 }
 
 #[wasm_bindgen]
@@ -61,6 +68,8 @@ pub fn lists() -> Result<Ts<Lists>> {
         name: own.name().to_owned(),
         label: own.title().to_owned(),
         about: own.summary().to_owned(),
+        aliases: catalogue::ruleset_aliases(own.name()),
+        classes: Vec::new(),
     };
     let example = |(name, text)| Ok(Example { name, title: Draft::parse(name, text)?.title(), text });
     let field = |key: Key| Field {

@@ -1,11 +1,11 @@
 // A list that can be searched: the WAI-ARIA combobox.
 
 import { useEffect, useId, useState } from "preact/hooks";
-import type { Choice } from "#engine";
+import { named, type Offered, search } from "./search.ts";
 
 export interface PickerProps {
   label: string;
-  choices: Choice[];
+  choices: Offered[];
   value?: string;
   placeholder?: string;
   isLabelHidden?: boolean;
@@ -14,34 +14,14 @@ export interface PickerProps {
   onPick(name: string): void;
 }
 
-const plain = (text: string) => text.toLowerCase().replace(/['’]/g, "");
-
-/** Those that have every word typed: first by their names, the likest first, and then by what is said of them. */
-function search(choices: Choice[], typed: string): Choice[] {
-  const wanted = plain(typed).trim();
-  const has = (text: string) => wanted.split(/[\s,]+/).every((word) => plain(text).includes(word));
-  const rank = ({ name, label, about }: Choice) => {
-    const names = [plain(name), plain(label)];
-    const tests = [
-      names.includes(wanted),
-      names.some((own) => own.startsWith(wanted)),
-      has(`${name} ${label}`),
-      has(`${label} ${about}`),
-    ];
-    return tests.indexOf(true);
-  };
-  return choices
-    .filter((choice) => rank(choice) >= 0)
-    .sort((a, b) => rank(a) - rank(b) || a.label.length - b.label.length);
-}
-
 export function Picker({ label, choices, value = "", placeholder, isLabelHidden, isOpenEnded, onPick }: PickerProps) {
   const id = useId();
   const [typed, setTyped] = useState<string>();
   const [active, setActive] = useState<number>();
   const isOpen = active !== undefined;
   const found = typed?.trim() ? search(choices, typed) : choices;
-  const isNew = isOpenEnded && typed?.trim() && !found.some((choice) => plain(choice.name) === plain(typed.trim()));
+  const exact = typed?.trim() ? named(found, typed) : undefined;
+  const isNew = isOpenEnded && typed?.trim() && !exact;
   const offered = isNew && typed ? [...found, { name: typed.trim(), label: typed.trim(), about: "as typed" }] : found;
 
   const close = () => [setTyped(undefined), setActive(undefined)];
@@ -69,7 +49,6 @@ export function Picker({ label, choices, value = "", placeholder, isLabelHidden,
 
   /** Leaving the box keeps what was typed, if that can mean only one thing. */
   function onBlur() {
-    const exact = found.find((choice) => [choice.name, choice.label].map(plain).includes(plain(typed ?? "").trim()));
     const meant = exact?.name ?? (isOpenEnded ? typed : found.length === 1 ? found[0]?.name : undefined);
     if (typed !== undefined && meant !== undefined) pick(meant);
     else close();

@@ -130,6 +130,11 @@ export interface Choice {
      */
     label: string;
     about: string;
+    aliases?: string[];
+    /**
+     * For a spell, those that have it on their own list.
+     */
+    classes?: string[];
 }
 
 export interface Command {

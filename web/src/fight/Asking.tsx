@@ -126,7 +126,7 @@ export function Asking({ ask, form, state, lists }: Given & { ask: Ask; form: Fo
           <Picker label="Vary" choices={choices} isOpenEnded value={ask.field} onPick={pick} />
           <TextField
             label="Over"
-            hint="A range, such as 10..60 by 5, or a list with commas"
+            hint="A range, such as 2 to 12 or 10..60 by 5, or a list with commas"
             value={ask.values}
             onChange={(values) => changeTab("fight", { swept: ask.field, values })}
           />

@@ -5,6 +5,7 @@ import type { Choice, Field, Lists, Member } from "#engine";
 import { Switch, TextField } from "../controls/fields.tsx";
 import { Picker } from "../controls/Picker.tsx";
 import { PickList } from "../controls/PickList.tsx";
+import { spellsFor } from "../controls/search.ts";
 import { type Editing, keysOf } from "./editing.ts";
 
 const OF_A_CHARACTER = [
@@ -53,7 +54,8 @@ const BLANKS: Record<string, string> = {
 
 export const labelOf = (key: string) => LABELS[key] ?? key.charAt(0).toUpperCase() + key.slice(1).replaceAll("_", " ");
 
-function choicesOf(field: Field, lists: Lists): Choice[] | undefined {
+function choicesOf(field: Field, lists: Lists, ownClass: string): Choice[] | undefined {
+  if (["spells", "cast", "innate"].includes(field.name)) return spellsFor(lists, ownClass);
   const known: Record<string, Choice[]> = {
     monster: lists.monsters,
     class: lists.classes,
@@ -61,9 +63,6 @@ function choicesOf(field: Field, lists: Lists): Choice[] | undefined {
     weapon: lists.weapons,
     off_hand: lists.weapons,
     missile: lists.missiles,
-    spells: lists.spells,
-    cast: lists.spells,
-    innate: lists.spells,
     use: lists.devices,
     traits: [],
     not_simulated: [],
@@ -72,7 +71,8 @@ function choicesOf(field: Field, lists: Lists): Choice[] | undefined {
 }
 
 function Control({ editing, at, field, hasHint }: { editing: Editing; at: number; field: Field; hasHint: boolean }) {
-  const [keys, label, choices] = [keysOf(editing, at), labelOf(field.name), choicesOf(field, editing.lists)];
+  const [keys, label] = [keysOf(editing, at), labelOf(field.name)];
+  const choices = choicesOf(field, editing.lists, keys.text("class").value);
   const { value, onChange } = keys.text(field.name);
   if (field.isSwitch) return <Switch label={label} {...keys.switch(field.name)} />;
   if (choices && field.isList)

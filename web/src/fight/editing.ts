@@ -14,6 +14,9 @@ export interface Editing {
   edit(edit: Edit): void;
 }
 
+/** A comma, but not the one in 1,000. */
+const BETWEEN = /,(?!0\d\d\b)/;
+
 let queue: Promise<unknown> = Promise.resolve();
 
 /** Each change waits for the last, and is made to the text that it left. */
@@ -44,7 +47,10 @@ export function keysOf({ form, edit }: Editing, member: number | null) {
   return {
     list: (key: string) => ({ values: all(key), onChange: (values: string[]) => set(key, values) }),
     text: (key: string) => ({ value: all(key).join(", "), onChange: (text: string) => set(key, [text]) }),
-    commas: (key: string) => ({ value: all(key).join(", "), onChange: (text: string) => set(key, text.split(",")) }),
+    commas: (key: string) => ({
+      value: all(key).join(", "),
+      onChange: (text: string) => set(key, text.split(BETWEEN)),
+    }),
     switch: (key: string) => ({
       value: /^(true|yes|on|1)$/i.test(all(key).join()),
       onChange: (on: boolean) => set(key, [String(on)]),

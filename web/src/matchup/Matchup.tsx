@@ -4,6 +4,7 @@ import { Answer } from "../answer/Answer.tsx";
 import { Segments, TextField } from "../controls/fields.tsx";
 import { PickList } from "../controls/PickList.tsx";
 import { Precision } from "../controls/Precision.tsx";
+import { spellsFor } from "../controls/search.ts";
 import { useRun } from "../engine/hooks.ts";
 import { type Given, matchupQuestion, rulesChoices } from "../questions.ts";
 import type { State } from "../state.ts";
@@ -31,7 +32,7 @@ export function Picks({ state, lists, isCompact }: Given & { isCompact?: boolean
       <PickList
         label="Spell"
         more={more("spell")}
-        choices={lists.spells}
+        choices={spellsFor(lists, "magic-user")}
         values={spells}
         onChange={(spells) => pick({ spells })}
       />

@@ -7,7 +7,7 @@ mod roster;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use speedfactor::{Draft, catalogue, same_name, straightened};
+use speedfactor::{Draft, catalogue, folded_name, same_name, straightened};
 use toml_edit::{Document, Item, TableLike, Value};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -69,9 +69,7 @@ fn values(table: &dyn TableLike, keys: &[catalogue::Key]) -> Values {
 
 fn rules(settings: &Values) -> Vec<String> {
     let Some(given) = settings.get("rules") else { return catalogue::rulesets().take(1).map(str::to_owned).collect() };
-    let names = given.iter().flat_map(|list| list.split(',')).map(str::trim);
-    let each = |name| if same_name(name, "all") { catalogue::rulesets().collect() } else { vec![name] };
-    names.flat_map(each).map(str::to_owned).collect()
+    given.iter().flat_map(|list| catalogue::rulesets_in(list)).collect()
 }
 
 /// Each combatant's table, with where it starts.
@@ -109,7 +107,7 @@ fn form(text: &str) -> Result<Form> {
     for ((table, start), name) in combatants(&file).into_iter().zip(draft.names()) {
         let values = values(table, &combatant_keys);
         let own = values.get("side").map(|side| side.concat()).unwrap_or_default();
-        let known = form.sides.iter().position(|side| side.trim().to_lowercase() == own.trim().to_lowercase());
+        let known = form.sides.iter().position(|side| folded_name(side) == folded_name(&own));
         let side = known.unwrap_or(form.sides.len());
         form.sides.extend(known.is_none().then_some(own));
         line += file.raw().get(counted..start).unwrap_or_default().matches('\n').count();
