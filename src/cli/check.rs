@@ -24,9 +24,9 @@ pub fn check(file: &str, setup: &Setup) -> Result<()> {
     let mut study = setup.apply(Study::new(draft)?)?;
     let has_one_side = study.draft.add_stand_in();
     let (mut notes, arms) = watch("checking", |_| -> Result<_> { Ok((study.vet()?.notes, study.arms(0)?)) })?;
-    notes.extend(arms[0].encounter.scenario.omissions.notes());
-    let (encounter, scenario) = (&arms[0].encounter, &arms[0].encounter.scenario);
-    let rules: Vec<&str> = arms.iter().map(|arm| arm.encounter.rules.name()).collect();
+    notes.extend(arms[0].setup.encounter.scenario.omissions.notes());
+    let (encounter, scenario) = (&arms[0].setup.encounter, &arms[0].setup.encounter.scenario);
+    let rules: Vec<&str> = arms.iter().map(|arm| arm.setup.encounter.rules.name()).collect();
     let mut lines =
         vec![study.draft.title(), format!("Rules: {}. {}", names::listed(&rules, "and"), setting(scenario))];
     lines.extend(study.axes.iter().map(|axis| {

@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Check, Dice, Marks, Roll, Slot, Total};
+use super::{Address, Check, Dice, Marks, Roll, Total};
 
 /// What the engine asked of the dice. Faces that answer it alike are one branch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Question {
+pub enum Draw {
     Pick(u32),
     D20(i32),
     Total(Roll),
@@ -30,7 +30,7 @@ fn band(tops: &[i32], roll: Roll, pips: usize) -> usize {
     tops.partition_point(|&top| top < roll.least() + pips as i32)
 }
 
-impl Question {
+impl Draw {
     /// The dice that answer it.
     pub fn roll(self) -> Roll {
         match self {
@@ -65,7 +65,7 @@ impl Question {
     }
 }
 
-/// The ways in which a question's branches come up.
+/// The ways in which a draw's branches come up.
 #[derive(Debug)]
 struct Ways {
     each: Vec<u128>,
@@ -74,18 +74,18 @@ struct Ways {
 }
 
 impl Ways {
-    fn new(question: Question) -> Option<Rc<Self>> {
-        let each = question.ways()?;
+    fn new(draw: Draw) -> Option<Rc<Self>> {
+        let each = draw.ways()?;
         let all = each.iter().sum();
         Some(Rc::new(Self { shares: each.iter().map(|&ways| ways as f64 / all as f64).collect(), each, all }))
     }
 }
 
-/// One question on the current path, and the branch being tried.
+/// One draw on the current path, and the branch being tried.
 #[derive(Clone, Debug)]
 pub struct Fork {
-    pub slot: Slot,
-    pub question: Question,
+    pub address: Address,
+    pub draw: Draw,
     pub branch: usize,
     ways: Rc<Ways>,
 }
@@ -110,7 +110,7 @@ impl Fork {
 pub struct Branching {
     path: Vec<Fork>,
     asked: usize,
-    known: FxHashMap<Question, Option<Rc<Ways>>>,
+    known: FxHashMap<Draw, Option<Rc<Ways>>>,
     uncountable: bool,
 }
 
@@ -120,12 +120,7 @@ impl Branching {
         (!self.uncountable).then_some(&self.path)
     }
 
-    /// Whether this play has left anything to chance so far.
-    pub fn have_been_asked(&self) -> bool {
-        self.asked > 0
-    }
-
-    /// How many paths there would be if all asked the same questions as this one.
+    /// How many paths there would be if all asked the same draws as this one.
     pub fn breadth(&self) -> f64 {
         self.path.iter().map(|fork| fork.branches() as f64).product()
     }
@@ -143,13 +138,13 @@ impl Branching {
         false
     }
 
-    fn ask(&mut self, slot: Slot, question: Question) -> usize {
+    fn ask(&mut self, address: Address, draw: Draw) -> usize {
         if self.asked == self.path.len() {
-            let Some(ways) = self.known.entry(question).or_insert_with(|| Ways::new(question)) else {
+            let Some(ways) = self.known.entry(draw).or_insert_with(|| Ways::new(draw)) else {
                 self.uncountable = true;
                 return 0;
             };
-            self.path.push(Fork { slot, question, branch: 0, ways: ways.clone() });
+            self.path.push(Fork { address, draw, branch: 0, ways: ways.clone() });
         }
         self.asked += 1;
         self.path.get(self.asked - 1).map_or(0, |fork| fork.branch)
@@ -157,29 +152,29 @@ impl Branching {
 }
 
 impl Dice for Branching {
-    fn pick(&mut self, slot: Slot, options: u32) -> u32 {
-        if options == 1 { 0 } else { self.ask(slot, Question::Pick(options)) as u32 }
+    /// As soon as this play has left anything to chance.
+    fn would_pause(&self) -> bool {
+        self.asked > 0
     }
 
-    fn total(&mut self, slot: Slot, total: &Total) -> i32 {
+    fn pick(&mut self, address: Address, options: u32) -> u32 {
+        if options == 1 { 0 } else { self.ask(address, Draw::Pick(options)) as u32 }
+    }
+
+    fn total(&mut self, address: Address, total: &Total) -> i32 {
         let roll = total.roll();
-        roll.least() + if roll.least() == roll.most() { 0 } else { self.ask(slot, Question::Total(roll)) as i32 }
+        roll.least() + if roll.least() == roll.most() { 0 } else { self.ask(address, Draw::Total(roll)) as i32 }
     }
 
-    fn banded(&mut self, slot: Slot, total: &Total, marks: Marks) -> i32 {
+    fn banded(&mut self, address: Address, total: &Total, marks: Marks) -> i32 {
         match tops(total.roll(), marks)[..] {
             [only] => only,
-            ref tops => tops[self.ask(slot, Question::Band(total.roll(), marks))],
+            ref tops => tops[self.ask(address, Draw::Band(total.roll(), marks))],
         }
     }
 
-    fn d20(&mut self, slot: Slot, needed: i32) -> Check {
-        let made = needed <= 1 || needed <= 20 && self.ask(slot, Question::D20(needed)) == 1;
+    fn d20(&mut self, address: Address, needed: i32) -> Check {
+        let made = needed <= 1 || needed <= 20 && self.ask(address, Draw::D20(needed)) == 1;
         Check { face: if made { 20 } else { 1 }, made }
-    }
-
-    fn attack(&mut self, slot: Slot, needed: i32, damage: &Total) -> (Check, i32) {
-        let check = self.d20(slot, needed);
-        (check, if check.made { self.total(slot.twin(), damage) } else { 0 })
     }
 }

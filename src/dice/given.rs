@@ -1,6 +1,6 @@
 //! Dice for a worked round: those that the user gives, and seeded ones for the rest.
 
-use super::{Check, Dice, Purpose, Seeded, Slot, Total};
+use super::{Address, Check, Dice, Purpose, Seeded, Total};
 
 pub struct Given {
     /// For each round, one die for each who rolls.
@@ -9,19 +9,26 @@ pub struct Given {
     pub rest: Seeded,
 }
 
+impl Given {
+    /// Every die is seeded, and the trial is still told.
+    pub fn none(rest: Seeded) -> Self {
+        Self { initiative: Vec::new(), surprise: None, rest }
+    }
+}
+
 impl Dice for Given {
     const IS_TOLD: bool = true;
 
-    fn pick(&mut self, slot: Slot, options: u32) -> u32 {
-        self.rest.pick(slot, options)
+    fn pick(&mut self, address: Address, options: u32) -> u32 {
+        self.rest.pick(address, options)
     }
 
-    fn total(&mut self, slot: Slot, total: &Total) -> i32 {
-        self.rest.total(slot, total)
+    fn total(&mut self, address: Address, total: &Total) -> i32 {
+        self.rest.total(address, total)
     }
 
-    fn d20(&mut self, slot: Slot, needed: i32) -> Check {
-        self.rest.d20(slot, needed)
+    fn d20(&mut self, address: Address, needed: i32) -> Check {
+        self.rest.d20(address, needed)
     }
 
     fn given(&self, purpose: Purpose, round: u16) -> Option<&[u8]> {

@@ -1,7 +1,7 @@
 //! Many trials' dice at once, in a form that a processor's vector unit can work on.
 
 use super::seeded::{Trials, word};
-use super::{Dice, Seeded, Slot, Total};
+use super::{Address, Dice, Seeded, Total};
 
 /// Trials played side by side.
 pub const LANES: usize = 64;
@@ -13,8 +13,8 @@ pub type Lanes<T = u32> = [T; LANES];
 #[inline(always)]
 pub fn lanes<T: Copy + Default>(mut value: impl FnMut(usize) -> T) -> Lanes<T> {
     let mut lanes = [T::default(); LANES];
-    for (lane, slot) in lanes.iter_mut().enumerate() {
-        *slot = value(lane);
+    for (lane, address) in lanes.iter_mut().enumerate() {
+        *address = value(lane);
     }
     lanes
 }
@@ -35,10 +35,10 @@ pub fn widest<T>(work: impl FnOnce() -> T) -> T {
 #[derive(Clone, Copy)]
 pub struct LaneDice(pub [Seeded; LANES]);
 
-/// One slot's random word in each lane.
+/// One address's random word in each lane.
 pub struct Throw<'c> {
     dice: &'c LaneDice,
-    slot: Slot,
+    address: Address,
     words: Lanes<u64>,
 }
 
@@ -48,7 +48,7 @@ impl LaneDice {
         Self(trials.deal_many())
     }
 
-    /// Dice that show in beat 0 what these would in each lane's own beat, so that all lanes can ask for one slot.
+    /// Dice that show in beat 0 what these would in each lane's own beat, so that all lanes can ask for one address.
     #[inline(always)]
     pub fn in_beat(&self, beat: &Lanes<u16>) -> Self {
         let mut dice = *self;
@@ -56,20 +56,20 @@ impl LaneDice {
         dice
     }
 
-    /// What [`Dice::pick`] gives in each lane, for a slot and for its twin, made into a result by `then`.
-    /// `ask` says which of the slot's dice the lane wants, and how many options each has.
+    /// What [`Dice::pick`] gives in each lane, for an address and for its twin, made into a result by `then`.
+    /// `ask` says which of the address's dice the lane wants, and how many options each has.
     #[inline(always)]
     pub fn pick_twins<T>(
         &self,
         results: &mut Lanes<T>,
-        slot: Slot,
+        address: Address,
         ask: impl Fn(usize) -> (u32, [u32; 2]),
         then: impl Fn(usize, [u64; 2]) -> T,
     ) {
         let mut shortfall = 0;
         for (lane, result) in results.iter_mut().enumerate() {
             let (nth, options) = ask(lane);
-            let word = word(self.0[lane].skipping(0, nth).0, slot.word);
+            let word = word(self.0[lane].skipping(0, nth).0, address.word);
             let mut scale = |bits: u64, options: u32| {
                 let scaled = bits * u64::from(options);
                 shortfall |= (scaled & 0xffff_ffff) as i64 - i64::from(options);
@@ -81,7 +81,7 @@ impl LaneDice {
             with_care(results, |lane| {
                 let (nth, options) = ask(lane);
                 let pick = |second: bool| {
-                    self.0[lane].skipping(0, nth).pick(Slot { second, ..slot }, options[usize::from(second)])
+                    self.0[lane].skipping(0, nth).pick(Address { second, ..address }, options[usize::from(second)])
                 };
                 then(lane, [false, true].map(pick).map(u64::from))
             });
@@ -89,9 +89,9 @@ impl LaneDice {
     }
 
     #[inline(always)]
-    pub fn throw(&self, slot: Slot) -> Throw<'_> {
-        let mut throw = Throw { dice: self, slot, words: [0; LANES] };
-        throw.words.iter_mut().zip(&self.0).for_each(|(own, dice)| *own = word(dice.0, slot.word));
+    pub fn throw(&self, address: Address) -> Throw<'_> {
+        let mut throw = Throw { dice: self, address, words: [0; LANES] };
+        throw.words.iter_mut().zip(&self.0).for_each(|(own, dice)| *own = word(dice.0, address.word));
         throw
     }
 }
@@ -113,16 +113,16 @@ impl Throw<'_> {
         } else {
             let mut words = [0; LANES];
             for (dice, nth) in total.handfuls().zip(0..) {
-                let slot = Slot::handful(nth);
-                for (own, &key) in words.iter_mut().zip(&self.words).take(if slot.is_twin() { 0 } else { LANES }) {
-                    *own = word(Seeded::for_handfuls(key, is_twin).0, slot.word);
+                let address = Address::handful(nth);
+                for (own, &key) in words.iter_mut().zip(&self.words).take(if address.is_twin() { 0 } else { LANES }) {
+                    *own = word(Seeded::for_handfuls(key, is_twin).0, address.word);
                 }
-                is_doubtful |= add_pips(&mut pips, &words, slot.is_twin(), dice, sides);
+                is_doubtful |= add_pips(&mut pips, &words, address.is_twin(), dice, sides);
             }
         }
         if is_doubtful {
-            let slot = Slot { second: is_twin, ..self.slot };
-            with_care(&mut pips, |lane| ({ self.dice.0[lane] }.total(slot, total) - total.least()) as u32);
+            let address = Address { second: is_twin, ..self.address };
+            with_care(&mut pips, |lane| ({ self.dice.0[lane] }.total(address, total) - total.least()) as u32);
         }
         pips
     }
@@ -151,21 +151,23 @@ mod tests {
 
     #[test]
     fn each_lane_rolls_what_its_own_dice_would() {
-        let (mut trials, slot) = (Seed::new(5).trials(0), Slot::new(3, Purpose::Attack, 2, 1));
+        let (mut trials, address) = (Seed::new(5).trials(0), Address::new(3, Purpose::Attack, 2, 1));
         for options in [[6, 20], [3 << 30, 1], [8, 3 << 30]].repeat(20) {
             let (dice, beats, mut together) = (LaneDice::deal(&mut trials), lanes(|lane| lane as u16), [[0; 2]; LANES]);
-            let (first, ask) = (Slot::new(0, Purpose::Attack, 2, 0), |lane: usize| (lane as u32 * 5, options));
+            let (first, ask) = (Address::new(0, Purpose::Attack, 2, 0), |lane: usize| (lane as u32 * 5, options));
             widest(|| dice.in_beat(&beats).pick_twins(&mut together, first, ask, |_, faces| faces));
             let alone = |lane: usize| {
-                let (mut dice, slot) = (dice.0[lane], Slot::new(beats[lane], Purpose::Attack, 2, ask(lane).0));
-                [dice.pick(slot, options[0]), dice.pick(slot.twin(), options[1])].map(u64::from)
+                let (mut dice, address) = (dice.0[lane], Address::new(beats[lane], Purpose::Attack, 2, ask(lane).0));
+                [dice.pick(address, options[0]), dice.pick(address.twin(), options[1])].map(u64::from)
             };
             assert_eq!(together, lanes(alone));
         }
-        for (count, sides, slot) in [(1, 8, slot), (3, 6, slot.twin()), (9, 4, slot), (30, 6, slot.twin())] {
+        for (count, sides, address) in
+            [(1, 8, address), (3, 6, address.twin()), (9, 4, address), (30, 6, address.twin())]
+        {
             let (dice, total) = (LaneDice::deal(&mut trials), Total::new(Roll::new(count, sides, 0)));
-            let together = widest(|| dice.throw(slot).pips(slot.is_twin(), &total));
-            assert_eq!(together, lanes(|lane| { dice.0[lane] }.total(slot, &total) as u32 - count));
+            let together = widest(|| dice.throw(address).pips(address.is_twin(), &total));
+            assert_eq!(together, lanes(|lane| { dice.0[lane] }.total(address, &total) as u32 - count));
         }
     }
 }

@@ -7,7 +7,7 @@ mod roll;
 mod seeded;
 mod total;
 
-pub use branching::{Branching, Fork, Question};
+pub use branching::{Branching, Draw, Fork};
 pub use given::Given;
 pub use lanes::{LANES, LaneDice, Lanes, any, lanes, widest};
 pub use roll::Roll;
@@ -53,12 +53,12 @@ const _: () = assert!((Purpose::ExtraBlow as u32) < 1 << Purpose::BITS, "the las
 /// A die's value depends on its address and not on what was rolled before it, so two rulesets
 /// meet the same dice even when one of them rolls more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Slot {
+pub struct Address {
     word: u64,
     second: bool,
 }
 
-impl Slot {
+impl Address {
     /// What is left of an address after the actor, the beat and the purpose.
     pub const NTH_BITS: u32 = u64::BITS - 2 * u16::BITS - Purpose::BITS;
 
@@ -118,20 +118,25 @@ pub trait Dice {
     /// Whether a trial on these dice is to be told, and so keeps a log.
     const IS_TOLD: bool = false;
 
+    /// Whether a round's acts should be broken off here, so that trials that have come to the same state can be merged.
+    fn would_pause(&self) -> bool {
+        false
+    }
+
     /// One of `0..options`, each as likely.
-    fn pick(&mut self, slot: Slot, options: u32) -> u32;
+    fn pick(&mut self, address: Address, options: u32) -> u32;
 
     /// The total of a roll.
-    fn total(&mut self, slot: Slot, total: &Total) -> i32;
+    fn total(&mut self, address: Address, total: &Total) -> i32;
 
     /// The total of a roll, where all that matters is which of some marks it is above.
     #[inline(always)]
-    fn banded(&mut self, slot: Slot, total: &Total, _: Marks) -> i32 {
-        self.total(slot, total)
+    fn banded(&mut self, address: Address, total: &Total, _: Marks) -> i32 {
+        self.total(address, total)
     }
 
     /// A d20 against the number needed.
-    fn d20(&mut self, slot: Slot, needed: i32) -> Check;
+    fn d20(&mut self, address: Address, needed: i32) -> Check;
 
     /// The initiative or surprise dice of a round, if they were given and not rolled.
     #[inline(always)]
@@ -139,15 +144,9 @@ pub trait Dice {
         None
     }
 
-    /// Two rolls alike, at a slot and its twin.
+    /// Two rolls alike, at an address and its twin.
     #[inline(always)]
-    fn twins(&mut self, slot: Slot, total: &Total) -> [i32; 2] {
-        [self.total(slot, total), self.total(slot.twin(), total)]
-    }
-
-    /// An attack roll and its damage, which means nothing after a miss.
-    #[inline(always)]
-    fn attack(&mut self, slot: Slot, needed: i32, damage: &Total) -> (Check, i32) {
-        (self.d20(slot, needed), self.total(slot.twin(), damage))
+    fn twins(&mut self, address: Address, total: &Total) -> [i32; 2] {
+        [self.total(address, total), self.total(address.twin(), total)]
     }
 }

@@ -7,7 +7,7 @@ use crate::input::numbers;
 use crate::limits;
 
 /// Some dice of one kind, plus a constant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize)]
 #[serde(try_from = "String")]
 pub struct Roll {
     /// How many dice; 0 for a plain number.

@@ -1,12 +1,12 @@
-//! Seeded dice. Each depends on the run's seed, the trial's number and its own slot alone.
+//! Seeded dice. Each depends on the run's seed, the trial's number and its own address alone.
 //!
 //! Every block of trials has its own xoshiro256++ stream, which deals each trial a key. A die is
-//! that key hashed with its slot, so it can be found without rolling those before it.
+//! that key hashed with its address, so it can be found without rolling those before it.
 
 use rand::{Rng, RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{Check, Dice, Slot, Total};
+use super::{Address, Check, Dice, Total};
 
 /// Trials that share a stream. Replaying one deals at most this many keys.
 const BLOCK: u64 = 1024;
@@ -89,28 +89,28 @@ impl Trials {
 pub struct Seeded(pub(super) u64);
 
 impl Seeded {
-    /// Dice that show at each slot what these show so many beats, and so many dice, later.
+    /// Dice that show at each address what these show so many beats, and so many dice, later.
     #[inline(always)]
     pub(super) fn skipping(self, beats: u16, dice: u32) -> Self {
-        Self(self.0.wrapping_add(Slot::distance(beats, dice).wrapping_mul(STEP)))
+        Self(self.0.wrapping_add(Address::distance(beats, dice).wrapping_mul(STEP)))
     }
 
-    /// A stream of the slot's own, for when half a word is not enough.
-    fn stream(self, slot: Slot) -> Xoshiro256PlusPlus {
-        Xoshiro256PlusPlus::seed_from_u64(word(self.0, slot.word) ^ u64::from(slot.second))
+    /// A stream of the address's own, for when half a word is not enough.
+    fn stream(self, address: Address) -> Xoshiro256PlusPlus {
+        Xoshiro256PlusPlus::seed_from_u64(word(self.0, address.word) ^ u64::from(address.second))
     }
 
     /// Lemire's test: the few draws that would favour some faces are thrown away and drawn again.
     #[cold]
-    fn unbiased(self, slot: Slot, options: u32, scaled: u64) -> u32 {
+    fn unbiased(self, address: Address, options: u32, scaled: u64) -> u32 {
         if (scaled as u32) < options.wrapping_neg() % options {
-            self.stream(slot).random_range(0..options)
+            self.stream(address).random_range(0..options)
         } else {
             (scaled >> 32) as u32
         }
     }
 
-    /// The dice from which a large roll is thrown, given its slot's word.
+    /// The dice from which a large roll is thrown, given its address's word.
     #[inline(always)]
     pub(super) fn for_handfuls(word: u64, is_twin: bool) -> Self {
         Self(if is_twin { !word } else { word })
@@ -118,47 +118,42 @@ impl Seeded {
 
     #[cold]
     #[inline(never)]
-    fn by_handfuls(self, slot: Slot, total: &Total) -> i32 {
-        let mut dice = Self::for_handfuls(word(self.0, slot.word), slot.second);
-        let pips =
-            |(held, nth)| i32::from(total.pips()[dice.pick(Slot::handful(nth), total.roll().sides.pow(held)) as usize]);
+    fn by_handfuls(self, address: Address, total: &Total) -> i32 {
+        let mut dice = Self::for_handfuls(word(self.0, address.word), address.second);
+        let pips = |(held, nth)| {
+            i32::from(total.pips()[dice.pick(Address::handful(nth), total.roll().sides.pow(held)) as usize])
+        };
         total.least() + total.handfuls().zip(0..).map(pips).sum::<i32>()
     }
 }
 
 impl Dice for Seeded {
     #[inline(always)]
-    fn pick(&mut self, slot: Slot, options: u32) -> u32 {
-        let bits = (word(self.0, slot.word) >> (32 * u32::from(slot.second))) as u32;
+    fn pick(&mut self, address: Address, options: u32) -> u32 {
+        let bits = (word(self.0, address.word) >> (32 * u32::from(address.second))) as u32;
         let scaled = u64::from(bits) * u64::from(options);
-        if (scaled as u32) < options { self.unbiased(slot, options, scaled) } else { (scaled >> 32) as u32 }
+        if (scaled as u32) < options { self.unbiased(address, options, scaled) } else { (scaled >> 32) as u32 }
     }
 
     #[inline(always)]
-    fn total(&mut self, slot: Slot, total: &Total) -> i32 {
+    fn total(&mut self, address: Address, total: &Total) -> i32 {
         if !total.is_one_handful() {
-            return self.by_handfuls(slot, total);
+            return self.by_handfuls(address, total);
         }
-        total.least() + i32::from(total.pips()[self.pick(slot, total.pips().len() as u32) as usize])
+        total.least() + i32::from(total.pips()[self.pick(address, total.pips().len() as u32) as usize])
     }
 
     #[inline(always)]
-    fn d20(&mut self, slot: Slot, needed: i32) -> Check {
-        let face = self.pick(slot, 20) as i32 + 1;
+    fn d20(&mut self, address: Address, needed: i32) -> Check {
+        let face = self.pick(address, 20) as i32 + 1;
         Check { face, made: face >= needed }
     }
 
-    // These two roll on a copy, so that the compiler can see that both dice share one word.
+    // It rolls on a copy, so that the compiler can see that both dice share one word.
     #[inline(always)]
-    fn twins(&mut self, slot: Slot, total: &Total) -> [i32; 2] {
+    fn twins(&mut self, address: Address, total: &Total) -> [i32; 2] {
         let mut dice = *self;
-        [dice.total(slot, total), dice.total(slot.twin(), total)]
-    }
-
-    #[inline(always)]
-    fn attack(&mut self, slot: Slot, needed: i32, damage: &Total) -> (Check, i32) {
-        let mut dice = *self;
-        (dice.d20(slot, needed), dice.total(slot.twin(), damage))
+        [dice.total(address, total), dice.total(address.twin(), total)]
     }
 }
 
@@ -180,23 +175,25 @@ mod tests {
         assert!((1..100).all(|index| word(7, index) == reference.next_u64()));
     }
 
-    fn slot() -> Slot {
-        Slot::new(1, Purpose::Attack, 0, 0)
+    fn address() -> Address {
+        Address::new(1, Purpose::Attack, 0, 0)
     }
 
     /// Scaling 32 bits to three quarters of their range would give every third face twice its due.
     #[test]
     fn a_huge_die_shows_no_scaling_bias() {
-        let thirds = trials(1).map(|mut dice| dice.pick(slot(), 3 << 30)).filter(|face| face.is_multiple_of(3)).count();
+        let thirds =
+            trials(1).map(|mut dice| dice.pick(address(), 3 << 30)).filter(|face| face.is_multiple_of(3)).count();
         assert!((thirds as f64 / DRAWS as f64 - 1.0 / 3.0).abs() < 0.005, "{thirds}");
     }
 
     #[test]
     fn neighbouring_dice_are_independent() {
-        for other in [slot().twin(), Slot::new(1, Purpose::Attack, 1, 0), Slot::new(2, Purpose::Attack, 0, 0)] {
+        for other in [address().twin(), Address::new(1, Purpose::Attack, 1, 0), Address::new(2, Purpose::Attack, 0, 0)]
+        {
             let mut cells = [0.0_f64; 36];
             for mut dice in trials(2) {
-                cells[(dice.pick(slot(), 6) * 6 + dice.pick(other, 6)) as usize] += 1.0;
+                cells[(dice.pick(address(), 6) * 6 + dice.pick(other, 6)) as usize] += 1.0;
             }
             let due = DRAWS as f64 / 36.0;
             let chi_squared: f64 = cells.iter().map(|seen| (seen - due).powi(2) / due).sum();
@@ -211,7 +208,7 @@ mod tests {
             let total = Total::new(Roll::new(count, sides, 1));
             let (count, sides) = (f64::from(count), f64::from(sides));
             let (mean, variance) = (1.0 + count * (sides + 1.0) / 2.0, count * (sides * sides - 1.0) / 12.0);
-            let errors: Vec<f64> = trials(3).map(|mut dice| f64::from(dice.total(slot(), &total)) - mean).collect();
+            let errors: Vec<f64> = trials(3).map(|mut dice| f64::from(dice.total(address(), &total)) - mean).collect();
             let moment = |power| errors.iter().map(|error| error.powi(power)).sum::<f64>() / DRAWS as f64;
             assert!(moment(1).abs() < 0.01 * variance.sqrt(), "{count}d{sides}");
             assert!((moment(2) / variance - 1.0).abs() < 0.015, "{count}d{sides}");

@@ -5,8 +5,11 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use super::{Fight, play_many};
-use crate::dice::{Check, Dice, Seed, Seeded, Slot, Total};
+use super::questions::{View, legal};
+use super::state::Past;
+use super::tables::MagicSet;
+use super::{Approach, Intent, LaneTables, Metric, Setup, Stage, State, play_many};
+use crate::dice::{Address, Check, Dice, Seed, Seeded, Total};
 use crate::{Draft, Study, rules};
 
 const KITS: &[&str] = &[
@@ -38,6 +41,8 @@ const KITS: &[&str] = &[
     "damage = '1d3', hd = 1, traits = ['drains blood for 1d4', 'carrion stench']",
     "damage = '1d6', hd = 6, size = 'large', traits = ['constricts for 1d6', 'swallows whole']",
     "class = 'monk', level = 6",
+    "weapon = 'spear', missile = 'long bow', target = 'weakest'",
+    "weapon = 'mace', missile = 'sling stone', target = 'casters', move = 6",
     "class = 'paladin', level = 3, weapon = 'long sword', off_hand = 'dagger'",
     "class = 'cleric/ranger', level = 4, race = 'half-elf', weapon = 'silver mace', traits = 'MR 10%'",
 ];
@@ -57,7 +62,7 @@ fn for_random_fights(cases: u32, check: impl Fn(Study, &str) -> Result<(), TestC
         2 => select(rules::house_rule_names().collect::<Vec<_>>()),
     ];
     let top = select(&["", "", "", "distance = 40", "surprise = true", "width = 10", "morale = true"][..]);
-    let sides = [0, 1].map(|_| prop::collection::vec((select(KITS), select(&[1, 1, 1, 2, 7][..])), 1..=3));
+    let sides = [0, 1].map(|_| prop::collection::vec((select(KITS), select(&[1, 1, 1, 1, 2, 2, 7, 12][..])), 1..=3));
     let config = Config { cases, rng_seed: RngSeed::Fixed(1979), failure_persistence: None, ..Config::default() };
     let outcome = TestRunner::new(config).run(&(rules, top, sides), |(rules, top, sides)| {
         let mut text = format!("rules = '{rules}'\nrounds = 40\n{top}\n{TRAITS}\ncombatant = [");
@@ -76,10 +81,10 @@ fn for_random_fights(cases: u32, check: impl Fn(Study, &str) -> Result<(), TestC
 /// Holds each trial to what it comes to without shortcuts, and gives how many times one entered a lane.
 fn compare_with_the_plain_rules(study: Study, trials: usize, text: &str) -> Result<usize, TestCaseError> {
     let [quick, plain] = [study.clone(), study.without_shortcuts()].map(|study| {
-        let encounter = &study.arms(0).unwrap()[0].encounter;
-        let mut outcomes = vec![0; trials * encounter.slots()];
-        let mut fight = Fight::new(encounter, Seed::new(0).trial(0));
-        (play_many(&mut fight, &mut Seed::new(1).trials(0), &mut outcomes), outcomes)
+        let setup = &study.arms(0).unwrap()[0].setup;
+        let mut outcomes = vec![0; trials * setup.encounter.slots()];
+        let mut fight = setup.fight(Seed::new(0).trial(0));
+        (play_many(&mut fight, LaneTables::new(setup).as_ref(), &mut Seed::new(1).trials(0), &mut outcomes), outcomes)
     });
     let first_to_differ = quick.1.iter().zip(&plain.1).position(|(quick, plain)| quick != plain);
     prop_assert_eq!(first_to_differ.map(|at| 1 + at / (plain.1.len() / trials)), None, "{}", text);
@@ -90,7 +95,7 @@ fn compare_with_the_plain_rules(study: Study, trials: usize, text: &str) -> Resu
 #[test]
 fn every_trial_comes_out_the_same_with_and_without_shortcuts() {
     let (entered, fights_in_lanes) = (Cell::new(0), Cell::new(0));
-    for_random_fights(1500, |study, text| {
+    for_random_fights(1800, |study, text| {
         let entries = compare_with_the_plain_rules(study, 60, text)?;
         entered.set(entered.get() + entries);
         fights_in_lanes.set(fights_in_lanes.get() + usize::from(entries > 0));
@@ -133,22 +138,22 @@ fn a_brawl_comes_out_the_same_however_long_or_large() {
 }
 
 /// Seeded dice that remember every address asked for.
-struct Watched(Seeded, Vec<Slot>);
+struct Watched(Seeded, Vec<Address>);
 
 impl Dice for Watched {
-    fn pick(&mut self, slot: Slot, options: u32) -> u32 {
-        self.1.extend(Some(slot).filter(|_| options > 1));
-        self.0.pick(slot, options)
+    fn pick(&mut self, address: Address, options: u32) -> u32 {
+        self.1.extend(Some(address).filter(|_| options > 1));
+        self.0.pick(address, options)
     }
 
-    fn total(&mut self, slot: Slot, total: &Total) -> i32 {
-        self.1.push(slot);
-        self.0.total(slot, total)
+    fn total(&mut self, address: Address, total: &Total) -> i32 {
+        self.1.push(address);
+        self.0.total(address, total)
     }
 
-    fn d20(&mut self, slot: Slot, needed: i32) -> Check {
-        self.1.push(slot);
-        self.0.d20(slot, needed)
+    fn d20(&mut self, address: Address, needed: i32) -> Check {
+        self.1.push(address);
+        self.0.d20(address, needed)
     }
 }
 
@@ -156,16 +161,64 @@ impl Dice for Watched {
 fn no_two_dice_of_a_trial_share_an_address() {
     let rolled = Cell::new(0);
     for_random_fights(600, |study, text| {
-        let encounter = &study.arms(0).unwrap()[0].encounter;
+        let setup = &study.arms(0).unwrap()[0].setup;
         for trial in 0..10 {
-            let mut fight = Fight::new(encounter, Watched(Seed::new(2).trial(trial), Vec::new()));
-            fight.open();
-            fight.play_until(|_| false);
+            let mut fight = setup.fight(Watched(Seed::new(2).trial(trial), Vec::new()));
+            fight.play_until(Stage::Muster, |_, _| false);
             let mut seen = HashSet::new();
-            prop_assert_eq!(fight.dice.1.iter().find(|&&slot| !seen.insert(slot)), None, "{}", text);
+            prop_assert_eq!(fight.dice.1.iter().find(|&&address| !seen.insert(address)), None, "{}", text);
             rolled.set(rolled.get() + seen.len());
         }
         Ok(())
     });
     assert!(rolled.get() > 100_000, "only {} dice were rolled", rolled.get());
+}
+
+fn setup(text: &str) -> Setup {
+    Study::new(Draft::parse("test", text).unwrap()).unwrap().arms(0).unwrap().remove(0).setup
+}
+
+const MAGE_AND_GUARD: &str = "rounds = 'all'
+combatant = [
+  { name = 'Mage', side = 'A', class = 'magic-user', hp = 9, spells = 'magic missile', weapon = 'dagger', ac = 10 },
+  { name = 'Guard', side = 'A', hp = '1d4+20', thac0 = 1, damage = '50', traits = 'stench' },
+  { name = 'Ogre', side = 'B', hp = 50, thac0 = 1, damage = '3' },
+]";
+
+/// The ogre never misses, and the mage cannot fell it. With his guard there, it falls in round 1.
+#[test]
+fn a_fight_can_begin_from_wounds_spent_spells_and_absent_friends() {
+    let fresh = setup(MAGE_AND_GUARD);
+    let play = |pasts: [Past; 3], metric: Metric, subject: &str| {
+        let opening = State::opening(&fresh.encounter, |id| pasts[usize::from(id)]);
+        let setup = Setup::from_state(fresh.encounter.clone(), fresh.policy.clone(), opening, true);
+        let (slots, rows) = (setup.encounter.slots(), &setup.encounter.measures().rows);
+        let (mut fight, mut outcomes) = (setup.fight(Seed::new(0).trial(0)), vec![0; 200 * slots]);
+        play_many(&mut fight, LaneTables::new(&setup).as_ref(), &mut Seed::new(1).trials(0), &mut outcomes);
+        let slot = rows.iter().find(|row| row.metric == metric && row.subject == subject).unwrap().slot;
+        outcomes.chunks(slots).map(|outcome| outcome[slot]).collect::<HashSet<u64>>()
+    };
+    let (whole, absent) = (Past::default(), Past { is_absent: true, ..Past::default() });
+    assert_eq!(play([whole; 3], Metric::Rounds, ""), [1].into());
+    assert_eq!(play([whole, absent, whole], Metric::Rounds, ""), [3].into());
+    assert_eq!(play([whole, absent, whole], Metric::Casualties, "A"), [1].into());
+    assert_eq!(play([Past { wounds: 3, ..whole }, absent, whole], Metric::Rounds, ""), [2].into());
+    assert_eq!(play([whole, absent, whole], Metric::SpellCast, "Mage"), [0, 1].into());
+    assert_eq!(play([Past { spent: MagicSet::nth(0), ..whole }, absent, whole], Metric::SpellCast, "Mage"), [0].into());
+    // A guard of 21 to 24 hit points who has lost 20 falls to one blow, unless he had 24.
+    assert_eq!(play([absent, Past { wounds: 20, ..whole }, whole], Metric::Slain, "Guard"), [0, 1].into());
+}
+
+#[test]
+fn only_what_a_figure_has_the_means_and_the_freedom_for_is_legal() {
+    let setup = setup(MAGE_AND_GUARD);
+    let mut state = State { round: 1, ..setup.opening.clone() };
+    let legal = |state: &State| legal::legal(View { encounter: &setup.encounter, state }, 0).collect::<Vec<_>>();
+    let lacks_the_means = [Intent::Shoot, Intent::TurnUndead, Intent::Strike(Approach::Set), Intent::GoOn];
+    assert!(legal(&state).starts_with(&[Intent::Cast(0), Intent::Strike(Approach::Best)]));
+    assert!(!lacks_the_means.iter().any(|intent| legal(&state).contains(intent)));
+    state[0].magic.spent = MagicSet::nth(0);
+    assert_eq!(legal(&state)[0], Intent::Strike(Approach::Best));
+    state[0].this_round.dazed = true;
+    assert_eq!(legal(&state), [Intent::Nothing]);
 }

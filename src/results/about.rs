@@ -92,7 +92,7 @@ pub struct About {
 impl About {
     pub(super) fn new(study: &Study, focus: Option<Focus>, caveats: Caveats, rows: usize) -> Result<Self> {
         let arms = study.arms(0)?;
-        let scenario = &arms[0].encounter.scenario;
+        let scenario = &arms[0].setup.encounter.scenario;
         // A caster against the first of his foes, or else the first of each side.
         let caster = scenario.combatants.iter().find(|one| one.magic.iter().any(Magic::is_cast));
         let rivals = Side::BOTH.map(|side| {
@@ -113,7 +113,7 @@ impl About {
         let axes: Vec<String> = study.axes.iter().map(|axis| axis.name.clone()).chain(last_axis).collect();
         let setting = setting(study, &arms, &caveats.setting.unwrap_or_default());
         let mut rulesets = study.loaded_rules()?.to_vec();
-        rulesets.extend(arms.iter().map(|arm| arm.encounter.rules.clone()));
+        rulesets.extend(arms.iter().map(|arm| arm.setup.encounter.rules.clone()));
         let mut seen = rustc_hash::FxHashSet::default();
         rulesets.retain(|own| seen.insert(own.name.clone()));
         let ranges: String = study
@@ -131,7 +131,7 @@ impl About {
             title,
             trials: 0,
             question,
-            goal: study.goal(&arms[0].encounter)?,
+            goal: study.goal(&arms[0].setup.encounter)?,
             setting,
             wasted: study.wasted()?,
             rules_go_with_files: rulesets.len() > study.loaded_rules()?.len(),
@@ -158,7 +158,7 @@ impl About {
             dice_grids: arms
                 .iter()
                 .filter(|_| axes.is_empty())
-                .filter_map(|arm| DiceGrid::new(&arm.encounter, rivals))
+                .filter_map(|arm| DiceGrid::new(&arm.setup, rivals))
                 .collect(),
             rule_changes: study.rule_changes(),
             scenario: study.draft.to_toml() + if ranges.is_empty() { "" } else { "\n[vary]\n" } + &ranges,
@@ -202,7 +202,7 @@ fn asked(study: &Study, scenario: &Scenario) -> Result<(String, Option<String>, 
 /// What is the same in every cell; and where files are compared, what each has of its own.
 fn setting(study: &Study, arms: &[Arm], common: &[Given]) -> String {
     let own = |arm: &Arm| {
-        let mut own = arm.encounter.scenario.setting();
+        let mut own = arm.setup.encounter.scenario.setting();
         own.retain(|given| !common.contains(given));
         Some(format!(" · in {}: {}", arm.labels.last()?, Given::line(&own))).filter(|_| !own.is_empty())
     };

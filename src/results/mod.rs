@@ -186,6 +186,11 @@ impl<'de> Deserialize<'de> for Results {
 }
 
 impl Study {
+    /// What [`Study::run`] would give, from shares that hold all that it wants.
+    pub fn conclude(&self, played: &[Share]) -> Result<Results> {
+        self.results(Some(played), &|_| {})
+    }
+
     /// Plays the study.
     pub fn run(&self) -> Result<Results> {
         self.run_with_progress(&|_| {})

@@ -359,8 +359,6 @@ pub struct Morale {
     pub most_checks: u8,
     /// The largest failures that mean falling back, retreat and panic.
     pub margins: [i32; 3],
-    /// Some formula of it rolls dice of its own.
-    pub rolls_dice: bool,
 }
 
 impl Morale {
@@ -394,9 +392,8 @@ impl Morale {
             ["fall_back_to", "retreat_to", "panic_to"].map(|field| whole(section, field)),
         );
         let [score, modifier] = ["score", "modifier"].map(|field| formula(section, field, MoraleFact::NAMES));
-        let rolls_dice = checks.iter().map(|check| &check.when).chain(&score).chain(&modifier).any(Formula::rolls_dice);
+
         Some(Self {
-            rolls_dice,
             roll: section.parsed("roll", DICE)?,
             score: score?,
             modifier: modifier?,

@@ -38,7 +38,7 @@ pub use arms::{Melee, OffHand, Shooting};
 pub use combatant::{Combatant, Role};
 pub use draft::Draft;
 pub(crate) use draft::rulesets;
-pub use effects::{Consequence, CreatureFact, Effect, Grip, Points, Save};
+pub use effects::{Consequence, Effect, Grip, Points, Save};
 pub use fields::{COMBATANT as COMBATANT_FIELDS, SCENARIO as FIELDS};
 pub use hit_points::HitPoints;
 pub use library::built_in;

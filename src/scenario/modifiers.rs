@@ -34,38 +34,21 @@ impl Trigger {
     ];
 }
 
-/// A set of triggers, so that an unused one costs a single test.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Triggers(u16);
+bitflags::bitflags! {
+    /// A set of triggers, so that an unused one costs a single test.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Triggers: u32 { const _ = !0; }
+}
 
-const _: () = assert!(Trigger::ALL.len() <= u16::BITS as usize);
+const _: () = assert!(Trigger::ALL.len() <= u32::BITS as usize);
 
 impl Triggers {
-    pub const fn of(triggers: &[Trigger]) -> Self {
-        match triggers {
-            [] => Self(0),
-            [first, rest @ ..] => Self(1 << *first as u8 | Self::of(rest).0),
-        }
+    fn of(trigger: Trigger) -> Self {
+        Self::from_bits_retain(1 << trigger as u8)
     }
 
-    #[inline]
-    pub fn meets(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-
-    #[inline]
     pub fn has(self, trigger: Trigger) -> bool {
-        self.0 >> trigger as u8 & 1 == 1
-    }
-
-    #[inline]
-    pub fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
-    #[inline]
-    pub fn and(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+        self.contains(Self::of(trigger))
     }
 }
 
@@ -154,7 +137,7 @@ impl Modifiers {
         unseen: false,
         cannot_cast: false,
         incapacity: Incapacity::None,
-        triggers: Triggers(0),
+        triggers: Triggers::empty(),
         varies: false,
     };
 
@@ -180,7 +163,7 @@ impl Modifiers {
             unseen: self.unseen | other.unseen,
             cannot_cast: self.cannot_cast | other.cannot_cast,
             incapacity: self.incapacity.max(other.incapacity),
-            triggers: self.triggers.and(other.triggers),
+            triggers: self.triggers | other.triggers,
             varies: self.varies | other.varies,
         }
     }
@@ -208,7 +191,7 @@ impl Modifiers {
             unseen: own.is_on("unseen"),
             cannot_cast: own.is_on("cannot_cast"),
             incapacity: own.choice("state", &[CannotAct, Helpless, Gone, Slain]).unwrap_or_default(),
-            triggers: Triggers(trigger.map_or(0, |trigger| 1 << trigger as u8)),
+            triggers: trigger.map_or(Triggers::empty(), Triggers::of),
             varies: false,
         }
     }

@@ -1,6 +1,6 @@
 //! A fight in a few words, for the line of a chart that says what is held fixed.
 
-use super::{Combatant, Delivery, Magic, REACH_FEET, Recipient, Rounds, Scenario, Shape};
+use super::{Combatant, REACH_FEET, Rounds, Scenario};
 use crate::names::counted;
 use crate::sides::Side;
 use crate::tables::Training;
@@ -28,19 +28,6 @@ impl Given {
 }
 
 impl Scenario {
-    /// Bursts that are ordered with the foe already in reach, where there is no safe place for them.
-    pub fn bursts_without_room(&self) -> Vec<String> {
-        let cramped =
-            self.combatants.iter().filter(|one| self.distance <= REACH_FEET && one.rank == 1 && !one.friendly_fire);
-        let is_a_burst = |magic: &&Magic| {
-            let is_hostile = |own: &Delivery| {
-                own.on == Recipient::Foe && own.area.as_ref().is_some_and(|own| own.shape == Shape::Burst)
-            };
-            !magic.is_memorised && magic.delivery.as_deref().is_some_and(is_hostile)
-        };
-        cramped.filter_map(|one| Some(one.magic.first().filter(is_a_burst)?.name.clone())).collect()
-    }
-
     pub fn setting(&self) -> Vec<Given> {
         let mut all = Vec::new();
         let mut say = |about: &str, texts: Vec<Option<String>>| {

@@ -1,29 +1,22 @@
 //! `best`: a race between a combatant's first declarations, on the same dice. One that falls clearly
 //! behind is played no further.
 
-use std::sync::Arc;
-
 use super::precision::{CLEAR, to_tell};
 use super::search::stages;
 use super::{Arm, Finding, Goal, Method, Progress};
-use crate::engine::Encounter;
+
 use crate::error::{Fault, Result};
 use crate::input::Note;
 use crate::message::Remedy;
 
 /// An arm for each declaration that the rules allow, and a note of the magic that they do not.
-pub fn choices(Arm { labels, encounter }: &Arm, who: &str) -> Result<(Vec<Arm>, Vec<Note>)> {
-    let at = encounter.scenario.find(who)?;
-    let (mut arms, mut notes, name) = (Vec::new(), Vec::new(), &encounter.scenario.combatants[at].name);
-    for choice in encounter.scenario.choices(at) {
-        match Encounter::new(Arc::new(choice.scenario), encounter.rules.clone(), encounter.takes_shortcuts) {
-            Ok(encounter) => arms.push(Arm { labels: [&labels[..], &[choice.label]].concat(), encounter }),
-            Err(_) if choice.is_magic => {
-                notes.push(Note::new(name, format!("{} is not tried: it is out of reach in round 1", choice.label)))
-            }
-            Err(_) => {}
-        }
-    }
+pub fn choices(Arm { labels, setup }: &Arm, who: &str) -> Result<(Vec<Arm>, Vec<Note>)> {
+    let at = setup.encounter.scenario.find(who)?;
+    let ((choices, untried), name) = (setup.choices(at), &setup.encounter.scenario.combatants[at].name);
+    let arm = |(label, setup)| Arm { labels: [&labels[..], &[label]].concat(), setup };
+    let arms: Vec<Arm> = choices.into_iter().map(arm).collect();
+    let note = |magic| Note::new(name, format!("{magic} is not tried: it is out of reach in round 1"));
+    let notes = untried.into_iter().map(note).collect();
     if arms.len() < 2 {
         let only =
             arms.first().and_then(|arm| arm.labels.last()).map_or(String::new(), |own| format!(" but \"{own}\""));

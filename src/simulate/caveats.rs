@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashSet;
 
-use crate::engine::Encounter;
+use crate::engine::Setup;
 use crate::error::{Error, Result};
 use crate::input::Note;
 use crate::names;
@@ -31,7 +31,8 @@ impl Caveats {
         Self { notes, ..Self::default() }
     }
 
-    pub fn of(Encounter { scenario, notes, .. }: &Encounter) -> Self {
+    pub fn of(setup @ Setup { encounter, notes, .. }: &Setup) -> Self {
+        let scenario = &encounter.scenario;
         let omissions = scenario.omissions.clone();
         let notes = scenario.notes.iter().chain(notes).cloned().collect();
         let (unsimulated, left_out, requests) = (omissions.unsimulated, omissions.left_out, omissions.requests);
@@ -41,7 +42,7 @@ impl Caveats {
             left_out,
             requests,
             setting: Some(scenario.setting()),
-            go_wide: scenario.bursts_without_room(),
+            go_wide: super::waste::bursts_gone_wide(setup),
         }
     }
 
@@ -74,7 +75,7 @@ impl Caveats {
         if tells_of_bursts && !self.go_wide.is_empty() {
             let spells = names::listed(&self.go_wide, "or");
             self.notes
-                .push(Note::new("", format!("within reach, {spells} would catch the caster too, and is cast wide")));
+                .push(Note::new("", format!("{spells} would catch the caster or a friend too, and is cast wide")));
         }
         let mut settled: FxHashSet<&str> =
             self.requests.iter().filter(|own| own.is_met).map(|own| &*own.name).collect();

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::study::option;
 use super::{Caveats, Goal, Method, Question, Study, best};
-use crate::engine::Encounter;
+use crate::engine::{Encounter, Setup};
 use crate::error::{Error, Fault, Place, Result};
 use crate::input::Node;
 use crate::limits;
@@ -61,7 +61,7 @@ impl Rows {
 pub struct Arm {
     /// Its value on each axis.
     pub labels: Vec<String>,
-    pub encounter: Encounter,
+    pub setup: Setup,
 }
 
 impl Study {
@@ -152,7 +152,7 @@ impl Study {
             };
             let labels = self.axes.iter().zip(&at).map(|(axis, &at)| axis.values[at].0.clone());
             let labels = labels.chain(foes.map(|count| count.to_string())).collect();
-            arms.push(Arm { labels, encounter: Encounter::new(scenario, ruleset, self.takes_shortcuts)? });
+            arms.push(Arm { labels, setup: Setup::new(scenario, ruleset, self.takes_shortcuts)? });
         }
         Ok(arms)
     }
@@ -184,19 +184,19 @@ impl Study {
     fn survey(&self, arms: Vec<Arm>) -> Result<(Caveats, Rows)> {
         let (mut all, mut rows) = (Caveats::default(), Rows::default());
         for arm in &arms {
-            self.goal(&arm.encounter)?;
-            all = all.and(Caveats::of(&arm.encounter));
+            self.goal(&arm.setup.encounter)?;
+            all = all.and(Caveats::of(&arm.setup));
             let findings = match &self.question {
                 Question::Odds => 1,
                 Question::Even { .. } => MOST_TRIED,
                 Question::Best { who } => {
                     let (choices, mut notes) = best::choices(arm, who)?;
-                    notes.extend(choices.iter().flat_map(|own| own.encounter.notes.iter().cloned()));
+                    notes.extend(choices.iter().flat_map(|own| own.setup.notes.iter().cloned()));
                     all.notes.append(&mut notes);
                     choices.len()
                 }
             };
-            rows = rows.and(Rows::of(&arm.encounter).times(findings));
+            rows = rows.and(Rows::of(&arm.setup.encounter).times(findings));
         }
         Ok((all, rows))
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::chance::{Chance, Weight};
 use super::graph::{Graph, NodeId, Stop};
 use crate::dice::Branching;
-use crate::engine::{Encounter, Fight, Id, Measure, Metric, Scale, Stage, record_fight, record_spells};
+use crate::engine::{Encounter, Fight, Id, Measure, Metric, Scale, Setup, Stage};
 use crate::error::{Fault, Result};
 use crate::message::Message;
 use crate::scenario::Rounds;
@@ -48,11 +48,11 @@ impl Solution {
 }
 
 /// Everything, or an error if that is too much to count.
-pub fn solve(encounter: &Encounter) -> Result<Solution> {
-    match attempt(encounter, WHEN_ASKED, true)? {
+pub fn solve(setup: &Setup) -> Result<Solution> {
+    match attempt(setup, WHEN_ASKED, true)? {
         solution if solution.lengths.is_some() => Ok(solution),
         _ => Err(Fault::new(
-            format!("under {}, this scenario has too many outcomes to count exactly", encounter.rules.name),
+            format!("under {}, this scenario has too many outcomes to count exactly", setup.encounter.rules.name),
             Message::with_flags("sample it", ": leave out --exact, and use --margin or --trials for precision")
                 .then("; fixed hit points and named targets make a count smaller"),
         )
@@ -61,12 +61,12 @@ pub fn solve(encounter: &Encounter) -> Result<Solution> {
 }
 
 /// Whatever fractions can be had in a moment.
-pub fn solve_if_cheap(encounter: &Encounter) -> Result<Solution> {
-    let mut solution = attempt(encounter, WHEN_CHEAP, false)?;
+pub fn solve_if_cheap(setup @ Setup { encounter, .. }: &Setup) -> Result<Solution> {
+    let mut solution = attempt(setup, WHEN_CHEAP, false)?;
     let plain = (solution.lengths.is_none() && encounter.is_timed_by_the_dice_alone())
         .then(|| encounter.scenario.with_timing_alone());
     if let Some(plain) = plain.flatten() {
-        let plain = Encounter::new(plain.into(), encounter.rules.clone(), encounter.takes_shortcuts)?;
+        let plain = Setup::new(plain.into(), encounter.rules.clone(), setup.takes_shortcuts)?;
         let slots = attempt(&plain, FOR_TIMING, false)?.slots;
         for row in encounter.measures().rows.iter().filter(|row| row.metric <= Metric::SpellCast) {
             solution.slots[row.slot] = solution.slots[row.slot].or(slots[row.slot]);
@@ -75,23 +75,22 @@ pub fn solve_if_cheap(encounter: &Encounter) -> Result<Solution> {
     Ok(solution)
 }
 
-fn attempt(encounter: &Encounter, budget: f64, wants_all: bool) -> Result<Solution> {
+fn attempt(setup @ Setup { encounter, .. }: &Setup, budget: f64, wants_all: bool) -> Result<Solution> {
     let known = |result: Result<Solution, Stop>| match result {
         Ok(solution) => Ok(Some(solution)),
         Err(Stop::TooLarge) => Ok(None),
         Err(Stop::Faulted(error)) => Err(error),
     };
     let unknown = || Solution { slots: vec![None; encounter.slots()], lengths: None };
-    let Some(order) =
-        known(Solver::<Chance>::new(encounter, Stage::Rehearsal, (budget / 4.0).max(FOR_TIMING)).order())?
+    let Some(order) = known(Solver::<Chance>::new(setup, Stage::Rehearsal, (budget / 4.0).max(FOR_TIMING)).order())?
     else {
         return Ok(unknown());
     };
     let fight = match encounter.scenario.rounds {
         // A fight to the finish has no last round, and so no fraction.
-        Rounds::All if wants_all => Solver::<f64>::new(encounter, Stage::Muster, budget).fight(),
+        Rounds::All if wants_all => Solver::<f64>::new(setup, Stage::Muster, budget).fight(),
         Rounds::All => Err(Stop::TooLarge),
-        Rounds::AtMost(_) => Solver::<Chance>::new(encounter, Stage::Muster, budget).fight(),
+        Rounds::AtMost(_) => Solver::<Chance>::new(setup, Stage::Muster, budget).fight(),
     };
     let (mut solution, slots) =
         (known(fight)?.unwrap_or_else(unknown), encounter.measures().order..encounter.measures().first_blood);
@@ -158,10 +157,10 @@ impl<W: Weight> Gathering<W> {
 }
 
 impl<'e, W: Weight> Solver<'e, W> {
-    fn new(encounter: &'e Encounter, first: Stage, budget: f64) -> Self {
+    fn new(setup @ Setup { encounter, .. }: &'e Setup, first: Stage, budget: f64) -> Self {
         Self {
             encounter,
-            graph: Graph::new(encounter, first, false, budget),
+            graph: Graph::new(setup, first, false, budget),
             steps: vec![Step { next: 0..0, gains: 0..0, visits: W::NEVER, stage: first }],
             next: Vec::new(),
             gains: Vec::new(),
@@ -206,11 +205,12 @@ impl<'e, W: Weight> Solver<'e, W> {
     /// by carrying each start through again, divided by what it began with.
     fn share_of_hit_points(&mut self, figure: Id, mustered: &Spread<W>, ends: &Spread<W>) -> Result<W, Stop> {
         let hp = |solver: &Self, id: NodeId| solver.graph.nodes[id as usize].state.hit_points(figure) as u128;
-        let full = hp(self, mustered[0].0);
-        let (ends, part) = if mustered.iter().all(|&(id, _)| hp(self, id) == full) {
+        let full_hp = |solver: &Self, id: NodeId| solver.graph.nodes[id as usize].state.full_hit_points(figure) as u128;
+        let full = full_hp(self, mustered[0].0);
+        let (ends, part) = if mustered.iter().all(|&(id, _)| full_hp(self, id) == full) {
             (ends.clone(), W::new(1, full))
         } else {
-            let weighted = mustered.iter().map(|&(id, chance)| (id, chance * W::new(1, hp(self, id)))).collect();
+            let weighted = mustered.iter().map(|&(id, chance)| (id, chance * W::new(1, full_hp(self, id)))).collect();
             (self.follow(weighted, false)?, W::new(1, 1))
         };
         let mut share = W::NEVER;
@@ -221,18 +221,19 @@ impl<'e, W: Weight> Solver<'e, W> {
     /// Carries the chances from the muster to the fight's end, and gives those of the last states.
     /// `counts` adds what happens to the totals.
     fn follow(&mut self, mustered: Spread<W>, counts: bool) -> Result<Spread<W>, Stop> {
-        let mut going = self.go_to_the_next_plan(mustered, counts)?;
+        let mut going = self.go_to_the_next_round(mustered, counts)?;
         // `casting` holds fights that are over but for a spell that runs on, and `done` those that are quite over.
         let (mut ends, mut casting, mut done) = (Spread::new(), Spread::new(), Spread::new());
         for rounds in 0.. {
-            let ended = self.take_unless(&mut going, |fight| fight.goes_on(rounds))?;
+            let ended = self.take_unless(&mut going, |fight| fight.after(rounds) == Stage::Declarations)?;
             if counts {
                 let mut length = W::NEVER;
                 ended.iter().for_each(|&(_, chance)| length += chance);
                 self.lengths.push(length);
                 self.totals[self.encounter.measures().rounds] += length * W::new(rounds.into(), 1);
                 casting.extend(&ended);
-                let over = self.take_unless(&mut casting, |fight| fight.spell_runs_on(rounds))?;
+                let over =
+                    self.take_unless(&mut casting, |fight| fight.after_the_result(rounds) == Stage::Declarations)?;
                 done = self.gathered.merge(&[&done, &over]);
             }
             ends = self.gathered.merge(&[&ends, &ended]);
@@ -242,21 +243,21 @@ impl<'e, W: Weight> Solver<'e, W> {
                 break;
             }
             going.retain(|(_, chance)| chance.value() >= W::LEAST);
-            going = self.go_to_the_next_plan(going, counts)?;
-            casting = self.go_to_the_next_plan(casting, false)?;
+            going = self.go_to_the_next_round(going, counts)?;
+            casting = self.go_to_the_next_round(casting, false)?;
         }
         if counts {
-            self.record(&ends, |fight| record_fight(fight, 0))?;
-            self.record(&done, record_spells)?;
+            self.record(&ends, Stage::Result)?;
+            self.record(&done, Stage::Fates)?;
         }
         Ok(ends)
     }
 
-    fn go_to_the_next_plan(&mut self, mut spread: Spread<W>, counts: bool) -> Result<Spread<W>, Stop> {
+    fn go_to_the_next_round(&mut self, mut spread: Spread<W>, counts: bool) -> Result<Spread<W>, Stop> {
         let mut arrived = Spread::new();
         while !spread.is_empty() {
             spread = self.advance(&spread, counts)?;
-            arrived.extend(spread.extract_if(.., |(id, _)| self.steps[*id as usize].stage == Stage::Plan));
+            arrived.extend(spread.extract_if(.., |(id, _)| self.steps[*id as usize].stage == Stage::Declarations));
         }
         Ok(self.gathered.merge(&[&arrived]))
     }
@@ -271,11 +272,13 @@ impl<'e, W: Weight> Solver<'e, W> {
         Ok(spread.extract_if(.., |(id, _)| !self.graph.look_at(*id, |fight| test(fight))).collect())
     }
 
-    fn record(&mut self, spread: &Spread<W>, record: impl Fn(&mut Fight<'e, Branching>)) -> Result<(), Stop> {
+    fn record(&mut self, spread: &Spread<W>, stage: Stage) -> Result<(), Stop> {
         for &(id, chance) in spread {
             let added = self.graph.look_at(id, |fight| {
                 fight.outcome.fill(0);
-                record(fight);
+                fight.play_stage(stage);
+                // A state does not know how many rounds led to it, so they are counted apart.
+                fight.outcome[self.encounter.measures().rounds] = 0;
                 add_outcome(&mut self.totals, &fight.outcome, chance)
             });
             self.graph.spend(W::WORK * added as f64)?;
@@ -303,16 +306,8 @@ impl<'e, W: Weight> Solver<'e, W> {
 
     #[inline(never)]
     fn explore(&mut self, from: NodeId) -> Result<(), Stop> {
-        let play = |fight: &mut Fight<'e, Branching>, stage| {
-            let next = fight.play_stage(stage);
-            fight.state.forget_addresses();
-            if next == Stage::Plan {
-                fight.state.settle(self.encounter);
-            }
-            next
-        };
         let (mut next, mut gains, mut added) = (Spread::new(), vec![W::NEVER; self.encounter.slots()], 0);
-        self.graph.branch(from, play, |path, outcome, to| {
+        self.graph.branch(from, Fight::play_timelessly, |path, outcome, to| {
             let chance = W::of_path(path);
             added += 1 + add_outcome(&mut gains, outcome, chance);
             next.push((to, chance));

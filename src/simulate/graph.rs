@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::dice::{Branching, Fork};
-use crate::engine::{Encounter, Fight, Stage, State};
+use crate::engine::{Fight, Setup, Stage, State};
 use crate::error::Error;
 
 /// Work is counted, not timed, so that every machine gives up at the same point. A unit is about one
@@ -42,9 +42,9 @@ pub struct Graph<'e> {
 
 impl<'e> Graph<'e> {
     /// Unless it `keeps_outcomes`, each stage begins with nothing recorded.
-    pub fn new(encounter: &'e Encounter, first: Stage, keeps_outcomes: bool, budget: f64) -> Self {
-        let fight = Fight::new(encounter, Branching::default());
-        let figures = encounter.size() as f64;
+    pub fn new(setup: &'e Setup, first: Stage, keeps_outcomes: bool, budget: f64) -> Self {
+        let fight = setup.fight(Branching::default());
+        let figures = setup.encounter.size() as f64;
         let mut graph =
             Self { nodes: Vec::new(), fight, newest: FxHashMap::default(), keeps_outcomes, figures, budget };
         graph.find_or_add(first);
@@ -75,7 +75,7 @@ impl<'e> Graph<'e> {
         let work = self.figures * if stage == Stage::Acts || stage == Stage::RoundEnd { 1.0 } else { PLANNING };
         for nth in 0_u64.. {
             let Node { state, outcome, .. } = &self.nodes[from as usize];
-            self.fight.state.clone_from(state);
+            self.fight.state.copy(state);
             if self.keeps_outcomes {
                 self.fight.outcome.copy_from_slice(outcome)
             } else {

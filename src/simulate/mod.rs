@@ -163,8 +163,14 @@ impl Study {
         }
         let encounters = encounters_of(arms);
         let method = method.for_these(&encounters);
-        let sampler =
-            LazyCell::new(|| Sampler::new(&encounters, Seed::new(self.seed), method.usual_trials(), self.pairs()));
+        let sampler = LazyCell::new(|| {
+            Sampler::new(
+                arms.iter().map(|arm| &arm.setup).collect(),
+                Seed::new(self.seed),
+                method.usual_trials(),
+                self.pairs(),
+            )
+        });
         let mut untold = 1.0;
         let tally = |trials: Range<u64>| {
             let left = selection.left(kept, trials.clone());
@@ -189,7 +195,7 @@ impl Study {
     fn findings(&self, arms: &[&Arm], tallies: Option<Vec<Tally>>) -> Result<Vec<Finding>> {
         let encounters = encounters_of(arms);
         let solve = if tallies.is_none() { exact::solve } else { exact::solve_if_cheap };
-        let solved = in_order(arms.len(), |nth| Ok(Solved::new(encounters[nth], solve(encounters[nth])?)))?;
+        let solved = in_order(arms.len(), |nth| Ok(Solved::new(encounters[nth], solve(&arms[nth].setup)?)))?;
         let longest = tallies.iter().flatten().map(Tally::longest).chain(solved.iter().map(Solved::longest));
         let longest = longest.max().unwrap_or(0);
         let exact = |nth: usize, row: &Measure| solved[nth].value(encounters[nth], row);
@@ -220,10 +226,10 @@ impl Study {
                 })
             };
             Finding {
-                rules: arm.encounter.rules.name.clone(),
+                rules: arm.setup.encounter.rules.name.clone(),
                 labels: arm.labels.clone(),
                 trials: tallies.as_ref().map(|tallies| tallies[nth].trials),
-                statistics: rows::of(&arm.encounter, longest).iter().filter_map(statistic).collect(),
+                statistics: rows::of(&arm.setup.encounter, longest).iter().filter_map(statistic).collect(),
             }
         };
         Ok(arms.iter().enumerate().map(finding).collect())
@@ -231,7 +237,7 @@ impl Study {
 }
 
 fn encounters_of<'a>(arms: &[&'a Arm]) -> Vec<&'a Encounter> {
-    arms.iter().map(|arm| &arm.encounter).collect()
+    arms.iter().map(|arm| &*arm.setup.encounter).collect()
 }
 
 /// Does so many jobs in parallel. A failure calls off the later ones, and the earliest failure is

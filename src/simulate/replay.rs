@@ -1,12 +1,14 @@
 //! Single trials: a worked round on given dice, or any trial of a run over again.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Study, unless_faulted};
 use crate::dice::{Given, Seed};
 use crate::engine::log::Event;
-use crate::engine::{Encounter, Fight, Id, Measure, Metric};
+use crate::engine::{Encounter, Fight, Id, Measure, Metric, Setup, Stage};
 use crate::error::{Fault, Place, Result};
 use crate::input::{Node, Note};
 use crate::limits;
@@ -75,7 +77,7 @@ impl Focus {
 
 /// One round or fight, played again with its log.
 pub struct Trial {
-    pub encounter: Encounter,
+    pub encounter: Arc<Encounter>,
     pub log: Vec<Event>,
     /// A number for each slot; empty if the dice were given.
     pub outcome: Vec<u64>,
@@ -95,7 +97,7 @@ pub struct DiceGrid {
 
 impl Study {
     /// The one encounter of a study that has no axes and one ruleset.
-    fn only_board(&self) -> Result<(Encounter, Vec<Message>)> {
+    fn only_board(&self) -> Result<(Setup, Vec<Message>)> {
         let mut arms = self.arms(0)?;
         if arms.len() > 1 {
             return Err(Fault::new("a round is explained under one ruleset at a time", Remedy::ChooseRuleset).into());
@@ -111,10 +113,10 @@ impl Study {
             )
         });
         let notes: Vec<Note> = first
-            .chain(arm.encounter.scenario.omissions.notes())
-            .chain(arm.encounter.scenario.notes.iter().chain(&arm.encounter.notes).cloned())
+            .chain(arm.setup.encounter.scenario.omissions.notes())
+            .chain(arm.setup.encounter.scenario.notes.iter().chain(&arm.setup.notes).cloned())
             .collect();
-        Ok((arm.encounter, Note::gather(&notes)))
+        Ok((arm.setup, Note::gather(&notes)))
     }
 
     /// Plays rounds on given dice, in which every attack misses and no spell has any effect.
@@ -124,7 +126,8 @@ impl Study {
         if surprise.is_some() {
             study.draft.set("surprise", Node::text("true", &Place::Nowhere))?;
         }
-        let (encounter, mut notes) = study.only_board()?;
+        let (setup, mut notes) = study.only_board()?;
+        let encounter = setup.encounter.clone();
         let initiative = rounds.iter().map(|dice| initiative_dice(&encounter, dice)).collect::<Result<_, _>>()?;
         let sides = encounter.rules.options.surprise.die;
         let surprise = match surprise {
@@ -149,13 +152,9 @@ impl Study {
         if encounter.rules.options.initiative.once && rounds.windows(2).any(|pair| pair[0] != pair[1]) {
             notes.push(format!("{} rolls initiative once, so the first dice stand", encounter.rules.name).into());
         }
-        let mut fight = Fight::new(&encounter, Given { initiative, surprise, rest: Seed::new(self.seed).trial(0) });
+        let mut fight = setup.fight(Given { initiative, surprise, rest: Seed::new(self.seed).trial(0) });
         fight.harmless = true;
-        fight.open();
-        while fight.goes_on(fight.state.round) {
-            fight.plan();
-            fight.resolve();
-        }
+        fight.play_until(Stage::Muster, |_, next| next == Stage::Result);
         let log = unless_faulted(&mut fight.fault, fight.log)?;
         Ok(Trial { encounter, log, outcome: Vec::new(), notes })
     }
@@ -169,19 +168,20 @@ impl Study {
             )
             .into());
         }
-        let (encounter, notes) = self.only_board()?;
+        let (setup, notes) = self.only_board()?;
         let dice = Seed::new(self.seed).trial(trial - 1);
-        let mut counted = Fight::new(&encounter, dice);
+        let mut counted = setup.fight(dice);
         counted.play();
-        let mut told = Fight::new(&encounter, Given { initiative: Vec::new(), surprise: None, rest: dice });
+        let mut told = setup.fight(Given::none(dice));
         told.play();
         let (log, outcome) = unless_faulted(&mut told.fault, (told.log, counted.outcome))?;
-        Ok(Trial { encounter, log, outcome, notes })
+        Ok(Trial { encounter: setup.encounter, log, outcome, notes })
     }
 
     /// The first trial in which something happened, counted from 1.
     pub fn find(&self, focus: &Focus) -> Result<u64> {
-        let (encounter, _) = self.only_board()?;
+        let (setup, _) = self.only_board()?;
+        let encounter = &setup.encounter;
         let covered = |measure: &&Measure| focus.covers(measure.metric, &measure.subject, &measure.versus);
         let slots: Vec<usize> = encounter.measures().rows.iter().filter(covered).map(|measure| measure.slot).collect();
         if slots.is_empty() {
@@ -201,7 +201,7 @@ impl Study {
             })
         };
         let batches = (0..most.div_ceil(SEARCH_BATCH)).into_par_iter();
-        let found = batches.map_init(|| Fight::new(&encounter, seed.trial(0)), search).find_map_first(|found| found);
+        let found = batches.map_init(|| setup.fight(seed.trial(0)), search).find_map_first(|found| found);
         found.ok_or_else(|| {
             Fault::new(
                 format!("{} did not happen in the first {} trials", focus.text, thousands(most)),
@@ -249,7 +249,7 @@ fn initiative_dice(encounter: &Encounter, dice: &[i64]) -> Result<Vec<u8>, Fault
 
 impl DiceGrid {
     /// The grid for two rivals, where one die a side decides between them.
-    pub(crate) fn new(encounter: &Encounter, rivals: [&str; 2]) -> Option<Self> {
+    pub(crate) fn new(setup @ Setup { encounter, .. }: &Setup, rivals: [&str; 2]) -> Option<Self> {
         /// Enough to notice that random targets or other dice also have a say.
         const TRIES: u64 = 12;
         let die = Some(encounter.rules.options.initiative.die)
@@ -271,13 +271,13 @@ impl DiceGrid {
             return None;
         }
         let seed = Seed::new(0);
-        let mut fight = Fight::new(encounter, Given { initiative: Vec::new(), surprise: None, rest: seed.trial(0) });
+        let mut fight = setup.fight(Given::none(seed.trial(0)));
         let mut cell = |one: u32, other: u32| {
             fight.dice.initiative = vec![initiative_dice(encounter, &[one.into(), other.into()]).ok()?];
             let mut verdicts = (0..TRIES).map(|trial| {
                 fight.dice.rest = seed.trial(trial);
                 fight.log.clear();
-                fight.rehearse();
+                fight.play_stage(Stage::Rehearsal);
                 slots.iter().position(|&slot| fight.outcome[slot] == 1)
             });
             let first = verdicts.next()?;

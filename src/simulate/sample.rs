@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::routes::{CommonRolls, Pairs, Routes};
 use super::tally::{ChunkTally, Tally, mark_unfinished, merged};
 use crate::dice::{LANES, LaneDice, Seed, Seeded, widest};
-use crate::engine::{Encounter, Fight, play_many};
+use crate::engine::{Encounter, Fight, LaneTables, Setup, play_many};
 use crate::error::Result;
 
 /// A [`ChunkTally`] can hold this many trials.
@@ -21,7 +21,10 @@ const BATCH_SLOTS: usize = 1 << 16;
 const STRETCH: usize = 32 * LANES;
 
 pub struct Sampler<'b> {
-    encounters: &'b [&'b Encounter],
+    setups: Vec<&'b Setup>,
+    encounters: Vec<&'b Encounter>,
+    /// For each encounter that may become a brawl, where there are no routes.
+    lanes: Vec<Option<LaneTables>>,
     /// One for each encounter, where all are small enough.
     routes: Option<Vec<Routes>>,
     /// For each arm after the first, if they have routes and are paired.
@@ -37,9 +40,10 @@ pub struct Sampler<'b> {
 
 impl<'b> Sampler<'b> {
     /// `trials` is how many are expected, to judge whether routes are worth recording.
-    pub fn new(encounters: &'b [&'b Encounter], seed: Seed, trials: u64, paired: bool) -> Self {
-        let mut routes: Option<Vec<Routes>> =
-            encounters.par_iter().map(|encounter| Routes::record(encounter, trials)).collect();
+    pub fn new(setups: Vec<&'b Setup>, seed: Seed, trials: u64, paired: bool) -> Self {
+        let encounters: Vec<&Encounter> = setups.iter().map(|setup| &*setup.encounter).collect();
+        let mut routes: Option<Vec<Routes>> = setups.par_iter().map(|setup| Routes::record(setup, trials)).collect();
+        let lanes = setups.par_iter().map(|setup| routes.is_none().then(|| LaneTables::new(setup)).flatten()).collect();
         let rolls = CommonRolls::new(routes.as_deref_mut().unwrap_or_default());
         let matches: Vec<Vec<usize>> = encounters
             .iter()
@@ -53,7 +57,7 @@ impl<'b> Sampler<'b> {
             Pairs::new(slots.map(|(slot, alike)| [routes[nth].column(slot, own), routes[0].column(alike, first)]))
         };
         let pairs = routes.iter().flat_map(|routes| (1..matches.len()).map(|nth| pair(routes, nth))).collect();
-        Self { encounters, routes, pairs, rolls, seed, paired, matches, idle: Mutex::default() }
+        Self { setups, encounters, lanes, routes, pairs, rolls, seed, paired, matches, idle: Mutex::default() }
     }
 
     /// An outcome of the first arm, laid out as the `nth` arm's are.
@@ -92,9 +96,7 @@ impl<'b> Sampler<'b> {
 
     fn take_fights(&self) -> Vec<Fight<'b, Seeded>> {
         let rested = self.idle.lock().ok().and_then(|mut idle| idle.pop());
-        rested.unwrap_or_else(|| {
-            self.encounters.iter().map(|encounter| Fight::new(encounter, self.seed.trial(0))).collect()
-        })
+        rested.unwrap_or_else(|| self.setups.iter().map(|setup| setup.fight(self.seed.trial(0))).collect())
     }
 
     /// Keeps fights for the next chunk, unless a formula has failed in one.
@@ -116,7 +118,7 @@ impl<'b> Sampler<'b> {
             for (nth, fight) in fights.iter_mut().enumerate() {
                 let slots = self.encounters[nth].slots();
                 own.resize(slots * batch.min((trials.end - start) as usize), 0);
-                play_many(fight, &mut self.seed.trials(start), &mut own);
+                play_many(fight, self.lanes[nth].as_ref(), &mut self.seed.trials(start), &mut own);
                 mark_unfinished(self.encounters[nth], &mut own);
                 alike.clear();
                 for outcome in first.chunks_exact(self.encounters[0].slots()).filter(|_| self.paired && nth > 0) {
@@ -258,8 +260,12 @@ mod tests {
             let names: Vec<&str> = crate::rules::built_in_names().cycle().skip(nth).take(2).collect();
             let study = Study::new(Draft::parse("test", &text).unwrap()).unwrap();
             let arms = study.rules(&names.join(",")).unwrap().arms(0).unwrap();
-            let encounters: Vec<&Encounter> = arms.iter().map(|arm| &arm.encounter).collect();
-            let sampler = Sampler::new(&encounters, Seed::new(nth as u64), [300_000, 30_000][nth % 2], true);
+            let sampler = Sampler::new(
+                arms.iter().map(|arm| &arm.setup).collect(),
+                Seed::new(nth as u64),
+                [300_000, 30_000][nth % 2],
+                true,
+            );
             if let Some(routes) = &sampler.routes {
                 assert_eq!(sampler.follow(routes, 5..9_000).unwrap(), sampler.play(5..9_000).unwrap(), "{text}");
                 compared += 1;

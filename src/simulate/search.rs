@@ -47,8 +47,8 @@ impl Study {
     pub(super) fn search(&self, cell: usize, arm: usize, settle: &Settle, progress: &Progress) -> Result<Vec<Finding>> {
         let against = |foes| -> Result<Arm> { Ok(self.arms_against(cell, Some(arm), foes)?.remove(0)) };
         let own = against(None)?;
-        let method = self.method.for_these(&[&own.encounter]);
-        match (&self.question, self.goal(&own.encounter)?) {
+        let method = self.method.for_these(&[&own.setup.encounter]);
+        match (&self.question, self.goal(&own.setup.encounter)?) {
             (Question::Best { who }, Some(goal)) => {
                 let (choices, _) = best::choices(&own, who)?;
                 let play = |runners: &[usize], method| {

@@ -14,9 +14,8 @@ use super::search::stages;
 use super::tally::{Tally, merged};
 use super::{Arm, Finding, Meter, Method, Progress, Question, Study, best, encounters_of, in_order};
 use crate::dice::Seed;
-use crate::engine::Encounter;
+
 use crate::error::{Error, Result};
-use crate::results::Results;
 
 /// Which of a study's encounters are to be played.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -133,7 +132,7 @@ impl Study {
     pub fn previews(&self) -> Result<Vec<u64>> {
         let mut methods = Vec::new();
         if self.question != Question::Odds {
-            methods = stages(self.method.for_these(&[&self.arms_against(0, Some(0), None)?[0].encounter]), 0);
+            methods = stages(self.method.for_these(&[&self.arms_against(0, Some(0), None)?[0].setup.encounter]), 0);
             methods.pop();
         }
         let trials = |method| if let Method::Trials(trials) = method { Some(trials) } else { None };
@@ -193,17 +192,12 @@ impl Study {
         self.clone().method(Method::Trials(count)).check_size()?;
         let play = |cell| {
             let arms = self.arms_in(selection, cell)?;
-            let encounters: Vec<&Encounter> = arms.iter().map(|arm| &arm.encounter).collect();
-            Sampler::new(&encounters, Seed::new(self.seed), count, self.pairs()).run(trials.clone(), &|_| {})
+            Sampler::new(arms.iter().map(|arm| &arm.setup).collect(), Seed::new(self.seed), count, self.pairs())
+                .run(trials.clone(), &|_| {})
         };
         let cells = if let Scope::Cells(cells) = &selection.0 { cells.len() } else { 1 };
         let cells = self.in_pool(|| in_order(cells, play))?;
         Ok(Share::new(selection.clone(), trials, cells))
-    }
-
-    /// What [`Study::run`] would give, from shares that hold all that it wants.
-    pub fn conclude(&self, played: &[Share]) -> Result<Results> {
-        self.results(Some(played), &|_| {})
     }
 
     /// The arms of the `nth` of a selection's cells.

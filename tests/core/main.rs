@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod known_odds;
+mod layers;
 mod library;
 mod support;
 mod worked_cases;

@@ -1,38 +1,137 @@
-//! The rules of a round, each with one owner, to be read beside the book.
+//! All that changes a fight, each rule with one owner, to be read beside the book.
 
-pub mod area;
-pub mod attack;
-pub mod auras;
-pub mod casting;
-pub mod conditions;
-pub mod corridor;
-pub mod damage;
-pub mod declaration;
-pub mod defence;
-pub mod dispelling;
-pub mod drain;
-pub mod effects;
-pub mod facts;
-pub mod formulas;
-pub mod hits;
-pub mod lingering;
-pub mod melee;
-pub mod missiles;
+pub mod attacks;
+pub mod field;
+mod formulas;
+pub mod log;
+pub mod magic;
 pub mod morale;
-pub mod movement;
-pub mod muster;
-pub mod odds;
-pub mod other_foes;
-pub mod out;
-pub mod parley;
-pub mod plain_blows;
-pub mod pools;
-pub mod room;
-pub mod round_end;
-pub mod saves;
-pub mod scenes;
-pub mod surprise;
-pub mod traits;
-pub mod turning;
-pub mod unplaced;
-pub mod victims;
+mod pools;
+pub mod round;
+
+use crate::dice::{Address, Dice, Purpose};
+use crate::engine::questions::View;
+use crate::engine::questions::odds::OddsCache;
+use crate::engine::questions::timing::TimingCache;
+use crate::engine::state::{Census, State, Tick};
+use crate::engine::tables::{Encounter, Id, Troop};
+use crate::engine::tactics::Policy;
+use crate::error::Fault;
+use crate::scenario::{Action, Aim};
+use crate::sides::BySide;
+use field::melee::Seeker;
+use field::movement::Movers;
+use log::Event;
+use magic::auras::Auras;
+use magic::conditions::Changes;
+use pools::Pools;
+
+/// Lists that are filled afresh each round, kept so that a trial allocates nothing.
+#[derive(Default)]
+pub struct Scratch {
+    /// Those with something to be timed.
+    acting: Vec<Id>,
+    archers: Vec<Id>,
+    /// Strikers who found no place in reach, and those of them who can only wait.
+    unplaced: Vec<Seeker>,
+    waiting: Vec<Id>,
+    movement: Movers,
+    victims: Vec<Id>,
+    /// Conditions that come or go when the present moment ends.
+    changes: Changes,
+    auras: Auras,
+    /// How many traits have set each other off.
+    chain: u8,
+    /// Both sides as they stood before the first morale check of a moment.
+    before_checks: Option<(Tick, BySide<Census>)>,
+}
+
+/// Plays trials of one encounter, one after another.
+pub struct Fight<'e, D> {
+    pub encounter: &'e Encounter,
+    pub policy: &'e Policy,
+    /// The state from which each trial begins.
+    pub opening: &'e State,
+    pub state: State,
+    /// The trial's results so far, one for each of the encounter's slots.
+    pub outcome: Vec<u64>,
+    pub dice: D,
+    /// What happened, if the dice are of the kind that is told.
+    pub log: Vec<Event>,
+    /// Every attack misses and no spell has any effect: only the order is wanted.
+    pub harmless: bool,
+    /// The first formula that failed. The trial means nothing once there is one.
+    pub fault: Option<Fault>,
+    /// False only in tests, which hold every shortcut and cache to the plain rules.
+    pub takes_shortcuts: bool,
+
+    timings: TimingCache,
+    odds: OddsCache<'e>,
+    pools: Pools,
+    scratch: Scratch,
+}
+
+impl<'e, D: Dice> Fight<'e, D> {
+    pub fn new(
+        encounter: &'e Encounter,
+        policy: &'e Policy,
+        opening: &'e State,
+        dice: D,
+        takes_shortcuts: bool,
+    ) -> Self {
+        Self {
+            encounter,
+            policy,
+            opening,
+            state: opening.clone(),
+            outcome: vec![0; encounter.slots()],
+            dice,
+            log: Vec::new(),
+            harmless: false,
+            fault: None,
+            takes_shortcuts,
+            timings: TimingCache::new(takes_shortcuts),
+            odds: OddsCache::new(encounter, takes_shortcuts),
+            pools: Pools::new(takes_shortcuts),
+            scratch: Scratch { changes: Changes::new(encounter.size()), ..Scratch::default() },
+        }
+    }
+
+    /// Forgets what was learnt of the state, for when that may be another's.
+    pub fn look_afresh(&mut self) {
+        self.pools.forget();
+        self.scratch.auras.forget();
+        self.scratch.before_checks = None;
+    }
+
+    pub fn view(&self) -> View<'_> {
+        View { encounter: self.encounter, state: &self.state }
+    }
+
+    fn troop(&self, id: Id) -> &'e Troop {
+        &self.encounter.troops[usize::from(self.state[id].troop)]
+    }
+
+    /// Whom a figure's orders have it aim at this round.
+    fn aim(&self, id: Id) -> Aim {
+        self.policy.orders(self.state[id].troop).aim(self.state.orders_round())
+    }
+
+    /// Whether its orders have it shoot in a round, come what may.
+    fn is_told_to_shoot(&self, id: Id, round: usize) -> bool {
+        self.policy.orders(self.state[id].troop).action(round) == Action::Shoot
+    }
+
+    /// The address of a die that is rolled in this round or free segment.
+    fn address(&self, purpose: Purpose, actor: Id, nth: u32) -> Address {
+        Address::new(self.state.beat, purpose, actor, nth)
+    }
+
+    /// Adds an event to the log. It costs nothing when the trial is not told.
+    pub fn tell(&mut self, event: impl FnOnce(View) -> Event) {
+        if D::IS_TOLD {
+            let event = event(self.view());
+            self.log.push(event);
+        }
+    }
+}

@@ -1,28 +1,10 @@
-//! One creature in the fight. Its parts last the whole trial, but for its [`Turn`] and [`Stance`], which last a round.
+//! One creature in the fight. Its parts last the whole trial, but for [`ThisRound`].
 
-use super::{Guise, Stance};
-use crate::engine::compile::Needs;
-use crate::engine::rules::morale::MoraleResult;
-use crate::engine::tactics::Declaration;
-use crate::engine::timing::{Segment, Tick, TimingKey};
+use super::time::{Segment, Tick};
+use crate::engine::tables::{Conditions, Id, Inches, MagicSet, MoraleResult, Occasions, TimingKey};
 use crate::scenario::{Grip, Incapacity, Modifiers};
 use crate::sides::Side;
 use crate::tables::Size;
-
-/// A figure's place in the list of all figures.
-pub type Id = u16;
-
-/// Real inches along the line of battle, from where the first side's front rank starts.
-pub type Inches = i32;
-
-pub const FOOT: Inches = 12;
-pub const REACH: Inches = FOOT * crate::scenario::REACH_FEET;
-
-/// Whether one place is within so far of another, in one comparison.
-#[inline(always)]
-pub fn is_within(place: Inches, range: Inches, other: Inches) -> bool {
-    place.wrapping_sub(other).wrapping_add(range) as u32 <= 2 * range as u32
-}
 
 /// Whether a creature is in the fight, and if not, why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +17,8 @@ pub enum Status {
     Slain,
     /// Fled, surrendered or won over.
     Gone,
+    /// It has not come into the fight.
+    Absent,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,9 +40,10 @@ pub struct Vitals {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Place {
+pub struct Position {
     /// Where it ends the round.
     pub at: Inches,
+    pub is_charging: bool,
     /// The round in which it has rested enough to charge again.
     pub may_charge_from: u16,
 }
@@ -85,10 +70,9 @@ pub enum Fate {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Magic {
+pub struct Spellwork {
     pub casting: Option<Casting>,
-    /// One bit for each of its spells, scrolls and potions that is used up.
-    pub spent: u32,
+    pub spent: MagicSet,
     pub first_spell: Fate,
     pub threatened: bool,
     pub has_surged: bool,
@@ -96,12 +80,11 @@ pub struct Magic {
 }
 
 // A potion and a device come on top of the spells.
-const _: () = assert!(crate::limits::SPELLS + 2 <= u32::BITS as usize);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Morale {
-    /// One bit for each occasion on which it has checked. A band's are kept by its first member.
-    pub checks_met: u16,
+    /// The occasions on which it has checked. A band's are kept by its first member.
+    pub checks_met: Occasions,
     pub checks_made: u8,
     pub worst: Option<MoraleResult>,
 }
@@ -111,10 +94,7 @@ pub struct Morale {
 pub struct Conduct {
     pub key: TimingKey,
     pub target: Id,
-    /// A declaration that holds until something changes it.
-    pub standing: Option<Declaration>,
-    /// What the standing declaration comes to, if it is of a kind that needs no thought.
-    pub routine: Routine,
+
     /// Its action runs on from last round.
     pub spilled: bool,
     /// Segments owed before its next action.
@@ -127,39 +107,6 @@ pub struct Conduct {
     pub grip: Grip,
 }
 
-impl Conduct {
-    /// Keeps a declaration that stands.
-    #[inline]
-    pub fn stand_by(&mut self, declaration: Declaration, routine: Option<(Routine, TimingKey)>) {
-        self.standing = Some(declaration);
-        (self.routine, self.key) = routine.unwrap_or((Routine::None, self.key));
-    }
-
-    /// Its conditions or its nerve have changed, so it must declare afresh.
-    #[inline]
-    pub fn reconsider(&mut self) {
-        self.standing = None;
-        self.routine = Routine::None;
-    }
-}
-
-/// A shortcut for the commonest standing declarations: at any foe, with the same timing key each round.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Routine {
-    None,
-    Shoots,
-    Strikes,
-    /// Its number of routines goes by the round.
-    StrikesUnevenly,
-}
-
-impl Routine {
-    #[inline]
-    pub fn strikes(self) -> bool {
-        matches!(self, Self::Strikes | Self::StrikesUnevenly)
-    }
-}
-
 /// Where a figure stands among friends who bar a corridor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Row {
@@ -169,9 +116,20 @@ pub enum Row {
     Back,
 }
 
+/// How a figure has declared to bear itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stance {
+    Usual,
+    Parrying,
+    Sneaking,
+    Fleeing,
+    Parleying,
+}
+
 /// What holds for this round, or this free segment, only.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Turn {
+pub struct ThisRound {
+    pub stance: Stance,
     /// How far it moves, signed along the line; at how many inches a segment; and from which segment.
     pub moves: Inches,
     pub pace: u16,
@@ -183,7 +141,7 @@ pub struct Turn {
     pub row: Row,
     /// How much of the room around it is taken by attackers.
     pub crowding: u8,
-    /// The segment in which it came into melee: 0 if it began there, or [`Turn::APART`].
+    /// The segment in which it came into melee: 0 if it began there, or [`ThisRound::APART`].
     pub joined: u8,
     /// One of the first to come at it, if its timing key says that it is engaged.
     pub assailant: Id,
@@ -192,22 +150,22 @@ pub struct Turn {
     pub sheltered: bool,
     /// It shoots into melee knowingly, and will not look for a better mark.
     pub takes_the_risk: bool,
-    /// The hits so far in its routine, where traits have a say.
+    /// The hits so far in its routine.
     pub hits: u8,
     pub owes_a_blow: bool,
-    /// It has come within reach of a foe's stench or the like since the round began, and has met it.
-    pub has_come_near: bool,
-    /// The damage of its first attack, if the ruleset times it by that; else [`Turn::UNROLLED`].
+
+    /// The damage of its first attack, if the ruleset times it by that; else [`ThisRound::UNROLLED`].
     pub damage: i16,
     /// Counts its choices, saves and effects, so that each has dice of its own.
     pub rolls: u16,
 }
 
-impl Turn {
+impl ThisRound {
     pub const APART: u8 = u8::MAX;
     pub const UNROLLED: i16 = i16::MIN;
 
     pub const FRESH: Self = Self {
+        stance: Stance::Usual,
         moves: 0,
         pace: 0,
         sets_off: 0,
@@ -222,12 +180,11 @@ impl Turn {
         takes_the_risk: false,
         hits: 0,
         owes_a_blow: false,
-        has_come_near: false,
+
         damage: Self::UNROLLED,
         rolls: 0,
     };
 
-    #[inline]
     pub fn next_roll(&mut self) -> u32 {
         let nth = self.rolls;
         self.rolls = nth.wrapping_add(1);
@@ -238,7 +195,7 @@ impl Turn {
 #[derive(Clone, Copy, Debug, Eq)]
 pub struct Figure {
     pub troop: u16,
-    pub guise: Guise,
+
     pub side: Side,
     pub size: Size,
     /// The share of the room around it that an attacker of each size takes.
@@ -246,24 +203,21 @@ pub struct Figure {
     /// Which initiative die is its own.
     pub roller: u16,
     pub vitals: Vitals,
-    pub place: Place,
-    /// One bit for each condition that it has.
-    pub conditions: u64,
+    pub place: Position,
+    pub conditions: Conditions,
     /// What its traits and conditions come to, kept from when they last changed.
     pub modifiers: Modifiers,
-    pub magic: Magic,
+    pub magic: Spellwork,
     pub morale: Morale,
     pub conduct: Conduct,
-    pub turn: Turn,
+    pub this_round: ThisRound,
 }
 
 /// For one figure in two states of a fight: what never changes, or follows from the rest, is not looked at.
 impl PartialEq for Figure {
-    #[inline]
     fn eq(&self, other: &Self) -> bool {
         let Self {
             troop: _,
-            guise,
             side: _,
             size: _,
             shares: _,
@@ -275,10 +229,10 @@ impl PartialEq for Figure {
             magic,
             morale,
             conduct,
-            turn,
+            this_round,
         } = self;
         (vitals, place, conditions, magic) == (&other.vitals, &other.place, &other.conditions, &other.magic)
-            && (guise, morale, conduct, turn) == (&other.guise, &other.morale, &other.conduct, &other.turn)
+            && (morale, conduct, this_round) == (&other.morale, &other.conduct, &other.this_round)
     }
 }
 
@@ -291,81 +245,23 @@ impl Vitals {
 
 impl Figure {
     /// Ends what holds for one round only.
-    #[inline]
-    pub fn end_turn(&mut self) {
-        self.turn = Turn::FRESH;
-        self.guise.set_stance(Stance::Usual);
+    pub fn forget_round(&mut self) {
+        self.this_round = ThisRound::FRESH;
     }
 
-    #[inline]
     pub fn stands_at(&self, tick: Tick) -> bool {
         self.vitals.out_at >= tick
     }
 
     /// Where it is in a scene: at the start of a segment, or with `None` in a round when nobody moves.
-    #[inline(always)]
     pub fn place_in(&self, scene: Option<i32>) -> Inches {
         scene.map_or(self.place.at, |segment| self.place_at(segment))
     }
 
     /// Where it is as a segment of the round begins.
-    #[inline]
     pub fn place_at(&self, segment: i32) -> Inches {
-        let Turn { moves, pace, sets_off, .. } = self.turn;
+        let ThisRound { moves, pace, sets_off, .. } = self.this_round;
         let gone = Inches::from(pace) * (segment.min(11) - i32::from(sets_off)).max(0);
         self.place.at - moves + moves.clamp(-gone, gone)
-    }
-
-    /// What a shortcut must be able to play, to take this figure on from between two rounds. Every
-    /// field is named, so that a new one cannot be forgotten.
-    #[inline]
-    pub fn needs(&self) -> Needs {
-        let Self {
-            troop: _,
-            guise,
-            side: _,
-            size: _,
-            shares: _,
-            roller: _,
-            vitals,
-            place,
-            conditions: _,
-            modifiers,
-            magic,
-            morale: _,
-            conduct,
-            turn: _,
-        } = self;
-        let Vitals {
-            hp: _,
-            full_hp: _,
-            out_at: _,
-            stops_at,
-            status: _,
-            incapacity: _,
-            deserted: _,
-            levels_lost,
-            rounds_hurt: _,
-            scars: _,
-        } = vitals;
-        let Place { at: _, may_charge_from: _ } = place;
-        let Magic { casting, spent: _, first_spell: _, threatened: _, has_surged: _, has_failed_to_turn: _ } = magic;
-        let Conduct {
-            key: _,
-            target: _,
-            standing: _,
-            routine: _,
-            spilled,
-            delay,
-            drew_weapon: _,
-            has_parleyed: _,
-            has_backstabbed: _,
-            volleys: _,
-            grip,
-        } = conduct;
-        let is_under_way = guise.is_charging() || casting.is_some() || *spilled || *delay > 0 || *grip != Grip::None;
-        Needs::of_modifiers(modifiers)
-            | Needs::UNDER_WAY.when(is_under_way)
-            | Needs::CONDITIONS.when(*stops_at != Tick::NEVER || *levels_lost > 0)
     }
 }

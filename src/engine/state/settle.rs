@@ -4,9 +4,10 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHasher;
 
-use super::{Figure, Routine, State, Status};
-use crate::engine::compile::{Encounter, Needs};
-use crate::engine::timing::{MomentId, Segment, Tick};
+use super::State;
+use super::figure::{Figure, Status};
+use super::time::{MomentId, Segment, Tick};
+use crate::engine::tables::{Encounter, Needs};
 
 impl State {
     /// Forgets, of a planned round, whatever cannot change how it plays out, so that plans which
@@ -40,7 +41,7 @@ impl State {
 
     /// Once acts are in order, and if nobody moves, a segment tells only whether each casting has begun by then.
     pub fn settle_segments(&mut self, encounter: &Encounter) {
-        if self.moved || encounter.needs.has(Needs::MOVING_BACK) {
+        if self.moved || encounter.needs.intersects(Needs::MOVING_BACK) {
             return;
         }
         let castings = self.figures.iter_mut().filter_map(|figure| figure.magic.casting.as_mut());
@@ -60,27 +61,32 @@ impl State {
         }
     }
 
+    /// Forgets the hits of routines that are over.
+    pub fn settle_hits(&mut self) {
+        for (figure, id) in self.figures.iter_mut().zip(0..).filter(|(figure, _)| figure.this_round.hits > 0) {
+            figure.this_round.hits *= u8::from(self.acts.iter().any(|act| act.actor == id && act.part > 0));
+        }
+    }
+
     /// For dice that fall every way, and so need none.
     pub fn forget_addresses(&mut self) {
-        self.figures.iter_mut().for_each(|figure| figure.turn.rolls = 0);
+        self.figures.iter_mut().for_each(|figure| figure.this_round.rolls = 0);
     }
 
     /// Forgets, between rounds, whatever cannot change the rest of the fight, the round's number
-    /// included once the rounds have begun to repeat.
-    pub fn settle(&mut self, encounter: &Encounter) {
+    /// included once the rounds have begun to repeat, as they do after round `settled`.
+    pub fn settle(&mut self, encounter: &Encounter, opening: &Self, settled: u16) {
         self.settle_plan(encounter);
         let next_round = self.round + 1;
-        self.round = encounter.earliest_like(self.round);
+        self.round = self.round.checked_sub(settled).map_or(self.round, |later| settled + later % encounter.period);
         self.beat = 0;
-        for (figure, fresh) in self.figures.iter_mut().zip(&encounter.start.figures) {
+        for (figure, fresh) in self.figures.iter_mut().zip(&opening.figures) {
             let wait = figure.place.may_charge_from.saturating_sub(next_round);
             figure.place.may_charge_from = if wait == 0 { 0 } else { self.round + 1 + wait };
-            figure.end_turn();
+            figure.forget_round();
             if !figure.conduct.spilled && figure.magic.casting.is_none() {
                 figure.conduct.target = fresh.conduct.target;
-                if figure.conduct.routine == Routine::None {
-                    figure.conduct.key = fresh.conduct.key;
-                }
+                figure.conduct.key = fresh.conduct.key;
             }
             let vitals = &mut figure.vitals;
             if vitals.stops_at != Tick::NEVER {
@@ -90,22 +96,19 @@ impl State {
                 vitals.out_at = Tick::LONG_AGO;
             }
             if vitals.status == Status::Slain {
-                vitals.hp = vitals.hp.max(encounter.troop(fresh).dies_at.min(figure.modifiers.falls_at.into()));
+                vitals.hp = vitals
+                    .hp
+                    .max(encounter.troops[usize::from(fresh.troop)].dies_at.min(figure.modifiers.falls_at.into()));
             }
-            if !encounter.needs.has(Needs::FULL_HIT_POINTS) {
+            if !encounter.needs.intersects(Needs::FULL_HIT_POINTS) {
                 vitals.full_hp = fresh.vitals.full_hp;
             }
             if vitals.status == Status::Slain || vitals.deserted {
                 figure.place = fresh.place;
-                figure.guise.set_charging(false);
+
                 figure.conduct = fresh.conduct;
             }
         }
-    }
-
-    /// For a trial that is over, and has been recorded.
-    pub fn forget_all(&mut self) {
-        self.clone_from(&Self::new(Vec::new(), Default::default()));
     }
 
     /// Which of two states comes first in a trial, within a stage.
@@ -117,8 +120,8 @@ impl State {
     pub fn fingerprint(&self) -> u64 {
         let pair = |one: u32, other: u32| u64::from(one) << u32::BITS | u64::from(other);
         let mut hasher = FxHasher::default();
-        for Figure { vitals, place, conditions, magic, morale, conduct, turn, .. } in &self.figures {
-            let aims = u32::from(conduct.target) << u16::BITS | u32::from(turn.assailant);
+        for Figure { vitals, place, conditions, magic, morale, conduct, this_round, .. } in &self.figures {
+            let aims = u32::from(conduct.target) << u16::BITS | u32::from(this_round.assailant);
             let marks = [
                 magic.first_spell as u8,
                 magic.threatened.into(),
@@ -128,12 +131,12 @@ impl State {
             for word in [
                 pair(vitals.hp as u32, vitals.full_hp as u32),
                 pair(vitals.stops_at.bits(), place.at as u32),
-                pair(aims, magic.spent),
+                pair(aims, magic.spent.bits()),
                 pair(
                     u32::from_le_bytes(marks),
-                    u32::from(turn.damage as u16) << u16::BITS | u32::from(morale.checks_met),
+                    u32::from(this_round.damage as u16) << u16::BITS | u32::from(morale.checks_met.bits()),
                 ),
-                conduct.key.bits() ^ conditions.rotate_right(8),
+                conduct.key.bits() ^ conditions.bits().rotate_right(8),
             ] {
                 hasher.write_u64(word);
             }

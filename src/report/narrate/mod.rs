@@ -7,7 +7,7 @@ mod remarks;
 pub use names::Names;
 
 use super::{Change, Entry, Told, Whereabouts};
-use crate::engine::log::{Event, NoBlow, Position};
+use crate::engine::log::{Event, NoBlow, Snapshot};
 use crate::engine::{Act, ActKind, Encounter, Id, Inches, Intent, Status};
 use crate::scenario::{Item, TraitId};
 use opening::{feet, gathered};
@@ -100,9 +100,9 @@ impl Narrator<'_> {
         }
     }
 
-    fn tell_places(&mut self, positions: &[Position]) {
+    fn tell_places(&mut self, positions: &[Snapshot]) {
         let origin = *self.origin.get_or_insert(positions.iter().map(|own| own.place).min().unwrap_or(0));
-        let whereabouts = |own: &Position| Whereabouts {
+        let whereabouts = |own: &Snapshot| Whereabouts {
             name: self.names.listed(own.figure),
             feet: f64::from(own.place - origin) / 12.0,
             hp: own.hp,

@@ -1,8 +1,8 @@
 //! What is settled before a round's acts, in sentences: places, declarations, dice and movement.
 
 use super::Names;
-use crate::engine::log::{Event, Move, NoBlow, Position, Span};
-use crate::engine::{Approach, Declaration, Encounter, Id, Inches, Intent, Reason, Status};
+use crate::engine::log::{Event, Move, NoBlow, Snapshot};
+use crate::engine::{Approach, Declaration, Encounter, Id, Inches, Intent, Reason, Span, Status};
 use crate::report::Entry;
 use crate::rules::RolledBy;
 use crate::scenario::Item;
@@ -23,7 +23,7 @@ pub fn gathered<K: PartialEq>(all: impl IntoIterator<Item = (Id, K)>) -> Vec<(Ve
     groups
 }
 
-pub fn places(names: &Names, positions: &[Position], origin: Inches) -> String {
+pub fn places(names: &Names, positions: &[Snapshot], origin: Inches) -> String {
     let mut all: Vec<(Id, (f64, bool))> =
         positions.iter().map(|own| (own.figure, (feet(own.place - origin), own.status == Status::Helpless))).collect();
     all.sort_by(|(_, one), (_, other)| one.0.total_cmp(&other.0));
@@ -57,7 +57,7 @@ pub fn choice(encounter: &Encounter, id: Id, Declaration { intent, reason, .. }:
             format!("{verb} {}", magic.name)
         }
         Intent::MoveUp(feet) => format!("move up to within {feet} feet"),
-        Intent::Turn => "try to turn undead".to_owned(),
+        Intent::TurnUndead => "try to turn undead".to_owned(),
         Intent::Parry => "parry".to_owned(),
         Intent::Flee => "flee".to_owned(),
         Intent::Parley => "parley".to_owned(),

@@ -1,8 +1,8 @@
 //! The events that are told in a line of their own.
 
 use super::{Narrator, feet};
-use crate::engine::Id;
-use crate::engine::log::{Event, Miss, MoraleResult};
+use crate::engine::log::Event;
+use crate::engine::{Id, Miss, MoraleResult};
 use crate::names::counted;
 use crate::sides::Side;
 use crate::tables::Reaction;

@@ -1,5 +1,5 @@
-//! The recorded questions as a decision diagram: a roll that decides nothing is dropped, and
-//! questions that lead to the same places are one.
+//! The recorded draws as a decision diagram: a roll that decides nothing is dropped, and
+//! draws that lead to the same places are one.
 
 use std::ops::Range;
 
@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Routes;
 use super::record::{Branch, Record};
-use crate::dice::{Dice, Roll, Seeded, Slot, Total};
+use crate::dice::{Address, Dice, Roll, Seeded, Total};
 use crate::engine::Stage;
 use crate::limits;
 use crate::simulate::graph::Graph;
@@ -26,7 +26,7 @@ pub struct Row {
 }
 
 pub struct Rolled {
-    pub slot: Slot,
+    pub address: Address,
     pub total: Total,
     /// The share of trials that ask for it.
     pub chance: f64,
@@ -51,11 +51,11 @@ impl Diagram {
             outcomes.push(node.outcome);
         }
         let mut diagram = Self { start: strayed, rows: Vec::new(), links: Vec::new(), rolls: Vec::new() };
-        let mut numbers = FxHashMap::<(Slot, Roll), usize>::default();
+        let mut numbers = FxHashMap::<(Address, Roll), usize>::default();
         for ask in &record.asks {
-            let (slot, roll) = (ask.slot, Some(ask.question.roll()).filter(|roll| roll.sides <= limits::SIDES)?);
-            numbers.entry((slot, roll)).or_insert_with(|| {
-                diagram.rolls.push(Rolled { slot, total: Total::new(roll), chance: 0.0 });
+            let (address, roll) = (ask.address, Some(ask.draw.roll()).filter(|roll| roll.sides <= limits::SIDES)?);
+            numbers.entry((address, roll)).or_insert_with(|| {
+                diagram.rolls.push(Rolled { address, total: Total::new(roll), chance: 0.0 });
                 diagram.rolls.len() - 1
             });
         }
@@ -70,8 +70,8 @@ impl Diagram {
             }
         };
         for (nth, ask) in record.asks.iter().enumerate().rev() {
-            let (roll, branches) = (numbers[&(ask.slot, ask.question.roll())], &record.branches[ask.first_branch..]);
-            let links: Vec<To> = ask.question.branch_by_total().map(|branch| lead(branches[branch], &asked)).collect();
+            let (roll, branches) = (numbers[&(ask.address, ask.draw.roll())], &record.branches[ask.first_branch..]);
+            let links: Vec<To> = ask.draw.branch_by_total().map(|branch| lead(branches[branch], &asked)).collect();
             asked[nth] = links[0];
             if links.iter().any(|&link| link != links[0]) {
                 diagram.rolls[roll].chance += ask.chance;
@@ -102,8 +102,8 @@ impl Diagram {
     #[inline(never)]
     pub fn outcome(&self, row: u32, mut dice: Seeded) -> u32 {
         let pips = |roll: usize| {
-            let Rolled { slot, total, .. } = &self.rolls[roll];
-            Some((dice.total(*slot, total) - total.roll().least()) as u32)
+            let Rolled { address, total, .. } = &self.rolls[roll];
+            Some((dice.total(*address, total) - total.roll().least()) as u32)
         };
         let (To::Outcome(outcome) | To::Row(outcome)) = self.follow(To::Row(row), pips);
         outcome

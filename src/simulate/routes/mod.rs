@@ -11,7 +11,7 @@ mod rolls;
 
 use super::graph::Graph;
 use crate::dice::{LANES, LaneDice, Lanes, lanes};
-use crate::engine::{Encounter, Measures, Stage};
+use crate::engine::{Encounter, Measures, Setup};
 use diagram::{Diagram, To};
 pub use pairs::Pairs;
 use record::Record;
@@ -122,13 +122,13 @@ impl Routes {
     pub const NO_FALLS: Falls = [[0; LANES]; Link::KINDS as usize];
 
     /// `None` if they would be too many to repay recording for so many trials.
-    pub fn record(encounter: &Encounter, trials: u64) -> Option<Self> {
-        if encounter.size() > MOST_FIGURES || encounter.last_round > MOST_ROUNDS || !encounter.takes_shortcuts {
+    pub fn record(setup @ Setup { encounter, .. }: &Setup, trials: u64) -> Option<Self> {
+        if encounter.size() > MOST_FIGURES || encounter.last_round > MOST_ROUNDS || !setup.takes_shortcuts {
             return None;
         }
         let budget = (trials as f64 * WORK_A_TRIAL).min(MOST_WORK);
-        let mut graph = Graph::new(encounter, Stage::first(encounter), true, budget);
-        let record = Record::new(&mut graph, encounter.last_round, budget / WORK_A_TRIAL)?;
+        let mut graph = Graph::new(setup, setup.first_stage(), true, budget);
+        let record = Record::new(&mut graph, budget / WORK_A_TRIAL)?;
         let (diagram, outcomes) = Diagram::new(&record, graph)?;
         if outcomes.iter().flatten().any(|&number| number >= u64::from(Measures::NARROW)) {
             return None;

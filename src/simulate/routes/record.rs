@@ -1,11 +1,11 @@
-//! Playing a short trial down its likely branches, and noting the questions that it asks of the dice.
+//! Playing a short trial down its likely branches, and noting the draws that it asks of the dice.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use crate::dice::{Branching, Fork, Question, Slot};
-use crate::engine::{Fight, Stage, are_spells_settled, record_fight, record_spells};
+use crate::dice::{Address, Branching, Draw, Fork};
+use crate::engine::{Fight, Stage, State};
 use crate::simulate::graph::{Graph, NodeId};
 
 /// A state is played on from only if so many trials should come to it. The others are left to the engine.
@@ -20,15 +20,15 @@ pub enum Branch {
     Node(NodeId),
 }
 
-/// A question, and the share of trials that come to it.
+/// A draw, and the share of trials that come to it.
 pub struct Ask {
-    pub slot: Slot,
-    pub question: Question,
+    pub address: Address,
+    pub draw: Draw,
     pub first_branch: usize,
     pub chance: f64,
 }
 
-/// The questions of each stage that has been played, as a tree whose leaves are nodes of the graph.
+/// The draws of each stage that has been played, as a tree whose leaves are nodes of the graph.
 #[derive(Default)]
 pub struct Record {
     pub asks: Vec<Ask>,
@@ -37,34 +37,19 @@ pub struct Record {
     pub roots: FxHashMap<NodeId, usize>,
 }
 
-/// A trial's course, as [`Fight::play`] has it.
-fn play(fight: &mut Fight<Branching>, stage: Stage, last_round: u16) -> Stage {
-    let (round, mut next) = (fight.state.round, Stage::Over);
-    let is_late = round + u16::from(stage == Stage::Plan) > last_round;
-    let is_over = stage == Stage::Plan && !fight.goes_on(round);
-    if is_over && round <= last_round {
-        record_fight(fight, round);
+/// Only a die yet to be rolled makes a node worth keeping, and trials that are over differ only in their outcomes.
+fn play(fight: &mut Fight<Branching>, stage: Stage) -> Stage {
+    let next = fight.play_and_settle(stage);
+    let next = fight.play_until(next, |_, next| next < Stage::Result);
+    if next == Stage::Over {
+        fight.state.copy(&State::default());
     }
-    if !is_over || fight.spell_runs_on(round) {
-        // Extra rounds count only for what becomes of the spells.
-        let kept = is_late.then(|| fight.outcome.clone());
-        next = fight.play_stage(stage);
-        kept.into_iter().for_each(|outcome| fight.outcome = outcome);
-    }
-    if next == Stage::Over || is_late && are_spells_settled(fight) {
-        record_spells(fight);
-        fight.state.forget_all();
-        return Stage::Over;
-    }
-    // Only a die yet to be rolled makes a node worth keeping.
-    let has_no_dice_left =
-        next == Stage::Plan && !fight.goes_on(fight.state.round) && !fight.spell_runs_on(fight.state.round);
-    if has_no_dice_left { play(fight, next, last_round) } else { next }
+    next
 }
 
 impl Record {
     /// Plays the nodes in the order in which trials come to them, so that each one's chance is known by then.
-    pub fn new(graph: &mut Graph, last_round: u16, trials: f64) -> Option<Self> {
+    pub fn new(graph: &mut Graph, trials: f64) -> Option<Self> {
         let (mut record, mut chances, mut left_out) = (Self::default(), vec![1.0], 0.0);
         let mut due = BTreeMap::from([(None, vec![0])]);
         while let Some((_, nodes)) = due.pop_first() {
@@ -82,7 +67,7 @@ impl Record {
                     chances.resize(chances.len().max(to as usize + 1), 0.0);
                     chances[to as usize] += record.add(root, chance, path, to);
                 };
-                graph.branch(from, |fight, stage| play(fight, stage, last_round), visit).ok()?;
+                graph.branch(from, play, visit).ok()?;
             }
             for (node, id) in
                 graph.nodes[known..].iter().zip(known as NodeId..).filter(|(node, _)| node.stage != Stage::Over)
@@ -96,11 +81,11 @@ impl Record {
 
     /// Adds a path from a root that trials come to with this chance. Gives the chance of its end.
     fn add(&mut self, mut at: usize, mut chance: f64, path: &[Fork], to: NodeId) -> f64 {
-        for fork @ &Fork { slot, question, branch, .. } in path {
+        for fork @ &Fork { address, draw, branch, .. } in path {
             let ask = if let Branch::Ask(ask) = self.branches[at] { ask } else { self.asks.len() };
             if ask == self.asks.len() {
                 self.branches[at] = Branch::Ask(ask);
-                self.asks.push(Ask { slot, question, first_branch: self.branches.len(), chance });
+                self.asks.push(Ask { address, draw, first_branch: self.branches.len(), chance });
                 self.branches.resize(self.branches.len() + fork.branches(), Branch::Untried);
             }
             at = self.asks[ask].first_branch + branch;

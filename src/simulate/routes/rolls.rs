@@ -3,24 +3,24 @@
 use std::collections::BTreeMap;
 
 use super::Routes;
-use crate::dice::{LaneDice, Lanes, Slot, Total};
+use crate::dice::{Address, LaneDice, Lanes, Total};
 
-/// In the order of their slots, so that twins are neighbours.
-pub struct CommonRolls(Vec<(Slot, Total)>);
+/// In the order of their addresses, so that twins are neighbours.
+pub struct CommonRolls(Vec<(Address, Total)>);
 
 impl CommonRolls {
     /// Also tells each arm where its own are.
     pub fn new(arms: &mut [Routes]) -> Self {
-        let key = |slot: Slot, total: &Total| (slot, total.roll().count, total.roll().sides);
+        let key = |address: Address, total: &Total| (address, total.roll().count, total.roll().sides);
         let mut all = BTreeMap::new();
         for Routes { bundles, diagram, .. } in arms.iter() {
             let rolls = bundles.iter().flatten().map(|common| &diagram.rolls[common.roll]);
-            all.extend(rolls.map(|own| (key(own.slot, &own.total), (own.slot, own.total.clone()))));
+            all.extend(rolls.map(|own| (key(own.address, &own.total), (own.address, own.total.clone()))));
         }
         for Routes { bundles, diagram, .. } in arms {
             for common in bundles.iter_mut().flatten() {
                 let own = &diagram.rolls[common.roll];
-                common.shared = all.range(..key(own.slot, &own.total)).count();
+                common.shared = all.range(..key(own.address, &own.total)).count();
             }
         }
         Self(all.into_values().collect())
@@ -32,8 +32,8 @@ impl CommonRolls {
         pips.clear();
         for twins in self.0.chunk_by(|one, other| one.0.twin() == other.0.twin()) {
             let throw = dice.throw(twins[0].0);
-            for (slot, total) in twins {
-                pips.push(throw.pips(slot.is_twin(), total));
+            for (address, total) in twins {
+                pips.push(throw.pips(address.is_twin(), total));
             }
         }
     }

@@ -1,0 +1,165 @@
+//! Bursts, cones and lines: where one is aimed, and whom it covers.
+
+use std::cmp::Reverse;
+
+use super::View;
+use super::reach::{Radius, Scene};
+use crate::engine::state::{Row, Tick};
+use crate::engine::tables::{Area, FOOT, Few, Id, Inches, REACH, ROW, ground};
+use crate::error::Result;
+use crate::scenario::{Aim, Shape};
+
+/// Why a spell falls on nobody.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Miss {
+    OutOfRange,
+    FriendsInTheWay,
+    AffectsNobody,
+}
+
+/// One casting of an area.
+pub struct Placement {
+    pub caster: Id,
+    pub aim: Aim,
+    pub range: Inches,
+    pub scene: Scene,
+    pub tick: Tick,
+}
+
+/// A figure as the caster sees it, looking one way along the line.
+#[derive(Clone, Copy)]
+struct Sighting {
+    id: Id,
+    /// How far off it is. In a corridor's rows, that is farther if others are in front.
+    depth: Inches,
+    row: Row,
+    is_friend: bool,
+    /// A foe, and the area is wide enough to take it in.
+    is_open: bool,
+    is_wanted: bool,
+}
+
+impl Area {
+    /// Everyone on the stretch of the line where it catches most of the foes who are wanted, and no
+    /// friend. A caster with `friendly_fire` will risk friends to catch more.
+    pub fn aim(&self, view: View, placement: &Placement, is_wanted: impl Fn(Id) -> bool) -> Result<Few<Id>, Miss> {
+        let (state, named, takes_risks) = (view.state, placement.aim, view.troop(placement.caster).friendly_fire);
+        let near_enough = Radius::new(&state[placement.caster], self.farthest(placement.range), placement.scene);
+        if !state.foes(placement.caster).iter().chain(&state.helpless).any(|&id| near_enough.takes_in(&state[id])) {
+            return Err(Miss::OutOfRange);
+        }
+        let (mut best, mut caught, mut miss) = (None, Few::new(), Miss::OutOfRange);
+        let (mut seen, mut starts) = (Few::new(), Few::new());
+        for way in [1, -1] {
+            if !self.look(view, placement, way, &mut seen) {
+                continue;
+            }
+            for own in seen.iter_mut().filter(|own| own.is_open) {
+                own.is_wanted = state[own.id].stands_at(placement.tick) && is_wanted(own.id);
+            }
+            let (seen, mut covered) = (&seen[..], 0..0);
+            let length = self.stretches(seen, placement.range, &mut starts);
+            for &near in &starts {
+                let first_from =
+                    |from: usize, depth| from + seen[from..].iter().take_while(|own| own.depth < depth).count();
+                let next = first_from(covered.start, near)..first_from(covered.end, near + length);
+                if std::mem::replace(&mut covered, next.clone()) == next {
+                    continue;
+                }
+                let foes = || seen[next.clone()].iter().filter(|own| own.is_open);
+                let (Some(nearest), Some(farthest)) = (foes().next(), foes().next_back()) else { continue };
+                // Two in reach of each other cannot be parted by a burst.
+                let bound = if self.shape == Shape::Burst { REACH } else { 0 };
+                let at_risk = near.min(nearest.depth - bound)..(near + length).max(farthest.depth + bound + 1);
+                let near_by =
+                    &seen[seen.partition_point(|own| own.depth < at_risk.start)..first_from(next.end, at_risk.end)];
+                let friends = || near_by.iter().filter(|own| own.is_friend);
+                let wanted = || foes().filter(|foe| foe.is_wanted);
+                if wanted().next().is_none() {
+                    miss = if miss == Miss::OutOfRange { Miss::AffectsNobody } else { miss };
+                } else if !takes_risks && friends().next().is_some() {
+                    miss = Miss::FriendsInTheWay;
+                } else {
+                    let has_the_named =
+                        matches!(named, Aim::Named(troop) if wanted().any(|foe| state[foe.id].troop == troop));
+                    let enough = 4 * self.holds as usize + 1;
+                    let score = Some((has_the_named, wanted().count().min(enough), Reverse(friends().count())));
+                    if score > best {
+                        best = score;
+                        caught.clear();
+                        foes().chain(friends()).for_each(|own| caught.push(own.id));
+                    }
+                }
+            }
+        }
+        if best.is_some() { Ok(caught) } else { Err(miss) }
+    }
+
+    /// Lists everyone who could be caught, nearest first. False if no foe lies that way.
+    fn look(&self, view: View, placement: &Placement, way: i32, seen: &mut Few<Sighting>) -> bool {
+        let (state, side, from) =
+            (view.state, view.state[placement.caster].side, view.state[placement.caster].place_in(placement.scene));
+        let distance = |id: Id| way * (state[id].place_in(placement.scene) - from);
+        if !state.foes(placement.caster).iter().any(|&foe| distance(foe) >= 0) {
+            return false;
+        }
+        let farthest = self.farthest(placement.range) + REACH;
+        seen.clear();
+        for (ids, are_helpless) in [(&state.lines.0[0], false), (&state.lines.0[1], false), (&state.helpless, true)] {
+            for &id in ids {
+                let (depth, is_friend, row) = (distance(id), state[id].side == side, state[id].this_round.row);
+                if state[id].stands_at(placement.tick) != are_helpless && depth <= farthest {
+                    seen.push(Sighting { id, depth, row, is_friend, is_open: !is_friend, is_wanted: false });
+                }
+            }
+        }
+        seen.sort_by_key(|own| (own.depth, own.row));
+        if let Some(feet) = view.encounter.scenario.width {
+            let (mut row, mut taken) = (Inches::MIN, 0);
+            for foe in seen.iter_mut().filter(|own| !own.is_friend && own.depth >= 0) {
+                let needs = ground::frontage(state[foe.id].size);
+                if foe.depth > row || taken + needs > feet * FOOT {
+                    row = if foe.depth > row { foe.depth } else { row + ROW };
+                    taken = 0;
+                }
+                foe.depth = row;
+                foe.is_open = taken == 0 || taken + needs <= self.width_at(row);
+                taken += needs;
+            }
+            seen.sort_by_key(|own| own.depth);
+        }
+        true
+    }
+
+    /// Lists the near ends of the stretches worth trying, in order, and gives their length.
+    fn stretches(&self, seen: &[Sighting], range: Inches, starts: &mut Few<Inches>) -> Inches {
+        let (nearest, farthest, length) = match self.shape {
+            Shape::Cone => (1, 1, self.farthest(range)),
+            Shape::Burst => (-self.length / 2, range - self.length / 2, self.length),
+            Shape::Line => (1, range, self.length),
+        };
+        starts.clear();
+        for together in seen.chunk_by(|one, other| (one.depth, one.is_friend) == (other.depth, other.is_friend)) {
+            // It starts at a foe, or ends at one, or starts just clear of a friend.
+            let offsets = if together[0].is_friend { [1, REACH + 1] } else { [1 - length, 0] };
+            offsets.into_iter().for_each(|offset| starts.push((together[0].depth + offset).clamp(nearest, farthest)));
+        }
+        starts.sort_unstable();
+        length
+    }
+
+    /// The share of these figures that it has room for.
+    pub fn share_caught(&self, view: View, covered: &[Id]) -> f64 {
+        (self.holds / covered.iter().map(|&id| ground::footprint(view.state[id].size)).sum::<f64>()).min(1.0)
+    }
+
+    /// Keeps as many as it has room for, and at least one.
+    pub fn keep_those_caught(&self, view: View, covered: &mut Vec<Id>) {
+        let mut taken = 0.0;
+        let fits = |&&id: &&Id| {
+            taken += ground::footprint(view.state[id].size);
+            taken <= self.holds
+        };
+        covered.truncate(covered.iter().take_while(fits).count().max(1));
+    }
+}

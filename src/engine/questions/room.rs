@@ -1,0 +1,22 @@
+//! How many can stand round a foe (DMG 69).
+
+use super::View;
+use crate::engine::state::{Figure, Row};
+use crate::engine::tables::{Id, Needs, ROOM};
+use crate::tables::Size;
+
+pub fn share(attacker: Size, foe: &Figure) -> u8 {
+    foe.shares[attacker as usize - 1]
+}
+
+/// Room is only taken where there can be a crowd, so elsewhere there is always some.
+pub fn has_room(attacker: Size, foe: &Figure) -> bool {
+    u32::from(foe.this_round.crowding) + u32::from(share(attacker, foe)) <= ROOM.into()
+}
+
+/// The size for which a figure must find room. There is always some where there can be no crowd, and a pole
+/// arm that reaches over a friend takes none.
+pub fn needed_by(view: View, id: Id) -> Option<Size> {
+    let figure = &view.state[id];
+    (view.encounter.needs.intersects(Needs::CROWD) && figure.this_round.row != Row::Second).then_some(figure.size)
+}

@@ -1,0 +1,86 @@
+//! When an action would land: a ruleset's clauses, worked out for one timing key against another.
+
+mod cache;
+mod reckoning;
+mod timer;
+
+pub use cache::{Answer, TimedActs, TimingCache};
+pub use timer::{Moments, Stop};
+
+use smallvec::SmallVec;
+
+use super::{View, reach};
+use crate::engine::state::{Act, ThisRound};
+use crate::engine::tables::{FOOT, Id, Needs, TimingKey, Weapon};
+use crate::rules::Fact;
+
+/// All that a timing can depend on, apart from dice of the formulas' own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Case {
+    pub own: TimingKey,
+    pub target: TimingKey,
+    /// The initiative dice: its own, and its target's.
+    pub dice: [u8; 2],
+    /// No higher than the last round that any formula can tell apart.
+    pub round: u16,
+}
+
+/// What few cases have.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Particulars {
+    pub live: Option<Live>,
+    /// Only the start of movement is wanted.
+    pub is_movement: bool,
+    /// Only this act, which has run on from last round.
+    pub spilled: Option<Act>,
+}
+
+/// What changes from round to round: feet to the target, and the hit points and damage of each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Live {
+    pub distance: i32,
+    pub hp: [i32; 2],
+    pub damage: [i32; 2],
+}
+
+impl Live {
+    /// For trying a ruleset's clauses before the fight.
+    pub const ANY: Self = Self { distance: 10, hp: [1; 2], damage: [1; 2] };
+}
+
+/// The dice that a case's formulas have rolled so far: each one's number, and its face.
+pub type Rolls = SmallVec<[(u32, i32); 4]>;
+
+impl Case {
+    #[inline(always)]
+    pub fn of(View { encounter, state }: View, id: Id, key: TimingKey, target: Id) -> Self {
+        Self {
+            own: key.with_engaged(state[id].conduct.key.engaged()),
+            target: state[target].conduct.key.masked(encounter.target_mask),
+            dice: [state.die(id), state.die(target)],
+            round: state.round.min(encounter.last_timed_round),
+        }
+    }
+}
+
+/// What no formula reads is left at 0, so that more cases are alike.
+pub fn live(View { encounter, state }: View, id: Id, target: Id) -> Option<Live> {
+    let read = |fact: Fact, value: i32| value * i32::from(encounter.rules.timing.reads(fact));
+    let rolled =
+        |id: Id| Some(state[id].this_round.damage).filter(|&own| own != ThisRound::UNROLLED).map_or(0, i32::from);
+    encounter.needs.intersects(Needs::LIVE_TIMING).then(|| Live {
+        distance: read(Fact::Distance, reach::gap(state, Some(0), id, target) / FOOT),
+        hp: [id, target].map(|id| read(Fact::Hp, state[id].vitals.hp)),
+        damage: [id, target].map(rolled),
+    })
+}
+
+/// The key for striking at a target: a fighter sweeps the weak in place of his usual routines (PHB 25).
+#[inline(always)]
+pub fn blow_key(view: View, id: Id, weapon: &Weapon, target: Id) -> TimingKey {
+    let (modifiers, round) = (&view.state[id].modifiers, view.state.round_for_rates());
+    let usual = weapon.routines.in_round(round, modifiers);
+    let sweep = view.troop(id).sweep.as_ref().filter(|_| view.troop(target).is_swept);
+    let swept = sweep.map_or(0, |sweep| sweep.in_round(round, modifiers));
+    weapon.key.with_pace(modifiers).with_routines(usual.max(swept) * weapon.timed_as).with_sweep(swept > usual)
+}

@@ -1,0 +1,91 @@
+//! Blows: whom one falls on, and in what circumstances (DMG 66, 70).
+
+use super::{hits, other_foes};
+use crate::dice::{Dice, Purpose};
+use crate::engine::questions::View;
+use crate::engine::questions::odds::{BACKSTAB, Circumstances};
+use crate::engine::questions::reach::Swing;
+use crate::engine::rules::log::Event;
+use crate::engine::rules::{Fight, log};
+use crate::engine::state::{Act, ActKind, Stance, Status, Tick};
+use crate::engine::tables::Id;
+use crate::rules::Activity;
+use crate::sides::Side;
+
+pub fn blow(fight: &mut Fight<impl Dice>, act: &Act) {
+    if fight.state[act.target].vitals.stops_at >= act.tick {
+        strike(fight, act);
+    } else if let Some(target) = target_of_a_late_blow(fight, act) {
+        strike(fight, &Act { target, ..*act });
+    }
+}
+
+fn strike(fight: &mut Fight<impl Dice>, act: &Act) {
+    log::tell_act(fight, act, Some(act.target));
+    let how = circumstances(fight, act);
+    hits::roll(fight, act, fight.address(Purpose::Attack, act.actor, act.nth()), None, how);
+}
+
+/// For a blow whose target has been stopped at an earlier moment.
+fn target_of_a_late_blow(fight: &mut Fight<impl Dice>, act: &Act) -> Option<Id> {
+    let (view, foe) = (fight.view(), &fight.state[act.target]);
+    let is_still_meant = match foe.vitals.status {
+        _ if foe.stands_at(act.tick) => Swing::of(view.state, act.actor, None).radius.takes_in(foe),
+        Status::Helpless => foe.vitals.out_at < Tick::new(view.state.beat, 0),
+        _ => false,
+    };
+    if is_still_meant {
+        return Some(act.target);
+    }
+    let other = other_foes::other_foe(fight, act)?;
+    // A sweep is for the weak alone: a stronger foe takes no more than the usual routines.
+    let (view, figure) = (fight.view(), &fight.state[act.actor]);
+    let usual = || {
+        view.troop(act.actor)
+            .melee
+            .as_ref()
+            .map_or(0, |weapon| weapon.routines.in_round(view.state.round_for_rates(), &figure.modifiers))
+    };
+    let is_extra = figure.conduct.key.sweep() && u32::from(act.pass) > usual();
+    Some(other).filter(|&other| !is_extra || view.troop(other).is_swept)
+}
+
+/// Charges and set weapons tell on the first routine only (DMG 66), and a thief backstabs once unless unseen (PHB 27).
+fn circumstances(fight: &mut Fight<impl Dice>, act: &Act) -> Circumstances {
+    let (figure, foe) = (&fight.state[act.actor], &fight.state[act.target]);
+    let is_sneaking = figure.this_round.stance == Stance::Sneaking && !figure.conduct.has_backstabbed;
+    if (figure.modifiers.unseen || is_sneaking)
+        && let times @ 1.. = fight.troop(act.actor).backstab
+    {
+        fight.state[act.actor].conduct.has_backstabbed = true;
+        fight.tell(|_| Event::Backstabs { to_hit: BACKSTAB, times });
+        return Circumstances::BACKSTAB;
+    }
+    let mut how = Circumstances::empty();
+    how.set(Circumstances::CHARGE, figure.place.is_charging && act.pass == 1);
+    how.set(Circumstances::SET_AGAINST_A_CHARGE, figure.conduct.key.set() && foe.place.is_charging && act.pass == 1);
+    how.set(Circumstances::AT_A_BACK, foe.this_round.stance == Stance::Fleeing);
+    how
+}
+
+/// Everyone striking at one who has just turned to run gets a free routine (DMG 70).
+pub fn parting_blows(fight: &mut Fight<impl Dice>, strikers: Side, now: &Act, runs: impl Fn(View, Id) -> bool) {
+    if !fight.encounter.rules.options.attacks.parting_is_free {
+        return;
+    }
+    for nth in 0..fight.state.sides[strikers].active {
+        let actor = fight.state.lines[strikers][nth];
+        let figure = &fight.state[actor];
+        let (key, target) = (figure.conduct.key, figure.conduct.target);
+        // Those who run at this same moment have no blow to spare.
+        let is_able = key.is(Activity::Blow) && figure.this_round.placed && figure.vitals.stops_at > now.tick;
+        let has_met = key.contact() == 0 || now.kind == ActKind::Interval;
+        let weapon = fight.troop(actor).melee.as_ref().filter(|_| is_able && has_met && runs(fight.view(), target));
+        for part in 0..weapon.map_or(0, |weapon| weapon.attacks.len() as u8) {
+            fight.tell(|_| Event::PartingBlow { actor, target });
+            let act = Act { tick: now.tick, part, ..Act::untimed(ActKind::Blow, actor, target) };
+            let address = fight.address(Purpose::PartingBlow, actor, part.into());
+            hits::roll(fight, &act, address, None, Circumstances::AT_A_BACK);
+        }
+    }
+}

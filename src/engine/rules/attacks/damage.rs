@@ -1,0 +1,98 @@
+//! Hit points lost and regained. Nothing else changes them.
+
+use super::out;
+use crate::dice::{Dice, Purpose};
+use crate::engine::questions::facts::{Cause, Subject};
+use crate::engine::rules::Fight;
+use crate::engine::rules::formulas::Occasion;
+use crate::engine::rules::log::Event;
+use crate::engine::rules::magic::triggers;
+use crate::engine::state::{Act, Figure, Status, Tick, Vitals};
+use crate::engine::tables::{Id, Measures, Needs};
+use crate::scenario::{Aim, Incapacity, Modifiers, Trigger};
+
+/// Far below any rule for dying, and far enough from overflow for any wound.
+const FEWEST_HIT_POINTS: i32 = i32::MIN / 4;
+
+fn set_hit_points(fight: &mut Fight<impl Dice>, id: Id, hp: i32) {
+    fight.state[id].vitals.hp = hp.max(FEWEST_HIT_POINTS);
+    if fight.encounter.needs.intersects(Needs::WEAKEST) {
+        fight.pools.forget_if(|search, _| search.aim == Aim::Weakest);
+    }
+}
+
+/// A wound, and all that comes of it.
+pub fn apply(fight: &mut Fight<impl Dice>, victim: Id, cause: Cause) {
+    let (Cause { foe: source, damage: points, act, .. }, state) = (cause, &mut fight.state);
+    let Figure { side, troop, .. } = state[source];
+    // A stray arrow in a friend's back is nobody's credit.
+    if points > 0 && state[victim].side != side {
+        fight.outcome[Measures::DAMAGE + usize::from(troop)] += points as u64;
+        state.sides[side].first_blood = state.sides[side].first_blood.min(act.tick);
+    }
+    set_hit_points(fight, victim, fight.state[victim].vitals.hp - points);
+    let Figure { vitals: Vitals { hp: left, .. }, modifiers: Modifiers { falls_at, triggers, .. }, .. } =
+        fight.state[victim];
+    if points > 0 {
+        fight.tell(|_| Event::Damage { figure: victim, points, left, by: source, falls_at: falls_at.into() });
+    }
+    if triggers.has(Trigger::TakingDamage) || triggers.has(Trigger::Falling) {
+        react(fight, victim, cause);
+    } else if left <= 0 {
+        out::update(fight, victim, act);
+    }
+}
+
+/// A trait may act on the wound, and may yet keep its owner from falling.
+#[inline(never)]
+fn react(fight: &mut Fight<impl Dice>, victim: Id, cause: Cause) {
+    if cause.damage > 0 {
+        triggers::fire(fight, Trigger::TakingDamage, victim, || cause);
+    }
+    let Figure { vitals, modifiers, .. } = &fight.state[victim];
+    let floor = modifiers.falls_at.into();
+    if vitals.hp <= floor && vitals.hp.saturating_add(cause.damage) > floor {
+        triggers::fire(fight, Trigger::Falling, victim, || cause);
+    }
+    out::update(fight, victim, cause.act);
+}
+
+/// A cure that comes with the blow that fells is in time; a later one is not.
+pub fn heal(fight: &mut Fight<impl Dice>, now: &Act, id: Id, points: i32) {
+    let vitals = fight.state[id].vitals;
+    let is_past_help =
+        vitals.incapacity == Incapacity::Slain || vitals.status == Status::Slain && vitals.out_at < now.tick;
+    let most = vitals.full_hp - i32::from(vitals.scars);
+    if !is_past_help && vitals.hp < most {
+        set_hit_points(fight, id, vitals.hp.saturating_add(points).min(most));
+        fight.tell(|view| Event::Healed { figure: id, left: view.state[id].vitals.hp });
+        out::update(fight, id, now);
+    }
+}
+
+/// Puts so many hit points past healing.
+pub fn scar(fight: &mut Fight<impl Dice>, id: Id, points: i32) {
+    let scars = &mut fight.state[id].vitals.scars;
+    *scars = scars.saturating_add(points.clamp(0, u16::MAX.into()) as u16);
+}
+
+/// Those who have been down since before this round lose what the ruleset says.
+pub fn bleed(fight: &mut Fight<impl Dice>) {
+    let Some(bleeds) = &fight.encounter.rules.options.dying.bleeds else { return };
+    for id in 0..fight.state.figures.len() as Id {
+        let vitals = &fight.state[id].vitals;
+        if vitals.status == Status::Slain
+            && vitals.out_at < Tick::new(fight.state.beat, 0)
+            && !out::is_dead(fight.troop(id), vitals)
+        {
+            let mut occasion = Occasion::new(fight, Purpose::Effect, id);
+            let points = Subject::alone(id, &[]).reckon(fight, bleeds, &mut occasion).clamp(0.0, 1e6) as i32;
+            set_hit_points(fight, id, fight.state[id].vitals.hp - points);
+            fight.tell(|view| Event::Bleeds {
+                figure: id,
+                left: view.state[id].vitals.hp,
+                dies: out::is_dead(view.troop(id), &view.state[id].vitals),
+            });
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! Where everyone stands: movement, places in melee, and corridors.
+
+pub mod corridor;
+pub mod halting;
+pub mod melee;
+pub mod movement;
+pub mod unplaced;

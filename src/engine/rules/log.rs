@@ -1,0 +1,344 @@
+//! What happens in a trial, as typed events. The report turns them into English.
+
+use super::Fight;
+use super::field::movement::Span;
+use crate::dice::{Check, Dice, Roll};
+use crate::engine::questions::area::Miss;
+use crate::engine::questions::scenes;
+use crate::engine::state::{Act, ActKind, Declaration, Segment, Status};
+use crate::engine::tables::{Id, Inches, MoraleResult};
+use crate::rules::Activity;
+use crate::scenario::TraitId;
+use crate::sides::{BySide, Side};
+use crate::tables::{Turning, Undead};
+
+/// One figure's movement in a round, as it is planned.
+#[derive(Clone, Debug)]
+pub struct Move {
+    pub actor: Id,
+    pub towards: Id,
+    pub charges: bool,
+    pub span: Span,
+    pub from: Inches,
+    pub to: Inches,
+    /// Inches a segment.
+    pub pace: Inches,
+    pub sets_off: u8,
+    /// The segment in which it comes within reach of a foe who has room for it.
+    pub contact: Option<u8>,
+    /// How far it ends from the foe that it made for.
+    pub gap: Inches,
+}
+
+/// Why a figure that meant to strike strikes no blow this round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NoBlow {
+    Closing,
+    OutOfReach,
+    NoRoom,
+    NoTime,
+}
+
+/// Where a figure is, and how it does, as a round begins.
+#[derive(Clone, Copy, Debug)]
+pub struct Snapshot {
+    pub figure: Id,
+    pub place: Inches,
+    pub hp: i32,
+    pub status: Status,
+}
+
+/// Spells, devices and potions are given by their place in their owner's list, as `magic`.
+#[derive(Clone, Debug)]
+pub enum Event {
+    HitPoints {
+        troop: usize,
+        roll: Roll,
+        points: Vec<i32>,
+    },
+    Surprise {
+        rolls: BySide<i32>,
+        lost: BySide<i32>,
+    },
+    /// The die fell on the face that a percentage only partly covers.
+    CloseToSurprise {
+        side: Side,
+        percent: i32,
+        roll: i32,
+    },
+    QuickToRecover {
+        troop: usize,
+        segments: i32,
+    },
+    Round {
+        round: u16,
+        free_segment: Option<u8>,
+    },
+    /// Everyone who is standing or helpless.
+    Positions(Vec<Snapshot>),
+    Declares {
+        actor: Id,
+        declaration: Declaration,
+    },
+    PicksAtRandom {
+        actor: Id,
+        target: Id,
+    },
+    RollsOnset {
+        actor: Id,
+        magic: u8,
+        roll: Roll,
+        segments: u16,
+    },
+    Reloads {
+        actor: Id,
+    },
+    GetsReady {
+        actor: Id,
+    },
+    /// Each standing figure's die.
+    Initiative(Vec<(Id, u8)>),
+    RollsDamageFirst {
+        actor: Id,
+        points: i32,
+    },
+    RollsForTiming {
+        actor: Id,
+        sides: u32,
+        face: u32,
+    },
+
+    Moves(Move),
+    /// It goes no farther than this, whatever was planned.
+    Halts {
+        actor: Id,
+        at: Inches,
+        after_segment: u8,
+    },
+    MovesBack {
+        actor: Id,
+        by: Inches,
+        from_segment: i32,
+    },
+    StrikesNoBlow {
+        actor: Id,
+        why: NoBlow,
+    },
+    ChangesWeapons {
+        actor: Id,
+    },
+    LosesAction {
+        actor: Id,
+        activity: Activity,
+        clause: u8,
+    },
+    RunsOn {
+        actor: Id,
+        activity: Activity,
+    },
+    KeepsCasting {
+        actor: Id,
+        magic: u8,
+        segments_left: u16,
+    },
+    HoldsSpell {
+        actor: Id,
+        reached_by: Id,
+    },
+    NoFreeAttack {
+        actor: Id,
+        target: Id,
+    },
+
+    /// `stage` is how far the round's movement has gone, and `begun` when casting began.
+    Acts {
+        act: Act,
+        target: Option<Id>,
+        segment: Option<f64>,
+        stage: u8,
+        begun: Option<f64>,
+    },
+    Backstabs {
+        to_hit: i32,
+        times: i32,
+    },
+    HoldsFire {
+        actor: Id,
+        target: Id,
+    },
+    Strays {
+        target: Id,
+    },
+    AtRange {
+        inches: Inches,
+        to_hit: i32,
+        times: i32,
+    },
+    ExtraBlow {
+        actor: Id,
+        target: Id,
+    },
+    Explodes {
+        sides: u32,
+        face: u32,
+    },
+    /// A trait changes what a hit does.
+    Instead {
+        points: i32,
+    },
+    Bleeds {
+        figure: Id,
+        left: i32,
+        dies: bool,
+    },
+    PartingBlow {
+        actor: Id,
+        target: Id,
+    },
+    AttackRoll {
+        needed: i32,
+        check: Check,
+    },
+    HitsTheHelpless {
+        target: Id,
+    },
+    TouchRoll {
+        target: Id,
+        needed: i32,
+        check: Check,
+    },
+    Save {
+        figure: Id,
+        needed: i32,
+        check: Check,
+    },
+    Unharmed {
+        figure: Id,
+    },
+    Damage {
+        figure: Id,
+        points: i32,
+        left: i32,
+        by: Id,
+        falls_at: i32,
+    },
+    Healed {
+        figure: Id,
+        left: i32,
+    },
+    /// It goes out of the fight, or comes back into it.
+    Becomes {
+        figure: Id,
+        status: Status,
+    },
+
+    RollsPoints {
+        roll: Roll,
+        points: i32,
+    },
+    Lingers {
+        is_a_grip: bool,
+        victim: Id,
+        source: Id,
+        roll: Roll,
+    },
+    Turns {
+        kind: &'static Undead,
+        turning: Turning,
+        check: Check,
+        number: i32,
+    },
+    CannotTurn,
+    Resists {
+        figure: Id,
+        percent: i32,
+        roll: i32,
+    },
+    Drained {
+        figure: Id,
+        levels: u8,
+        left: u8,
+    },
+    Misses(Miss),
+    Triggers {
+        owner: Id,
+        which: TraitId,
+        is_a_condition: bool,
+    },
+    Tally {
+        figure: Id,
+        which: TraitId,
+        number: i16,
+    },
+    /// One try at a condition that magic of some level has given to this figure, and perhaps to others.
+    Dispels {
+        figure: Id,
+        condition: TraitId,
+        level: u8,
+        roll: Option<i32>,
+        ends: bool,
+    },
+    Gains {
+        figure: Id,
+        condition: TraitId,
+    },
+    Sheds {
+        figure: Id,
+        condition: TraitId,
+    },
+    RollsToKeepSpell {
+        caster: Id,
+        face: i32,
+    },
+    KeepsSpell {
+        caster: Id,
+    },
+    LosesSpell {
+        caster: Id,
+        magic: u8,
+    },
+
+    /// `members` are those for whom the one roll is made.
+    Morale {
+        members: Vec<Id>,
+        check: usize,
+        roll: i32,
+        added: i32,
+        score: i32,
+        result: MoraleResult,
+    },
+    Flees {
+        actor: Id,
+    },
+    CannotParley {
+        actor: Id,
+    },
+    Parleys {
+        speaker: Id,
+        roll: i32,
+        added: i32,
+        band: usize,
+    },
+    /// The last act is over. What follows comes of the round's end.
+    RoundEnds,
+    Stalemate,
+}
+
+/// Logs a blow, shot, completion or turning.
+pub fn tell_act<D: Dice>(fight: &mut Fight<D>, act: &Act, target: Option<Id>) {
+    if !D::IS_TOLD {
+        return;
+    }
+    let has_wave = fight.timings.moments.get(act.moment).has_wave();
+    fight.tell(|view| {
+        let casting = view.state[act.actor].magic.casting.filter(|_| matches!(act.kind, ActKind::Harm | ActKind::Help));
+        let in_a_free_segment = view.state.round == 0 && act.segment != Segment::NONE;
+        Event::Acts {
+            act: *act,
+            target,
+            segment: act.segment.number().filter(|_| !has_wave),
+            stage: scenes::scene(view, act).clamp(0, 11) as u8 + u8::from(in_a_free_segment),
+            begun: casting.map(|casting| casting.starts.number().unwrap_or(0.0).max(0.0)),
+        }
+    });
+}

@@ -1,0 +1,179 @@
+//! Auras: conditions that hold for just as long as a figure is near their source, such as a paladin (PHB 22);
+//! and what a figure meets as it comes near, such as a ghast's stench.
+
+use super::{conditions, triggers};
+use crate::dice::Dice;
+use crate::engine::questions::facts::Cause;
+use crate::engine::questions::reach::{Radius, Scene};
+use crate::engine::questions::{View, protection, scenes};
+use crate::engine::rules::Fight;
+use crate::engine::rules::field::halting;
+use crate::engine::state::{Act, ActKind, Figure, Lasting, Status, Tick};
+use crate::engine::tables::{Conditions, Few, Id};
+use crate::scenario::{Incapacity, Reaction, TraitId, Trigger, Whom};
+
+#[derive(Default)]
+pub struct Auras {
+    /// By figure, the conditions that auras give it now.
+    due: Vec<Conditions>,
+    /// The moment and scene for which they were last looked over.
+    settled: Option<(Tick, Scene)>,
+}
+
+impl Auras {
+    pub fn forget(&mut self) {
+        self.settled = None;
+    }
+}
+
+pub fn are_at_work(view: View) -> bool {
+    let traits = &view.encounter.traits;
+    traits.triggers.has(Trigger::Always) || traits.meet_arrivals && view.state.moved
+}
+
+/// Gives and ends their conditions, by where everyone stands as an act finds them.
+#[inline(always)]
+pub fn keep_up(fight: &mut Fight<impl Dice>, now: &Act) {
+    if are_at_work(fight.view()) && !fight.harmless {
+        settle(fight, now);
+    }
+}
+
+#[inline(never)]
+fn settle(fight: &mut Fight<impl Dice>, now: &Act) {
+    let scene = scenes::scene_if_any(fight.view(), now);
+    if fight.scratch.auras.settled.replace((now.tick, scene)) == Some((now.tick, scene)) {
+        return;
+    }
+    // Whoever has come near did so before the act, and not at the same moment.
+    let is_an_act = now.kind != ActKind::Interval;
+    let now = &Act { tick: if is_an_act { now.tick.before() } else { now.tick }, ..*now };
+    if fight.encounter.traits.triggers.has(Trigger::Always) {
+        give_and_end(fight, now, scene);
+    }
+    if fight.encounter.traits.meet_arrivals && is_an_act && scene.is_some() {
+        meet_arrivals(fight, now, scene);
+    }
+}
+
+fn give_and_end(fight: &mut Fight<impl Dice>, now: &Act, scene: Scene) {
+    let view = View { encounter: fight.encounter, state: &fight.state };
+    find_who_is_covered(view, now.tick, scene, &mut fight.scratch.auras.due);
+    // From the last, since each that ends is taken out of the list.
+    for nth in (0..fight.state.lasting.len()).rev() {
+        let Lasting { figure: id, condition, rounds } = fight.state.lasting[nth];
+        let is_covered = fight.scratch.auras.due[usize::from(id)].contains(fight.encounter.traits[condition].bit);
+        if rounds == Lasting::WHILE_NEAR && !is_covered && is_there(&fight.state[id], now.tick) {
+            conditions::end(fight, now, id, condition);
+        }
+    }
+    for id in 0..fight.state.figures.len() as Id {
+        let (traits, lacking) =
+            (&fight.encounter.traits, fight.scratch.auras.due[usize::from(id)] - conditions::had_or_due(fight, id));
+        if lacking.is_empty() {
+            continue;
+        }
+        for &which in traits.conditions.iter().filter(|&&which| lacking.contains(traits[which].bit)) {
+            if let Some(scene) =
+                scene.filter(|_| fight.encounter.traits[which].modifiers.incapacity != Incapacity::None)
+            {
+                halt_on_entering(fight, id, which, now.tick, scene);
+            }
+            conditions::give_while_near(fight, now, id, which);
+        }
+    }
+}
+
+/// One whom an aura stops got no farther than the first segment in which it was covered.
+fn halt_on_entering(fight: &mut Fight<impl Dice>, id: Id, which: TraitId, tick: Tick, now: i32) {
+    let mut due = Vec::new();
+    let is_covered = |&scene: &i32| {
+        find_who_is_covered(fight.view(), tick, Some(scene), &mut due);
+        due[usize::from(id)].contains(fight.encounter.traits[which].bit)
+    };
+    let entered = (0..now).find(is_covered).unwrap_or(now);
+    halting::halt_in(fight, id, entered);
+}
+
+/// Whether a figure has come within a trait's reach since the round began, and has yet to meet it.
+pub fn arrives(
+    View { state, .. }: View,
+    scene: Scene,
+    owner: Id,
+    (which, reaction): (TraitId, &Reaction),
+    id: Id,
+) -> bool {
+    let is_near = |scene| Radius::of_trait(&state[owner], reaction, scene).takes_in(&state[id]);
+    is_near(scene) && !is_near(Some(0)) && state.met.binary_search(&(id, which)).is_err()
+}
+
+fn meet_arrivals(fight: &mut Fight<impl Dice>, now: &Act, scene: Scene) {
+    let mut arrivals = Few::new();
+    for troop in fight.encounter.troops.iter().filter(|troop| troop.parts.triggers.has(Trigger::Declaring)) {
+        for owner in troop.members.clone() {
+            for part in troop.parts.reacting.in_force(fight.state[owner].conditions) {
+                let Some((reaction, _)) = part.reaction.as_ref().filter(|(own, _)| own.meets_arrivals()) else {
+                    continue;
+                };
+                let (view, known) = (fight.view(), arrivals.len());
+                let foes = view.state.foes(owner).iter().copied();
+                arrivals.extend(
+                    foes.filter(|&foe| {
+                        view.state[owner].stands_at(now.tick) && arrives(view, scene, owner, (part.of, reaction), foe)
+                    })
+                    .map(|foe| (foe, part.of)),
+                );
+                if arrivals.len() > known {
+                    triggers::set_off(fight, owner, part, Cause::new(now, owner, 0));
+                }
+            }
+        }
+    }
+    fight.state.met.extend(arrivals);
+    fight.state.met.sort_unstable();
+    fight.state.met.dedup();
+    conditions::reach_moment(fight, now.tick.after());
+}
+
+/// Sleep and paralysis do not stop an aura, nor keep one off.
+fn is_there(figure: &Figure, tick: Tick) -> bool {
+    match figure.vitals.status {
+        Status::Helpless => true,
+        Status::Absent => false,
+        _ => figure.stands_at(tick),
+    }
+}
+
+fn find_who_is_covered(view: View, tick: Tick, scene: Scene, due: &mut Vec<Conditions>) {
+    let View { encounter, state } = view;
+    due.clear();
+    due.resize(state.figures.len(), Conditions::empty());
+    for troop in encounter.troops.iter().filter(|troop| troop.parts.triggers.has(Trigger::Always)) {
+        // Those who stand together cover the same ground.
+        let mut last = None;
+        for owner in troop.members.clone().map(|id| &state[id]).filter(|owner| is_there(owner, tick)) {
+            let place = owner.place_in(scene);
+            if last.replace((place, owner.conditions)) == Some((place, owner.conditions)) {
+                continue;
+            }
+            for part in troop.parts.reacting.in_force(owner.conditions) {
+                let Some((reaction, effect)) =
+                    part.reaction_at(troop.level).filter(|(own, _)| own.trigger == Trigger::Always)
+                else {
+                    continue;
+                };
+                let (effect, reach) = (&encounter.effects[effect as usize], Radius::of_trait(owner, reaction, scene));
+                for (other, id) in state.figures.iter().zip(0..) {
+                    let is_covered = (other.side == owner.side) == (reaction.on == Whom::Friends)
+                        && is_there(other, tick)
+                        && reach.takes_in(other)
+                        && part.holds_against(view.troop(id).kinds)
+                        && !protection::is_proof(view, effect, id);
+                    if is_covered {
+                        due[usize::from(id)] |= effect.condition;
+                    }
+                }
+            }
+        }
+    }
+}

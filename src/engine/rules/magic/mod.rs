@@ -1,0 +1,13 @@
+//! Spells, and creatures' traits, which share their effects.
+
+pub mod auras;
+pub mod casting;
+pub mod conditions;
+pub mod dispelling;
+pub mod drain;
+pub mod effects;
+pub mod lingering;
+pub mod saves;
+pub mod triggers;
+pub mod turning;
+pub mod victims;

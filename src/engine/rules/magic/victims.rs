@@ -1,0 +1,189 @@
+//! On whom a completed spell, device or potion falls, or a trait that spreads.
+
+use super::effects::Resolution;
+use super::{auras, casting, conditions, dispelling, triggers};
+use crate::dice::{Dice, Purpose};
+use crate::engine::questions::area::{Miss, Placement};
+use crate::engine::questions::facts::Cause;
+use crate::engine::questions::reach::{Radius, Scene};
+use crate::engine::questions::{protection, scenes, spellwork};
+use crate::engine::rules::Fight;
+use crate::engine::rules::log::Event;
+use crate::engine::state::{Act, ActKind};
+use crate::engine::tables::{Castable, FOOT, Few, Id, Inches, Part};
+use crate::rules::CreatureFact;
+use crate::scenario::{Aim, Delivery, Reach, Reaction, Recipient, Save, Trigger, Whom};
+
+/// A spell that picks several victims picks them this near its mark.
+const NEAR_THE_MARK: Inches = 20 * FOOT;
+
+pub fn deliver(fight: &mut Fight<impl Dice>, act: &Act, castable: &Castable) {
+    let Some((delivery, effect)) = &castable.effect else { return };
+    if castable.dispels {
+        let scene = scenes::scene_if_any(fight.view(), act);
+        return dispelling::deliver(fight, act, castable, scene);
+    }
+    let mut resolution = Resolution::new(fight, *effect, act.actor, act, None);
+    let mut victims = std::mem::take(&mut fight.scratch.victims);
+    victims.clear();
+    let scene = scenes::scene_if_any(fight.view(), act);
+    let found = match delivery.on {
+        Recipient::Caster => {
+            victims.push(act.actor);
+            Ok(())
+        }
+        Recipient::Ally => friends_in_need(fight, act, castable, scene, &mut victims),
+        Recipient::Foe => {
+            triggers::fire(fight, Trigger::Attacking, act.actor, || Cause::new(act, act.target, 0));
+            foes_in_the_way(fight, act, castable, scene, &mut victims)
+        }
+    };
+    take_in(fight, &mut resolution, delivery, &mut victims);
+    match found {
+        Ok(()) if !victims.is_empty() => {
+            let is_hostile = delivery.on == Recipient::Foe;
+            resolution.fall_on(fight, &victims, is_hostile, delivery.is_a_hostile_touch());
+        }
+        found => fight.tell(|_| Event::Misses(found.err().unwrap_or(Miss::AffectsNobody))),
+    }
+    fight.scratch.victims = victims;
+}
+
+/// Those in its area; or else its mark, and then the foes who stand near that.
+fn foes_in_the_way(
+    fight: &mut Fight<impl Dice>,
+    act: &Act,
+    castable: &Castable,
+    scene: Scene,
+    victims: &mut Vec<Id>,
+) -> Result<(), Miss> {
+    let Some((delivery, effect)) = &castable.effect else { return Ok(()) };
+    let (caster, effect) = (act.actor, &fight.encounter.effects[*effect as usize]);
+    if let Some(area) = &castable.area {
+        let (view, affects) = (fight.view(), spellwork::could_affect(fight.encounter, delivery, effect));
+        let is_wanted = |foe: Id| {
+            affects[usize::from(view.state[foe].troop)]
+                && (!protection::is_proof(view, effect, foe)
+                    || view.state[foe].modifiers.triggers.has(Trigger::WardingOff))
+        };
+        let placement = Placement { caster, aim: fight.aim(caster), range: castable.range, scene, tick: act.tick };
+        victims.extend_from_slice(&area.aim(view, &placement, is_wanted)?);
+        if area.share_caught(view, victims) < 1.0 {
+            // More stand there than it covers, so which of them it takes is by lot.
+            let nth = fight.state[caster].this_round.next_roll();
+            let first = fight.dice.pick(fight.address(Purpose::Lot, caster, 1 + nth), victims.len() as u32);
+            victims.rotate_left(first as usize);
+            area.keep_those_caught(fight.view(), victims);
+        }
+    } else {
+        let is_there = fight.state[act.target].stands_at(act.tick)
+            && Radius::new(&fight.state[caster], castable.range, scene).takes_in(&fight.state[act.target]);
+        let other = |fight: &mut Fight<_>| {
+            casting::choose_mark(fight, caster, Some(act.part), fight.aim(caster), scene, act.tick)
+        };
+        let mark = if is_there { act.target } else { other(fight).ok_or(Miss::OutOfRange)? };
+        victims.push(mark);
+        if delivery.targets.is_some() {
+            let about = if delivery.reach == Reach::Any {
+                Radius::new(&fight.state[mark], NEAR_THE_MARK, scene)
+            } else {
+                Radius::of_melee(&fight.state[caster], scene)
+            };
+            let foes = &fight.state.lines[fight.state[mark].side];
+            let (before, after) = foes.split_at(foes.iter().position(|&foe| foe == mark).unwrap_or(0));
+            let is_near =
+                |&&foe: &&Id| foe != mark && fight.state[foe].stands_at(act.tick) && about.takes_in(&fight.state[foe]);
+            victims.extend(after.iter().chain(before).filter(is_near));
+        }
+    }
+    // A spell that is measured in hit dice takes the weakest first (PHB 68).
+    if delivery.targets.as_ref().is_some_and(|targets| targets.reads(CreatureFact::Hd as usize)) {
+        victims.sort_by_key(|&foe| fight.encounter.combatant(foe).training.hit_dice());
+    }
+    Ok(())
+}
+
+/// Of friends in range, a named one first; then for a cure whoever needs it most, for a crowd the
+/// fighters, and else the caster.
+fn friends_in_need(
+    fight: &Fight<impl Dice>,
+    act: &Act,
+    castable: &Castable,
+    scene: Scene,
+    victims: &mut Vec<Id>,
+) -> Result<(), Miss> {
+    let Some((delivery, effect)) = &castable.effect else { return Ok(()) };
+    let (state, caster, aim) = (&fight.state, act.actor, fight.aim(act.actor));
+    let range = Radius::new(&state[caster], castable.range, scene);
+    let is_in_range = |&id: &Id| state[id].stands_at(act.tick) && range.takes_in(&state[id]);
+    victims.extend(state.lines[state[caster].side].iter().copied().filter(is_in_range));
+    victims.sort_by_key(|&id| {
+        let (friend, troop) = (&state[id], fight.troop(id));
+        let need = match &delivery.targets {
+            _ if delivery.effect.heals() => (i64::from(friend.vitals.hp) << 20) / i64::from(friend.vitals.full_hp),
+            Some(_) => i64::from(troop.melee.is_none() && troop.missile.is_none() || troop.stays_back),
+            None => i64::from(id != caster),
+        };
+        let effect = &fight.encounter.effects[*effect as usize];
+        let (has_it, has_nothing_to_end) =
+            (friend.conditions.intersects(effect.condition), !friend.conditions.intersects(effect.ends));
+        (aim != Aim::Named(friend.troop), has_it, has_nothing_to_end, need)
+    });
+    Ok(())
+}
+
+/// Keeps those that the effect works on, until it is used up. If it would take in n creatures like
+/// this one, this one uses an nth of it.
+fn take_in(fight: &mut Fight<impl Dice>, resolution: &mut Resolution, delivery: &Delivery, victims: &mut Vec<Id>) {
+    const SLACK: f64 = 1e-9;
+    let mut used = 0.0;
+    victims.retain(|&id| {
+        if used > 1.0 - SLACK || !resolution.works_on(fight, id) {
+            return false;
+        }
+        let share = match &delivery.targets {
+            Some(targets) => 1.0 / resolution.reckon(fight, targets, id).floor().max(0.0),
+            None => f64::from(delivery.area.is_none() || delivery.on != Recipient::Foe),
+        };
+        let fits = used + share < 1.0 + SLACK;
+        used += if fits { share } else { 0.0 };
+        fits
+    });
+}
+
+/// The foes or friends about a trait's owner on whom it would work, but for those who have met it already.
+pub fn around(
+    fight: &mut Fight<impl Dice>,
+    resolution: &mut Resolution,
+    owner: Id,
+    (reaction, part, effect): (&Reaction, &Part, u32),
+    now: &Act,
+) -> Few<Id> {
+    let (view, effect) = (fight.view(), &fight.encounter.effects[effect as usize]);
+    let (state, scene) = (view.state, scenes::scene_if_any(view, now));
+    let side = if reaction.on == Whom::Friends { state[owner].side } else { state[owner].side.other() };
+    // What friends are given is kept up for as long as they stay near.
+    let is_renewed = reaction.on == Whom::Friends && effect.rule.save == Save::None && reaction.targets.is_none();
+    let radius = Radius::of_trait(&state[owner], reaction, scene);
+    let is_open = |&id: &Id| {
+        state[id].stands_at(now.tick)
+            && radius.takes_in(&state[id])
+            && (now.kind == ActKind::Interval
+                || !reaction.meets_arrivals()
+                || auras::arrives(view, scene, owner, (part.of, reaction), id))
+            && (is_renewed || !conditions::had_or_due(fight, id).intersects(effect.condition | effect.on_save))
+            && part.holds_against(view.troop(id).kinds)
+            && !protection::is_proof(view, effect, id)
+    };
+    let mut victims: Few<Id> = state.lines[side].iter().copied().filter(is_open).collect();
+    victims.retain(|&mut id| {
+        (!reaction.asks_of_each || resolution.is_due(fight, reaction, id)) && resolution.works_on(fight, id)
+    });
+    if let Some(most) = reaction.targets.filter(|&most| most < victims.len()) {
+        let nth = fight.state[owner].this_round.next_roll();
+        let first = fight.dice.pick(fight.address(Purpose::Lot, owner, 1 + nth), victims.len() as u32);
+        victims.rotate_left(first as usize);
+        victims.truncate(most);
+    }
+    victims
+}

@@ -1,0 +1,83 @@
+//! The state from which a fight begins.
+
+use super::State;
+use super::figure::{Conduct, Figure, Morale, Position, Spellwork, Status, ThisRound, Vitals};
+use super::time::Tick;
+use crate::engine::tables::{Encounter, Id, MagicSet, ground};
+use crate::scenario::{Grip, HitPoints, Incapacity};
+
+/// What a figure brings to a fight from before it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Past {
+    /// Hit points lost, whatever number it turns out to have.
+    pub wounds: i32,
+    pub spent: MagicSet,
+    pub is_absent: bool,
+}
+
+impl State {
+    /// Everyone is there, unhurt, and with all its magic.
+    pub fn fresh(encounter: &Encounter) -> Self {
+        Self::opening(encounter, |_| Past::default())
+    }
+
+    /// Hit points that are yet to be rolled stand at their most, and the lines hold even the absent, until the muster.
+    pub fn opening(encounter: &Encounter, past: impl Fn(Id) -> Past) -> Self {
+        let figures: Vec<Figure> = (0..encounter.size() as Id).map(|id| figure(encounter, id, past(id))).collect();
+        let rollers = figures.iter().map(|figure| usize::from(figure.roller) + 1).max().unwrap_or(0);
+        let mut state =
+            Self { figures, lines: encounter.lines.clone(), initiative: vec![0; rollers], ..Self::default() };
+        state.take_census(encounter);
+        for (side, line) in state.sides.0.iter_mut().zip(&state.lines.0) {
+            side.active = line.len();
+            side.hit_dice_at_the_start = side.census.hit_dice_standing;
+        }
+        state
+    }
+}
+
+fn figure(encounter: &Encounter, id: Id, past: Past) -> Figure {
+    let (combatant, troop) = (encounter.combatant(id), encounter.troop(id));
+    let full_hp = match &combatant.hit_points {
+        HitPoints::Rolled(roll) => roll.most(),
+        HitPoints::Each(points) => points[usize::from(id - troop.members.start)],
+    };
+    let (status, out_at) =
+        if past.is_absent { (Status::Absent, Tick::LONG_AGO) } else { (Status::Standing, Tick::NEVER) };
+    Figure {
+        troop: encounter.troop_of[usize::from(id)],
+        side: combatant.side,
+        size: combatant.size,
+        shares: ground::shares(&encounter.rules, combatant.size),
+        roller: encounter.roller(id) as u16,
+        vitals: Vitals {
+            hp: full_hp - past.wounds,
+            full_hp,
+            out_at,
+            stops_at: out_at,
+            status,
+            incapacity: Incapacity::None,
+            deserted: false,
+            levels_lost: 0,
+            rounds_hurt: 0,
+            scars: 0,
+        },
+        place: Position { at: encounter.first_place(combatant), ..Position::default() },
+        conditions: troop.conditions,
+        modifiers: troop.modifiers(troop.conditions, 0),
+        magic: Spellwork { spent: past.spent, ..Spellwork::default() },
+        morale: Morale::default(),
+        conduct: Conduct {
+            key: troop.idle_key,
+            target: id,
+            spilled: false,
+            delay: troop.delays.first().copied().unwrap_or(0),
+            drew_weapon: false,
+            has_parleyed: false,
+            has_backstabbed: false,
+            volleys: 0,
+            grip: Grip::None,
+        },
+        this_round: ThisRound::FRESH,
+    }
+}

@@ -1,0 +1,244 @@
+//! A scenario and a ruleset, compiled into the plain data that trials are played from.
+
+mod armour;
+mod builder;
+mod effects;
+pub mod ground;
+mod lineup;
+mod measures;
+mod needs;
+pub mod nerve;
+mod timing_key;
+mod traits;
+mod troop;
+mod units;
+
+pub use armour::{Edge, Exposure};
+pub use effects::Effect;
+pub use ground::{Area, ROOM, ROW};
+pub use measures::{MOST_PAIRS, Measure, Measures, Metric, Scale};
+pub use needs::Needs;
+pub use nerve::MoraleResult;
+pub use timing_key::TimingKey;
+pub use traits::Part;
+pub use troop::{Attack, Castable, Profile, Troop, Weapon};
+pub use units::*;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::dice::Total;
+use crate::error::{Error, Result};
+use crate::rules::{Activity, Fact, RolledBy, Ruleset};
+use crate::scenario::{Aim, Combatant, Modifiers, Role, Scenario};
+use crate::sides::{BySide, Side};
+use builder::TroopBuilder;
+use lineup::Band;
+
+/// One scenario under one ruleset, ready to play.
+pub struct Encounter {
+    pub scenario: Arc<Scenario>,
+    pub rules: Arc<Ruleset>,
+
+    pub last_round: u16,
+
+    pub needs: Needs,
+    pub troops: Vec<Troop>,
+    pub bands: Vec<Band>,
+    pub ties: Vec<(Side, Range<usize>)>,
+    /// Those who have a burst, and will not risk friends with it.
+    pub burst_casters: BySide<Vec<Id>>,
+    pub traits: traits::Traits,
+    pub effects: Vec<Effect>,
+    pub profiles: Vec<Profile>,
+    pub measures: Measures,
+    /// Each figure's troop.
+    pub troop_of: Vec<u16>,
+    /// Each side's figures, in the order in which they take places.
+    pub lines: BySide<Vec<Id>>,
+    pub initiative_die: Total,
+    pub morale_dice: Total,
+    /// The parts in every moment of this ruleset.
+    pub moment_parts: usize,
+    /// The fields of a target's timing key that any formula reads.
+    pub target_mask: TimingKey,
+    /// Every later round is timed as this one is.
+    pub last_timed_round: u16,
+    /// The segment in which movement starts, if it is always the same.
+    pub movement_starts: Option<f64>,
+    /// After this round, and the last that has orders, rounds differ only by where they fall in `period`.
+    pub settled_after: u16,
+    pub period: u16,
+}
+
+impl Encounter {
+    pub fn new(scenario: Arc<Scenario>, rules: Arc<Ruleset>) -> Result<Self> {
+        let mut traits = traits::Traits::new(&scenario, &rules)?;
+        let (mut bands, band_of) = lineup::bands(&scenario, &rules);
+        let mut builder = TroopBuilder::new(&scenario, &rules, &traits);
+        let mut troops: Vec<Troop> = Vec::new();
+        for (combatant, band) in scenario.combatants.iter().zip(band_of) {
+            let troop = builder.troop(combatant, troops.last().map_or(0, |last| last.members.end), band);
+            bands[usize::from(band)].members.extend(troop.members.clone());
+            troops.push(troop);
+        }
+        let TroopBuilder { mut effects, profiles, .. } = builder;
+        traits.add_effects(&scenario, &mut effects);
+        Error::unless(effects.faults, ())?;
+
+        let lineup::Lineup { lines, ties } = lineup::lineup(&scenario, &troops);
+        let weapons = troops.iter().flat_map(|troop| troop.melee.iter().chain(&troop.missile));
+        let attacks = weapons.clone().flat_map(|weapon| &weapon.attacks).map(|attack| attack.kinds);
+        let kinds =
+            attacks.chain(troops.iter().map(|troop| troop.kinds)).chain(effects.all.iter().map(|effect| effect.kinds));
+        traits.keep_those_that_meet(kinds.fold(Kinds::empty(), Kinds::union));
+        let rates = weapons.map(|weapon| weapon.routines.rate(&Modifiers::NONE).rounds);
+        let period = (1..).find(|period| rates.clone().all(|rounds| period % rounds == 0)).unwrap_or(1);
+        troops.iter_mut().for_each(|troop| troop.parts = traits.parts(&troop.traits));
+        let troop_of =
+            troops.iter().zip(0..).flat_map(|(troop, nth)| troop.members.clone().map(move |_| nth)).collect();
+        let steps = rules.timing.clauses.iter().map(|clause| clause.steps.len()).max().unwrap_or(0);
+        let burst_casters = BySide::with(|side| {
+            let has_one = |(troop, one): &(&Troop, &Combatant)| {
+                one.side == side && !troop.friendly_fire && troop.magic.iter().any(|own| own.is_a_burst)
+            };
+            troops
+                .iter()
+                .zip(&scenario.combatants)
+                .filter(has_one)
+                .flat_map(|(troop, _)| troop.members.clone())
+                .collect()
+        });
+        let mut encounter = Self {
+            last_round: scenario.rounds.limit(),
+            needs: effects.needs | traits.needs,
+            initiative_die: Total::new(rules.options.initiative.die),
+            morale_dice: Total::new(rules.options.morale.roll),
+            moment_parts: 3 + steps.max(1),
+            target_mask: TimingKey::mask_for_targets(&rules.timing),
+            last_timed_round: rules.timing.last_distinct_round + 1,
+            movement_starts: rules.timing.movement_starts.constant(),
+            settled_after: rules.timing.last_distinct_round.max(traits.last_distinct_round).max(1),
+            period: period as u16 * if traits.can_slow { 2 } else { 1 },
+            measures: Measures::new(&scenario),
+            troop_of,
+            lines,
+            burst_casters,
+            effects: effects.all,
+            troops,
+            bands,
+            ties,
+            traits,
+            profiles,
+            scenario,
+            rules,
+        };
+        encounter.needs |= encounter.needs_of_the_setting();
+        if !encounter.needs.intersects(Needs::LOTS) {
+            encounter.ties.clear();
+        }
+
+        Ok(encounter)
+    }
+
+    fn needs_of_the_setting(&self) -> Needs {
+        let (scenario, rules, troops) = (&self.scenario, &self.rules, &self.troops);
+        let initiative = &rules.options.initiative;
+        let times_morale = rules.timing.main_clauses().iter().any(|clause| clause.covers(Activity::Morale));
+        let can_crowd = rules.options.attacks.surround && ground::can_crowd(scenario, rules);
+        let watches_melee = |troop: &Troop| troop.missile.is_some() || troop.holds_spell && !troop.magic.is_empty();
+        let takes_several = |castable: &Castable| {
+            let delivery = castable.effect.as_ref().map(|(delivery, _)| delivery);
+            castable.is_helpful
+                || delivery.is_some_and(|delivery| delivery.targets.is_some() || delivery.area.is_some())
+        };
+        let order_matters = can_crowd
+            || scenario.width.is_some()
+            || troops.iter().any(|troop| troop.turning_level.is_some())
+            || scenario.morale && self.bands.iter().any(|band| band.role == Role::Hireling)
+            || troops.iter().flat_map(|troop| &troop.magic).any(takes_several);
+        Needs::PRELUDE.when(scenario.surprise || scenario.reaction)
+            | (Needs::MORALE | Needs::FULL_HIT_POINTS | Needs::TIMED_MORALE.when(times_morale)).when(scenario.morale)
+            | Needs::ODD_INITIATIVE.when(initiative.die.count != 1 || initiative.once || initiative.reroll_ties)
+            | Needs::HOUSE_ATTACKS.when(rules.options.attacks.are_unusual() || rules.timing.reads(Fact::Damage))
+            | Needs::LIVE_TIMING.when(rules.timing.is_live())
+            | Needs::DYING.when(troops.iter().any(|troop| troop.dies_at != 0))
+            | Needs::CROWD.when(can_crowd)
+            | Needs::CORRIDOR.when(scenario.width.is_some())
+            | Needs::LOTS.when(order_matters && !self.ties.is_empty())
+            | Needs::MOVING_BACK.when(troops.iter().any(|troop| troop.moves_back))
+            | Needs::MELEE_LINKS.when(rules.timing.reads(Fact::Engaged) || troops.iter().any(watches_melee))
+            | Needs::CHANGING_WEAPONS.when(troops.iter().any(|troop| troop.missile.is_some() && troop.melee.is_some()))
+            | Needs::PLANS.when(
+                troops.iter().any(|troop| troop.stays_back) || self.burst_casters.0.iter().any(|ids| !ids.is_empty()),
+            )
+            | Needs::WEAKEST.when(scenario.combatants.iter().any(|one| one.orders.aims.contains(&Aim::Weakest)))
+    }
+
+    /// Each further rank is 10 feet further back. Fronts that are nearer than 10 feet count as 10
+    /// apart, so that a second rank is always out of reach.
+    pub fn first_place(&self, combatant: &Combatant) -> Inches {
+        let depth = REACH * (Inches::from(combatant.rank) - 1);
+        match combatant.side {
+            Side::First => -depth,
+            Side::Second => REACH.max(FOOT * self.scenario.distance) + depth,
+        }
+    }
+
+    pub fn starts_in_reach(&self) -> bool {
+        FOOT * self.scenario.distance <= REACH && self.scenario.combatants.iter().all(|one| one.rank == 1)
+    }
+
+    pub fn troop(&self, id: Id) -> &Troop {
+        &self.troops[usize::from(self.troop_of[usize::from(id)])]
+    }
+
+    /// What the scenario says of a figure.
+    pub fn combatant(&self, id: Id) -> &Combatant {
+        &self.scenario.combatants[usize::from(self.troop_of[usize::from(id)])]
+    }
+
+    /// A figure's number within its group, counted from 1.
+    pub fn number_in_group(&self, id: Id) -> u16 {
+        id - self.troop(id).members.start + 1
+    }
+
+    /// Which initiative die is a figure's own.
+    pub fn roller(&self, id: Id) -> usize {
+        match self.rules.options.initiative.rolled_by {
+            RolledBy::Side => self.troop(id).side as usize,
+            RolledBy::Group => self.troop_of[usize::from(id)].into(),
+            RolledBy::Combatant => id.into(),
+        }
+    }
+
+    /// The matrix number with which each combatant hits armour class 0.
+    #[cfg(feature = "native")]
+    pub fn attack_bases(&self) -> impl Iterator<Item = i32> {
+        self.troops.iter().map(|troop| troop.attack_base)
+    }
+
+    /// Each combatant's figures.
+    pub fn members(&self) -> impl Iterator<Item = Range<Id>> {
+        self.troops.iter().map(|troop| troop.members.clone())
+    }
+
+    /// How many figures fight.
+    pub fn size(&self) -> usize {
+        self.troop_of.len()
+    }
+
+    pub fn measures(&self) -> &Measures {
+        &self.measures
+    }
+
+    /// Whether hit points and damage have no say in the order of a round.
+    pub fn is_timed_by_the_dice_alone(&self) -> bool {
+        !self.needs.intersects(Needs::LIVE_TIMING)
+    }
+
+    /// The length of a trial's outcome.
+    pub fn slots(&self) -> usize {
+        self.measures.slots
+    }
+}

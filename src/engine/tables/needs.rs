@@ -1,0 +1,102 @@
+//! What a fight calls on. A rule that a fight does not need is not paid for, and a shortcut runs
+//! only if it supports all that is needed: so a new rule can be slow, but is never skipped.
+
+use bitflags::bitflags;
+
+use crate::scenario::{Consequence, Effect, Incapacity, Modifiers};
+
+bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Needs: u32 {
+        /// Something can happen before round 1.
+        const PRELUDE = 1 << 0;
+        const MORALE = 1 << 1;
+        /// The ruleset places each side's morale check among the acts.
+        const TIMED_MORALE = 1 << 2;
+        /// Initiative that is not one fresh die for each who rolls.
+        const ODD_INITIATIVE = 1 << 3;
+        /// More may want to strike at a foe than fit round it.
+        const CROWD = 1 << 4;
+        const CORRIDOR = 1 << 5;
+        /// Places in line are drawn by lot.
+        const LOTS = 1 << 6;
+        const MOVING_BACK = 1 << 7;
+        /// It matters who is in melee with whom.
+        const MELEE_LINKS = 1 << 8;
+        /// An archer has a melee weapon too.
+        const CHANGING_WEAPONS = 1 << 9;
+        /// A side may have more than one plan.
+        const PLANS = 1 << 10;
+        /// Somebody aims at the weakest.
+        const WEAKEST = 1 << 11;
+        /// Something reads how many hit points a figure has lost.
+        const FULL_HIT_POINTS = 1 << 12;
+        /// A trait acts on a trigger.
+        const TRIGGERS = 1 << 13;
+        /// A condition keeps a figure from acting, or will wear off or do damage.
+        const CONDITIONS = 1 << 14;
+        /// A blow may be a backstab.
+        const UNSEEN = 1 << 15;
+        /// A charge, a casting or a delay runs on from last round.
+        const UNDER_WAY = 1 << 16;
+        /// Somebody falls or dies at other than 0 hit points.
+        const DYING = 1 << 17;
+        /// The ruleset has formulas for hitting or damage.
+        const HOUSE_ATTACKS = 1 << 18;
+        /// The ruleset times by distance, hit points or damage.
+        const LIVE_TIMING = 1 << 19;
+    }
+}
+
+impl Needs {
+    pub fn when(self, is_needed: bool) -> Self {
+        if is_needed { self } else { Self::empty() }
+    }
+
+    /// Every field is named, so that a new modifier must say what it needs.
+    pub fn of_modifiers(modifiers: &Modifiers) -> Self {
+        let Modifiers {
+            // These only change the numbers of an attack, which every shortcut takes from the plain rules.
+            to_hit: _,
+            damage: _,
+            worse_base: _,
+            strikes_last: _,
+            opening: _,
+            guard: _,
+            best_ac: _,
+            no_dexterity: _,
+            no_shield: _,
+            hasted: _,
+            slowed: _,
+            varies: _,
+            takes: _,
+            // These tell only on magic, which no shortcut plays.
+            saves: _,
+            evades: _,
+            cannot_cast: _,
+            falls_at,
+            unseen,
+            incapacity,
+            triggers,
+        } = *modifiers;
+        Self::UNSEEN.when(unseen)
+            | Self::DYING.when(falls_at != 0)
+            | Self::CONDITIONS.when(incapacity != Incapacity::None)
+            | Self::TRIGGERS.when(!triggers.is_empty())
+    }
+
+    /// What the plain rules must keep track of, if this effect can happen at all.
+    pub fn of_effect(effect: &Effect) -> Self {
+        let of_consequence = |consequence: &Consequence| match consequence {
+            Consequence::Healing(_) | Consequence::Drain(_) | Consequence::Scars(_) => Self::FULL_HIT_POINTS,
+            Consequence::Damage(_)
+            | Consequence::Lingering(_)
+            | Consequence::Condition { .. }
+            | Consequence::Ends(_)
+            | Consequence::Keeps(_)
+            | Consequence::Instead(_)
+            | Consequence::ExtraBlow => Self::empty(),
+        };
+        effect.consequences.iter().map(of_consequence).collect()
+    }
+}
