@@ -72,7 +72,9 @@ pub use import::{Options as ImportOptions, Written, scenario as import_roster};
 pub use input::{Files, straightened};
 pub use message::{Interface, List, Message, Remedy};
 pub use names::{folded as folded_name, same as same_name, unused as unused_name};
-pub use report::{Change, ChartKind, Drawing, Entry, Format, Layout, Page, Replay, Table, Told, Whereabouts};
+pub use report::{
+    Change, ChartKind, Drawing, Entry, Format, Layout, LineKind, Page, Passage, Replay, Table, Told, Whereabouts,
+};
 pub use results::{Results, Row, RowRef};
 pub use rules::Ruleset;
 pub use scenario::{Draft, Matchup};

@@ -163,7 +163,8 @@ pub fn stacked(canvas: &Canvas, top: i32, outcomes: &[String], bars: &[Stack]) -
             if left > track.left && part.width > 3 {
                 canvas.rule((left, part.top), (left, part.bottom()), canvas.palette.paper);
             }
-            let text = canvas.font.line(&numbers::printed(share, Unit::Percent, 1));
+            let decimals = numbers::supported_decimals(100.0 * share, 100.0 * bar.margin, 1);
+            let text = canvas.font.line(&numbers::printed(share, Unit::Percent, decimals));
             if text.width + canvas.ems(0.25) <= part.width {
                 canvas.label(&text, part.centre(), HPos::Center, ink_on(colour));
             }

@@ -23,6 +23,15 @@ pub struct Estimate {
 }
 
 impl Estimate {
+    pub(super) fn margin(self) -> f64 {
+        (self.high - self.value).max(self.value - self.low)
+    }
+
+    /// Whether it is a difference that is within noise.
+    pub(super) fn may_be_nothing(self) -> bool {
+        self.low < 0.0 && self.high > 0.0
+    }
+
     /// The part that can be drawn: nothing without a finite value, and no unbounded interval.
     pub(super) fn drawable(self) -> Option<Self> {
         let value = self.value;
@@ -179,7 +188,7 @@ pub struct HeatPanel {
     /// Its heading; empty when it is alone.
     pub title: String,
     /// The figures, by row and then by column.
-    pub cells: Vec<Vec<Option<f64>>>,
+    pub cells: Vec<Vec<Option<Estimate>>>,
 }
 
 /// One panel of [`Body::DiceGrid`].
@@ -199,6 +208,8 @@ pub struct Stack {
     pub label: String,
     /// One share for each entry of the legend.
     pub shares: Vec<f64>,
+    /// The widest of their margins.
+    pub margin: f64,
 }
 
 /// One panel of [`Body::Histogram`].
@@ -258,6 +269,8 @@ pub enum TickKind {
     Wound,
     /// It goes out of the fight.
     Fall,
+    /// Its spell is spoiled.
+    LostSpell,
     /// It gains or sheds a condition.
     Condition,
 }

@@ -8,7 +8,7 @@ use super::palette::{blend, ink_on};
 use super::scale::{Scale, extent};
 use super::table::{Edge, Table};
 use super::text::{Block, widest};
-use super::{HeatPanel, Unit, axis, numbers};
+use super::{Estimate, HeatPanel, Unit, axis, numbers};
 
 /// The values of a heatmap, and the one colour scale that its panels share.
 pub struct Heat<'a, 'svg> {
@@ -19,9 +19,17 @@ pub struct Heat<'a, 'svg> {
     stops: &'static [RGBColor],
 }
 
+fn estimates(panels: &[HeatPanel]) -> impl Iterator<Item = Estimate> {
+    panels.iter().flat_map(|panel| &panel.cells).flatten().filter_map(|cell| (*cell)?.drawable())
+}
+
+/// What a cell is coloured by: noise gets no colour.
+fn shade(estimate: Estimate) -> f64 {
+    if estimate.may_be_nothing() { 0.0 } else { estimate.value }
+}
+
 fn values(panels: &[HeatPanel]) -> impl Iterator<Item = f64> {
-    let cells = panels.iter().flat_map(|panel| &panel.cells).flatten();
-    cells.flatten().copied().filter(|value| value.is_finite())
+    estimates(panels).map(shade)
 }
 
 impl<'a, 'svg> Heat<'a, 'svg> {
@@ -67,7 +75,7 @@ impl<'a, 'svg> Heat<'a, 'svg> {
             for (swapped, terse) in [(false, false), (false, true), (true, false), (true, true)] {
                 let decimals = self.decimals(terse);
                 let figure = |value| self.figure(value, decimals, terse);
-                let texts: Vec<_> = values(self.panels).map(figure).collect();
+                let texts: Vec<_> = estimates(self.panels).map(figure).collect();
                 let table = Table {
                     columns: if swapped { rows } else { columns },
                     rows: if swapped { columns } else { rows },
@@ -81,7 +89,7 @@ impl<'a, 'svg> Heat<'a, 'svg> {
                         let (row, column) = if swapped { (column, row) } else { (row, column) };
                         let cells = self.panels[panel].cells.get(row);
                         let value = cells.and_then(|cells| *cells.get(column)?);
-                        self.draw_cell(cell, value.filter(|value| value.is_finite()), figure);
+                        self.draw_cell(cell, value.and_then(Estimate::drawable), figure);
                     });
                 }
             }
@@ -89,10 +97,10 @@ impl<'a, 'svg> Heat<'a, 'svg> {
         Err(Trouble::Cramped)
     }
 
-    fn draw_cell(&self, cell: Rect, value: Option<f64>, figure: impl Fn(f64) -> Block) {
+    fn draw_cell(&self, cell: Rect, value: Option<Estimate>, figure: impl Fn(Estimate) -> Block) {
         let canvas = self.canvas;
         if let Some(value) = value {
-            let fill = blend(self.stops, self.scale.fraction(value));
+            let fill = blend(self.stops, self.scale.fraction(shade(value)));
             canvas.rect(cell, fill.filled());
             canvas.label(&figure(value), cell.centre(), HPos::Center, ink_on(fill));
         } else {
@@ -112,8 +120,8 @@ impl<'a, 'svg> Heat<'a, 'svg> {
     }
 
     /// A terse figure leaves its percent sign to the key.
-    fn figure(&self, value: f64, decimals: usize, terse: bool) -> Block {
-        let text = numbers::printed(value, self.unit, decimals);
+    fn figure(&self, value: Estimate, decimals: usize, terse: bool) -> Block {
+        let text = numbers::estimate(value, self.unit, decimals);
         self.canvas.font.line(if terse { text.trim_end_matches('%') } else { &text })
     }
 }

@@ -37,7 +37,7 @@ pub use body::{
     Bar, Body, DicePanel, Estimate, HeatPanel, HistogramPanel, Lane, Line, LinePanel, Mark, Pair, Span, SpanKind,
     Stack, Tick, TickKind, Unit,
 };
-pub use numbers::{are_far_apart, whole_percent};
+pub use numbers::{are_far_apart, decimals_to_see, supported_decimals};
 
 /// Everything that a chart says.
 #[derive(Debug, Clone, PartialEq)]

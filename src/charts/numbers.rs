@@ -25,11 +25,32 @@ pub fn printed(value: f64, unit: Unit, decimals: usize) -> String {
     }
 }
 
-/// As [`figure`], but a sample that never or always saw an event does not claim certainty.
-pub fn estimate(estimate: Estimate, unit: Unit, decimals: usize) -> String {
-    let text = printed(estimate.value, unit, decimals);
-    let doubtful = estimate.low < estimate.high && (text == "0%" || text == "100%");
-    if doubtful { format!("≈{text}") } else { text }
+/// As [`printed`], to no more decimals than the interval supports. A sample that never or always saw
+/// an event does not claim certainty, and a difference that is within noise has no sign.
+pub fn estimate(estimate @ Estimate { value, low, high }: Estimate, unit: Unit, decimals: usize) -> String {
+    if estimate.may_be_nothing() {
+        return "≈0".to_owned();
+    }
+    let supported = supported_decimals(value * factor(unit), estimate.margin() * factor(unit), decimals);
+    // A change that is real keeps its first digit, however small.
+    let least = if unit == Unit::Percent { 0 } else { decimals_to_see(value * factor(unit)).min(decimals) };
+    let text = printed(value, unit, supported.max(least));
+    if low < high && (text == "0%" || text == "100%") { format!("≈{text}") } else { text }
+}
+
+/// The decimals, up to `most`, whose last is in doubt by no more than 1. A figure's second digit may be
+/// in doubt by 3, since 4.6 rounds given as 5 would be further out than the interval is.
+pub fn supported_decimals(value: f64, margin: f64, most: usize) -> usize {
+    let is_supported = |&decimals: &usize| {
+        let unit = 0.1_f64.powi(decimals as i32);
+        margin <= if value.abs() < 100.0 * unit { 3.0 * unit } else { unit }
+    };
+    (1..=most).take_while(is_supported).count()
+}
+
+/// The decimals that reach a number's first digit.
+pub fn decimals_to_see(number: f64) -> usize {
+    if number == 0.0 { 0 } else { (-number.abs().log10()).ceil().clamp(0.0, 6.0) as usize }
 }
 
 /// A round value on an axis.
@@ -49,10 +70,6 @@ pub fn tick(value: f64, unit: Unit, decimals: usize) -> String {
 pub fn are_far_apart(chances: impl IntoIterator<Item = f64>) -> bool {
     let (low, high) = extent(chances);
     high - low >= 0.1
-}
-
-pub fn whole_percent(chance: f64) -> String {
-    printed(chance, Unit::Percent, 0)
 }
 
 /// Decimals for a set of figures: one for chances, and two for other numbers unless all are small.
@@ -104,6 +121,15 @@ mod tests {
         assert_eq!(printed(0.99999, Unit::Percent, 1), ">99.9%");
         let never_seen = Estimate { value: 0.0, low: 0.0, high: 0.004 };
         assert_eq!(estimate(never_seen, Unit::Percent, 1), "≈0%");
+    }
+
+    #[test]
+    fn no_digit_is_printed_that_the_interval_does_not_support() {
+        let around = |value: f64, margin: f64| Estimate { value, low: value - margin, high: value + margin };
+        let chances = [0.0, 0.0009, 0.005].map(|margin| estimate(around(0.5183, margin), Unit::Percent, 1));
+        assert_eq!(chances, ["51.8%", "51.8%", "52%"]);
+        let changes = [0.001, 0.003, 0.032].map(|value| estimate(around(value, 0.002), Unit::Points, 1));
+        assert_eq!(changes, ["≈0", "+0.3", "+3.2"]);
     }
 
     #[test]

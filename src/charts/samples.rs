@@ -75,7 +75,7 @@ pub fn lines(xs: Vec<String>, count: usize, panels: usize) -> Chart {
 }
 
 pub fn heatmap(columns: Vec<String>, rows: Vec<String>, panels: usize, unit: Unit) -> Chart {
-    let cell = |r: usize, c| (r + c != 17).then(|| shifted(falling(r % 14, c), unit));
+    let cell = |r: usize, c| (r + c != 17).then(|| about(shifted(falling(r % 14, c), unit)));
     let row = |r| (0..columns.len()).map(|c| cell(r, c)).collect();
     let panel = |(p, title)| HeatPanel { title, cells: (p..p + rows.len()).map(row).collect() };
     chart(Body::Heatmap {
@@ -108,7 +108,7 @@ pub fn dice(faces: usize, panels: usize) -> Chart {
 pub fn stacked(count: usize) -> Chart {
     let stack = |(i, label)| {
         let win = 0.7 * falling(i, count / 2);
-        Stack { label, shares: vec![win, 0.16, 0.02, 0.12, 0.7 - win] }
+        Stack { label, shares: vec![win, 0.16, 0.02, 0.12, 0.7 - win], margin: 0.0 }
     };
     chart(Body::Stacked {
         legend: strings(&["Party wins", "Gnolls rout", "Draw", "Party routs", "Gnolls win"]),
@@ -214,7 +214,10 @@ pub fn uniform(count: usize, value: f64, text: &str) -> Vec<Chart> {
             diverging: count > 1,
             columns: words(),
             rows: words(),
-            panels: many(count, HeatPanel { title: word(), cells: vec![vec![Some(value)]] }),
+            panels: many(
+                count,
+                HeatPanel { title: word(), cells: vec![vec![Some(Estimate { value, low: value, high: value })]] },
+            ),
         },
         Body::DiceGrid {
             row_axis: word(),
@@ -222,7 +225,10 @@ pub fn uniform(count: usize, value: f64, text: &str) -> Vec<Chart> {
             legend: words(),
             panels: many(count, DicePanel { title: word(), cells: vec![vec![0, 9], vec![]] }),
         },
-        Body::Stacked { legend: words(), bars: many(count, Stack { label: word(), shares: vec![value; 3] }) },
+        Body::Stacked {
+            legend: words(),
+            bars: many(count, Stack { label: word(), shares: vec![value; 3], margin: 0.0 }),
+        },
         Body::Histogram {
             x_axis: word(),
             y_axis: word(),

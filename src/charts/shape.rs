@@ -17,6 +17,7 @@ pub enum Shape {
     Burst,
     Ring,
     Equals,
+    Cross,
 }
 
 impl Shape {
@@ -43,6 +44,7 @@ impl Shape {
             Self::Diamond => polygon(4, &[1.3]),
             Self::Star => polygon(10, &[1.6, 0.7]),
             Self::Burst => polygon(16, &[1.3, 0.95]),
+            Self::Cross => polygon(8, &[0.5, 1.5]),
             Self::Equals => {
                 let (thick, gap) = ((radius / 2).max(1), (radius / 4).max(1));
                 bar(y - gap - thick, thick);

@@ -19,7 +19,7 @@ enum Kind {
     Tick(TickKind),
 }
 
-const KINDS: [(Kind, &str); 8] = [
+const KINDS: [(Kind, &str); 9] = [
     (Kind::Span(SpanKind::Movement), "Moving"),
     (Kind::Span(SpanKind::Casting), "Casting"),
     (Kind::Tick(TickKind::Blow), "Blow"),
@@ -27,6 +27,7 @@ const KINDS: [(Kind, &str); 8] = [
     (Kind::Tick(TickKind::Magic), "Magic"),
     (Kind::Tick(TickKind::Wound), "Hit points lost"),
     (Kind::Tick(TickKind::Fall), "Out of the fight"),
+    (Kind::Tick(TickKind::LostSpell), "Spell lost"),
     (Kind::Tick(TickKind::Condition), "Condition"),
 ];
 
@@ -139,7 +140,8 @@ fn place(
         let reach = (centre - overhang, centre + overhang);
         let row = mark_shelves.take(reach, 0, 1);
         let text = canvas.bold.line(&mark.label);
-        let inside = text.width <= canvas.ems(1.5) && !matches!(mark.kind, TickKind::Fall | TickKind::Condition);
+        let inside = text.width <= canvas.ems(1.5)
+            && !matches!(mark.kind, TickKind::Fall | TickKind::LostSpell | TickKind::Condition);
         if !inside {
             loose.push((&mark.label, centre, row));
         }
@@ -229,6 +231,7 @@ fn draw_tick(canvas: &Canvas, kind: TickKind, centre: Point, radius: i32, fill: 
         TickKind::Magic => Shape::Burst,
         TickKind::Wound => Shape::Square,
         TickKind::Fall => Shape::Wedge,
+        TickKind::LostSpell => Shape::Cross,
         TickKind::Condition => Shape::Triangle,
     };
     shape.draw(canvas, centre, radius, fill);

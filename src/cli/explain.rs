@@ -22,6 +22,7 @@ pub fn explain(explain: &Explain) -> Result<()> {
     let written = explain.output.out.as_deref().map(save).transpose()?;
     // The account itself has a line for each note.
     if matches!(explain.output.format, Format::Csv | Format::Json) {
+        tell_notes(&replay.omissions);
         tell_notes(&replay.notes);
     }
     print(&replay.render(explain.output.format))?;

@@ -5,6 +5,7 @@ use super::inputs::Inputs;
 use super::patience::watch;
 use super::{print_from, tell_notes, tell_written};
 use crate::error::{Fault, Result};
+use crate::names;
 use crate::report::Layout;
 use crate::simulate::{Focus, Method};
 use crate::{Draft, Matchup, Results, Study};
@@ -95,6 +96,14 @@ impl Odds {
         results.about.focus = layout.metric.clone().or(results.about.focus);
         let text = watch("laying out the answer", |_| results.spool(self.output.format, &layout))?;
         tell_notes(results.notes());
+        match results.details() {
+            details if layout.all => tell_notes(details),
+            [] => {}
+            details => {
+                let place = if study.is_matchup { "--all" } else { "`speedfactor check`" };
+                tell_notes(&[format!("{place} gives {}", names::counted(details.len(), "lesser note"))]);
+            }
+        }
         print_from(text)?;
         if let Some((folder, checked)) = self.output.out.as_ref().zip(checked) {
             let (paths, skipped) = watch("writing the report", |_| results.save_in(checked, &layout))?;

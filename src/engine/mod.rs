@@ -15,6 +15,8 @@ mod trial;
 mod tests;
 
 pub use questions::area::Miss;
+pub use questions::spellwork::Peril;
+pub use questions::timing::Grounds;
 pub use rules::field::movement::Span;
 pub use rules::{Fight, log};
 pub use shortcuts::{LaneTables, play_many};

@@ -4,6 +4,7 @@ mod evaluate;
 mod lex;
 mod parse;
 mod scope;
+mod sum;
 
 use std::sync::Arc;
 

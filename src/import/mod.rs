@@ -47,6 +47,8 @@ pub struct Imported {
     pub fields: Vec<(&'static str, toml::Value)>,
     /// The choices that were made, and the text that was not used.
     pub notes: Vec<String>,
+    /// Those of the notes that ask the reader to look again.
+    pub doubts: Vec<String>,
     /// Treasure and the like.
     no_bearing: Vec<String>,
 }

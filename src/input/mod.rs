@@ -17,7 +17,7 @@ pub use fields::{Field, Kind};
 #[cfg(feature = "native")]
 pub use files::read_bytes;
 pub use files::{Files, decode, default_files, find, read};
-pub use note::Note;
+pub use note::{Note, Weight};
 pub use parse::{parse, straightened};
 pub use reader::{Findings, Reader};
 pub use tree::{Entry, Node, Table, Value, quoted};

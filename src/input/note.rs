@@ -8,16 +8,32 @@ use crate::names;
 /// Names shown before "and so many more".
 const MOST_NAMED: usize = 12;
 
+/// How much a note matters, which settles where it is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Weight {
+    /// How a vague rule was read, or what the tables supplied. It is there for whoever asks.
+    Detail,
+    /// It could change the answer, and stands beside it.
+    Warning,
+    /// What is played is not all that was written. Even a picture says so.
+    Omission,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Note {
     /// Whom or what it concerns; empty for the whole scenario.
     about: String,
     pub text: Message,
+    pub weight: Weight,
 }
 
 impl Note {
     pub fn new(about: &str, text: impl Into<Message>) -> Self {
-        Self { about: about.to_owned(), text: text.into() }
+        Self { about: about.to_owned(), text: text.into(), weight: Weight::Warning }
+    }
+
+    pub fn weighing(self, weight: Weight) -> Self {
+        Self { weight, ..self }
     }
 
     #[cfg(feature = "native")]

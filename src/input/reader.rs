@@ -4,7 +4,7 @@
 use std::cell::RefCell;
 use std::str::FromStr;
 
-use super::{Entry, Field, Kind, Node, Note, Table, numbers};
+use super::{Entry, Field, Kind, Node, Note, Table, Weight, numbers};
 use crate::error::{Error, Fault, Place, Result};
 use crate::message::Message;
 use crate::names;
@@ -25,6 +25,15 @@ impl Findings {
 
     pub fn note(&self, about: &str, text: impl Into<Message>) {
         self.notes.borrow_mut().push(Note::new(about, text));
+    }
+
+    /// A note that need not stand beside the answer.
+    pub fn detail(&self, about: &str, text: impl Into<Message>) {
+        self.weigh(Weight::Detail, about, text);
+    }
+
+    pub fn weigh(&self, weight: Weight, about: &str, text: impl Into<Message>) {
+        self.notes.borrow_mut().push(Note::new(about, text).weighing(weight));
     }
 
     pub fn faults(&self) -> usize {

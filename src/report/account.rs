@@ -9,13 +9,40 @@ use super::{Change, Entry, Told};
 use crate::engine::Metric;
 use crate::report::Replay;
 
+/// The part that a line plays in an account.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LineKind {
+    /// Somebody acts.
+    Act,
+    /// The reason for an act's place.
+    Why,
+    /// What comes of an act.
+    Detail,
+    /// Somebody moves.
+    Move,
+    /// Anything else.
+    Remark,
+}
+
+/// A round or a free segment of surprise, in sentences.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Passage {
+    /// 0 in surprise.
+    pub round: u16,
+    /// Empty for what comes before the first round.
+    pub heading: String,
+    /// In order.
+    pub lines: Vec<(LineKind, String)>,
+}
+
 impl Replay {
     /// The acts alone.
     pub fn events(&self) -> impl Iterator<Item = &Told> {
         self.entries.iter().filter_map(|entry| if let Entry::Act(told) = entry { Some(told) } else { None })
     }
 
-    pub(super) fn source(&self) -> String {
+    /// The rules, and where the dice came from.
+    pub fn source(&self) -> String {
         let rules = words::titled(&self.rules_title, &self.rules);
         match self.trial {
             Some((trial, seed)) => format!("Rules: {rules} · trial {trial} of seed {seed}"),
@@ -43,72 +70,85 @@ impl Replay {
         }
     }
 
-    fn lines(&self) -> Vec<String> {
-        let mut lines = vec![self.title.clone(), self.source()];
-        lines.extend(self.notes.iter().map(|note| format!("Note: {note}")));
-        // Moves are planned before anything happens, but told among the acts, as they begin.
-        let (mut moves, mut first_order, mut last): (Vec<(u8, &str)>, _, Option<&Told>) = (Vec::new(), None, None);
-        let mut reasons_given = Vec::new();
-        let tell_moves = |lines: &mut Vec<String>, moves: &mut Vec<(u8, &str)>, stage: u8| {
-            moves.dedup();
-            moves.sort_by_key(|&(starts, _)| starts);
-            lines.extend(moves.extract_if(.., |(starts, _)| *starts < stage).map(|(_, text)| format!("      {text}")));
-        };
+    /// The account, a round at a time. The first passage has whatever came before any round.
+    pub fn passages(&self) -> Vec<Passage> {
+        let (mut all, mut now) = (Vec::new(), Passage::default());
+        let (mut first_order, mut last, mut reasons): (_, Option<&Told>, Vec<(String, bool)>) =
+            (None, None, Vec::new());
         for entry in &self.entries {
             match entry {
-                Entry::Round { round, free_segment } => {
-                    tell_moves(&mut lines, &mut moves, u8::MAX);
+                &Entry::Round { round, free_segment } => {
                     let heading = free_segment.map_or(
-                        if *round == 0 { "Surprise round".to_owned() } else { format!("Round {round}") },
+                        if round == 0 { "Surprise round".to_owned() } else { format!("Round {round}") },
                         |segment| format!("Surprise, segment {segment}"),
                     );
-                    lines.extend([String::new(), heading]);
+                    all.push(std::mem::replace(&mut now, Passage { round, heading, lines: Vec::new() }));
                     (first_order, last) = (None, None);
+                    // A rule is given once in a fight, and a sum once in a round.
+                    reasons.retain(|(_, has_a_sum)| !has_a_sum);
                 }
                 Entry::Places { .. } | Entry::Change { .. } => {}
-                Entry::Move { stage, text, .. } => moves.push((*stage, text)),
+                Entry::Move { text, .. } => {
+                    let is_news = now.lines.last().is_none_or(|(_, told)| told != text);
+                    now.lines.extend(is_news.then(|| (LineKind::Move, text.clone())));
+                }
                 Entry::Remark { text, .. } => {
-                    lines.push(format!("{}{text}", if last.is_some() { "        " } else { "  " }))
+                    let follows = now.lines.last().is_some_and(|(kind, _)| *kind != LineKind::Remark);
+                    now.lines.push((if follows { LineKind::Detail } else { LineKind::Remark }, text.clone()));
                 }
                 Entry::Act(told) => {
-                    tell_moves(&mut lines, &mut moves, told.stage);
                     let nth = told.order + 1 - *first_order.get_or_insert(told.order);
-                    let together = last.is_some_and(|last| last.order == told.order);
                     let when = match told.segment {
-                        _ if together => "At the same moment, ".to_owned(),
-                        Some(segment) if told.round > 0 => format!("Segment {segment}: "),
-                        _ => String::new(),
+                        _ if last.replace(told).is_some_and(|last| last.order == told.order) => {
+                            "    At the same moment, ".to_owned()
+                        }
+                        Some(segment) if told.round > 0 && !told.is_by_speed => {
+                            format!("{nth:>2}. Segment {segment}: ")
+                        }
+                        _ => format!("{nth:>2}. "),
                     };
-                    lines.push(format!(
-                        "  {:>2}{} {when}{}",
-                        if together { String::new() } else { nth.to_string() },
-                        if together { ' ' } else { '.' },
-                        told.text
-                    ));
-                    if !reasons_given.contains(&&told.rule) {
-                        reasons_given.push(&told.rule);
-                        lines.push(format!("        Why: {} [{}]", told.why, told.rule));
+                    now.lines.push((LineKind::Act, when + &told.text));
+                    let sum = told.sum.as_ref().map_or(String::new(), |sum| format!(" ({sum})"));
+                    let reason = (format!("Why: {}{sum}.", told.why.trim_end_matches('.')), told.sum.is_some());
+                    if !reasons.contains(&reason) {
+                        now.lines.push((LineKind::Why, reason.0.clone()));
+                        reasons.push(reason);
                     }
-                    last = Some(told);
                 }
             }
         }
-        tell_moves(&mut lines, &mut moves, u8::MAX);
+        all.push(now);
+        all
+    }
+
+    /// How a trial ended, in a sentence; `None` if the dice were given.
+    pub fn ending(&self) -> Option<String> {
         let ends =
             [Metric::SpellDisrupted, Metric::SpellCast, Metric::Wins, Metric::Routs, Metric::Truce, Metric::Unfinished];
         let happened = self.outcome.iter().filter(|(metric, .., amount)| ends.contains(metric) && *amount > 0);
         let happened: Vec<String> = happened
             .map(|(metric, subject, versus, _)| words::label(Key { metric: *metric, subject, versus }))
             .collect();
-        if self.trial.is_some() {
-            lines.extend([
-                String::new(),
-                format!(
-                    "Outcome: {}.",
-                    if happened.is_empty() { "neither side wins".to_owned() } else { happened.join("; ") }
-                ),
-            ]);
+        let happened = if happened.is_empty() { "neither side wins".to_owned() } else { happened.join("; ") };
+        self.trial.map(|_| format!("Outcome: {happened}."))
+    }
+
+    fn lines(&self) -> Vec<String> {
+        let mut lines = vec![self.title.clone()];
+        for Passage { heading, lines: own, .. } in self.passages() {
+            lines.extend([String::new(), heading.clone()].into_iter().filter(|_| !heading.is_empty()));
+            lines.extend(own.into_iter().map(|(kind, text)| {
+                let indent = match kind {
+                    LineKind::Act | LineKind::Remark => 2,
+                    LineKind::Move => 6,
+                    LineKind::Why | LineKind::Detail => 8,
+                };
+                " ".repeat(indent) + &text
+            }));
         }
+        lines.push(String::new());
+        lines.extend(self.ending().into_iter().chain([self.source()]));
+        lines.extend(self.omissions.iter().chain(&self.notes).map(|note| format!("Note: {note}")));
         lines
     }
 
@@ -132,7 +172,7 @@ impl Replay {
             match entry {
                 Entry::Act(told) => events.push(json!({
                     "round": told.round, "order": told.order, "segment": told.segment.map(whole), "actor": told.actor,
-                    "action": told.action, "target": told.target, "rule": told.rule, "why": told.why, "with": told.with,
+                    "action": told.action, "target": told.target, "rule": told.rule, "why": told.why, "sum": told.sum, "with": told.with,
                 })),
                 Entry::Move { round, actor, charges, segments, feet, .. } => movement.push(json!({
                     "round": round, "actor": actor, "charge": charges, "from_segment": segments.map(|span| span[0]), "to_segment": segments.map(|span| span[1]), "feet": whole(*feet),
@@ -149,7 +189,7 @@ impl Replay {
                         Change::Leaves => json!({ "change": "leaves" }),
                         Change::Returns => json!({ "change": "returns" }),
                         Change::Gains(condition) => json!({ "change": "gains", "condition": condition }),
-                        Change::Loses(spell) => json!({ "change": "loses", "spell": spell }),
+                        Change::Loses { spell, .. } => json!({ "change": "loses", "spell": spell }),
                         Change::Sheds(condition) => json!({ "change": "sheds", "condition": condition }),
                     };
                     (own["subject"], own["round"], own["after_events"]) = (json!(subject), json!(round), json!(events.len()));
@@ -158,7 +198,8 @@ impl Replay {
                 Entry::Round { .. } => {}
             }
         }
-        let mut all = json!({ "rules": self.rules, "events": events, "movement": movement, "places": places, "changes": changes, "remarks": remarks, "notes": self.notes });
+        let notes: Vec<_> = self.omissions.iter().chain(&self.notes).collect();
+        let mut all = json!({ "rules": self.rules, "events": events, "movement": movement, "places": places, "changes": changes, "remarks": remarks, "notes": notes });
         if let Some((trial, seed)) = self.trial {
             let counted = |(metric, subject, versus, amount): &(Metric, String, String, u64)| json!({ "metric": metric.name(), "subject": subject, "versus": versus, "value": amount });
             (all["trial"], all["seed"], all["outcome"]) =

@@ -3,8 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::formats::Table;
+use super::noise::NOTHING;
 use super::view::{At, Key, View};
-use super::words;
+use super::{noise, words};
 use crate::engine::Metric;
 use crate::names;
 use crate::simulate::Estimate;
@@ -12,8 +13,10 @@ use crate::simulate::Estimate;
 const MOST_ROWS: usize = 12;
 /// Even where all are asked for, the rest are left to the data files.
 const MOST_ROWS_OF_ALL: usize = 100_000;
-/// Exact differences smaller than this are rounding error.
-const NOTHING: f64 = 1e-12;
+/// A comparison of many names so many groups of them, and then only its two ends.
+const MOST_GROUPS: usize = 4;
+/// What becomes of a spell that is begun less often than this does not lead.
+const OFTEN_BEGUN: f64 = 0.5;
 
 struct Change<'r> {
     at: At,
@@ -23,21 +26,43 @@ struct Change<'r> {
 
 impl Change<'_> {
     fn is_real(&self) -> bool {
-        self.by.low > 0.0 || self.by.high < 0.0
+        noise::is_real(self.by)
     }
 
-    fn in_words(&self) -> String {
-        let (size, more) = (words::amount(words::points(self.key.metric, self.by.value.abs())), self.by.value > 0.0);
-        match self.key.metric.is_probability() {
-            _ if self.by.value.abs() < 0.005 && self.key.metric == Metric::Rounds => {
-                "the fight is just as long".to_owned()
+    /// The baseline's figure, and its own.
+    fn figures(&self, view: &View) -> [String; 2] {
+        [&view.baseline(&self.at), &self.at].map(|at| view.figure(at, self.key).unwrap_or_default())
+    }
+
+    /// As in `25.0 points more often`. Rounded figures need not differ by just so much, if they are sampled.
+    fn size(&self) -> String {
+        let (mut size, metric) = (words::gap(self.key.metric, self.by), self.key.metric);
+        let [more, less] = match words::happens(self.key) {
+            Some(_) => ["more often", "less often"],
+            None if metric == Metric::Rounds => {
+                size = names::counted(size, "round");
+                ["longer", "shorter"]
             }
-            _ if self.key.metric == Metric::Rounds => {
-                format!("the fight is {size} rounds {}", if more { "longer" } else { "shorter" })
-            }
-            true if self.by.value.abs() <= NOTHING => format!("{} just as often", words::label(self.key)),
-            true => format!("{} {size} points {} often", words::label(self.key), if more { "more" } else { "less" }),
-            false => format!("{}: {size} {}", words::label(self.key), if more { "more" } else { "less" }),
+            None => ["higher", "lower"],
+        };
+        let about = if self.by.margin() > 0.0 { "about " } else { "" };
+        format!("{about}{size} {}", if self.by.value > 0.0 { more } else { less })
+    }
+
+    /// The change with both its figures.
+    fn in_words(&self, view: &View) -> String {
+        let (subject, alike) = match words::happens(self.key) {
+            Some(event) => (event, "as often"),
+            None if self.key.metric == Metric::Rounds => ("the fight is".to_owned(), "as long"),
+            None => (format!("the {} is", words::measured_within(self.key)), "the same"),
+        };
+        let [from, to] = self.figures(view);
+        let figures = if from == to { format!("{to} either way") } else { format!("{to} against {from}") };
+        match self.is_real() {
+            true if from == to => format!("{subject} {} (both round to {to})", self.size()),
+            true => format!("{subject} {} ({figures})", self.size()),
+            false if self.by.margin() <= NOTHING => format!("{subject} just {alike} ({to})"),
+            false => format!("{subject} about {alike} ({figures}: within noise)"),
         }
     }
 }
@@ -58,10 +83,13 @@ fn ranked<'r>(view: &View<'r>) -> Vec<Change<'r>> {
     // The other's going first says little that the headline does not.
     let mut main = view.main_keys();
     main.retain(|key| key.metric != view.headline.metric || *key == view.headline);
+    main.retain(|key| key.metric != Metric::SpellDisrupted || view.most_begun(key.subject) >= OFTEN_BEGUN);
     let rank = |change: &Change| {
         (
             !change.is_real(),
+            view.is_wasted(&change.at),
             !main.contains(&change.key),
+            change.key != view.headline || !view.focused.is_empty(),
             !change.key.metric.is_probability(),
             std::cmp::Reverse((change.by.value.abs() * 1e9).round() as u64),
         )
@@ -70,26 +98,70 @@ fn ranked<'r>(view: &View<'r>) -> Vec<Change<'r>> {
     changes
 }
 
+/// How a sentence names some of the things compared: `under “A” or “B”`, `with rank 2`.
+fn arms(view: &View, values: &[usize]) -> String {
+    let compared = view.compared_dimension();
+    let (name, first) = (view.dimensions[compared].name, words::value(view, compared, 0));
+    let is_of_rules = compared == view.rules_dimension();
+    let one = |&value: &usize| match words::value(view, compared, value) {
+        own if is_of_rules => format!("“{}”", own.strip_prefix(&format!("{first} + ")).unwrap_or(&own)),
+        own => own,
+    };
+    let named = words::some_of(values.iter().map(one).collect());
+    let are_added = values.iter().all(|&own| words::value(view, compared, own).starts_with(&format!("{first} + ")));
+    if is_of_rules && !are_added {
+        return format!("under {named}");
+    } else if is_of_rules || ["scenario", "foes"].contains(&name) {
+        return format!("with {named}");
+    }
+    let mut axis = words::axis(view, compared);
+    axis.get_mut(..1)
+        .filter(|_| !name.contains('.') || name.ends_with(".count") || name.starts_with("rules."))
+        .into_iter()
+        .for_each(str::make_ascii_lowercase);
+    format!("with {axis} {named}")
+}
+
 /// The two arms that a change is between, with any other setting.
 fn between(view: &View, at: &At) -> String {
     let compared = view.compared_dimension();
     let rest = words::setting(view, at, &view.free_except(&[compared]));
     let rest = if rest.is_empty() { rest } else { format!(" ({rest})") };
-    let [own, first] = [at, &view.baseline(at)].map(|at| words::value(view, compared, at[compared]));
-    let name = view.dimensions[compared].name;
-    match own.strip_prefix(&format!("{first} + ")) {
-        Some(added) => format!("With “{added}”{rest}"),
-        None if compared == view.rules_dimension() => format!("Under “{own}” in place of “{first}”{rest}"),
-        None if ["scenario", "foes"].contains(&name) => format!("With {own} in place of {first}{rest}"),
-        None => {
-            let mut axis = words::axis(view, compared);
-            axis.get_mut(..1)
-                .filter(|_| !name.contains('.') || name.ends_with(".count") || name.starts_with("rules."))
-                .into_iter()
-                .for_each(str::make_ascii_lowercase);
-            format!("With {axis} {own} in place of {first}{rest}")
-        }
+    let [own, first] = [at[compared], 0].map(|value| words::value(view, compared, value));
+    let instead = match compared == view.rules_dimension() {
+        _ if own.starts_with(&format!("{first} + ")) => String::new(),
+        true => format!(" in place of “{first}”"),
+        false => format!(" in place of {first}"),
+    };
+    format!("{}{instead}{rest}", arms(view, &[at[compared]]))
+}
+
+/// One figure under each of several arms, those that are level together.
+fn across(view: &View, key: Key) -> Option<String> {
+    let (compared, origin) = (view.compared_dimension(), view.origin());
+    let mut cells = view.spread(&origin, &[compared]);
+    cells.sort();
+    let changes = cells.into_iter().filter_map(|at| Some(Change { by: view.difference(&at, key)?, at, key }));
+    let (moved, level): (Vec<Change>, Vec<Change>) = changes.partition(Change::is_real);
+    let level: Vec<usize> = level.iter().map(|own| own.at[compared]).collect();
+    let first = view.figure(&origin, key)?;
+    if moved.is_empty() {
+        return Some(format!("{} in every case, within noise.", words::stated(key, &first)));
     }
+    let mut tiers = noise::tiers(moved.iter().map(|own| (own, own.by)));
+    let hidden = if tiers.len() > MOST_GROUPS { tiers.drain(1..tiers.len() - 1).flatten().count() } else { 0 };
+    let group = |tier: &Vec<(&Change, Estimate)>| {
+        let named = arms(view, &tier.iter().map(|(own, _)| own.at[compared]).collect::<Vec<_>>());
+        let by_size = |one: &&(_, Estimate), other: &&(_, Estimate)| one.1.value.total_cmp(&other.1.value);
+        let ends = [tier.iter().min_by(by_size), tier.iter().max_by(by_size)];
+        match ends.map(|end| end.map(|(own, _)| own.figures(view)[1].clone()).unwrap_or_default()) {
+            [least, most] if least == most => format!("; {most} {named} ({})", tier[0].0.size()),
+            [least, most] => format!("; {least} to {most} {named} (too close to rank)"),
+        }
+    };
+    let rest = if hidden > 0 { format!("; the other {hidden} lie between") } else { String::new() };
+    let groups: String = tiers.iter().map(group).collect();
+    Some(format!("{} {}{groups}{rest}.", words::stated(key, &first), arms(view, &level)))
 }
 
 /// What a referee asks of a change to a whole fight, in order: winning, the chance of a casualty, and length.
@@ -110,77 +182,63 @@ fn of_each_fight<'r>(view: &View<'r>) -> Vec<Vec<Change<'r>>> {
     all
 }
 
-fn lead_of_a_fight(view: &View, changes: &[Change], is_one_of_many: bool) -> String {
-    let clause = |change: &Change| {
-        let [from, to] = [&view.baseline(&change.at), &change.at]
-            .map(|at| words::figure(change.key.metric, view.value(at, change.key).unwrap_or_default()));
-        match change.is_real() {
-            _ if change.by.value.abs() <= NOTHING => format!("{} ({to})", change.in_words()),
-            true => format!("{} ({from} to {to})", change.in_words()),
-            false => format!("{} (within noise)", change.in_words()),
-        }
-    };
-    let mut opening = between(view, &changes[0].at);
-    if is_one_of_many {
-        opening[..1].make_ascii_lowercase();
-    }
-    let clauses = names::listed(&changes.iter().map(clause).collect::<Vec<_>>(), "and");
-    format!(
-        "{}{opening}{} {clauses}.",
-        if is_one_of_many { "The largest change is " } else { "" },
-        if is_one_of_many { ":" } else { "," }
-    )
-}
-
 /// The sentences that a comparison opens with.
 pub fn lead(view: &View) -> Vec<String> {
     if !view.is_compared {
         return Vec::new();
     }
     let changes = ranked(view);
-    let Some(largest) = changes.first() else {
-        let sampled = view.row(&view.origin(), view.headline).is_some_and(|row| row.trials.is_some());
-        return vec![format!(
-            "Nothing changes: every difference is exactly 0{}.",
-            if sampled { " in these trials" } else { "" }
-        )];
+    let Some(largest) = changes.first().filter(|own| own.is_real()) else {
+        return vec![no_change(view, changes.is_empty())];
     };
-    if !largest.is_real() {
-        return vec![
-            "Every difference is within noise: if anything changes, it is too little to show in this many trials."
-                .to_owned(),
-        ];
-    }
     let fights = of_each_fight(view);
-    let (mut sentences, largest) = match fights.first() {
-        // A rule for dying, say, changes none of the three.
-        Some(three) if !fights.iter().flatten().any(Change::is_real) => {
-            let [from, to] = [&view.baseline(&largest.at), &largest.at]
-                .map(|at| words::figure(largest.key.metric, view.value(at, largest.key).unwrap_or_default()));
-            let lead = lead_of_a_fight(view, three, false);
-            (vec![format!("{}; but {} ({from} to {to}).", lead.trim_end_matches('.'), largest.in_words())], largest)
-        }
-        Some(three) => (vec![lead_of_a_fight(view, three, fights.len() > 1)], &three[0]),
-        None => (vec![format!("{}, {}.", between(view, &largest.at), largest.in_words())], largest),
+    let fight = fights.iter().find(|three| three.iter().any(Change::is_real));
+    // A rule for dying, say, changes none of a fight's three, and then what it does change follows them.
+    let mut told: Vec<&Change> = match fight {
+        Some(three) => three.iter().collect(),
+        None => fights.iter().flatten().filter(|own| own.at == largest.at).chain([largest]).collect(),
     };
-    // What becomes of the spell and of the fight is what a referee most wants to know.
-    for key in [
-        Key::new(Metric::SpellDisrupted, view.rivals[1]),
-        Key::new(Metric::Wins, if view.is_fight { &view.about.sides[0] } else { "" }),
-    ] {
-        if let Some(change) = changes
-            .iter()
-            .find(|change| change.at == largest.at && change.key == key && key != largest.key)
-            .filter(|change| fights.is_empty() || change.by.value.abs() >= 0.01)
-        {
-            sentences.push(format!(
-                "{}{}.",
-                change.in_words(),
-                if change.is_real() { "" } else { ", which is within noise" }
-            ));
+    let (at, leading) = (&told[0].at, fight.map_or(largest, |three| &three[0]));
+    // What becomes of the spell is what a referee most wants to know of a round.
+    let spell = Key::new(Metric::SpellDisrupted, view.rivals[1]);
+    let follows = !view.is_fight && spell != largest.key && view.most_begun(spell.subject) >= OFTEN_BEGUN;
+    if view.free.len() == 1 && view.dimensions[view.free[0]].values.len() > 2 {
+        let keys = told.iter().map(|own| own.key).filter(|&key| key.metric != Metric::Rounds || view.headline == key);
+        let mut keys: Vec<Key> = keys.chain(Some(spell).filter(|_| follows && view.focused.is_empty())).collect();
+        if !changes.iter().any(|own| own.is_real() && keys.contains(&own.key)) {
+            keys.push(largest.key);
         }
+        return keys.into_iter().filter_map(|key| Some(opening(key, across(view, key)?))).collect();
     }
-    sentences
+    told.extend(changes.iter().find(|own| follows && own.at == *at && own.key == spell));
+    let clauses = names::listed(&told.iter().map(|own| own.in_words(view)).collect::<Vec<_>>(), "and");
+    let size = |own: &Change| Estimate::around(own.by.value.abs(), own.by.margin());
+    let is_rival = |own: &Change| own.key == leading.key && own.at != *at && noise::are_level(size(own), size(leading));
+    vec![match (view.free.len(), between(view, at)) {
+        (1, between) => format!("{}, {clauses}.", words::capitalised(&between)),
+        (_, between) if changes.iter().any(is_rival) => format!("One of the largest changes is {between}: {clauses}."),
+        (_, between) => format!("The largest change is {between}: {clauses}."),
+    }]
+}
+
+/// A stated figure as a sentence opens with it. A name keeps the case that it was given.
+fn opening(key: Key, sentence: String) -> String {
+    if !key.subject.is_empty() && sentence.starts_with(key.subject) { sentence } else { words::capitalised(&sentence) }
+}
+
+fn no_change(view: &View, is_none_at_all: bool) -> String {
+    let row = view.row(&view.origin(), view.headline);
+    let verdict = match is_none_at_all {
+        true if row.is_some_and(|row| !row.is_exact()) => {
+            "Nothing changes: every difference is exactly 0 in these trials"
+        }
+        true => "Nothing changes: every difference is exactly 0",
+        false => "Every difference is within noise: if anything changes, it is too little to show in this many trials",
+    };
+    let figure = view.figure(&view.origin(), view.headline).filter(|_| view.free.len() == 1);
+    let about = if is_none_at_all { "" } else { "about " };
+    let stated = figure.map(|figure| opening(view.headline, words::stated(view.headline, &format!("{about}{figure}"))));
+    format!("{verdict}.{}", stated.map_or(String::new(), |stated| format!(" {stated} in each.")))
 }
 
 pub fn table(view: &View) -> Option<Table> {
@@ -210,27 +268,29 @@ pub fn table(view: &View) -> Option<Table> {
     changes.truncate(if view.shows_all { MOST_ROWS_OF_ALL } else { MOST_ROWS });
     let row = |change: &Change| {
         let metric = change.key.metric;
-        let [first, own] = [&view.baseline(&change.at), &change.at]
-            .map(|at| view.value(at, change.key).map(|value| words::figure(metric, value)).unwrap_or_default());
-        let margin = words::amount(words::points(metric, change.by.margin()));
-        let sureness = match change.is_real() {
-            _ if change.by.margin() == 0.0 && view.row(&change.at, change.key).is_some_and(|row| row.is_exact()) => {
-                "exact".to_owned()
-            }
-            _ if change.by.margin() == 0.0 => "±0".to_owned(),
-            true => format!("±{margin}"),
-            false => format!("±{margin}: within noise"),
+        let [from, to] = change.figures(view);
+        let by = match change.is_real() {
+            true => format!("{}{}", if change.by.value > 0.0 { '+' } else { '-' }, words::gap(metric, change.by)),
+            false if change.by.margin() <= NOTHING => "none".to_owned(),
+            false => "within noise".to_owned(),
         };
-        vec![words::setting(view, &change.at, &view.free), words::capitalised(&change.in_words()), first, own, sureness]
+        let is_exact = change.by.margin() == 0.0 && view.row(&change.at, change.key).is_some_and(|row| row.is_exact());
+        let margin = format!("±{}", words::amount(words::points(metric, change.by.margin())));
+        let sureness = if is_exact { "exact".to_owned() } else { margin };
+        vec![words::setting(view, &change.at, &view.free), words::label(change.key), from, to, by, sureness]
     };
-    let header =
-        [if view.free == [view.rules_dimension()] { "Ruleset" } else { "Setting" }, "Change", "From", "To", "Margin"];
-    let caption = format!("What changes from “{}”", words::setting(view, &view.origin(), &[compared]));
+    let setting = if view.free == [view.rules_dimension()] { "Ruleset" } else { "Setting" };
+    let header = [setting, "What", "From", "To", "Change", "Margin"];
     // A setting that is on every row is said once.
     let first = changes.first()?;
     let is_one = changes.iter().all(|change| change.at == first.at);
-    let caption =
-        if is_one { format!("{caption} to “{}”", words::setting(view, &first.at, &view.free)) } else { caption };
+    let arm = |at: &At| words::setting(view, at, &[compared]);
+    let caption = format!("What changes from “{}”", arm(&view.origin()));
+    let caption = match words::setting(view, &first.at, &view.free_except(&[compared])) {
+        _ if !is_one => caption,
+        rest if rest.is_empty() => format!("{caption} to “{}”", arm(&first.at)),
+        rest => format!("{caption} to “{}” ({rest})", arm(&first.at)),
+    };
     let caption = if rest > 0 {
         format!("{caption}. {} more changes are in the CSV.", names::thousands(rest as u64))
     } else {

@@ -1,7 +1,7 @@
 //! Choosing the chart that suits the shape of the results, and filling it in.
 
 use super::view::{At, Key, View};
-use super::{answer, even, words};
+use super::{answer, caveats, even, noise, sweep, words};
 use crate::charts::{
     self, Bar, Body, Chart, DicePanel, HeatPanel, HistogramPanel, Line, LinePanel, Mark, Pair, Stack, Unit,
 };
@@ -118,13 +118,13 @@ pub fn chart(view: &View, kind: ChartKind, title: &str) -> Result<(Chart, String
         Chart {
             title: title.to_owned(),
             subtitle: builder.subtitle,
-            setting: [view.about.setting.clone()]
-                .into_iter()
+            setting: caveats::for_a_chart(view)
+                .chain([view.about.setting.clone()])
                 .chain(words::borrowings(view))
                 .filter(|own| !own.is_empty())
                 .collect::<Vec<_>>()
                 .join(" · "),
-            footer: words::footer(view, builder.used.into_iter()),
+            footer: words::footer(view, builder.used.into_iter()) + &caveats::omissions(view),
             body,
         },
         alt,
@@ -133,14 +133,18 @@ pub fn chart(view: &View, kind: ChartKind, title: &str) -> Result<(Chart, String
 
 /// The figures of a small chart, for those who cannot see it.
 fn describe(body: &Body) -> Option<String> {
-    let shown = |unit: &Unit, value: f64| match unit {
-        Unit::Percent => words::percent(value),
-        Unit::Points => format!("{} points", words::rounded(100.0 * value, 1)),
-        Unit::Number => words::rounded(value, 2),
+    let shown = |unit: &Unit, charts::Estimate { value, low, high }| {
+        let (own, sign) = (Estimate { value, low, high }, if value < 0.0 { "-" } else { "" });
+        match unit {
+            Unit::Percent => words::figure(Metric::Wins, own),
+            _ if low < 0.0 && !noise::is_real(own) => "within noise".to_owned(),
+            Unit::Points => format!("{sign}{}", words::gap(Metric::Wins, own)),
+            Unit::Number => words::figure(Metric::Rounds, own),
+        }
     };
     let parts: Vec<String> = match body {
         Body::Bars { unit, bars, .. } if bars.len() <= MOST_PANELS => {
-            bars.iter().map(|bar| format!("{}: {}", bar.label, shown(unit, bar.estimate.value))).collect()
+            bars.iter().map(|bar| format!("{}: {}", bar.label, shown(unit, bar.estimate))).collect()
         }
         Body::DiceGrid { legend, panels, .. } => {
             let count = |panel: &DicePanel| {
@@ -223,7 +227,7 @@ impl<'r> ChartBuilder<'_, 'r> {
                 };
                 keys.into_iter().map(|key| (words::label(key), at, key)).collect()
             }
-            cells => cells.iter().map(|(label, at)| (label.clone(), at, view.headline)).collect(),
+            cells => cells.iter().map(|(label, at)| (words::marked(view, label, at), at, view.headline)).collect(),
         };
         let (unit, axis) = self.scale(labelled.first().map_or(view.headline, |&(.., key)| key));
         if let [(setting, _)] = &cells[..] {
@@ -232,7 +236,7 @@ impl<'r> ChartBuilder<'_, 'r> {
                     "What changes with “{setting}” in place of “{}”",
                     words::setting(view, &view.origin(), &view.free)
                 ),
-                false if view.lacks_figures() => "Who wins is withheld. These are the odds of round 1".to_owned(),
+                false if view.lacks_the_outcome() => "Who wins is withheld. These are the odds of round 1".to_owned(),
                 false if view.is_fight => "At the end of the fight".to_owned(),
                 false => "The odds in one round".to_owned(),
             };
@@ -257,7 +261,7 @@ impl<'r> ChartBuilder<'_, 'r> {
             .filter(|key| key.metric.is_probability() && (key.metric != Metric::Wins || *key == view.headline))
             .collect();
         // A few who are named are each someone's character.
-        let moves = |key| view.difference(&cells[1], key).is_some_and(|by| by.value != 0.0);
+        let moves = |key| view.difference(&cells[1], key).is_some_and(noise::is_real);
         let fates = |metric| ours.clone().map(|one| Key::new(metric, &one.name)).collect::<Vec<_>>();
         let [standing, slain] = [Metric::Survives, Metric::Slain].map(fates);
         let is_of_dying = !standing.iter().copied().any(moves) && slain.iter().copied().any(moves);
@@ -285,7 +289,7 @@ impl<'r> ChartBuilder<'_, 'r> {
         let cells = self.cells(&view.origin(), &view.free);
         let pair = |(label, at): (String, At)| Pair { label, estimates: keys.map(|key| self.estimate(&at, key)) };
         let pairs = cells.into_iter().map(pair).collect();
-        self.subtitle = "What each spell gains and risks in the first round, the safest first".to_owned();
+        self.subtitle = "What each spell gains and risks in the first round".to_owned();
         let out = words::does(view.rivals[0], "be out of the fight");
         let legend = [format!("Gain: {out}"), "Risk: the spell is lost".to_owned()];
         Some(Body::Paired { axis: "Chance".to_owned(), legend, pairs })
@@ -313,12 +317,8 @@ impl<'r> ChartBuilder<'_, 'r> {
         let (view, search) = (self.view, even::Search::of(self.view, &self.view.origin()));
         let nth = search.answer.filter(|_| view.free.len() == 1)?;
         let (own, key) = (&search.tried[nth], view.headline);
-        let y = view.value(&own.at, key)?;
-        Some(Mark {
-            x: nth as f64,
-            y,
-            label: format!("{}: {}", even::foes(view, &own.at, own.count), words::percent(y)),
-        })
+        let (y, figure) = view.value(&own.at, key).zip(view.figure(&own.at, key))?;
+        Some(Mark { x: nth as f64, y, label: format!("{}: {figure}", even::foes(view, &own.at, own.count)) })
     }
 
     fn lines(&mut self, dimensions: &[usize]) -> Result<Body, Fault> {
@@ -357,7 +357,7 @@ impl<'r> ChartBuilder<'_, 'r> {
             Some(Mark {
                 x,
                 y: before?.value + x.fract() * (after?.value - before?.value),
-                label: format!("even fight{whose}: about {}", answer::even_at(view, along, value)),
+                label: format!("even fight{whose}: about {}", sweep::even_at(view, along, value)),
             })
         });
         let mark = if matches!(view.about.question, Question::Even { .. }) { self.found() } else { mark };
@@ -376,12 +376,7 @@ impl<'r> ChartBuilder<'_, 'r> {
         let (unit, legend) = self.scale(key);
         let mut panels = Vec::new();
         for (title, panel) in self.panels(&dimensions[2..])? {
-            let row = |row: At| {
-                view.spread(&row, &[across])
-                    .iter()
-                    .map(|at| self.estimate(at, key).map(|estimate| estimate.value))
-                    .collect()
-            };
+            let row = |row: At| view.spread(&row, &[across]).iter().map(|at| self.estimate(at, key)).collect();
             panels.push(HeatPanel { title, cells: view.spread(&panel, &[down]).into_iter().map(row).collect() });
         }
         let [(y_axis, rows), (x_axis, columns)] =
@@ -438,7 +433,9 @@ impl<'r> ChartBuilder<'_, 'r> {
         let stack = |(label, at): (String, At)| {
             let [one, other, one_routs, other_routs, draws] =
                 [wins[0], wins[1], by_rout[0], by_rout[1], Key::new(Metric::Draws, "")].map(|key| self.share(&at, key));
+            let margins = wins.iter().chain(&by_rout).filter_map(|&key| Some(view.estimate(&at, key)?.margin()));
             Stack {
+                margin: margins.fold(0.0, f64::max),
                 label: if label.is_empty() { words::rules(view) } else { label },
                 shares: kept([one - one_routs, one_routs, draws, other_routs, other - other_routs], routs),
             }

@@ -20,6 +20,8 @@ pub struct Tried {
     pub at: At,
     /// How much better the side does than is asked.
     lead: f64,
+    /// By how much that may be out.
+    margin: f64,
 }
 
 /// One case's search.
@@ -46,9 +48,11 @@ impl Search {
     pub fn of(view: &View, case: &At) -> Self {
         let axis = view.asked_dimension();
         let tried = |at: At| {
-            let theirs = foes_win(view).and_then(|key| view.value(&at, key)).unwrap_or_default();
-            let lead = view.about.goal.as_ref()?.lead(chance(view), view.value(&at, view.headline)?, theirs);
-            Some(Tried { count: view.dimensions[axis].values[at[axis]].parse().ok()?, at, lead })
+            let theirs = foes_win(view).and_then(|key| view.estimate(&at, key)).unwrap_or_default();
+            let ours = view.estimate(&at, view.headline)?;
+            let lead = view.about.goal.as_ref()?.lead(chance(view), ours.value, theirs.value);
+            let count = view.dimensions[axis].values[at[axis]].parse().ok()?;
+            Some(Tried { count, at, lead, margin: ours.margin() + theirs.margin() })
         };
         let tried: Vec<Tried> = view.as_played(case, axis).into_iter().filter_map(tried).collect();
         let too_many = tried.iter().position(|own| own.lead < 0.0);
@@ -66,8 +70,19 @@ impl Search {
 
     /// The figure at that number, which may be far from what was asked where one foe is a lot.
     pub fn odds(&self, view: &View) -> String {
-        let value = self.answer.and_then(|nth| view.value(&self.tried[nth].at, view.headline));
-        value.map_or(self.in_words(), |value| format!("{} {}", words::label(view.headline), words::percent(value)))
+        let figure = self.answer.and_then(|nth| view.figure(&self.tried[nth].at, view.headline));
+        figure.map_or(self.in_words(), |figure| format!("{} {figure}", words::label(view.headline)))
+    }
+
+    /// A neighbouring number that the trials cannot tell from the answer.
+    fn rival(&self, view: &View) -> Option<usize> {
+        let own = &self.tried[self.answer?];
+        let is_rival = |other: &&Tried| match chance(view) {
+            Some(_) if other.count < own.count => own.lead < own.margin,
+            Some(_) => -other.lead < other.margin,
+            None => own.lead * other.lead < 0.0 && (own.lead + other.lead).abs() < own.margin + other.margin,
+        };
+        self.tried.iter().filter(|other| other.count.abs_diff(own.count) == 1).find(is_rival).map(|other| other.count)
     }
 
     /// The number, or the side on which it lies.
@@ -94,7 +109,7 @@ pub fn foes(view: &View, case: &At, count: usize) -> String {
 
 fn verdict(view: &View, case: &At) -> Option<[String; 2]> {
     let (search, key) = (Search::of(view, case), view.headline);
-    let figure = |own: &Tried, key: Key| words::percent(view.value(&own.at, key).unwrap_or_default());
+    let figure = |own: &Tried, key: Key| view.figure(&own.at, key).unwrap_or_default();
     let Some(nth) = search.answer else {
         let (first, last) = (search.tried.first()?, search.tried.last()?);
         let (own, verdict) = if first.lead < 0.0 { (first, "is too many") } else { (last, "are too few") };
@@ -123,7 +138,8 @@ fn verdict(view: &View, case: &At) -> Option<[String; 2]> {
         (None, None) => format!("the odds are nearest to even at {foes}: {odds}"),
     };
     let second = (!beside.is_empty()).then(|| format!("{label} {}.", names::listed(&beside, "and")));
-    Some([first, second.unwrap_or_default()])
+    let rival = search.rival(view).map(|count| format!("; {count} would answer as well, within noise"));
+    Some([first + &rival.unwrap_or_default(), second.unwrap_or_default()])
 }
 
 pub fn sentences(view: &View) -> Vec<String> {
@@ -162,7 +178,7 @@ pub fn meaning(view: &View) -> String {
 pub fn table(view: &View) -> Table {
     let ((rest, cases), keys) = (view.cases(), view.main_keys());
     let figures = |at: &At| -> Vec<String> {
-        let figure = |&key: &Key| view.value(at, key).map_or(String::new(), |value| words::figure(key.metric, value));
+        let figure = |&key: &Key| view.figure(at, key).unwrap_or_default();
         keys.iter().map(figure).collect()
     };
     let headings = keys.iter().map(|&key| words::heading(key));
@@ -178,7 +194,8 @@ pub fn table(view: &View) -> Table {
     let line = |case: &At| {
         let search = Search::of(view, case);
         let figures = search.answer.map_or(vec![String::new(); keys.len()], |nth| figures(&search.tried[nth].at));
-        [vec![words::setting(view, case, &rest), search.in_words()], figures].concat()
+        let number = search.in_words() + &search.rival(view).map_or(String::new(), |count| format!(" (or {count})"));
+        [vec![words::setting(view, case, &rest), number], figures].concat()
     };
     Table::new(["Case".to_owned(), "Number".to_owned()].into_iter().chain(headings), cases.iter().map(line))
 }

@@ -195,6 +195,7 @@ impl Page {
     #[cfg(feature = "native")]
     pub(super) fn markdown_report(&self, drawings: &[Drawing], about: &About) -> String {
         let mut parts = vec![format!("# {}\n", markdown(&self.title)), self.answer(Format::Markdown)];
+        parts.extend(self.notes.iter().map(|note| format!("Note: {}\n", markdown(note))));
         parts.extend(drawings.iter().map(|drawing| format!("![{}]({}.png)\n", markdown(&drawing.alt), drawing.name)));
         parts.push(self.body(Format::Markdown));
         parts.push(format!(
@@ -210,13 +211,13 @@ impl Page {
 
 #[cfg(feature = "native")]
 impl About {
-    /// What each ruleset is, and then the notes.
+    /// What each ruleset is, and then the notes that do not stand beside the answer.
     pub(super) fn assumptions(&self) -> Vec<String> {
         self.rules
             .iter()
             .map(|rules| format!("{}: {}", rules.name, rules.summary))
             .chain(Some(format!("Held fixed: {}", self.setting)).filter(|_| !self.setting.is_empty()))
-            .chain(self.notes.iter().map(ToString::to_string))
+            .chain(self.details.iter().map(ToString::to_string))
             .collect()
     }
 }

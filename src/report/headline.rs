@@ -1,21 +1,25 @@
 //! Which figure leads, which few go with it, and the order in which named things are shown.
 
 use super::view::{At, Key, View};
+use super::{noise, words};
 use crate::engine::Metric;
 use crate::names;
-use crate::simulate::Question;
+use crate::simulate::{Estimate, Question};
 
 /// A figure leads a sweep unless another moves this many times as far.
 const OUTMOVED: f64 = 4.0;
 /// A move smaller than this is no reason to change the subject.
 const TRIFLE: f64 = 0.05;
 
+/// A spell that is begun less often than this leaves something to be accounted for.
+pub const ALWAYS: f64 = 0.995;
+
 /// What is left over by two figures that add up to within this does not show when they are rounded.
 const TOO_RARE: f64 = 0.0005;
 
 impl<'r> View<'r> {
-    fn everywhere(&self, key: Key) -> Vec<f64> {
-        self.spread(&self.origin(), &self.free).iter().filter_map(|at| self.value(at, key)).collect()
+    fn everywhere(&self, key: Key) -> Vec<Estimate> {
+        self.spread(&self.origin(), &self.free).iter().filter_map(|at| self.estimate(at, key)).collect()
     }
 
     /// The dimension that lists spells, if one does.
@@ -24,16 +28,24 @@ impl<'r> View<'r> {
         self.free.iter().copied().find(|&nth| ["spell", "cast"].iter().any(|own| names::same(own, field(nth))))
     }
 
+    /// Its being lost, unless it is not always begun: a spell that is seldom begun is seldom lost.
+    pub fn fate_of_the_spell(&self) -> Key<'r> {
+        let (caster, cells) = (self.rivals[1], self.spread(&self.origin(), &self.free));
+        let mut known = cells.iter().filter(|at| self.row(at, Key::new(Metric::SpellCast, caster)).is_some());
+        let is_always_begun = known.all(|at| self.begun(at, caster) > ALWAYS);
+        Key::new(if is_always_begun { Metric::SpellDisrupted } else { Metric::SpellCast }, caster)
+    }
+
     /// The figure to lead with when none is asked for. `has` tells what is measured.
     pub(super) fn usual_headline(&self, has: impl Fn(&Key) -> bool) -> Option<Key<'r>> {
         let ([one, other], ours) = (self.rivals, self.about.sides[0].as_str());
-        let is_threatened = self.everywhere(Key::new(Metric::SpellThreatened, other)).iter().any(|&own| own > 0.0);
+        let is_threatened = self.everywhere(Key::new(Metric::SpellThreatened, other)).iter().any(|own| own.value > 0.0);
         let order = Key { metric: Metric::ActsFirst, subject: one, versus: other };
         let of_a_fight = [Metric::Wins, Metric::AnyCasualty].map(|metric| (self.is_fight, Key::new(metric, ours)));
         let of_a_round = [
-            (self.spells().is_some(), Key::new(Metric::SpellCast, other)),
+            (self.spells().is_some() && self.most_begun(other) > 0.0, Key::new(Metric::SpellCast, other)),
             (self.about.combatants.len() == 2, order),
-            (is_threatened, Key::new(Metric::SpellDisrupted, other)),
+            (is_threatened, self.fate_of_the_spell()),
             (true, Key::new(Metric::FirstBlood, ours)),
             (true, order),
         ];
@@ -46,23 +58,31 @@ impl<'r> View<'r> {
                 *key == first || !has(&Key::new(Metric::SpellCast, other)) && first.metric < Metric::Wins
             }
             Metric::ActsFirst => *key == first,
-            _ => first.metric != Metric::SpellCast || *key == first,
+            _ => self.spells().is_none() || first.metric != Metric::SpellCast || *key == first,
         });
+        // How far a figure surely moves: noise is no movement.
         let moves = |key: &Key| {
-            let values = self.everywhere(*key);
-            values.iter().copied().fold(f64::MIN, f64::max) - values.iter().copied().fold(f64::MAX, f64::min)
+            let all = self.everywhere(*key);
+            let top = all.iter().map(|own| own.low).fold(f64::MIN, f64::max);
+            (top - all.iter().map(|own| own.high).fold(f64::MAX, f64::min)).max(0.0)
         };
         let farthest = usual.iter().map(moves).fold(0.0, f64::max);
         // Where the order never changes, what becomes of the spell says more.
         let cast = Key::new(Metric::SpellCast, other);
-        if farthest == 0.0 && !self.free.is_empty() && !self.is_compared && first == order && has(&cast) {
+        if farthest == 0.0
+            && !self.free.is_empty()
+            && !self.is_compared
+            && first == order
+            && self.most_begun(other) > 0.0
+        {
             return Some(cast);
         }
         let is_plain = farthest < TRIFLE && moves(&first) > 0.0 || self.is_compared && self.is_fight;
         usual.into_iter().find(|key| is_plain || OUTMOVED * moves(key) >= farthest).or(Some(first))
     }
 
-    /// Ranks a list of names by the headline. Numbers, and a pair, keep their own order.
+    /// Ranks a list of names by the headline, with spells that do nothing last. Numbers, a pair, and
+    /// those that are level keep their own order.
     pub(super) fn rank_names(&mut self) {
         let lone = Some(&self.free).filter(|free| free.len() == 1 && self.about.question == Question::Odds);
         let Some(nth) = self.spells().or(lone.map(|free| free[0])) else { return };
@@ -73,11 +93,17 @@ impl<'r> View<'r> {
             let mut at = self.origin();
             at[nth] = value;
             let cells = self.spread(&at, &self.free_except(&[nth]));
-            cells.iter().filter_map(|at| self.value(at, self.headline)).sum::<f64>()
+            let add = |sum: Estimate, own: Estimate| Estimate {
+                value: sum.value + own.value,
+                low: sum.low + own.low,
+                high: sum.high + own.high,
+            };
+            (value, cells.iter().filter_map(|at| self.estimate(at, self.headline)).fold(Estimate::default(), add))
         };
-        let mut ranked: Vec<(usize, f64)> = self.dimensions[nth].order.iter().map(|&at| (at, total(at))).collect();
-        ranked.sort_by(|one, other| other.1.total_cmp(&one.1));
-        self.dimensions[nth].order = ranked.into_iter().map(|(at, _)| at).collect();
+        let tiers = noise::tiers(self.dimensions[nth].order.iter().copied().map(total));
+        let mut order: Vec<usize> = tiers.into_iter().flatten().map(|(at, _)| at).collect();
+        order.sort_by_key(|&at| words::wasted(self, self.dimensions[nth].values[at]).is_some());
+        self.dimensions[nth].order = order;
     }
 
     /// What a spell gains in a matchup: the attacker is out of the fight.
@@ -91,7 +117,7 @@ impl<'r> View<'r> {
         let are_opposed =
             key.metric == earlier.metric || spell.contains(&key.metric) && spell.contains(&earlier.metric);
         let adds_up = |at: &At| match [key, earlier].map(|key| self.row(at, key)) {
-            [Some(one), Some(other)] => (one.estimate.value + other.estimate.value - 1.0).abs() < TOO_RARE,
+            [Some(one), Some(other)] => (one.best().value + other.best().value - 1.0).abs() < TOO_RARE,
             [one, other] => one.is_none() && other.is_none(),
         };
         key == earlier || are_opposed && self.spread(&self.origin(), &self.free).iter().all(adds_up)
@@ -127,7 +153,7 @@ impl<'r> View<'r> {
             let spell = [Metric::SpellThreatened, Metric::SpellDisrupted, Metric::SpellCast];
             let spell = spell.into_iter().skip(usize::from(self.gain().is_some()));
             keys.extend(spell.map(|metric| Key::new(metric, other)));
-            let has_a_caster = self.keys.contains(&Key::new(Metric::SpellCast, other));
+            let has_a_caster = self.keys.contains(&Key::new(Metric::SpellCast, other)) || self.lacks_a_spell();
             keys.extend(both(Metric::FirstBlood).into_iter().filter(|_| !has_a_caster));
             keys.extend(self.gain().into_iter().flat_map(|gain| [gain, Key::new(Metric::Damage, other)]));
         }

@@ -32,6 +32,7 @@ pub fn fragment(page: &Page, drawings: &[Drawing]) -> Markup {
     html! {
         @if drawings.is_empty() { h2 { (page.title) } } @else { h1 { (page.title) } }
         p.answer { (page.answer.join(" ")) }
+        @for note in page.notes.iter().filter(|_| !drawings.is_empty()) { p { "Note: " (note) } }
         @for drawing in drawings {
             figure.scroll { img src=(source(drawing)) alt=(drawing.alt) width=(drawing.picture.width) height=(drawing.picture.height); }
         }

@@ -2,6 +2,7 @@
 
 mod account;
 mod answer;
+mod caveats;
 mod changes;
 mod charting;
 mod even;
@@ -9,15 +10,18 @@ mod formats;
 mod headline;
 mod html;
 mod narrate;
+mod noise;
 mod ranking;
 mod replay;
 #[cfg(feature = "native")]
 mod save;
+mod sweep;
 mod tables;
 mod timeline;
 mod view;
 mod words;
 
+pub use account::{LineKind, Passage};
 pub use charting::ChartKind;
 pub use formats::{Format, Table};
 pub use replay::{Change, Entry, Replay, Told, Whereabouts};
@@ -59,6 +63,8 @@ pub struct Page {
     pub title: String,
     /// The answer, a sentence at a time.
     pub answer: Vec<String>,
+    /// What was assumed that could change it. A terminal has these on standard error.
+    pub notes: Vec<String>,
     /// The figures.
     pub tables: Vec<Table>,
     /// The rules, trials, seed and margin.
@@ -97,6 +103,7 @@ impl Results {
         Page {
             title: self.title(layout).to_owned(),
             answer: answer::sentences(view),
+            notes: self.notes().iter().map(|note| view.say(note.clone())).collect(),
             tables: tables::all(view),
             footer: [words::footer(view, self.iter().filter(|row| view.is_told(row)))]
                 .into_iter()

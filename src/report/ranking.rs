@@ -1,8 +1,9 @@
 //! The answer to `best`: which declaration wins, by how much, and which are too close to call.
 
 use super::formats::Table;
+use super::noise::NOTHING;
 use super::view::{At, Key, View};
-use super::words;
+use super::{noise, words};
 use crate::engine::Metric;
 use crate::message::Remedy;
 use crate::names;
@@ -14,8 +15,6 @@ const MOST_TOLD: usize = 4;
 const SURE_ENOUGH: f64 = 0.99;
 /// The answer says so if another choice would add this much to the chooser's own chance of surviving.
 const WORTH_A_WARNING: f64 = 0.2;
-/// Exact figures closer than this are the same.
-const NOTHING: f64 = 1e-12;
 
 /// One choice, and how far it is behind the best.
 struct Placed {
@@ -26,7 +25,7 @@ struct Placed {
 
 impl Placed {
     fn is_close(&self) -> bool {
-        self.behind.value <= self.behind.margin() + NOTHING
+        self.behind.value <= 0.0 || !noise::is_real(self.behind)
     }
 }
 
@@ -37,33 +36,32 @@ fn standings(view: &View, case: &At) -> Vec<Placed> {
     let best = cells.first().and_then(|at| view.row(at, view.headline));
     let place = |at: &At| {
         let (own, best) = (view.row(at, view.headline)?, best?);
-        let sampled = own.difference.filter(|_| !(own.is_exact() && best.is_exact()));
-        let by = sampled.unwrap_or(Estimate::sure(own.best().value - best.best().value));
-        let value = -sign * by.value;
-        let behind = Estimate { value, low: value - by.margin(), high: value + by.margin() };
+        let by = if *at == cells[0] { Estimate::sure(0.0) } else { noise::apart(own, best) };
+        let behind = Estimate::around(-sign * by.value, by.margin());
         Some(Placed { at: at.clone(), label: words::value(view, axis, at[axis]), behind })
     };
-    cells.iter().filter_map(place).collect()
+    let mut placed: Vec<Placed> = cells.iter().filter_map(place).collect();
+    // Of those that are as good as the best, a spell that does nothing comes last.
+    let is_wasted = |own: &Placed| words::wasted(view, view.dimensions[axis].values[own.at[axis]]).is_some();
+    placed.sort_by_key(|own| (!own.is_close(), own.is_close() && is_wasted(own)));
+    placed
 }
 
-fn gap(view: &View, by: f64) -> String {
-    let metric = view.headline.metric;
-    words::amount(words::points(metric, by)) + if metric.is_probability() { " points" } else { "" }
-}
-
-fn close_ones(placed: &[Placed]) -> Vec<&str> {
-    placed.iter().skip(1).filter(|own| own.is_close()).map(|own| own.label.as_str()).collect()
+/// The best, and all that cannot be told from it.
+fn leaders(placed: &[Placed]) -> Vec<&str> {
+    placed.iter().filter(|own| own.is_close()).map(|own| own.label.as_str()).collect()
 }
 
 fn verdict(view: &View, placed: &[Placed]) -> Option<String> {
-    let ([best, second, ..], key) = (placed, view.headline) else { return None };
-    let (row, close) = (view.row(&best.at, key)?, close_ones(placed));
+    let ([best, _, ..], key) = (placed, view.headline) else { return None };
+    let (row, leaders) = (view.row(&best.at, key)?, leaders(placed));
     let figure = words::stated(key, &words::with_fraction(view, row));
     let next = placed.iter().find(|own| !own.is_close());
-    let ahead = next.map_or(String::new(), |own| format!(", {} ahead of {}", gap(view, own.behind.value), own.label));
+    let ahead =
+        next.map_or(String::new(), |own| format!(", {} ahead of {}", words::gap(key.metric, own.behind), own.label));
     let are_the_same = placed.iter().filter(|own| own.is_close()).all(|own| own.behind.high.abs() <= NOTHING);
-    Some(match close[..] {
-        [] => format!("{} is best: {figure}{ahead}", best.label),
+    Some(match leaders[..] {
+        [_] => format!("{} is best: {figure}{ahead}", best.label),
         _ if next.is_none() && are_the_same && row.best().value == 0.0 && !view.about.to_the_finish => {
             let all_rounds = view.say(Remedy::Set("rounds", "all"));
             format!("no choice is best: {figure} whatever is declared; {all_rounds} fights it out")
@@ -72,19 +70,8 @@ fn verdict(view: &View, placed: &[Placed]) -> Option<String> {
             let casualties = view.say(Remedy::Metric("any_casualty".to_owned()));
             format!("the choice hardly matters: {figure}; {casualties} finds the safest")
         }
-        _ if are_the_same => {
-            let all = [&[best.label.as_str()][..], &close].concat();
-            format!("{} are equally good: {figure}{ahead}", names::listed(&all, "and"))
-        }
-        _ => format!(
-            "{} is best{}, but {} {} within noise of it: {figure}{ahead}",
-            best.label,
-            Some(second.behind.value)
-                .filter(|&by| by > NOTHING)
-                .map_or(String::new(), |by| format!(" by {}", gap(view, by))),
-            names::listed(&close, "and"),
-            if close.len() == 1 { "is" } else { "are" }
-        ),
+        _ if are_the_same => format!("{} are equally good: {figure}{ahead}", names::listed(&leaders, "and")),
+        _ => format!("{} are equally good, within noise: {figure}{ahead}", names::listed(&leaders, "and")),
     })
 }
 
@@ -96,11 +83,14 @@ fn fate<'a>(view: &View<'a>) -> Option<Key<'a>> {
 
 fn sacrifice(view: &View, placed: &[Placed]) -> Option<String> {
     let key = fate(view)?;
-    let chances: Vec<f64> = placed.iter().map(|own| view.value(&own.at, key)).collect::<Option<_>>()?;
-    let (safest, &most) = placed.iter().zip(&chances).max_by(|one, other| one.1.total_cmp(other.1))?;
-    (most - chances[0] > WORTH_A_WARNING).then(|| {
-        let own = words::stated(key, &words::percent(chances[0]));
-        format!("But then {own}, against {} with {}.", words::percent(most), safest.label)
+    let chances: Vec<Estimate> = placed.iter().map(|own| view.estimate(&own.at, key)).collect::<Option<_>>()?;
+    let tiers = noise::tiers(placed.iter().zip(chances.iter().copied()));
+    let (safest, most) = (tiers.first()?, noise::surest(tiers.first()?));
+    (most.value - chances[0].value > WORTH_A_WARNING && !noise::are_level(most, chances[0])).then(|| {
+        let own = words::stated(key, &words::figure(key.metric, chances[0]));
+        let then = if leaders(placed).len() > 1 { format!("with {},", placed[0].label) } else { "then".to_owned() };
+        let safest = words::some_of(safest.iter().map(|(own, _)| own.label.clone()).collect());
+        format!("But {then} {own}, against {} with {safest}.", words::figure(key.metric, most))
     })
 }
 
@@ -112,7 +102,7 @@ pub fn sentences(view: &View) -> Vec<String> {
         return first.into_iter().chain(sacrifice(view, placed)).collect();
     }
     let mut winners: Vec<(&str, usize)> = Vec::new();
-    for best in all.iter().filter_map(|placed| placed.first()) {
+    for best in all.iter().filter(|placed| leaders(placed).len() == 1).map(|placed| &placed[0]) {
         match winners.iter_mut().find(|(label, _)| *label == best.label) {
             Some((_, times)) => *times += 1,
             None => winners.push((&best.label, 1)),
@@ -120,30 +110,32 @@ pub fn sentences(view: &View) -> Vec<String> {
     }
     winners.sort_by_key(|&(_, times)| std::cmp::Reverse(times));
     let others = winners.iter().skip(1).map(|(label, times)| format!(", {label} in {times}")).collect::<String>();
-    let lead = winners.first().map(|(label, times)| {
-        format!("{} is best in {times} of {} cases{others}.", words::capitalised(label), all.len())
-    });
+    let level = all.len() - winners.iter().map(|&(_, times)| times).sum::<usize>();
+    let level = if level > 0 { format!("; in {level}, two choices or more are equally good") } else { String::new() };
+    let lead =
+        winners.first().map_or("In every case, two choices or more are equally good.".to_owned(), |(label, times)| {
+            format!("{} is best in {times} of {} cases{others}{level}.", words::capitalised(label), all.len())
+        });
     let each = cases.iter().zip(&all).filter(|_| all.len() <= MOST_TOLD).filter_map(|(case, placed)| {
         Some(format!("{}: {}.", words::capitalised(&words::setting(view, case, &rest)), verdict(view, placed)?))
     });
-    lead.into_iter().chain(each).collect()
+    [lead].into_iter().chain(each).collect()
 }
 
 pub fn table(view: &View) -> Table {
     let ((rest, cases), key) = (view.cases(), view.headline);
     let figure = |at: &At| view.row(at, key).map_or(String::new(), |row| words::with_fraction(view, row));
     if let [case] = &cases[..] {
-        let fate = fate(view);
-        let line = |(place, own): (usize, &Placed)| {
+        let (fate, placed) = (fate(view), standings(view, case));
+        let line = |own: &Placed| {
             let margin = words::amount(words::points(key.metric, own.behind.margin()));
             let behind = match own.behind {
-                _ if place == 0 => "best".to_owned(),
-                by if by.high.abs() <= NOTHING => "the same".to_owned(),
-                by if by.margin() == 0.0 => gap(view, by.value),
-                _ if own.is_close() => format!("within noise (±{margin})"),
-                by => format!("{} (±{margin})", gap(view, by.value)),
+                _ if own.is_close() && leaders(&placed).len() == 1 => "best".to_owned(),
+                _ if own.is_close() => "equal best".to_owned(),
+                by if by.margin() == 0.0 => words::gap(key.metric, by),
+                by => format!("{} (±{margin})", words::gap(key.metric, by)),
             };
-            let left = fate.map(|key| view.value(&own.at, key).map_or(String::new(), words::percent));
+            let left = fate.map(|key| view.figure(&own.at, key).unwrap_or_default());
             [own.label.clone(), figure(&own.at), behind]
                 .into_iter()
                 .chain(left)
@@ -154,15 +146,15 @@ pub fn table(view: &View) -> Table {
             .into_iter()
             .chain(fate.map(words::label))
             .chain(["Trials".to_owned()]);
-        return Table::new(header, standings(view, case).iter().enumerate().map(line));
+        return Table::new(header, placed.iter().map(line));
     }
     let line = |case: &At| {
         let placed = standings(view, case);
-        let (best, second) = (placed.first()?, placed.get(1)?);
-        let close = close_ones(&placed).join(", ");
-        let lead = format!("{} over {}", gap(view, second.behind.value.max(0.0)), second.label);
-        Some(vec![words::setting(view, case, &rest), best.label.clone(), figure(&best.at), lead, close])
+        let next = placed.iter().find(|own| !own.is_close());
+        let lead = next.map(|own| format!("{} over {}", words::gap(key.metric, own.behind), own.label));
+        let best = names::listed(&leaders(&placed), "or");
+        Some(vec![words::setting(view, case, &rest), best, figure(&placed.first()?.at), lead.unwrap_or_default()])
     };
-    let header = ["Case", "Best", &words::label(key), "Ahead by", "Within noise"];
+    let header = ["Case", "Best", &words::label(key), "Ahead by"];
     Table { labels: 2, ..Table::new(header, cases.iter().filter_map(line)) }
 }

@@ -3,6 +3,7 @@
 use super::narrate::{self, Names};
 use crate::engine::{Id, Measure, Metric};
 use crate::error::Result;
+use crate::input::{Note, Weight};
 use crate::message::Message;
 use crate::sides::Side;
 use crate::simulate::{Study, Trial};
@@ -28,8 +29,12 @@ pub struct Told {
     pub target: Option<String>,
     /// The clause that placed it.
     pub rule: String,
-    /// That clause's reason.
+    /// That clause's reason, unless being slowed or having several attacks overrode it.
     pub why: String,
+    /// The numbers behind the reason, as in `5 - 2 = 3`.
+    pub sum: Option<String>,
+    /// Its `segment` is only a speed factor, which ranks it.
+    pub is_by_speed: bool,
     /// How far the round's movement has gone by now.
     pub stage: u8,
     /// For timed actions, the segment in which it was begun; 0 for the start of the round.
@@ -74,7 +79,12 @@ pub enum Change {
     /// It no longer has one.
     Sheds(String),
     /// Its spell, device or potion is lost before it goes off.
-    Loses(String),
+    Loses {
+        /// Which.
+        spell: String,
+        /// As in [`Told::begun`].
+        begun: f64,
+    },
 }
 
 /// One item of an account.
@@ -154,9 +164,11 @@ pub struct Replay {
     pub trial: Option<(u64, u64)>,
     /// What happened, in order.
     pub entries: Vec<Entry>,
-    /// What a trial adds to a run's tally: metric, subject, versus and amount.
+    /// What came of a trial: metric, subject, versus and amount.
     pub outcome: Vec<(Metric, String, String, u64)>,
-    /// What was assumed.
+    /// What was written and is not played: what is left out or not simulated, and the other values of a sweep.
+    pub omissions: Vec<Message>,
+    /// What was assumed or ignored that could change the fight.
     pub notes: Vec<Message>,
     pub(super) rules_title: String,
     pub(super) members: Vec<Member>,
@@ -184,14 +196,16 @@ impl Study {
         };
         let member =
             |id| Member { name: names.listed(id), spoken: names.spoken(id), side: encounter.combatant(id).side };
+        let weighing = |weight| Note::gather(notes.iter().filter(|own| own.weight == weight));
         Replay {
             title: self.draft.title(),
             rules: encounter.rules.name.clone(),
             rules_title: encounter.rules.title.clone(),
             trial,
-            entries: narrate::entries(&encounter, &names, &log),
+            entries: narrate::entries(&encounter, &names, &log, trial.is_none()),
             outcome: encounter.measures().rows.iter().filter_map(counted).collect(),
-            notes,
+            omissions: weighing(Weight::Omission),
+            notes: weighing(Weight::Warning),
             members: (0..encounter.size() as Id).map(member).collect(),
             sides: encounter.scenario.sides.0.clone(),
         }

@@ -7,7 +7,6 @@ use crate::charts;
 use crate::engine::Metric;
 use crate::message::Remedy;
 use crate::names;
-use crate::scenario::Omission;
 use crate::simulate::Question;
 
 /// Tables are for reading; past this many, the rest is left to the data files.
@@ -29,12 +28,6 @@ pub fn all(view: &View) -> Vec<Table> {
     tables.retain(|table| !table.rows.is_empty());
     if !view.shows_all {
         fit(&mut tables, &view.say(Remedy::CommandLine(" with --all".to_owned())));
-    }
-    // A table may be pasted without the lines around it.
-    for table in tables.iter_mut().filter(|_| !view.about.left_out.is_empty()) {
-        let stop = if table.caption.is_empty() || table.caption.ends_with('.') { "" } else { "." };
-        table.caption =
-            format!("{}{stop} Left out: {}.", table.caption, Omission::listed(&view.about.left_out)).trim().to_owned();
     }
     tables
 }
@@ -86,9 +79,8 @@ fn of_one_cell(view: &View) -> Vec<Table> {
         listed.extend(view.focused.iter().filter(|key| **key != view.headline));
     }
     let line = |&key: &Key| {
-        view.row(&at, key).map(|row| {
-            vec![words::label(key), words::figure(key.metric, row.best().value), words::precision(view, row)]
-        })
+        view.row(&at, key)
+            .map(|row| vec![words::label(key), words::figure(key.metric, row.best()), words::precision(view, row)])
     };
     let mut tables =
         vec![Table::new(["What", "Odds or mean", "Exactly, or 95% interval"], listed.iter().filter_map(line))];
@@ -115,9 +107,8 @@ fn combatants(view: &View, at: &At) -> Table {
         columns.into_iter().filter(|(metric, _)| view.keys.iter().any(|key| key.metric == *metric)).collect();
     let row = |one: &crate::results::Combatant| {
         let name = if one.count > 1 { format!("{} ({})", one.name, one.count) } else { one.name.clone() };
-        let figures = columns.iter().map(|&(metric, _)| {
-            view.value(at, Key::new(metric, &one.name)).map_or(String::new(), |value| words::figure(metric, value))
-        });
+        let figures =
+            columns.iter().map(|&(metric, _)| view.figure(at, Key::new(metric, &one.name)).unwrap_or_default());
         [name, view.about.sides[one.side % 2].clone()].into_iter().chain(figures).collect()
     };
     let header = ["Combatant", "Side"].into_iter().chain(columns.iter().map(|&(_, heading)| heading));
@@ -161,15 +152,13 @@ fn by_one_dimension(view: &View, dimension: usize) -> Table {
         }
     };
     // Only the leading figure has room for its fraction.
-    let figure = |at: &At, nth: usize, key: Key| {
-        if nth == 0 {
-            cell(view, at, key)
-        } else {
-            view.value(at, key).map_or(String::new(), |value| words::figure(key.metric, value))
-        }
+    let figure = |at: &At, nth: usize, key: Key| match view.figure(at, key) {
+        Some(_) if nth == 0 => cell(view, at, key),
+        None if !view.about.unsimulated.is_empty() => "withheld".to_owned(),
+        figure => figure.unwrap_or_default(),
     };
     let row = |at: At| {
-        [words::value_to_type(view, dimension, at[dimension])]
+        [words::marked(view, &words::value_to_type(view, dimension, at[dimension]), &at)]
             .into_iter()
             .chain(keys.iter().enumerate().map(|(nth, &key)| figure(&at, nth, key)))
             .collect()
@@ -195,9 +184,10 @@ fn grids(view: &View) -> Vec<Table> {
         // A grid that the dice alone decide is shown as players count it.
         let counted =
             fractions.filter(|all| all.iter().all(|fraction| fraction.split('/').nth(1) == all[0].split('/').nth(1)));
-        let figure = |value| if is_coarse { charts::whole_percent(value) } else { words::figure(key.metric, value) };
+        let figure =
+            |value| if is_coarse { words::figure_to(0, key.metric, value) } else { words::figure(key.metric, value) };
         let figures = counted
-            .unwrap_or_else(|| cells.iter().map(|at| view.value(at, key).map_or(String::new(), figure)).collect());
+            .unwrap_or_else(|| cells.iter().map(|at| view.estimate(at, key).map_or(String::new(), figure)).collect());
         let columns = words::values(view, across);
         let rows = view.dimensions[down]
             .order

@@ -5,11 +5,14 @@ use super::{Change, Entry, Told, Whereabouts};
 use super::{Drawing, Layout};
 use crate::charts::{Body, Chart, Lane, Span, SpanKind, Tick, TickKind};
 use crate::error::{Fault, Result};
+use crate::message::Interface;
 use crate::names;
 use crate::report::Replay;
 
 const MOST_ROUNDS: usize = 6;
 const MOST_LANES: usize = 30;
+/// A picture is seen away from any interface, so it gives no advice.
+const PICTURED: Interface = Interface(|_| String::new());
 
 /// The columns of one round: its segments if they tell the whole order, and otherwise its moments.
 struct Columns<'a> {
@@ -20,7 +23,9 @@ struct Columns<'a> {
 
 impl<'a> Columns<'a> {
     fn new(acts: &'a [&'a Told]) -> Self {
-        let in_the_round = acts.iter().all(|act| act.segment.is_some_and(|segment| (1.0..=10.0).contains(&segment)));
+        let in_the_round = acts
+            .iter()
+            .all(|act| !act.is_by_speed && act.segment.is_some_and(|segment| (1.0..=10.0).contains(&segment)));
         let mut moments = acts.to_vec();
         moments.dedup_by_key(|act| act.order);
         Self { acts, moments: (!in_the_round || !acts.is_sorted_by_key(|act| act.segment)).then_some(moments) }
@@ -34,6 +39,9 @@ impl<'a> Columns<'a> {
         match self.moments {
             None => "Segment",
             Some(_) if self.has_no_segments() => "Each moment in turn",
+            Some(_) if self.acts.iter().any(|act| act.is_by_speed) => {
+                "Each moment in turn, with its segment or its (speed factor)"
+            }
             Some(_) => "Each moment in turn, with its segment where the rule gives one",
         }
     }
@@ -42,7 +50,11 @@ impl<'a> Columns<'a> {
         match &self.moments {
             Some(moments) if self.has_no_segments() => (1..=moments.len()).map(|nth| nth.to_string()).collect(),
             Some(moments) => {
-                moments.iter().map(|act| act.segment.map_or("–".to_owned(), |segment| segment.to_string())).collect()
+                let tick = |act: &&Told| match act.segment {
+                    Some(factor) if act.is_by_speed => format!("({factor})"),
+                    segment => segment.map_or("–".to_owned(), |segment| segment.to_string()),
+                };
+                moments.iter().map(tick).collect()
             }
             None => (1..=10).map(|segment| segment.to_string()).collect(),
         }
@@ -109,7 +121,8 @@ impl Replay {
     }
 
     /// What befalls a combatant in a round: one mark for the wounds of each moment, and one for the rest.
-    fn fortunes(&self, round: u16, name: &str, columns: &Columns) -> Vec<Tick> {
+    /// With them goes the casting of any spell that it loses.
+    fn fortunes(&self, round: u16, name: &str, columns: &Columns) -> (Vec<Tick>, Vec<Span>) {
         let (mut changes, mut has_begun) = (Vec::new(), false);
         for entry in &self.entries {
             match entry {
@@ -122,9 +135,10 @@ impl Replay {
                 _ => {}
             }
         }
-        let mut marks = Vec::new();
+        let (mut marks, mut castings) = (Vec::new(), Vec::new());
         for moment in changes.chunk_by(|one, next| one.0 == next.0) {
             let (at, mut lost, mut kind, mut words) = (moment[0].0, 0, TickKind::Condition, Vec::new());
+            let mut spoiled = Vec::new();
             for (_, change) in moment {
                 match change {
                     Change::Wounded { points, .. } => lost += points,
@@ -132,7 +146,11 @@ impl Replay {
                     Change::Leaves => words.push("leaves".to_owned()),
                     Change::Gains(condition) => words.push(condition.clone()),
                     Change::Sheds(condition) => words.push(format!("no longer {condition}")),
-                    Change::Loses(spell) => words.push(format!("loses {spell}")),
+                    Change::Loses { spell, begun } => {
+                        let from = columns.start_of(*begun).min(at);
+                        castings.push(Span { from, to: at, kind: SpanKind::Casting, label: spell.clone() });
+                        spoiled.push(Tick { at, kind: TickKind::LostSpell, label: format!("loses {spell}") });
+                    }
                     Change::Returns => words.push("back in the fight".to_owned()),
                     Change::MadeHelpless => {}
                 }
@@ -141,12 +159,13 @@ impl Replay {
                 }
             }
             marks.extend((lost > 0).then(|| Tick { at, kind: TickKind::Wound, label: format!("-{lost}") }));
+            marks.append(&mut spoiled);
             marks.extend((!words.is_empty()).then(|| Tick { at, kind, label: words.join(", ") }));
         }
-        marks
+        (marks, castings)
     }
 
-    fn timeline(&self, round: u16, title: &str) -> (Chart, String) {
+    fn timeline(&self, round: u16, layout: &Layout) -> (Chart, String) {
         let acts: Vec<&Told> = self.events().filter(|act| act.round == round).collect();
         let (columns, first) = (Columns::new(&acts), acts.first().map_or(0, |act| act.order));
         let places = self.places(round);
@@ -193,17 +212,24 @@ impl Replay {
                     TickKind::Magic
                 }
             };
+            let (fortunes, lost_castings) = self.fortunes(round, name, &columns);
             Some(Lane {
                 name: self.heading(round, spoken, place),
                 side: *side as usize,
-                spans: self.entries.iter().filter_map(moved).chain(own().filter_map(cast)).collect(),
+                spans: self
+                    .entries
+                    .iter()
+                    .filter_map(moved)
+                    .chain(own().filter_map(cast))
+                    .chain(lost_castings)
+                    .collect(),
                 marks: own()
                     .map(|act| Tick {
                         at: columns.of_act(act),
                         kind: kind(act),
                         label: (act.order + 1 - first).to_string(),
                     })
-                    .chain(self.fortunes(round, name, &columns))
+                    .chain(fortunes)
                     .collect(),
             })
         };
@@ -232,8 +258,8 @@ impl Replay {
         let alt = format!("{subtitle} {}.", acts.iter().map(|act| act.actor.as_str()).collect::<Vec<_>>().join(", "));
         (
             Chart {
-                setting: String::new(),
-                title: title.to_owned(),
+                setting: self.omissions.iter().map(|note| note.worded(PICTURED)).collect::<Vec<_>>().join(" · "),
+                title: layout.title.as_ref().unwrap_or(&self.title).clone(),
                 subtitle,
                 footer: self.source(),
                 body: Body::Timeline { axis: columns.title().to_owned(), ticks: columns.ticks(), lanes },
@@ -262,7 +288,7 @@ impl Replay {
 
     /// The timeline of any one round; 0 is surprise.
     pub fn timeline_of(&self, round: u16, layout: &Layout) -> Result<Drawing> {
-        let (chart, alt) = self.timeline(round, layout.title.as_ref().unwrap_or(&self.title));
+        let (chart, alt) = self.timeline(round, layout);
         Drawing::draw(format!("timeline-round-{round}"), &chart, alt, layout.style)
     }
 }

@@ -2,12 +2,15 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Layout;
+use super::{Layout, noise, words};
 use crate::engine::Metric;
 use crate::error::Result;
 use crate::message::{Interface, Message};
 use crate::results::{About, Cell, Results, RowRef, Store};
-use crate::simulate::Estimate;
+use crate::simulate::{Aside, Estimate};
+
+/// What becomes of a caster's first spell.
+const OF_A_SPELL: [Metric; 3] = [Metric::SpellThreatened, Metric::SpellDisrupted, Metric::SpellCast];
 
 /// One figure, in whatever cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -65,6 +68,7 @@ pub struct View<'r> {
     pub shows_all: bool,
     interface: Interface,
     main_keys: Vec<Key<'r>>,
+    asides: Vec<&'r Aside>,
     store: &'r Store,
     /// Each place's turn in the results, and its rows: in one run, unless a saved file has been sorted.
     cells: FxHashMap<At, (usize, Vec<&'r Cell>)>,
@@ -125,11 +129,14 @@ impl<'r> View<'r> {
             .filter(|key| focus.is_some_and(|focus| focus.covers(key.metric, key.subject, key.versus)))
             .collect();
         // Withheld figures have no row, nor has the mean length of fights that never end.
-        let is_due = |metric: Metric| metric.is_of_timing() || about.unsimulated.is_empty() && metric != Metric::Rounds;
+        let is_due = |metric: Metric| {
+            metric.is_of_timing() && !OF_A_SPELL.contains(&metric)
+                || about.unsimulated.is_empty() && metric != Metric::Rounds
+        };
         if let Some(focus) = focus.filter(|own| focused.is_empty() && is_due(own.metric())) {
             return Err(focus.missed(keys.iter().map(|key| (key.metric, key.subject))).into());
         }
-        let casts = |name: &str| varies.contains_key(&Key::new(Metric::SpellCast, name));
+        let casts = |name: &str| varies.contains_key(&Key::new(Metric::SpellCast, name)) || about.casts(name);
         let [one, other] = about.rivals.each_ref().map(String::as_str);
         let rivals = if casts(one) && !casts(other) { [other, one] } else { [one, other] };
         let is_fight = keys.iter().any(|key| key.metric == Metric::FightLength);
@@ -139,12 +146,19 @@ impl<'r> View<'r> {
             about.goal.as_ref().map(|own| Key { metric: own.metric(), subject: &own.subject, versus: &own.versus });
         let (asked, headline) = (goal.or(asked.copied()), keys[0]);
         keys.sort_by_key(|key| key.metric);
+        // In a whole fight a charge is a matter of course, unless some cells under the same rules have none.
+        let sets_apart = |aside: &&Aside| {
+            let alike = about.asides.iter().filter(|own| own.kind == aside.kind && own.rules == aside.rules);
+            !is_fight || alike.count() < cells.values().filter(|(_, own)| own[0].rules == aside.rules).count()
+        };
+        let asides = about.asides.iter().filter(sets_apart).collect();
         let mut view = Self {
             free: (0..dimensions.len()).filter(|&nth| dimensions[nth].values.len() > 1).collect(),
             is_compared: about.goal.is_none() && store.has_differences(),
             shows_all: layout.all,
             interface: layout.interface,
             main_keys: Vec::new(),
+            asides,
             about,
             dimensions,
             keys: Vec::new(),
@@ -159,7 +173,7 @@ impl<'r> View<'r> {
         let headline = asked.or_else(|| view.usual_headline(|key| varies.contains_key(key))).unwrap_or(headline);
         view.headline = headline;
         let always = |key: &Key| {
-            matches!(key.metric, Metric::SpellDisrupted | Metric::SpellCast)
+            matches!(key.metric, Metric::SpellDisrupted | Metric::SpellCast) && view.most_begun(key.subject) > 0.0
                 || is_fight
                     && matches!(key.metric, Metric::Wins | Metric::Rounds | Metric::AnyCasualty | Metric::Casualties)
                 || Some(*key) == view.gain()
@@ -197,11 +211,42 @@ impl<'r> View<'r> {
         }
     }
 
-    /// Whether anything that would be shown is withheld. In a plain matchup nobody asked who wins.
-    pub fn lacks_figures(&self) -> bool {
+    /// Whether the outcome would be shown, and is withheld. In a plain matchup nobody asked who wins.
+    pub fn lacks_the_outcome(&self) -> bool {
         let is_of_timing =
             self.about.is_matchup && !self.about.shows_gains && !self.about.to_the_finish && !self.is_focused;
         !self.about.unsimulated.is_empty() && !is_of_timing
+    }
+
+    /// Whether what becomes of a caster's spell is withheld, in any cell.
+    pub fn lacks_a_spell(&self) -> bool {
+        let casters = self.about.combatants.iter().filter(|one| one.casts && !self.about.unsimulated.is_empty());
+        let mut keys = casters.map(|one| Key::new(Metric::SpellCast, &one.name));
+        keys.any(|key| self.cells.keys().any(|at| self.row(at, key).is_none()))
+    }
+
+    /// Whether a cell's spell, of a list, does nothing to the foe.
+    pub fn is_wasted(&self, at: &At) -> bool {
+        self.spells().is_some_and(|nth| words::wasted(self, self.dimensions[nth].values[at[nth]]).is_some())
+    }
+
+    /// How often a caster's first spell is either cast or lost.
+    pub fn begun(&self, at: &At, caster: &str) -> f64 {
+        [Metric::SpellCast, Metric::SpellDisrupted]
+            .iter()
+            .filter_map(|&own| self.value(at, Key::new(own, caster)))
+            .sum()
+    }
+
+    pub fn most_begun(&self, caster: &str) -> f64 {
+        self.cells.keys().map(|at| self.begun(at, caster)).fold(0.0, f64::max)
+    }
+
+    /// What has to be said of one cell.
+    pub fn asides(&self, at: &At) -> impl Iterator<Item = &'r Aside> {
+        let cell = self.cells.get(at).map(|(_, cells)| cells[0]);
+        let is_its = move |own: &&Aside| cell.is_some_and(|it| it.labels == own.labels && it.rules == own.rules);
+        self.asides.iter().copied().filter(is_its)
     }
 
     pub fn side_of(&self, name: &str) -> usize {
@@ -286,6 +331,16 @@ impl<'r> View<'r> {
         self.row(at, key).map(|row| row.best().value)
     }
 
+    /// The exact figure if there is one, and otherwise the estimate.
+    pub fn estimate(&self, at: &At, key: Key) -> Option<Estimate> {
+        self.row(at, key).map(|row| row.best())
+    }
+
+    /// A figure as it is printed.
+    pub fn figure(&self, at: &At, key: Key) -> Option<String> {
+        self.estimate(at, key).map(|estimate| words::figure(key.metric, estimate))
+    }
+
     /// The cell that this one is compared with.
     pub fn baseline(&self, at: &At) -> At {
         let mut baseline = at.clone();
@@ -293,11 +348,11 @@ impl<'r> View<'r> {
         baseline
     }
 
-    /// The change from the baseline: exact if both figures are, and otherwise the paired estimate.
+    /// The change from the baseline.
     pub fn difference(&self, at: &At, key: Key) -> Option<Estimate> {
-        let (own, first) = (self.row(at, key)?, self.row(&self.baseline(at), key)?);
-        let sampled = own.difference.filter(|_| !(own.is_exact() && first.is_exact()));
-        Some(sampled.unwrap_or(Estimate::sure(own.best().value - first.best().value)))
+        let baseline = self.baseline(at);
+        let (own, first) = (self.row(at, key)?, self.row(&baseline, key)?);
+        Some(if *at == baseline { Estimate::sure(0.0) } else { noise::apart(own, first) })
     }
 
     /// Where, along an axis, the two sides win equally often: a fractional index, and the axis's value there.

@@ -1,11 +1,13 @@
 //! Figures and metrics in the players' words.
 
+use rustc_hash::FxHashSet;
+
 use super::view::{At, Key, View};
+use crate::charts::{decimals_to_see, supported_decimals};
 use crate::engine::Metric;
 use crate::names::{self, thousands};
 use crate::results::RowRef;
-use crate::scenario::Omission;
-use crate::simulate::{Counted, Estimate};
+use crate::simulate::{AsideKind, Counted, Estimate};
 use crate::tables::landmark;
 
 /// Fractions longer than this are shown as decimals.
@@ -19,14 +21,15 @@ pub fn rounded(number: f64, places: usize) -> String {
     format!("{:.places$}", number + 1e-9_f64.copysign(number) / 10_f64.powi(places as i32))
 }
 
-/// Only what is certain is shown as 0% or 100%.
-pub fn percent(share: f64) -> String {
-    match share {
+/// A chance to some decimals. What only rounds to 0% or 100% is not shown as certain.
+pub fn percent(share: f64, decimals: usize) -> String {
+    let least = 0.1_f64.powi(decimals as i32);
+    match 100.0 * share {
         ..=0.0 => "0%".to_owned(),
-        ..0.0005 => "<0.1%".to_owned(),
-        ..0.9995 => format!("{}%", rounded(100.0 * share, 1)),
-        ..0.999_999_999_999 => ">99.9%".to_owned(),
-        _ => "100%".to_owned(),
+        99.999_999_999_9.. => "100%".to_owned(),
+        percent if percent < least / 2.0 => format!("<{least:.decimals$}%"),
+        percent if percent >= 100.0 - least / 2.0 => format!(">{:.decimals$}%", 100.0 - least),
+        percent => format!("{}%", rounded(percent, decimals)),
     }
 }
 
@@ -42,19 +45,85 @@ pub fn asked(chance: f64) -> String {
 
 /// A figure in a clause of its own.
 pub fn stated(key: Key, figure: &str) -> String {
-    match key.metric {
-        metric if metric.is_probability() && metric != Metric::HpLeft => format!("{} {figure} of the time", label(key)),
-        _ => format!("the {} is {figure}", measured_within(key)),
+    match happens(key) {
+        Some(event) => format!("{event} {figure} of the time"),
+        None => format!("the {} is {figure}", measured_within(key)),
     }
 }
 
-pub fn figure(metric: Metric, value: f64) -> String {
-    if metric.is_probability() { percent(value) } else { rounded(value, 2) }
+/// The label within a sentence, if it is something that happens more or less often.
+pub fn happens(key: Key) -> Option<String> {
+    match key.metric {
+        Metric::HpLeft | Metric::Unfinished | Metric::Morale | Metric::Reaction => None,
+        Metric::Draws | Metric::Truce | Metric::FightLength => Some(label(key).to_lowercase()),
+        metric => metric.is_probability().then(|| label(key)),
+    }
 }
 
-/// A small amount, to as many places as it takes to see it.
+/// A chance or a mean, to no more decimals than its interval supports.
+pub fn figure(metric: Metric, estimate: Estimate) -> String {
+    figure_to(if metric.is_probability() { 1 } else { 2 }, metric, estimate)
+}
+
+/// The same, to at most so many.
+pub fn figure_to(most: usize, metric: Metric, estimate: Estimate) -> String {
+    let decimals = supported_decimals(points(metric, estimate.value), points(metric, estimate.margin()), most);
+    match estimate.value {
+        value if metric.is_probability() => percent(value, decimals),
+        value => rounded(value, decimals.max(decimals_to_see(value).min(most))),
+    }
+}
+
+/// The size of a difference, with its unit if it is of chances. It keeps its first digit, however small.
+pub fn gap(metric: Metric, by: Estimate) -> String {
+    let [size, margin] = [by.value.abs(), by.margin()].map(|own| points(metric, own));
+    let most = if metric.is_probability() || margin > 0.0 { 1 } else { 2 };
+    let size = rounded(size, supported_decimals(size, margin, most).max(decimals_to_see(size)));
+    if metric.is_probability() { names::counted(size, "point") } else { size }
+}
+
+/// A margin, to as many places as it takes to see it.
 pub fn amount(number: f64) -> String {
-    rounded(number, if number == 0.0 { 0 } else { (-number.abs().log10()).ceil().clamp(1.0, 6.0) as usize })
+    rounded(number, decimals_to_see(number).max(usize::from(number != 0.0)))
+}
+
+/// A few things by name, and the rest by number.
+pub fn some_of(mut all: Vec<String>) -> String {
+    const MOST: usize = 3;
+    if all.len() > MOST {
+        let others = format!("{} others", all.len() + 1 - MOST);
+        all.splice(MOST - 1.., [others]);
+    }
+    names::listed(&all, "and")
+}
+
+/// Some cells by what sets them apart from the rest; or, if nothing so simple does, by the first of them.
+pub fn cells(view: &View, cells: &[&At]) -> String {
+    let taken = |nth: usize| {
+        let mut seen = FxHashSet::default();
+        cells.iter().filter(|at| seen.insert(at[nth])).map(|at| setting(view, at, &[nth])).collect::<Vec<_>>()
+    };
+    let mut each: Vec<(usize, Vec<String>)> = view.free.iter().map(|&nth| (nth, taken(nth))).collect();
+    if each.iter().map(|(_, values)| values.len()).product::<usize>() > cells.len() {
+        return format!(
+            "{}, and {}",
+            setting(view, cells[0], &view.free),
+            names::counted(cells.len() - 1, "other case")
+        );
+    }
+    let narrows = |(nth, values): &(usize, Vec<String>)| values.len() < view.dimensions[*nth].values.len();
+    if each.iter().any(narrows) {
+        each.retain(narrows);
+    }
+    let named = |(nth, values): (usize, Vec<String>)| {
+        let ends = cells.iter().min_by_key(|at| at[nth]).zip(cells.iter().max_by_key(|at| at[nth]));
+        let is_a_run = |(first, last): &(&&At, &&At)| values.len() > 3 && last[nth] - first[nth] + 1 == values.len();
+        match ends.filter(is_a_run).filter(|_| view.dimensions[nth].is_numeric()) {
+            Some((first, last)) => format!("{} to {}", setting(view, first, &[nth]), setting(view, last, &[nth])),
+            None => some_of(values),
+        }
+    };
+    each.into_iter().map(named).collect::<Vec<_>>().join(", ")
 }
 
 /// A difference or a margin: points for a probability.
@@ -80,7 +149,7 @@ pub fn fraction(view: &View, row: RowRef) -> Option<String> {
 
 /// A figure, with its fraction if that is short.
 pub fn with_fraction(view: &View, row: RowRef) -> String {
-    let figure = figure(row.metric, row.best().value);
+    let figure = figure(row.metric, row.best());
     fraction(view, row)
         .filter(|fraction| fraction.len() <= 9)
         .map_or(figure.clone(), |fraction| format!("{figure} ({fraction})"))
@@ -89,10 +158,8 @@ pub fn with_fraction(view: &View, row: RowRef) -> String {
 /// How sure a figure is: its fraction, its decimals, or its interval.
 pub fn precision(view: &View, row: RowRef) -> String {
     let Estimate { value, low, high } = row.best();
-    let places =
-        amount(points(row.metric, row.estimate.margin())).split_once('.').map_or(1, |(_, places)| places.len());
-    let end =
-        |end: f64| rounded(points(row.metric, end), places.max(2)) + if row.metric.is_probability() { "%" } else { "" };
+    let places = decimals_to_see(points(row.metric, row.estimate.margin()));
+    let end = |end: f64| rounded(points(row.metric, end), places) + if row.metric.is_probability() { "%" } else { "" };
     match fraction(view, row) {
         Some(fraction) => format!("exactly {fraction}"),
         None if row.is_exact() => {
@@ -169,9 +236,12 @@ pub fn heading(key: Key) -> String {
 
 /// The label as the title of a scale.
 pub fn measured(key: Key) -> String {
+    let result = key.versus.replace('_', " ");
     match key.metric {
         Metric::Draws | Metric::Truce | Metric::FightLength => format!("Chance that {}", label(key).to_lowercase()),
-        Metric::Unfinished | Metric::Morale | Metric::Reaction => label(key),
+        Metric::Unfinished => format!("Chance that the fight is {}", label(key).to_lowercase()),
+        Metric::Morale => format!("Chance that the worst morale result of {} is {result}", key.subject),
+        Metric::Reaction => format!("Chance that the answer to {} is {result}", key.subject),
         Metric::HpLeft => format!("Mean share of hit points left to {}", key.subject),
         Metric::Casualties => format!("Mean number of casualties of {}", key.subject),
         metric if metric.is_probability() => format!("Chance that {}", label(key)),
@@ -242,6 +312,16 @@ pub fn value(view: &View, nth: usize, at: usize) -> String {
 /// Why a spell of the list does nothing, if so.
 pub fn wasted<'r>(view: &View<'r>, spell: &str) -> Option<&'r str> {
     view.about.wasted.iter().find(|(own, _)| own == spell).map(|(_, why)| why.as_str())
+}
+
+/// A cell's label, with a word for what sets it apart from the others, such as a charge.
+pub fn marked(view: &View, label: &str, at: &At) -> String {
+    let sets_apart = |&kind: &AsideKind| {
+        let has_it = |at: &At| view.asides(at).any(|own| own.kind == kind);
+        !label.contains(kind.name()) && !view.spread(&view.origin(), &view.free).iter().all(has_it)
+    };
+    let kind = view.asides(at).map(|own| own.kind).find(sets_apart);
+    kind.map_or(label.to_owned(), |kind| format!("{label} ({})", kind.name()))
 }
 
 pub fn values(view: &View, nth: usize) -> Vec<String> {
@@ -354,12 +434,7 @@ pub fn footer<'r>(view: &View, rows: impl Iterator<Item = RowRef<'r>>) -> String
         }
         None => "exact".to_owned(),
     };
-    let caveats = [("Left out", &view.about.left_out), ("Not simulated", &view.about.unsimulated)];
-    let caveats = caveats
-        .iter()
-        .filter(|(how, all)| !all.is_empty() && (*how == "Left out" || view.lacks_figures()))
-        .map(|(how, all)| format!(" · {how}: {}", Omission::listed(all)));
-    format!("Rules: {} · {method}{}", rules_called(view, title_and_name), caveats.collect::<String>())
+    format!("Rules: {} · {method}", rules_called(view, title_and_name))
 }
 
 /// What the other games' rulesets take from the first edition, those that take the same together.

@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::input::Note;
+use crate::input::{Note, Weight};
 use crate::message::Message;
 use crate::names;
 use crate::scenario::{Draft, Given, Magic, Omission, Rounds, Scenario};
 use crate::sides::Side;
-use crate::simulate::{Arm, Caveats, Counted, DiceGrid, Focus, Goal, Method, Question, Study};
+use crate::simulate::{Arm, Aside, Caveats, Counted, DiceGrid, Focus, Goal, Method, Question, Study};
 
 /// The version of the saved format.
 pub const FORMAT: u32 = 1;
@@ -32,6 +32,12 @@ pub struct Combatant {
     pub name: String,
     pub side: usize,
     pub count: usize,
+    /// It has a first spell, whose fate is measured unless it is withheld.
+    #[serde(default)]
+    pub casts: bool,
+    /// It has nothing to attack with.
+    #[serde(default)]
+    pub is_unarmed: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -76,7 +82,12 @@ pub struct About {
     pub shows_gains: bool,
     pub to_the_finish: bool,
     pub focus: Option<Focus>,
+    /// What could change the answer, and then the rest.
     pub notes: Vec<Message>,
+    #[serde(default)]
+    pub details: Vec<Message>,
+    #[serde(default)]
+    pub asides: Vec<Aside>,
     /// What figures are withheld for, and what the fight was played without.
     #[serde(default)]
     pub unsimulated: Vec<Omission>,
@@ -90,6 +101,10 @@ pub struct About {
 }
 
 impl About {
+    pub fn casts(&self, name: &str) -> bool {
+        self.combatants.iter().any(|one| one.casts && one.name == name)
+    }
+
     pub(super) fn new(study: &Study, focus: Option<Focus>, caveats: Caveats, rows: usize) -> Result<Self> {
         let arms = study.arms(0)?;
         let scenario = &arms[0].setup.encounter.scenario;
@@ -145,14 +160,26 @@ impl About {
             combatants: scenario
                 .combatants
                 .iter()
-                .map(|one| Combatant { name: one.name.clone(), side: one.side as usize, count: one.count })
+                .map(|one| Combatant {
+                    name: one.name.clone(),
+                    side: one.side as usize,
+                    count: one.count,
+                    casts: one.magic.iter().any(Magic::is_cast),
+                    // A monster may harm by its abilities alone.
+                    is_unarmed: one.melee.is_none()
+                        && one.shooting.is_none()
+                        && one.magic.is_empty()
+                        && (one.class.is_some() || one.traits.is_empty()),
+                })
                 .collect(),
             rivals: rivals.map(str::to_owned),
             is_matchup: study.is_matchup,
             shows_gains: study.shows_gains,
             to_the_finish: scenario.rounds == Rounds::All,
             focus: focus.filter(|_| study.question == Question::Odds),
-            notes: Note::gather(&caveats.notes),
+            notes: Note::gather(caveats.notes.iter().filter(|own| own.weight > Weight::Detail)),
+            details: Note::gather(caveats.notes.iter().filter(|own| own.weight == Weight::Detail)),
+            asides: caveats.asides,
             unsimulated: caveats.unsimulated,
             left_out: caveats.left_out,
             dice_grids: arms

@@ -146,9 +146,14 @@ impl Results {
         self.about.trials
     }
 
-    /// What was assumed.
+    /// What was assumed or ignored that could change the answer.
     pub fn notes(&self) -> &[Message] {
         &self.about.notes
+    }
+
+    /// The rest of what was assumed: how vague rules were read, and what the tables supplied.
+    pub fn details(&self) -> &[Message] {
+        &self.about.details
     }
 
     /// Who acts first on each fall of the initiative dice, for each ruleset that has one die a side.

@@ -121,7 +121,7 @@ pub fn read_roll(fields: &Reader, field: &str, node: &Node, about: &str) -> Opti
         .findings
         .keep(text.parse::<Roll>().map_err(|cause| node.place.fault(format!("{field}: {cause}"), DICE)))?;
     if roll.count > 0 && !text.contains(['d', 'D']) {
-        fields.findings.note(about, format!("{text} is read as {roll}"));
+        fields.findings.detail(about, format!("{text} is read as {roll}"));
     }
     Some(roll)
 }

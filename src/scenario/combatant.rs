@@ -251,15 +251,16 @@ impl Combatant {
                 .then(|| "the attacks of 1 hit die (THAC0 19)".to_owned()),
             (!trained && !self.gives("hp")).then(|| "1d8 hit points".to_owned()),
             (!self.gives("ac") && self.armour.is_none()).then(|| format!("armour class {}", self.ac.0)),
-            (!self.gives("move") && self.movement < 12)
-                .then(|| format!("a move of {}\" in that armour", self.movement)),
         ];
         let assumed: Vec<String> = assumed.into_iter().flatten().collect();
         if !assumed.is_empty() {
             note(format!("assumed {}", names::listed(&assumed, "and")));
         }
+        if !self.gives("move") && self.movement < 12 {
+            fields.findings.detail(&self.name, format!("assumed a move of {}\" in that armour", self.movement));
+        }
         if self.gives("ac") && self.dexterity.defence != 0 {
-            note("ac is taken to include the Dexterity adjustment".to_owned());
+            fields.findings.detail(&self.name, "ac is taken to include the Dexterity adjustment");
         }
         let [_, by_strength] = self.strength_bonuses();
         if let Some(Melee { weapon: Some(weapon), routine, plus, .. }) =
@@ -280,7 +281,8 @@ impl Combatant {
             note("casts no spells, since it has no `cast` or `spells`".to_owned());
         }
         if self.melee.is_none() && self.shooting.is_none() && self.magic.is_empty() {
-            note("has no weapon, damage, missile or spell, and so makes no attack".to_owned());
+            // The answer says so itself.
+            fields.findings.detail(&self.name, "has no weapon, damage, missile or spell, and so makes no attack");
         }
     }
 

@@ -60,7 +60,7 @@ impl Traits {
                     None
                 }
             };
-            own.into_iter().flat_map(|own| self[own].notes()).for_each(|note| findings.note(&about, note));
+            own.into_iter().flat_map(|own| self[own].notes()).for_each(|note| findings.detail(&about, note));
             had.extend(own.filter(|own| !had.contains(own)));
         }
         had.sort_unstable();
@@ -99,7 +99,7 @@ impl Traits {
             return Some(own);
         } else if had.iter().any(|&own| self[own].name == name) {
             if ability.has_blanks() {
-                findings.note(&about, format!("has {name} already, so \"{text}\" is left out"));
+                findings.detail(&about, format!("has {name} already, so \"{text}\" is left out"));
             }
             return None;
         }
@@ -192,7 +192,7 @@ impl Owner<'_> {
             "daylight" => u8::from(self.daylight).to_string(),
             "attacks" => self.table.scalar("damage").map_or(1, |damage| damage.split('/').count()).to_string(),
             _ => self.table.scalar(figure).filter(|score| score.parse::<u8>().is_ok()).unwrap_or_else(|| {
-                findings.note(about, format!("assumed {figure} = {AVERAGE_SCORE}"));
+                findings.detail(about, format!("assumed {figure} = {AVERAGE_SCORE}"));
                 AVERAGE_SCORE.to_owned()
             }),
         })

@@ -54,7 +54,7 @@ pub(super) fn by_hit_dice(one: &Combatant, rules: Option<&Ruleset>, findings: &F
         let (roll, points) = (class.hit_points(level), class.points_a_die(one.constitution));
         if points < 0 && roll.count > 1 {
             let note = "its Constitution comes off the total of its hit dice, so a die may count for less than 1";
-            findings.note(&one.name, note);
+            findings.detail(&one.name, note);
         }
         ruled(roll.raised(points * roll.count as i32))
     };
@@ -64,7 +64,7 @@ pub(super) fn by_hit_dice(one: &Combatant, rules: Option<&Ruleset>, findings: &F
         (_, several) => {
             let twice_the_sum: i32 = several.iter().map(|roll| roll.least() + roll.most()).sum();
             let mean = (f64::from(twice_the_sum) / 2.0 / several.len() as f64).round().max(1.0) as i32;
-            findings.note(&one.name, format!("assumed {mean} hit points, the average for its classes"));
+            findings.detail(&one.name, format!("assumed {mean} hit points, the average for its classes"));
             Roll::fixed(mean)
         }
     }

@@ -174,8 +174,8 @@ impl Shelf<'_> {
         let delivery = own.and_then(|own| own.delivery.clone());
         let is_idle = own.is_some_and(|own| own.is_of_no_consequence) || book.is_some_and(|book| book.no_consequence);
         match delivery.as_ref().map(|delivery| &delivery.note) {
-            Some(Some(note)) => self.fields.findings.note(&magic.name, note),
-            None if is_idle => self.fields.findings.note(&magic.name, "timed, but of no consequence in a fight"),
+            Some(Some(note)) => self.fields.findings.detail(&magic.name, note),
+            None if is_idle => self.fields.findings.detail(&magic.name, "timed, but of no consequence in a fight"),
             _ => {}
         }
         let magic = Magic { is_unsimulated: delivery.is_none() && !is_idle, book, ..magic };

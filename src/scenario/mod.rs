@@ -182,7 +182,7 @@ impl Scenario {
         for one in combatants.iter().filter(|one| one.turned_as.is_none()) {
             let faces_a_cleric = || combatants.iter().any(|foe| foe.side != one.side && foe.turning_level().is_some());
             if let Some(kind) = one.undead_kind().filter(|_| faces_a_cleric()) {
-                findings.note(
+                findings.detail(
                     &one.name,
                     format!("assumed to be turned as a {}, by its hit dice; `turned_as` says otherwise", kind.name),
                 );

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Fault, Place};
-use crate::input::{Note, Reader};
+use crate::input::{Note, Reader, Weight};
 use crate::message::{Message, Remedy};
 use crate::names;
 
@@ -72,9 +72,9 @@ impl Omissions {
     /// For where there are no figures to withhold.
     pub fn notes(&self) -> impl Iterator<Item = Note> {
         let lists = [("not simulated", &self.unsimulated), ("left out", &self.left_out)];
-        lists
-            .into_iter()
-            .flat_map(|(how, all)| all.iter().map(move |own| Note::new(&own.owner, format!("{how}: {}", own.name))))
+        lists.into_iter().flat_map(|(how, all)| {
+            all.iter().map(move |own| Note::new(&own.owner, format!("{how}: {}", own.name)).weighing(Weight::Omission))
+        })
     }
 
     /// Whether the user leaves out something that is simulated.

@@ -2,7 +2,7 @@
 
 use crate::error::Fault;
 use crate::import;
-use crate::input::{Findings, Node, Table, Value};
+use crate::input::{Findings, Node, Table, Value, Weight};
 use crate::message::{List, Remedy};
 use crate::names;
 use crate::tables::{Monster, Undead};
@@ -40,34 +40,33 @@ pub fn expand(own: &Table, findings: &Findings) -> Table {
     if let Some(known) =
         namesake.filter(|known| known.undead && own.get("undead").is_none() || !known.traits.is_empty())
     {
-        notes.push(format!(
-            "has only what its stat block says: add monster = \"{}\" for the bestiary's abilities",
-            known.name
-        ));
+        let mend = format!("add monster = \"{}\" for the bestiary's abilities", known.name);
+        notes.push((Weight::Warning, format!("has only what its stat block says: {mend}")));
     }
-    notes.into_iter().for_each(|note| findings.note(&name, note));
+    notes.into_iter().for_each(|(weight, note)| findings.weigh(weight, &name, note));
     table
 }
 
-type Preset = fn(&str, &Node, &mut Vec<String>) -> Result<Table, Vec<Fault>>;
+type Preset = fn(&str, &Node, &mut Vec<(Weight, String)>) -> Result<Table, Vec<Fault>>;
 
-fn stat_block(text: &str, node: &Node, notes: &mut Vec<String>) -> Result<Table, Vec<Fault>> {
+fn stat_block(text: &str, node: &Node, notes: &mut Vec<(Weight, String)>) -> Result<Table, Vec<Fault>> {
     let fault = |error: import::ImportError| node.place.fault(error.message, error.mend);
     let imported = import::statblock(text).map_err(|errors| errors.into_iter().map(fault).collect::<Vec<_>>())?;
-    notes.extend(imported.notes);
+    let weight = |note| if imported.doubts.contains(note) { Weight::Warning } else { Weight::Detail };
+    notes.extend(imported.notes.iter().map(|note| (weight(note), note.clone())));
     let mut fields = Table::default();
     imported.fields.iter().for_each(|(field, value)| fields.set(field, Node::from_toml(value, &node.place)));
     Ok(fields)
 }
 
-fn monster(text: &str, node: &Node, notes: &mut Vec<String>) -> Result<Table, Vec<Fault>> {
+fn monster(text: &str, node: &Node, notes: &mut Vec<(Weight, String)>) -> Result<Table, Vec<Fault>> {
     let Some(monster) = Monster::find(text) else {
         let known = Monster::all().iter().map(|monster| monster.name.as_str());
         let mend = names::suggest(text, known, Remedy::See(List::Monsters).then(", or paste a stat block"));
         return Err(vec![node.place.fault(format!("the bestiary has no \"{text}\""), mend)]);
     };
     if !names::squash(text).starts_with(&names::squash(&monster.name)) {
-        notes.push(format!("\"{text}\" is taken as a {}", monster.name));
+        notes.push((Weight::Warning, format!("\"{text}\" is taken as a {}", monster.name)));
     }
     let mut name = monster.name.clone();
     name[..1].make_ascii_uppercase();

@@ -79,6 +79,11 @@ impl Trait {
         self.tables.iter().filter_map(|table| table.scalar("note"))
     }
 
+    /// What the number that it keeps stands for, if that is worth telling.
+    pub fn tally_means(&self) -> Option<String> {
+        self.tables.iter().find_map(|table| table.scalar("tally_means"))
+    }
+
     pub fn in_a_line(&self) -> String {
         in_a_line(&self.tables)
     }
@@ -92,8 +97,10 @@ impl Trait {
 /// The keys that say what a trait does, and their values.
 pub(super) fn in_a_line<'a>(tables: impl IntoIterator<Item = &'a Table>) -> String {
     let keys = |table: &Table| {
-        let keys =
-            table.0.iter().filter(|entry| !["name", "note", "says", "one_of", "for"].iter().any(|key| entry.is(key)));
+        let keys = table
+            .0
+            .iter()
+            .filter(|entry| !["name", "note", "tally_means", "says", "one_of", "for"].iter().any(|key| entry.is(key)));
         keys.map(ToString::to_string).collect::<Vec<_>>().join(", ")
     };
     tables.into_iter().map(keys).collect::<Vec<_>>().join("; ")

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::study::option;
-use super::{Caveats, Goal, Method, Question, Study, best};
+use super::{Aside, Caveats, Goal, Method, Question, Study, best};
 use crate::engine::{Encounter, Setup};
 use crate::error::{Error, Fault, Place, Result};
 use crate::input::Node;
@@ -18,6 +18,8 @@ use crate::sides::Side;
 
 /// Cells that are checked before their notes, which mostly repeat, are thinned out.
 const SURVEYED_AT_ONCE: usize = 256;
+/// A study of more arms than this is too large for any one of them to be remarked on.
+pub(super) const MOST_REMARKED: usize = 2_000;
 /// The most numbers that `even` tries: it doubles, then halves the gap, and then tries two neighbours.
 const MOST_TRIED: usize = 2 * limits::EVEN_FOES.ilog2() as usize + 4;
 
@@ -152,7 +154,12 @@ impl Study {
             };
             let labels = self.axes.iter().zip(&at).map(|(axis, &at)| axis.values[at].0.clone());
             let labels = labels.chain(foes.map(|count| count.to_string())).collect();
-            arms.push(Arm { labels, setup: Setup::new(scenario, ruleset, self.takes_shortcuts)? });
+            let setup = Setup::new(scenario, ruleset, self.takes_shortcuts)?;
+            // Among others, one that is out of range is played and marked, so that they keep their answers.
+            if extents.iter().all(|&extent| extent == 1) {
+                Error::unless(setup.out_of_range.clone(), ())?;
+            }
+            arms.push(Arm { labels, setup });
         }
         Ok(arms)
     }
@@ -187,7 +194,12 @@ impl Study {
             self.goal(&arm.setup.encounter)?;
             all = all.and(Caveats::of(&arm.setup));
             let findings = match &self.question {
-                Question::Odds => 1,
+                Question::Odds => {
+                    if self.cells() * self.arms_in_a_cell() <= MOST_REMARKED {
+                        all.asides.extend(Aside::of(arm));
+                    }
+                    1
+                }
                 Question::Even { .. } => MOST_TRIED,
                 Question::Best { who } => {
                     let (choices, mut notes) = best::choices(arm, who)?;
@@ -244,7 +256,7 @@ impl Study {
             all.drop_repeats();
         }
         Error::unless(faults, ())?;
-        all.finished(!self.is_matchup || self.shows_gains)
+        all.finished(!self.is_matchup)
     }
 
     pub(super) fn check_size(&self) -> Result<()> {

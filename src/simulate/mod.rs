@@ -1,5 +1,6 @@
 //! Running a study: sampling on every core, solving exactly, and replaying single trials.
 
+mod asides;
 mod best;
 mod caveats;
 mod cells;
@@ -27,6 +28,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
+pub use asides::{Aside, AsideKind};
 pub use caveats::Caveats;
 pub use cells::Arm;
 pub use chance::Chance;

@@ -10,7 +10,7 @@ use crate::dice::{Given, Seed};
 use crate::engine::log::Event;
 use crate::engine::{Encounter, Fight, Id, Measure, Metric, Setup, Stage};
 use crate::error::{Fault, Place, Result};
-use crate::input::{Node, Note};
+use crate::input::{Node, Note, Weight};
 use crate::limits;
 use crate::message::{Message, Remedy};
 use crate::names::{self, counted, thousands};
@@ -81,7 +81,7 @@ pub struct Trial {
     pub log: Vec<Event>,
     /// A number for each slot; empty if the dice were given.
     pub outcome: Vec<u64>,
-    pub notes: Vec<Message>,
+    pub notes: Vec<Note>,
 }
 
 /// Who of two acts first on each fall of the initiative dice.
@@ -97,7 +97,7 @@ pub struct DiceGrid {
 
 impl Study {
     /// The one encounter of a study that has no axes and one ruleset.
-    fn only_board(&self) -> Result<(Setup, Vec<Message>)> {
+    fn only_board(&self) -> Result<(Setup, Vec<Note>)> {
         let mut arms = self.arms(0)?;
         if arms.len() > 1 {
             return Err(Fault::new("a round is explained under one ruleset at a time", Remedy::ChooseRuleset).into());
@@ -111,12 +111,13 @@ impl Study {
                     "; choose another with --set",
                 ),
             )
+            .weighing(Weight::Omission)
         });
         let notes: Vec<Note> = first
             .chain(arm.setup.encounter.scenario.omissions.notes())
             .chain(arm.setup.encounter.scenario.notes.iter().chain(&arm.setup.notes).cloned())
             .collect();
-        Ok((arm.setup, Note::gather(&notes)))
+        Ok((arm.setup, notes))
     }
 
     /// Plays rounds on given dice, in which every attack misses and no spell has any effect.
@@ -144,13 +145,19 @@ impl Study {
             None => None,
         };
         if encounter.scenario.surprise && surprise.is_none() {
-            notes.push(Message::with_flags(
-                "the surprise dice are rolled from the seed",
-                ", since no --surprise-dice were given",
+            notes.push(Note::new(
+                "",
+                Message::with_flags(
+                    "the surprise dice are rolled from the seed",
+                    ", since no --surprise-dice were given",
+                ),
             ));
         }
         if encounter.rules.options.initiative.once && rounds.windows(2).any(|pair| pair[0] != pair[1]) {
-            notes.push(format!("{} rolls initiative once, so the first dice stand", encounter.rules.name).into());
+            notes.push(Note::new(
+                "",
+                format!("{} rolls initiative once, so the first dice stand", encounter.rules.name),
+            ));
         }
         let mut fight = setup.fight(Given { initiative, surprise, rest: Seed::new(self.seed).trial(0) });
         fight.harmless = true;

@@ -1,5 +1,7 @@
 //! The tests that see the crate as its users do. They are one program, since linking is slow.
 
+mod accounts;
+mod answers;
 mod battlefield;
 mod command_line;
 #[path = "../common/mod.rs"]

@@ -276,7 +276,10 @@ fn a_spell_that_can_do_nothing_is_marked_with_why() {
     let spells = "--spell 'sleep,web,magic missile' --distance 50 --trials 100";
     let said = Desk::new().run(&format!("matchup --monster 'hill giant' --set 'Hill giant.action=wait' {spells}"));
     // At third level sleep reaches 60 feet but takes nothing over 4+4 dice, and web reaches 15.
-    assert_mentions(&said, &["sleep (cannot affect the foe)", "web (out of range)", "can take effect, magic missile"]);
+    assert_mentions(
+        &said,
+        &["sleep (cannot affect the foe)", "web (out of range)", "can affect the foe, magic missile"],
+    );
 }
 
 #[test]

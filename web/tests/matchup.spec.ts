@@ -43,6 +43,7 @@ test("a square of the dice tells its round, with reasons @served", async ({ user
   await user.button("Fighter rolls 6, Mage rolls 1: Fighter first").click();
   await expect(page.locator(".account .act").first()).toContainText("Fighter");
   await expect(page.locator(".account .why").first()).toContainText("Why:");
+  await expect(page.locator(".account")).toContainText("a hit spoils it");
   await user.button("Fighter rolls 4, Mage rolls 4: Mage first").click();
   await expect(page.locator(".account .act").first()).toContainText("fireball");
   await expect(page.locator(".dice img")).toHaveAttribute("alt", /Round 1/);
@@ -67,4 +68,14 @@ test("every name in the lists is one that the engine takes", async ({ user, page
       expect(await user.alerts.allTextContents()).toEqual([]);
     }
   }
+});
+
+test("what could change the answer stands beside it, and the rest is folded away", async ({ user, page }) => {
+  await user.open({});
+  await user.pick("Compare another spell", "sleep");
+  await user.settled();
+  await expect(page.getByRole("list", { name: "What could change the answer" })).toContainText("armour class 10");
+  await expect(page.getByText("nobody wakes a sleeper")).toBeHidden();
+  await page.getByText("How the rules were read").click();
+  await expect(page.getByText("nobody wakes a sleeper")).toBeVisible();
 });

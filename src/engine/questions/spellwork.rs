@@ -2,7 +2,7 @@
 
 use super::View;
 use super::facts::Subject;
-use crate::engine::state::{Act, ActKind, Casting, Fate, Segment, State};
+use crate::engine::state::{Act, ActKind, Casting, Fate, Segment, State, Tick};
 use crate::engine::tables::{Castable, Effect, Encounter, Id, MagicSet, Troop};
 use crate::formula::{Formula, Roller, Trouble};
 use crate::rules::{Activity, CreatureFact, Spoiler};
@@ -56,6 +56,33 @@ pub fn can_be_spoiled(view: View, id: Id, act: &Act) -> bool {
             && has_begun(view, casting, act)
             && (act.tick < casting.ends || together)
     })
+}
+
+/// What a hit would do to a spell that is under way, and why.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Peril {
+    Exposed,
+    /// It comes as the spell goes off, and the ruleset counts that.
+    ExposedTogether,
+    Together,
+    NotBegun,
+    /// The ruleset lets nothing spoil it.
+    Proof,
+}
+
+/// With the spell's place in its caster's list.
+pub fn peril(view: View, id: Id, act: &Act) -> Option<(u8, Peril)> {
+    let (casting, _) = under_way(view, id).filter(|(_, own)| own.activity != Activity::Potion)?;
+    let peril = match (can_be_spoiled(view, id, act), act.tick == casting.ends) {
+        (true, false) => Peril::Exposed,
+        (true, true) => Peril::ExposedTogether,
+        (false, _) if !can_be_spoiled(view, id, &Act { tick: Tick::LONG_AGO, segment: Segment::NONE, ..*act }) => {
+            Peril::Proof
+        }
+        (false, true) => Peril::Together,
+        (false, false) => Peril::NotBegun,
+    };
+    Some((casting.magic, peril))
 }
 
 /// By troop: whether an effect could do anything to it as the fight begins, whatever its protection.

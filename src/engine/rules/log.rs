@@ -3,9 +3,12 @@
 use super::Fight;
 use super::field::movement::Span;
 use crate::dice::{Check, Dice, Roll};
+use crate::engine::questions::View;
 use crate::engine::questions::area::Miss;
 use crate::engine::questions::scenes;
-use crate::engine::state::{Act, ActKind, Declaration, Segment, Status};
+use crate::engine::questions::spellwork::{self, Peril};
+use crate::engine::questions::timing::Grounds;
+use crate::engine::state::{Act, ActKind, Casting, Declaration, Segment, Status};
 use crate::engine::tables::{Id, Inches, MoraleResult};
 use crate::rules::Activity;
 use crate::scenario::TraitId;
@@ -150,6 +153,17 @@ pub enum Event {
         target: Id,
     },
 
+    /// What places an act that is still to come.
+    Timed {
+        actor: Id,
+        clause: u8,
+        routine: u8,
+        grounds: Grounds,
+    },
+    /// What follows comes of the round's movement having gone so far.
+    MovesOn {
+        stage: u8,
+    },
     /// `stage` is how far the round's movement has gone, and `begun` when casting began.
     Acts {
         act: Act,
@@ -157,6 +171,8 @@ pub enum Event {
         segment: Option<f64>,
         stage: u8,
         begun: Option<f64>,
+        /// For a blow or shot at one who is casting.
+        peril: Option<(u8, Peril)>,
     },
     Backstabs {
         to_hit: i32,
@@ -295,6 +311,7 @@ pub enum Event {
     },
     LosesSpell {
         caster: Id,
+        begun: f64,
         magic: u8,
     },
 
@@ -332,13 +349,25 @@ pub fn tell_act<D: Dice>(fight: &mut Fight<D>, act: &Act, target: Option<Id>) {
     let has_wave = fight.timings.moments.get(act.moment).has_wave();
     fight.tell(|view| {
         let casting = view.state[act.actor].magic.casting.filter(|_| matches!(act.kind, ActKind::Harm | ActKind::Help));
-        let in_a_free_segment = view.state.round == 0 && act.segment != Segment::NONE;
+        let attacked = target.filter(|_| matches!(act.kind, ActKind::Blow | ActKind::Shot));
         Event::Acts {
             act: *act,
             target,
             segment: act.segment.number().filter(|_| !has_wave),
-            stage: scenes::scene(view, act).clamp(0, 11) as u8 + u8::from(in_a_free_segment),
-            begun: casting.map(|casting| casting.starts.number().unwrap_or(0.0).max(0.0)),
+            stage: stage(view, act),
+            peril: attacked.and_then(|id| spellwork::peril(view, id, act)),
+            begun: casting.map(begun),
         }
     });
+}
+
+/// How far the round's movement has gone by the time of an act.
+pub fn stage(view: View, act: &Act) -> u8 {
+    let in_a_free_segment = view.state.round == 0 && act.segment != Segment::NONE;
+    scenes::scene(view, act).clamp(0, 11) as u8 + u8::from(in_a_free_segment)
+}
+
+/// The segment in which casting began; 0 for the start of the round.
+pub fn begun(casting: Casting) -> f64 {
+    casting.starts.number().unwrap_or(0.0).max(0.0)
 }

@@ -16,7 +16,7 @@ use crate::engine::rules::Fight;
 use crate::engine::state::State;
 use crate::engine::tables::Encounter;
 use crate::engine::tactics::Policy;
-use crate::error::Result;
+use crate::error::{Fault, Result};
 use crate::input::Note;
 use crate::rules::Ruleset;
 use crate::scenario::{Item, Scenario};
@@ -26,6 +26,8 @@ pub struct Setup {
     pub encounter: Arc<Encounter>,
     /// What the ruleset ignores or assumes of the scenario.
     pub notes: Vec<Note>,
+    /// First shots and touches that cannot reach. They can be played, and come to nothing.
+    pub out_of_range: Vec<Fault>,
     /// False only in tests, which hold every shortcut and cache to the plain rules.
     pub takes_shortcuts: bool,
     pub(super) policy: Policy,
@@ -38,7 +40,9 @@ impl Setup {
         let encounter = Arc::new(Encounter::new(scenario, rules)?);
         let (policy, opening) = (Policy::new(&encounter), State::fresh(&encounter));
         let notes = vet::check(&encounter, &policy)?;
-        Ok(Self { notes, ..Self::from_state(encounter, policy, opening, takes_shortcuts) })
+        let out_of_range =
+            (0..encounter.troops.len()).filter_map(|who| vet::check_range(&encounter, &policy, who).err()).collect();
+        Ok(Self { notes, out_of_range, ..Self::from_state(encounter, policy, opening, takes_shortcuts) })
     }
 
     pub(super) fn from_state(
@@ -56,7 +60,7 @@ impl Setup {
             let fetching = if drinks { encounter.rules.options.devices.fetching } else { 0 };
             figure.conduct.delay = troop.delays.first().copied().unwrap_or(fetching);
         }
-        Self { encounter, notes: Vec::new(), takes_shortcuts, policy, opening }
+        Self { encounter, notes: Vec::new(), out_of_range: Vec::new(), takes_shortcuts, policy, opening }
     }
 
     /// Where a trial begins, unless it is told.

@@ -4,7 +4,7 @@ use super::clauses;
 use crate::engine::tables::{Castable, Encounter, FOOT, MOST_PAIRS, REACH, Troop, nerve};
 use crate::engine::tactics::Policy;
 use crate::error::{Fault, Result};
-use crate::input::{Findings, Note};
+use crate::input::{Findings, Note, Weight};
 use crate::rules::{CreatureFact, Fact};
 use crate::scenario::{Action, Combatant, Magic, Orders, Reach, Recipient, Role};
 use crate::tables::SetAgainst;
@@ -20,7 +20,7 @@ pub fn check(encounter: &Encounter, policy: &Policy) -> Result<Vec<Note>> {
     }
     let (scenario, options) = (&encounter.scenario, &encounter.rules.options);
     if scenario.outdoors && !encounter.starts_in_reach() {
-        findings.note(
+        findings.detail(
             "",
             format!(
                 "outdoors, an inch is {} feet of range and {} of movement",
@@ -48,15 +48,16 @@ pub fn check(encounter: &Encounter, policy: &Policy) -> Result<Vec<Note>> {
 pub fn check_orders(encounter: &Encounter, policy: &Policy, who: usize) -> Result<Vec<Note>> {
     let findings = Findings::default();
     vet_orders(encounter, policy, who, &findings);
+    findings.keep(check_range(encounter, policy, who));
     findings.finish()
 }
 
 fn vet_orders(encounter: &Encounter, policy: &Policy, who: usize, findings: &Findings) {
     let (troop, combatant) = (&encounter.troops[who], &encounter.scenario.combatants[who]);
     let (orders, first) = (policy.orders(who as u16), policy.first_magic(who as u16).map(usize::from));
-    findings.keep(check_declaration(encounter, troop, combatant, orders, first));
+    findings.keep(check_declaration(encounter, troop, combatant, orders));
     if gap_to_the_foe(encounter, combatant) > REACH && orders.action(1) == Action::Strike {
-        findings.note(&combatant.name, "is out of reach, and charges or closes before striking");
+        findings.detail(&combatant.name, "is out of reach, and charges or closes before striking");
     }
     // The first spell in `cast` is an order, and is cast whether or not it can reach.
     let is_measured = |own: &Castable| Some(own.activity) == troop.measured_magic;
@@ -92,7 +93,6 @@ fn check_declaration(
     troop: &Troop,
     combatant: &Combatant,
     orders: &Orders,
-    first: Option<usize>,
 ) -> Result<(), Fault> {
     let (scenario, name) = (&encounter.scenario, &combatant.name);
     let gap = gap_to_the_foe(encounter, combatant);
@@ -100,7 +100,6 @@ fn check_declaration(
     let action = orders.action(1);
     let refuse =
         |field, cause: String, mend: &str| Err(combatant.place_of(field).fault(format!("{name} {cause}"), mend));
-    let first_magic = combatant.magic[first.unwrap_or(0)..].iter().find(|magic| action.works(magic.item));
     let foes = encounter.troops.iter().zip(&scenario.combatants).filter(|(_, foe)| foe.side != combatant.side);
     let pace = |troop: &Troop| troop.charge << u8::from(troop.modifiers(troop.conditions, 0).hasted);
     let closing =
@@ -135,6 +134,20 @@ fn check_declaration(
             format!("cannot set this weapon against a charge under {}", encounter.rules.name),
             "give it a spear or a spiked pole arm, or the action \"wait\"",
         ),
+        _ => Ok(()),
+    }
+}
+
+/// Whether the first shot or touch that is ordered can reach the foe.
+pub fn check_range(encounter: &Encounter, policy: &Policy, who: usize) -> Result<(), Fault> {
+    let (troop, combatant) = (&encounter.troops[who], &encounter.scenario.combatants[who]);
+    let (action, first) = (policy.orders(who as u16).action(1), policy.first_magic(who as u16).map(usize::from));
+    let (name, gap) = (&combatant.name, gap_to_the_foe(encounter, combatant));
+    let feet = gap / FOOT;
+    let refuse =
+        |field, cause: String, mend: &str| Err(combatant.place_of(field).fault(format!("{name} {cause}"), mend));
+    let first_magic = combatant.magic[first.unwrap_or(0)..].iter().find(|magic| action.works(magic.item));
+    match action {
         Action::Auto | Action::Shoot
             if troop.missile.is_some()
                 && (action == Action::Shoot
@@ -197,25 +210,27 @@ fn note_ignored(encounter: &Encounter, combatant: &Combatant, findings: &Finding
     {
         note(format!("{} has no [numbers] entry for {number}, and ignores it", rules.name));
     }
+    // The bestiary and stat blocks give these whether or not they are wanted.
+    let weight =
+        if combatant.gives("monster") || combatant.gives("statblock") { Weight::Detail } else { Weight::Warning };
     let by_a_switch = [
         ("surprise", scenario.surprise, &["surprises_on", "surprised_on", "iaijutsu"][..]),
         ("morale", scenario.morale, &["morale", "loyalty"]),
     ];
     for (switch, _, fields) in by_a_switch.iter().filter(|(_, on, _)| !on) {
-        fields
-            .iter()
-            .filter(|field| combatant.gives(field))
-            .for_each(|field| note(format!("{field} is ignored without {switch} = true")));
+        fields.iter().filter(|field| combatant.gives(field)).for_each(|field| {
+            findings.weigh(weight, &combatant.name, format!("{field} is ignored without {switch} = true"))
+        });
     }
     if let Some((score, dice)) = nerve::own_score(combatant).filter(|_| scenario.morale) {
         let ours = rules.options.morale.roll;
         if combatant.role == Role::Player {
             note("player characters never check morale".to_owned());
         } else if dice != ours {
-            note(format!(
-                "a morale of {score} on {dice} is taken as {} on {ours}",
-                nerve::converted(score, dice, ours)
-            ));
+            findings.detail(
+                &combatant.name,
+                format!("a morale of {score} on {dice} is taken as {} on {ours}", nerve::converted(score, dice, ours)),
+            );
         }
     }
     let asks_for_persons = |foe: &Combatant| {

@@ -83,7 +83,7 @@ impl Attack {
         } else if is_armed {
             // This trait holds the fight back until there is a weapon.
             abilities::list(&WORDS.any_weapon[1], false, draft);
-            draft.note("no weapon is named: give a `weapon`".to_owned());
+            draft.doubt("no weapon is named: give a `weapon`".to_owned());
         } else if stated.is_some_and(|count| count > 0) && !draft.has("not_simulated") {
             draft.not_simulated("attacks whose damage is not given");
         }
@@ -141,7 +141,7 @@ impl Attack {
             && blows.len() == 2
             && blows.iter().all(|blow| blow.times.is_none());
         if (is_pair || is_choice) && blows.iter().filter(|blow| blow.dice.is_some()).count() > 1 {
-            draft.note(format!("there is one attack, so only {} is used", blows[0].text));
+            draft.doubt(format!("there is one attack, so only {} is used", blows[0].text));
             blows[1..].iter_mut().for_each(|blow| blow.dice = None);
         }
         // Attacks that are listed without damage have been reported, and must not be given another's.
@@ -168,7 +168,7 @@ impl Attack {
             *dice = vec![each; count as usize];
             draft.note(format!("{count} attacks of {each} are one routine"));
         } else {
-            draft.note(format!("its attacks number {count}, and the {struck} that have damage are used"));
+            draft.doubt(format!("its attacks number {count}, and the {struck} that have damage are used"));
             if count > struck {
                 draft.not_simulated("attacks whose damage is not given");
             }

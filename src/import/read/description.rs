@@ -68,7 +68,7 @@ pub fn read(record: &Record, draft: &mut Draft) {
         draft.note(format!("it is taken to be undead, since its description says \"{phrase}\""));
         draft.set("undead", true);
     } else if words.contains(" undead ") && !draft.has("undead") {
-        draft.note("its description speaks of the undead: add undead = true if it is one".to_owned());
+        draft.doubt("its description speaks of the undead: add undead = true if it is one".to_owned());
     }
     draft.not_read(&untitled);
     draft.not_read(&beyond.join(" "));

@@ -27,6 +27,7 @@ pub struct Draft {
     pub spells: Vec<(&'static str, String)>,
     fields: Vec<(&'static str, Value)>,
     notes: Vec<String>,
+    doubts: Vec<String>,
     not_used: Vec<String>,
     not_read: Vec<String>,
     no_bearing: Vec<String>,
@@ -65,7 +66,7 @@ impl Draft {
         match self.get(field) {
             None => self.fields.push((field, value)),
             Some(first) if *first == value => {}
-            Some(first) => self.note(format!("{field} is taken as {first}, and not {value}")),
+            Some(first) => self.doubt(format!("{field} is taken as {first}, and not {value}")),
         }
     }
 
@@ -96,6 +97,7 @@ impl Draft {
                 None => self.set(field, value),
             }
         }
+        self.doubts.extend(other.doubts);
         other.notes.into_iter().for_each(|note| self.note(note));
         self.not_used.extend(other.not_used);
         self.not_read.extend(other.not_read);
@@ -107,7 +109,9 @@ impl Draft {
     /// The same from a whole stat block, such as one in a cell.
     pub fn fill_from_block(&mut self, text: &str) {
         self.fill_from(match crate::import::statblock(text) {
-            Ok(Imported { fields, notes, no_bearing }) => Self { fields, notes, no_bearing, ..Self::default() },
+            Ok(Imported { fields, notes, doubts, no_bearing }) => {
+                Self { fields, notes, doubts, no_bearing, ..Self::default() }
+            }
             Err(errors) => Self { errors, ..Self::default() },
         });
     }
@@ -116,6 +120,12 @@ impl Draft {
         if !self.notes.contains(&note) {
             self.notes.push(note);
         }
+    }
+
+    /// Notes a guess that could change a fight.
+    pub fn doubt(&mut self, note: String) {
+        self.doubts.push(note.clone());
+        self.note(note);
     }
 
     /// Notes how some text was taken.
@@ -170,7 +180,7 @@ impl Draft {
             self.notes.extend((!items.is_empty()).then(|| format!("{heading}: {}", items.join("; "))));
         }
         self.fields.sort_by_key(|(field, _)| ORDER.iter().position(|known| known == field).unwrap_or(ORDER.len()));
-        Ok(Imported { fields: self.fields, notes: self.notes, no_bearing: self.no_bearing })
+        Ok(Imported { fields: self.fields, notes: self.notes, doubts: self.doubts, no_bearing: self.no_bearing })
     }
 }
 

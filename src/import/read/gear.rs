@@ -121,7 +121,7 @@ pub fn read_remarks(text: &str, draft: &mut Draft) {
             abilities::list(&unused, false, draft);
         } else if is_device(&unused) {
             draft.not_simulated(&unused);
-            draft.note("a magic item counts only as `use`, `drink`, `save_bonus` or one of its `traits`".to_owned());
+            draft.doubt("a magic item counts only as `use`, `drink`, `save_bonus` or one of its `traits`".to_owned());
         } else {
             draft.not_read(&unused);
         }

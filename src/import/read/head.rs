@@ -119,7 +119,7 @@ pub fn name(title: &str, draft: &mut Draft) {
 }
 
 fn random_count(range: &str, draft: &mut Draft) {
-    draft.note(format!("its number is random ({range}), and one is taken: give a `count` for more"));
+    draft.doubt(format!("its number is random ({range}), and one is taken: give a `count` for more"));
 }
 
 /// `6 Gnolls`, `6 x Gnoll`, `Six gnolls`, but not `Two-headed troll` or `3rd guard`.

@@ -45,7 +45,7 @@ fn choice<'a>(value: &'a str, rest: &'a str, draft: &mut Draft) -> &'a str {
     let end = rest.find(['(', ';']).unwrap_or(rest.len());
     let least = draft.text("hd").unwrap_or_default().to_owned();
     let printed = bare(&value[..value.len() - rest.len() + end]);
-    draft.note(format!("its hit dice are {printed}, and the first is taken: change hd = \"{least}\" for another"));
+    draft.doubt(format!("its hit dice are {printed}, and the first is taken: change hd = \"{least}\" for another"));
     &rest[end..]
 }
 

@@ -234,7 +234,7 @@ pub fn count(label: Label, value: &str, whole: &str, is_row: bool, draft: &mut D
         (Some(0 | 1), _) if label == Label::Appearing => draft.no_bearing(whole),
         (Some(count), _) => draft.set("count", count),
         (_, Some(mean)) => {
-            draft.note(format!("the number {value} is taken at its mean, {mean}"));
+            draft.doubt(format!("the number {value} is taken at its mean, {mean}"));
             draft.set("count", mean);
         }
         _ if is_row && label == Label::Count => draft.unreadable("a number", value, "6 or 2d6"),

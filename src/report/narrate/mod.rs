@@ -2,17 +2,19 @@
 
 mod names;
 mod opening;
+mod reasons;
 mod remarks;
 
 pub use names::Names;
 
 use super::{Change, Entry, Told, Whereabouts};
 use crate::engine::log::{Event, NoBlow, Snapshot};
-use crate::engine::{Act, ActKind, Encounter, Id, Inches, Intent, Status};
-use crate::scenario::{Item, TraitId};
+use crate::engine::{Act, ActKind, Encounter, Grounds, Id, Inches, Intent, Peril, Status};
+use crate::scenario::{Item, REACH_FEET, TraitId, Trigger};
 use opening::{feet, gathered};
 
-pub fn entries(encounter: &Encounter, names: &Names, log: &[Event]) -> Vec<Entry> {
+/// `is_supposed` if the dice were given, and no attack is rolled.
+pub fn entries(encounter: &Encounter, names: &Names, log: &[Event], is_supposed: bool) -> Vec<Entry> {
     let mut narrator = Narrator {
         encounter,
         names,
@@ -26,6 +28,10 @@ pub fn entries(encounter: &Encounter, names: &Names, log: &[Event]) -> Vec<Entry
         last_choices: vec![None; encounter.size()],
         last_no_blow: vec![None; encounter.size()],
         open_line: None,
+        is_supposed,
+        moves: Vec::new(),
+        perils: Vec::new(),
+        conditions: Vec::new(),
     };
     log.chunk_by(|_, next| !matches!(next, Event::Round { .. })).for_each(|events| narrator.tell_round(events));
     narrator.entries
@@ -48,6 +54,12 @@ struct Narrator<'a> {
     last_no_blow: Vec<Option<NoBlow>>,
     /// The remark of a hit whose damage has yet to be told.
     open_line: Option<usize>,
+    is_supposed: bool,
+    /// Moves are planned before anything happens, but told among the acts, as they begin.
+    moves: Vec<Entry>,
+    /// What has been said of each spell that is under way.
+    perils: Vec<(Id, Peril)>,
+    conditions: Vec<(Id, TraitId)>,
 }
 
 impl Narrator<'_> {
@@ -69,15 +81,19 @@ impl Narrator<'_> {
     }
 
     fn tell_round(&mut self, events: &[Event]) {
-        for event in events {
+        for (nth, event) in events.iter().enumerate() {
             let open_line = self.open_line.take();
             match *event {
                 Event::Round { round, free_segment } => {
                     (self.round, self.is_between_acts) = (round, false);
                     self.entries.push(Entry::Round { round, free_segment });
-                    self.entries.extend(opening::moves(self.encounter, self.names, events, round, free_segment));
+                    self.moves = opening::moves(self.encounter, self.names, events, round, free_segment);
                 }
-                Event::RoundEnds => self.is_between_acts = false,
+                Event::RoundEnds => {
+                    self.tell_moves(u8::MAX);
+                    self.is_between_acts = false;
+                }
+                Event::MovesOn { stage } => self.tell_moves(stage),
                 Event::Positions(ref positions) => {
                     self.tell_places(positions);
                     self.tell_choices(events);
@@ -86,7 +102,18 @@ impl Narrator<'_> {
                     self.say(opening::initiative(self.encounter, self.names, dice));
                     self.tell_of_no_blows(events);
                 }
-                Event::Acts { act, target, segment, stage, begun } => self.tell_act(act, target, segment, stage, begun),
+                Event::Acts { act, target, stage, peril, .. } => {
+                    self.tell_moves(stage);
+                    self.tell_act(event, Self::grounds(&act, &events[..nth]));
+                    if let Some((caster, (magic, peril))) = target.zip(peril) {
+                        self.tell_peril(caster, magic, peril);
+                    } else if matches!(self.entries.last(), Some(Entry::Act(told)) if told.action == "spell") {
+                        self.tell_safety(act.actor, [&events[..nth], &events[nth..]]);
+                    }
+                }
+                // The act has named it already.
+                Event::Triggers { .. } if matches!(self.entries.last(), Some(Entry::Act(told)) if told.action == "gaze") =>
+                    {}
                 Event::Damage { figure, points, left, by, falls_at } => {
                     self.tell_wound(figure, points, [left, falls_at], by, open_line)
                 }
@@ -98,6 +125,14 @@ impl Narrator<'_> {
                 }
             }
         }
+        self.tell_moves(u8::MAX);
+    }
+
+    /// Those that begin before some stage of the round.
+    fn tell_moves(&mut self, before: u8) {
+        let starts = |entry: &Entry| if let Entry::Move { stage, .. } = entry { *stage } else { 0 };
+        self.moves.sort_by_key(starts);
+        self.entries.extend(self.moves.extract_if(.., |entry| starts(entry) < before));
     }
 
     fn tell_places(&mut self, positions: &[Snapshot]) {
@@ -110,7 +145,8 @@ impl Narrator<'_> {
         };
         self.entries.push(Entry::Places { round: self.round, all: positions.iter().map(whereabouts).collect() });
         let text = opening::places(self.names, positions, origin);
-        if std::mem::replace(&mut self.last_places, text.clone()) != text {
+        let is_a_duel = matches!(positions, [one, other] if feet((one.place - other.place).abs()) <= REACH_FEET.into());
+        if std::mem::replace(&mut self.last_places, text.clone()) != text && !is_a_duel {
             self.say(text);
         }
     }
@@ -119,9 +155,13 @@ impl Narrator<'_> {
         let mut fresh = Vec::new();
         for event in events {
             let Event::Declares { actor, declaration } = *event else { continue };
-            let Some(text) = opening::choice(self.encounter, actor, declaration) else { continue };
+            let is_occupied = declaration.intent == Intent::Nothing && self.occupation(actor).is_some();
+            let Some(text) = opening::choice(self.encounter, actor, declaration).filter(|_| !is_occupied) else {
+                continue;
+            };
             let last = self.last_choices[usize::from(actor)].replace(text.clone());
-            if last.as_ref() != Some(&text) || matches!(declaration.intent, Intent::Cast(_)) {
+            let is_news = last.as_ref() != Some(&text) || matches!(declaration.intent, Intent::Cast(_));
+            if is_news && !(last.is_none() && opening::is_foregone(self.encounter, declaration)) {
                 fresh.push((actor, (self.encounter.combatant(actor).side, text)));
             }
         }
@@ -144,7 +184,28 @@ impl Narrator<'_> {
         }
     }
 
-    fn tell_act(&mut self, act: Act, target: Option<Id>, segment: Option<f64>, stage: u8, begun: Option<f64>) {
+    /// Whether a trait has a turn of its own in the round, as a gaze does.
+    fn takes_a_turn(&self, which: TraitId) -> bool {
+        let mut reactions = self.encounter.scenario.traits[which].parts.iter().flat_map(|part| &part.reaction);
+        reactions.any(|reaction| reaction.trigger == Trigger::Gazing)
+    }
+
+    /// A condition by which a figure acts.
+    fn occupation(&self, actor: Id) -> Option<TraitId> {
+        self.conditions.iter().find(|&&(id, which)| id == actor && self.takes_a_turn(which)).map(|&(_, which)| which)
+    }
+
+    fn use_of_a_trait(&self, actor: Id) -> String {
+        let own = self.encounter.combatant(actor).traits.iter().find(|&&which| self.takes_a_turn(which));
+        match (self.occupation(actor), own) {
+            (Some(which), _) => format!("is {}", self.trait_name(which)),
+            (None, Some(&which)) => format!("uses its {}", self.trait_name(which)),
+            (None, None) => "uses its power".to_owned(),
+        }
+    }
+
+    fn tell_act(&mut self, event: &Event, grounds: Grounds) {
+        let Event::Acts { act, target, segment, stage, begun, .. } = *event else { return };
         let combatant = self.encounter.combatant(act.actor);
         let (action, with) = match act.kind {
             ActKind::Blow => {
@@ -165,10 +226,7 @@ impl Narrator<'_> {
                 (action, Some(&magic.name))
             }
         };
-        let (rule, why) = match self.encounter.rules.timing.clauses.get(usize::from(act.clause)) {
-            Some(clause) => (clause.name.as_str(), clause.why.as_str()),
-            None => ("surprise", "a free segment: the other side is surprised"),
-        };
+        let (rule, why) = self.reason(&act, &grounds);
         self.is_between_acts = true;
         self.order += u32::from(self.last_act.replace(act).is_none_or(|last| last.tick != act.tick));
         self.last_no_blow[usize::from(act.actor)] = None;
@@ -184,7 +242,7 @@ impl Narrator<'_> {
             "device" => format!("{actor} sets off {with}{at}."),
             "breath" => format!("{actor} looses {with}{at}."),
             "innate" => format!("{actor} uses its power of {with}{at}."),
-            "gaze" => format!("{actor} faces its foes."),
+            "gaze" => format!("{actor} {}.", self.use_of_a_trait(act.actor)),
             "potion" => format!("{actor}'s {} takes effect.", with.trim_start_matches("a ")),
             _ => {
                 format!("{actor} tries to turn {}.", target.map_or("the undead".to_owned(), |id| self.names.spoken(id)))
@@ -200,8 +258,14 @@ impl Narrator<'_> {
             routine: Some(act.routine)
                 .filter(|_| matches!(act.kind, ActKind::Blow | ActKind::Shot) && act.pass < Act::EXTRA),
             target: target.map(|target| self.names.listed(target)),
-            rule: rule.to_owned(),
-            why: why.to_owned(),
+            rule,
+            why,
+            is_by_speed: matches!(grounds, Grounds::Speed { .. }),
+            sum: match grounds {
+                Grounds::Sum(sum) => Some(sum),
+                Grounds::Speed { factor } => Some(format!("speed factor {factor}")),
+                _ => None,
+            },
             stage,
             begun,
             text,
@@ -239,11 +303,18 @@ impl Narrator<'_> {
             Event::Becomes { figure, status: Status::Helpless } => self.note(figure, Change::MadeHelpless),
             Event::Becomes { figure, status: Status::Gone } => self.note(figure, Change::Leaves),
             Event::Becomes { figure, status: Status::Standing } => self.note(figure, Change::Returns),
-            Event::Gains { figure, condition } => self.note(figure, Change::Gains(self.trait_name(condition))),
-            Event::LosesSpell { caster, magic } => {
-                self.note(caster, Change::Loses(self.magic(caster, magic).to_owned()))
+            Event::Gains { figure, condition } => {
+                self.conditions.push((figure, condition));
+                self.note(figure, Change::Gains(self.trait_name(condition)))
             }
-            Event::Sheds { figure, condition } => self.note(figure, Change::Sheds(self.trait_name(condition))),
+            Event::LosesSpell { caster, magic, begun } => {
+                self.perils.retain(|(who, _)| *who != caster);
+                self.note(caster, Change::Loses { spell: self.magic(caster, magic).to_owned(), begun })
+            }
+            Event::Sheds { figure, condition } => {
+                self.conditions.retain(|own| *own != (figure, condition));
+                self.note(figure, Change::Sheds(self.trait_name(condition)))
+            }
             _ => {}
         }
     }

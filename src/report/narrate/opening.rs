@@ -33,6 +33,14 @@ pub fn places(names: &Names, positions: &[Snapshot], origin: Inches) -> String {
     format!("Places, in feet: {}.", gathered(all).into_iter().map(at).collect::<Vec<_>>().join("; "))
 }
 
+/// Whether a first declaration is no news: there was nothing else to do, or the acts will show it at once.
+pub fn is_foregone(encounter: &Encounter, Declaration { intent, reason, .. }: Declaration) -> bool {
+    matches!(
+        (intent, reason),
+        (Intent::Strike(Approach::Best), Reason::WeaponInHand) | (Intent::Shoot, Reason::OnlyAMissile)
+    ) || reason == Reason::FirstOnItsList && encounter.size() == 2
+}
+
 /// What a figure will do and why, to follow its name. `None` where it goes without saying.
 pub fn choice(encounter: &Encounter, id: Id, Declaration { intent, reason, .. }: Declaration) -> Option<String> {
     let what = match intent {
@@ -64,11 +72,10 @@ pub fn choice(encounter: &Encounter, id: Id, Declaration { intent, reason, .. }:
     };
     let why = match reason {
         Reason::UnderWay => return None,
-        Reason::Ordered => "as ordered",
+        Reason::Ordered | Reason::FirstOnItsList => "as ordered",
         Reason::Surprised => "surprised",
         Reason::HoldsOn => "it has hold of its prey",
         Reason::Unable => "unable to act",
-        Reason::FirstOnItsList => "first on the list, which is an order",
         Reason::NextOnItsList => "next on the list, and now of use",
         Reason::ShouldDoMost => "the spell that should do most",
         Reason::SpellOutOfRange => "no spell is in range yet",

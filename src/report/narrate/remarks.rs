@@ -21,6 +21,8 @@ impl Narrator<'_> {
             | Event::Moves(_)
             | Event::Halts { .. }
             | Event::StrikesNoBlow { .. }
+            | Event::Timed { .. }
+            | Event::MovesOn { .. }
             | Event::Acts { .. }
             | Event::Damage { .. }
             | Event::RoundEnds
@@ -189,7 +191,7 @@ impl Narrator<'_> {
                 format!("{} is {}, and that comes into play.", name(owner), self.trait_name(which))
             }
             Event::Tally { figure, which, number } => {
-                format!("{}'s tally for \"{}\" is now {number}.", name(figure), self.trait_name(which))
+                format!("For {}, {}: {number}.", name(figure), scenario.traits[which].tally_means()?)
             }
             Event::Dispels { figure, condition, level, roll, ends } => format!(
                 "{} is {} by magic of level {level}{}: that magic {}.",
@@ -204,7 +206,7 @@ impl Narrator<'_> {
             }
             Event::RollsToKeepSpell { caster, face } => format!("{} rolls {face} to keep the spell.", name(caster)),
             Event::KeepsSpell { caster } => format!("{} keeps the spell.", name(caster)),
-            Event::LosesSpell { caster, magic } => format!("{} loses {}.", name(caster), self.magic(caster, magic)),
+            Event::LosesSpell { caster, magic, .. } => format!("{} loses {}.", name(caster), self.magic(caster, magic)),
             Event::Morale { ref members, check, roll, added, score, result } => {
                 let result = match result {
                     MoraleResult::Holds => "it holds",

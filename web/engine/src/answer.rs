@@ -31,7 +31,9 @@ pub struct Answer {
     charts: Vec<Chart>,
     tables: Vec<Table>,
     footer: String,
+    /// What could change the answer, and the rest of what was assumed.
     notes: Vec<String>,
+    details: Vec<String>,
     /// The abilities and spells for which figures are withheld.
     unsimulated: Vec<String>,
 }
@@ -137,14 +139,14 @@ pub fn answer(question: Ts<Question>, played: Ts<Played>, look: Ts<ChartStyle>) 
         rows: own.rows,
         labels: own.labels,
     };
-    let notes = results.notes().iter().map(|note| note.worded(ON_THE_PAGE));
     sent(Answer {
         title: page.title,
         sentences: page.answer,
         charts,
         tables: page.tables.into_iter().map(table).collect(),
         footer: page.footer,
-        notes: skipped.into_iter().chain(notes).collect(),
+        notes: skipped.into_iter().chain(page.notes).collect(),
+        details: results.details().iter().map(|note| note.worded(ON_THE_PAGE)).collect(),
         unsimulated,
     })
 }

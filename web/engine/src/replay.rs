@@ -1,7 +1,7 @@
 //! The initiative dice, and one round or fight told step by step.
 
 use serde::{Deserialize, Serialize};
-use speedfactor::{Entry, Focus, Format, Layout, Method, Replay};
+use speedfactor::{Focus, Layout, Method, Replay};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -67,46 +67,31 @@ pub struct Step {
     outcome: String,
 }
 
-/// The account gives a line's part by how far it is indented.
-fn line(text: &str) -> Line {
-    let bare = text.trim_start();
-    let is_numbered = bare.split_once(". ").is_some_and(|(number, _)| number.parse::<u32>().is_ok());
-    let kind = match text.len() - bare.len() {
-        _ if bare.starts_with("Why: ") => LineKind::Why,
-        ..=6 if is_numbered => LineKind::Act,
-        _ if bare.starts_with("At the same moment") => LineKind::Act,
-        7.. => LineKind::Detail,
-        _ => LineKind::Remark,
+fn line((kind, text): &(speedfactor::LineKind, String)) -> Line {
+    let kind = match kind {
+        speedfactor::LineKind::Act => LineKind::Act,
+        speedfactor::LineKind::Why => LineKind::Why,
+        speedfactor::LineKind::Detail => LineKind::Detail,
+        speedfactor::LineKind::Move | speedfactor::LineKind::Remark => LineKind::Remark,
     };
-    Line { kind, text: bare.to_owned() }
+    Line { kind, text: text.trim_start().to_owned() }
 }
 
 fn step(replay: &Replay, wanted: usize, look: ChartStyle) -> Step {
-    let round = |entry: &Entry| if let Entry::Round { round, .. } = entry { Some(*round) } else { None };
-    let rounds: Vec<u16> = replay.entries.iter().filter_map(round).collect();
-    // A blank line comes before each round, and before the outcome.
-    let account = replay.render(Format::Table);
-    let passages: Vec<Vec<&str>> = account.split("\n\n").map(|passage| passage.lines().collect()).collect();
-    let (opening, rest) = (&passages[0], &passages[1..]);
-    let (steps, ending) = rest.split_at(rounds.len().min(rest.len()));
+    let passages = replay.passages();
+    let (opening, steps) = (&passages[0], &passages[1..]);
     let at = wanted.min(steps.len().saturating_sub(1));
-    let before = opening.iter().filter(|text| at == 0 && text.starts_with(' '));
-    let lines = before.chain(steps.get(at).into_iter().flatten().skip(1));
+    let shown = Some(opening).filter(|_| at == 0).into_iter().chain(steps.get(at));
     let layout = Layout { style: look.into(), ..Layout::default() };
-    let omissions = replay
-        .notes
-        .iter()
-        .map(|note| note.worded(ON_THE_PAGE))
-        .filter(|note| note.contains("not simulated") || note.contains("left out") || note.contains("is varied"));
-    let source = opening.get(1).map(|&line| line.to_owned()).into_iter().chain(omissions);
+    let omissions = replay.omissions.iter().map(|note| note.worded(ON_THE_PAGE));
     Step {
-        headings: steps.iter().filter_map(|step| step.first()).map(|&heading| heading.to_owned()).collect(),
+        headings: steps.iter().map(|step| step.heading.clone()).collect(),
         at,
-        rounds: rounds.last().copied().unwrap_or_default(),
-        lines: lines.map(|text| line(text)).collect(),
-        timeline: rounds.get(at).and_then(|&round| replay.timeline_of(round, &layout).ok()).map(Chart::from),
-        source: source.collect::<Vec<_>>().join(" · "),
-        outcome: ending.concat().join(" "),
+        rounds: steps.last().map_or(0, |step| step.round),
+        lines: shown.flat_map(|passage| &passage.lines).map(line).collect(),
+        timeline: steps.get(at).and_then(|step| replay.timeline_of(step.round, &layout).ok()).map(Chart::from),
+        source: [replay.source()].into_iter().chain(omissions).collect::<Vec<_>>().join(" · "),
+        outcome: replay.ending().unwrap_or_default(),
     }
 }
 

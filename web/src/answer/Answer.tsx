@@ -85,6 +85,13 @@ export function Answer({ run, isCompact, lead, leftOut, where, children }: Props
             <p key={nth}>{text}</p>
           ))}
         </div>
+        {answer && answer.notes.length > 0 && (
+          <ul class={isStale ? "notes stale" : "notes"} aria-label="What could change the answer">
+            {answer.notes.map((note, nth) => (
+              <li key={nth}>{sentence(note)}</li>
+            ))}
+          </ul>
+        )}
         {leftOut && problems.some((problem) => problem.offersLeaveOut) && (
           <div class="row">
             <button type="button" onClick={() => leftOut.onChange(["all"])}>
@@ -100,11 +107,11 @@ export function Answer({ run, isCompact, lead, leftOut, where, children }: Props
           {children}
           {!isCompact && others.map((chart) => <Picture key={chart.name} chart={chart} />)}
           <div class="inset">
-            {answer.notes.length > 0 && (
-              <details class="fold" open={!isCompact}>
-                <summary>What was assumed</summary>
+            {answer.details.length > 0 && (
+              <details class="fold">
+                <summary>How the rules were read</summary>
                 <ul class="notes">
-                  {answer.notes.map((note, nth) => (
+                  {answer.details.map((note, nth) => (
                     <li key={nth}>{sentence(note)}</li>
                   ))}
                 </ul>

@@ -100,7 +100,11 @@ export interface Answer {
     charts: Chart[];
     tables: Table[];
     footer: string;
+    /**
+     * What could change the answer, and the rest of what was assumed.
+     */
     notes: string[];
+    details: string[];
     /**
      * The abilities and spells for which figures are withheld.
      */

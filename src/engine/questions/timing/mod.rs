@@ -1,10 +1,13 @@
 //! When an action would land: a ruleset's clauses, worked out for one timing key against another.
 
 mod cache;
+mod grounds;
 mod reckoning;
 mod timer;
 
 pub use cache::{Answer, TimedActs, TimingCache};
+pub use grounds::Grounds;
+pub use reckoning::Reckoning;
 pub use timer::{Moments, Stop};
 
 use smallvec::SmallVec;

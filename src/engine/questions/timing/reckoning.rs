@@ -82,6 +82,17 @@ impl<'a> Reckoning<'a> {
             })
     }
 
+    /// A formula's value if some facts were otherwise.
+    pub fn supposing(&self, formula: &Formula, otherwise: &[(Fact, f64)]) -> Option<f64> {
+        let mut own = self.own.clone();
+        otherwise.iter().for_each(|&(fact, value)| own[fact as usize] = value);
+        formula.evaluate(Facts { own: &own, target: &self.target }, &mut Rolled(self.rolls, self.routine)).ok()
+    }
+
+    pub fn sum(&self, formula: &Formula) -> Option<String> {
+        formula.sum(Facts { own: &self.own, target: &self.target }, &mut Rolled(self.rolls, self.routine))
+    }
+
     pub fn matches(&self, clause: &Clause, activity: Activity) -> Result<bool, Stop> {
         match &clause.when {
             _ if !clause.covers(activity) => Ok(false),

@@ -8,6 +8,7 @@ use crate::engine::questions::reach::{Radius, Scene};
 use crate::engine::questions::{View, protection, scenes};
 use crate::engine::rules::Fight;
 use crate::engine::rules::field::halting;
+use crate::engine::rules::log::{self, Event};
 use crate::engine::state::{Act, ActKind, Figure, Lasting, Status, Tick};
 use crate::engine::tables::{Conditions, Few, Id};
 use crate::scenario::{Incapacity, Reaction, TraitId, Trigger, Whom};
@@ -47,6 +48,9 @@ fn settle(fight: &mut Fight<impl Dice>, now: &Act) {
     }
     // Whoever has come near did so before the act, and not at the same moment.
     let is_an_act = now.kind != ActKind::Interval;
+    if is_an_act {
+        fight.tell(|view| Event::MovesOn { stage: log::stage(view, now) });
+    }
     let now = &Act { tick: if is_an_act { now.tick.before() } else { now.tick }, ..*now };
     if fight.encounter.traits.triggers.has(Trigger::Always) {
         give_and_end(fight, now, scene);

@@ -151,7 +151,7 @@ fn lose_spell(fight: &mut Fight<impl Dice>, id: Id) {
     {
         fight.outcome[casters[at].1 + 3] += 1;
     }
-    fight.tell(|_| Event::LosesSpell { caster: id, magic: casting.magic });
+    fight.tell(|_| Event::LosesSpell { caster: id, magic: casting.magic, begun: log::begun(casting) });
     finish(fight, id, casting, Fate::Lost);
 }
 

@@ -2,7 +2,7 @@
 
 use crate::dice::{Dice, Purpose};
 use crate::engine::questions::timing;
-use crate::engine::questions::timing::{Answer, Case, Particulars, Rolls, TimedActs};
+use crate::engine::questions::timing::{Answer, Case, Grounds, Live, Particulars, Reckoning, Rolls, TimedActs};
 use crate::engine::rules::Fight;
 use crate::engine::rules::log::Event;
 use crate::engine::state::{Act, Conduct, MomentId, Segment, Tick};
@@ -57,7 +57,10 @@ fn consult(
         let Fight { encounter, timings, fault, .. } = fight;
         let known = timings.recall(case, variant);
         match known.unwrap_or_else(|| timings.learn(encounter, (case, variant), particulars, &rolls, fault)) {
-            Answer::Acts(timed) => return timed,
+            Answer::Acts(timed) => {
+                tell_grounds(fight, id, (case, particulars, &rolls), timed);
+                return timed;
+            }
             Answer::Roll { nth, sides, first } => {
                 let face = fight.dice.pick(fight.address(Purpose::Timing, id, nth), sides);
                 fight.tell(|_| Event::RollsForTiming { actor: id, sides, face: face + 1 });
@@ -65,5 +68,22 @@ fn consult(
                 variant = first + face;
             }
         }
+    }
+}
+
+fn tell_grounds<D: Dice>(
+    fight: &mut Fight<D>,
+    actor: Id,
+    (case, particulars, rolls): (Case, Particulars, &Rolls),
+    timed: TimedActs,
+) {
+    // An act that has run on keeps the place that last round's dice gave it.
+    if !D::IS_TOLD || particulars.spilled.is_some() {
+        return;
+    }
+    for at in timed.acts() {
+        let act @ Act { clause, routine, .. } = fight.timings.acts[at];
+        let reckoning = Reckoning::new(fight.encounter, case, particulars.live.unwrap_or(Live::ANY), rolls);
+        fight.tell(|_| Event::Timed { actor, clause, routine, grounds: Grounds::of(reckoning, &act) });
     }
 }
