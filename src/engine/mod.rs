@@ -18,7 +18,7 @@ pub use questions::area::Miss;
 pub use questions::spellwork::Peril;
 pub use questions::timing::Grounds;
 pub use rules::field::movement::Span;
-pub use rules::{Fight, log};
+pub use rules::{FatesOnly, Fight, log};
 pub use shortcuts::{LaneTables, play_many};
 pub use state::{Act, ActKind, Approach, Declaration, Intent, Reason, State, Status};
 pub use tables::{Encounter, Id, Inches, Measure, Measures, Metric, MoraleResult, Scale};

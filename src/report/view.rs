@@ -9,9 +9,6 @@ use crate::message::{Interface, Message};
 use crate::results::{About, Cell, Results, RowRef, Store};
 use crate::simulate::{Aside, Estimate};
 
-/// What becomes of a caster's first spell.
-const OF_A_SPELL: [Metric; 3] = [Metric::SpellThreatened, Metric::SpellDisrupted, Metric::SpellCast];
-
 /// One figure, in whatever cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Key<'r> {
@@ -130,8 +127,7 @@ impl<'r> View<'r> {
             .collect();
         // Withheld figures have no row, nor has the mean length of fights that never end.
         let is_due = |metric: Metric| {
-            metric.is_of_timing() && !OF_A_SPELL.contains(&metric)
-                || about.unsimulated.is_empty() && metric != Metric::Rounds
+            metric.is_of_timing() && !metric.is_a_fate() || about.unsimulated.is_empty() && metric != Metric::Rounds
         };
         if let Some(focus) = focus.filter(|own| focused.is_empty() && is_due(own.metric())) {
             return Err(focus.missed(keys.iter().map(|key| (key.metric, key.subject))).into());

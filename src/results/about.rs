@@ -146,7 +146,7 @@ impl About {
             title,
             trials: 0,
             question,
-            goal: study.goal(&arms[0].setup.encounter)?,
+            goal: study.goal(&arms[0].setup)?,
             setting,
             wasted: study.wasted()?,
             rules_go_with_files: rulesets.len() > study.loaded_rules()?.len(),

@@ -29,7 +29,7 @@ mod slots;
 mod spellbook;
 mod sweep;
 mod swept;
-mod timing_alone;
+
 mod traits;
 mod wording;
 

@@ -165,8 +165,8 @@ impl Study {
     }
 
     /// What the study's question is judged by, in some encounter.
-    pub(crate) fn goal(&self, encounter: &Encounter) -> Result<Option<Goal>> {
-        let scenario = &encounter.scenario;
+    pub(crate) fn goal(&self, setup: &Setup) -> Result<Option<Goal>> {
+        let scenario = &setup.encounter.scenario;
         let (side, who) = match &self.question {
             Question::Odds => return Ok(None),
             Question::Best { who } => {
@@ -179,7 +179,7 @@ impl Study {
                 (foe.map_or(Side::First, |foe| foe.side.other()), "")
             }
         };
-        let goal = Goal::new(self.judged_by.as_ref(), encounter, side, who)?;
+        let goal = Goal::new(self.judged_by.as_ref(), setup, side, who)?;
         if matches!(self.question, Question::Even { .. }) && !goal.metric().is_probability() {
             let cause = format!("{} is a mean, and an even fight is found by a chance", goal.metric().name());
             return Err(Fault::new(cause, Remedy::Metric("any_casualty".to_owned()).after("try ")).into());
@@ -191,7 +191,7 @@ impl Study {
     fn survey(&self, arms: Vec<Arm>) -> Result<(Caveats, Rows)> {
         let (mut all, mut rows) = (Caveats::default(), Rows::default());
         for arm in &arms {
-            self.goal(&arm.setup.encounter)?;
+            self.goal(&arm.setup)?;
             all = all.and(Caveats::of(&arm.setup));
             let findings = match &self.question {
                 Question::Odds => {
@@ -203,6 +203,7 @@ impl Study {
                 Question::Even { .. } => MOST_TRIED,
                 Question::Best { who } => {
                     let (choices, mut notes) = best::choices(arm, who)?;
+                    choices.iter().try_for_each(|own| self.goal(&own.setup).map(drop))?;
                     notes.extend(choices.iter().flat_map(|own| own.setup.notes.iter().cloned()));
                     all.notes.append(&mut notes);
                     choices.len()

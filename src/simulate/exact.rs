@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::chance::{Chance, Weight};
 use super::graph::{Graph, NodeId, Stop};
 use crate::dice::Branching;
-use crate::engine::{Encounter, Fight, Id, Measure, Metric, Scale, Setup, Stage};
+use crate::engine::{Encounter, FatesOnly, Fight, Id, Measure, Scale, Setup, Stage};
 use crate::error::{Fault, Result};
 use crate::message::Message;
 use crate::scenario::Rounds;
@@ -15,6 +15,7 @@ const WHEN_ASKED: f64 = 1.2e7;
 const WHEN_CHEAP: f64 = 5e4;
 /// Who acts first, and whether a spell goes off, are what players count for themselves, and so are worth more.
 const FOR_TIMING: f64 = 2e5;
+const FOR_A_MATCHUP: f64 = 1e6;
 /// A fight to the finish is followed until less than this chance is left.
 const NEGLIGIBLE: f64 = 1e-16;
 /// Lengths of fight are listed while they are at least this likely.
@@ -61,26 +62,48 @@ pub fn solve(setup: &Setup) -> Result<Solution> {
 }
 
 /// Whatever fractions can be had in a moment.
-pub fn solve_if_cheap(setup @ Setup { encounter, .. }: &Setup) -> Result<Solution> {
+pub fn solve_if_cheap(setup: &Setup) -> Result<Solution> {
     let mut solution = attempt(setup, WHEN_CHEAP, false)?;
-    let plain = (solution.lengths.is_none() && encounter.is_timed_by_the_dice_alone())
-        .then(|| encounter.scenario.with_timing_alone());
-    if let Some(plain) = plain.flatten() {
-        let plain = Setup::new(plain.into(), encounter.rules.clone(), setup.takes_shortcuts)?;
-        let slots = attempt(&plain, FOR_TIMING, false)?.slots;
-        for row in encounter.measures().rows.iter().filter(|row| row.metric <= Metric::SpellCast) {
-            solution.slots[row.slot] = solution.slots[row.slot].or(slots[row.slot]);
-        }
+    let rows: Vec<&Measure> = setup.encounter.measures().rows.iter().filter(|row| row.metric.is_a_fate()).collect();
+    if solution.lengths.is_none()
+        && !rows.is_empty()
+        && let Some(fates) = known(fates(setup))?
+    {
+        rows.into_iter().for_each(|row| solution.slots[row.slot] = fates.slots[row.slot]);
     }
     Ok(solution)
 }
 
-fn attempt(setup @ Setup { encounter, .. }: &Setup, budget: f64, wants_all: bool) -> Result<Solution> {
-    let known = |result: Result<Solution, Stop>| match result {
+/// What becomes of the first spells, with no die counted that falls after they are settled. Hit points are rolled
+/// only for those whose hit points turn out to have a say before then.
+fn fates(setup @ Setup { encounter, .. }: &Setup) -> Result<Solution, Stop> {
+    let mut rolled = vec![encounter.plans_by_hit_points(); encounter.scenario.combatants.len()];
+    loop {
+        let mut solver =
+            Solver::<Chance>::new(setup, Stage::Muster, if encounter.size() == 2 { FOR_A_MATCHUP } else { FOR_TIMING });
+        solver.play = |fight, stage| {
+            let next = fight.play_to_the_next_die(stage);
+            fight.state.forget_addresses();
+            next
+        };
+        solver.graph.fight.fates_only = Some(FatesOnly { rolled: rolled.clone(), needed: rolled.clone() });
+        solver.follow_the_spells()?;
+        match solver.graph.fight.fates_only.take() {
+            Some(FatesOnly { needed, .. }) if needed != rolled => rolled = needed,
+            _ => return Ok(solver.solution()),
+        }
+    }
+}
+
+fn known(result: Result<Solution, Stop>) -> Result<Option<Solution>> {
+    match result {
         Ok(solution) => Ok(Some(solution)),
         Err(Stop::TooLarge) => Ok(None),
         Err(Stop::Faulted(error)) => Err(error),
-    };
+    }
+}
+
+fn attempt(setup @ Setup { encounter, .. }: &Setup, budget: f64, wants_all: bool) -> Result<Solution> {
     let unknown = || Solution { slots: vec![None; encounter.slots()], lengths: None };
     let Some(order) = known(Solver::<Chance>::new(setup, Stage::Rehearsal, (budget / 4.0).max(FOR_TIMING)).order())?
     else {
@@ -115,6 +138,8 @@ struct Step<W> {
 struct Solver<'e, W> {
     encounter: &'e Encounter,
     graph: Graph<'e>,
+    /// Plays one of its stages.
+    play: fn(&mut Fight<'e, Branching>, Stage) -> Stage,
     steps: Vec<Step<W>>,
     next: Spread<W>,
     gains: Vec<(usize, W)>,
@@ -161,6 +186,7 @@ impl<'e, W: Weight> Solver<'e, W> {
         Self {
             encounter,
             graph: Graph::new(setup, first, false, budget),
+            play: Fight::play_timelessly,
             steps: vec![Step { next: 0..0, gains: 0..0, visits: W::NEVER, stage: first }],
             next: Vec::new(),
             gains: Vec::new(),
@@ -174,6 +200,19 @@ impl<'e, W: Weight> Solver<'e, W> {
     fn order(mut self) -> Result<Solution, Stop> {
         self.advance(&[(0, W::new(1, 1))], true)?;
         Ok(self.solution())
+    }
+
+    /// Gives up where a spell may be begun after round 1, since the whole fight then has a say.
+    fn follow_the_spells(&mut self) -> Result<(), Stop> {
+        let mut going = vec![(0, W::new(1, 1))];
+        while !going.is_empty() {
+            going = self.advance(&going, true)?;
+            going.retain(|&(id, _)| self.steps[id as usize].stage != Stage::Over);
+            if going.iter().any(|&(id, _)| self.graph.look_at(id, |fight| fight.may_begin_a_spell_late())) {
+                return Err(Stop::TooLarge);
+            }
+        }
+        Ok(())
     }
 
     fn fight(mut self) -> Result<Solution, Stop> {
@@ -307,7 +346,7 @@ impl<'e, W: Weight> Solver<'e, W> {
     #[inline(never)]
     fn explore(&mut self, from: NodeId) -> Result<(), Stop> {
         let (mut next, mut gains, mut added) = (Spread::new(), vec![W::NEVER; self.encounter.slots()], 0);
-        self.graph.branch(from, Fight::play_timelessly, |path, outcome, to| {
+        self.graph.branch(from, self.play, |path, outcome, to| {
             let chance = W::of_path(path);
             added += 1 + add_outcome(&mut gains, outcome, chance);
             next.push((to, chance));

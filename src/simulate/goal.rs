@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Focus, Study};
-use crate::engine::{Encounter, Metric};
+use crate::engine::{Metric, Setup};
 use crate::error::{Fault, Result};
 use crate::message::Remedy;
 use crate::scenario::{Axis, Omission};
@@ -75,7 +75,12 @@ fn sign_for_its_subject(metric: Metric) -> Option<f64> {
 
 impl Goal {
     /// The row that a focus means to `who`, a combatant or a side: its own, or else its side's.
-    pub(super) fn new(focus: Option<&Focus>, encounter: &Encounter, side: Side, who: &str) -> Result<Self> {
+    pub(super) fn new(
+        focus: Option<&Focus>,
+        setup @ Setup { encounter, .. }: &Setup,
+        side: Side,
+        who: &str,
+    ) -> Result<Self> {
         let (scenario, wins) = (&encounter.scenario, Focus::new(Metric::Wins.name())?);
         let focus = focus.unwrap_or(&wins);
         let name = focus.metric().name();
@@ -84,12 +89,7 @@ impl Goal {
             Fault::new(format!("{name} is neither good nor bad for a side"), mend)
         };
         let sign = sign_for_its_subject(focus.metric()).ok_or_else(neither)?;
-        let lacking = &scenario.omissions.unsimulated;
-        if !lacking.is_empty() && !focus.metric().is_of_timing() {
-            let cause = format!("the answer would depend on what is not simulated: {}", Omission::listed(lacking));
-            let mend = Remedy::DescribeOrLeaveOut(None);
-            return Err(Fault::new(cause, mend).into());
-        }
+
         let rows = &encounter.measures().rows;
         let is_ours = |subject: &str| {
             subject.is_empty()
@@ -101,6 +101,13 @@ impl Goal {
         let nearest = covered.iter().map(|row| nearness(&row.subject)).max();
         let meant: Vec<_> = covered.into_iter().filter(|row| Some(nearness(&row.subject)) == nearest).collect();
         match meant[..] {
+            _ if !meant.iter().copied().all(setup.soundness()) => {
+                let cause = format!(
+                    "the answer would depend on what is not simulated: {}",
+                    Omission::listed(&scenario.omissions.unsimulated)
+                );
+                Err(Fault::new(cause, Remedy::DescribeOrLeaveOut(None)).into())
+            }
             [row] => Ok(Self {
                 metric: name.to_owned(),
                 subject: row.subject.clone(),

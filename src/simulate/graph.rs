@@ -33,7 +33,7 @@ pub struct Node {
 
 pub struct Graph<'e> {
     pub nodes: Vec<Node>,
-    fight: Fight<'e, Branching>,
+    pub fight: Fight<'e, Branching>,
     newest: FxHashMap<u64, NodeId>,
     keeps_outcomes: bool,
     figures: f64,

@@ -163,8 +163,7 @@ impl Study {
         if method == Method::Exact {
             return self.findings(arms, None).inspect(|_| progress.advance(1.0));
         }
-        let encounters = encounters_of(arms);
-        let method = method.for_these(&encounters);
+        let method = method.for_these(&encounters_of(arms));
         let sampler = LazyCell::new(|| {
             Sampler::new(
                 arms.iter().map(|arm| &arm.setup).collect(),
@@ -188,7 +187,7 @@ impl Study {
             }
             selection.tallies(kept, trials)
         };
-        let tallies = self.sample(&encounters, method, tally)?;
+        let tallies = self.sample(arms, method, tally)?;
         progress.advance(untold);
         self.findings(arms, Some(tallies))
     }
@@ -214,7 +213,7 @@ impl Study {
             }
             None => Some(Estimate::sure(exact(nth, row)?.value - exact(0, first)?.value)),
         };
-        let firsts = if self.pairs() { rows::of(encounters[0], longest) } else { Vec::new() };
+        let firsts = if self.pairs() { rows::of(&arms[0].setup, longest) } else { Vec::new() };
         let firsts = rows::by_key(&firsts);
         let finding = |(nth, arm): (usize, &&Arm)| {
             let statistic = |row: &Measure| {
@@ -231,7 +230,7 @@ impl Study {
                 rules: arm.setup.encounter.rules.name.clone(),
                 labels: arm.labels.clone(),
                 trials: tallies.as_ref().map(|tallies| tallies[nth].trials),
-                statistics: rows::of(&arm.setup.encounter, longest).iter().filter_map(statistic).collect(),
+                statistics: rows::of(&arm.setup, longest).iter().filter_map(statistic).collect(),
             }
         };
         Ok(arms.iter().enumerate().map(finding).collect())

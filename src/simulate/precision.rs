@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::rows;
 use super::tally::{Estimate, Tally, merged};
-use super::{Method, Question, Study};
+use super::{Arm, Method, Question, Study, encounters_of};
 use crate::engine::{Encounter, Measure, Metric};
 use crate::error::{Error, Result};
 use crate::limits;
@@ -61,14 +61,14 @@ pub fn to_tell(difference: Estimate, metric: Metric, done: u64) -> Option<u64> {
 }
 
 impl Study {
-    /// Tallies some encounters for as long as a method asks. `tally` gives those of a range of trials.
+    /// Tallies some arms for as long as a method asks. `tally` gives those of a range of trials.
     pub(super) fn sample(
         &self,
-        encounters: &[&Encounter],
+        arms: &[&Arm],
         method: Method,
         mut tally: impl FnMut(Range<u64>) -> Result<Vec<Tally>>,
     ) -> Result<Vec<Tally>> {
-        let method = method.for_these(encounters);
+        let method = method.for_these(&encounters_of(arms));
         let (margin, most) = match method {
             Method::Auto => (HALF_A_POINT, limits::AUTO_TRIALS),
             Method::Margin(margin) => (margin, limits::MARGIN_TRIALS),
@@ -78,7 +78,7 @@ impl Study {
         let mut tallies = tally(0..FIRST_TRIALS)?;
         loop {
             let done = tallies[0].trials;
-            match self.trials_wanted(encounters, &tallies, margin, method == Method::Auto)? {
+            match self.trials_wanted(arms, &tallies, margin, method == Method::Auto)? {
                 Some(wanted) if done < most => tallies = merged(tallies, tally(done..wanted.min(most))?),
                 _ => return Ok(tallies),
             }
@@ -87,13 +87,7 @@ impl Study {
 
     /// How many trials in all are wanted, unless every chance and every difference of chances is
     /// within the margin. `plays_on` also asks that what a comparison leads with be clear.
-    fn trials_wanted(
-        &self,
-        encounters: &[&Encounter],
-        tallies: &[Tally],
-        margin: f64,
-        plays_on: bool,
-    ) -> Result<Option<u64>> {
+    fn trials_wanted(&self, arms: &[&Arm], tallies: &[Tally], margin: f64, plays_on: bool) -> Result<Option<u64>> {
         let focus = self.judged_by.clone().or(self.own_focus()?);
         let leads = |row: &Measure| {
             focus.as_ref().map_or(row.metric == Metric::Wins, |own| own.covers(row.metric, &row.subject, &row.versus))
@@ -101,11 +95,11 @@ impl Study {
         // A search knows for itself which differences matter.
         let plays_on = plays_on && self.question == Question::Odds;
         let (done, longest) = (tallies[0].trials, tallies.iter().map(Tally::longest).max().unwrap_or(0));
-        let firsts = if self.pairs() { rows::of(encounters[0], longest) } else { Vec::new() };
+        let firsts = if self.pairs() { rows::of(&arms[0].setup, longest) } else { Vec::new() };
         let firsts = rows::by_key(&firsts);
         let (mut wanted, mut in_doubt) = (None, None);
-        for (nth, (encounter, tally)) in encounters.iter().zip(tallies).enumerate() {
-            for row in rows::of(encounter, longest) {
+        for (nth, (arm, tally)) in arms.iter().zip(tallies).enumerate() {
+            for row in rows::of(&arm.setup, longest) {
                 let first = firsts.get(&row.key()).filter(|_| nth > 0);
                 let difference = first.and_then(|first| tally.difference(&row, &tallies[0], first));
                 let widest =

@@ -4,16 +4,16 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
 
-use crate::engine::{Encounter, Measure, Metric, Scale};
+use crate::engine::{Encounter, Measure, Metric, Scale, Setup};
 use crate::sides::Side;
 
 /// Every row, with one for each length of fight up to the `longest`.
-pub fn of(encounter: &Encounter, longest: usize) -> Vec<Measure> {
+pub fn of(setup @ Setup { encounter, .. }: &Setup, longest: usize) -> Vec<Measure> {
     // A fight has its first length even if none ended, since reports know a fight by it.
     let lengths = (shortest(encounter)..=longest.max(1)).filter(|_| encounter.last_round > 1);
     let all = encounter.measures().rows.iter().cloned().chain(lengths.map(|rounds| length(encounter, rounds)));
     // No figure without its rules.
-    all.filter(|row| row.metric.is_of_timing() || encounter.scenario.omissions.unsimulated.is_empty()).collect()
+    all.filter(setup.soundness()).collect()
 }
 
 /// The row for a length of fight. Its slot follows the encounter's own.

@@ -48,7 +48,7 @@ impl Study {
         let against = |foes| -> Result<Arm> { Ok(self.arms_against(cell, Some(arm), foes)?.remove(0)) };
         let own = against(None)?;
         let method = self.method.for_these(&[&own.setup.encounter]);
-        match (&self.question, self.goal(&own.setup.encounter)?) {
+        match (&self.question, self.goal(&own.setup)?) {
             (Question::Best { who }, Some(goal)) => {
                 let (choices, _) = best::choices(&own, who)?;
                 let play = |runners: &[usize], method| {

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::sample::Sampler;
 use super::search::stages;
 use super::tally::{Tally, merged};
-use super::{Arm, Finding, Meter, Method, Progress, Question, Study, best, encounters_of, in_order};
+use super::{Arm, Finding, Meter, Method, Progress, Question, Study, best, in_order};
 use crate::dice::Seed;
 
 use crate::error::{Error, Result};
@@ -153,7 +153,7 @@ impl Study {
         let wanted_by = |nth: usize| {
             let wanted = RefCell::new(Vec::new());
             let sample = |selection: &Selection, arms: &[&Arm], method| {
-                self.sample(&encounters_of(arms), method, |trials| {
+                self.sample(arms, method, |trials| {
                     let left = Some(selection.left(played, trials.clone())).filter(|left| !left.is_empty());
                     wanted.borrow_mut().extend(left.map(|left| (selection.clone(), left)));
                     selection.tallies(played, trials)
@@ -227,9 +227,6 @@ impl Study {
         arms: &[&Arm],
         method: Method,
     ) -> Result<Vec<Finding>> {
-        self.findings(
-            arms,
-            Some(self.sample(&encounters_of(arms), method, |trials| selection.tallies(played, trials))?),
-        )
+        self.findings(arms, Some(self.sample(arms, method, |trials| selection.tallies(played, trials))?))
     }
 }

@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod first_spells;
 mod known_odds;
 mod layers;
 mod library;

@@ -169,3 +169,31 @@ fn what_is_left_out_is_listed_once() {
     let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
     assert_eq!(said.matches("lightning bolt").count(), 1, "{said}");
 }
+
+#[test]
+fn a_caster_who_never_begins_a_spell_does_not_lead() {
+    let desk = Desk::new();
+    desk.write(
+        "s.toml",
+        "rounds = 'all'\ncombatant = [
+          { name = 'Mage', side = 'A', class = 'magic-user', level = 1, ac = 10, weapon = 'dagger', spells = 'sleep' },
+          { monster = 'skeleton', side = 'B' },
+        ]",
+    );
+    for line in ["run s.toml", "compare s.toml --rules dmg,bx,2e", "compare s.toml --rules dmg,bx --set rounds=1"] {
+        let said = desk.run(&format!("{line} --trials 2k"));
+        assert!(!said.contains("the spell") && !said.contains("Spell lost"), "{said}");
+    }
+}
+
+#[test]
+fn a_spell_s_fate_that_is_withheld_says_why() {
+    let desk = Desk::new();
+    let duel = "matchup --speed 5 --casting-time 3 --trials 100 --set Fighter.class=magic-user --set Fighter.level=18 \
+                --set Fighter.cast=wish --set Fighter.casting_time=1";
+    for more in ["", "--metric spell_disrupted:Mage", "--rules dmg,bx", "--vary Mage.ac=1..3"] {
+        let said = ask_at(&desk, &format!("{duel} {more} --out out"));
+        assert_mentions(&said, &["What becomes of the spell", "withheld", "wish (Fighter) is not simulated"]);
+        assert_mentions(&words(&desk.read("out/chart.svg")), &["Not simulated: wish"]);
+    }
+}

@@ -122,3 +122,9 @@ impl Roller for Loaded {
         Ok(if self.high { sides as i32 } else { 1 })
     }
 }
+
+/// Whether nothing more can become of any first spell.
+pub fn are_fates_settled(View { encounter, state }: View) -> bool {
+    let mut casters = encounter.measures.casters.iter().flat_map(|&(troop, _)| encounter.troops[troop].members.clone());
+    casters.all(|id| matches!(state[id].magic.first_spell, Fate::Cast | Fate::Lost))
+}

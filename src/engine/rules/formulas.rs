@@ -9,6 +9,7 @@ use crate::engine::questions::facts::Subject;
 use crate::engine::tables::Id;
 use crate::formula::{Formula, Roller, Trouble};
 use crate::limits;
+use crate::rules::CreatureFact;
 
 /// An address has room for this many dice in one occasion's formulas.
 const MOST_DICE: u32 = (1 << (Address::NTH_BITS - u16::BITS)) - 1;
@@ -86,6 +87,15 @@ pub fn reckon(
 
 impl Subject<'_> {
     pub fn reckon(&self, fight: &mut Fight<impl Dice>, formula: &Formula, occasion: &mut Occasion) -> f64 {
+        let of_hit_points = [CreatureFact::Hp, CreatureFact::FullHp, CreatureFact::SourceHp];
+        if fight.fates_only.is_some() && of_hit_points.iter().any(|&fact| formula.reads(fact as usize)) {
+            let others = self
+                .cause
+                .map(|(_, target)| target)
+                .into_iter()
+                .chain(self.parties.into_iter().flat_map(|(_, both)| both));
+            others.chain([self.id]).for_each(|id| fight.use_hit_points(id));
+        }
         reckon(fight, formula, |view, index, of_target| self.fact(view, index.into(), of_target), occasion)
     }
 }

@@ -10,9 +10,9 @@ mod pools;
 pub mod round;
 
 use crate::dice::{Address, Dice, Purpose};
-use crate::engine::questions::View;
 use crate::engine::questions::odds::OddsCache;
 use crate::engine::questions::timing::TimingCache;
+use crate::engine::questions::{View, spellwork};
 use crate::engine::state::{Census, State, Tick};
 use crate::engine::tables::{Encounter, Id, Troop};
 use crate::engine::tactics::Policy;
@@ -46,6 +46,13 @@ pub struct Scratch {
     before_checks: Option<(Tick, BySide<Census>)>,
 }
 
+/// By troop: those whose hit points are rolled, and those whose hit points have had a say while a spell was
+/// still in question. The dice of the rest need not be counted.
+pub struct FatesOnly {
+    pub rolled: Vec<bool>,
+    pub needed: Vec<bool>,
+}
+
 /// Plays trials of one encounter, one after another.
 pub struct Fight<'e, D> {
     pub encounter: &'e Encounter,
@@ -60,6 +67,8 @@ pub struct Fight<'e, D> {
     pub log: Vec<Event>,
     /// Every attack misses and no spell has any effect: only the order is wanted.
     pub harmless: bool,
+    /// Only what becomes of the first spells is wanted.
+    pub fates_only: Option<FatesOnly>,
     /// The first formula that failed. The trial means nothing once there is one.
     pub fault: Option<Fault>,
     /// False only in tests, which hold every shortcut and cache to the plain rules.
@@ -88,6 +97,7 @@ impl<'e, D: Dice> Fight<'e, D> {
             dice,
             log: Vec::new(),
             harmless: false,
+            fates_only: None,
             fault: None,
             takes_shortcuts,
             timings: TimingCache::new(takes_shortcuts),
@@ -102,6 +112,20 @@ impl<'e, D: Dice> Fight<'e, D> {
         self.pools.forget();
         self.scratch.auras.forget();
         self.scratch.before_checks = None;
+    }
+
+    /// Whether all that is wanted of this trial is known, so that no more dice need be rolled.
+    pub fn has_answered(&self) -> bool {
+        self.fates_only.is_some() && spellwork::are_fates_settled(self.view())
+    }
+
+    /// Notes that a figure's hit points have been changed, or asked for.
+    fn use_hit_points(&mut self, id: Id) {
+        if !self.has_answered()
+            && let Some(only) = &mut self.fates_only
+        {
+            only.needed[usize::from(self.state[id].troop)] = true;
+        }
     }
 
     pub fn view(&self) -> View<'_> {

@@ -16,6 +16,7 @@ pub const LOOK_EVERY: u16 = 16;
 
 /// What cannot change a fight in which nobody moves and nobody can be hurt. Morale is looked at apart.
 const SUPPORTED: Needs = Needs::PRELUDE
+    .union(Needs::EARLY_TRIGGERS)
     .union(Needs::MORALE)
     .union(Needs::TIMED_MORALE)
     .union(Needs::ODD_INITIATIVE)

@@ -68,6 +68,7 @@ pub fn needs_of(figure: &Figure) -> Needs {
         key: _,
         target: _,
         drew_weapon: _,
+        has_opened: _,
         has_parleyed: _,
         has_backstabbed: _,
         volleys: _,

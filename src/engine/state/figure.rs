@@ -100,6 +100,8 @@ pub struct Conduct {
     /// Segments owed before its next action.
     pub delay: u8,
     pub drew_weapon: bool,
+    /// It has used magic, or tried to turn, in surprise.
+    pub has_opened: bool,
     pub has_parleyed: bool,
     pub has_backstabbed: bool,
     /// The rounds in which it has shot, where its ammunition is counted.

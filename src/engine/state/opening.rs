@@ -73,6 +73,7 @@ fn figure(encounter: &Encounter, id: Id, past: Past) -> Figure {
             spilled: false,
             delay: troop.delays.first().copied().unwrap_or(0),
             drew_weapon: false,
+            has_opened: false,
             has_parleyed: false,
             has_backstabbed: false,
             volleys: 0,

@@ -38,7 +38,7 @@ metrics! {
     Simultaneous = "simultaneous",
     /// The caster is attacked while the first spell can be spoiled.
     SpellThreatened = "spell_threatened",
-    /// The first spell is lost.
+    /// The first spell is begun, and lost.
     SpellDisrupted = "spell_disrupted",
     /// The first spell goes off.
     SpellCast = "spell_cast",
@@ -94,6 +94,11 @@ impl Metric {
     /// Whether it is settled by the order of round 1, and so holds whatever the spells and abilities do.
     pub fn is_of_timing(self) -> bool {
         self <= Self::SpellCast || matches!(self, Self::Surprised | Self::Reaction)
+    }
+
+    /// Whether it says what becomes of a caster's first spell.
+    pub(crate) fn is_a_fate(self) -> bool {
+        matches!(self, Self::SpellThreatened | Self::SpellDisrupted | Self::SpellCast)
     }
 
     /// Whether it runs from 0 to 1.

@@ -30,7 +30,7 @@ use std::sync::Arc;
 use crate::dice::Total;
 use crate::error::{Error, Result};
 use crate::rules::{Activity, Fact, RolledBy, Ruleset};
-use crate::scenario::{Aim, Combatant, Modifiers, Role, Scenario};
+use crate::scenario::{Aim, Combatant, Modifiers, Role, Scenario, Trigger};
 use crate::sides::{BySide, Side};
 use builder::TroopBuilder;
 use lineup::Band;
@@ -157,7 +157,12 @@ impl Encounter {
             || troops.iter().any(|troop| troop.turning_level.is_some())
             || scenario.morale && self.bands.iter().any(|band| band.role == Role::Hireling)
             || troops.iter().flat_map(|troop| &troop.magic).any(takes_several);
+        let acts_early = |troop: &Troop| {
+            let triggers = troop.modifiers(troop.conditions, 0).triggers;
+            triggers.has(Trigger::Declaring) || triggers.has(Trigger::Always)
+        };
         Needs::PRELUDE.when(scenario.surprise || scenario.reaction)
+            | Needs::EARLY_TRIGGERS.when(troops.iter().any(acts_early))
             | (Needs::MORALE | Needs::FULL_HIT_POINTS | Needs::TIMED_MORALE.when(times_morale)).when(scenario.morale)
             | Needs::ODD_INITIATIVE.when(initiative.die.count != 1 || initiative.once || initiative.reroll_ties)
             | Needs::HOUSE_ATTACKS.when(rules.options.attacks.are_unusual() || rules.timing.reads(Fact::Damage))
@@ -232,9 +237,9 @@ impl Encounter {
         &self.measures
     }
 
-    /// Whether hit points and damage have no say in the order of a round.
-    pub fn is_timed_by_the_dice_alone(&self) -> bool {
-        !self.needs.intersects(Needs::LIVE_TIMING)
+    /// Whether everyone's hit points have a say in how a round is planned.
+    pub fn plans_by_hit_points(&self) -> bool {
+        self.needs.intersects(Needs::LIVE_TIMING | Needs::WEAKEST)
     }
 
     /// The length of a trial's outcome.

@@ -45,6 +45,8 @@ bitflags! {
         const HOUSE_ATTACKS = 1 << 18;
         /// The ruleset times by distance, hit points or damage.
         const LIVE_TIMING = 1 << 19;
+/// Somebody begins with a trait that acts before anyone declares.
+const EARLY_TRIGGERS = 1 << 20;
     }
 }
 

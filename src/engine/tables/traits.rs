@@ -112,6 +112,7 @@ pub struct Traits {
     pub can_drain: bool,
     pub can_resist: bool,
     pub meet_arrivals: bool,
+
     /// Some formula asks for the face of the d20.
     pub read_the_roll: bool,
     /// One asks what a blow that misses would have done.
@@ -168,6 +169,7 @@ impl Traits {
                 .any(|own| matches!(own, Consequence::Drain(_))),
             can_resist: parts().any(|part| part.resistance != Resistance::None),
             meet_arrivals: reactions().any(Reaction::meets_arrivals),
+
             read_the_roll: options.attacks.hits.is_some()
                 || formulas().any(|formula| formula.reads(CreatureFact::Roll as usize)),
             read_the_dice_of_a_miss: reactions().filter(|own| own.trigger == Trigger::Missing).any(|own| {

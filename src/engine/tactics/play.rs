@@ -44,12 +44,13 @@ impl Player<'_> {
         let (orders, round, conduct) = (self.orders(), self.view.state.orders_round(), &self.figure.conduct);
         let ordered = |intent| Pick::new(intent, Reason::Ordered);
         let strike = |approach| self.strike(Some(approach), Reason::Ordered);
-        // An order to turn or parley holds once, unless a list of actions repeats it.
+        // An order to use magic, turn or parley holds once, unless a list of actions repeats it.
         let is_listed = round <= orders.actions.len();
+        let is_done = conduct.has_opened && round == 1;
         match orders.action(round) {
             Action::Parry => ordered(Intent::Parry).standing(true),
             Action::Flee => ordered(Intent::Flee),
-            Action::TurnUndead if is_listed => ordered(Intent::TurnUndead),
+            Action::TurnUndead if is_listed && !is_done => ordered(Intent::TurnUndead),
             Action::Parley if is_listed || !conduct.has_parleyed => ordered(Intent::Parley),
             Action::Shoot if self.can_shoot(|_| true) => ordered(Intent::Shoot),
             Action::Shoot => self.strike(None, Reason::OutOfBowshot).standing(false),
@@ -61,8 +62,10 @@ impl Player<'_> {
             Action::Backstab if conduct.has_backstabbed => strike(Approach::Close),
             Action::Backstab => strike(Approach::Sneak).standing(false),
             _ if self.troop.magic.is_empty() && self.troop.turning_level.is_none() => self.shoot_or_strike(),
-            action @ (Action::Cast | Action::Use | Action::Drink) => self.use_magic(action, is_listed),
-            Action::Auto | Action::TurnUndead | Action::Parley => self.use_magic(Action::Auto, false),
+            action @ (Action::Cast | Action::Use | Action::Drink) if !is_done => self.use_magic(action, is_listed),
+            Action::Auto | Action::Cast | Action::Use | Action::Drink | Action::TurnUndead | Action::Parley => {
+                self.use_magic(Action::Auto, false)
+            }
         }
     }
 

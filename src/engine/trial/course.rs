@@ -32,7 +32,7 @@ pub enum Stage {
 impl Stage {
     /// Where nothing comes before round 1's acts, that round itself shows who acts first.
     pub fn first(encounter: &Encounter) -> Self {
-        if encounter.needs.intersects(Needs::PRELUDE) { Self::Rehearsal } else { Self::Muster }
+        if encounter.needs.intersects(Needs::PRELUDE | Needs::EARLY_TRIGGERS) { Self::Rehearsal } else { Self::Muster }
     }
 }
 
@@ -63,7 +63,7 @@ impl<D: Dice> Fight<'_, D> {
         let outcome = self.outcome.clone();
         let next = self.carry_out(stage);
         self.outcome = outcome;
-        if record::are_spells_settled(self) { Stage::Fates } else { next }
+        if spellwork::are_fates_settled(self.view()) { Stage::Fates } else { next }
     }
 
     fn carry_out(&mut self, stage: Stage) -> Stage {

@@ -3,6 +3,7 @@
 mod choices;
 mod clauses;
 mod course;
+mod doubts;
 mod merging;
 pub mod record;
 mod vet;

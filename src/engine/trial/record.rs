@@ -101,7 +101,7 @@ pub fn record_spells(fight: &mut Fight<impl Dice>) {
         for id in fight.encounter.troops[troop].members.clone() {
             let figure = &fight.state[id];
             let fate = match figure.magic.first_spell {
-                Fate::Unbegun | Fate::Begun if figure.vitals.status == Status::Slain => Fate::Lost,
+                Fate::Begun if figure.vitals.status == Status::Slain => Fate::Lost,
                 // Nobody is left to stop it.
                 Fate::Begun
                     if spellwork::is_casting_first_spell(fight.view(), id)
@@ -116,11 +116,4 @@ pub fn record_spells(fight: &mut Fight<impl Dice>) {
             fight.outcome[slot + 2] += u64::from(fate == Fate::Cast);
         }
     }
-}
-
-/// Whether nothing more can become of any first spell.
-pub fn are_spells_settled(fight: &Fight<impl Dice>) -> bool {
-    let mut casters =
-        fight.encounter.measures.casters.iter().flat_map(|&(troop, _)| fight.encounter.troops[troop].members.clone());
-    casters.all(|id| matches!(fight.state[id].magic.first_spell, Fate::Cast | Fate::Lost))
 }

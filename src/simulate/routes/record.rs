@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use crate::dice::{Address, Branching, Draw, Fork};
-use crate::engine::{Fight, Stage, State};
+use crate::dice::{Address, Draw, Fork};
+use crate::engine::{Fight, Stage};
 use crate::simulate::graph::{Graph, NodeId};
 
 /// A state is played on from only if so many trials should come to it. The others are left to the engine.
@@ -37,16 +37,6 @@ pub struct Record {
     pub roots: FxHashMap<NodeId, usize>,
 }
 
-/// Only a die yet to be rolled makes a node worth keeping, and trials that are over differ only in their outcomes.
-fn play(fight: &mut Fight<Branching>, stage: Stage) -> Stage {
-    let next = fight.play_and_settle(stage);
-    let next = fight.play_until(next, |_, next| next < Stage::Result);
-    if next == Stage::Over {
-        fight.state.copy(&State::default());
-    }
-    next
-}
-
 impl Record {
     /// Plays the nodes in the order in which trials come to them, so that each one's chance is known by then.
     pub fn new(graph: &mut Graph, trials: f64) -> Option<Self> {
@@ -67,7 +57,7 @@ impl Record {
                     chances.resize(chances.len().max(to as usize + 1), 0.0);
                     chances[to as usize] += record.add(root, chance, path, to);
                 };
-                graph.branch(from, play, visit).ok()?;
+                graph.branch(from, Fight::play_to_the_next_die, visit).ok()?;
             }
             for (node, id) in
                 graph.nodes[known..].iter().zip(known as NodeId..).filter(|(node, _)| node.stage != Stage::Over)

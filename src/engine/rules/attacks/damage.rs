@@ -16,6 +16,7 @@ const FEWEST_HIT_POINTS: i32 = i32::MIN / 4;
 
 fn set_hit_points(fight: &mut Fight<impl Dice>, id: Id, hp: i32) {
     fight.state[id].vitals.hp = hp.max(FEWEST_HIT_POINTS);
+    fight.use_hit_points(id);
     if fight.encounter.needs.intersects(Needs::WEAKEST) {
         fight.pools.forget_if(|search, _| search.aim == Aim::Weakest);
     }

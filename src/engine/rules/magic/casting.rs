@@ -158,6 +158,8 @@ fn lose_spell(fight: &mut Fight<impl Dice>, id: Id) {
 fn finish(fight: &mut Fight<impl Dice>, id: Id, casting: Casting, fate: Fate) {
     let is_first = spellwork::is_casting_first_spell(fight.view(), id);
     let state = &mut fight.state;
+    let is_in_surprise = state.round == 0;
+    state[id].conduct.has_opened |= is_in_surprise;
     let next = state.queued.iter().position(|(queued, _)| *queued == id).map(|at| state.queued.remove(at).1);
     let figure = &mut state[id];
     if is_first {
@@ -181,7 +183,7 @@ pub fn complete(fight: &mut Fight<impl Dice>, act: &Act) {
     let has_a_mark = act.kind == ActKind::Harm && castable.activity != Activity::Potion && !is_aimed_afresh;
     log::tell_act(fight, act, Some(act.target).filter(|_| has_a_mark));
     finish(fight, act.actor, casting, Fate::Cast);
-    if !fight.harmless {
+    if !fight.harmless && !fight.has_answered() {
         victims::deliver(fight, act, castable);
     }
 }

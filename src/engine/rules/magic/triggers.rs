@@ -39,7 +39,7 @@ pub fn react(
     mut cause: Cause,
     only: Option<TraitId>,
 ) -> i32 {
-    if fight.harmless || fight.scratch.chain == LONGEST_CHAIN {
+    if fight.harmless || fight.has_answered() || fight.scratch.chain == LONGEST_CHAIN {
         return cause.damage;
     }
     fight.scratch.chain += 1;

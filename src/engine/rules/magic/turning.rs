@@ -10,7 +10,8 @@ use crate::engine::tables::Id;
 
 /// The nearest are taken first. A failure ends the cleric's tries for the fight.
 pub fn turn(fight: &mut Fight<impl Dice>, act: &Act) {
-    let cleric = act.actor;
+    let (cleric, is_in_surprise) = (act.actor, fight.state.round == 0);
+    fight.state[cleric].conduct.has_opened |= is_in_surprise;
     log::tell_act(fight, act, Some(act.target).filter(|_| fight.harmless));
     if fight.harmless {
         return;

@@ -5,12 +5,12 @@ use crate::dice::{Address, Dice, Purpose};
 use crate::engine::rules::Fight;
 use crate::engine::rules::log::Event;
 use crate::engine::state::Figure;
-use crate::engine::tables::{Id, Needs};
+use crate::engine::tables::Id;
 
 /// Begins afresh, with everyone's hit points and places in line.
 pub fn muster(fight: &mut Fight<impl Dice>) {
     fight.state.copy(fight.opening);
-    if !fight.harmless || fight.encounter.needs.intersects(Needs::WEAKEST | Needs::LIVE_TIMING) {
+    if !fight.harmless || fight.encounter.plans_by_hit_points() {
         roll_hit_points(fight);
     }
     draw_lots(fight);
@@ -20,7 +20,8 @@ pub fn muster(fight: &mut Fight<impl Dice>) {
 /// Wounds from before the fight leave a figure on its feet, however low it rolls.
 fn roll_hit_points(fight: &mut Fight<impl Dice>) {
     for (index, troop) in fight.encounter.troops.iter().enumerate() {
-        let Some(dice) = &troop.rolled_hit_points else { continue };
+        let is_wanted = fight.fates_only.as_ref().is_none_or(|only| only.rolled[index]);
+        let Some(dice) = troop.rolled_hit_points.as_ref().filter(|_| is_wanted) else { continue };
         let members = &mut fight.state.figures[troop.members.start.into()..troop.members.end.into()];
         for (Figure { vitals, .. }, id) in members.iter_mut().zip(troop.members.start..) {
             let wounds = vitals.full_hp - vitals.hp;

@@ -19,6 +19,7 @@ use crate::sides::{BySide, Side};
 
 /// What an encounter may need and still be played in lanes once it has come down to a brawl.
 const SUPPORTED: Needs = Needs::PRELUDE
+    .union(Needs::EARLY_TRIGGERS)
     .union(Needs::CROWD)
     .union(Needs::MELEE_LINKS)
     .union(Needs::CHANGING_WEAPONS)
