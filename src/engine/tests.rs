@@ -82,7 +82,7 @@ fn for_random_fights(cases: u32, check: impl Fn(Study, &str) -> Result<(), TestC
 fn compare_with_the_plain_rules(study: Study, trials: usize, text: &str) -> Result<usize, TestCaseError> {
     let [quick, plain] = [study.clone(), study.without_shortcuts()].map(|study| {
         let setup = &study.arms(0).unwrap()[0].setup;
-        let mut outcomes = vec![0; trials * setup.encounter.slots()];
+        let mut outcomes = vec![0; trials * setup.encounter.counters()];
         let mut fight = setup.fight(Seed::new(0).trial(0));
         (play_many(&mut fight, LaneTables::new(setup).as_ref(), &mut Seed::new(1).trials(0), &mut outcomes), outcomes)
     });
@@ -192,11 +192,11 @@ fn a_fight_can_begin_from_wounds_spent_spells_and_absent_friends() {
     let play = |pasts: [Past; 3], metric: Metric, subject: &str| {
         let opening = State::opening(&fresh.encounter, |id| pasts[usize::from(id)]);
         let setup = Setup::from_state(fresh.encounter.clone(), fresh.policy.clone(), opening, true);
-        let (slots, rows) = (setup.encounter.slots(), &setup.encounter.measures().rows);
-        let (mut fight, mut outcomes) = (setup.fight(Seed::new(0).trial(0)), vec![0; 200 * slots]);
+        let (counters, rows) = (setup.encounter.counters(), &setup.encounter.measures().rows);
+        let (mut fight, mut outcomes) = (setup.fight(Seed::new(0).trial(0)), vec![0; 200 * counters]);
         play_many(&mut fight, LaneTables::new(&setup).as_ref(), &mut Seed::new(1).trials(0), &mut outcomes);
-        let slot = rows.iter().find(|row| row.metric == metric && row.subject == subject).unwrap().slot;
-        outcomes.chunks(slots).map(|outcome| outcome[slot]).collect::<HashSet<u64>>()
+        let counter = rows.iter().find(|row| row.metric == metric && row.subject == subject).unwrap().counter;
+        outcomes.chunks(counters).map(|outcome| outcome[counter]).collect::<HashSet<u64>>()
     };
     let (whole, absent) = (Past::default(), Past { is_absent: true, ..Past::default() });
     assert_eq!(play([whole; 3], Metric::Rounds, ""), [1].into());

@@ -190,8 +190,8 @@ impl Study {
     fn retell(&self, Trial { encounter, log, outcome, notes }: Trial, trial: Option<(u64, u64)>) -> Replay {
         let names = Names::new(&encounter);
         // A share of hit points is tallied in parts that would mean nothing here.
-        let counted = |Measure { metric, subject, versus, slot, .. }: &Measure| {
-            let amount = outcome.get(*slot).filter(|_| *metric != Metric::HpLeft)?;
+        let counted = |Measure { metric, subject, versus, counter, .. }: &Measure| {
+            let amount = outcome.get(*counter).filter(|_| *metric != Metric::HpLeft)?;
             Some((*metric, subject.clone(), versus.clone(), *amount))
         };
         let member =

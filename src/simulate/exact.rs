@@ -21,17 +21,17 @@ const NEGLIGIBLE: f64 = 1e-16;
 /// Lengths of fight are listed while they are at least this likely.
 const WORTH_A_ROW: f64 = 1e-9;
 
-/// The value of each slot, where it is known.
+/// The value of each counter, where it is known.
 #[derive(Default)]
 pub struct Solution {
-    slots: Vec<Option<Chance>>,
+    counters: Vec<Option<Chance>>,
     lengths: Option<Vec<Chance>>,
 }
 
 impl Solution {
     pub fn value(&self, measure: &Measure) -> Option<Chance> {
-        let chance = match measure.slot.checked_sub(self.slots.len()) {
-            None => self.slots[measure.slot]?,
+        let chance = match measure.counter.checked_sub(self.counters.len()) {
+            None => self.counters[measure.counter]?,
             Some(rounds) => self.lengths.as_ref()?.get(rounds).copied().unwrap_or(Chance::NEVER),
         };
         let members = if let Scale::Share(members) = measure.scale { members } else { 1 };
@@ -69,7 +69,7 @@ pub fn solve_if_cheap(setup: &Setup) -> Result<Solution> {
         && !rows.is_empty()
         && let Some(fates) = known(fates(setup))?
     {
-        rows.into_iter().for_each(|row| solution.slots[row.slot] = fates.slots[row.slot]);
+        rows.into_iter().for_each(|row| solution.counters[row.counter] = fates.counters[row.counter]);
     }
     Ok(solution)
 }
@@ -104,7 +104,7 @@ fn known(result: Result<Solution, Stop>) -> Result<Option<Solution>> {
 }
 
 fn attempt(setup @ Setup { encounter, .. }: &Setup, budget: f64, wants_all: bool) -> Result<Solution> {
-    let unknown = || Solution { slots: vec![None; encounter.slots()], lengths: None };
+    let unknown = || Solution { counters: vec![None; encounter.counters()], lengths: None };
     let Some(order) = known(Solver::<Chance>::new(setup, Stage::Rehearsal, (budget / 4.0).max(FOR_TIMING)).order())?
     else {
         return Ok(unknown());
@@ -115,9 +115,9 @@ fn attempt(setup @ Setup { encounter, .. }: &Setup, budget: f64, wants_all: bool
         Rounds::All => Err(Stop::TooLarge),
         Rounds::AtMost(_) => Solver::<Chance>::new(setup, Stage::Muster, budget).fight(),
     };
-    let (mut solution, slots) =
+    let (mut solution, counters) =
         (known(fight)?.unwrap_or_else(unknown), encounter.measures().order..encounter.measures().first_blood);
-    solution.slots[slots.clone()].copy_from_slice(&order.slots[slots]);
+    solution.counters[counters.clone()].copy_from_slice(&order.counters[counters]);
     Ok(solution)
 }
 
@@ -191,7 +191,7 @@ impl<'e, W: Weight> Solver<'e, W> {
             next: Vec::new(),
             gains: Vec::new(),
             gathered: Gathering { sums: Vec::new(), reached: Vec::new() },
-            totals: vec![W::NEVER; encounter.slots()],
+            totals: vec![W::NEVER; encounter.counters()],
             lengths: Vec::new(),
             was_cut_short: false,
         }
@@ -231,11 +231,13 @@ impl<'e, W: Weight> Solver<'e, W> {
 
     fn solution(mut self) -> Solution {
         for step in &self.steps {
-            self.gains[step.gains.clone()].iter().for_each(|&(slot, gain)| self.totals[slot] += step.visits * gain);
+            self.gains[step.gains.clone()]
+                .iter()
+                .for_each(|&(counter, gain)| self.totals[counter] += step.visits * gain);
         }
         let chance = |weight: W| if self.was_cut_short { weight.value().into() } else { weight.into() };
         Solution {
-            slots: self.totals.into_iter().map(chance).map(Some).collect(),
+            counters: self.totals.into_iter().map(chance).map(Some).collect(),
             lengths: Some(self.lengths.into_iter().map(chance).collect()),
         }
     }
@@ -345,7 +347,7 @@ impl<'e, W: Weight> Solver<'e, W> {
 
     #[inline(never)]
     fn explore(&mut self, from: NodeId) -> Result<(), Stop> {
-        let (mut next, mut gains, mut added) = (Spread::new(), vec![W::NEVER; self.encounter.slots()], 0);
+        let (mut next, mut gains, mut added) = (Spread::new(), vec![W::NEVER; self.encounter.counters()], 0);
         self.graph.branch(from, self.play, |path, outcome, to| {
             let chance = W::of_path(path);
             added += 1 + add_outcome(&mut gains, outcome, chance);

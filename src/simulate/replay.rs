@@ -79,7 +79,7 @@ impl Focus {
 pub struct Trial {
     pub encounter: Arc<Encounter>,
     pub log: Vec<Event>,
-    /// A number for each slot; empty if the dice were given.
+    /// A number for each counter; empty if the dice were given.
     pub outcome: Vec<u64>,
     pub notes: Vec<Note>,
 }
@@ -190,8 +190,9 @@ impl Study {
         let (setup, _) = self.only_board()?;
         let encounter = &setup.encounter;
         let covered = |measure: &&Measure| focus.covers(measure.metric, &measure.subject, &measure.versus);
-        let slots: Vec<usize> = encounter.measures().rows.iter().filter(covered).map(|measure| measure.slot).collect();
-        if slots.is_empty() {
+        let counters: Vec<usize> =
+            encounter.measures().rows.iter().filter(covered).map(|measure| measure.counter).collect();
+        if counters.is_empty() {
             return Err(focus
                 .missed(encounter.measures().rows.iter().map(|measure| (measure.metric, measure.subject.as_str())))
                 .into());
@@ -204,7 +205,7 @@ impl Study {
             (1..=SEARCH_BATCH).map(|nth| batch * SEARCH_BATCH + nth).find(|_| {
                 fight.dice = dealer.deal();
                 fight.play();
-                fight.fault.is_some() || slots.iter().any(|&slot| fight.outcome[slot] > 0)
+                fight.fault.is_some() || counters.iter().any(|&counter| fight.outcome[counter] > 0)
             })
         };
         let batches = (0..most.div_ceil(SEARCH_BATCH)).into_par_iter();
@@ -261,18 +262,18 @@ impl DiceGrid {
         const TRIES: u64 = 12;
         let die = Some(encounter.rules.options.initiative.die)
             .filter(|die| die.count == 1 && die.plus == 0 && (2..=LARGEST_GRID).contains(&die.sides))?;
-        let slot = |metric, [one, other]: [&str; 2]| {
+        let counter = |metric, [one, other]: [&str; 2]| {
             encounter
                 .measures()
                 .rows
                 .iter()
                 .find(|row| row.metric == metric && row.subject == one && row.versus == other)
-                .map(|row| row.slot)
+                .map(|row| row.counter)
         };
-        let slots = [
-            slot(Metric::ActsFirst, rivals)?,
-            slot(Metric::Simultaneous, rivals)?,
-            slot(Metric::ActsFirst, [rivals[1], rivals[0]])?,
+        let counters = [
+            counter(Metric::ActsFirst, rivals)?,
+            counter(Metric::Simultaneous, rivals)?,
+            counter(Metric::ActsFirst, [rivals[1], rivals[0]])?,
         ];
         if encounter.size() > 100 || encounter.scenario.surprise {
             return None;
@@ -285,7 +286,7 @@ impl DiceGrid {
                 fight.dice.rest = seed.trial(trial);
                 fight.log.clear();
                 fight.play_stage(Stage::Rehearsal);
-                slots.iter().position(|&slot| fight.outcome[slot] == 1)
+                counters.iter().position(|&counter| fight.outcome[counter] == 1)
             });
             let first = verdicts.next()?;
             first.filter(|_| verdicts.all(|verdict| verdict == first))

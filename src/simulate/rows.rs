@@ -16,13 +16,13 @@ pub fn of(setup @ Setup { encounter, .. }: &Setup, longest: usize) -> Vec<Measur
     all.filter(setup.soundness()).collect()
 }
 
-/// The row for a length of fight. Its slot follows the encounter's own.
+/// The row for a length of fight. Its counter follows the encounter's own.
 pub fn length(encounter: &Encounter, rounds: usize) -> Measure {
     Measure {
         metric: Metric::FightLength,
         subject: String::new(),
         versus: rounds.to_string(),
-        slot: encounter.slots() + rounds,
+        counter: encounter.counters() + rounds,
         scale: Scale::Chance,
     }
 }

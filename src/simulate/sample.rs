@@ -16,7 +16,7 @@ use crate::error::Result;
 /// A [`ChunkTally`] can hold this many trials.
 const LARGEST_CHUNK: u64 = 1 << 17;
 /// Trials are played in batches whose outcomes hold about this many numbers.
-const BATCH_SLOTS: usize = 1 << 16;
+const BATCH_COUNTERS: usize = 1 << 16;
 /// One arm's routes are followed by this many trials before the next arm's, so that they stay in the cache.
 const STRETCH: usize = 32 * LANES;
 
@@ -32,7 +32,7 @@ pub struct Sampler<'b> {
     rolls: CommonRolls,
     seed: Seed,
     paired: bool,
-    /// For each encounter's slots, the first's that measure the same.
+    /// For each encounter's counters, the first's that measure the same.
     matches: Vec<Vec<usize>>,
     /// Fights between chunks, kept for the timings that they have learnt.
     idle: Mutex<Vec<Vec<Fight<'b, Seeded>>>>,
@@ -52,9 +52,11 @@ impl<'b> Sampler<'b> {
             .collect();
         let pair = |routes: &[Routes], nth: usize| {
             let (own, first) = (encounters[nth], encounters[0]);
-            let lengths = (first.slots()..).take(usize::from(own.last_round) + 1);
-            let slots = matches[nth].iter().copied().chain(lengths).enumerate();
-            Pairs::new(slots.map(|(slot, alike)| [routes[nth].column(slot, own), routes[0].column(alike, first)]))
+            let lengths = (first.counters()..).take(usize::from(own.last_round) + 1);
+            let counters = matches[nth].iter().copied().chain(lengths).enumerate();
+            Pairs::new(
+                counters.map(|(counter, alike)| [routes[nth].column(counter, own), routes[0].column(alike, first)]),
+            )
         };
         let pairs = routes.iter().flat_map(|routes| (1..matches.len()).map(|nth| pair(routes, nth))).collect();
         Self { setups, encounters, lanes, routes, pairs, rolls, seed, paired, matches, idle: Mutex::default() }
@@ -63,7 +65,7 @@ impl<'b> Sampler<'b> {
     /// An outcome of the first arm, laid out as the `nth` arm's are.
     #[inline]
     fn as_laid_out(&self, nth: usize, first: &[u64]) -> impl Iterator<Item = u64> {
-        self.matches[nth].iter().map(move |&slot| first[slot])
+        self.matches[nth].iter().map(move |&counter| first[counter])
     }
 
     /// One tally for each encounter. `progress` is told of each chunk's trials.
@@ -112,23 +114,23 @@ impl<'b> Sampler<'b> {
         let mut fights = self.take_fights();
         let (mut tallies, mut chunks) =
             (self.fresh(), self.encounters.iter().map(|encounter| ChunkTally::new(encounter)).collect::<Vec<_>>());
-        let batch = (BATCH_SLOTS / self.encounters[0].slots()).max(1);
+        let batch = (BATCH_COUNTERS / self.encounters[0].counters()).max(1);
         let (mut first, mut own, mut alike) = (Vec::new(), Vec::new(), Vec::new());
         for start in trials.clone().step_by(batch) {
             for (nth, fight) in fights.iter_mut().enumerate() {
-                let slots = self.encounters[nth].slots();
-                own.resize(slots * batch.min((trials.end - start) as usize), 0);
+                let counters = self.encounters[nth].counters();
+                own.resize(counters * batch.min((trials.end - start) as usize), 0);
                 play_many(fight, self.lanes[nth].as_ref(), &mut self.seed.trials(start), &mut own);
                 mark_unfinished(self.encounters[nth], &mut own);
                 alike.clear();
-                for outcome in first.chunks_exact(self.encounters[0].slots()).filter(|_| self.paired && nth > 0) {
+                for outcome in first.chunks_exact(self.encounters[0].counters()).filter(|_| self.paired && nth > 0) {
                     alike.extend(self.as_laid_out(nth, outcome));
                 }
-                let mut firsts = alike.chunks_exact(slots);
+                let mut firsts = alike.chunks_exact(counters);
                 widest(
                     #[inline(always)]
                     || {
-                        for outcome in own.chunks_exact(slots) {
+                        for outcome in own.chunks_exact(counters) {
                             chunks[nth].add(outcome, firsts.next(), &mut tallies[nth]);
                         }
                     },
@@ -189,7 +191,7 @@ impl<'b> Sampler<'b> {
             seen.for_each(|(outcome, times)| tally.add(outcome, times.into()));
         }
         for ((pairs, sums), tally) in self.pairs.iter().zip(&products).zip(&mut tallies[1..]) {
-            pairs.by_slot(sums).for_each(|(slot, products)| tally.add_products(slot, products));
+            pairs.by_counter(sums).for_each(|(counter, products)| tally.add_products(counter, products));
         }
         self.put_back(fights).map(|()| tallies)
     }

@@ -31,7 +31,7 @@ impl Solved {
     pub fn value(&self, encounter: &Encounter, row: &Measure) -> Option<Chance> {
         match (&self.endings, row.metric) {
             (Some(endings), Metric::FightLength) => {
-                Some(endings.get(row.slot - encounter.slots()).copied().unwrap_or(0.0).into())
+                Some(endings.get(row.counter - encounter.counters()).copied().unwrap_or(0.0).into())
             }
             (Some(endings), Metric::Rounds) => {
                 let ended: f64 = endings.iter().sum();

@@ -15,7 +15,7 @@ const ENDLESS: u64 = Measures::NARROW as u64;
 /// Readies some trials' outcomes to be tallied.
 pub fn mark_unfinished(encounter: &Encounter, outcomes: &mut [u64]) {
     let Some(unfinished) = encounter.measures().unfinished else { return };
-    for outcome in outcomes.chunks_exact_mut(encounter.slots()).filter(|outcome| outcome[unfinished] > 0) {
+    for outcome in outcomes.chunks_exact_mut(encounter.counters()).filter(|outcome| outcome[unfinished] > 0) {
         outcome[encounter.measures().rounds] = ENDLESS;
     }
 }
@@ -85,13 +85,13 @@ struct Unfinished {
     lone_rounds: [u64; 2],
 }
 
-/// One arm's totals: an encounter's slots, and then a slot for each length of fight.
+/// One arm's totals: an encounter's counters, and then a counter for each length of fight.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
     pub trials: u64,
     sums: Vec<Sums>,
-    slots: usize,
-    rounds_slot: usize,
+    counters: usize,
+    rounds_counter: usize,
     unfinished: Unfinished,
 }
 
@@ -99,25 +99,25 @@ impl Tally {
     pub fn new(encounter: &Encounter) -> Self {
         Self {
             trials: 0,
-            sums: vec![Sums::default(); encounter.slots()],
-            slots: encounter.slots(),
-            rounds_slot: encounter.measures().rounds,
+            sums: vec![Sums::default(); encounter.counters()],
+            counters: encounter.counters(),
+            rounds_counter: encounter.measures().rounds,
             unfinished: Unfinished::default(),
         }
     }
 
     fn length(&mut self, rounds: u64) -> &mut Sums {
-        let slot = self.slots + rounds as usize;
-        self.sums.resize(self.sums.len().max(slot + 1), Sums::default());
-        &mut self.sums[slot]
+        let counter = self.counters + rounds as usize;
+        self.sums.resize(self.sums.len().max(counter + 1), Sums::default());
+        &mut self.sums[counter]
     }
 
     /// Counts so many trials that came to the same outcome.
     pub fn add(&mut self, outcome: &[u64], times: u64) {
         self.trials += times;
-        let rounds = outcome[self.rounds_slot];
-        for (slot, (sums, &value)) in self.sums.iter_mut().zip(outcome).enumerate() {
-            let value = if slot == self.rounds_slot && rounds == ENDLESS { 0 } else { value };
+        let rounds = outcome[self.rounds_counter];
+        for (counter, (sums, &value)) in self.sums.iter_mut().zip(outcome).enumerate() {
+            let value = if counter == self.rounds_counter && rounds == ENDLESS { 0 } else { value };
             let total = u128::from(value) * u128::from(times);
             sums.total += total;
             sums.squares += total * u128::from(value);
@@ -130,13 +130,13 @@ impl Tally {
 
     /// Counts a trial in which this arm came to `own`, and the first to `first`, laid out alike.
     pub fn add_pair(&mut self, own: &[u64], first: impl Iterator<Item = u64>) {
-        for (slot, (&own, first)) in own.iter().zip(first).enumerate() {
-            match (slot == self.rounds_slot, own, first) {
+        for (counter, (&own, first)) in own.iter().zip(first).enumerate() {
+            match (counter == self.rounds_counter, own, first) {
                 (true, ENDLESS, ENDLESS) => self.unfinished.both += 1,
                 (true, _, ENDLESS) => self.unfinished.lone_rounds[0] += own,
                 (true, ENDLESS, _) => self.unfinished.lone_rounds[1] += first,
                 (is_rounds, ..) => {
-                    self.sums[slot].products += u128::from(own) * u128::from(first);
+                    self.sums[counter].products += u128::from(own) * u128::from(first);
                     if is_rounds {
                         self.length(own).products += u128::from(own == first);
                     }
@@ -145,21 +145,21 @@ impl Tally {
         }
     }
 
-    /// Adds to the products of a slot, or of a length of fight that has been counted.
-    pub fn add_products(&mut self, slot: usize, products: u64) {
+    /// Adds to the products of a counter, or of a length of fight that has been counted.
+    pub fn add_products(&mut self, counter: usize, products: u64) {
         if products > 0 {
-            self.sums[slot].products += u128::from(products);
+            self.sums[counter].products += u128::from(products);
         }
     }
 
     /// The most rounds that any fight took to end.
     pub fn longest(&self) -> usize {
-        (self.sums.len() - self.slots).saturating_sub(1)
+        (self.sums.len() - self.counters).saturating_sub(1)
     }
 
-    /// A slot's total and squares, in the measure's own units.
+    /// A counter's total and squares, in the measure's own units.
     fn scaled(&self, measure: &Measure) -> [f64; 2] {
-        let (sums, parts) = (self.sums.get(measure.slot).copied().unwrap_or_default(), parts(measure));
+        let (sums, parts) = (self.sums.get(measure.counter).copied().unwrap_or_default(), parts(measure));
         let squares = if measure.scale == Scale::Chance { sums.total } else { sums.squares };
         [sums.total as f64 / parts, squares as f64 / parts / parts]
     }
@@ -194,14 +194,14 @@ impl Tally {
         }
         let ([own, other], trials) = ([self.scaled(measure), first.scaled(of_first)], self.trials as f64);
         let products =
-            self.sums.get(measure.slot).map_or(0, |sums| sums.products) as f64 / parts(measure) / parts(of_first);
+            self.sums.get(measure.counter).map_or(0, |sums| sums.products) as f64 / parts(measure) / parts(of_first);
         let mean = (own[0] - other[0]) / trials;
         Some(Estimate::normal(mean, variance(mean, own[1] + other[1] - 2.0 * products, trials), trials))
     }
 
     /// The two means are over different trials, and go together only in those in which both fights ended.
     fn difference_of_lengths(&self, first: &Self) -> Option<Estimate> {
-        let sums = [self, first].map(|tally| tally.sums[tally.rounds_slot]);
+        let sums = [self, first].map(|tally| tally.sums[tally.rounds_counter]);
         let ended = [self, first].map(|tally| (tally.trials - tally.unfinished.own) as f64);
         if ended.contains(&0.0) {
             return None;
@@ -256,7 +256,7 @@ pub struct ChunkTally {
 
 impl ChunkTally {
     pub fn new(encounter: &Encounter) -> Self {
-        Self { sums: [(); 3].map(|()| vec![0; encounter.slots()]), trials: 0 }
+        Self { sums: [(); 3].map(|()| vec![0; encounter.counters()]), trials: 0 }
     }
 
     /// Counts one trial, and pairs it with the first arm's if there is one to compare with.
@@ -274,21 +274,21 @@ impl ChunkTally {
             *squares += product(value, value);
         }
         self.trials += 1;
-        let rounds = outcome[tally.rounds_slot];
+        let rounds = outcome[tally.rounds_counter];
         tally.length(rounds).total += 1;
         if let Some(first) = first {
             products.iter_mut().zip(outcome).zip(first).for_each(|((sum, own), first)| *sum += product(*own, *first));
-            tally.length(rounds).products += u128::from(rounds == first[tally.rounds_slot]);
+            tally.length(rounds).products += u128::from(rounds == first[tally.rounds_counter]);
         }
     }
 
     pub fn settle(self, tally: &mut Tally) {
         tally.trials += self.trials;
         let [totals, squares, products] = self.sums;
-        for (slot, sums) in tally.sums[..tally.slots].iter_mut().enumerate() {
-            sums.total += u128::from(totals[slot]);
-            sums.squares += u128::from(squares[slot]);
-            sums.products += u128::from(products[slot]);
+        for (counter, sums) in tally.sums[..tally.counters].iter_mut().enumerate() {
+            sums.total += u128::from(totals[counter]);
+            sums.squares += u128::from(squares[counter]);
+            sums.products += u128::from(products[counter]);
         }
     }
 }
@@ -302,8 +302,8 @@ mod tests {
         let fresh = || Tally {
             trials: 0,
             sums: vec![Sums::default()],
-            slots: 1,
-            rounds_slot: 0,
+            counters: 1,
+            rounds_counter: 0,
             unfinished: Unfinished::default(),
         };
         let (mut own, mut first) = (fresh(), fresh());
@@ -313,7 +313,7 @@ mod tests {
             first.add(&[other], 1);
         }
         let row =
-            Measure { metric: Metric::Rounds, subject: "".into(), versus: "".into(), slot: 0, scale: Scale::Mean };
+            Measure { metric: Metric::Rounds, subject: "".into(), versus: "".into(), counter: 0, scale: Scale::Mean };
         assert_eq!((own.estimate(&row).unwrap().value, own.longest()), (4.0, 6));
         // The means are 4 and 3, each of three fights. The trials pull them apart by 0, -2/3, 2/3, 0 and 0.
         let by = own.difference(&row, &first, &row).unwrap();

@@ -3,11 +3,10 @@
 use super::Fight;
 use super::field::movement::Span;
 use crate::dice::{Check, Dice, Roll};
-use crate::engine::questions::View;
 use crate::engine::questions::area::Miss;
-use crate::engine::questions::scenes;
-use crate::engine::questions::spellwork::{self, Peril};
+use crate::engine::questions::spellwork::Peril;
 use crate::engine::questions::timing::Grounds;
+use crate::engine::questions::{View, scenes, spellwork};
 use crate::engine::state::{Act, ActKind, Casting, Declaration, Segment, Status};
 use crate::engine::tables::{Id, Inches, MoraleResult};
 use crate::rules::Activity;
@@ -281,7 +280,7 @@ pub enum Event {
         which: TraitId,
         is_a_condition: bool,
     },
-    Tally {
+    Keeps {
         figure: Id,
         which: TraitId,
         number: i16,

@@ -60,7 +60,7 @@ pub struct Fight<'e, D> {
     /// The state from which each trial begins.
     pub opening: &'e State,
     pub state: State,
-    /// The trial's results so far, one for each of the encounter's slots.
+    /// The trial's results so far, one for each of the encounter's counters.
     pub outcome: Vec<u64>,
     pub dice: D,
     /// What happened, if the dice are of the kind that is told.
@@ -93,7 +93,7 @@ impl<'e, D: Dice> Fight<'e, D> {
             policy,
             opening,
             state: opening.clone(),
-            outcome: vec![0; encounter.slots()],
+            outcome: vec![0; encounter.counters()],
             dice,
             log: Vec::new(),
             harmless: false,

@@ -8,14 +8,14 @@ use crate::sides::Side;
 
 /// Besides each figure's own needs.
 pub fn needs_of_the_state(state: &State) -> Needs {
-    // Only a trigger reads the tallies.
+    // Only a trigger reads the kept numbers.
     let State {
         round: _,
         beat: _,
         figures: _,
         initiative: _,
         acts: _,
-        tallies: _,
+        kept: _,
         met: _,
         truce: _,
         moved: _,

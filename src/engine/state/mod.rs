@@ -102,7 +102,7 @@ pub struct State {
     pub lasting: Vec<Lasting>,
     pub lingering: Vec<Lingering>,
     /// The numbers that traits keep for their owners, in order; one that is 0 is not listed.
-    pub tallies: Vec<((Id, TraitId), i16)>,
+    pub kept: Vec<((Id, TraitId), i16)>,
     /// Who has come near which stench or the like this round, and has met it; in order.
     pub met: Vec<(Id, TraitId)>,
     pub has_recorded_first_blood: bool,
@@ -142,7 +142,7 @@ impl State {
             queued,
             lasting,
             lingering,
-            tallies,
+            kept,
             met,
             has_recorded_first_blood,
             truce,
@@ -161,7 +161,7 @@ impl State {
         self.queued.clone_from(queued);
         self.lasting.clone_from(lasting);
         self.lingering.clone_from(lingering);
-        self.tallies.clone_from(tallies);
+        self.kept.clone_from(kept);
         self.met.clone_from(met);
     }
 
@@ -206,15 +206,14 @@ impl State {
         self.lasting.binary_search_by_key(&(id, which), |own| (own.figure, own.condition))
     }
 
-    pub fn tally(&self, id: Id, which: TraitId) -> i16 {
-        self.tallies.iter().find(|(keeper, _)| *keeper == (id, which)).map_or(0, |&(_, number)| number)
+    pub fn kept(&self, id: Id, which: TraitId) -> i16 {
+        self.kept.iter().find(|(keeper, _)| *keeper == (id, which)).map_or(0, |&(_, number)| number)
     }
 
-    pub fn set_tally(&mut self, id: Id, which: TraitId, number: i16) {
-        self.tallies.retain(|(keeper, _)| *keeper != (id, which));
+    pub fn keep(&mut self, id: Id, which: TraitId, number: i16) {
+        self.kept.retain(|(keeper, _)| *keeper != (id, which));
         if number != 0 {
-            self.tallies
-                .insert(self.tallies.partition_point(|(keeper, _)| *keeper < (id, which)), ((id, which), number));
+            self.kept.insert(self.kept.partition_point(|(keeper, _)| *keeper < (id, which)), ((id, which), number));
         }
     }
 

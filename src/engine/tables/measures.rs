@@ -107,7 +107,7 @@ impl Metric {
     }
 }
 
-/// How a slot's number is read.
+/// How a counter's number is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scale {
     /// 0 or 1.
@@ -123,7 +123,7 @@ pub struct Measure {
     pub metric: Metric,
     pub subject: String,
     pub versus: String,
-    pub slot: usize,
+    pub counter: usize,
     pub scale: Scale,
 }
 
@@ -134,16 +134,16 @@ impl Measure {
     }
 }
 
-/// The first slot of each run of measures. A run has a slot for each side or each troop.
+/// The first counter of each run of measures. A run has a counter for each side or each troop.
 #[derive(Debug, Default)]
 pub struct Measures {
     pub rows: Vec<Measure>,
-    pub slots: usize,
+    pub counters: usize,
     /// Who acts first is measured between troops, or between sides if the troops are too many.
     pub rivals: usize,
     pub by_side: bool,
     pub pairs: Vec<[u16; 2]>,
-    /// Three slots a pair: the one first, the other first, and both together.
+    /// Three counters a pair: the one first, the other first, and both together.
     pub order: usize,
     pub first_blood: usize,
     pub wins: usize,
@@ -160,7 +160,7 @@ pub struct Measures {
     pub surprised: usize,
     pub unfinished: Option<usize>,
     pub truce: Option<usize>,
-    /// For each caster: its troop, and four slots for threatened, disrupted, cast and lost.
+    /// For each caster: its troop, and four counters for threatened, disrupted, cast and lost.
     pub casters: Vec<(usize, usize)>,
     /// Where morale is checked: wins by rout, and each troop's results.
     pub morale: Option<[usize; 2]>,
@@ -186,7 +186,7 @@ impl Measures {
     /// Outcomes below this can be squared and added for a whole chunk of trials without overflow.
     pub const NARROW: u32 = 1 << 22;
 
-    /// Damage is added to at every blow, so its run of slots comes first.
+    /// Damage is added to at every blow, so its run of counters comes first.
     pub const DAMAGE: usize = 0;
 
     pub fn new(scenario: &Scenario) -> Self {
@@ -221,13 +221,13 @@ impl Measures {
             measures.casters.push((troop, first));
         }
         if scenario.morale {
-            measures.morale = Some([measures.add(Metric::WinsByRout, sides()), measures.slots]);
+            measures.morale = Some([measures.add(Metric::WinsByRout, sides()), measures.counters]);
             for (combatant, (name, scale)) in scenario.combatants.iter().zip(troops()) {
                 for result in MoraleResult::ALL.map(MoraleResult::name) {
                     if combatant.role != Role::Player {
-                        measures.row(Metric::Morale, name, result, measures.slots, scale);
+                        measures.row(Metric::Morale, name, result, measures.counters, scale);
                     }
-                    measures.slots += 1;
+                    measures.counters += 1;
                 }
             }
         }
@@ -235,10 +235,10 @@ impl Measures {
             if scenario.reaction && side == Side::First
                 || scenario.on_side(side).any(|one| one.orders.actions.contains(&Action::Parley))
             {
-                measures.reactions[side] = Some(measures.slots);
+                measures.reactions[side] = Some(measures.counters);
                 for band in Reaction::bands() {
-                    measures.row(Metric::Reaction, &scenario.sides[side], &band.name, measures.slots, Scale::Chance);
-                    measures.slots += 1;
+                    measures.row(Metric::Reaction, &scenario.sides[side], &band.name, measures.counters, Scale::Chance);
+                    measures.counters += 1;
                 }
             }
         }
@@ -252,12 +252,12 @@ impl Measures {
         measures
     }
 
-    /// For each slot, the one of another encounter's that measures the same; any, where none does.
+    /// For each counter, the one of another encounter's that measures the same; any, where none does.
     pub fn matched_with(&self, other: &Self) -> Vec<usize> {
-        let theirs: rustc_hash::FxHashMap<_, usize> = other.rows.iter().map(|row| (row.key(), row.slot)).collect();
-        let mut slots = vec![0; self.slots];
-        self.rows.iter().for_each(|row| slots[row.slot] = theirs.get(&row.key()).copied().unwrap_or(0));
-        slots
+        let theirs: rustc_hash::FxHashMap<_, usize> = other.rows.iter().map(|row| (row.key(), row.counter)).collect();
+        let mut counters = vec![0; self.counters];
+        self.rows.iter().for_each(|row| counters[row.counter] = theirs.get(&row.key()).copied().unwrap_or(0));
+        counters
     }
 
     /// Whom a troop's acts count for, in who acts first.
@@ -272,7 +272,7 @@ impl Measures {
             false => scenario.combatants.iter().map(|combatant| (combatant.name.as_str(), combatant.side)).collect(),
         };
         self.rivals = rivals.len();
-        self.order = self.slots;
+        self.order = self.counters;
         let on = |side| {
             rivals
                 .iter()
@@ -284,24 +284,24 @@ impl Measures {
             on(Side::First).flat_map(|one| on(Side::Second).map(move |other| (one, other)))
         {
             self.pairs.push([one_at, other_at]);
-            for (subject, versus, slot) in [(one, other, self.slots), (other, one, self.slots + 1)] {
-                self.row(Metric::ActsFirst, subject, versus, slot, Scale::Chance);
-                self.row(Metric::Simultaneous, subject, versus, self.slots + 2, Scale::Chance);
+            for (subject, versus, counter) in [(one, other, self.counters), (other, one, self.counters + 1)] {
+                self.row(Metric::ActsFirst, subject, versus, counter, Scale::Chance);
+                self.row(Metric::Simultaneous, subject, versus, self.counters + 2, Scale::Chance);
             }
-            self.slots += 3;
+            self.counters += 3;
         }
     }
 
-    fn row(&mut self, metric: Metric, subject: &str, versus: &str, slot: usize, scale: Scale) {
-        self.rows.push(Measure { metric, subject: subject.to_owned(), versus: versus.to_owned(), slot, scale });
+    fn row(&mut self, metric: Metric, subject: &str, versus: &str, counter: usize, scale: Scale) {
+        self.rows.push(Measure { metric, subject: subject.to_owned(), versus: versus.to_owned(), counter, scale });
     }
 
-    /// Adds a slot for each subject, and gives the first.
+    /// Adds a counter for each subject, and gives the first.
     fn add<'a>(&mut self, metric: Metric, subjects: impl IntoIterator<Item = (&'a str, Scale)>) -> usize {
-        let first = self.slots;
+        let first = self.counters;
         for (subject, scale) in subjects {
-            self.row(metric, subject, "", self.slots, scale);
-            self.slots += 1;
+            self.row(metric, subject, "", self.counters, scale);
+            self.counters += 1;
         }
         first
     }

@@ -243,7 +243,7 @@ impl Encounter {
     }
 
     /// The length of a trial's outcome.
-    pub fn slots(&self) -> usize {
-        self.measures.slots
+    pub fn counters(&self) -> usize {
+        self.measures.counters
     }
 }

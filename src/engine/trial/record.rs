@@ -21,9 +21,9 @@ pub fn record_order(fight: &mut Fight<impl Dice>) {
 }
 
 pub fn record_first_acts(measures: &Measures, first_acts: &[Tick], outcome: &mut [u64]) {
-    for (pair, slots) in measures.pairs.iter().zip(outcome[measures.order..].as_chunks_mut().0) {
+    for (pair, counters) in measures.pairs.iter().zip(outcome[measures.order..].as_chunks_mut().0) {
         let [one, other] = pair.map(|rival| first_acts[usize::from(rival)]);
-        *slots = [one < other, other < one, (one == other) & (one != Tick::NEVER)].map(u64::from);
+        *counters = [one < other, other < one, (one == other) & (one != Tick::NEVER)].map(u64::from);
     }
 }
 
@@ -64,11 +64,11 @@ pub fn record_fight(fight: &mut Fight<impl Dice>) {
     }
     outcome[measures.draws] = (is_beaten.0[0] == is_beaten.0[1]).into();
     outcome[measures.rounds] = state.round.into();
-    if let Some(slot) = measures.unfinished {
-        outcome[slot] = (!state.is_decided()).into();
+    if let Some(counter) = measures.unfinished {
+        outcome[counter] = (!state.is_decided()).into();
     }
-    if let Some(slot) = measures.truce {
-        outcome[slot] = state.truce.into();
+    if let Some(counter) = measures.truce {
+        outcome[counter] = state.truce.into();
     }
     for (nth, (troop, &whole)) in encounter.troops.iter().zip(&measures.whole_hp).enumerate() {
         let members = &state.figures[usize::from(troop.members.start)..usize::from(troop.members.end)];
@@ -89,15 +89,15 @@ pub fn record_fight(fight: &mut Fight<impl Dice>) {
         }
         for figure in &state.figures {
             let result = figure.morale.worst.map_or(0, |result| result as usize);
-            let slot = results + usize::from(figure.troop) * MoraleResult::ALL.len() + result;
-            outcome[slot] += u64::from(figure.morale.worst.is_some());
+            let counter = results + usize::from(figure.troop) * MoraleResult::ALL.len() + result;
+            outcome[counter] += u64::from(figure.morale.worst.is_some());
         }
     }
 }
 
 /// What became of each caster's first spell.
 pub fn record_spells(fight: &mut Fight<impl Dice>) {
-    for &(troop, slot) in &fight.encounter.measures.casters {
+    for &(troop, counter) in &fight.encounter.measures.casters {
         for id in fight.encounter.troops[troop].members.clone() {
             let figure = &fight.state[id];
             let fate = match figure.magic.first_spell {
@@ -111,9 +111,9 @@ pub fn record_spells(fight: &mut Fight<impl Dice>) {
                 }
                 fate => fate,
             };
-            fight.outcome[slot] += u64::from(figure.magic.threatened);
-            fight.outcome[slot + 1] += u64::from(fate == Fate::Lost);
-            fight.outcome[slot + 2] += u64::from(fate == Fate::Cast);
+            fight.outcome[counter] += u64::from(figure.magic.threatened);
+            fight.outcome[counter + 1] += u64::from(fate == Fate::Lost);
+            fight.outcome[counter + 2] += u64::from(fate == Fate::Cast);
         }
     }
 }

@@ -190,7 +190,7 @@ impl Narrator<'_> {
             Event::Triggers { owner, which, is_a_condition: true } => {
                 format!("{} is {}, and that comes into play.", name(owner), self.trait_name(which))
             }
-            Event::Tally { figure, which, number } => {
+            Event::Keeps { figure, which, number } => {
                 format!("For {}, {}: {number}.", name(figure), scenario.traits[which].tally_means()?)
             }
             Event::Dispels { figure, condition, level, roll, ends } => format!(

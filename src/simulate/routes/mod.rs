@@ -174,10 +174,10 @@ impl Routes {
         }
     }
 
-    /// Each outcome's number in a slot, or after the slots whether it took so many rounds. A stray has none.
-    pub fn column(&self, slot: usize, encounter: &Encounter) -> Vec<u32> {
-        let number = |outcome: &Vec<u64>| match slot.checked_sub(encounter.slots()) {
-            None => outcome.get(slot).map_or(0, |&number| number as u32),
+    /// Each outcome's number in a counter, or after the counters whether it took so many rounds. A stray has none.
+    pub fn column(&self, counter: usize, encounter: &Encounter) -> Vec<u32> {
+        let number = |outcome: &Vec<u64>| match counter.checked_sub(encounter.counters()) {
+            None => outcome.get(counter).map_or(0, |&number| number as u32),
             Some(rounds) => (outcome.get(encounter.measures().rounds) == Some(&(rounds as u64))).into(),
         };
         self.outcomes.iter().map(number).collect()

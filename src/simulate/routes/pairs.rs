@@ -10,19 +10,19 @@ type Block = Vec<[u32; WIDTH]>;
 
 pub type Sums = Vec<[u64; WIDTH]>;
 
-/// Most slots never vary, or vary as another does, so only the different pairs of columns are kept.
+/// Most counters never vary, or vary as another does, so only the different pairs of columns are kept.
 pub struct Pairs {
     blocks: Vec<[Block; 2]>,
-    /// Each slot whose product can be more than 0, and its column.
+    /// Each counter whose product can be more than 0, and its column.
     columns: Vec<(usize, usize)>,
 }
 
 impl Pairs {
-    /// Each arm gives, for each slot, the number that every one of its outcomes has there.
-    pub fn new(slots: impl Iterator<Item = [Vec<u32>; 2]>) -> Self {
+    /// Each arm gives, for each counter, the number that every one of its outcomes has there.
+    pub fn new(counters: impl Iterator<Item = [Vec<u32>; 2]>) -> Self {
         let (mut pairs, mut known) = (Self { blocks: Vec::new(), columns: Vec::new() }, FxHashMap::default());
-        for (slot, both) in
-            slots.enumerate().filter(|(_, both)| both.iter().all(|own| own.iter().any(|&number| number > 0)))
+        for (counter, both) in
+            counters.enumerate().filter(|(_, both)| both.iter().all(|own| own.iter().any(|&number| number > 0)))
         {
             let next = known.len();
             let column = *known.entry(both).or_insert_with_key(|both| {
@@ -34,7 +34,7 @@ impl Pairs {
                 }
                 next
             });
-            pairs.columns.push((slot, column));
+            pairs.columns.push((counter, column));
         }
         pairs
     }
@@ -58,7 +58,7 @@ impl Pairs {
         }
     }
 
-    pub fn by_slot(&self, sums: &Sums) -> impl Iterator<Item = (usize, u64)> {
-        self.columns.iter().map(|&(slot, column)| (slot, sums[column / WIDTH][column % WIDTH]))
+    pub fn by_counter(&self, sums: &Sums) -> impl Iterator<Item = (usize, u64)> {
+        self.columns.iter().map(|&(counter, column)| (counter, sums[column / WIDTH][column % WIDTH]))
     }
 }

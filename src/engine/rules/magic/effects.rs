@@ -71,7 +71,7 @@ impl<'a> Resolution<'a> {
             (CreatureFact::Level, self.effect.level.into()),
             (CreatureFact::Victims, self.victims as i32),
             (CreatureFact::SourceHp, fight.state[self.source].vitals.full_hp),
-            (CreatureFact::Kept, self.which.map_or(0, |which| fight.state.tally(self.source, which)).into()),
+            (CreatureFact::Kept, self.which.map_or(0, |which| fight.state.kept(self.source, which)).into()),
         ];
         let cause = self.cause.as_ref().map(|own| (own, if own.foe == self.source { victim } else { own.foe }));
         let other = cause.filter(|_| creature == self.source).map_or(creature, |(_, other)| other);
@@ -243,8 +243,8 @@ impl<'a> Resolution<'a> {
                     let keeper =
                         self.which.map(|which| (self.source, which)).or(rule.condition().map(|which| (id, which)));
                     if let Some((figure, which)) = keeper {
-                        fight.state.set_tally(figure, which, number);
-                        fight.tell(|_| Event::Tally { figure, which, number });
+                        fight.state.keep(figure, which, number);
+                        fight.tell(|_| Event::Keeps { figure, which, number });
                     }
                 }
                 // The slain are past caring.

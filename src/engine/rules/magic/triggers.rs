@@ -105,7 +105,7 @@ fn is_idle(fight: &Fight<impl Dice>, effect: &Effect, victim: Id) -> bool {
     })
 }
 
-/// A trait that only keeps its tally, or ends itself, says enough by that.
+/// A trait that only keeps its number, or ends itself, says enough by that.
 fn tell_of(fight: &mut Fight<impl Dice>, owner: Id, which: TraitId, reaction: &Reaction) {
     let is_told_anyway = match reaction.effect.consequences[..] {
         [Consequence::Keeps(_)] => true,

@@ -54,9 +54,9 @@ pub fn play_many(
     trials: &mut Trials,
     outcomes: &mut [u64],
 ) -> usize {
-    let (encounter, slots) = (fight.encounter, fight.outcome.len());
+    let (encounter, counters) = (fight.encounter, fight.outcome.len());
     let Some(tables) = tables else {
-        for outcome in outcomes.chunks_exact_mut(slots) {
+        for outcome in outcomes.chunks_exact_mut(counters) {
             fight.dice = trials.deal();
             fight.play();
             outcome.copy_from_slice(&fight.outcome);
@@ -66,7 +66,7 @@ pub fn play_many(
     let parked = |_| Parked { trial: None, is_new: false, state: fight.state.clone(), outcome: fight.outcome.clone() };
     let (kernel, parked) = (Kernel::new(encounter, tables, fight.dice), (0..LANES).map(parked).collect());
     let mut brawl = Brawl { tables, kernel, parked, endings: FxHashMap::default() };
-    let (count, mut begun, mut entered, mut due) = (outcomes.len() / slots, 0, 0, u64::MAX >> (64 - LANES));
+    let (count, mut begun, mut entered, mut due) = (outcomes.len() / counters, 0, 0, u64::MAX >> (64 - LANES));
     loop {
         while due != 0 {
             let lane = due.trailing_zeros() as usize % LANES;
@@ -91,7 +91,7 @@ pub fn play_many(
                     brawl.park(lane, nth, fight);
                     break;
                 }
-                outcomes[nth * slots..][..slots].copy_from_slice(&fight.outcome);
+                outcomes[nth * counters..][..counters].copy_from_slice(&fight.outcome);
                 if tables.from_the_start && fight.state.is_decided() {
                     brawl.endings.insert(brawl.kernel.fallen[lane], nth);
                 }
@@ -151,8 +151,8 @@ impl Brawl<'_> {
         let Some(&earlier) = self.endings.get(&kernel.fallen[lane]) else { return };
         let Some(trial) = self.parked[lane].trial.filter(|_| self.parked[lane].is_new) else { return };
         self.parked[lane].trial = None;
-        outcomes.copy_within(earlier * measures.slots..(earlier + 1) * measures.slots, trial * measures.slots);
-        let outcome = &mut outcomes[trial * measures.slots..][..measures.slots];
+        outcomes.copy_within(earlier * measures.counters..(earlier + 1) * measures.counters, trial * measures.counters);
+        let outcome = &mut outcomes[trial * measures.counters..][..measures.counters];
         outcome[measures.rounds] = kernel.round[lane].into();
         record::record_blood_drawn(measures, BySide::with(|side| kernel.blood[side][lane]), outcome);
         let mut first_acts = [Tick::NEVER; MOST_FIGURES];
