@@ -18,6 +18,11 @@ impl Formula {
         let mut working = Working { formula: self, facts, roller };
         // A count that is turned about, so that the highest goes first, is told the right way up.
         let term = if let Term::Unary(Function::Negate, count) = &*self.term { count } else { &self.term };
+        // One that stops at zero is told as it was before it was stopped.
+        let term = match &**term {
+            Term::Binary(Operator::Max, count, least) if matches!(**least, Term::Number(0.0)) => count,
+            _ => term,
+        };
         let (mut addends, mut total) = (working.addends(term)?, working.value(term)?);
         if addends.first().is_some_and(|first| first.0 < 0.0) && total < 0.0 {
             (addends, total) = (negated(addends), -total);

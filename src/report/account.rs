@@ -108,7 +108,8 @@ impl Replay {
                         _ => format!("{nth:>2}. "),
                     };
                     now.lines.push((LineKind::Act, when + &told.text));
-                    let sum = told.sum.as_ref().map_or(String::new(), |sum| format!(" ({sum})"));
+                    let terms = told.terms.as_ref().map_or(String::new(), |terms| format!("{terms}: "));
+                    let sum = told.sum.as_ref().map_or(String::new(), |sum| format!(" ({terms}{sum})"));
                     let reason = (format!("Why: {}{sum}.", told.why.trim_end_matches('.')), told.sum.is_some());
                     if !reasons.contains(&reason) {
                         now.lines.push((LineKind::Why, reason.0.clone()));

@@ -33,6 +33,8 @@ pub struct Told {
     pub why: String,
     /// The numbers behind the reason, as in `5 - 2 = 3`.
     pub sum: Option<String>,
+    /// What the sum's numbers are, as in `speed factor 5, die 2`.
+    pub terms: Option<String>,
     /// Its `segment` is only a speed factor, which ranks it.
     pub is_by_speed: bool,
     /// How far the round's movement has gone by now.

@@ -296,6 +296,10 @@ fn merge_clauses(list: &str, mut inherited: Vec<Node>, clauses: &Node) -> Result
             Some(at) if removes => drop(inherited.remove(at)),
             Some(at) => {
                 table.remove("name");
+                // The old reason does not explain a new moment.
+                if ["wave", "turn", "segment", "step"].iter().any(|part| table.get(part).is_some()) {
+                    inherited[at].table_mut().and_then(|old| old.remove("why"));
+                }
                 inherited[at].table_mut().into_iter().for_each(|old| old.merge(table.clone()));
             }
             None if removes || meant.is_some() => {

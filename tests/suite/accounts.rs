@@ -60,12 +60,12 @@ fn under_every_ruleset_a_sum_is_the_act_s_own_and_the_slowed_are_told_so() {
 
 #[test]
 fn a_round_shows_its_sum_under_a_house_rule_too() {
-    assert_mentions(&told("", SWORD, [2, 5]), &["Segment 3: Fighter strikes", "(5 - 2 = 3)"]);
+    assert_mentions(&told("", SWORD, [2, 5]), &["Segment 3: Fighter strikes", "(speed factor 5, die 2: 5 - 2 = 3)"]);
     let desk = Desk::new();
     desk.write("mine.toml", "[[timing]]\nname = 'mine'\nturn = 'own + 2 * speed + time + d(1)'");
     assert_mentions(
         &desk.run("explain duel --rules mine.toml --dice 2,5"),
-        &["(2 + 2 x 5 + 1 = 13)", "(5 + 3 + 1 = 9)"],
+        &["(speed factor 5, die 2: 2 + 2 x 5 + 1 = 13)", "(die 5, casting time 3: 5 + 3 + 1 = 9)"],
     );
 }
 
@@ -118,4 +118,88 @@ fn a_timeline_draws_a_lost_spell_and_says_what_was_left_out() {
     let svg = replay.timeline_of(1, &Layout::default()).unwrap().picture.svg;
     assert_mentions(&svg, &["Spell lost", "Casting", "left out: hideous wail"]);
     assert!(!svg.contains("Condition"), "{svg}");
+}
+
+fn monster_against(monster: &str, spell: &str) -> Study {
+    study(&format!(
+        "combatant = [
+          {{ name = 'Brute', side = 'A', monster = '{monster}' }},
+          {{ name = 'Mage', side = 'B', class = 'magic-user', level = 5, hp = 50, cast = '{spell}' }},
+        ]"
+    ))
+}
+
+#[test]
+fn a_caster_who_has_not_begun_is_not_still_casting() {
+    let said = told("rules = 'osric3'", SWORD, [2, 5]);
+    assert_mentions(&said, &["has not yet begun fireball, but by these rules a hit that does damage spoils it anyway"]);
+    assert!(!said.contains("still casting"), "{said}");
+}
+
+#[test]
+fn a_changed_clause_does_not_keep_its_old_reason() {
+    let said = told("rules = 'never-below-zero'", "level = 1, weapon = 'dagger'", [5, 6]);
+    assert_mentions(&said, &["never below zero (speed factor 2, die 5: 2 - 5 = -3, counted as 0)"]);
+    let desk = Desk::new();
+    desk.write("mine.toml", "extends = 'dmg'\n[[timing]]\nname = 'weapon-at-caster'\nsegment = 'speed + own'");
+    let said = desk.run("explain duel --rules mine.toml --dice 2,5");
+    assert!(said.contains("by the clause") && !said.contains("difference"), "{said}");
+}
+
+#[test]
+fn a_house_rule_that_breaks_a_tie_is_the_reason_in_every_round() {
+    let explain = |rest: &str| Desk::new().run(&format!("explain party-vs-gnolls --dice 3,3 --dice 3,3 {rest}"));
+    let said = explain("--rules ties-to-players");
+    assert_eq!(said.matches("These rules break a tie by who is a player character.").count(), 2, "{said}");
+    assert!(!said.contains("together") && !explain("--rules dmg").contains("break"), "{said}");
+    let deft = |dice| told("rules = 'ties-by-dexterity'", &format!("{SWORD}, dex = 15"), dice);
+    assert_mentions(&deft([3, 3]), &["these rules break the tie by Dexterity"]);
+    assert!(!deft([4, 3]).contains(" tie "));
+}
+
+#[test]
+fn the_winner_is_told_nothing_of_ties_and_dexterity_is_named() {
+    assert!(!told("", SWORD, [6, 1]).contains("tie"));
+    let said = told("distance = 100", "level = 1, dex = 18, missile = 'light crossbow'", [3, 4]);
+    assert_mentions(&said, &["(die 3, Dexterity adjustment 3: 3 + 3 = 6)"]);
+}
+
+#[test]
+fn equal_casting_times_go_by_the_dice() {
+    let wizards = "distance = 60\ncombatant = [
+      { name = 'Red', side = 'A', class = 'magic-user', level = 5, cast = 'lightning bolt' },
+      { name = 'Blue', side = 'B', class = 'magic-user', level = 5, cast = 'fireball' },
+    ]";
+    let [parted, tied] = [[2, 5], [3, 3]].map(|dice| on(study(wizards), dice).render(Format::Table));
+    assert_mentions(&parted, &["the loser of the dice comes second", "Red is still casting lightning bolt"]);
+    assert!(!tied.contains("loser") && !tied.contains("only if"), "{tied}");
+}
+
+#[test]
+fn a_spell_that_sets_off_a_trait_has_affected_somebody() {
+    let fight = monster_against("iron golem", "lightning bolt").set("distance", "60").unwrap();
+    let said = fight.explain_trial(1).unwrap().render(Format::Table);
+    assert_mentions(&said, &["proof against its usual effect", "Brute is slowed"]);
+    assert!(!said.contains("nobody"), "{said}");
+}
+
+#[test]
+fn casting_done_before_the_round_is_counted() {
+    let ambush = against_a_fireball("surprise = true\ndistance = 100", SWORD);
+    let all: String = (1..60).map(|trial| ambush.explain_trial(trial).unwrap().render(Format::Table)).collect();
+    assert_mentions(&all, &["1 of its 3 segments was spent in surprise", "2 of its 3 segments were spent in surprise"]);
+    let long = against_a_fireball("rounds = 2", SWORD).set("Mage.casting_time", "12").unwrap();
+    let said = long.explain_dice(&[[1, 2].into(), [1, 2].into()], None).unwrap().render(Format::Table);
+    assert_mentions(&said, &["it was begun in an earlier round"]);
+}
+
+#[test]
+fn a_monster_s_own_ways_are_told() {
+    let said = |monster, dice| on(monster_against(monster, "fireball"), dice).render(Format::Table);
+    let mummy = said("mummy", [1, 6]);
+    assert!(mummy.contains("fear is not rolled here") && !mummy.contains("safe"), "{mummy}");
+    assert_mentions(&said("ghast", [1, 6]), &["The spell is safe"]);
+    let zombie = said("zombie", [6, 2]);
+    assert!(zombie.contains("it always strikes last") && !zombie.contains("slowed"), "{zombie}");
+    assert_mentions(&said("red dragon", [1, 2]), &["breath at Mage", "Mage is still casting fireball"]);
 }

@@ -170,8 +170,9 @@ pub enum Event {
         segment: Option<f64>,
         stage: u8,
         begun: Option<f64>,
-        /// For a blow or shot at one who is casting.
-        peril: Option<(u8, Peril)>,
+        /// For an attack on one who is casting, with the segment in which that casting begins.
+        peril: Option<((u8, Peril), f64)>,
+        always_last: bool,
     },
     Backstabs {
         to_hit: i32,
@@ -348,13 +349,14 @@ pub fn tell_act<D: Dice>(fight: &mut Fight<D>, act: &Act, target: Option<Id>) {
     let has_wave = fight.timings.moments.get(act.moment).has_wave();
     fight.tell(|view| {
         let casting = view.state[act.actor].magic.casting.filter(|_| matches!(act.kind, ActKind::Harm | ActKind::Help));
-        let attacked = target.filter(|_| matches!(act.kind, ActKind::Blow | ActKind::Shot));
+        let attacked = target.filter(|_| matches!(act.kind, ActKind::Blow | ActKind::Shot | ActKind::Harm));
         Event::Acts {
             act: *act,
             target,
             segment: act.segment.number().filter(|_| !has_wave),
             stage: stage(view, act),
-            peril: attacked.and_then(|id| spellwork::peril(view, id, act)),
+            peril: attacked.and_then(|id| spellwork::peril(view, id, act).zip(view.state[id].magic.casting.map(begun))),
+            always_last: view.state[act.actor].modifiers.strikes_last,
             begun: casting.map(begun),
         }
     });

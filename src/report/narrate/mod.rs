@@ -9,9 +9,10 @@ pub use names::Names;
 
 use super::{Change, Entry, Told, Whereabouts};
 use crate::engine::log::{Event, NoBlow, Snapshot};
-use crate::engine::{Act, ActKind, Encounter, Grounds, Id, Inches, Intent, Peril, Status};
+use crate::engine::{Act, ActKind, Encounter, Grounds, Id, Inches, Intent, Miss, Peril, Reason, Status};
 use crate::scenario::{Item, REACH_FEET, TraitId, Trigger};
 use opening::{feet, gathered};
+use reasons::HeadStart;
 
 /// `is_supposed` if the dice were given, and no attack is rolled.
 pub fn entries(encounter: &Encounter, names: &Names, log: &[Event], is_supposed: bool) -> Vec<Entry> {
@@ -31,6 +32,7 @@ pub fn entries(encounter: &Encounter, names: &Names, log: &[Event], is_supposed:
         is_supposed,
         moves: Vec::new(),
         perils: Vec::new(),
+        head_starts: vec![None; encounter.size()],
         conditions: Vec::new(),
     };
     log.chunk_by(|_, next| !matches!(next, Event::Round { .. })).for_each(|events| narrator.tell_round(events));
@@ -58,7 +60,9 @@ struct Narrator<'a> {
     /// Moves are planned before anything happens, but told among the acts, as they begin.
     moves: Vec<Entry>,
     /// What has been said of each spell that is under way.
-    perils: Vec<(Id, Peril)>,
+    perils: Vec<(Id, Peril, String)>,
+    /// By figure: how much of the spell in hand was cast before this round.
+    head_starts: Vec<Option<HeadStart>>,
     conditions: Vec<(Id, TraitId)>,
 }
 
@@ -100,17 +104,25 @@ impl Narrator<'_> {
                 }
                 Event::Initiative(ref dice) => {
                     self.say(opening::initiative(self.encounter, self.names, dice));
+                    self.tell_broken_tie(events);
                     self.tell_of_no_blows(events);
                 }
-                Event::Acts { act, target, stage, peril, .. } => {
+                Event::Acts { act, target, segment, stage, peril, .. } => {
                     self.tell_moves(stage);
                     self.tell_act(event, Self::grounds(&act, &events[..nth]));
-                    if let Some((caster, (magic, peril))) = target.zip(peril) {
-                        self.tell_peril(caster, magic, peril);
-                    } else if matches!(self.entries.last(), Some(Entry::Act(told)) if told.action == "spell") {
-                        self.tell_safety(act.actor, [&events[..nth], &events[nth..]]);
+                    if matches!(self.entries.last(), Some(Entry::Act(told)) if told.action == "spell") {
+                        self.tell_safety(&act, [&events[..nth], &events[nth..]]);
+                    }
+                    if let Some((caster, (peril, begins))) = target.filter(|&id| id != act.actor).zip(peril) {
+                        let is_early = segment.is_some_and(|segment| segment < begins) && begins >= 1.0;
+                        self.tell_peril(&act, caster, peril, is_early);
                     }
                 }
+                // What sets off a trait has had an effect, though not its own.
+                Event::Unharmed { figure } if matches!(events.get(nth + 1), Some(Event::Triggers { owner, .. }) if *owner == figure) => {
+                    self.say(format!("{} is proof against its usual effect.", self.names.spoken(figure)))
+                }
+                Event::Misses(Miss::AffectsNobody) if Self::has_had_an_effect(&events[..nth]) => {}
                 // The act has named it already.
                 Event::Triggers { .. } if matches!(self.entries.last(), Some(Entry::Act(told)) if told.action == "gaze") =>
                     {}
@@ -126,6 +138,12 @@ impl Narrator<'_> {
             }
         }
         self.tell_moves(u8::MAX);
+    }
+
+    /// Whether anything has come of the last act among these.
+    fn has_had_an_effect(events: &[Event]) -> bool {
+        let mut since = events.iter().rev().take_while(|event| !matches!(event, Event::Acts { .. }));
+        since.any(|event| matches!(event, Event::Triggers { .. } | Event::Gains { .. } | Event::Healed { .. }))
     }
 
     /// Those that begin before some stage of the round.
@@ -205,7 +223,7 @@ impl Narrator<'_> {
     }
 
     fn tell_act(&mut self, event: &Event, grounds: Grounds) {
-        let Event::Acts { act, target, segment, stage, begun, .. } = *event else { return };
+        let Event::Acts { act, target, segment, stage, begun, always_last, .. } = *event else { return };
         let combatant = self.encounter.combatant(act.actor);
         let (action, with) = match act.kind {
             ActKind::Blow => {
@@ -226,7 +244,10 @@ impl Narrator<'_> {
                 (action, Some(&magic.name))
             }
         };
-        let (rule, why) = self.reason(&act, &grounds);
+        let (rule, mut why) = self.reason(&act, &grounds, always_last);
+        if act.kind.is_magic() {
+            why.extend(self.head_starts[usize::from(act.actor)].take().map(HeadStart::words));
+        }
         self.is_between_acts = true;
         self.order += u32::from(self.last_act.replace(act).is_none_or(|last| last.tick != act.tick));
         self.last_no_blow[usize::from(act.actor)] = None;
@@ -261,8 +282,9 @@ impl Narrator<'_> {
             rule,
             why,
             is_by_speed: matches!(grounds, Grounds::Speed { .. }),
+            terms: reasons::terms(&grounds),
             sum: match grounds {
-                Grounds::Sum(sum) => Some(sum),
+                Grounds::Sum(sum, _) => Some(sum),
                 Grounds::Speed { factor } => Some(format!("speed factor {factor}")),
                 _ => None,
             },
@@ -298,6 +320,19 @@ impl Narrator<'_> {
     fn follow_up(&mut self, event: &Event) {
         match *event {
             Event::AttackRoll { check, .. } if check.made => self.open_line = Some(self.entries.len() - 1),
+            Event::Declares { actor, declaration }
+                if declaration.intent != Intent::GoOn && declaration.reason != Reason::UnderWay =>
+            {
+                self.head_starts[usize::from(actor)] = None
+            }
+            Event::KeepsCasting { actor, segments_left: left, .. } => {
+                let own = &mut self.head_starts[usize::from(actor)];
+                let spent = if let Some(HeadStart::Surprise { spent, .. }) = *own { spent + 1 } else { 1 };
+                *own = Some(HeadStart::Surprise { spent, left });
+            }
+            Event::RunsOn { actor, activity } if activity.is_timed() => {
+                self.head_starts[usize::from(actor)] = Some(HeadStart::EarlierRound)
+            }
             Event::HitsTheHelpless { .. } => self.open_line = Some(self.entries.len() - 1),
             Event::Becomes { figure, status: Status::Slain } => self.note(figure, Change::Falls),
             Event::Becomes { figure, status: Status::Helpless } => self.note(figure, Change::MadeHelpless),
@@ -308,7 +343,7 @@ impl Narrator<'_> {
                 self.note(figure, Change::Gains(self.trait_name(condition)))
             }
             Event::LosesSpell { caster, magic, begun } => {
-                self.perils.retain(|(who, _)| *who != caster);
+                self.perils.retain(|(who, ..)| *who != caster);
                 self.note(caster, Change::Loses { spell: self.magic(caster, magic).to_owned(), begun })
             }
             Event::Sheds { figure, condition } => {

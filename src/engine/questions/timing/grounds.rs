@@ -9,8 +9,10 @@ use crate::rules::Fact;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Grounds {
     Clause,
-    /// The clause, with this arithmetic.
-    Sum(String),
+    /// The clause, with this arithmetic, and the actor's facts that are numbers in it.
+    Sum(String, Vec<(Fact, f64)>),
+    /// The clause, after the ruleset has broken a tie of the dice by this fact.
+    BrokenTie(Fact),
     /// The clause, which ranks it by a speed factor in place of a segment.
     Speed {
         factor: f64,
@@ -39,7 +41,8 @@ impl Grounds {
         }
         let (wave, of) =
             (shift(&clause.wave, &[(Fact::Routine, 1.0), (Fact::Routines, 1.0)]), reckoning.case.own.routines());
-        match clause.segment.as_ref().or(clause.turn.as_ref()) {
+        let tie = [Fact::Player, Fact::Dex].into_iter().find(|&fact| breaks_a_tie(&mut reckoning, act, fact));
+        let grounds = match clause.segment.as_ref().or(clause.turn.as_ref()) {
             _ if wave < 0.0 => Self::Early { of },
             _ if wave > 0.0 => Self::Late { of },
             Some(count)
@@ -55,8 +58,41 @@ impl Grounds {
             {
                 Self::Clause
             }
-            Some(count) if act.pass < Act::EXTRA => reckoning.sum(count).map_or(Self::Clause, Self::Sum),
+            Some(count) if act.pass < Act::EXTRA => Self::sum(&mut reckoning, count).unwrap_or(Self::Clause),
             _ => Self::Clause,
-        }
+        };
+        tie.filter(|_| wave == 0.0).map_or(grounds, Self::BrokenTie)
     }
+
+    fn sum(reckoning: &mut Reckoning, count: &Formula) -> Option<Self> {
+        let sum = reckoning.sum(count)?;
+        let is_stopped = reckoning.supposing(count, &[]) == Some(0.0) && !sum.ends_with("= 0");
+        // A fact is in the sum if a hundredth more of it shows there.
+        let term = |fact: Fact| {
+            let value = reckoning.own[fact as usize];
+            reckoning.own[fact as usize] += 0.01;
+            let marked = reckoning.sum(count);
+            reckoning.own[fact as usize] = value;
+            let mark = format!("{:.2}", (value + 0.01).abs());
+            (value != 0.0 && marked?.split_once(" = ")?.0.contains(&mark)).then_some((fact, value))
+        };
+        let terms = [Fact::Speed, Fact::Own, Fact::Foe, Fact::Time, Fact::MissileDex, Fact::Reaction, Fact::Bonus];
+        let terms = terms.into_iter().filter_map(term).collect();
+        Some(Self::Sum(if is_stopped { sum + ", counted as 0" } else { sum }, terms))
+    }
+}
+
+/// Whether, on equal dice, a fact chose the act's clause or moved it by part of a turn.
+fn breaks_a_tie(reckoning: &mut Reckoning, act: &Act, fact: Fact) -> bool {
+    let (clauses, at) = (reckoning.encounter.rules.timing.main_clauses(), fact as usize);
+    let place = |reckoning: &Reckoning| {
+        let clause = reckoning.first_match(clauses, reckoning.case.own.activity()).ok()??;
+        Some((clause, clauses[clause].turn.as_ref().and_then(|turn| reckoning.supposing(turn, &[])).unwrap_or(0.0)))
+    };
+    let (now, kept) = (place(reckoning), (reckoning.own[at], reckoning.target[at]));
+    (reckoning.own[at], reckoning.target[at]) = (0.0, 0.0);
+    let then = place(reckoning);
+    (reckoning.own[at], reckoning.target[at]) = kept;
+    let differs = now.zip(then).is_some_and(|(now, then)| now.0 != then.0 || (now.1 - then.1).fract() != 0.0);
+    differs && act.pass < Act::EXTRA && reckoning.case.dice[0] == reckoning.case.dice[1]
 }

@@ -12,8 +12,8 @@ use crate::rules::{Activity, Clause, Fact};
 pub struct Reckoning<'a> {
     pub encounter: &'a Encounter,
     pub case: Case,
-    own: Vec<f64>,
-    target: Vec<f64>,
+    pub(super) own: Vec<f64>,
+    pub(super) target: Vec<f64>,
     pub routine: u8,
     /// Which of an extra blow's repeats it is.
     nth: u8,
