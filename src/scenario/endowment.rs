@@ -14,9 +14,13 @@ use crate::tables::{Class, HitDice};
 /// The ability score that is assumed where none is given.
 const AVERAGE_SCORE: &str = "10";
 
+/// The fields that tell only where surprise is rolled.
+const OF_SURPRISE: [&str; 2] = ["surprises_on", "surprised_on"];
+
 /// What is the same for every combatant.
 pub(super) struct Setting<'a> {
     pub daylight: bool,
+    pub surprise: bool,
     pub omissions: &'a mut Omissions,
     pub findings: &'a Findings,
 }
@@ -25,9 +29,9 @@ impl Traits {
     /// Adds to the combatant's table any fields that its traits give.
     pub(super) fn endow(&mut self, table: &mut Table, setting: &mut Setting) -> Vec<TraitId> {
         let (mut had, about) = (Vec::<TraitId>::new(), table.scalar("name").unwrap_or_default());
-        let Setting { daylight, omissions, findings } = setting;
+        let Setting { daylight, surprise, omissions, findings } = setting;
         let is_armed = table.get("weapon").is_some();
-        for Listed { node, level, may_be_unknown } in listed(table) {
+        for Listed { node, level, may_be_unknown, is_inborn } in listed(table) {
             let Some(text) = node.scalar() else {
                 findings.add(node.place.fault("traits takes a list of names", "take out the inner brackets"));
                 continue;
@@ -46,7 +50,9 @@ impl Traits {
                 (_, Some((ability, filled))) => {
                     let is_left_out =
                         [&ability.name_with(&filled), &text].iter().any(|name| omissions.leaves_out(&about, name));
-                    let owner = Owner { table, level, is_armed, daylight: *daylight };
+                    // Nobody asked for what comes with a class or race, so nobody need hear that it is ignored.
+                    let unwanted = if is_inborn && !*surprise { &OF_SURPRISE[..] } else { &[] };
+                    let owner = Owner { table, level, is_armed, daylight: *daylight, unwanted };
                     if is_left_out { None } else { self.instance((ability, filled), &node, owner, &had, findings) }
                 }
                 (None, None) => {
@@ -125,7 +131,7 @@ impl Traits {
                 // Powers add up; anything else is the combatant's own to give.
                 if names::same(&field, "innate") {
                     owner.table.append(&field, given)
-                } else {
+                } else if !owner.unwanted.iter().any(|unwanted| names::same(&field, unwanted)) {
                     owner.table.fill(&field, given)
                 }
             }
@@ -146,15 +152,19 @@ struct Listed {
     level: Option<String>,
     /// It is known not to be built in, so it is no slip of the pen.
     may_be_unknown: bool,
+    /// It comes with a class or a race.
+    is_inborn: bool,
 }
 
 fn listed(table: &Table) -> Vec<Listed> {
     let levels = table.scalar("level").unwrap_or_default();
     let levels: Vec<&str> = levels.split('/').map(str::trim).filter(|level| level.parse::<u8>().is_ok()).collect();
     let level = |nth: usize| levels.get(nth).or(levels.first()).map(|&level| level.to_owned());
-    let given = ["traits", "race"].iter().filter_map(|field| table.get(field)).flat_map(Node::items);
-    let known = |node: Node, nth: usize| Listed { node, level: level(nth), may_be_unknown: false };
-    let mut listed: Vec<Listed> = given.map(|node| known(node.clone(), 0)).collect();
+    let given = |field| table.get(field).into_iter().flat_map(Node::items).cloned();
+    let known = |node: Node, nth: usize| Listed { node, level: level(nth), may_be_unknown: false, is_inborn: false };
+    let inborn = |node: Node, nth: usize| Listed { is_inborn: true, ..known(node, nth) };
+    let mut listed: Vec<Listed> = given("traits").map(|node| known(node, 0)).collect();
+    listed.extend(given("race").map(|node| inborn(node, 0)));
     let unknown = table.get("not_simulated").into_iter().flat_map(Node::items);
     listed.extend(unknown.map(|node| Listed { may_be_unknown: true, ..known(node.clone(), 0) }));
     for (field, name) in fields::TRAIT_SWITCHES.map(|switch| (switch, switch)).into_iter().chain([("wis", "wisdom")]) {
@@ -164,7 +174,7 @@ fn listed(table: &Table) -> Vec<Listed> {
     if let Some((node, classes)) = table.get("class").zip(table.scalar("class")) {
         for (nth, class) in classes.split('/').enumerate() {
             let traits = Class::find(class).into_iter().flat_map(|class| class.traits.split_terminator(';'));
-            listed.extend(traits.map(|name| known(Node::text(name, &node.place), nth)));
+            listed.extend(traits.map(|name| inborn(Node::text(name, &node.place), nth)));
         }
     }
     listed
@@ -176,6 +186,8 @@ struct Owner<'a> {
     /// It has a weapon of its own, and not one that a trait gives.
     is_armed: bool,
     daylight: bool,
+    /// The fields that the trait is not to give.
+    unwanted: &'static [&'static str],
 }
 
 impl Owner<'_> {

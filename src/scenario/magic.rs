@@ -142,6 +142,13 @@ pub fn one_casting_time(versions: &[&Spell], place: &Place, give_the_class: Mess
     Err(place.fault(cause, give_the_class.then(format!(", or write \"{}\"", versions[0].full_name()))))
 }
 
+/// A potion's name in full, however it was worded. `None` if it is just "a potion".
+pub fn potion_name(text: &str) -> Option<String> {
+    let mut words = names::words(text);
+    words.retain(|word| !["potion", "of", "a"].contains(&word.as_str()));
+    (!words.is_empty()).then(|| format!("potion of {}", words.join(" ")))
+}
+
 impl Magic {
     /// Whether the spell metrics can follow it.
     pub fn is_cast(&self) -> bool {
@@ -209,7 +216,10 @@ impl Shelf<'_> {
         }
         let fixed = given.or(own.and_then(|own| own.casting_time));
         if fixed.is_none() {
-            self.fields.findings.keep(one_casting_time(&versions, &node.place, "give the caster's class".into()))?;
+            let timed = one_casting_time(&versions, &node.place, "give the caster's class".into());
+            self.fields
+                .findings
+                .keep(timed.map_err(|fault| self.of_another_class(&versions, node).unwrap_or(fault)))?;
         }
         let Some(time) = fixed.or(book.and_then(Spell::casting_time)) else {
             return self.refuse(
@@ -227,6 +237,19 @@ impl Shelf<'_> {
         Some(self.with_effect(magic, own, book))
     }
 
+    /// The fault of a caster whose class is known, and has none of a spell's versions.
+    fn of_another_class(&self, versions: &[&Spell], node: &Node) -> Option<Fault> {
+        let own: Vec<&str> = self.callings.iter().map(|(class, _)| class.name.as_str()).collect();
+        let has_it = |&(class, _): &Calling| versions.iter().any(|spell| class.casts_as.as_ref() == Some(&spell.class));
+        let first = versions.first().filter(|_| !own.is_empty() && !self.callings.iter().any(has_it))?;
+        let lists: Vec<&str> = versions.iter().map(|spell| spell.class.as_str()).collect();
+        let (name, own, lists) = (&first.name, own.join("/"), names::listed(&lists, "and"));
+        Some(node.place.fault(
+            format!("{name} is no {own} spell: it is on the {lists} lists, with different casting times"),
+            format!("choose one of those classes, or write \"{}\" to cast it all the same", first.full_name()),
+        ))
+    }
+
     fn breath(&self, text: &str, node: &Node) -> Option<Magic> {
         let Some(own) = self.spellbook.find(text, None).filter(|own| own.delivery.is_some()) else {
             let mend = "define its effect under [[spell]], or name a built-in one such as \"red dragon breath\"";
@@ -236,13 +259,12 @@ impl Shelf<'_> {
     }
 
     fn potion(&self, text: &str, time: Option<u16>) -> Magic {
-        let mut words = names::words(text);
-        words.retain(|word| !["potion", "of", "a"].contains(&word.as_str()));
-        let name = if words.is_empty() { "a potion".to_owned() } else { format!("potion of {}", words.join(" ")) };
+        let named = potion_name(text);
+        let name = named.clone().unwrap_or("a potion".to_owned());
         let own = self.spellbook.find(&name, None);
         let time = time.or(own.and_then(|own| own.casting_time));
         let potion = self.with_effect(self.unnamed(&name, Item::Potion, time), own, None);
-        Magic { is_unsimulated: potion.is_unsimulated && !words.is_empty(), ..potion }
+        Magic { is_unsimulated: potion.is_unsimulated && named.is_some(), ..potion }
     }
 
     fn device(&self, text: &str, node: &Node, given: Option<u16>) -> Option<Magic> {

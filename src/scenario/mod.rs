@@ -44,6 +44,8 @@ pub use hit_points::HitPoints;
 pub use library::built_in;
 #[cfg(feature = "native")]
 pub use library::starter;
+#[cfg(feature = "native")]
+pub use magic::potion_name;
 pub use magic::{Item, Magic};
 pub use matchup::{Matchup, Staged};
 pub use modifiers::{Evades, Incapacity, Modifiers, Resistance, Takes, Trigger, Triggers};
@@ -144,8 +146,12 @@ impl Scenario {
         let typed = file.tables("combatant");
         let mut tables: Vec<Table> = typed.iter().map(|(table, _)| presets::expand(table, &findings)).collect();
         let mut omissions = Omissions::read(&file);
-        let mut setting =
-            endowment::Setting { daylight: file.is_on("daylight"), omissions: &mut omissions, findings: &findings };
+        let mut setting = endowment::Setting {
+            daylight: file.is_on("daylight"),
+            surprise,
+            omissions: &mut omissions,
+            findings: &findings,
+        };
         let endow = |table: &mut Table| (traits.endow(table, &mut setting), classes::split(table, &findings));
         let endowments: Vec<_> = tables.iter_mut().map(endow).collect();
         traits.note_unknown_kinds(&spellbook, &findings);
