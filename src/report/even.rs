@@ -68,6 +68,12 @@ impl Search {
         self.answer.map(|nth| self.tried[nth].count)
     }
 
+    /// The number that the verdict speaks of: the answer, or else the end that it lies beyond.
+    fn told(&self) -> Option<&Tried> {
+        let end = || self.tried.first().filter(|first| first.lead < 0.0).or(self.tried.last());
+        self.answer.map(|nth| &self.tried[nth]).or_else(end)
+    }
+
     /// The figure at that number, which may be far from what was asked where one foe is a lot.
     pub fn odds(&self, view: &View) -> String {
         let figure = self.answer.and_then(|nth| view.figure(&self.tried[nth].at, view.headline));
@@ -93,6 +99,17 @@ impl Search {
     }
 }
 
+/// The widest margin among the figures that `best` or `even` answers with. Those of the rest may be far wider.
+pub fn margin_of_the_answer(view: &View) -> Option<f64> {
+    let answer = |case: &At| match view.about.question {
+        Question::Even { .. } => Search::of(view, case).told().map(|own| own.at.clone()),
+        _ => view.as_played(case, view.asked_dimension()).into_iter().next(),
+    };
+    view.about.goal.as_ref().filter(|_| view.about.question != Question::Odds)?;
+    let margin = |case: &At| Some(view.estimate(&answer(case)?, view.headline)?.margin());
+    view.cases().1.iter().filter_map(margin).reduce(f64::max)
+}
+
 /// So many of a case's foes: `12 Orcs`.
 pub fn foes(view: &View, case: &At, count: usize) -> String {
     let name = match counted(view) {
@@ -111,8 +128,8 @@ fn verdict(view: &View, case: &At) -> Option<[String; 2]> {
     let (search, key) = (Search::of(view, case), view.headline);
     let figure = |own: &Tried, key: Key| view.figure(&own.at, key).unwrap_or_default();
     let Some(nth) = search.answer else {
-        let (first, last) = (search.tried.first()?, search.tried.last()?);
-        let (own, verdict) = if first.lead < 0.0 { (first, "is too many") } else { (last, "are too few") };
+        let own = search.told()?;
+        let verdict = if own.lead < 0.0 { "is too many" } else { "are too few" };
         let odds = words::stated(key, &figure(own, key));
         return Some([format!("even {} {verdict}: {odds}", foes(view, case, own.count)), String::new()]);
     };

@@ -4,6 +4,7 @@ use super::formats::Table;
 use super::noise::NOTHING;
 use super::view::{At, Key, View};
 use super::{noise, words};
+use crate::charts::decimals_to_see;
 use crate::engine::Metric;
 use crate::message::Remedy;
 use crate::names;
@@ -16,17 +17,83 @@ const SURE_ENOUGH: f64 = 0.99;
 /// The answer says so if another choice would add this much to the chooser's own chance of surviving.
 const WORTH_A_WARNING: f64 = 0.2;
 
+/// A figure's last digit is kept while the margin of a gap is less than so many of the digit before.
+const DIGITS_IN_A_MARGIN: f64 = 3.0;
+
 /// One choice, and how far it is behind the best.
 struct Placed {
     at: At,
     label: String,
     behind: Estimate,
+    /// It is a spell that goes off and does nothing.
+    is_wasted: bool,
+    /// Those that cannot be told apart share one. The best have 0.
+    tier: usize,
+    figure: String,
+    /// The best figure less its own, both as they are printed.
+    gap: String,
 }
 
 impl Placed {
     fn is_close(&self) -> bool {
         self.behind.value <= 0.0 || !noise::is_real(self.behind)
     }
+}
+
+/// The decimals for all the figures of a case: enough to show each gap, and to keep rounding within its margin.
+fn decimals(metric: Metric, placed: &[Placed]) -> usize {
+    let most = if metric.is_probability() { 1 } else { 2 };
+    let wanted = |own: &Placed| {
+        let [gap, margin] = [own.behind.value, own.behind.margin()].map(|own| words::points(metric, own));
+        let supported = if margin == 0.0 { most } else { decimals_to_see(margin / DIGITS_IN_A_MARGIN).min(most) };
+        if own.is_close() { supported } else { supported.max(decimals_to_see(gap)) }
+    };
+    // One that is the same as the best in every trial says nothing of how sure the figures are.
+    let differs = |own: &&Placed| own.behind.high.abs() > NOTHING;
+    placed.iter().filter(differs).map(wanted).max().unwrap_or(most)
+}
+
+/// Writes the figures and the gaps so that they subtract.
+fn write_figures(view: &View, placed: &mut [Placed]) {
+    let (key, metric) = (view.headline, view.headline.metric);
+    let places = decimals(metric, placed);
+    let printed = |at: &At| {
+        let figure = words::points(metric, view.value(at, key).unwrap_or_default());
+        words::rounded(figure, places).parse().unwrap_or(figure)
+    };
+    let best: f64 = placed.first().map_or(0.0, |own| printed(&own.at));
+    let are_all_close = placed.iter().all(Placed::is_close);
+    for own in placed {
+        let Some(row) = view.row(&own.at, key) else { continue };
+        let figure = match row.best().value {
+            _ if are_all_close => words::figure(metric, row.best()),
+            value if metric.is_probability() => words::percent(value, places),
+            value => words::rounded(value, places),
+        };
+        let fraction = words::fraction(view, row).filter(|fraction| fraction.len() <= 9);
+        own.figure = fraction.map_or(figure.clone(), |fraction| format!("{figure} ({fraction})"));
+        own.gap = words::rounded((best - printed(&own.at)).abs(), places);
+    }
+}
+
+fn with_unit(metric: Metric, gap: &str) -> String {
+    if metric.is_probability() { names::counted(gap, "point") } else { gap.to_owned() }
+}
+
+/// Puts the choices in tiers. A wasted spell goes below every useful choice that it cannot be told from.
+fn rank(placed: &mut [Placed]) {
+    let behind = placed.iter().enumerate().filter(|(_, own)| !own.is_close());
+    let tiers = noise::tiers(behind.map(|(nth, own)| (nth, Estimate::around(-own.behind.value, own.behind.margin()))));
+    for (tier, members) in tiers.iter().enumerate() {
+        members.iter().for_each(|&(nth, _)| placed[nth].tier = tier + 1);
+    }
+    let useful: Vec<_> = placed.iter().filter(|own| !own.is_wasted).map(|own| (own.behind, own.tier)).collect();
+    let a_leader_is_useful = useful.iter().any(|&(_, tier)| tier == 0);
+    for own in placed.iter_mut().filter(|own| own.is_wasted && (own.tier > 0 || a_leader_is_useful)) {
+        let level = useful.iter().filter(|&&(behind, _)| noise::are_level(behind, own.behind));
+        own.tier = level.fold(own.tier, |lowest, &(_, tier)| lowest.max(tier));
+    }
+    placed.sort_by_key(|own| (own.tier, own.is_wasted));
 }
 
 /// The choices of one case, the best first.
@@ -37,42 +104,97 @@ fn standings(view: &View, case: &At) -> Vec<Placed> {
     let place = |at: &At| {
         let (own, best) = (view.row(at, view.headline)?, best?);
         let by = if *at == cells[0] { Estimate::sure(0.0) } else { noise::apart(own, best) };
-        let behind = Estimate::around(-sign * by.value, by.margin());
-        Some(Placed { at: at.clone(), label: words::value(view, axis, at[axis]), behind })
+        Some(Placed {
+            at: at.clone(),
+            label: words::value(view, axis, at[axis]),
+            behind: Estimate::around(-sign * by.value, by.margin()),
+            is_wasted: words::wasted(view, view.dimensions[axis].values[at[axis]]).is_some(),
+            tier: 0,
+            figure: String::new(),
+            gap: String::new(),
+        })
     };
     let mut placed: Vec<Placed> = cells.iter().filter_map(place).collect();
-    // Of those that are as good as the best, a spell that does nothing comes last.
-    let is_wasted = |own: &Placed| words::wasted(view, view.dimensions[axis].values[own.at[axis]]).is_some();
-    placed.sort_by_key(|own| (!own.is_close(), own.is_close() && is_wasted(own)));
+    write_figures(view, &mut placed);
+    rank(&mut placed);
     placed
 }
 
-/// The best, and all that cannot be told from it.
+/// Whether a choice is one to make: as good as the best, and wasted only if all such are.
+fn leads(own: &Placed, placed: &[Placed]) -> bool {
+    own.tier == 0 && (!own.is_wasted || placed[0].is_wasted)
+}
+
 fn leaders(placed: &[Placed]) -> Vec<&str> {
-    placed.iter().filter(|own| own.is_close()).map(|own| own.label.as_str()).collect()
+    placed.iter().filter(|own| leads(own, placed)).map(|own| own.label.as_str()).collect()
+}
+
+/// The lead over the next best, and all who are tied for that place. The gaps are from the highest
+/// figure, so there is none to give if that belongs to a wasted spell.
+fn lead(metric: Metric, placed: &[Placed]) -> Option<(String, String)> {
+    let size = |own: &Placed| own.gap.parse::<f64>().unwrap_or_default();
+    let tier = placed.iter().find(|own| !own.is_close()).filter(|_| size(&placed[0]) == 0.0)?.tier;
+    let mut next: Vec<&Placed> = placed.iter().filter(|own| own.tier == tier && !own.is_close()).collect();
+    let who = words::some_of(next.iter().map(|own| own.label.clone()).collect());
+    next.sort_by(|one, other| size(one).total_cmp(&size(other)));
+    let (least, most) = (&next.first()?.gap, &next.last()?.gap);
+    let from = if least == most { String::new() } else { format!("{least} to ") };
+    Some((from + &with_unit(metric, most), who))
 }
 
 fn verdict(view: &View, placed: &[Placed]) -> Option<String> {
     let ([best, _, ..], key) = (placed, view.headline) else { return None };
     let (row, leaders) = (view.row(&best.at, key)?, leaders(placed));
-    let figure = words::stated(key, &words::with_fraction(view, row));
-    let next = placed.iter().find(|own| !own.is_close());
-    let ahead =
-        next.map_or(String::new(), |own| format!(", {} ahead of {}", words::gap(key.metric, own.behind), own.label));
-    let are_the_same = placed.iter().filter(|own| own.is_close()).all(|own| own.behind.high.abs() <= NOTHING);
+    let figure = words::stated(key, &best.figure);
+    let ahead = lead(key.metric, placed).map_or(String::new(), |(by, who)| format!(", {by} ahead of {who}"));
+    let close = placed.iter().filter(|own| own.is_close());
+    let are_the_same = close.clone().all(|own| own.behind.high.abs() <= NOTHING);
+    let are_all_close = close.clone().count() == placed.len();
+    let noise = if are_the_same { "" } else { ", within noise" };
+    let named = names::listed(&leaders, "and");
     Some(match leaders[..] {
-        [_] => format!("{} is best: {figure}{ahead}", best.label),
-        _ if next.is_none() && are_the_same && row.best().value == 0.0 && !view.about.to_the_finish => {
+        _ if are_all_close && are_the_same && row.best().value == 0.0 && !view.about.to_the_finish => {
             let all_rounds = view.say(Remedy::Set("rounds", "all"));
             format!("no choice is best: {figure} whatever is declared; {all_rounds} fights it out")
         }
-        _ if next.is_none() && key.metric == Metric::Wins && row.best().value > SURE_ENOUGH => {
+        _ if are_all_close && key.metric == Metric::Wins && row.best().value > SURE_ENOUGH => {
             let casualties = view.say(Remedy::Metric("any_casualty".to_owned()));
             format!("the choice hardly matters: {figure}; {casualties} finds the safest")
         }
-        _ if are_the_same => format!("{} are equally good: {figure}{ahead}", names::listed(&leaders, "and")),
-        _ => format!("{} are equally good, within noise: {figure}{ahead}", names::listed(&leaders, "and")),
+        _ if best.is_wasted => format!("nothing does better than wasting a spell, as with {named}: {figure}{ahead}"),
+        [_] if close.count() == 1 => format!("{named} is best: {figure}{ahead}"),
+        [_] => format!("{named} is as good as any: {figure}{ahead}; a wasted spell does as well{noise}"),
+        _ => format!("{named} are equally good{noise}: {figure}{ahead}"),
     })
+}
+
+/// A place after the first: 2nd, 3rd, 11th.
+fn ordinal(place: usize) -> String {
+    let ending = match place % 10 {
+        _ if place % 100 / 10 == 1 => "th",
+        1 => "st",
+        2 => "nd",
+        3 => "rd",
+        _ => "th",
+    };
+    format!("{place}{ending}")
+}
+
+/// How far a choice is behind the best, and whether it is tied with others.
+fn standing(metric: Metric, own: &Placed, placed: &[Placed]) -> String {
+    if leads(own, placed) {
+        return if leaders(placed).len() == 1 { "best" } else { "equal best" }.to_owned();
+    } else if own.is_close() {
+        return "level, but wasted".to_owned();
+    }
+    let mut text = with_unit(metric, &own.gap);
+    if own.behind.margin() > 0.0 {
+        text += &format!(" (±{})", words::amount(words::points(metric, own.behind.margin())));
+    }
+    if placed.iter().filter(|other| other.tier == own.tier && !other.is_close()).count() > 1 {
+        text += &format!(", equal {}", ordinal(1 + placed.iter().filter(|other| other.tier < own.tier).count()));
+    }
+    text
 }
 
 /// What is best for the side may be the death of the one who does it.
@@ -124,19 +246,11 @@ pub fn sentences(view: &View) -> Vec<String> {
 
 pub fn table(view: &View) -> Table {
     let ((rest, cases), key) = (view.cases(), view.headline);
-    let figure = |at: &At| view.row(at, key).map_or(String::new(), |row| words::with_fraction(view, row));
     if let [case] = &cases[..] {
         let (fate, placed) = (fate(view), standings(view, case));
         let line = |own: &Placed| {
-            let margin = words::amount(words::points(key.metric, own.behind.margin()));
-            let behind = match own.behind {
-                _ if own.is_close() && leaders(&placed).len() == 1 => "best".to_owned(),
-                _ if own.is_close() => "equal best".to_owned(),
-                by if by.margin() == 0.0 => words::gap(key.metric, by),
-                by => format!("{} (±{margin})", words::gap(key.metric, by)),
-            };
             let left = fate.map(|key| view.figure(&own.at, key).unwrap_or_default());
-            [own.label.clone(), figure(&own.at), behind]
+            [own.label.clone(), own.figure.clone(), standing(key.metric, own, &placed)]
                 .into_iter()
                 .chain(left)
                 .chain([words::trials(view.row(&own.at, key))])
@@ -150,10 +264,9 @@ pub fn table(view: &View) -> Table {
     }
     let line = |case: &At| {
         let placed = standings(view, case);
-        let next = placed.iter().find(|own| !own.is_close());
-        let lead = next.map(|own| format!("{} over {}", words::gap(key.metric, own.behind), own.label));
+        let lead = lead(key.metric, &placed).map(|(by, who)| format!("{by} over {who}"));
         let best = names::listed(&leaders(&placed), "or");
-        Some(vec![words::setting(view, case, &rest), best, figure(&placed.first()?.at), lead.unwrap_or_default()])
+        Some(vec![words::setting(view, case, &rest), best, placed.first()?.figure.clone(), lead.unwrap_or_default()])
     };
     let header = ["Case", "Best", &words::label(key), "Ahead by"];
     Table { labels: 2, ..Table::new(header, cases.iter().filter_map(line)) }

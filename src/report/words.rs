@@ -421,10 +421,15 @@ pub fn footer<'r>(view: &View, rows: impl Iterator<Item = RowRef<'r>>) -> String
         Some(most) => {
             let count =
                 if least == most { thousands(most) } else { format!("{} to {}", thousands(least), thousands(most)) };
-            let margin = widest_chance
-                .map(|margin| format!("{} points", amount(margin)))
-                .or(widest_mean.map(amount))
-                .unwrap_or_default();
+            let unit = if widest_chance.is_some() { " points" } else { "" };
+            let (widest, metric) = (widest_chance.or(widest_mean).unwrap_or_default(), view.headline.metric);
+            let of_the_answer = super::even::margin_of_the_answer(view)
+                .map(|margin| points(metric, margin))
+                .filter(|_| metric.is_probability() == widest_chance.is_some());
+            let margin = match of_the_answer.filter(|&own| own < widest && amount(own) != amount(widest)) {
+                Some(own) => format!("{}{unit} for the answer, ±{} at worst", amount(own), amount(widest)),
+                None => amount(widest) + unit,
+            };
             let each = if view.free.is_empty() { "" } else { " each" };
             format!(
                 "{count} trial{}{each} · seed {} · margin ±{margin} (95%)",

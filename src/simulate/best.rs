@@ -1,13 +1,19 @@
-//! `best`: a race between a combatant's first declarations, on the same dice. One that falls clearly
-//! behind is played no further.
+//! `best`: a race between a combatant's first declarations, on the same dice. Every one is played to the
+//! usual precision, since every one is shown; only those near the best are played further.
 
-use super::precision::{CLEAR, to_tell};
-use super::search::stages;
-use super::{Arm, Finding, Goal, Method, Progress};
+use rustc_hash::FxHashMap;
+
+use super::precision::{CLEAR, FIRST_TRIALS, HALF_A_POINT, to_tell};
+use super::{Arm, Estimate, Finding, Goal, Method, Progress, Statistic};
 
 use crate::error::{Fault, Result};
 use crate::input::Note;
 use crate::message::Remedy;
+
+/// The heat, which guesses at the winner, has at most one in so many of the trials.
+const HEAT_DIVISOR: u64 = 16;
+/// The share of the work that is taken to be the run of all the choices.
+const MAIN_RUN: f64 = 0.8;
 
 /// An arm for each declaration that the rules allow, and a note of the magic that they do not.
 pub fn choices(Arm { labels, setup }: &Arm, who: &str) -> Result<(Vec<Arm>, Vec<Note>)> {
@@ -29,64 +35,65 @@ pub fn choices(Arm { labels, setup }: &Arm, who: &str) -> Result<(Vec<Arm>, Vec<
 /// The findings for each choice, the best first, each with its difference from the best.
 /// `play` plays some of the choices, each paired with the first of them.
 pub fn race(
-    arms: &[Arm],
-    play: impl Fn(&[usize], Method) -> Result<Vec<Finding>>,
+    choices: usize,
+    play: impl Fn(&[usize], Method, &Progress) -> Result<Vec<Finding>>,
     method: Method,
     goal: &Goal,
     progress: &Progress,
 ) -> Result<Vec<Finding>> {
     let score = |finding: &Finding| finding.of(goal).map_or(f64::MIN, |own| goal.sign * own.best().value);
-    let in_doubt = |finding: &Finding| to_tell(finding.of(goal)?.difference?, goal.metric(), finding.trials?);
-    let is_beaten = |finding: &Finding| {
-        let behind = finding.of(goal).and_then(|own| own.difference);
-        behind.is_some_and(|by| -goal.sign * by.value > CLEAR * by.margin())
-    };
-    // Each choice's last finding, with how it was played and which choice it was set against.
-    let mut latest: Vec<Option<(Finding, Method, usize)>> = arms.iter().map(|_| None).collect();
-    let mut runners: Vec<usize> = (0..arms.len()).collect();
-    let (mut stages, mut done) = (stages(method, u64::MAX), 0);
-    let planned = stages.len();
-    while let Some(&stage) = stages.get(done) {
-        let (leader, findings) = (runners[0], play(&runners, stage)?);
-        let mut ranked: Vec<(usize, Finding)> = runners.iter().copied().zip(findings).collect();
+    let ranked = |runners: &[usize], method, progress: &Progress| -> Result<Vec<(usize, Finding)>> {
+        let mut ranked: Vec<_> = runners.iter().copied().zip(play(runners, method, progress)?).collect();
         ranked.sort_by(|(_, one), (_, other)| score(other).total_cmp(&score(one)));
-        let is_settled = ranked[0].0 == leader && ranked[1..].iter().all(|(_, finding)| is_beaten(finding));
-        // The second stays in, so that the winning margin is between figures of the same trials.
-        let stays = |(place, (_, finding)): &(usize, &(usize, Finding))| *place < 2 || !is_beaten(finding);
-        runners = ranked.iter().enumerate().filter(stays).map(|(_, (nth, _))| *nth).collect();
-        let more = ranked.iter().filter_map(|(_, finding)| in_doubt(finding)).max();
-        ranked.into_iter().for_each(|(nth, finding)| latest[nth] = Some((finding, stage, leader)));
-        let next = match method {
-            // However soon the winner is known, its figures are played to the usual precision.
-            Method::Auto if is_settled && done + 1 < planned => planned - 1,
-            Method::Auto if done + 1 == stages.len() => {
-                stages.extend(more.map(Method::Trials));
-                done + 1
+        Ok(ranked)
+    };
+    let usual = if method == Method::Auto { Method::Margin(HALF_A_POINT) } else { method };
+    let mut runners: Vec<usize> = (0..choices).collect();
+    // Differences are taken from the first runner, so a right guess saves playing again.
+    let heat = FIRST_TRIALS.min(usual.usual_trials() / HEAT_DIVISOR);
+    if heat > 0 {
+        let favourite = ranked(&runners, Method::Trials(heat), &progress.unseen())?[0].0;
+        runners[..=favourite].rotate_right(1);
+    }
+    let mut field = ranked(&runners, usual, &progress.part(MAIN_RUN))?;
+    let mut beaten = Vec::new();
+    loop {
+        let (winner, best) = (field[0].0, field[0].1.of(goal));
+        let next = match field[0].1.trials {
+            trials if winner != runners[0] => trials.map_or(Method::Exact, Method::Trials),
+            Some(done) if method == Method::Auto => {
+                let in_doubt = |(_, own): &(usize, Finding)| to_tell(own.of(goal)?.difference?, goal.metric(), done);
+                let Some(more) = field[1..].iter().filter_map(in_doubt).max() else { break };
+                Method::Trials(more)
             }
-            _ if is_settled => stages.len(),
-            _ => done + 1,
+            _ => break,
         };
-        progress.advance((next.min(planned) - done.min(planned)) as f64 / (planned + 1) as f64);
-        done = next;
+        // One that drops out loses its pairing, so it must be clearly behind without that. A margin that
+        // was asked for holds for the differences too, so then none does.
+        let is_beaten = |finding: &Finding| {
+            let behind = finding.of(goal).zip(best).map(|(own, best)| unpaired(own.best(), best.best()));
+            !matches!(method, Method::Margin(_)) && behind.is_some_and(|by| by.value.abs() > CLEAR * by.margin())
+        };
+        runners = field.iter().filter(|(_, finding)| !is_beaten(finding)).map(|&(nth, _)| nth).collect();
+        beaten.extend(field.into_iter().filter(|(nth, _)| !runners.contains(nth)).map(|(_, finding)| finding));
+        field = ranked(&runners, next, &progress.unseen())?;
     }
-    progress.advance(1.0 / (planned + 1) as f64);
-    let winner = runners[0];
-    let mut findings = Vec::new();
-    for &stage in stages.iter().rev() {
-        let mut again = vec![winner];
-        for (nth, own) in latest.iter_mut().enumerate() {
-            match own.take_if(|(_, played, _)| *played == stage) {
-                Some((finding, _, against)) if against == winner => findings.push(finding),
-                Some(_) if nth != winner => again.push(nth),
-                _ => {}
-            }
-        }
-        let has_the_winner = findings.iter().any(|own: &Finding| own.labels == arms[winner].labels);
-        if again.len() > 1 {
-            findings.extend(play(&again, stage)?.into_iter().skip(usize::from(has_the_winner)));
-        }
-    }
-    let is_behind = |finding: &Finding| finding.labels != arms[winner].labels;
-    findings.sort_by(|one, other| is_behind(one).cmp(&is_behind(other)).then(score(other).total_cmp(&score(one))));
+    progress.advance(1.0 - MAIN_RUN);
+    beaten.iter_mut().for_each(|finding| set_against(finding, &field[0].1));
+    let mut findings: Vec<Finding> = field.into_iter().map(|(_, finding)| finding).chain(beaten).collect();
+    findings[1..].sort_by(|one, other| score(other).total_cmp(&score(one)));
     Ok(findings)
+}
+
+fn unpaired(one: Estimate, other: Estimate) -> Estimate {
+    Estimate::around(one.value - other.value, one.margin().hypot(other.margin()))
+}
+
+/// Takes a finding's differences afresh, from the figures of one that it was not played beside.
+fn set_against(finding: &mut Finding, best: &Finding) {
+    let key = |own: &Statistic| (own.metric, own.subject.clone(), own.versus.clone());
+    let firsts: FxHashMap<_, Estimate> = best.statistics.iter().map(|own| (key(own), own.estimate)).collect();
+    for own in &mut finding.statistics {
+        own.difference = firsts.get(&key(own)).map(|&first| unpaired(own.estimate, first));
+    }
 }

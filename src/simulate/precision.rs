@@ -14,7 +14,7 @@ use crate::limits;
 pub const CLEAR: f64 = 2.05;
 /// So many are three standard errors, which is enough where the intervals are read only a few times.
 const TOLD_APART: f64 = 1.53;
-const HALF_A_POINT: f64 = 0.005;
+pub const HALF_A_POINT: f64 = 0.005;
 /// Chances are printed to a tenth of a point and means to a hundredth, so no finer margin could show.
 const FINEST_CHANCE: f64 = 0.0005;
 const FINEST_MEAN: f64 = 0.005;

@@ -47,22 +47,22 @@ impl Study {
     pub(super) fn search(&self, cell: usize, arm: usize, settle: &Settle, progress: &Progress) -> Result<Vec<Finding>> {
         let against = |foes| -> Result<Arm> { Ok(self.arms_against(cell, Some(arm), foes)?.remove(0)) };
         let own = against(None)?;
-        let method = self.method.for_these(&[&own.setup.encounter]);
         match (&self.question, self.goal(&own.setup)?) {
             (Question::Best { who }, Some(goal)) => {
                 let (choices, _) = best::choices(&own, who)?;
-                let play = |runners: &[usize], method| {
+                let play = |runners: &[usize], method, progress: &Progress| {
                     let selection = Selection(Scope::Choices { cell, arm, runners: runners.to_vec() });
                     let arms: Vec<&Arm> = runners.iter().map(|&nth| &choices[nth]).collect();
-                    settle(&selection, &arms, method, &progress.unseen())
+                    settle(&selection, &arms, method, progress)
                 };
-                best::race(&choices, play, method, &goal, progress)
+                best::race(choices.len(), play, self.method, &goal, progress)
             }
             (&Question::Even { chance, .. }, Some(goal)) => {
                 let play = |count, method, progress: &Progress| {
                     let selection = Selection(Scope::Foes { cell, arm, count });
                     Ok(settle(&selection, &[&against(Some(count))?], method, progress)?.remove(0))
                 };
+                let method = self.method.for_these(&[&own.setup.encounter]);
                 even::bisect(&play, method, (&goal, chance), progress)
             }
             _ => Ok(Vec::new()),

@@ -33,7 +33,7 @@ fn best_picks_the_winner_that_counting_gives() {
         let behind = raced.difference.unwrap();
         assert!((behind.value - (truth - known[0].1)).abs() <= 2.0 * behind.margin() + 1e-12, "{label}: {behind:?}");
     }
-    assert!(raced[3].trials < raced[0].trials, "a hopeless choice is played as long as the best");
+    assert!(raced.iter().all(|row| row.trials == Some(64_000)), "a choice is shown on fewer trials than were asked");
 }
 
 #[test]
@@ -81,6 +81,88 @@ fn a_race_gives_the_same_on_any_number_of_threads_and_differences_from_its_winne
             assert!(apart <= 0.0 && (row.difference.unwrap().value - apart).abs() < 1e-12);
         }
     }
+}
+
+/// The cells of each row of a table of choices.
+fn standings(said: &str) -> Vec<Vec<&str>> {
+    let rows = said.lines().skip_while(|line| !line.starts_with('─')).skip(1).take_while(|line| !line.is_empty());
+    rows.map(|line| line.split("  ").map(str::trim).filter(|cell| !cell.is_empty()).collect()).collect()
+}
+
+#[test]
+fn each_gap_is_the_best_figure_less_the_one_beside_it() {
+    let desk = Desk::new();
+    let number = |cell: &str| cell.split(['%', ' ', ',']).next().unwrap().parse::<f64>().ok();
+    for options in ["", "--trials 300", "--trials 3k --seed 2", "--trials 3k --seed 3", "--set rounds=3"] {
+        let said = desk.run(&format!("best front-rank --for Mage {options}"));
+        let rows = standings(&said);
+        let best = rows.iter().filter_map(|row| number(row[1])).fold(0.0, f64::max);
+        assert_eq!(rows.len(), 4, "{said}");
+        for (own, gap) in rows.iter().filter_map(|row| number(row[1]).zip(number(row[2]))) {
+            assert!((best - own - gap).abs() < 1e-9, "{said}");
+        }
+    }
+}
+
+#[test]
+fn every_choice_is_known_to_half_a_point() {
+    let results = Study::new(Draft::load("front-rank").unwrap()).unwrap().best("Mage").run().unwrap();
+    let wins = choices(&results, Metric::Wins, "Party");
+    for row in &wins {
+        let apart = row.estimate.value - wins[0].estimate.value;
+        assert!(row.estimate.margin() <= 0.005 && (row.difference.unwrap().value - apart).abs() < 1e-12, "{row:?}");
+    }
+}
+
+#[test]
+fn choices_that_tie_behind_the_best_are_shown_as_tied() {
+    let desk = Desk::new();
+    desk.write("fight.toml", CHOICES);
+    let said = desk.run("best fight.toml --for Mage --exact --set Post.hp=7");
+    assert_mentions(&said, &["Strike is best", "ahead of sure thing and twin."]);
+    assert_eq!(said.matches(", equal 2nd").count(), 2, "{said}");
+}
+
+#[test]
+fn a_wasted_spell_is_neither_advised_nor_put_above_its_equal() {
+    for options in ["", "--trials 8000"] {
+        let said = Desk::new().run(&format!("best front-rank --for Mage {options}"));
+        let order: Vec<&str> = standings(&said).iter().map(|row| &row[0][..3]).collect();
+        assert_eq!(order, ["sle", "mag", "web", "str"], "{said}");
+        assert!(!said.contains("Sleep and web") && !said.contains("equal best"), "{said}");
+    }
+}
+
+#[test]
+fn the_footer_of_a_search_says_how_good_the_answer_is() {
+    let desk = Desk::new();
+    desk.write("orcs.toml", ORCS);
+    assert_mentions(&desk.run("even orcs.toml --against orcs"), &["margin ±0.5 points for the answer, ±", "at worst"]);
+}
+
+#[test]
+fn a_spell_of_another_class_is_refused_with_the_classes_that_have_it() {
+    let said = Desk::new().refused("matchup --weapon mace --spell 'cure light wounds' --class wizard");
+    assert_mentions(&said, &["is no magic-user spell", "cleric and druid lists", "cure light wounds (cleric)"]);
+    assert_mentions(&Desk::new().refused("matchup --weapon mace --spell light --class druid"), &["no druid spell"]);
+}
+
+#[test]
+fn show_knows_the_items_that_a_scenario_accepts() {
+    let desk = Desk::new();
+    assert_mentions(&desk.run("show 'potion of flying'"), &["is not simulated", "drink = ", "healing"]);
+    assert_mentions(&desk.run("show 'staff of thunder'"), &["is not simulated", "use = "]);
+    assert_eq!(desk.run("show 'scroll of fireball'"), desk.run("show fireball"));
+}
+
+#[test]
+fn what_comes_with_a_class_is_not_noted_as_ignored() {
+    let desk = Desk::new();
+    let fight = "combatant = [{ name = 'A', side = 'A', class = 'monk', level = 3 }, { side = 'B', monster = 'orc' }]";
+    desk.write("monk.toml", fight);
+    assert!(!desk.notes("run monk.toml --leave-out all --trials 100").contains("is ignored"));
+    let asked = desk.notes("run monk.toml --leave-out all --trials 100 --set A.surprised_on=1");
+    assert_mentions(&asked, &["surprised_on is ignored"]);
 }
 
 const ORCS: &str = "combatant = [{ side = 'Ours', monster = 'orc', count = 12 }]";
