@@ -47,7 +47,7 @@ fn of_one_cell(view: &View) -> Vec<String> {
     let spell = spell.filter(|_| {
         begun > 0.0 && !view.is_fight && !matches!(headline.metric, Metric::SpellDisrupted | Metric::SpellCast)
     });
-    let rest = if begun < ALWAYS { "; otherwise it is held, or never begun" } else { "" };
+    let rest = if begun < ALWAYS { "; in the rest it is never begun, or is held back" } else { "" };
     [first + "."]
         .into_iter()
         .chain(spell.map(|(cast, lost)| format!("{cast} of the time, and it is lost {lost}{rest}.")))

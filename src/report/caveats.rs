@@ -16,7 +16,8 @@ pub fn around(view: &View, mut sentences: Vec<String>) -> Vec<String> {
     if let Some(first) = sentences.first_mut().filter(|_| !view.about.left_out.is_empty()) {
         *first = format!("{}, leaving out {}.", first.trim_end_matches('.'), Omission::listed(&view.about.left_out));
     }
-    sentences.extend([AsideKind::Charge, AsideKind::OutOfRange].into_iter().flat_map(|kind| asides(view, kind)));
+    let kinds = [AsideKind::Forestalled, AsideKind::Wasted, AsideKind::Charge, AsideKind::OutOfRange];
+    sentences.extend(kinds.into_iter().flat_map(|kind| asides(view, kind)));
     sentences.extend(unfinished(view));
     let at = if view.about.is_matchup || !view.about.to_the_finish { sentences.len() } else { 0 };
     sentences.splice(at..at, withheld(view));
@@ -54,16 +55,25 @@ fn doubt(view: &View) -> Option<String> {
 
 /// For under a chart's title, since it is posted without the answer.
 pub fn for_a_chart(view: &View) -> impl Iterator<Item = String> {
-    let all = doubt(view).into_iter().chain(asides(view, AsideKind::Charge).into_iter().take(1));
+    let first = |kind| asides(view, kind).into_iter().take(1);
+    let all = doubt(view).into_iter().chain([AsideKind::Wasted, AsideKind::Charge].into_iter().flat_map(first));
     all.map(|own| own.trim_end_matches('.').to_owned())
 }
 
 /// For a chart's footer.
 pub fn omissions(view: &View) -> String {
-    let is_felt = view.lacks_the_outcome() || view.lacks_a_spell();
-    let lists = [("Left out", &view.about.left_out, true), ("Not simulated", &view.about.unsimulated, is_felt)];
-    let lists = lists.iter().filter(|(_, all, is_told)| *is_told && !all.is_empty());
-    lists.map(|(how, all, _)| format!(" · {how}: {}", Omission::listed(all))).collect()
+    let lists = [("Left out", &view.about.left_out), ("Not simulated", &lacking(view))];
+    lists
+        .iter()
+        .filter(|(_, all)| !all.is_empty())
+        .map(|(how, all)| format!(" · {how}: {}", Omission::listed(all)))
+        .collect()
+}
+
+/// What is not simulated and could bear on the figures. A caster's own spell has no say in whether it goes off.
+fn lacking(view: &View) -> Vec<Omission> {
+    let bears = |own: &&Omission| view.lacks_the_outcome() || view.lacks_a_spell() || own.owner != view.rivals[1];
+    view.about.unsimulated.iter().filter(bears).cloned().collect()
 }
 
 fn asides(view: &View, kind: AsideKind) -> Vec<String> {
@@ -75,7 +85,10 @@ fn asides(view: &View, kind: AsideKind) -> Vec<String> {
     let mut alike: Vec<(&str, Vec<&At>, &str)> = Vec::new();
     for at in &cells {
         for aside in view.asides(at).filter(|own| own.kind == kind) {
-            match alike.iter_mut().find(|(text, ..)| *text == aside.text) {
+            match alike
+                .iter_mut()
+                .find(|(text, _, why)| *text == aside.text && (kind != AsideKind::Wasted || *why == aside.why))
+            {
                 Some((_, places, why)) => {
                     places.push(at);
                     *why = if *why == aside.why { why } else { "" };
@@ -106,13 +119,16 @@ fn unfinished(view: &View) -> Option<String> {
 }
 
 fn withheld(view: &View) -> Vec<String> {
+    let lacking = &lacking(view);
+    let casters: Vec<String> = view.casters_in_doubt().map(|name| format!("{name}'s")).collect();
+    let whose = words::some_of(casters);
     let what = match (view.lacks_a_spell(), view.lacks_the_outcome()) {
-        (true, true) => "What becomes of the spell, who wins, survival, damage and length are",
-        (true, false) => "What becomes of the spell is",
-        (false, true) => "Who wins, survival, damage and length are",
-        (false, false) => return Vec::new(),
+        (true, true) => format!("What becomes of {whose} spell, who wins, survival, damage and length are"),
+        (true, false) => format!("What becomes of {whose} spell is"),
+        (false, true) => "Who wins, survival, damage and length are".to_owned(),
+        (false, false) if lacking.is_empty() => return Vec::new(),
+        (false, false) => return vec![format!("Not simulated, so not counted here: {}.", Omission::listed(lacking))],
     };
-    let lacking = &view.about.unsimulated;
     let only = lacking.first().map(|first| &first.name).filter(|name| lacking.iter().all(|own| own.name == **name));
     let is_given =
         |key: &Key| if view.lacks_the_outcome() { !key.metric.is_of_timing() } else { key.metric == Metric::SpellCast };

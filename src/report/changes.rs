@@ -51,7 +51,7 @@ impl Change<'_> {
 
     /// The change with both its figures.
     fn in_words(&self, view: &View) -> String {
-        let (subject, alike) = match words::happens(self.key) {
+        let (subject, alike) = match happens(view, self.key) {
             Some(event) => (event, "as often"),
             None if self.key.metric == Metric::Rounds => ("the fight is".to_owned(), "as long"),
             None => (format!("the {} is", words::measured_within(self.key)), "the same"),
@@ -65,6 +65,15 @@ impl Change<'_> {
             false => format!("{subject} about {alike} ({figures}: within noise)"),
         }
     }
+}
+
+/// A matchup's sides have no names that a reader would know, so a win is told as what befalls the attacker.
+fn gain(view: &View, key: Key) -> Option<String> {
+    (view.gain() == Some(key)).then(|| words::does(view.rivals[0], "be put out of the fight"))
+}
+
+fn happens(view: &View, key: Key) -> Option<String> {
+    gain(view, key).or_else(|| words::happens(key))
 }
 
 /// Real changes before noise, and probabilities before means; each ruleset's largest come first.
@@ -155,6 +164,9 @@ fn across(view: &View, key: Key) -> Option<String> {
         let by_size = |one: &&(_, Estimate), other: &&(_, Estimate)| one.1.value.total_cmp(&other.1.value);
         let ends = [tier.iter().min_by(by_size), tier.iter().max_by(by_size)];
         match ends.map(|end| end.map(|(own, _)| own.figures(view)[1].clone()).unwrap_or_default()) {
+            [least, most] if least == most && most == first => {
+                format!("; {most} {named} ({}, before rounding)", tier[0].0.size())
+            }
             [least, most] if least == most => format!("; {most} {named} ({})", tier[0].0.size()),
             [least, most] => format!("; {least} to {most} {named} (too close to rank)"),
         }
@@ -214,11 +226,15 @@ pub fn lead(view: &View) -> Vec<String> {
     let clauses = names::listed(&told.iter().map(|own| own.in_words(view)).collect::<Vec<_>>(), "and");
     let size = |own: &Change| Estimate::around(own.by.value.abs(), own.by.margin());
     let is_rival = |own: &Change| own.key == leading.key && own.at != *at && noise::are_level(size(own), size(leading));
-    vec![match (view.free.len(), between(view, at)) {
-        (1, between) => format!("{}, {clauses}.", words::capitalised(&between)),
-        (_, between) if changes.iter().any(is_rival) => format!("One of the largest changes is {between}: {clauses}."),
-        (_, between) => format!("The largest change is {between}: {clauses}."),
-    }]
+    let largest = if changes.iter().any(is_rival) { "one of the largest changes" } else { "the largest change" };
+    let passes_over = !view.is_wasted(at) && changes.iter().any(|own| view.is_wasted(&own.at));
+    let only = if passes_over { "where the spell can affect the foe, " } else { "" };
+    let what = happens(view, leading.key)
+        .map_or(format!("the {}", words::measured_within(leading.key)), |event| format!("how often {event}"));
+    vec![words::capitalised(&match (view.free.len(), between(view, at)) {
+        (1, between) => format!("{between}, {clauses}."),
+        (_, between) => format!("{only}{largest} to {what} is {between}: {clauses}."),
+    })]
 }
 
 /// A stated figure as a sentence opens with it. A name keeps the case that it was given.
@@ -277,7 +293,8 @@ pub fn table(view: &View) -> Option<Table> {
         let is_exact = change.by.margin() == 0.0 && view.row(&change.at, change.key).is_some_and(|row| row.is_exact());
         let margin = format!("±{}", words::amount(words::points(metric, change.by.margin())));
         let sureness = if is_exact { "exact".to_owned() } else { margin };
-        vec![words::setting(view, &change.at, &view.free), words::label(change.key), from, to, by, sureness]
+        let what = gain(view, change.key).unwrap_or_else(|| words::label(change.key));
+        vec![words::setting(view, &change.at, &view.free), what, from, to, by, sureness]
     };
     let setting = if view.free == [view.rules_dimension()] { "Ruleset" } else { "Setting" };
     let header = [setting, "What", "From", "To", "Change", "Margin"];

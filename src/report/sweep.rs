@@ -2,7 +2,7 @@
 
 use super::view::{At, Key, View};
 use super::{noise, words};
-use crate::simulate::AsideKind;
+use crate::simulate::{AsideKind, Estimate};
 
 /// The cells at one end of a ranking.
 struct End {
@@ -12,6 +12,16 @@ struct End {
     is_nothing: bool,
     /// They are level only as far as the trials can tell.
     is_rough: bool,
+}
+
+/// A tier's figure; or `84–87%`, if a table prints its cells with different ones.
+fn span(key: Key, tier: &[(&At, Estimate)]) -> String {
+    let mut all: Vec<Estimate> = tier.iter().map(|own| own.1).collect();
+    all.sort_by(|one, other| one.value.total_cmp(&other.value));
+    match [all[0], all[all.len() - 1]].map(|end| words::figure(key.metric, end)) {
+        [least, most] if least == most => most,
+        [least, most] => format!("{}–{most}", least.trim_end_matches('%')),
+    }
 }
 
 /// The highest of some cells, and the lowest unless nothing tells them apart.
@@ -28,7 +38,7 @@ fn ends(view: &View, cells: &[At], key: Key) -> Option<(End, Option<End>)> {
     let end = |tier: &Vec<_>| End {
         named: words::cells(view, &tier.iter().map(|&(at, _)| at).collect::<Vec<_>>()),
         count: tier.len(),
-        figure: words::figure(key.metric, noise::surest(tier)),
+        figure: span(key, tier),
         is_nothing: tier.iter().any(|own| own.1.value == 0.0),
         is_rough: tier.iter().any(|own| (own.1.value - tier[0].1.value).abs() > noise::NOTHING),
     };
@@ -76,8 +86,7 @@ pub fn of_spells(view: &View) -> Vec<String> {
 
 /// What comes before the figures, if every spell of a list is wasted.
 pub fn hopeless(view: &View) -> Option<String> {
-    let are_wasted =
-        |&nth: &usize| view.dimensions[nth].values.iter().all(|spell| words::wasted(view, spell).is_some());
+    let are_wasted = |_: &usize| view.spread(&view.origin(), &view.free).iter().all(|at| view.is_wasted(at));
     view.spells().filter(are_wasted).map(|_| "None of these spells takes effect on the foe here.".to_owned())
 }
 
@@ -95,7 +104,7 @@ pub fn sentences(view: &View) -> Vec<String> {
     let under = Some(words::under(&words::rules(view)) + ", ").filter(|_| !view.free.contains(&view.rules_dimension()));
     let only = match (are_only_some, view.spells()) {
         (false, _) => "",
-        (true, Some(_)) => "for spells that can affect the foe, ",
+        (true, Some(_)) => "where the spell can affect the foe, ",
         (true, None) => "within range, ",
     };
     let opening = format!("{}{only}the {}", under.unwrap_or_default(), words::measured_within(key));

@@ -188,6 +188,8 @@ fn grids(view: &View) -> Vec<Table> {
             |value| if is_coarse { words::figure_to(0, key.metric, value) } else { words::figure(key.metric, value) };
         let figures = counted
             .unwrap_or_else(|| cells.iter().map(|at| view.estimate(at, key).map_or(String::new(), figure)).collect());
+        let figures: Vec<String> =
+            figures.iter().zip(&cells).map(|(figure, at)| words::marked(view, figure, at)).collect();
         let columns = words::values(view, across);
         let rows = view.dimensions[down]
             .order

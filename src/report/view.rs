@@ -7,7 +7,7 @@ use crate::engine::Metric;
 use crate::error::Result;
 use crate::message::{Interface, Message};
 use crate::results::{About, Cell, Results, RowRef, Store};
-use crate::simulate::{Aside, Estimate};
+use crate::simulate::{Aside, AsideKind, Estimate};
 
 /// One figure, in whatever cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -214,16 +214,23 @@ impl<'r> View<'r> {
         !self.about.unsimulated.is_empty() && !is_of_timing
     }
 
-    /// Whether what becomes of a caster's spell is withheld, in any cell.
-    pub fn lacks_a_spell(&self) -> bool {
+    /// The casters the fate of whose spell is withheld, in any cell.
+    pub fn casters_in_doubt(&self) -> impl Iterator<Item = &'r str> {
         let casters = self.about.combatants.iter().filter(|one| one.casts && !self.about.unsimulated.is_empty());
-        let mut keys = casters.map(|one| Key::new(Metric::SpellCast, &one.name));
-        keys.any(|key| self.cells.keys().any(|at| self.row(at, key).is_none()))
+        let is_withheld =
+            |name: &&str| self.cells.keys().any(|at| self.row(at, Key::new(Metric::SpellCast, name)).is_none());
+        casters.map(|one| one.name.as_str()).filter(is_withheld)
+    }
+
+    pub fn lacks_a_spell(&self) -> bool {
+        self.casters_in_doubt().next().is_some()
     }
 
     /// Whether a cell's spell, of a list, does nothing to the foe.
     pub fn is_wasted(&self, at: &At) -> bool {
-        self.spells().is_some_and(|nth| words::wasted(self, self.dimensions[nth].values[at[nth]]).is_some())
+        let is_here = || self.asides(at).any(|own| own.kind == AsideKind::Wasted);
+        self.spells()
+            .is_some_and(|nth| words::wasted(self, self.dimensions[nth].values[at[nth]]).is_some() || is_here())
     }
 
     /// How often a caster's first spell is either cast or lost.
@@ -243,6 +250,10 @@ impl<'r> View<'r> {
         let cell = self.cells.get(at).map(|(_, cells)| cells[0]);
         let is_its = move |own: &&Aside| cell.is_some_and(|it| it.labels == own.labels && it.rules == own.rules);
         self.asides.iter().copied().filter(is_its)
+    }
+
+    pub fn is_everywhere(&self, kind: AsideKind) -> bool {
+        self.cells.keys().all(|at| self.asides(at).any(|own| own.kind == kind))
     }
 
     pub fn side_of(&self, name: &str) -> usize {

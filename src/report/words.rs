@@ -314,13 +314,11 @@ pub fn wasted<'r>(view: &View<'r>, spell: &str) -> Option<&'r str> {
     view.about.wasted.iter().find(|(own, _)| own == spell).map(|(_, why)| why.as_str())
 }
 
-/// A cell's label, with a word for what sets it apart from the others, such as a charge.
+/// A cell's label or figure, with a word for what sets it apart from the others, such as a charge.
 pub fn marked(view: &View, label: &str, at: &At) -> String {
-    let sets_apart = |&kind: &AsideKind| {
-        let has_it = |at: &At| view.asides(at).any(|own| own.kind == kind);
-        !label.contains(kind.name()) && !view.spread(&view.origin(), &view.free).iter().all(has_it)
-    };
-    let kind = view.asides(at).map(|own| own.kind).find(sets_apart);
+    // A charge is a matter of distance, which a grid's edge shows.
+    let is_shown = |kind: AsideKind| label.contains(kind.name()) || kind == AsideKind::Charge && view.free.len() > 1;
+    let kind = view.asides(at).map(|own| own.kind).find(|&kind| !is_shown(kind) && !view.is_everywhere(kind));
     kind.map_or(label.to_owned(), |kind| format!("{label} ({})", kind.name()))
 }
 

@@ -105,7 +105,7 @@ impl About {
         self.combatants.iter().any(|one| one.casts && one.name == name)
     }
 
-    pub(super) fn new(study: &Study, focus: Option<Focus>, caveats: Caveats, rows: usize) -> Result<Self> {
+    pub(super) fn new(study: &Study, focus: Option<Focus>, mut caveats: Caveats, rows: usize) -> Result<Self> {
         let arms = study.arms(0)?;
         let scenario = &arms[0].setup.encounter.scenario;
         // A caster against the first of his foes, or else the first of each side.
@@ -148,7 +148,7 @@ impl About {
             question,
             goal: study.goal(&arms[0].setup)?,
             setting,
-            wasted: study.wasted()?,
+            wasted: study.wasted(&mut caveats.asides)?,
             rules_go_with_files: rulesets.len() > study.loaded_rules()?.len(),
             command: None,
             inputs: Vec::new(),

@@ -196,7 +196,7 @@ impl Study {
             let findings = match &self.question {
                 Question::Odds => {
                     if self.cells() * self.arms_in_a_cell() <= MOST_REMARKED {
-                        all.asides.extend(Aside::of(arm));
+                        all.asides.extend(Aside::of(arm, self));
                     }
                     1
                 }

@@ -1,9 +1,9 @@
-//! Finding the spells of a list that go off and yet do nothing, so that a report can say why.
+//! Finding the spells that go off and yet do nothing, so that a report can say why.
 
 use rustc_hash::FxHashMap;
 
 use super::cells::MOST_REMARKED;
-use super::{Arm, Question, Study, best};
+use super::{Arm, Aside, AsideKind, Question, Study, best};
 use crate::dice::{Given, Seed};
 use crate::engine::log::Event;
 use crate::engine::{Miss, Setup, Stage};
@@ -30,7 +30,12 @@ fn waste(setup: &Setup, who: usize) -> Option<Miss> {
     for log in first_rounds(setup).take(LOOKS) {
         let is_the_spell = |event: &Event| matches!(event, Event::Acts { act, .. } if members.contains(&act.actor) && act.kind.is_magic());
         let Some(at) = log.iter().position(is_the_spell) else { continue };
-        let mut outcome = log[at + 1..].iter().take_while(|event| !matches!(event, Event::Acts { .. }));
+        // One who is proof against a spell may have a trait that makes something else of it.
+        let is_proof = |event: &Event| matches!(event, Event::Unharmed { .. });
+        let has_another_effect = |pair: &[Event]| is_proof(&pair[0]) && matches!(pair[1], Event::Triggers { .. });
+        let outcome =
+            log[at..].windows(2).take_while(|pair| !matches!(pair[1], Event::Acts { .. }) && !has_another_effect(pair));
+        let mut outcome = outcome.map(|pair| &pair[1]);
         misses.push(outcome.find_map(|event| if let Event::Misses(miss) = event { Some(*miss) } else { None })?);
     }
     misses.iter().find(|miss| **miss == Miss::AffectsNobody).or(misses.first()).copied()
@@ -49,23 +54,47 @@ pub fn bursts_gone_wide(setup: &Setup) -> Vec<String> {
 fn in_words(miss: Miss) -> &'static str {
     match miss {
         Miss::OutOfRange => "out of range",
-        Miss::FriendsInTheWay => "would catch the caster or a friend",
+        Miss::FriendsInTheWay => "cast wide, to spare the caster or a friend",
         Miss::AffectsNobody => "cannot affect the foe",
     }
 }
 
 impl Study {
-    /// The spells that are being chosen among and never touch the foe, each with why.
-    pub(crate) fn wasted(&self) -> Result<Vec<(String, String)>> {
-        let mut reasons: FxHashMap<String, Option<&str>> = FxHashMap::default();
-        let mut note = |label: &String, why| {
-            let known = reasons.entry(label.clone()).or_insert(why);
-            *known = why.and(*known);
+    /// The axis that lists spells, and whose they are.
+    fn spells(&self) -> Option<(usize, &str)> {
+        self.axes.iter().enumerate().find_map(|(nth, axis)| Some((nth, axis.key.strip_suffix(".cast")?)))
+    }
+
+    /// Why an arm's spell never touches the foe, if it is one of a list or a matchup's.
+    pub(super) fn waste_in(&self, setup: &Setup) -> Option<&'static str> {
+        let scenario = &setup.encounter.scenario;
+        let of_a_matchup = self.is_matchup.then(|| scenario.combatants.len() - 1);
+        let at = self.spells().and_then(|(_, who)| scenario.find(who).ok()).or(of_a_matchup)?;
+        let spell = scenario.combatants[at].magic.first()?;
+        let unaimed = match &spell.delivery {
+            Some(own) if own.on == Recipient::Foe => {
+                // A matchup that is about the order alone does not ask where a burst would fall.
+                let is_of_order = self.is_matchup && !self.shows_gains;
+                return waste(setup, at).filter(|&miss| !(is_of_order && miss == Miss::FriendsInTheWay)).map(in_words);
+            }
+            Some(_) => Some("not cast at the foe"),
+            None => spell.book.filter(|book| book.no_consequence).map(|_| "of no use in a fight"),
         };
-        let spells = self.axes.iter().enumerate().find_map(|(nth, axis)| Some((nth, axis.key.strip_suffix(".cast")?)));
-        for cell in (0..self.cells()).filter(|_| self.cells() * self.arms_in_a_cell() <= MOST_REMARKED) {
-            match (&self.question, spells) {
-                (Question::Best { who }, _) => {
+        unaimed.filter(|_| self.spells().is_some())
+    }
+
+    /// The spells that are being chosen among and are wasted for one reason in every cell, each with that reason.
+    /// It takes them out of the `asides`, which are left with those that are wasted only here and there.
+    pub(crate) fn wasted(&self, asides: &mut Vec<Aside>) -> Result<Vec<(String, String)>> {
+        let mut reasons: FxHashMap<String, Option<String>> = FxHashMap::default();
+        let mut note = |label: &String, why: Option<&str>| {
+            let known = reasons.entry(label.clone()).or_insert(why.map(str::to_owned));
+            known.take_if(|known| Some(known.as_str()) != why);
+        };
+        let arms = self.cells() * self.arms_in_a_cell();
+        match (&self.question, self.spells()) {
+            (Question::Best { who }, _) if arms <= MOST_REMARKED => {
+                for cell in 0..self.cells() {
                     for arm in self.arms(cell)? {
                         let at = arm.setup.encounter.scenario.find(who)?;
                         for Arm { labels, setup } in best::choices(&arm, who)?.0 {
@@ -73,28 +102,20 @@ impl Study {
                         }
                     }
                 }
-                (Question::Odds, Some((axis, who))) => {
-                    self.arms(cell)?.iter().for_each(|arm| note(&arm.labels[axis], self.waste_of(&arm.setup, who)))
-                }
-                _ => break,
             }
+            (Question::Odds, Some((axis, _))) => {
+                let is_of = |own: &Aside, spell: &String| own.kind == AsideKind::Wasted && own.labels[axis] == *spell;
+                let spells = &self.axes[axis].values;
+                for (spell, _) in spells {
+                    let mut whys = asides.iter().filter(|own| is_of(own, spell)).map(|own| own.why.as_str());
+                    (0..arms / spells.len()).for_each(|_| note(spell, whys.next()));
+                }
+                asides.retain(|own| own.kind != AsideKind::Wasted || reasons[&own.labels[axis]].is_none());
+            }
+            _ => {}
         }
-        let mut all: Vec<_> = reasons.into_iter().filter_map(|(spell, why)| Some((spell, why?.to_owned()))).collect();
+        let mut all: Vec<_> = reasons.into_iter().filter_map(|(spell, why)| Some((spell, why?))).collect();
         all.sort_unstable();
         Ok(all)
-    }
-
-    fn waste_of(&self, setup: &Setup, who: &str) -> Option<&'static str> {
-        let at = setup.encounter.scenario.find(who).ok()?;
-        let spell = setup.encounter.scenario.combatants[at].magic.first()?;
-        if spell.delivery.is_none() && spell.book.is_some_and(|book| book.no_consequence) {
-            return Some("of no use in a fight");
-        }
-        if spell.delivery.as_ref().is_some_and(|own| own.on != Recipient::Foe) {
-            return Some("not cast at the foe");
-        }
-        // A matchup that is about the order alone does not ask where a burst would fall.
-        let is_of_order = self.is_matchup && !self.shows_gains;
-        waste(setup, at).filter(|&miss| !(is_of_order && miss == Miss::FriendsInTheWay)).map(in_words)
     }
 }

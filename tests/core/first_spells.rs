@@ -84,6 +84,10 @@ fn a_fate_is_withheld_when_what_the_foe_declares_is_not_simulated() {
     assert!(has_a_fate(against("", "'maze'").leave_out("maze")));
     assert!(has_a_fate(against("rounds = 3", "['magic missile', 'maze']")));
     assert!(!has_a_fate(against("surprise = true", "['magic missile', 'maze']")));
+    // Default play would never choose it, but a player might.
+    for field in ["spells = ['push']", "innate = ['push']", "spells = ['magic missile', 'push']"] {
+        assert!(!has_a_fate(duel("", &own, &format!("{MAGE}, hp = 9, {field}"))), "{field}");
+    }
     // Its own spell has no say in whether it goes off.
     assert!(sampled(against("", "'maze'"), 100).get(Metric::SpellCast, "B").is_some());
 }
@@ -107,4 +111,14 @@ fn the_best_choice_is_no_worse_than_no_order() {
     let [unordered, best] = [ambush(), ambush().best("Mage")]
         .map(|study| sampled(study, 4_000).get(Metric::Wins, "Party").unwrap().estimate);
     assert!(best.value > unordered.low, "{best:?} against {unordered:?}");
+}
+
+/// From 60 feet a basilisk is still beyond its gaze's 30 when a fireball goes off, in segment 3.
+#[test]
+fn a_gaze_that_cannot_reach_is_not_a_first_act() {
+    let first = |feet: &str| {
+        let results = sampled(matchup("basilisk", "fireball").set("distance", feet).unwrap(), 500);
+        results.get(Metric::ActsFirst, "Basilisk").unwrap().estimate.value
+    };
+    assert!(first("60") == 0.0 && first("30") > 0.3);
 }

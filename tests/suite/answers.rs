@@ -115,7 +115,7 @@ fn a_list_never_leads_with_a_spell_that_cannot_affect_the_foe() {
         );
     }
     assert!(ask(&format!("{list} 'sleep,charm person'")).starts_with("None of these spells"));
-    assert_mentions(&Desk::new().run(&format!("{list} 'fireball,sleep'")), &["fireball (would catch the caster"]);
+    assert_mentions(&Desk::new().run(&format!("{list} 'fireball,sleep'")), &["fireball (cast wide, to spare"]);
 }
 
 #[test]
@@ -193,7 +193,55 @@ fn a_spell_s_fate_that_is_withheld_says_why() {
                 --set Fighter.cast=wish --set Fighter.casting_time=1";
     for more in ["", "--metric spell_disrupted:Mage", "--rules dmg,bx", "--vary Mage.ac=1..3"] {
         let said = ask_at(&desk, &format!("{duel} {more} --out out"));
-        assert_mentions(&said, &["What becomes of the spell", "withheld", "wish (Fighter) is not simulated"]);
+        assert_mentions(&said, &["What becomes of Mage's spell", "withheld", "wish (Fighter) is not simulated"]);
         assert_mentions(&words(&desk.read("out/chart.svg")), &["Not simulated: wish"]);
     }
+}
+
+#[test]
+fn a_spell_that_is_wasted_only_here_and_there_is_marked_just_there() {
+    let said = Desk::new().run("matchup --monster skeleton,ogre --spell 'sleep,magic missile'");
+    assert_mentions(answer(&said), &["For skeleton, sleep, the spell is wasted: cannot affect the foe."]);
+    assert_eq!(said.matches("(wasted)").count(), 1, "{said}");
+    let said = Desk::new().run("matchup --monster bugbear --spell sleep,web --distance 30,100 --level 5");
+    assert_mentions(answer(&said), &["100 feet, the spell is wasted: out of range."]);
+    assert_mentions(&ask("matchup --monster skeleton --spell sleep"), &["The spell is wasted: cannot affect the foe."]);
+    assert!(!ask("matchup --monster skeleton --spell shield").contains("wasted"));
+}
+
+/// Lightning slows an iron golem (MM 48).
+#[test]
+fn a_spell_that_does_something_else_to_the_foe_is_not_wasted() {
+    let said = Desk::new()
+        .run("matchup --monster 'iron golem' --spell 'lightning bolt,magic missile' --distance 60 --trials 100");
+    assert!(!said.contains("None of these") && !said.contains("lightning bolt (cannot"), "{said}");
+    assert_mentions(&said, &["magic missile (cannot affect the foe)"]);
+}
+
+#[test]
+fn the_largest_change_says_what_it_is_the_largest_of() {
+    let said = ask("matchup --weapon dagger,halberd --spell fireball --rules dmg,osric2");
+    assert_mentions(&said, &["The largest change to how often Fighter acts before Mage is"]);
+    let said =
+        Desk::new().run("matchup --monster ghast --spell 'magic missile,fireball' --rules dmg,osric3 --trials 5k");
+    assert!(said.contains("Ghast is put out of the fight") && !said.contains("Defenders"), "{said}");
+}
+
+#[test]
+fn what_could_keep_a_spell_from_being_begun_is_named() {
+    assert_mentions(
+        &ask("matchup --monster mummy --spell fireball"),
+        &["never begun", "Mummy's", "before anyone acts"],
+    );
+    let said = ask("matchup --statblock 'Imp: AC 2; HD 2+2; D 1-4; SA hideous wail' --spell fireball");
+    assert_mentions(&said, &["Not simulated, so not counted here: hideous wail (Imp)."]);
+}
+
+#[test]
+fn cells_that_are_named_together_give_the_span_of_their_figures() {
+    let said = Desk::new().run("run party-vs-gnolls --vary Fighter.hp=20,22,24 --trials 300 --metric wins:Party");
+    let figure = Regex::new(r"(?m)^ +\d+ +(\d+)%").unwrap();
+    let mut printed: Vec<u32> = figure.captures_iter(&said).map(|found| found[1].parse().unwrap()).collect();
+    printed.sort_unstable();
+    assert_mentions(answer(&said), &[&format!("{}–{}%", printed[0], printed[2])]);
 }

@@ -1,6 +1,6 @@
 //! What a figure may declare, and whether it can still act when its moment comes.
 
-use super::{View, reach};
+use super::{View, reach, scenes};
 use crate::engine::state::{Act, ActKind, Approach, Figure, Intent, Reason, Tick};
 use crate::engine::tables::{FOOT, Id, MagicSet, Part, REACH};
 use crate::rules::Activity;
@@ -77,6 +77,12 @@ pub fn can_act(view: View, act: &Act) -> bool {
         ActKind::Gaze => can_gaze(view, act.actor, act.tick),
         _ => view.state[act.actor].vitals.stops_at >= act.tick,
     }
+}
+
+/// Whether an act does anything of its own. A gaze with nobody in range does not.
+pub fn counts(view: View, act: &Act) -> bool {
+    act.kind.is_action()
+        && (act.kind != ActKind::Gaze || reach::is_in_sight(view, act.actor, scenes::scene_if_any(view, act)))
 }
 
 /// A trait that comes on its owner's turn does so even if that very trait leaves it unable to do more.

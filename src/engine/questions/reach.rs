@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::View;
 use crate::engine::state::{Figure, Row, State};
 use crate::engine::tables::{Castable, FOOT, Id, Inches, Needs, REACH, Troop};
-use crate::scenario::{Delivery, Reach, Reaction, Recipient};
+use crate::scenario::{Delivery, Reach, Reaction, Recipient, Trigger};
 use crate::sides::Side;
 
 /// The segment of the round's movement at whose start figures are placed, or `None` for where they end it.
@@ -162,4 +162,13 @@ pub fn is_beyond_a_barrier(state: &State, from: Inches, foe: &Figure) -> bool {
 /// Whether a foe cannot be got at, even by walking, for its friends who bar the way.
 pub fn is_screened(state: &State, id: Id, foe: Id) -> bool {
     state[foe].this_round.row != Row::Front && is_beyond_a_barrier(state, state[id].place.at, &state[foe])
+}
+
+/// Whether a gaze finds any foe within its range.
+pub fn is_in_sight(view: View, id: Id, scene: Scene) -> bool {
+    let (figure, troop) = (&view.state[id], view.troop(id));
+    let gazes =
+        troop.parts.reacting.in_force(figure.conditions).filter(|own| own.modifiers.triggers.has(Trigger::Gazing));
+    let mut radii = gazes.filter_map(|own| Some(Radius::of_trait(figure, own.reaction_at(troop.level)?.0, scene)));
+    radii.any(|radius| view.state.lines[figure.side.other()].iter().any(|&foe| radius.takes_in(&view.state[foe])))
 }

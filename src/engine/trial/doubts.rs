@@ -3,7 +3,7 @@
 use super::Setup;
 use super::course::Stage;
 use crate::engine::questions::View;
-use crate::engine::state::{Intent, State};
+use crate::engine::state::{Intent, Reason, State};
 use crate::engine::tables::{Castable, Measure};
 use crate::sides::BySide;
 
@@ -19,15 +19,20 @@ impl Setup {
             scenario.omissions.unsimulated.iter().any(|own| own.owner == one.name && own.name == one.magic[nth].name)
         };
         let view = View { encounter, state: &State { round: 1, ..self.opening.clone() } };
-        let first_magic = |who: usize| match self.policy.declare(view, encounter.troops[who].members.start).intent {
+        let declared = |who: usize| self.policy.declare(view, encounter.troops[who].members.start);
+        let first_magic = |who: usize| match declared(who).intent {
             Intent::Cast(nth) => Some(usize::from(nth)),
             _ => None,
         };
         let mut has_any = BySide([false; 2]);
         let mut opens_with_any = has_any;
         for (who, troop) in encounter.troops.iter().enumerate() {
-            has_any[troop.side] |= (0..troop.magic.len()).any(|nth| is_unsimulated(who, nth));
-            opens_with_any[troop.side] |= first_magic(who).is_some_and(|nth| is_unsimulated(who, nth));
+            let has = (0..troop.magic.len()).any(|nth| is_unsimulated(who, nth));
+            has_any[troop.side] |= has;
+            // Default play passes over what it cannot weigh, though a player might not.
+            let is_free = !matches!(declared(who).reason, Reason::Ordered | Reason::FirstOnItsList);
+            opens_with_any[troop.side] |=
+                has && is_free || first_magic(who).is_some_and(|nth| is_unsimulated(who, nth));
         }
         // Only what is declared in round 1 can bear on a spell that is sure to be over by then.
         let is_over_at_once = |who: usize| {

@@ -1,7 +1,7 @@
 //! Writing down how a trial went.
 
 use crate::dice::Dice;
-use crate::engine::questions::spellwork;
+use crate::engine::questions::{legal, spellwork};
 use crate::engine::rules::Fight;
 use crate::engine::rules::attacks::out;
 use crate::engine::state::{Fate, Figure, Status, Tick};
@@ -12,7 +12,7 @@ use crate::sides::{BySide, Side};
 pub fn record_order(fight: &mut Fight<impl Dice>) {
     let measures = &fight.encounter.measures;
     let mut first_acts = Few::from_elem(Tick::NEVER, measures.rivals);
-    for act in fight.state.acts.iter().filter(|act| act.kind.is_action()) {
+    for act in fight.state.acts.iter().filter(|act| legal::counts(fight.view(), act)) {
         let Figure { side, troop, .. } = fight.state[act.actor];
         let first = &mut first_acts[measures.rival(side, troop)];
         *first = act.tick.min(*first);

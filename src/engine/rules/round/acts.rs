@@ -56,10 +56,10 @@ fn play_act(fight: &mut Fight<impl Dice>, act: &Act) {
         ActKind::Shot => missiles::shot(fight, act),
         ActKind::Harm | ActKind::Help => casting::complete(fight, act),
         ActKind::Turning => turning::turn(fight, act),
-        ActKind::Gaze => triggers::gaze(fight, act),
+        ActKind::Gaze if legal::counts(fight.view(), act) => triggers::gaze(fight, act),
         ActKind::Morale => checks::check(fight, &[fight.state[act.actor].side], act),
         ActKind::Parley => parley::parley(fight, act),
         ActKind::Flight => out::flee(fight, act),
-        ActKind::Spills | ActKind::Lost | ActKind::Interval => {}
+        ActKind::Gaze | ActKind::Spills | ActKind::Lost | ActKind::Interval => {}
     }
 }
