@@ -65,7 +65,8 @@ pub struct View<'r> {
     pub shows_all: bool,
     interface: Interface,
     main_keys: Vec<Key<'r>>,
-    asides: Vec<&'r Aside>,
+    /// By a cell's labels and rules.
+    asides: FxHashMap<(&'r [String], &'r str), Vec<&'r Aside>>,
     store: &'r Store,
     /// Each place's turn in the results, and its rows: in one run, unless a saved file has been sorted.
     cells: FxHashMap<At, (usize, Vec<&'r Cell>)>,
@@ -147,7 +148,10 @@ impl<'r> View<'r> {
             let alike = about.asides.iter().filter(|own| own.kind == aside.kind && own.rules == aside.rules);
             !is_fight || alike.count() < cells.values().filter(|(_, own)| own[0].rules == aside.rules).count()
         };
-        let asides = about.asides.iter().filter(sets_apart).collect();
+        let mut asides = FxHashMap::<_, Vec<_>>::default();
+        for aside in about.asides.iter().filter(sets_apart) {
+            asides.entry((&aside.labels[..], &*aside.rules)).or_default().push(aside);
+        }
         let mut view = Self {
             free: (0..dimensions.len()).filter(|&nth| dimensions[nth].values.len() > 1).collect(),
             is_compared: about.goal.is_none() && store.has_differences(),
@@ -248,8 +252,7 @@ impl<'r> View<'r> {
     /// What has to be said of one cell.
     pub fn asides(&self, at: &At) -> impl Iterator<Item = &'r Aside> {
         let cell = self.cells.get(at).map(|(_, cells)| cells[0]);
-        let is_its = move |own: &&Aside| cell.is_some_and(|it| it.labels == own.labels && it.rules == own.rules);
-        self.asides.iter().copied().filter(is_its)
+        cell.and_then(|own| self.asides.get(&(&own.labels[..], &*own.rules))).into_iter().flatten().copied()
     }
 
     pub fn is_everywhere(&self, kind: AsideKind) -> bool {

@@ -8,7 +8,7 @@ use num_traits::{CheckedAdd, CheckedMul};
 use crate::dice::Fork;
 
 /// A probability, as exact odds carry it: a plain decimal, or a [`Chance`].
-pub trait Weight: Copy + Mul<Output = Self> + AddAssign + Into<Chance> {
+pub trait Likelihood: Copy + Mul<Output = Self> + AddAssign + Into<Chance> {
     const NEVER: Self;
     /// A state less likely than this need not be followed.
     const LEAST: f64;
@@ -23,7 +23,7 @@ pub trait Weight: Copy + Mul<Output = Self> + AddAssign + Into<Chance> {
     fn value(self) -> f64;
 }
 
-impl Weight for f64 {
+impl Likelihood for f64 {
     const NEVER: Self = 0.0;
     /// A million such could not move the last digit.
     const LEAST: f64 = 1e-22;
@@ -49,7 +49,7 @@ pub struct Chance {
     pub fraction: Option<Ratio<u128>>,
 }
 
-impl Weight for Chance {
+impl Likelihood for Chance {
     const NEVER: Self = Self { value: 0.0, fraction: Some(Ratio::new_raw(0, 1)) };
     const LEAST: f64 = 0.0;
     const WORK: f64 = 0.5;

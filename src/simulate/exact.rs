@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::chance::{Chance, Weight};
+use super::chance::{Chance, Likelihood};
 use super::graph::{Graph, NodeId, Stop};
 use crate::dice::Branching;
 use crate::engine::{Encounter, FatesOnly, Fight, Id, Measure, Scale, Setup, Stage};
@@ -157,7 +157,7 @@ struct Gathering<W> {
     reached: Vec<NodeId>,
 }
 
-impl<W: Weight> Gathering<W> {
+impl<W: Likelihood> Gathering<W> {
     /// Adds so much of each chance.
     #[inline(always)]
     fn add(&mut self, part: W, chances: &[(NodeId, W)]) {
@@ -181,7 +181,7 @@ impl<W: Weight> Gathering<W> {
     }
 }
 
-impl<'e, W: Weight> Solver<'e, W> {
+impl<'e, W: Likelihood> Solver<'e, W> {
     fn new(setup @ Setup { encounter, .. }: &'e Setup, first: Stage, budget: f64) -> Self {
         Self {
             encounter,
@@ -366,7 +366,7 @@ impl<'e, W: Weight> Solver<'e, W> {
 }
 
 /// Gives how many of the totals it has added to.
-fn add_outcome<W: Weight>(totals: &mut [W], outcome: &[u64], chance: W) -> usize {
+fn add_outcome<W: Likelihood>(totals: &mut [W], outcome: &[u64], chance: W) -> usize {
     let mut added = 0;
     for (total, &value) in totals.iter_mut().zip(outcome).filter(|(_, value)| **value > 0) {
         *total += if value == 1 { chance } else { chance * W::new(value.into(), 1) };
