@@ -8,6 +8,7 @@ use crate::dice::{Given, Seed};
 use crate::engine::log::Event;
 use crate::engine::{Miss, Setup, Stage};
 use crate::error::Result;
+use crate::rules::CreatureFact;
 use crate::scenario::Recipient;
 
 /// First rounds that are looked through.
@@ -73,9 +74,12 @@ impl Study {
         let spell = scenario.combatants[at].magic.first()?;
         let unaimed = match &spell.delivery {
             Some(own) if own.on == Recipient::Foe => {
-                // A matchup that is about the order alone does not ask where a burst would fall.
+                // A matchup that is about the order alone does not ask where a burst would fall, and makes up hit points.
                 let is_of_order = self.is_matchup && !self.shows_gains;
-                return waste(setup, at).filter(|&miss| !(is_of_order && miss == Miss::FriendsInTheWay)).map(in_words);
+                let mut whom = own.effect.affects.iter().chain(&own.targets);
+                let goes_by_hp = whom.any(|formula| formula.reads(CreatureFact::Hp as usize));
+                let is_unfounded = |miss| miss == Miss::FriendsInTheWay || miss == Miss::AffectsNobody && goes_by_hp;
+                return waste(setup, at).filter(|&miss| !(is_of_order && is_unfounded(miss))).map(in_words);
             }
             Some(_) => Some("not cast at the foe"),
             None => spell.book.filter(|book| book.no_consequence).map(|_| "of no use in a fight"),

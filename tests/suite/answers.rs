@@ -206,7 +206,9 @@ fn a_spell_that_is_wasted_only_here_and_there_is_marked_just_there() {
     let said = Desk::new().run("matchup --monster bugbear --spell sleep,web --distance 30,100 --level 5");
     assert_mentions(answer(&said), &["100 feet, the spell is wasted: out of range."]);
     assert_mentions(&ask("matchup --monster skeleton --spell sleep"), &["The spell is wasted: cannot affect the foe."]);
-    assert!(!ask("matchup --monster skeleton --spell shield").contains("wasted"));
+    for spell in ["shield", "'power word stun'"] {
+        assert!(!ask(&format!("matchup --monster ogre --spell {spell}")).contains("wasted"));
+    }
 }
 
 /// Lightning slows an iron golem (MM 48).
