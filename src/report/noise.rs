@@ -18,13 +18,11 @@ pub fn is_real(difference: Estimate) -> bool {
 
 /// How far a row is from the one that it was paired with, by the exact figure of each that has one.
 pub fn apart(own: RowRef, first: RowRef) -> Estimate {
-    let [one, other] = [own.best(), first.best()];
-    let unpaired = Estimate::around(one.value - other.value, one.margin().hypot(other.margin()));
     match (own.difference, own.is_exact(), first.is_exact()) {
         (Some(paired), false, false) => paired,
         // Where the same dice show no difference, the sampled row's luck must not make one.
         (Some(paired), true, false) | (Some(paired), false, true) if !is_real(paired) => paired,
-        _ => unpaired,
+        _ => own.best().minus(first.best()),
     }
 }
 

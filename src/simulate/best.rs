@@ -71,7 +71,7 @@ pub fn race(
         // One that drops out loses its pairing, so it must be clearly behind without that. A margin that
         // was asked for holds for the differences too, so then none does.
         let is_beaten = |finding: &Finding| {
-            let behind = finding.of(goal).zip(best).map(|(own, best)| unpaired(own.best(), best.best()));
+            let behind = finding.of(goal).zip(best).map(|(own, best)| Estimate::minus(own.best(), best.best()));
             !matches!(method, Method::Margin(_)) && behind.is_some_and(|by| by.value.abs() > CLEAR * by.margin())
         };
         runners = field.iter().filter(|(_, finding)| !is_beaten(finding)).map(|&(nth, _)| nth).collect();
@@ -85,15 +85,11 @@ pub fn race(
     Ok(findings)
 }
 
-fn unpaired(one: Estimate, other: Estimate) -> Estimate {
-    Estimate::around(one.value - other.value, one.margin().hypot(other.margin()))
-}
-
 /// Takes a finding's differences afresh, from the figures of one that it was not played beside.
 fn set_against(finding: &mut Finding, best: &Finding) {
     let key = |own: &Statistic| (own.metric, own.subject.clone(), own.versus.clone());
     let firsts: FxHashMap<_, Estimate> = best.statistics.iter().map(|own| (key(own), own.estimate)).collect();
     for own in &mut finding.statistics {
-        own.difference = firsts.get(&key(own)).map(|&first| unpaired(own.estimate, first));
+        own.difference = firsts.get(&key(own)).map(|&first| Estimate::minus(own.estimate, first));
     }
 }

@@ -72,7 +72,7 @@ pub fn bisect(
         loop {
             let both = [few, many].map(|count| &tried[&count].0);
             let [one, other] = both.map(lead);
-            let nearer_by = Estimate::around(one.value + other.value, one.margin().hypot(other.margin()));
+            let nearer_by = one.minus(Estimate::around(-other.value, other.margin()));
             let Some(stage) = more_trials(nearer_by, both[0].trials.max(both[1].trials)) else { break };
             let [one, other] = [few, many].map(|count| play(count, stage, &progress.unseen()));
             tried.extend([(few, (one?, true)), (many, (other?, true))]);

@@ -40,6 +40,12 @@ impl Estimate {
         Self { value, low: value - margin, high: value + margin }
     }
 
+    /// The difference from one that met other dice. `hypot` would round differently in the program and the page.
+    pub(crate) fn minus(self, other: Self) -> Self {
+        let [one, two] = [self.margin(), other.margin()];
+        Self::around(self.value - other.value, (one * one + two * two).sqrt())
+    }
+
     /// With its interval cut to what is possible.
     pub(super) fn within(self, possible: RangeInclusive<f64>) -> Self {
         let (low, high) = (self.low.max(*possible.start()), self.high.min(*possible.end()));
