@@ -70,14 +70,9 @@ fn write_figures(view: &View, placed: &mut [Placed]) {
             value if metric.is_probability() => words::percent(value, places),
             value => words::rounded(value, places),
         };
-        let fraction = words::fraction(view, row).filter(|fraction| fraction.len() <= 9);
-        own.figure = fraction.map_or(figure.clone(), |fraction| format!("{figure} ({fraction})"));
+        own.figure = words::add_fraction(view, row, figure);
         own.gap = words::rounded((best - printed(&own.at)).abs(), places);
     }
-}
-
-fn with_unit(metric: Metric, gap: &str) -> String {
-    if metric.is_probability() { names::counted(gap, "point") } else { gap.to_owned() }
 }
 
 /// Puts the choices in tiers. A wasted spell goes below every useful choice that it cannot be told from.
@@ -139,7 +134,7 @@ fn lead(metric: Metric, placed: &[Placed]) -> Option<(String, String)> {
     next.sort_by(|one, other| size(one).total_cmp(&size(other)));
     let (least, most) = (&next.first()?.gap, &next.last()?.gap);
     let from = if least == most { String::new() } else { format!("{least} to ") };
-    Some((from + &with_unit(metric, most), who))
+    Some((from + &words::with_unit(metric, most), who))
 }
 
 fn verdict(view: &View, placed: &[Placed]) -> Option<String> {
@@ -187,7 +182,7 @@ fn standing(metric: Metric, own: &Placed, placed: &[Placed]) -> String {
     } else if own.is_close() {
         return "level, but wasted".to_owned();
     }
-    let mut text = with_unit(metric, &own.gap);
+    let mut text = words::with_unit(metric, &own.gap);
     if own.behind.margin() > 0.0 {
         text += &format!(" (±{})", words::amount(words::points(metric, own.behind.margin())));
     }

@@ -79,7 +79,12 @@ pub fn gap(metric: Metric, by: Estimate) -> String {
     let [size, margin] = [by.value.abs(), by.margin()].map(|own| points(metric, own));
     let most = if metric.is_probability() || margin > 0.0 { 1 } else { 2 };
     let size = rounded(size, supported_decimals(size, margin, most).max(decimals_to_see(size)));
-    if metric.is_probability() { names::counted(size, "point") } else { size }
+    with_unit(metric, &size)
+}
+
+/// A difference of chances is in points.
+pub fn with_unit(metric: Metric, size: &str) -> String {
+    if metric.is_probability() { names::counted(size, "point") } else { size.to_owned() }
 }
 
 /// A margin, to as many places as it takes to see it.
@@ -149,7 +154,11 @@ pub fn fraction(view: &View, row: RowRef) -> Option<String> {
 
 /// A figure, with its fraction if that is short.
 pub fn with_fraction(view: &View, row: RowRef) -> String {
-    let figure = figure(row.metric, row.best());
+    add_fraction(view, row, figure(row.metric, row.best()))
+}
+
+/// The same, for a figure that is rounded already.
+pub fn add_fraction(view: &View, row: RowRef, figure: String) -> String {
     fraction(view, row)
         .filter(|fraction| fraction.len() <= 9)
         .map_or(figure.clone(), |fraction| format!("{figure} ({fraction})"))
