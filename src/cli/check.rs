@@ -94,6 +94,7 @@ fn describe(scenario: &Scenario, one: &Combatant, thac0: i32) -> Vec<String> {
         ("rank", format!("rank {}", one.rank)),
         ("size", format!("{:?}", one.size).to_lowercase()),
         ("str", format!("Str {}", one.strength)),
+        ("int", format!("Int {}", one.intelligence)),
         ("dex", format!("Dex {}", one.dexterity.score)),
         ("cha", format!("Cha {}", one.charisma.score)),
     ];
@@ -101,6 +102,8 @@ fn describe(scenario: &Scenario, one: &Combatant, thac0: i32) -> Vec<String> {
     let role = marked("role", format!("{:?}", one.role).to_lowercase()) + if one.leader { ", leader" } else { "" };
     let mut lines = vec![format!("{}{count} ({}): {training}; {role}", one.name, scenario.sides[one.side])];
     lines.push(format!("  {}", figures.map(|(field, text)| marked(field, text)).join(", ")));
+    let kinds: Vec<String> = one.kind_names().map(|kind| marked(kind, kind.to_owned())).collect();
+    lines.extend((!kinds.is_empty()).then(|| format!("  kinds: {}", kinds.join(", "))));
     let plus = |plus: i32| if plus == 0 { String::new() } else { format!(" {plus:+}") };
     lines.extend(one.armour.map(|armour| format!("  wears armour of type {}", armour.kind)));
     if let Some(melee) = &one.melee {
@@ -136,14 +139,18 @@ fn describe(scenario: &Scenario, one: &Combatant, thac0: i32) -> Vec<String> {
     lines.extend(one.shooting.iter().map(|shooting| {
         let missile = &shooting.missile;
         format!(
-            "  shoots with {}{}: rate {}, damage {}, range {}/{}/{}\"",
+            "  shoots with {}{}: rate {}, damage {}, range {}/{}/{}\", {}",
             missile.name,
             plus(shooting.plus),
             missile.rate,
             missile.damage,
             missile.short,
             missile.medium,
-            missile.long
+            missile.long,
+            marked(
+                "ammunition",
+                format!("ammunition {}", shooting.ammunition.map_or("endless".to_owned(), |count| count.to_string()))
+            )
         )
     }));
     lines.extend(one.magic.iter().map(|magic| {

@@ -156,7 +156,9 @@ impl Written {
         let imported = &member.imported;
         let mut notes = imported.notes.clone();
         let namesake = Monster::find(&member.name).filter(|_| imported.get("monster").is_none());
-        if let Some(known) = namesake.filter(|known| known.undead && imported.get("undead").is_none()) {
+        if let Some(known) = namesake
+            .filter(|known| known.is(crate::tables::Kind::Undead) == Some(true) && imported.get("undead").is_none())
+        {
             notes.push(format!(
                 "nothing in its entry makes it undead: add undead = true, or monster = \"{}\"",
                 known.name

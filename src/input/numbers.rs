@@ -3,7 +3,7 @@
 /// Fields, the unit that they are in, and the marks that may follow their numbers, the longest first.
 #[rustfmt::skip]
 const UNITS: [(&[&str], &str, &[&str]); 5] = [
-    (&["distance", "width", "length", "within"], "feet", &["feet", "foot", "ft.", "ft", "'", "’", "′"]),
+    (&["distance", "width", "height", "length", "within"], "feet", &["feet", "foot", "ft.", "ft", "'", "’", "′"]),
     (&["move", "fly", "range"], "inches", &["inches", "inch", "in.", "in", "\"", "''", "”", "″"]),
     (&["casting_time", "activation_time", "delay"], "segments", &["segments", "segment", "segs", "seg"]),
     (&["rounds"], "", &["rounds", "round"]),

@@ -2,7 +2,7 @@
 
 use crate::dice::Roll;
 use crate::formula::Scope;
-use crate::input::{Node, Reader};
+use crate::input::{Node, Reader, numbers};
 use crate::limits;
 use crate::message::{List, Remedy};
 use crate::names::{self, Typed};
@@ -13,6 +13,10 @@ const RATE: &str = "write a number, or a fraction such as \"3/2\"";
 const UNNAMED_DAMAGE: Roll = Roll::new(1, 6, 0);
 /// The book gives a fist a speed factor but no damage.
 const FIST_DAMAGE: Roll = Roll::new(1, 2, 0);
+/// Tusks, teeth, claws and whatever else has no stated length are as long as a dagger, in feet.
+const SHORTEST_REACH: f64 = 1.25;
+const HURLED_AMMUNITION: u16 = 3;
+const MOST_AMMUNITION: u16 = 10_000;
 
 #[derive(Clone, Debug)]
 pub struct Melee {
@@ -31,6 +35,12 @@ pub struct Melee {
 }
 
 impl Melee {
+    /// An unnamed weapon is taken to be of metal.
+    pub(super) fn has_metal(&self) -> bool {
+        self.weapon.as_ref().map_or(self.speed.is_some(), |weapon| weapon.metal)
+            || self.off_hand.as_ref().is_some_and(|own| own.weapon.metal)
+    }
+
     /// What an attack of its routine is made with.
     pub fn weapon_of(&self, attack: u8) -> Option<&Weapon> {
         let off_hand = self.off_hand.as_ref().filter(|_| usize::from(attack) >= self.routine.len());
@@ -105,6 +115,32 @@ pub struct Shooting {
     pub plus: i32,
     pub is_silver: bool,
     pub specialist: Option<&'static Specialist>,
+    /// How many missiles it has; `None` if they never run out.
+    pub ammunition: Option<u16>,
+}
+
+impl Shooting {
+    /// The rounds that its missiles last, if they are loosed together.
+    pub fn volleys(&self) -> Option<u8> {
+        let rounds = self.ammunition.filter(|_| self.missile.volley)?.div_ceil(shots_a_round(self.missile.rate));
+        Some(rounds.try_into().unwrap_or(u8::MAX))
+    }
+}
+
+fn shots_a_round(rate: Rate) -> u16 {
+    rate.attacks.div_ceil(rate.rounds).max(1) as u16
+}
+
+/// Reads `ammunition`, which is `None` if it is endless.
+fn read_ammunition(fields: &Reader, usual: Option<u16>) -> Option<u16> {
+    let Some(text) = fields.text("ammunition") else { return usual };
+    if ["endless", "unlimited"].iter().any(|word| names::same(&text, word)) {
+        return None;
+    }
+    numbers::bare(&text, "ammunition").parse().ok().filter(|count| *count <= MOST_AMMUNITION).or_else(|| {
+        let mend = format!("give a whole number from 0 to {MOST_AMMUNITION}, or \"endless\"");
+        fields.refuse("ammunition", format!("ammunition cannot be \"{text}\""), mend)
+    })
 }
 
 /// The weapons that a scenario defines for itself.
@@ -161,7 +197,7 @@ impl Armoury {
         let damage_large = damage_large.unwrap_or(damage);
         if let Some(speed) = own.whole("speed").map(SpeedFactor) {
             let (length, set) = (
-                own.decimal("length").unwrap_or(0.0),
+                own.decimal("length").unwrap_or(SHORTEST_REACH),
                 if own.is_on("set") { SetAgainst::Always } else { SetAgainst::Never },
             );
             self.weapons.push(Weapon {
@@ -180,6 +216,7 @@ impl Armoury {
                 second_row: own.is_on("second_row"),
                 against_armour,
                 on_foot: None,
+                metal: own.switch("metal").unwrap_or(true),
                 numbers: read_numbers(own),
             });
         }
@@ -187,6 +224,8 @@ impl Armoury {
         match numbers("range")[..] {
             [] => {}
             [short, medium, long] if short <= medium && medium <= long => {
+                let in_volleys = own.whole::<u16>("volleys").map(|volleys| volleys * shots_a_round(rate));
+                let usual = in_volleys.or(own.is_on("hurled").then_some(HURLED_AMMUNITION));
                 self.missiles.push(Missile {
                     name,
                     rate,
@@ -200,7 +239,8 @@ impl Armoury {
                     hurled: own.is_on("hurled"),
                     against_armour,
                     specialist: "other".to_owned(),
-                    volleys: own.whole("volleys"),
+                    ammunition: read_ammunition(own, usual),
+                    volley: in_volleys.is_some(),
                     numbers: read_numbers(own),
                 });
             }
@@ -279,7 +319,7 @@ impl Armoury {
         }
         Some(Melee {
             speed: speed.or(weapon.as_ref().map(|weapon| weapon.speed)),
-            length: length.or(weapon.as_ref().map(|weapon| weapon.length)).unwrap_or(0.0),
+            length: length.or(weapon.as_ref().map(|weapon| weapon.length)).unwrap_or(SHORTEST_REACH),
             weapon,
             plus,
             is_silver,
@@ -291,6 +331,10 @@ impl Armoury {
     }
 
     pub fn shooting(&self, fields: &Reader, about: &str) -> Option<Shooting> {
+        if fields.has("ammunition") && !fields.has("missile") {
+            read_ammunition(fields, None);
+            fields.findings.note(about, "has no missile, so ammunition is ignored");
+        }
         let (mut missile, plus, is_silver) =
             find(fields, "missile", about, (&self.missiles, Missile::all()), |missile| &missile.name, Missile::lookup)?;
         if let Some(roll) =
@@ -298,7 +342,8 @@ impl Armoury {
         {
             (missile.damage, missile.damage_large) = (roll, roll);
         }
-        Some(Shooting { missile, plus, is_silver, specialist: None })
+        let ammunition = read_ammunition(fields, missile.ammunition);
+        Some(Shooting { missile, plus, is_silver, specialist: None, ammunition })
     }
 }
 

@@ -7,13 +7,13 @@ use super::magic::{self, Magic};
 use super::{Action, Orders, RollCall, Spellbook, TraitId};
 use crate::dice::Roll;
 use crate::error::Place;
-use crate::input::Reader;
+use crate::input::{Node, Reader};
 use crate::names;
 use crate::rules::Ruleset;
 use crate::sides::Side;
 use crate::tables::{
-    Armour, ArmourClass, Charisma, Class, Dexterity, HitDice, Monster, SaveKind, Size, Strength, SurpriseChance,
-    Training, Undead,
+    Armour, ArmourClass, Charisma, Class, Dexterity, HitDice, Kind, SaveKind, Size, Strength, SurpriseChance, Training,
+    Undead,
 };
 
 /// How a combatant's morale is checked.
@@ -52,6 +52,8 @@ pub struct Combatant {
     pub flight: u8,
     pub strength: Strength,
     pub constitution: u8,
+    /// From 0 for the mindless, and 1 for a beast.
+    pub intelligence: u8,
     pub is_good: bool,
     pub is_evil: bool,
     pub dexterity: Dexterity,
@@ -86,10 +88,10 @@ pub struct Combatant {
     pub save_bonus: i32,
     /// Its classes besides the one that it fights as.
     pub other_classes: Vec<Calling>,
-    pub undead: bool,
     /// Its row of the turning table, if its fields or its name give one.
     pub turned_as: Option<&'static Undead>,
-    pub person: bool,
+    /// For each [`Kind`], whether it is one.
+    pub(super) kinds: [bool; Kind::ALL.len()],
     pub numbers: Vec<(String, f64)>,
     /// The fields that were given, and where.
     given: Vec<(&'static str, Place)>,
@@ -107,11 +109,8 @@ impl Combatant {
     ) -> Self {
         let (name, side) = roll_call.entries[index].clone();
         let faults = fields.findings.faults();
-        let mindless = fields.is_on("mindless");
-        let namesake = || {
-            let monster = Monster::find(&name).or_else(|| Monster::find(&names::singular(&name)));
-            monster.filter(|_| !fields.has("class")).map(|own| own.person)
-        };
+        let intelligence: Option<u8> = fields.whole("int");
+        let mindless = fields.switch("mindless").unwrap_or(intelligence == Some(0));
         let (class, level, training) = read_training(fields, &name, mindless);
         let dexterity = Dexterity::of(fields.whole("dex").unwrap_or(10));
         let mut shooting = armoury.shooting(fields, &name);
@@ -134,7 +133,6 @@ impl Combatant {
         };
         let size = fields.choice("size", &[Size::Small, Size::Medium, Size::Large].repeat(2)).unwrap_or(Size::Medium);
         let roles = [Role::Player, Role::Hireling, Role::Monster];
-        let (quadruped, undead) = (fields.is_on("quadruped"), fields.is_on("undead"));
         let mut combatant = Self {
             side,
             count,
@@ -155,6 +153,7 @@ impl Combatant {
                 .unwrap_or(armour.and_then(|own| own.movement).map_or(12, |most| most.min(12))),
             flight: fields.whole("fly").unwrap_or(0),
             constitution: fields.whole("con").unwrap_or(10),
+            intelligence: intelligence.unwrap_or(if mindless { 0 } else { 10 }),
             is_good,
             is_evil,
             strength: fields.parsed("str", "write a score such as 16 or \"18/76\"").unwrap_or(Strength::AVERAGE),
@@ -178,16 +177,15 @@ impl Combatant {
             traits,
             friendly_fire: fields.is_on("friendly_fire"),
             mounted: fields.is_on("mounted"),
-            quadruped,
+            quadruped: fields.is_on("quadruped"),
             mindless,
             fearless: fields.is_on("fearless"),
             to_hit: fields.whole("to_hit").unwrap_or(0),
             damage_bonus: fields.whole("damage_bonus").unwrap_or(0),
             save_bonus: fields.whole("save_bonus").unwrap_or(0),
             other_classes,
-            undead,
-            turned_as: read_turned_as(fields, &name, undead),
-            person: fields.switch("person").or_else(namesake).unwrap_or(size != Size::Large && !quadruped && !undead),
+            turned_as: read_turned_as(fields, &name),
+            kinds: Default::default(),
             numbers: arms::read_numbers(fields),
             given: super::fields::COMBATANT
                 .iter()
@@ -196,6 +194,7 @@ impl Combatant {
             place: fields.place.clone(),
             name,
         };
+        combatant.settle_kinds(fields);
         if hit_points.is_none() {
             combatant.hit_points = HitPoints::Rolled(hit_points::by_hit_dice(&combatant, rules, fields.findings));
         }
@@ -239,7 +238,7 @@ impl Combatant {
 
     /// How hard it is to turn: as it says, or else by its hit dice.
     pub fn undead_kind(&self) -> Option<&'static Undead> {
-        self.turned_as.or_else(|| Undead::with(self.training.hit_dice()).filter(|_| self.undead))
+        self.turned_as.or_else(|| Undead::with(self.training.hit_dice()).filter(|_| self.is(Kind::Undead)))
     }
 
     fn note_defaults(&self, fields: &Reader) {
@@ -302,7 +301,8 @@ impl Combatant {
     }
 }
 
-fn read_turned_as(fields: &Reader, name: &str, is_undead: bool) -> Option<&'static Undead> {
+fn read_turned_as(fields: &Reader, name: &str) -> Option<&'static Undead> {
+    let is_undead = fields.node("undead").and_then(Node::switch) == Some(true);
     let Some(text) = fields.text("turned_as") else { return Undead::find(name).filter(|_| is_undead) };
     let kinds: Vec<&str> = Undead::all().iter().map(|kind| kind.name.as_str()).collect();
     let unknown =

@@ -7,7 +7,7 @@ use crate::error::Fault;
 use crate::formula::{Facts, Formula, NoDice};
 use crate::rules::{CreatureFact, CreatureFacts};
 use crate::sides::Side;
-use crate::tables::Training;
+use crate::tables::{Kind, Training};
 
 impl Combatant {
     /// Its [fixed](CreatureFact::FIXED) facts, once it has lost so many levels.
@@ -18,7 +18,7 @@ impl Combatant {
             Training::Class(class, level) => class.hit_points(level),
             Training::Monster { hit_dice, .. } => hit_dice.hit_points(),
         };
-        let numbers: [(CreatureFact, f64); 12] = [
+        let numbers: [(CreatureFact, f64); 13] = [
             (CreatureFact::FirstDice, self.class.map_or(1, |class| class.hit_points(1).count).into()),
             (CreatureFact::Level, self.level.saturating_sub(levels_lost).into()),
             (CreatureFact::Hd, hit_dice.dice()),
@@ -30,6 +30,7 @@ impl Combatant {
             (CreatureFact::Str, self.strength.score.into()),
             (CreatureFact::Dex, self.dexterity.score.into()),
             (CreatureFact::Con, self.constitution.into()),
+            (CreatureFact::Int, self.intelligence.into()),
             (CreatureFact::Armour, self.armour.map_or(10, |armour| armour.kind).into()),
         ];
         // Each of the four attack matrices is a name.
@@ -38,17 +39,16 @@ impl Combatant {
         let truths = [
             (CreatureFact::Shield, self.armour.is_some_and(|armour| armour.shield != 0)),
             (CreatureFact::Armed, self.melee.as_ref().is_some_and(|melee| melee.speed.is_some())),
-            (CreatureFact::Undead, self.undead),
-            (CreatureFact::Person, self.person),
             (CreatureFact::Caster, self.magic.iter().any(Magic::is_cast)),
             (CreatureFact::Character, self.class.is_some()),
             (CreatureFact::Player, self.role == Role::Player),
             (CreatureFact::Leader, self.leader),
             (CreatureFact::FirstSide, self.side == Side::First),
         ];
+        let kinds = Kind::ALL.map(|kind| (CreatureFact::of_kind(kind), self.is(kind)));
+        let truths = truths.into_iter().chain(matrices).chain(kinds);
         let mut facts = [0.0; CreatureFact::NAMES.len()];
-        for (fact, value) in truths.into_iter().chain(matrices).map(|(fact, truth)| (fact, truth.into())).chain(numbers)
-        {
+        for (fact, value) in truths.map(|(fact, truth)| (fact, truth.into())).chain(numbers) {
             facts[fact as usize] = value;
         }
         facts

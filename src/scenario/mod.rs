@@ -15,6 +15,7 @@ pub mod foes;
 mod groups;
 mod handouts;
 mod hit_points;
+mod kinds;
 mod library;
 mod magic;
 mod matchup;
@@ -70,6 +71,9 @@ use handouts::Handout;
 /// Within this many feet a foe can be struck (DMG 66).
 pub const REACH_FEET: i32 = 10;
 
+/// The height of a dungeon's usual passage.
+const CEILING_FEET: i32 = 10;
+
 /// How long a fight goes on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rounds {
@@ -94,6 +98,8 @@ pub struct Scenario {
     pub distance: i32,
     /// Feet between the walls; `None` on open ground.
     pub width: Option<i32>,
+    /// Feet from floor to ceiling.
+    pub height: i32,
     pub outdoors: bool,
     pub surprise: bool,
     pub morale: bool,
@@ -141,6 +147,7 @@ impl Scenario {
         let [outdoors, surprise, morale, reaction] =
             ["outdoors", "surprise", "morale", "reaction"].map(|switch| file.is_on(switch));
         let (width, mut traits) = (file.whole("width"), Traits::read(&file));
+        let height = file.whole("height").unwrap_or(CEILING_FEET);
         let (armoury, spellbook) = (arms::Armoury::read(&file), Spellbook::read(&file, &traits));
 
         let typed = file.tables("combatant");
@@ -164,6 +171,7 @@ impl Scenario {
         let read =
             |(index, (reader, own))| Combatant::read(reader, index, &roll_call, (&armoury, &spellbook), rules, own);
         let mut combatants: Vec<Combatant> = readers.iter().zip(endowments).enumerate().map(read).collect();
+        combatants.iter_mut().for_each(|one| one.add_kinds_of(&traits));
         for Combatant { name, magic, .. } in &mut combatants {
             for magic in magic {
                 if magic.is_unsimulated {
@@ -199,6 +207,7 @@ impl Scenario {
             rounds,
             distance,
             width,
+            height,
             traits,
             omissions,
             outdoors,

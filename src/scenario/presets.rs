@@ -5,7 +5,7 @@ use crate::import;
 use crate::input::{Findings, Node, Table, Value, Weight};
 use crate::message::{List, Remedy};
 use crate::names;
-use crate::tables::{Monster, Undead};
+use crate::tables::{Kind, Monster, Undead};
 
 /// The combatant's own fields, and then those of its stat block and its monster.
 pub fn expand(own: &Table, findings: &Findings) -> Table {
@@ -19,9 +19,11 @@ pub fn expand(own: &Table, findings: &Findings) -> Table {
                 let keeps_damage = field == "monster" && Monster::find(&text).is_some_and(|own| own.keeps_damage);
                 if table.get("weapon").is_some() && !keeps_damage {
                     fields.remove("damage");
-                    if field == "monster" {
-                        fields.remove("length");
-                    }
+                }
+                // A giant's weapon is of a giant's length.
+                let keeps_reach = keeps_damage && fields.scalar("size").is_some_and(|size| size == "large");
+                if table.get("weapon").is_some() && field == "monster" && !keeps_reach {
+                    fields.remove("length");
                 }
                 // Traits add up, and of two with one name the first holds.
                 for list in ["traits", "not_simulated"] {
@@ -37,8 +39,8 @@ pub fn expand(own: &Table, findings: &Findings) -> Table {
     }
     let name = table.scalar("name").unwrap_or_default();
     let namesake = Monster::find(&name).filter(|_| own.get("statblock").is_some() && own.get("monster").is_none());
-    if let Some(known) =
-        namesake.filter(|known| known.undead && own.get("undead").is_none() || !known.traits.is_empty())
+    if let Some(known) = namesake
+        .filter(|known| known.is(Kind::Undead) == Some(true) && own.get("undead").is_none() || !known.traits.is_empty())
     {
         let mend = format!("add monster = \"{}\" for the bestiary's abilities", known.name);
         notes.push((Weight::Warning, format!("has only what its stat block says: {mend}")));
@@ -71,40 +73,26 @@ fn monster(text: &str, node: &Node, notes: &mut Vec<(Weight, String)>) -> Result
     let mut name = monster.name.clone();
     name[..1].make_ascii_uppercase();
     let texts = [
-        &name,
-        &monster.hd,
-        &monster.hp,
-        &monster.ac,
-        &monster.movement,
-        &monster.size,
-        &monster.damage,
-        &monster.weapon,
-        &monster.length,
-        &monster.alignment,
-        &monster.fly,
-    ]
-    .map(String::clone);
-    let switches = [monster.quadruped, monster.mindless, monster.undead, monster.person].map(|on| on.to_string());
-    let keys = [
-        "name",
-        "hd",
-        "hp",
-        "ac",
-        "move",
-        "size",
-        "damage",
-        "weapon",
-        "length",
-        "alignment",
-        "fly",
-        "quadruped",
-        "mindless",
-        "undead",
-        "person",
+        ("name", &name),
+        ("hd", &monster.hd),
+        ("hp", &monster.hp),
+        ("ac", &monster.ac),
+        ("move", &monster.movement),
+        ("size", &monster.size),
+        ("damage", &monster.damage),
+        ("weapon", &monster.weapon),
+        ("length", &monster.length),
+        ("alignment", &monster.alignment),
+        ("fly", &monster.fly),
+        ("int", &monster.int),
+        ("quadruped", &monster.quadruped.to_string()),
     ];
     let mut fields = Table::default();
-    for (key, text) in keys.into_iter().zip(texts.into_iter().chain(switches)).filter(|(_, text)| !text.is_empty()) {
+    for (key, text) in texts.into_iter().filter(|(_, text)| !text.is_empty()) {
         fields.set(key, Node::text(text, &node.place));
+    }
+    for (kind, is) in Kind::ALL.into_iter().filter_map(|kind| Some((kind, monster.is(kind)?))) {
+        fields.set(kind.name(), Node::text(is.to_string(), &node.place));
     }
     for (field, list) in [("traits", &monster.traits), ("not_simulated", &monster.not_simulated)] {
         let items = list.split_terminator(';').map(|text| Node::text(text.trim(), &node.place)).collect();

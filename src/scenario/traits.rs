@@ -13,7 +13,7 @@ use crate::error::{Place, Source};
 use crate::input::{self, Findings, Node, Reader, Table};
 use crate::message::{List, Remedy};
 use crate::names;
-use crate::tables::Spell;
+use crate::tables::{Kind, Spell};
 
 /// A trait's place in its scenario's [`Traits`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -166,10 +166,8 @@ impl TraitNames {
 }
 
 /// The kinds that creatures and attacks have without being given them, besides each plus and spell level.
-const STOCK_KINDS: [&str; 13] = [
-    "undead", "person", "evil", "good", "weapon", "blow", "missile", "hurled", "magic", "breath", "silver", "edged",
-    "blunt",
-];
+const STOCK_KINDS: [&str; 11] =
+    ["evil", "good", "weapon", "blow", "missile", "hurled", "magic", "breath", "silver", "edged", "blunt"];
 
 /// The built-in traits, and then a scenario's own.
 #[derive(Clone, Debug, Default)]
@@ -262,7 +260,7 @@ impl Traits {
                 .map(|reaction| &*reaction.effect)
                 .chain(spellbook.effects());
             let given = effects.flat_map(|effect| &effect.kinds).chain(self.all.iter().flat_map(|own| &own.kinds));
-            given.map(String::as_str).chain(STOCK_KINDS).collect()
+            given.map(String::as_str).chain(STOCK_KINDS).chain(Kind::ALL.map(Kind::name)).collect()
         });
         let named = self.all.iter().zip(0..).take(self.names.0.len()).filter(|&(_, id)| !self.is_built_in(TraitId(id)));
         for (own, part) in named.flat_map(|(own, _)| own.parts.iter().map(move |part| (own, part))) {

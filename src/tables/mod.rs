@@ -25,7 +25,7 @@ pub use classes::Class;
 pub use devices::Device;
 pub use landmarks::landmark;
 pub use matrices::{SaveKind, Training, needed_to_hit};
-pub use monsters::Monster;
+pub use monsters::{Kind, Monster};
 pub use quantities::{ArmourClass, HitDice, Rate, Size, SpeedFactor, SurpriseChance};
 pub use slots::Slots;
 pub use specialists::Specialist;

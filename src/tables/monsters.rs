@@ -20,6 +20,31 @@ static SPELLINGS: LazyLock<Vec<(String, &Monster)>> = LazyLock::new(|| {
     all.map(|(name, monster)| (names::squash(&name), monster)).collect()
 });
 
+/// What a creature may be. Each is a combatant's field, a kind that traits work against, and a name in formulas.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Person,
+    /// A natural mammal, bird or reptile, of any size.
+    Animal,
+    Giant,
+    /// Summoned, or from another plane.
+    Conjured,
+    Undead,
+    /// It understands speech.
+    Understands,
+    /// It wears or wields metal.
+    Metal,
+}
+
+impl Kind {
+    pub const ALL: [Self; 7] =
+        [Self::Person, Self::Animal, Self::Giant, Self::Conjured, Self::Undead, Self::Understands, Self::Metal];
+
+    pub fn name(self) -> &'static str {
+        ["person", "animal", "giant", "conjured", "undead", "understands", "metal"][self as usize]
+    }
+}
+
 /// A monster's figures, as they would be typed in a scenario. An empty one is not given.
 #[derive(Debug, Deserialize)]
 pub struct Monster {
@@ -33,20 +58,20 @@ pub struct Monster {
     pub size: String,
     pub damage: String,
     pub weapon: String,
-    /// Its reach in feet.
+    /// Its reach in feet: its usual weapon's length, or that of a neck, tail or tentacle.
     pub length: String,
     /// Its damage and reach are its own, whatever it wields.
     #[serde(deserialize_with = "flag")]
     pub keeps_damage: bool,
     #[serde(deserialize_with = "flag")]
     pub quadruped: bool,
-    #[serde(deserialize_with = "flag")]
-    pub mindless: bool,
-    #[serde(deserialize_with = "flag")]
-    pub undead: bool,
-    #[serde(deserialize_with = "flag")]
-    pub person: bool,
-    /// Parted by semicolons.
+    pub int: String,
+    /// Parted by semicolons, as are its traits.
+    kinds: String,
+    /// 1 or 0, where it does not follow from its Intelligence.
+    understands: Option<u8>,
+    /// 1 or 0, where it does not follow from its `weapon`.
+    metal: Option<u8>,
     pub traits: String,
     pub not_simulated: String,
     pub alignment: String,
@@ -65,6 +90,15 @@ impl Monster {
 
     pub fn aliases(&self) -> impl Iterator<Item = &str> {
         self.aliases.split_terminator(';')
+    }
+
+    /// Whether it is of a kind, if the bestiary says.
+    pub fn is(&self, kind: Kind) -> Option<bool> {
+        match kind {
+            Kind::Understands => self.understands.map(|flag| flag == 1),
+            Kind::Metal => self.metal.map(|flag| flag == 1),
+            _ => Some(self.kinds.split(';').any(|own| own == kind.name())),
+        }
     }
 
     pub fn find(text: &str) -> Option<&'static Self> {

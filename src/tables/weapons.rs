@@ -56,6 +56,7 @@ pub struct Weapon {
     pub against_armour: AgainstArmour,
     /// The weapon whose damage it does when its wielder is not mounted.
     pub on_foot: Option<String>,
+    pub metal: bool,
     /// A user's own, for a house rule's formulas.
     #[serde(skip)]
     pub numbers: Vec<(String, f64)>,
@@ -94,8 +95,10 @@ pub struct Missile {
     pub against_armour: AgainstArmour,
     /// Its row of the specialists' table.
     pub specialist: String,
-    /// The rounds for which it has ammunition, if they are few.
-    pub volleys: Option<u8>,
+    /// How many are carried, if they can run out.
+    pub ammunition: Option<u16>,
+    /// A round's shots are loosed together, even where a ruleset allows only one.
+    pub volley: bool,
     #[serde(skip)]
     pub numbers: Vec<(String, f64)>,
 }

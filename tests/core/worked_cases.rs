@@ -72,6 +72,11 @@ fn monsters_races_and_classes_give_the_odds_worked_by_hand() {
 }
 
 #[test]
+fn kinds_reach_and_known_names_give_the_odds_worked_by_hand() {
+    assert!(check("creatures.toml") >= 5);
+}
+
+#[test]
 fn spells_give_the_odds_worked_by_hand() {
     assert!(check("spells.toml") >= 20);
 }

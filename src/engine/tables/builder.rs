@@ -166,7 +166,7 @@ impl<'a> TroopBuilder<'a> {
             ranges: ranges.map(|inches| (inches * self.inch(options.missiles.outdoor_inch)) as Inches),
             point_blank: marksman.map(|own| own.point_blank * FOOT).filter(|&inches| inches > 0).unwrap_or(-1),
             by_range: std::array::from_fn(at_range),
-            volleys: combatant.shooting.as_ref().and_then(|shooting| shooting.missile.volleys).unwrap_or(0),
+            volleys: combatant.shooting.as_ref().and_then(Shooting::volleys).unwrap_or(0),
             strikes_within: match options.movement.strike_within {
                 _ if !options.movement.strike_after_closing => -ANY_RANGE,
                 1.0 => ANY_RANGE,
@@ -202,14 +202,10 @@ impl<'a> TroopBuilder<'a> {
     }
 
     fn kinds(&self, combatant: &Combatant) -> Kinds {
-        let switches = [
-            ("undead", combatant.undead),
-            ("person", combatant.person),
-            ("evil", combatant.is_evil),
-            ("good", combatant.is_good),
-        ];
+        let switches = [("evil", combatant.is_evil), ("good", combatant.is_good)];
         let of_traits = combatant.traits.iter().flat_map(|&id| &self.scenario.traits[id].kinds).map(String::as_str);
-        self.traits.words.kinds(switches.iter().filter(|(_, on)| *on).map(|(word, _)| *word).chain(of_traits))
+        let morals = switches.iter().filter(|(_, on)| *on).map(|(word, _)| *word);
+        self.traits.words.kinds(combatant.kind_names().chain(morals)) | self.traits.words.kinds(of_traits)
     }
 
     /// What an attack counts as: a weapon, some words of its own, each plus up to its own, and its wielder.
@@ -397,7 +393,7 @@ impl<'a> TroopBuilder<'a> {
     fn missile(
         &mut self,
         combatant: &Combatant,
-        Shooting { missile, plus, is_silver, specialist }: &Shooting,
+        Shooting { missile, plus, is_silver, specialist, .. }: &Shooting,
     ) -> Weapon {
         let reaction = combatant.dexterity.reaction;
         let in_hand = InHand { name: &missile.name, numbers: &missile.numbers, facts: &[] };
@@ -407,7 +403,7 @@ impl<'a> TroopBuilder<'a> {
         let kinds = self.attack_kinds(combatant, &words, *plus, *is_silver);
         let bonuses = Bonuses { to_hit: reaction + plus, damage: *plus, against_armour: missile.against_armour, kinds };
         // A volley of spikes, or a specialist's rate, is no part of a ruleset's one shot.
-        let is_capped = self.rules.options.missiles.once_a_round && missile.volleys.is_none() && specialist.is_none();
+        let is_capped = self.rules.options.missiles.once_a_round && !missile.volley && specialist.is_none();
         Weapon {
             key: self.key(combatant, Activity::Shot, InHand { facts, ..in_hand }, 1, false),
             routines: Routines::new(if is_capped { Rate::ONE } else { missile.rate }),

@@ -54,7 +54,7 @@ fn opening(encounter: &Encounter, one: &Combatant, intent: Intent) -> Option<(St
         Intent::Strike(Approach::Close) if is_apart && moves => (armed("close"), Action::Close),
         Intent::Strike(Approach::Set) if is_apart => (format!("set {}", weapon?), Action::Set),
         Intent::Nothing if is_apart => ("wait".to_owned(), Action::Wait),
-        Intent::TurnUndead if scenario.on_side(one.side.other()).any(|foe| foe.undead) => {
+        Intent::TurnUndead if scenario.on_side(one.side.other()).any(|foe| foe.is(crate::tables::Kind::Undead)) => {
             ("turn undead".to_owned(), Action::TurnUndead)
         }
         _ => return None,

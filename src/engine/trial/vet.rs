@@ -5,8 +5,9 @@ use crate::engine::tables::{Castable, Encounter, FOOT, MOST_PAIRS, REACH, Troop,
 use crate::engine::tactics::Policy;
 use crate::error::{Fault, Result};
 use crate::input::{Findings, Note, Weight};
-use crate::rules::{CreatureFact, Fact};
+use crate::rules::Fact;
 use crate::scenario::{Action, Combatant, Magic, Orders, Reach, Recipient, Role};
+use crate::tables::Kind;
 use crate::tables::SetAgainst;
 
 pub fn check(encounter: &Encounter, policy: &Policy) -> Result<Vec<Note>> {
@@ -233,20 +234,11 @@ fn note_ignored(encounter: &Encounter, combatant: &Combatant, findings: &Finding
             );
         }
     }
-    let asks_for_persons = |foe: &Combatant| {
-        foe.magic
-            .iter()
-            .filter_map(|magic| magic.delivery.as_ref()?.effect.affects.as_ref())
-            .any(|affects| affects.reads(CreatureFact::Person as usize))
-    };
-    if combatant.class.is_none()
-        && !combatant.gives("person")
-        && scenario.on_side(combatant.side.other()).any(asks_for_persons)
+    for kind in
+        Kind::ALL.into_iter().filter(|&kind| combatant.is_in_doubt(kind, scenario.on_side(combatant.side.other())))
     {
-        note(format!(
-            "assumed person = {}, by its name or size, for spells such as hold person; give `person` if that is wrong",
-            combatant.person
-        ));
+        let (field, is) = (kind.name(), combatant.is(kind));
+        note(format!("assumed {field} = {is}, on which a foe's magic depends; give `{field}` if that is wrong"));
     }
     if scenario.morale && combatant.gives("loyalty") && combatant.role != Role::Hireling {
         note("loyalty is ignored without role = \"hireling\"".to_owned());
