@@ -101,6 +101,9 @@ fn describe(scenario: &Scenario, one: &Combatant, thac0: i32) -> Vec<String> {
     let count = if one.count > 1 { format!(" x{}", one.count) } else { String::new() };
     let role = marked("role", format!("{:?}", one.role).to_lowercase()) + if one.leader { ", leader" } else { "" };
     let mut lines = vec![format!("{}{count} ({}): {training}; {role}", one.name, scenario.sides[one.side])];
+    lines.extend(
+        one.monster.map(|monster| format!("  the bestiary's {}, in all that it does not give itself", monster.name)),
+    );
     lines.push(format!("  {}", figures.map(|(field, text)| marked(field, text)).join(", ")));
     let kinds: Vec<String> = one.kind_names().map(|kind| marked(kind, kind.to_owned())).collect();
     lines.extend((!kinds.is_empty()).then(|| format!("  kinds: {}", kinds.join(", "))));

@@ -42,6 +42,8 @@ pub enum Label {
     /// An ability score, by its field.
     #[serde(skip)]
     Score(&'static str),
+    /// Intelligence, as a score or in a word.
+    Int,
     /// An ability score that no rule uses.
     OtherScore,
     /// A saving throw, whose letters and classes are not the combatant's own.
@@ -122,8 +124,8 @@ impl Label {
 
     /// Whether the value may be words, where others start with a figure.
     pub fn takes_words(self) -> bool {
-        use Label::{Alignment, Attacks, Damage, Gear, Missile, Morale, OtherScore, Size};
-        matches!(self, Alignment | Attacks | Damage | Gear | Missile | Morale | OtherScore | Size)
+        use Label::{Alignment, Attacks, Damage, Gear, Int, Missile, Morale, OtherScore, Size};
+        matches!(self, Alignment | Attacks | Damage | Gear | Int | Missile | Morale | OtherScore | Size)
             || self.is_free_text()
     }
 

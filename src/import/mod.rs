@@ -40,6 +40,14 @@ pub struct Options {
     pub skip_unreadable: bool,
 }
 
+/// What a combatant says of itself beside its stat block.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Given<'a> {
+    pub name: Option<&'a str>,
+    pub monster: Option<&'a str>,
+    pub has_class: bool,
+}
+
 /// One combatant, as a scenario would give it.
 #[derive(Debug, Clone)]
 pub struct Imported {
@@ -91,6 +99,11 @@ impl ImportError {
 ///
 /// Every figure that cannot be read; or that the text holds no stat block, or several.
 pub fn statblock(text: &str) -> Result<Imported, Vec<ImportError>> {
+    statblock_of(text, Given::default())
+}
+
+/// As [`statblock`], for a combatant that has fields of its own.
+pub fn statblock_of(text: &str, given: Given) -> Result<Imported, Vec<ImportError>> {
     if text.len() > LONGEST_BLOCK {
         return Err(vec![ImportError::too_long(None)]);
     }
@@ -103,7 +116,7 @@ pub fn statblock(text: &str) -> Result<Imported, Vec<ImportError>> {
             "label the figures, as in `AC 6; MV 9\"; HD 1; hp 5; #AT 1; D 1-8`".into(),
         ),
         [record] => {
-            let mut imported = read::combatant(record, read::ascending_at(&found.records).is_some())?;
+            let mut imported = read::combatant(record, read::ascending_at(&found.records).is_some(), given)?;
             imported.notes.extend(found.notes);
             Ok(imported)
         }

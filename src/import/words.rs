@@ -33,6 +33,7 @@ pub struct Words {
     pub party: Vec<String>,
     pub foes: Vec<String>,
     pub initials: BTreeMap<String, String>,
+    pub intelligence: BTreeMap<String, i32>,
     pub sizes: BTreeMap<String, Vec<String>>,
     pub armour_marks: BTreeMap<String, String>,
     pub not_blows: BTreeMap<String, String>,

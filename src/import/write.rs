@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use super::sides::{self, Member};
 use super::text::{brief, plain_lines};
-use super::{ImportError, MOST_RECORDS, Options, find, read};
+use super::{Given, ImportError, MOST_RECORDS, Options, find, read};
 use crate::error::{Error, Fault, Place, Result, Source};
 use crate::input::{self, Node, Note, Table, Value};
 use crate::message::{Message, Remedy};
 use crate::names::{self, thousands};
 use crate::scenario::Draft;
-use crate::tables::Monster;
 
 const PREAMBLE: &str = "# Take the # off a line to use it.\n# rounds = \"all\"\n# distance = 60\n# morale = true\n";
 
@@ -98,7 +97,7 @@ fn members(source: &Source, options: &Options, notes: &mut Vec<Message>) -> Resu
     notes.extend(found.notes.into_iter().map(Message::from));
     let (mut members, mut errors) = (Vec::new(), Vec::new());
     for record in found.records {
-        match read::combatant(&record, options.ascending || ascending.is_some()) {
+        match read::combatant(&record, options.ascending || ascending.is_some(), Given::default()) {
             Ok(imported) => {
                 let given =
                     ["name", "monster", "class"].iter().find_map(|field| imported.text(field)).unwrap_or("Combatant");
@@ -154,16 +153,7 @@ impl Written {
 
     fn add(&mut self, member: &Member) {
         let imported = &member.imported;
-        let mut notes = imported.notes.clone();
-        let namesake = Monster::find(&member.name).filter(|_| imported.get("monster").is_none());
-        if let Some(known) = namesake
-            .filter(|known| known.is(crate::tables::Kind::Undead) == Some(true) && imported.get("undead").is_none())
-        {
-            notes.push(format!(
-                "nothing in its entry makes it undead: add undead = true, or monster = \"{}\"",
-                known.name
-            ));
-        }
+        let notes = &imported.notes;
         self.text += &format!("\n[[combatant]]\n{}", table(member, &Place::Nowhere).to_toml());
         notes.iter().for_each(|note| self.text += &comment("Note", note));
         if !imported.no_bearing.is_empty() {

@@ -4,9 +4,10 @@
 use super::CreatureFact;
 use super::options::{second, whole};
 use crate::formula::{Facts, Formula, NoDice, Scope};
-use crate::input::Reader;
+use crate::input::{Node, Reader};
 use crate::message::{List, Remedy};
 use crate::names;
+use crate::tables::Weapon;
 
 /// The most who can be let round one foe.
 const MOST_AROUND: f64 = 16.0;
@@ -64,6 +65,7 @@ pub struct Attacks {
     pub surround: bool,
     /// How many fit round a foe, by its size and then by theirs.
     pub room: [[u8; 3]; 3],
+    pub off_hand: Vec<SecondWeapon>,
     pub changing_weapons: u8,
     pub parting_is_free: bool,
     pub parting_to_hit: i32,
@@ -89,6 +91,7 @@ impl Attacks {
             sweeps: section.is_on("sweeps"),
             surround: section.is_on("surround"),
             room: read_room(section).unwrap_or([[1; 3]; 3]),
+            off_hand: section.items("off_hand").iter().filter_map(|node| SecondWeapon::read(section, node)).collect(),
             changing_weapons: whole(section, "changing_weapons"),
             parting_is_free: !second(section, "parting"),
             parting_to_hit: whole(section, "parting_to_hit"),
@@ -99,6 +102,44 @@ impl Attacks {
     /// Whether an attack is more than a d20 against a number, and then its dice.
     pub fn are_unusual(&self) -> bool {
         self.hits.is_some() || self.damage.is_some() || self.explodes > 0
+    }
+}
+
+/// Something that the off hand may take (DMG 70).
+#[derive(Clone, Copy, Debug)]
+pub enum SecondWeapon {
+    Named(&'static Weapon),
+    Smaller,
+    Any,
+}
+
+impl SecondWeapon {
+    fn read(section: &Reader, node: &Node) -> Option<Self> {
+        let text = section.text_of("off_hand", node)?;
+        let worded =
+            [("smaller", Self::Smaller), ("any", Self::Any)].into_iter().find(|(word, _)| names::same(word, &text));
+        let unknown = || {
+            let known = Weapon::all().iter().map(|weapon| weapon.name.as_str());
+            let mend = names::suggest(&text, known, "name one of the book's weapons, or write smaller or any");
+            node.place.fault(format!("off_hand cannot be \"{text}\""), mend)
+        };
+        section.findings.keep(worded.map(|(_, own)| own).or(Weapon::find(&text).map(Self::Named)).ok_or_else(unknown))
+    }
+
+    pub fn allows(self, second: &Weapon, first: &Weapon) -> bool {
+        match self {
+            Self::Named(weapon) => weapon.name == second.name,
+            Self::Smaller => second.length < first.length,
+            Self::Any => true,
+        }
+    }
+
+    pub fn in_words(self) -> String {
+        match self {
+            Self::Named(weapon) => format!("a {}", weapon.name),
+            Self::Smaller => "a weapon shorter than the first".to_owned(),
+            Self::Any => "any weapon".to_owned(),
+        }
     }
 }
 

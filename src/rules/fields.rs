@@ -103,6 +103,7 @@ const ATTACKS: &[Field] = &[
     Field::new("sweeps", Switch, "A fighter strikes once a level at creatures under one hit die"),
     Field::new("surround", Switch, "Only so many can strike at one foe"),
     Field::new("room", Loose, "Formula of size and target.size: how many fit round one foe"),
+    Field::new("off_hand", Several(&Text), "What the off hand takes: weapons by name, smaller (than the first), or any"),
     Field::new("changing_weapons", Whole(0, 10), "Segments to stow a bow and draw a weapon"),
     Field::new("parting", Choice(&["free", "usual"]), "One who flees draws a free routine, or only the blows that come first anyway"),
     Field::new("parting_to_hit", Whole(0, 20), "The bonus of an attack on one who flees"),

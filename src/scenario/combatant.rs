@@ -1,19 +1,19 @@
 //! One combatant or group, with whatever was left out filled in from the tables.
 
-use super::arms::{self, Armoury, Melee, Shooting};
+use super::arms::{self, Armoury, Melee, OffHand, Shooting};
 use super::classes::Calling;
 use super::hit_points::{self, HitPoints};
 use super::magic::{self, Magic};
 use super::{Action, Orders, RollCall, Spellbook, TraitId};
 use crate::dice::Roll;
-use crate::error::Place;
+use crate::error::{Fault, Place};
 use crate::input::{Node, Reader};
 use crate::names;
 use crate::rules::Ruleset;
 use crate::sides::Side;
 use crate::tables::{
-    Armour, ArmourClass, Charisma, Class, Dexterity, HitDice, Kind, SaveKind, Size, Strength, SurpriseChance, Training,
-    Undead,
+    Armour, ArmourClass, Charisma, Class, Dexterity, HitDice, Kind, Monster, SaveKind, Size, Strength, SurpriseChance,
+    Training, Undead, Weapon,
 };
 
 /// How a combatant's morale is checked.
@@ -36,6 +36,8 @@ pub struct Combatant {
     pub rank: u8,
     pub leader: bool,
     pub role: Role,
+    /// What it is in the bestiary.
+    pub monster: Option<&'static Monster>,
     pub class: Option<&'static Class>,
     /// Its class level, or else its hit dice.
     pub level: u8,
@@ -139,6 +141,7 @@ impl Combatant {
             rank: fields.whole("rank").unwrap_or(1),
             leader: fields.is_on("leader"),
             role: fields.choice("role", &roles).unwrap_or(if class.is_some() { Role::Player } else { Role::Monster }),
+            monster: fields.node("monster").and_then(Node::scalar).and_then(|text| Monster::find(&text)),
             class,
             level,
             training,
@@ -234,6 +237,27 @@ impl Combatant {
     pub fn strength_bonuses(&self) -> [i32; 2] {
         let counts = self.class.is_none_or(|class| class.uses_strength);
         [self.strength.to_hit(), self.strength.damage()].map(|bonus| bonus * i32::from(counts))
+    }
+
+    /// Refuses a second weapon of the book's that the ruleset forbids. One of the user's own is the user's affair.
+    pub fn check_off_hand(&self, rules: &Ruleset) -> Result<(), Fault> {
+        let Some(Melee { weapon: Some(first), off_hand: Some(OffHand { weapon: second, .. }), .. }) = &self.melee
+        else {
+            return Ok(());
+        };
+        let allowed = &rules.options.attacks.off_hand;
+        let is_in_the_book = Weapon::all().iter().any(|weapon| weapon.name == second.name);
+        if !is_in_the_book || allowed.iter().any(|own| own.allows(second, first)) {
+            return Ok(());
+        }
+        let allowed: Vec<String> = allowed.iter().map(|own| own.in_words()).collect();
+        let takes =
+            if allowed.is_empty() { "no weapon".to_owned() } else { format!("only {}", names::listed(&allowed, "or")) };
+        let cause =
+            format!("{} has a {} in the off hand, which under {} takes {takes}", self.name, second.name, rules.name());
+        let mend =
+            format!("change the weapon, or allow it with a house rule: rules = \"{}+any-off-hand\"", rules.name());
+        Err(self.place_of("off_hand").fault(cause, mend))
     }
 
     /// How hard it is to turn: as it says, or else by its hit dice.

@@ -24,7 +24,7 @@ impl Combatant {
 
     /// Call it once everything else has been read.
     pub(super) fn settle_kinds(&mut self, fields: &Reader) {
-        let is_a_stranger = self.class.is_none() && !fields.has("monster");
+        let is_a_stranger = self.class.is_none() && self.monster.is_none();
         let namesake = || Monster::find(&self.name).or_else(|| Monster::find(&names::singular(&self.name)));
         let namesake = is_a_stranger.then(namesake).flatten();
         let by_name = |kind| namesake?.is(kind);
@@ -61,9 +61,9 @@ impl Combatant {
     pub fn is_in_doubt<'a>(&self, kind: Kind, mut foes: impl Iterator<Item = &'a Self>) -> bool {
         let is_known = match kind {
             Kind::Metal if self.armour.is_some() || self.is(kind) => true,
-            Kind::Metal => self.gives("monster"),
+            Kind::Metal => self.monster.is_some(),
             Kind::Undead | Kind::Giant | Kind::Conjured => true,
-            Kind::Person | Kind::Animal | Kind::Understands => self.class.is_some() || self.gives("monster"),
+            Kind::Person | Kind::Animal | Kind::Understands => self.class.is_some() || self.monster.is_some(),
         };
         let asks = |foe: &Self| {
             let mut tests = foe.magic.iter().filter_map(|magic| magic.delivery.as_ref()?.effect.affects.as_ref());

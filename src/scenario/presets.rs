@@ -1,59 +1,62 @@
 //! `statblock` and `monster`: each stands for the fields that it would take to type it out.
 
 use crate::error::Fault;
-use crate::import;
+use crate::import::{self, Given};
 use crate::input::{Findings, Node, Table, Value, Weight};
 use crate::message::{List, Remedy};
 use crate::names;
 use crate::tables::{Kind, Monster, Undead};
 
+type Notes = Vec<(Weight, String)>;
+
 /// The combatant's own fields, and then those of its stat block and its monster.
 pub fn expand(own: &Table, findings: &Findings) -> Table {
-    let mut table = own.clone();
-    let mut notes = Vec::new();
-    for (field, preset) in [("statblock", stat_block as Preset), ("monster", monster)] {
-        let Some((node, text)) = own.get(field).and_then(|node| Some((node, node.scalar()?))) else { continue };
-        match preset(&text, node, &mut notes) {
+    let (mut table, mut notes) = (own.clone(), Notes::new());
+    let given = |table: &Table, field| table.get(field).and_then(|node| Some((node.scalar()?, node.clone())));
+    if let Some((text, node)) = given(own, "statblock") {
+        match stat_block(&text, &node, own, &mut notes) {
             Ok(mut fields) => {
-                // A weapon brings its own damage, and hit dice their own hit points.
-                let keeps_damage = field == "monster" && Monster::find(&text).is_some_and(|own| own.keeps_damage);
-                if table.get("weapon").is_some() && !keeps_damage {
+                // A weapon brings its own damage.
+                if own.get("weapon").is_some() {
                     fields.remove("damage");
                 }
-                // A giant's weapon is of a giant's length.
-                let keeps_reach = keeps_damage && fields.scalar("size").is_some_and(|size| size == "large");
-                if table.get("weapon").is_some() && field == "monster" && !keeps_reach {
-                    fields.remove("length");
-                }
-                // Traits add up, and of two with one name the first holds.
-                for list in ["traits", "not_simulated"] {
-                    fields.remove(list).into_iter().for_each(|more| table.append(list, more));
-                }
-                if field == "monster" && table.get("hd").is_some() {
-                    fields.remove("hp");
-                }
-                fields.0.into_iter().for_each(|entry| table.fill(&entry.key, entry.node));
+                fill(&mut table, fields);
             }
             Err(faults) => faults.into_iter().for_each(|fault| findings.add(fault)),
         }
     }
+    // The stat block may have named the monster.
+    match given(&table, "monster") {
+        Some((text, _)) if names::same(&text, Monster::NONE) => drop(table.remove("monster")),
+        Some((text, node)) => {
+            if let Some(monster) = findings.keep(find(&text, &node, &mut notes)) {
+                add_monster(&mut table, monster, &node, findings);
+            }
+        }
+        None => {}
+    }
     let name = table.scalar("name").unwrap_or_default();
-    let namesake = Monster::find(&name).filter(|_| own.get("statblock").is_some() && own.get("monster").is_none());
-    if let Some(known) = namesake
-        .filter(|known| known.is(Kind::Undead) == Some(true) && own.get("undead").is_none() || !known.traits.is_empty())
-    {
-        let mend = format!("add monster = \"{}\" for the bestiary's abilities", known.name);
-        notes.push((Weight::Warning, format!("has only what its stat block says: {mend}")));
+    if table.get("without").is_some() && table.get("monster").is_none() {
+        notes.push((Weight::Warning, "has no monster, so `without` is ignored".to_owned()));
     }
     notes.into_iter().for_each(|(weight, note)| findings.weigh(weight, &name, note));
     table
 }
 
-type Preset = fn(&str, &Node, &mut Vec<(Weight, String)>) -> Result<Table, Vec<Fault>>;
+/// Gives a combatant the fields that it lacks. Lists of abilities add up, and of two with one name the first holds.
+fn fill(table: &mut Table, mut fields: Table) {
+    for list in ["traits", "not_simulated", "without"] {
+        fields.remove(list).into_iter().for_each(|more| table.append(list, more));
+    }
+    fields.0.into_iter().for_each(|entry| table.fill(&entry.key, entry.node));
+}
 
-fn stat_block(text: &str, node: &Node, notes: &mut Vec<(Weight, String)>) -> Result<Table, Vec<Fault>> {
+fn stat_block(text: &str, node: &Node, own: &Table, notes: &mut Notes) -> Result<Table, Vec<Fault>> {
     let fault = |error: import::ImportError| node.place.fault(error.message, error.mend);
-    let imported = import::statblock(text).map_err(|errors| errors.into_iter().map(fault).collect::<Vec<_>>())?;
+    let [name, monster] = ["name", "monster"].map(|field| own.scalar(field));
+    let given = Given { name: name.as_deref(), monster: monster.as_deref(), has_class: own.get("class").is_some() };
+    let imported =
+        import::statblock_of(text, given).map_err(|errors| errors.into_iter().map(fault).collect::<Vec<_>>())?;
     let weight = |note| if imported.doubts.contains(note) { Weight::Warning } else { Weight::Detail };
     notes.extend(imported.notes.iter().map(|note| (weight(note), note.clone())));
     let mut fields = Table::default();
@@ -61,15 +64,67 @@ fn stat_block(text: &str, node: &Node, notes: &mut Vec<(Weight, String)>) -> Res
     Ok(fields)
 }
 
-fn monster(text: &str, node: &Node, notes: &mut Vec<(Weight, String)>) -> Result<Table, Vec<Fault>> {
+fn find(text: &str, node: &Node, notes: &mut Notes) -> Result<&'static Monster, Fault> {
     let Some(monster) = Monster::find(text) else {
         let known = Monster::all().iter().map(|monster| monster.name.as_str());
         let mend = names::suggest(text, known, Remedy::See(List::Monsters).then(", or paste a stat block"));
-        return Err(vec![node.place.fault(format!("the bestiary has no \"{text}\""), mend)]);
+        return Err(node.place.fault(format!("the bestiary has no \"{text}\""), mend));
     };
     if !names::squash(text).starts_with(&names::squash(&monster.name)) {
         notes.push((Weight::Warning, format!("\"{text}\" is taken as a {}", monster.name)));
     }
+    Ok(monster)
+}
+
+fn add_monster(table: &mut Table, monster: &Monster, node: &Node, findings: &Findings) {
+    let mut fields = fields_of(monster, node);
+    // A weapon brings its own damage and length, but a giant's is of a giant's size.
+    if table.get("weapon").is_some() && !monster.keeps_damage {
+        fields.remove("damage");
+    }
+    if table.get("weapon").is_some() && !(monster.keeps_damage && monster.size == "large") {
+        fields.remove("length");
+    }
+    if table.get("hd").is_some() {
+        fields.remove("hp");
+    }
+    let lacked = lacked(table, monster, findings);
+    for (field, list) in [("traits", &monster.traits), ("not_simulated", &monster.not_simulated)] {
+        let kept = items(list).filter(|text| !lacked.contains(text)).map(|text| Node::text(text, &node.place));
+        fields.set(field, Node { value: Value::List(kept.collect()), place: node.place.clone() });
+    }
+    fill(table, fields);
+}
+
+fn items(list: &str) -> impl Iterator<Item = &str> {
+    list.split_terminator(';').map(str::trim)
+}
+
+/// The monster's abilities that `without` names, in full or by some of their words.
+fn lacked<'a>(table: &Table, monster: &'a Monster, findings: &Findings) -> Vec<&'a str> {
+    let its: Vec<&str> = items(&monster.traits).chain(items(&monster.not_simulated)).collect();
+    let mut lacked = Vec::new();
+    for node in table.get("without").into_iter().flat_map(Node::items) {
+        let text = node.scalar().unwrap_or_default();
+        let words = names::words(&text);
+        let has_the_words = |own: &&str| !words.is_empty() && words.iter().all(|word| names::words(own).contains(word));
+        let meant: Vec<&str> = match its.iter().find(|own| names::same(own, &text)) {
+            Some(own) => vec![own],
+            None => its.iter().copied().filter(has_the_words).collect(),
+        };
+        if meant.is_empty() {
+            let mend = if its.is_empty() { "take `without` out".to_owned() } else { names::choices(&text, &its) };
+            findings.add(
+                node.place.fault(format!("the bestiary's {} has no \"{text}\" to be without", monster.name), mend),
+            );
+        }
+        lacked.extend(meant);
+    }
+    lacked
+}
+
+/// All but its abilities.
+fn fields_of(monster: &Monster, node: &Node) -> Table {
     let mut name = monster.name.clone();
     name[..1].make_ascii_uppercase();
     let texts = [
@@ -94,12 +149,8 @@ fn monster(text: &str, node: &Node, notes: &mut Vec<(Weight, String)>) -> Result
     for (kind, is) in Kind::ALL.into_iter().filter_map(|kind| Some((kind, monster.is(kind)?))) {
         fields.set(kind.name(), Node::text(is.to_string(), &node.place));
     }
-    for (field, list) in [("traits", &monster.traits), ("not_simulated", &monster.not_simulated)] {
-        let items = list.split_terminator(';').map(|text| Node::text(text.trim(), &node.place)).collect();
-        fields.set(field, Node { value: Value::List(items), place: node.place.clone() });
-    }
     if let Some(kind) = Undead::find(&monster.name) {
         fields.set("turned_as", Node::text(&kind.name, &node.place));
     }
-    Ok(fields)
+    fields
 }

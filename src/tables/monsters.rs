@@ -84,6 +84,9 @@ fn flag<'de, D: Deserializer<'de>>(cell: D) -> Result<bool, D::Error> {
 }
 
 impl Monster {
+    /// As a combatant's `monster`, it says that a stat block's name is a coincidence.
+    pub const NONE: &str = "none";
+
     pub fn all() -> &'static [Self] {
         &MONSTERS
     }

@@ -14,6 +14,7 @@ pub fn check(encounter: &Encounter, policy: &Policy) -> Result<Vec<Note>> {
     let findings = Findings::default();
     for (who, combatant) in encounter.scenario.combatants.iter().enumerate() {
         note_ignored(encounter, combatant, &findings);
+        findings.keep(combatant.check_off_hand(&encounter.rules));
         vet_orders(encounter, policy, who, &findings);
     }
     if encounter.rules.timing.can_fail {

@@ -88,6 +88,10 @@ impl Passage {
                 return false;
             };
             let is_set_off = before.trim_end().ends_with([',', ';', ':', '(', '[']);
+            // `D by weapon` is whole.
+            if label == Label::Gear && rest.is_empty() && !is_set_off && is_unfinished(before) {
+                return false;
+            }
             let is_among_figures =
                 !self.entries.is_empty() && (!self.is_stacked || is_set_off || self.entries[0].spelling.len() < 4);
             let is_marked =

@@ -174,8 +174,8 @@ impl Scanner<'_> {
         } else {
             // Without a figure or a colon it may be part of a name, or of `1-8 or by weapon`.
             let in_attack = matches!(within, Some(Label::Attacks | Label::Damage)) || self.is_spelled_out;
-            let follows_name =
-                before.trim_end().ends_with([':', '(']) && matches!(label, Label::Alignment | Label::OtherScore);
+            let follows_name = before.trim_end().ends_with([':', '('])
+                && matches!(label, Label::Alignment | Label::Int | Label::OtherScore);
             let placed = follows_name && is_short
                 || self.open.is_some() && !awaited && if is_short { clause || capitals } else { clause && !in_attack };
             let is_linked = after_word(value, &WORDS.links).is_some() && label == Label::Save;
@@ -221,7 +221,7 @@ fn follows_ordinal(before: &str) -> bool {
 pub fn settle_letters(entries: &mut [Entry]) {
     let is_score = |entry: &Entry| match entry.label {
         Some(Label::Score(_)) => true,
-        label => label == Some(Label::OtherScore) && number(&entry.value).is_some(),
+        label => matches!(label, Some(Label::Int | Label::OtherScore)) && number(&entry.value).is_some(),
     };
     for index in 0..entries.len() {
         let (earlier, [entry, later @ ..]) = entries.split_at_mut(index) else { return };

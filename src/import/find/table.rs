@@ -195,7 +195,7 @@ fn check_header(header: &Row, labels: &[Option<Label>], body: &[Row], found: &mu
         match labels[index] {
             None if heading.is_empty() => unknown.push(format!("column {}", index + 1)),
             None => unknown.push(heading.clone()),
-            Some(label) if label.is_free_text() || matches!(label, Label::Gear | Label::OtherScore) => {}
+            Some(label) if label.is_free_text() || matches!(label, Label::Gear | Label::Int | Label::OtherScore) => {}
             Some(label) => match known.iter().find(|(other, _)| *other == label) {
                 Some((_, first)) => {
                     let cause = format!("the columns `{first}` and `{heading}` give the same thing");

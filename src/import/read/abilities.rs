@@ -5,6 +5,8 @@ use crate::import::text::{after_word, bare, number};
 use crate::import::words::{WORDS, stems};
 use crate::scenario::Ability;
 
+pub const STAR: &str = "what the star on its hit dice stands for";
+
 /// Whether all of the text is abilities that are simulated.
 pub fn is_known(text: &str) -> bool {
     is_undead(text) || Ability::sort_out(bare(text), false)[1].is_empty()
@@ -15,7 +17,7 @@ fn is_undead(text: &str) -> bool {
 }
 
 /// The name of the ability that some text words, or else the text.
-fn name(text: &str) -> &str {
+pub fn name(text: &str) -> &str {
     let found = Ability::find(Ability::built_in(), text).map(|(ability, _)| ability.name.as_str());
     found.filter(|name| !name.contains('{')).unwrap_or(text)
 }
@@ -59,7 +61,7 @@ pub fn magic_resistance(value: &str, draft: &mut Draft) {
 pub fn settle(hit_dice: Option<&str>, draft: &mut Draft) {
     let has_some = ["traits", "not_simulated", "spells"].iter().any(|field| draft.has(field));
     if hit_dice.is_some_and(|text| text.contains('*')) && !has_some {
-        draft.not_simulated("what the star on its hit dice stands for");
+        draft.not_simulated(STAR);
     }
 }
 

@@ -11,6 +11,9 @@ use crate::import::label::{self, Label};
 use crate::import::text::{after_word, bare, number, number_after, split_outside};
 use crate::import::words::{WORDS, is_nil};
 
+pub const NO_DAMAGE: &str = "attacks whose damage is not given";
+pub const NO_WEAPON: &str = "no weapon is named: give a `weapon`";
+
 /// The values of the labels, kept until the rest of the combatant is known.
 #[derive(Default)]
 pub struct Attack {
@@ -83,9 +86,9 @@ impl Attack {
         } else if is_armed {
             // This trait holds the fight back until there is a weapon.
             abilities::list(&WORDS.any_weapon[1], false, draft);
-            draft.doubt("no weapon is named: give a `weapon`".to_owned());
+            draft.doubt(NO_WEAPON.to_owned());
         } else if stated.is_some_and(|count| count > 0) && !draft.has("not_simulated") {
-            draft.not_simulated("attacks whose damage is not given");
+            draft.not_simulated(NO_DAMAGE);
         }
     }
 
@@ -170,7 +173,7 @@ impl Attack {
         } else {
             draft.doubt(format!("its attacks number {count}, and the {struck} that have damage are used"));
             if count > struck {
-                draft.not_simulated("attacks whose damage is not given");
+                draft.not_simulated(NO_DAMAGE);
             }
         }
         if routines > 1 {

@@ -6,7 +6,7 @@ use super::draft::Draft;
 use super::spells;
 use crate::import::find::{Entry, Record};
 use crate::import::label::{self, Label};
-use crate::import::text::{after_word, brief, is_any, plain, squeeze};
+use crate::import::text::{after_word, brief, is_any, number, plain, squeeze};
 use crate::import::words::is_nil;
 use crate::input::Kind;
 use crate::message::{List, Remedy};
@@ -52,11 +52,18 @@ pub fn field(name: &'static str, entry: &Entry, value: &str, draft: &mut Draft) 
     match label::field(name).map(|field| if is_yes_or_no { Kind::Switch } else { field.kind }) {
         Some(Kind::Switch) if is_any(value, &["true", "yes", "y", "x", "1"]) => draft.set(name, true),
         Some(Kind::Switch) if is_any(value, &["false", "no", "n", "0"]) => draft.set(name, false),
+        // A column headed `Animal` or `Metal` may be about a mount or a coin.
+        Some(Kind::Switch) if ["animal", "metal", "understands"].contains(&name) => draft.not_read(&entry.whole()),
         Some(Kind::Switch) => draft.unreadable(&format!("a value for {}", entry.spelling), value, "yes or no"),
         _ if is_nil(value) => {}
         Some(Kind::Whole(..) | Kind::Decimal(..) | Kind::Several(Kind::Whole(..))) => match figure(value) {
             Some(figure) => draft.set(name, figure),
             None => draft.unreadable(&format!("a number for {}", entry.spelling), value, "3"),
+        },
+        _ if name == "ammunition" => match number(value) {
+            Some((count, _)) => draft.set(name, count),
+            None if is_any(value, &["endless", "unlimited"]) => draft.set(name, "endless"),
+            None => draft.not_read(&entry.whole()),
         },
         _ if name == "cast" => spells::read(value, name, draft),
         Some(Kind::Several(_)) if value.contains([',', ';']) => {

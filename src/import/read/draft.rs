@@ -4,7 +4,7 @@ use toml::Value;
 
 use crate::import::text::{bare, brief};
 use crate::import::words::is_nil;
-use crate::import::{ImportError, Imported};
+use crate::import::{Given, ImportError, Imported};
 use crate::message::Message;
 use crate::scenario::Ability;
 
@@ -89,6 +89,16 @@ impl Draft {
         Some(self.fields.remove(index).1)
     }
 
+    /// Keeps some of a list's items, and the list if any are left.
+    pub fn retain(&mut self, field: &'static str, is_kept: impl Fn(&str) -> bool) {
+        if let Some((_, Value::Array(items))) = self.fields.iter_mut().find(|(name, _)| *name == field) {
+            items.retain(|item| item.as_str().is_none_or(&is_kept));
+            if items.is_empty() {
+                self.remove(field);
+            }
+        }
+    }
+
     /// Takes the fields that are still missing from another draft, and all that it has to say.
     pub fn fill_from(&mut self, other: Self) {
         for (field, value) in other.fields {
@@ -108,7 +118,8 @@ impl Draft {
 
     /// The same from a whole stat block, such as one in a cell.
     pub fn fill_from_block(&mut self, text: &str) {
-        self.fill_from(match crate::import::statblock(text) {
+        let given = Given { name: self.text("name"), monster: self.text("monster"), has_class: self.has("class") };
+        self.fill_from(match crate::import::statblock_of(text, given) {
             Ok(Imported { fields, notes, doubts, no_bearing }) => {
                 Self { fields, notes, doubts, no_bearing, ..Self::default() }
             }
@@ -126,6 +137,11 @@ impl Draft {
     pub fn doubt(&mut self, note: String) {
         self.doubts.push(note.clone());
         self.note(note);
+    }
+
+    /// Withdraws a note that no longer holds.
+    pub fn take_back(&mut self, note: &str) {
+        self.notes.retain(|own| own != note);
     }
 
     /// Notes how some text was taken.

@@ -10,6 +10,7 @@ mod draft;
 mod gear;
 mod head;
 mod health;
+mod known;
 mod pairing;
 mod roll;
 mod routine;
@@ -29,7 +30,7 @@ use super::find::{Entry, Record};
 use super::label::Label;
 use super::text::{after_word, bare, brief, is_any, number, plain, signed, starts_with_digit};
 use super::words::{WORDS, is_nil};
-use super::{ImportError, Imported};
+use super::{Given, ImportError, Imported};
 use crate::names;
 
 /// Text that gives none of these fields is something other than a stat block.
@@ -41,7 +42,7 @@ pub fn is_a_term(text: &str) -> bool {
 }
 
 /// Reads a record, from a file whose armour classes may be ascending.
-pub fn combatant(record: &Record, is_ascending: bool) -> Result<Imported, Vec<ImportError>> {
+pub fn combatant(record: &Record, is_ascending: bool, given: Given) -> Result<Imported, Vec<ImportError>> {
     if !record.faults.is_empty() {
         return Err(record.faults.clone());
     }
@@ -67,7 +68,7 @@ pub fn combatant(record: &Record, is_ascending: bool) -> Result<Imported, Vec<Im
         reader.read(entry, list);
     }
     reader.draft.line = Some(record.line);
-    reader.finish()
+    reader.finish(given)
 }
 
 struct Reader<'a> {
@@ -127,12 +128,13 @@ impl Reader<'_> {
             Label::Spells => return spells::read(value, "spells", draft),
             Label::Description => return draft.not_read(value),
             Label::AttackBonus => return draft.not_used(&whole),
-            Label::Alignment | Label::OtherScore | Label::Save => {
+            Label::Alignment | Label::Int | Label::OtherScore | Label::Save => {
                 // A list of gear may go on after any of these.
                 let (own, rest) = value.split_once(',').filter(|(_, rest)| mentions_gear(rest)).unwrap_or((value, ""));
                 match label {
                     Label::Alignment if stats::alignment(own, draft) => {}
-                    Label::OtherScore => draft.no_bearing(&format!("{} {own}", entry.spelling)),
+                    Label::Int if stats::intelligence(own, draft) => {}
+                    Label::Int | Label::OtherScore => draft.no_bearing(&format!("{} {own}", entry.spelling)),
                     _ => draft.not_used(&format!("{} {own}", entry.spelling)),
                 }
                 return self.remarks.push((rest.to_owned(), None));
@@ -179,7 +181,7 @@ impl Reader<'_> {
         self.draft.unreadable(what, value, examples);
     }
 
-    fn finish(self) -> Result<Imported, Vec<ImportError>> {
+    fn finish(self, given: Given) -> Result<Imported, Vec<ImportError>> {
         let Self { record, mut draft, attack, mut remarks, .. } = self;
         head::read(&record.title, &record.head, &mut draft);
         // A class decides how attacks are counted, so it is looked for first.
@@ -219,10 +221,11 @@ impl Reader<'_> {
                 "label the figures, as in `AC 6; MV 9\"; HD 1; hp 5; #AT 1; D 1-8`",
             );
         }
-        // With figures of its own and no other name, `Cave gnoll` is not a call on the bestiary.
+        // With figures of its own and no other name, `Cave gnoll` is only a name.
         if !draft.has("name") && draft.has("ac") && draft.has("hd") {
             draft.remove("monster").into_iter().for_each(|name| draft.set("name", name));
         }
+        known::settle(record, given, &mut draft);
         draft.finish()
     }
 }

@@ -1,0 +1,240 @@
+//! Known names: a stat block that bears the name of a bestiary monster takes from it whatever it does not say.
+//!
+//! The block is given a `monster`, under its own fields. What is left to do here is to keep out what it denies.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use super::draft::Draft;
+use super::{abilities, attack, roll};
+use crate::dice::Roll;
+use crate::import::Given;
+use crate::import::find::Record;
+use crate::import::label::{self, Label};
+use crate::import::text::{bare, brief, is_any};
+use crate::import::words::{WORDS, is_nil, stems};
+use crate::names;
+use crate::scenario::Ability;
+use crate::tables::{Armour, HitDice, Monster, Weapon};
+
+/// In words.
+const LONGEST_NAME: usize = 6;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Known {
+    of_a_role: Vec<String>,
+    deny_attacks: Vec<String>,
+    deny_defences: Vec<String>,
+    fillers: Vec<String>,
+    implies: BTreeMap<String, Vec<String>>,
+    subject: Vec<Subject>,
+}
+
+#[derive(Deserialize, PartialEq)]
+#[serde(deny_unknown_fields)]
+struct Subject {
+    starts: Vec<String>,
+    is: Option<Heading>,
+    #[serde(default)]
+    add_up: bool,
+    #[serde(default)]
+    is_literal: bool,
+}
+
+#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+enum Heading {
+    Attack,
+    Defence,
+}
+
+static KNOWN: LazyLock<Known> =
+    LazyLock::new(|| toml::from_str(include_str!("../../../data/import/known.toml")).expect("the words are sound"));
+
+pub fn settle(record: &Record, given: Given, draft: &mut Draft) {
+    let monster = match given.monster.or(draft.text("monster")) {
+        Some(named) => Monster::find(named),
+        None if given.has_class => None,
+        None => namesake(record, given.name, draft).inspect(|monster| {
+            draft.set("monster", monster.name.as_str());
+            draft.doubt(format!(
+                "it is taken for the bestiary's {}, which gives whatever its entry does not say; if it is not one, give monster = \"{}\"",
+                monster.name,
+                Monster::NONE
+            ));
+        }),
+    };
+    if let Some(monster) = monster {
+        keep_its_figures(record, monster, draft);
+        share_abilities(record, monster, draft);
+    }
+}
+
+/// The monster whose name it bears. A near miss is pointed out.
+fn namesake(record: &Record, given_name: Option<&str>, draft: &mut Draft) -> Option<&'static Monster> {
+    // A character may be called Shadow.
+    let has_a_sheet = !draft.has("hd") && ["level", "race", "str", "dex"].iter().any(|field| draft.has(field));
+    if draft.has("class") || has_a_sheet {
+        return None;
+    }
+    let name = draft.text("name").or(given_name)?.to_owned();
+    // `Giant (hill)`
+    let aside = [&record.head, &record.title].into_iter().find_map(|text| text.split_once('(')?.1.split_once(')'));
+    let whole = aside.map(|(inside, _)| format!("{name} {inside}"));
+    let all: Vec<_> = whole.iter().chain([&name]).map(String::as_str).chain(given_name).flat_map(called).collect();
+    let dice = |text: &str| text.parse().ok().map(HitDice::dice);
+    let own = draft.text("hd").and_then(dice);
+    let is_within = |monster: &&&Monster, times: f64, more: f64| {
+        own.zip(dice(&monster.hd)).is_none_or(|(own, its)| own.max(its) <= times * own.min(its) + more)
+    };
+    let found =
+        all.iter().find(|own| is_within(own, 1.0, 0.0)).or_else(|| all.iter().find(|own| is_within(own, 2.0, 2.0)));
+    let hint = |monster: &Monster, why: &str| {
+        format!("it has only what its entry says, since {why}; give monster = \"{}\" if it is one", monster.name)
+    };
+    match (found, all.first()) {
+        (Some(found), _) => return Some(found),
+        (_, Some(far)) => draft.doubt(hint(far, &format!("its hit dice are far from the bestiary's {}", far.hd))),
+        _ => {
+            let words = names::words(&name);
+            let kin = (1..words.len().min(LONGEST_NAME)).find_map(|at| find(&words[at..].join(" ")));
+            let has_abilities = |kin: &&Monster| !kin.traits.is_empty();
+            kin.filter(has_abilities)
+                .into_iter()
+                .for_each(|kin| draft.doubt(hint(kin, "the bestiary has no such name")));
+        }
+    }
+    None
+}
+
+fn find(name: &str) -> Option<&'static Monster> {
+    let singular = || name.split(' ').map(names::singular).collect::<Vec<_>>().join(" ");
+    Monster::find(name).or_else(|| Monster::find(&singular()))
+}
+
+/// The monsters that a name could mean, the closest first: `Orc guards #2` are orc guards, or else orcs.
+fn called(name: &str) -> Vec<&'static Monster> {
+    let mut words = names::words(name);
+    words.retain(|word| word.len() > 1 && !word.starts_with(|c: char| c.is_ascii_digit()));
+    if words.len() > LONGEST_NAME {
+        return Vec::new();
+    }
+    let is_a_role = |word: &String| [word, &names::singular(word)].iter().any(|own| KNOWN.of_a_role.contains(own));
+    let roles: u32 = words.iter().zip(0..).map(|(word, at)| u32::from(is_a_role(word)) << at).sum();
+    let mut omissions: Vec<u32> = (0..=roles).filter(|omitted| omitted & !roles == 0).collect();
+    omissions.sort_by_key(|omitted| omitted.count_ones());
+    let without = |omitted: u32| {
+        let kept = words.iter().zip(0..).filter(|(_, at)| omitted >> at & 1 == 0);
+        kept.map(|(word, _)| word.as_str()).collect::<Vec<_>>().join(" ")
+    };
+    omissions.into_iter().filter_map(|omitted| find(&without(omitted))).collect()
+}
+
+/// Writes out what the block says without a field, where the monster's field would otherwise stand.
+fn keep_its_figures(record: &Record, monster: &Monster, draft: &mut Draft) {
+    if let Some(armour) = draft.text("armour").and_then(Armour::find).filter(|_| !draft.has("ac") && draft.has("hd")) {
+        draft.set("ac", i32::from(armour.class().0));
+    }
+    let is_amoral = |word: &String| word != "any" && is_any(word, &WORDS.alignments);
+    let alignment = record.get(Label::Alignment).map(|entry| names::words(&entry.value)).unwrap_or_default();
+    let is_neutral = !alignment.is_empty() && alignment.iter().all(is_amoral);
+    if is_neutral && !draft.has("alignment") && WORDS.morals.iter().any(|moral| monster.alignment.ends_with(moral)) {
+        draft.set("alignment", "neutral");
+    }
+    let prints_dice = record.get(Label::Damage).is_some_and(|entry| roll::has_dice(&entry.value));
+    let weapon = draft.text("weapon").and_then(|text| Weapon::find(&crate::tables::split_plus(text).0));
+    if let Some(dice) =
+        weapon.and_then(|own| own.damage).filter(|_| monster.keeps_damage && prints_dice && !draft.has("damage"))
+    {
+        draft.set("damage", dice.to_string());
+    }
+    if !draft.has("damage") && !draft.has("weapon") {
+        // The monster's blows are the attacks that the block counts.
+        if draft.whole("attacks") == Some(monster.damage.split('/').count() as i32) {
+            draft.remove("attacks");
+        }
+        draft.retain("traits", |text| !is_any(text, &WORDS.any_weapon));
+        draft.retain("not_simulated", |text| text != attack::NO_DAMAGE);
+        draft.take_back(attack::NO_WEAPON);
+    }
+}
+
+/// The block's "see below" and bare "poison" give way to the monster's abilities, and those to its own figures.
+fn share_abilities(record: &Record, monster: &Monster, draft: &mut Draft) {
+    let its: Vec<(&str, Option<&Subject>)> =
+        monster.traits.split_terminator(';').map(|own| (own, subject(own))).collect();
+    let has_abilities = its.iter().any(|(own, _)| !own.starts_with("counts as")) || !monster.not_simulated.is_empty();
+    let is_covered = |text: &str| {
+        let about = subject(text).filter(|about| !about.is_literal);
+        let says_no_more = |&(own, other): &(&str, _)| {
+            about.is_some_and(|about| other == Some(about) && adds_nothing(text, own, about))
+        };
+        has_abilities && is_a_pointer(text) || its.iter().any(says_no_more)
+    };
+    let listed = || draft.list("traits").chain(draft.list("not_simulated"));
+    let covered: Vec<String> = listed().filter(|text| is_covered(text)).map(str::to_owned).collect();
+    let mentioned: Vec<&Subject> = listed().filter_map(subject).collect();
+    for field in ["traits", "not_simulated"] {
+        draft.retain(field, |text| !covered.iter().any(|own| own == text));
+    }
+    if !covered.is_empty() {
+        let quoted: Vec<String> = covered.iter().map(|text| format!("\"{}\"", brief(text))).collect();
+        draft.note(format!("the bestiary's abilities stand for {}", names::listed(&quoted, "and")));
+    }
+    for (own, about) in its.iter().filter_map(|&(own, about)| Some((own, about.filter(|about| !about.add_up)?))) {
+        // Of two with one name the block's holds already.
+        let is_a_rival = |text: &str| subject(text) == Some(about) && abilities::name(text) != abilities::name(own);
+        let is_denied = !mentioned.contains(&about) && about.is.is_some_and(|heading| denies(record, heading));
+        if (is_denied || draft.list("traits").any(is_a_rival)) && !draft.list("without").any(|text| text == own) {
+            draft.push("without", own);
+            draft.doubt(format!("its entry says otherwise, so it is without the bestiary's \"{own}\""));
+        }
+    }
+}
+
+/// Whether it has `SA nil`, or the like.
+fn denies(record: &Record, heading: Heading) -> bool {
+    let labels = if heading == Heading::Attack { &KNOWN.deny_attacks } else { &KNOWN.deny_defences };
+    // A roster's cell may be empty or a dash only because nobody filled it in.
+    let mut nils =
+        record.entries.iter().filter(|entry| is_nil(&entry.value) && entry.value.contains(char::is_alphabetic));
+    nils.any(|entry| labels.iter().any(|own| label::key(own) == label::key(&entry.spelling)))
+}
+
+fn is_a_pointer(text: &str) -> bool {
+    let text = bare(text.strip_prefix("magic resistance ").unwrap_or(text));
+    is_any(text, &WORDS.elsewhere) || text == abilities::STAR
+}
+
+fn subject(text: &str) -> Option<&'static Subject> {
+    let name = Ability::find(Ability::built_in(), text).map_or(text, |(ability, _)| &ability.name);
+    let words = names::words(name);
+    KNOWN.subject.iter().find(|subject| words.iter().any(|word| subject.has(word)))
+}
+
+impl Subject {
+    fn has(&self, word: &str) -> bool {
+        self.starts.iter().any(|start| word.starts_with(start))
+    }
+}
+
+/// Whether a block's wording has no word or figure that the bestiary's lacks.
+fn adds_nothing(text: &str, own: &str, about: &Subject) -> bool {
+    let own = terms(own);
+    let implied = || own.iter().filter_map(|word| KNOWN.implies.get(word)).flatten();
+    let is_filler = |term: &String| KNOWN.fillers.iter().chain(implied()).any(|word| stems(word).contains(term));
+    terms(text).iter().all(|term| about.has(term) || own.contains(term) || is_filler(term))
+}
+
+/// Words as they are compared, and figures with their signs. `2-16` is `2d8`.
+fn terms(text: &str) -> Vec<String> {
+    let term = |piece: &str| match piece.parse::<Roll>() {
+        _ if !piece.contains(|c: char| c.is_ascii_digit()) => stems(piece),
+        Ok(dice) if dice.count > 0 => vec![dice.to_string()],
+        _ => vec![piece.to_owned()],
+    };
+    text.split([' ', ',', ';', '(', ')']).flat_map(term).collect()
+}
