@@ -26,6 +26,7 @@ const LONGEST_NAME: usize = 6;
 #[serde(deny_unknown_fields)]
 struct Known {
     of_a_role: Vec<String>,
+    neutral: Vec<String>,
     deny_attacks: Vec<String>,
     deny_defences: Vec<String>,
     fillers: Vec<String>,
@@ -91,7 +92,7 @@ fn namesake(record: &Record, given_name: Option<&str>, draft: &mut Draft) -> Opt
         own.zip(dice(&monster.hd)).is_none_or(|(own, its)| own.max(its) <= times * own.min(its) + more)
     };
     let found =
-        all.iter().find(|own| is_within(own, 1.0, 0.0)).or_else(|| all.iter().find(|own| is_within(own, 2.0, 2.0)));
+        all.iter().find(|own| is_within(own, 1.0, 0.0)).or_else(|| all.iter().find(|own| is_within(own, 2.0, 1.5)));
     let hint = |monster: &Monster, why: &str| {
         format!("it has only what its entry says, since {why}; give monster = \"{}\" if it is one", monster.name)
     };
@@ -138,9 +139,9 @@ fn keep_its_figures(record: &Record, monster: &Monster, draft: &mut Draft) {
     if let Some(armour) = draft.text("armour").and_then(Armour::find).filter(|_| !draft.has("ac") && draft.has("hd")) {
         draft.set("ac", i32::from(armour.class().0));
     }
-    let is_amoral = |word: &String| word != "any" && is_any(word, &WORDS.alignments);
+    // The Basic game's "chaotic" says nothing against evil.
     let alignment = record.get(Label::Alignment).map(|entry| names::words(&entry.value)).unwrap_or_default();
-    let is_neutral = !alignment.is_empty() && alignment.iter().all(is_amoral);
+    let is_neutral = alignment.last().is_some_and(|word| is_any(word, &KNOWN.neutral));
     if is_neutral && !draft.has("alignment") && WORDS.morals.iter().any(|moral| monster.alignment.ends_with(moral)) {
         draft.set("alignment", "neutral");
     }
