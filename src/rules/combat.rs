@@ -163,11 +163,17 @@ fn read_room(section: &Reader) -> Option<[[u8; 3]; 3]> {
 #[derive(Debug)]
 pub struct Saves {
     pub succeeds: Option<Formula>,
+    pub dexterity: bool,
+    pub magic_armour: bool,
 }
 
 impl Saves {
     pub(super) fn read(section: &Reader) -> Self {
-        Self { succeeds: live(section, "succeeds", "roll>=needed") }
+        Self {
+            succeeds: live(section, "succeeds", "roll>=needed"),
+            dexterity: section.is_on("dexterity"),
+            magic_armour: section.is_on("magic_armour"),
+        }
     }
 }
 

@@ -13,11 +13,12 @@ vocabulary! {
         Conjured = "conjured", Understands = "understands", Metal = "metal", Caster = "caster", Character = "character",
         Fighter = "fighter", Cleric = "cleric", Thief = "thief", MagicUser = "magic_user", Player = "player",
         Leader = "leader", FirstSide = "first_side",
-        Hp = "hp", FullHp = "full_hp", RoundsHurt = "rounds_hurt", Gripping = "gripping", Round = "round",
+        Hp = "hp", FullHp = "full_hp", RoundsHurt = "rounds_hurt", Gripping = "gripping",
+        InMelee = "in_melee", Round = "round",
         SourceHp = "source_hp", Victims = "victims", Kept = "tally", Distance = "distance",
         Blow = "blow", Shot = "shot", Attack = "attack", Hits = "hits", Backstab = "backstab", Charge = "charge",
         Roll = "roll", Needed = "needed", Dice = "dice", Most = "most", Bonus = "bonus", Times = "times",
-        Damage = "damage",
+        Damage = "damage", Saved = "saved",
     }
 }
 

@@ -110,7 +110,11 @@ const ATTACKS: &[Field] = &[
     Field::new("parting_ignores_dexterity", Switch, "That attack ignores Dexterity as well as the shield"),
 ];
 
-const SAVES: &[Field] = &[Field::new("succeeds", Loose, "Formula: whether a saving throw is made")];
+const SAVES: &[Field] = &[
+    Field::new("succeeds", Loose, "Formula: whether a saving throw is made"),
+    Field::new("dexterity", Switch, "Dexterity adjusts a save against what can be dodged"),
+    Field::new("magic_armour", Switch, "The plus of armour and shield adds to a save against bodily harm"),
+];
 
 #[rustfmt::skip]
 const HIT_POINTS: &[Field] = &[

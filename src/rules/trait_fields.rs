@@ -7,7 +7,7 @@ use Kind::{Any, Choice, Loose, Named, Several, Switch, Text, Whole};
 #[rustfmt::skip]
 pub const TRIGGERS: &[&str] = &[
     "start", "declaring", "gazing", "attacking", "missing", "about to hit", "about to be hit", "hitting", "being hit",
-    "taking damage", "felling", "falling", "warding off", "holding", "end of round", "always",
+    "taking damage", "felling", "falling", "warding off", "holding", "end of round", "always", "being attacked",
 ];
 
 /// A table's own fields, and then those of an effect.
@@ -27,6 +27,8 @@ macro_rules! with_an_effect {
         Field::new("save_as", Choice(&["poison", "paralysation", "death", "petrification", "polymorph", "wand", "breath", "spell"]), "The column saved on"),
         Field::new("save_when", Loose, "Formula: whether the creature is allowed a save"),
         Field::new("save_bonus", Loose, "Formula: added to the saving throw"),
+        Field::new("save_helped_by", Several(&Choice(&["dexterity", "armour", "nothing"])), "Armour helps against damage, and Dexterity if a save halves it; neither does against gas or poison"),
+        Field::new("requires", Choice(&["sky", "plants", "darkness"]), "Without this it does nothing"),
         Field::new("condition", Text, "The trait that it leaves the creature with"),
         Field::new("duration", Loose, "Formula: rounds; the whole fight by default"),
         Field::new("on_save", Text, "The trait that it leaves one who saves with"),
@@ -53,6 +55,11 @@ pub const SPELL: &[Field] = with_an_effect![
     Field::new("length", Loose, "Formula: a cone's or line's length in feet"),
     Field::new("width", Loose, "Formula: a line's width in feet, or a cone's at its far end"),
     Field::new("targets", Loose, "Formula: how many it takes in"),
+    Field::new("stays", Loose, "Formula: the rounds for which its area stays, and takes foes who cannot go round it"),
+    Field::new("drifts", Whole(0, limits::DISTANCE), "Feet a round that such an area moves away from its caster"),
+    Field::new("ground", Whole(0, limits::DISTANCE), "Feet: its condition lies on the ground so far round a spot by its mark, and is on whoever is there"),
+    Field::new("shared", Switch, "Each of the `times` that its dice are rolled may go to a foe of its own"),
+    Field::new("needs_a_hit", Loose, "Formula: whether its user must make an attack roll"),
     Field::new("worth", Whole(0, 100), "The percent of a creature that a caster reckons its condition to be worth"),
     Field::new("no_consequence", Switch, "It has no bearing on a fight, and so needs no effect"),
 ];
@@ -77,6 +84,9 @@ pub const TRAIT: &[Field] = with_an_effect![
     Field::new("then", Text, "The trait that takes its place when its duration runs out"),
     Field::new("against", Several(&Text), "It holds only against these kinds of creature, attack or effect"),
     Field::new("unless", Several(&Text), "It does not hold against these kinds"),
+    Field::new("with", Several(&Text), "What it holds against must count as one of these kinds too"),
+    Field::new("until", Text, "The table holds only until its owner has this condition"),
+    Field::new("as_does", Several(&Text), "Other abilities that its owner lacks without what this `requires`"),
     Field::new("wielding", Several(&Text), "It holds only for its owner's attacks of these kinds, or with these weapons"),
     Field::new("to_hit", BONUS, "Added to its owner's attack rolls"),
     Field::new("damage_bonus", BONUS, "Added to its owner's damage"),
@@ -91,7 +101,7 @@ pub const TRAIT: &[Field] = with_an_effect![
     Field::new("no_shield", Switch, "Its owner's shield does not count"),
     Field::new("evades", Choice(&["on a save", "always"]), "Where a save is for half, one that is made means none; and with `always`, one that fails means half"),
     Field::new("falls_at", Whole(-100, 0), "Its owner fights on until it has so few hit points"),
-    Field::new("pace", Choice(&["double", "half"]), "Its owner's movement and attacks"),
+    Field::new("pace", Choice(&["double", "half", "half move"]), "Its owner's movement and attacks, or its movement alone"),
     Field::new("unseen", Switch, "A thief who has it backstabs"),
     Field::new("cannot_cast", Switch, "Its owner casts no spells"),
     Field::new("state", Choice(&["cannot act", "helpless", "gone", "slain"]), "How far it keeps its owner from fighting"),
@@ -103,4 +113,5 @@ pub const TRAIT: &[Field] = with_an_effect![
     Field::new("needs_a_hit", Switch, "It takes an attack roll of its own"),
     Field::new("instead", Loose, "Formula: the damage that the hit does instead; at 0 it counts as a miss"),
     Field::new("extra_blow", Switch, "Its owner strikes again at once"),
+    Field::new("lashes_out", Switch, "Its owner strikes at one of those in its reach, friend or foe"),
 ];

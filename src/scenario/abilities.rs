@@ -223,6 +223,11 @@ pub(super) fn work_out_sums(table: &mut Table, name: &str, findings: &Findings) 
     table.remove("only_if").is_none_or(|node| node.scalar().as_deref() != Some("0"))
 }
 
+pub(super) fn has_a_bonus_by_level(table: &Table) -> bool {
+    let bonuses = ["to_hit", "damage_bonus", "to_be_hit", "saves"];
+    bonuses.iter().filter_map(|field| table.scalar(field)).any(|sum| sum.contains("{level}"))
+}
+
 /// The fields that a table gives an owner of some level. Its `by_level` is narrowed to that level's.
 pub(super) fn gifts(table: &mut Table, level: usize) -> Vec<(String, Node)> {
     for entry in table.get_mut("by_level").and_then(Node::table_mut).into_iter().flat_map(|lists| &mut lists.0) {

@@ -65,6 +65,15 @@ pub enum Consequence {
     /// The damage of the hit in hand.
     Instead(Formula),
     ExtraBlow,
+    /// The creature strikes at one of those in its reach, friend or foe.
+    LashesOut,
+}
+
+/// What adds to a saving throw, where the ruleset allows it.
+#[derive(Clone, Copy, Debug)]
+pub struct SaveHelp {
+    pub dexterity: bool,
+    pub armour: bool,
 }
 
 #[derive(Debug)]
@@ -78,6 +87,9 @@ pub struct Effect {
     pub save_as: Option<SaveKind>,
     pub save_when: Option<Formula>,
     pub save_bonus: Option<Formula>,
+    pub save_help: SaveHelp,
+    /// Each of the `times` that its dice are rolled is a missile, which may go to a foe of its own.
+    pub is_shared: bool,
     pub consequences: Vec<Consequence>,
 }
 
@@ -141,14 +153,23 @@ impl Effect {
         ];
         let ends =
             own.items("ends").iter().filter_map(|node| traits.read_one(own, "ends", node)).map(Consequence::Ends);
+        let kinds = read_kinds(own, "kind");
+        let save = own.choice("save", &[Save::None, Save::Negates, Save::Half, Save::Needed]).unwrap_or(Save::None);
+        let save_as =
+            own.choice("save_as", &[Poison, Poison, Poison, Petrification, Petrification, Wand, Breath, Spell]);
+        // Armour helps against bodily harm, but not against gas or poison (DMG 81). A blast can be dodged too (PHB 11).
+        let is_bodily =
+            own.has("damage") && save_as != Some(Poison) && !kinds.iter().any(|kind| kind == "gas" || kind == "poison");
+        let usual = SaveHelp { dexterity: is_bodily && save == Save::Half, armour: is_bodily };
         let effect = Self {
-            kinds: read_kinds(own, "kind"),
+            kinds,
+            save_help: if own.has("save_helped_by") { SaveHelp::read(own) } else { usual },
+            is_shared: false,
             affects: read_formula(own, scope, "affects", name),
             stopped_by: traits.read(own, "stopped_by"),
             grip,
-            save: own.choice("save", &[Save::None, Save::Negates, Save::Half, Save::Needed]).unwrap_or(Save::None),
-            save_as: own
-                .choice("save_as", &[Poison, Poison, Poison, Petrification, Petrification, Wand, Breath, Spell]),
+            save,
+            save_as,
             save_when: read_formula(own, scope, "save_when", name),
             save_bonus: read_formula(own, scope, "save_bonus", name),
             consequences: first.into_iter().chain(consequences.into_iter().flatten()).chain(ends).collect(),
@@ -188,9 +209,18 @@ impl Effect {
             | Consequence::Healing(_)
             | Consequence::Lingering(_)
             | Consequence::Ends(_)
-            | Consequence::ExtraBlow => None,
+            | Consequence::ExtraBlow
+            | Consequence::LashesOut => None,
         });
         own.chain([&self.affects, &self.save_when, &self.save_bonus].into_iter().flatten())
+    }
+}
+
+impl SaveHelp {
+    fn read(own: &Reader) -> Self {
+        let choose = |node| own.choice_of("save_helped_by", node, &[Some(true), Some(false), None])?;
+        let is_dexterity: Vec<bool> = own.items("save_helped_by").iter().filter_map(choose).collect();
+        Self { dexterity: is_dexterity.contains(&true), armour: is_dexterity.contains(&false) }
     }
 }
 

@@ -1,15 +1,17 @@
 //! The traits of one combatant: its `traits`, and those of its race, its classes and its switches.
 
 use super::abilities::{self, Ability};
+use super::circumstances::{Circumstance, Surroundings};
 use super::fields;
+use super::modifiers::Modifiers;
 use super::omissions::Omissions;
 use super::traits::{Trait, TraitId, Traits};
 use super::wording::Filled;
 use crate::error::Place;
-use crate::input::{Findings, Node, Table};
+use crate::input::{Findings, Node, Reader, Table};
 use crate::message::Remedy;
-use crate::names;
 use crate::tables::{Class, HitDice};
+use crate::{limits, names};
 
 /// The ability score that is assumed where none is given.
 const AVERAGE_SCORE: &str = "10";
@@ -19,7 +21,7 @@ const OF_SURPRISE: [&str; 2] = ["surprises_on", "surprised_on"];
 
 /// What is the same for every combatant.
 pub(super) struct Setting<'a> {
-    pub daylight: bool,
+    pub surroundings: Surroundings,
     pub surprise: bool,
     pub omissions: &'a mut Omissions,
     pub findings: &'a Findings,
@@ -29,7 +31,7 @@ impl Traits {
     /// Adds to the combatant's table any fields that its traits give.
     pub(super) fn endow(&mut self, table: &mut Table, setting: &mut Setting) -> Vec<TraitId> {
         let (mut had, about) = (Vec::<TraitId>::new(), table.scalar("name").unwrap_or_default());
-        let Setting { daylight, surprise, omissions, findings } = setting;
+        let Setting { surroundings, surprise, omissions, findings } = setting;
         let is_armed = table.get("weapon").is_some();
         for Listed { node, level, may_be_unknown, is_inborn } in listed(table) {
             let Some(text) = node.scalar() else {
@@ -52,7 +54,7 @@ impl Traits {
                         [&ability.name_with(&filled), &text].iter().any(|name| omissions.leaves_out(&about, name));
                     // Nobody asked for what comes with a class or race, so nobody need hear that it is ignored.
                     let unwanted = if is_inborn && !*surprise { &OF_SURPRISE[..] } else { &[] };
-                    let owner = Owner { table, level, is_armed, daylight: *daylight, unwanted };
+                    let owner = Owner { table, level, is_armed, surroundings: *surroundings, unwanted };
                     if is_left_out { None } else { self.instance((ability, filled), &node, owner, &had, findings) }
                 }
                 (None, None) => {
@@ -69,8 +71,23 @@ impl Traits {
             own.into_iter().flat_map(|own| self[own].notes()).for_each(|note| findings.detail(&about, note));
             had.extend(own.filter(|own| !had.contains(own)));
         }
+        self.take_away_the_idle(&mut had, *surroundings, &about, findings);
         had.sort_unstable();
         had
+    }
+
+    /// Says what lacks its circumstance, and takes away the abilities that go with it.
+    fn take_away_the_idle(&self, had: &mut Vec<TraitId>, surroundings: Surroundings, about: &str, findings: &Findings) {
+        for own in had.clone().into_iter().map(|id| &self[id]) {
+            for part in &own.parts {
+                let Some(lacking) = surroundings.lack(part.requires) else { continue };
+                if part.as_does.is_empty() {
+                    findings.note(about, lacking.is_lacked_by(&own.name));
+                }
+                let is_lost = |id: &mut TraitId| part.as_does.contains(&names::squash(&self[*id].name));
+                had.extract_if(.., is_lost).for_each(|id| findings.note(about, lacking.is_lacked_by(&self[id].name)));
+            }
+        }
     }
 
     /// The ability that some text words. A scenario's own takes the place of a built-in one of its name.
@@ -123,9 +140,19 @@ impl Traits {
         }
         let mut tables: Vec<(Table, &Place)> =
             tables.into_iter().zip(ability.tables.iter().map(|(_, place)| place)).collect();
-        tables.retain_mut(|(table, _)| abilities::work_out_sums(table, &name, findings));
         let level = owner.level.as_deref().and_then(|level| level.parse().ok()).unwrap_or(1);
-        for (table, _) in &mut tables {
+        let mut when_drained = owner.bonuses_when_drained((&ability, &filled), level, findings).into_iter();
+        let mut of_parts = Vec::new();
+        tables.retain_mut(|(table, _)| {
+            let holds = abilities::work_out_sums(table, &name, findings);
+            of_parts.extend(when_drained.next().filter(|_| holds));
+            holds
+        });
+        for (table, place) in &mut tables {
+            let required = Circumstance::read(&Reader::new(table, place, fields::TRAIT, &Findings::default()));
+            if owner.surroundings.lack(required).is_some() {
+                continue;
+            }
             for (field, given) in abilities::gifts(table, level) {
                 let given = Node { place: node.place.clone(), ..given };
                 // Powers add up; anything else is the combatant's own to give.
@@ -136,12 +163,13 @@ impl Traits {
                 }
             }
         }
-        let made = Trait::read(
+        let mut made = Trait::read(
             &name,
             &tables.iter().map(|(table, place)| (table, *place)).collect::<Vec<_>>(),
             &self.names,
             findings,
         );
+        made.parts.iter_mut().zip(of_parts).for_each(|(part, by_loss)| part.when_drained = by_loss);
         self.add_unnamed(made, node, findings)
     }
 }
@@ -185,12 +213,36 @@ struct Owner<'a> {
     level: Option<String>,
     /// It has a weapon of its own, and not one that a trait gives.
     is_armed: bool,
-    daylight: bool,
+    surroundings: Surroundings,
     /// The fields that the trait is not to give.
     unwanted: &'static [&'static str],
 }
 
 impl Owner<'_> {
+    /// For each of an ability's tables whose bonuses go by level, its modifiers as each level is lost.
+    fn bonuses_when_drained(
+        &self,
+        (ability, filled): (&Ability, &Filled),
+        level: usize,
+        findings: &Findings,
+    ) -> Vec<Vec<Modifiers>> {
+        let grows: Vec<bool> = ability.tables.iter().map(|(table, _)| abilities::has_a_bonus_by_level(table)).collect();
+        let mut all = vec![Vec::new(); grows.len()];
+        // Whatever is wrong with a table is said once, as it is read at the full level.
+        let (about, unheard) = (self.table.scalar("name").unwrap_or_default(), Findings::default());
+        for lower in (1..level.min(limits::LEVEL.into())).rev().filter(|_| grows.contains(&true)) {
+            let figure = |name: &str| {
+                if name == "level" { Some(lower.to_string()) } else { self.figure(name, &about, findings) }
+            };
+            let tables = ability.fill(filled, &figure, &mut Vec::new()).unwrap_or_default();
+            for (nth, mut table) in tables.into_iter().enumerate().filter(|&(nth, _)| grows[nth]) {
+                abilities::work_out_sums(&mut table, &ability.name, &unheard);
+                all[nth].push(Modifiers::read(&Reader::new(&table, &Place::Nowhere, fields::TRAIT, &unheard), None));
+            }
+        }
+        all
+    }
+
     /// One of [`fields::OWNERS_FIGURES`]. One that cannot be read is refused with the other fields.
     fn figure(&self, figure: &str, about: &str, findings: &Findings) -> Option<String> {
         Some(match figure {
@@ -201,7 +253,7 @@ impl Owner<'_> {
             "hp" => self.table.scalar("hp").filter(|hp| hp.parse::<u32>().is_ok()).unwrap_or("0".to_owned()),
             "armed" => u8::from(self.is_armed).to_string(),
             "armoured" => u8::from(self.table.get("armour").is_some()).to_string(),
-            "daylight" => u8::from(self.daylight).to_string(),
+            "daylight" => u8::from(self.surroundings.daylight).to_string(),
             "attacks" => self.table.scalar("damage").map_or(1, |damage| damage.split('/').count()).to_string(),
             _ => self.table.scalar(figure).filter(|score| score.parse::<u8>().is_ok()).unwrap_or_else(|| {
                 findings.detail(about, format!("assumed {figure} = {AVERAGE_SCORE}"));

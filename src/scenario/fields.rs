@@ -20,6 +20,7 @@ pub const SCENARIO: &[Field] = &[
     Field::new("height", Whole(1, limits::DISTANCE), "Feet from floor to ceiling; 10 by default"),
     Field::new("outdoors", Switch, "Outdoor ranges, movement and charges"),
     Field::new("daylight", Switch, "The sun is up, for those whom it troubles"),
+    Field::new("plants", Switch, "Plants grow there, for magic that needs them; by default they do outdoors"),
     Field::new("surprise", Switch, "Roll for surprise"),
     Field::new("morale", Switch, "Check morale"),
     Field::new("reaction", Switch, "The first side speaks before the fight"),

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::classes::Calling;
+use super::slots;
 use super::spellbook::{Definition, Delivery, Spellbook, level_scope};
 use crate::error::{Fault, Place};
 use crate::formula::Formula;
@@ -52,6 +53,8 @@ pub struct Magic {
     /// The next in the list is a second charge of it, in the same round.
     pub is_used_twice: bool,
     pub book: Option<&'static Spell>,
+    /// A spell's class and level, and how many of those its caster can hold as each level is lost.
+    pub slots_when_drained: Option<((&'static str, u8), Vec<usize>)>,
 }
 
 /// A list's entries, each with its number of uses: `sleep x2`, or `None` for `fear at will`.
@@ -173,6 +176,7 @@ impl Shelf<'_> {
             is_endless: matches!(item, Item::Wand | Item::Staff | Item::Rod | Item::Other),
             is_used_twice: false,
             book: None,
+            slots_when_drained: None,
         }
     }
 
@@ -234,7 +238,13 @@ impl Shelf<'_> {
             spell_level: own.and_then(|own| own.level).or(book.map(|spell| spell.level)).unwrap_or(0),
             ..self.unnamed(name, Item::Spell, Some(time))
         };
-        Some(self.with_effect(magic, own, book))
+        let list = book.map(|spell| spell.class.as_str()).or(list).filter(|_| magic.spell_level > 0);
+        let wisdom = self.fields.whole("wis").unwrap_or(10);
+        let slots_when_drained = list.map(|list| {
+            let kind = (list, magic.spell_level);
+            (kind, slots::when_drained(self.callings, magic.caster_level, kind, wisdom))
+        });
+        Some(self.with_effect(Magic { slots_when_drained, ..magic }, own, book))
     }
 
     /// The fault of a caster whose class is known, and has none of a spell's versions.

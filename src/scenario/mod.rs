@@ -4,6 +4,7 @@
 mod abilities;
 mod arms;
 mod choices;
+mod circumstances;
 mod classes;
 mod combatant;
 mod draft;
@@ -36,6 +37,7 @@ mod wording;
 
 pub use abilities::Ability;
 pub use arms::{Melee, OffHand, Shooting};
+pub use circumstances::{Circumstance, Surroundings};
 pub use combatant::{Combatant, Role};
 pub use draft::Draft;
 pub(crate) use draft::rulesets;
@@ -101,6 +103,7 @@ pub struct Scenario {
     /// Feet from floor to ceiling.
     pub height: i32,
     pub outdoors: bool,
+    pub surroundings: Surroundings,
     pub surprise: bool,
     pub morale: bool,
     pub reaction: bool,
@@ -153,12 +156,8 @@ impl Scenario {
         let typed = file.tables("combatant");
         let mut tables: Vec<Table> = typed.iter().map(|(table, _)| presets::expand(table, &findings)).collect();
         let mut omissions = Omissions::read(&file);
-        let mut setting = endowment::Setting {
-            daylight: file.is_on("daylight"),
-            surprise,
-            omissions: &mut omissions,
-            findings: &findings,
-        };
+        let surroundings = Surroundings::read(&file, outdoors);
+        let mut setting = endowment::Setting { surroundings, surprise, omissions: &mut omissions, findings: &findings };
         let endow = |table: &mut Table| (traits.endow(table, &mut setting), classes::split(table, &findings));
         let endowments: Vec<_> = tables.iter_mut().map(endow).collect();
         traits.note_unknown_kinds(&spellbook, &findings);
@@ -181,6 +180,7 @@ impl Scenario {
                 }
             }
         }
+        combatants.iter().for_each(|one| surroundings.note_idle_magic(one, &findings));
         for side in Side::BOTH {
             let count: usize =
                 combatants.iter().filter(|combatant| combatant.side == side).map(|combatant| combatant.count).sum();
@@ -211,6 +211,7 @@ impl Scenario {
             traits,
             omissions,
             outdoors,
+            surroundings,
             surprise,
             morale,
             reaction,

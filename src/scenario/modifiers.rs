@@ -23,6 +23,7 @@ pub enum Trigger {
     Holding,
     EndOfRound,
     Always,
+    BeingAttacked,
 }
 
 impl Trigger {
@@ -30,7 +31,7 @@ impl Trigger {
     pub(super) const ALL: [Self; fields::TRIGGERS.len()] = [
         Self::Start, Self::Declaring, Self::Gazing, Self::Attacking, Self::Missing, Self::AboutToHit,
         Self::AboutToBeHit, Self::Hitting, Self::BeingHit, Self::TakingDamage, Self::Felling, Self::Falling,
-        Self::WardingOff, Self::Holding, Self::EndOfRound, Self::Always,
+        Self::WardingOff, Self::Holding, Self::EndOfRound, Self::Always, Self::BeingAttacked,
     ];
 }
 
@@ -102,6 +103,8 @@ pub struct Modifiers {
     pub no_shield: bool,
     pub hasted: bool,
     pub slowed: bool,
+    /// It moves at half its rate, but attacks as usual.
+    pub hobbled: bool,
     pub strikes_last: bool,
     pub unseen: bool,
     pub cannot_cast: bool,
@@ -133,6 +136,7 @@ impl Modifiers {
         no_shield: false,
         hasted: false,
         slowed: false,
+        hobbled: false,
         strikes_last: false,
         unseen: false,
         cannot_cast: false,
@@ -159,6 +163,7 @@ impl Modifiers {
             no_shield: self.no_shield | other.no_shield,
             hasted: self.hasted | other.hasted,
             slowed: self.slowed | other.slowed,
+            hobbled: self.hobbled | other.hobbled,
             strikes_last: self.strikes_last | other.strikes_last,
             unseen: self.unseen | other.unseen,
             cannot_cast: self.cannot_cast | other.cannot_cast,
@@ -171,7 +176,8 @@ impl Modifiers {
     pub(super) fn read(own: &Reader, trigger: Option<Trigger>) -> Self {
         use Incapacity::{CannotAct, Gone, Helpless, Slain};
         let bonus = |field| own.whole::<i8>(field).unwrap_or(0);
-        let pace = own.choice("pace", &[true, false]);
+        let pace = own.choice("pace", &[(true, false, false), (false, true, false), (false, false, true)]);
+        let (hasted, slowed, hobbled) = pace.unwrap_or_default();
         Self {
             to_hit: bonus("to_hit"),
             damage: bonus("damage_bonus"),
@@ -185,8 +191,9 @@ impl Modifiers {
             falls_at: bonus("falls_at"),
             no_dexterity: own.is_on("no_dexterity"),
             no_shield: own.is_on("no_shield"),
-            hasted: pace == Some(true),
-            slowed: pace == Some(false),
+            hasted,
+            slowed,
+            hobbled,
             strikes_last: own.is_on("strikes_last"),
             unseen: own.is_on("unseen"),
             cannot_cast: own.is_on("cannot_cast"),

@@ -60,11 +60,13 @@ impl Reaction {
         let mut scope = Scope::new(CreatureFact::NAMES, true);
         let when = read_formula(own, &mut scope, "when", name);
         let instead = read_formula(own, &mut scope, "instead", name).map(Consequence::Instead);
-        let first = instead.into_iter().chain(own.is_on("extra_blow").then_some(Consequence::ExtraBlow)).collect();
+        let blows = [("extra_blow", Consequence::ExtraBlow), ("lashes_out", Consequence::LashesOut)];
+        let blows = blows.into_iter().filter(|(field, _)| own.is_on(field)).map(|(_, blow)| blow);
+        let first = instead.into_iter().chain(blows).collect();
         let effect = Effect::read(own, name, &mut scope, known, first);
         let on = own.choice("on", &[Whom::Foe, Whom::Owner, Whom::Foes, Whom::Friends]).unwrap_or(match trigger {
             Some(Hitting) => Whom::Foe,
-            Some(Gazing) => Whom::Foes,
+            Some(Gazing) if !own.is_on("lashes_out") => Whom::Foes,
             _ => Whom::Owner,
         });
         let spreads = ["within", "targets"].into_iter().find(|field| own.has(field));
@@ -126,6 +128,11 @@ impl Reaction {
                 "extra_blow",
                 "can add a blow only after one of its owner's own",
                 "write trigger = \"felling\", \"hitting\" or \"missing\"",
+            ),
+            _ if own.is_on("lashes_out") && (trigger != Some(Gazing) || on != Whom::Owner) => refuse(
+                "lashes_out",
+                "can make only its owner lash out, and only on its turn",
+                "write trigger = \"gazing\", and take out `on`",
             ),
             (Some(trigger), Some(effect)) => Some(Self {
                 trigger,

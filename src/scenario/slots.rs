@@ -1,9 +1,20 @@
-//! Pointing out spells that are beyond a character's level or slots. They are cast all the same.
+//! Spells a day. Those beyond a character's level or slots are pointed out, and cast all the same.
 
+use super::classes::Calling;
 use super::{Combatant, Item};
 use crate::input::Reader;
 use crate::names;
-use crate::tables::Slots;
+use crate::tables::{Class, Slots};
+
+/// How many spells of a list and level a caster can hold, after losing one level, two, and so on. One with no
+/// class that has the list goes by the list's own class.
+pub(super) fn when_drained(callings: &[Calling], level: u8, (list, spell_level): (&str, u8), wisdom: u8) -> Vec<usize> {
+    let after = |lost: u8| {
+        let of = |(class, level): Calling| Slots::of(class, list, level.saturating_sub(lost), spell_level, wisdom);
+        callings.iter().copied().filter_map(of).max().or_else(|| of((Class::find(list)?, level))).unwrap_or(0)
+    };
+    (1..=level).map(after).collect()
+}
 
 pub(super) fn note_excess(one: &Combatant, fields: &Reader) {
     if one.has_any_level() {

@@ -2,7 +2,8 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::effects::{CreatureFact, Effect, read_formula};
+use super::circumstances::Circumstance;
+use super::effects::{Consequence, CreatureFact, Effect, Save, read_formula};
 use super::fields;
 use super::traits::Traits;
 use crate::error::{Place, Source};
@@ -43,6 +44,9 @@ pub struct Area {
     pub size: Formula,
     /// A cone's at its far end, or a line's.
     pub width: Option<Formula>,
+    /// The rounds for which it stays, as a cloud does, and the feet that it drifts in each.
+    pub stays: Option<Formula>,
+    pub drifts: i32,
 }
 
 /// How an effect gets to those on whom it falls.
@@ -52,6 +56,11 @@ pub struct Delivery {
     pub reach: Reach,
     pub area: Option<Area>,
     pub targets: Option<Formula>,
+    /// Its condition lies on the ground, so many feet every way from a spot by its mark.
+    pub ground: Option<i32>,
+    /// A formula of its user: whether it takes an attack roll.
+    pub needs_a_hit: Option<Formula>,
+    pub requires: Option<Circumstance>,
     pub effect: Arc<Effect>,
     /// The share of a creature that its condition is worth, if the modifiers do not tell.
     pub worth: Option<f64>,
@@ -89,13 +98,18 @@ impl Area {
             ["radius", "length", "width"].map(|field| read_formula(own, &mut level_scope(), field, name));
         let shape = own.choice("shape", &[Shape::Burst, Shape::Cone, Shape::Line]);
         let gives = ["radius", "length", "width"].map(|field| own.has(field));
+        let stays = read_formula(own, &mut level_scope(), "stays", name);
+        let drifts = own.whole("drifts").unwrap_or(0);
         match (shape, gives) {
-            (None, [false, false, false]) => None,
+            _ if drifts > 0 && !own.has("stays") => {
+                own.refuse("drifts", format!("{name} drifts, but does not stay"), "add stays, in rounds")
+            }
+            (None, [false, false, false]) if !own.has("stays") => None,
             (None | Some(Shape::Burst), [true, false, false]) => {
-                Some(Self { shape: Shape::Burst, size: radius?, width })
+                Some(Self { shape: Shape::Burst, size: radius?, width, stays, drifts })
             }
             (Some(shape @ (Shape::Cone | Shape::Line)), [false, true, true]) => {
-                Some(Self { shape, size: length?, width })
+                Some(Self { shape, size: length?, width, stays, drifts })
             }
             _ => own.refuse(
                 "shape",
@@ -125,11 +139,22 @@ impl Definition {
         let reach = own.choice("reach", &[Reach::Any, Reach::Near, Reach::Touch]).unwrap_or(Reach::Any);
         let area = Area::read(&own, &name);
         let note = own.text("note").filter(|note| !note.is_empty());
-        let delivery = Effect::read(&own, &name, &mut scope, &traits.names, Vec::new()).map(|effect| {
+        let needs_a_hit = read_formula(&own, &mut Scope::new(CreatureFact::FIXED, false), "needs_a_hit", &name);
+        let (ground, requires) = (own.whole("ground").filter(|&feet| feet > 0), Circumstance::read(&own));
+        let delivery = Effect::read(&own, &name, &mut scope, &traits.names, Vec::new()).map(|mut effect| {
+            let has_one_mark = area.is_none() && targets.is_none();
+            effect.is_shared = own.is_on("shared") && has_one_mark && !effect.heals();
+            let is_a_bare_condition = effect.save == Save::None
+                && matches!(effect.consequences[..], [Consequence::Condition { on_save: false, .. }]);
+            if ground.is_some() && !(has_one_mark && is_a_bare_condition) {
+                let cause = format!("{name} lies on the ground, and so can only give a condition, with no save");
+                own.fault("ground", cause, "keep to condition, duration and affects, or write ground = 0");
+            }
             let is_kindly = effect.heals() || effect.condition().is_some_and(|which| traits[which].is_welcome());
             let on = on.unwrap_or(if is_kindly { Recipient::Ally } else { Recipient::Foe });
             let worth = own.whole::<u8>("worth").map(|percent| f64::from(percent) / 100.0);
-            Delivery { on, reach, area, targets, effect: effect.into(), worth, note }.into()
+            Delivery { on, reach, area, targets, ground, needs_a_hit, requires, effect: effect.into(), worth, note }
+                .into()
         });
         let range = read_formula(&own, &mut level_scope(), "range", &name);
         let (level, casting_time) = (own.whole("level"), own.whole("casting_time"));
@@ -175,7 +200,12 @@ impl Spellbook {
             for mut base in bases {
                 // So many targets, or a new shape, stand in place of the built-in area.
                 if table.get("targets").is_some() || table.get("shape").is_some() {
-                    ["note", "shape", "radius", "length", "width"].iter().for_each(|key| drop(base.remove(key)));
+                    let area = ["note", "shape", "radius", "length", "width", "stays", "drifts", "ground"];
+                    area.iter().for_each(|key| drop(base.remove(key)));
+                }
+                // Only a creature can save, and a spot cannot.
+                if table.get("save").is_some() && base.remove("ground").is_some() {
+                    base.remove("note");
                 }
                 base.merge(table.clone());
                 if !name.is_empty() {

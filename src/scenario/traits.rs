@@ -4,6 +4,7 @@ use std::cell::LazyCell;
 use std::sync::{Arc, LazyLock};
 
 use super::abilities::Ability;
+use super::circumstances::Circumstance;
 use super::effects::read_kinds;
 use super::fields;
 use super::modifiers::{Incapacity, Modifiers, Resistance};
@@ -23,9 +24,18 @@ pub struct TraitId(pub u16);
 #[derive(Debug)]
 pub struct Part {
     pub modifiers: Modifiers,
+    /// Where its bonuses go by level, what they are as each level is lost.
+    pub when_drained: Vec<Modifiers>,
+    /// It holds only until its owner has this condition.
+    pub until: Option<TraitId>,
+    /// Without this it does nothing, and nor do the abilities that `as_does` names.
+    pub requires: Option<Circumstance>,
+    pub as_does: Vec<String>,
     /// It holds only against one of these kinds, if any are given, and against none of `unless`.
     pub against: Vec<String>,
     pub unless: Vec<String>,
+    /// What it holds against must be one of these kinds too, if any are given.
+    pub with: Vec<String>,
     /// It holds only for its owner's attacks of one of these kinds, if any are given.
     pub wielding: Vec<String>,
     pub resistance: Resistance,
@@ -69,7 +79,8 @@ impl Trait {
     /// Whether a caster would wish it on a friend.
     pub fn is_welcome(&self) -> bool {
         let all = self.modifiers();
-        let hinders = all.incapacity != Incapacity::None || all.cannot_cast || all.slowed || all.no_dexterity;
+        let hinders =
+            all.incapacity != Incapacity::None || all.cannot_cast || all.slowed || all.hobbled || all.no_dexterity;
         let burdens = all.opening > 0 || [all.to_hit, all.damage, all.saves].iter().any(|&bonus| bonus < 0);
         let harms_its_owner = |reaction: &Reaction| reaction.on == Whom::Owner && reaction.harms();
         !hinders && !burdens && !self.parts.iter().flat_map(|part| &part.reaction).any(harms_its_owner)
@@ -118,11 +129,22 @@ impl Part {
         let holds_always = ["pace", "strikes_last", "unseen", "cannot_cast", "state", "falls_at"]
             .into_iter()
             .find(|field| own.has(field));
-        if let Some(field) = holds_always.filter(|_| ["against", "unless", "wielding"].iter().any(|key| own.has(key))) {
+        if let Some(field) =
+            holds_always.filter(|_| ["against", "unless", "with", "wielding"].iter().any(|key| own.has(key)))
+        {
             let cause = format!("the {field} of {name} cannot hold against some kinds and not others");
             own.fault(field, cause, "move it to a [[trait]] of the same name, with no against or unless");
         }
+        if own.has("as_does") && !own.has("requires") {
+            let cause = format!("{name} has as_does, but does not say what is required");
+            own.fault("as_does", cause, "add requires = \"sky\", \"plants\" or \"darkness\"");
+        }
         Self {
+            when_drained: Vec::new(),
+            until: known.read(own, "until"),
+            requires: Circumstance::read(own),
+            as_does: read_kinds(own, "as_does"),
+            with: read_kinds(own, "with"),
             modifiers: Modifiers::read(own, reaction.as_ref().map(|reaction| reaction.trigger)),
             against: read_kinds(own, "against"),
             unless: read_kinds(own, "unless"),
@@ -268,7 +290,7 @@ impl Traits {
                 kind.strip_prefix('+').or(kind.strip_prefix("level")).is_some_and(|plus| plus.parse::<u8>().is_ok())
             };
             let is_known = |kind: &str| is_plus(kind) || known.contains(&kind) || !Spell::versions(kind).is_empty();
-            for kind in part.against.iter().chain(&part.unless).filter(|kind| !is_known(kind)) {
+            for kind in part.against.iter().chain(&part.unless).chain(&part.with).filter(|kind| !is_known(kind)) {
                 let mend =
                     names::suggest(kind, known.iter().copied(), "give it with `is` in a trait, or `kind` in a spell");
                 findings.note(&own.name, format!("nothing counts as \"{kind}\": {mend}"));
@@ -279,7 +301,11 @@ impl Traits {
     /// Adds a trait that was made from an ability, unless there is one just like it.
     pub(super) fn add_unnamed(&mut self, made: Trait, node: &Node, findings: &Findings) -> Option<TraitId> {
         let (line, named) = (made.in_a_line(), self.names.0.len());
-        let like = self.all[named..].iter().position(|own| own.name == made.name && own.in_a_line() == line);
+        let drains_alike =
+            |own: &Trait| own.parts.iter().zip(&made.parts).all(|(one, other)| one.when_drained == other.when_drained);
+        let like = self.all[named..]
+            .iter()
+            .position(|own| own.name == made.name && own.in_a_line() == line && drains_alike(own));
         if like.is_none() && self.all.len() - named >= crate::limits::TRAITS {
             let cause =
                 format!("the combatants' abilities are past the limit of {} different ones", crate::limits::TRAITS);

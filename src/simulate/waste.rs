@@ -57,6 +57,7 @@ fn in_words(miss: Miss) -> &'static str {
         Miss::OutOfRange => "out of range",
         Miss::FriendsInTheWay => "cast wide, to spare the caster or a friend",
         Miss::AffectsNobody => "cannot affect the foe",
+        Miss::Lacks(lacking) => lacking.needs(),
     }
 }
 

@@ -15,6 +15,7 @@ pub enum Miss {
     OutOfRange,
     FriendsInTheWay,
     AffectsNobody,
+    Lacks(crate::scenario::Circumstance),
 }
 
 /// One casting of an area.

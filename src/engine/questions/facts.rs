@@ -1,8 +1,9 @@
 //! What the formulas of spells, traits, attacks and saves know of a creature. A name is looked up only when it is read.
 
 use super::odds::{Circumstances, Odds};
+use super::reach::Radius;
 use super::{View, reach, scenes};
-use crate::engine::state::{Act, ActKind};
+use crate::engine::state::{Act, ActKind, Tick};
 use crate::engine::tables::{FOOT, Id, Inches, Kinds};
 use crate::rules::CreatureFact;
 use crate::scenario::Grip;
@@ -38,11 +39,19 @@ impl<'a> Subject<'a> {
             CreatureFact::FullHp => figure.vitals.full_hp,
             CreatureFact::RoundsHurt => figure.vitals.rounds_hurt.into(),
             CreatureFact::Gripping => (figure.conduct.grip != Grip::None).into(),
+            CreatureFact::InMelee => self.is_in_melee(view, id).into(),
             CreatureFact::Round => view.state.round.into(),
             CreatureFact::Charge => figure.place.is_charging.into(),
             CreatureFact::Distance => self.distance(view) / FOOT,
             _ => self.cause.map_or(0, |(cause, _)| fact_of_the_cause(view, cause, name)),
         })
+    }
+
+    fn is_in_melee(&self, view: View, id: Id) -> bool {
+        let (state, scene) = (view.state, self.parties.and_then(|(act, _)| scenes::scene_if_any(view, act)));
+        let (reach, tick) =
+            (Radius::of_melee(&state[id], scene), self.parties.map_or(Tick::NEVER, |(act, _)| act.tick));
+        state.foes(id).iter().any(|&foe| state[foe].stands_at(tick) && reach.takes_in(&state[foe]))
     }
 
     fn distance(&self, view: View) -> Inches {
@@ -71,6 +80,7 @@ fn fact_of_the_cause(view: View, &Cause { act, damage, numbers, .. }: &Cause, na
         CreatureFact::Most => numbers.most,
         CreatureFact::Bonus => numbers.bonus,
         CreatureFact::Times => numbers.times,
+        CreatureFact::Saved => numbers.has_saved.into(),
         CreatureFact::Damage => damage,
         _ => 0,
     }
@@ -100,13 +110,14 @@ pub struct AttackFacts {
     pub bonus: i32,
     pub times: i32,
     pub is_a_backstab: bool,
+    pub has_saved: bool,
 }
 
 impl AttackFacts {
     pub fn new(odds: &Odds) -> Self {
         let (most, bonus) = (odds.dice.roll().most() - odds.attack.bonus, odds.attack.bonus + odds.bonus);
         let (times, is_a_backstab) = (odds.times, odds.how.contains(Circumstances::BACKSTAB));
-        Self { roll: 0, needed: odds.needed, dice: 0, most, bonus, times, is_a_backstab }
+        Self { roll: 0, needed: odds.needed, dice: 0, most, bonus, times, is_a_backstab, has_saved: false }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::View;
 use crate::engine::tables::{Effect, Id, Kinds, Weapon};
-use crate::scenario::{Modifiers, Takes};
+use crate::scenario::{Incapacity, Modifiers, Takes};
 
 /// A figure's modifiers against an attack or an effect of these kinds.
 pub fn against(view: View, id: Id, kinds: Kinds) -> Modifiers {
@@ -31,7 +31,36 @@ pub fn attacking(view: View, id: Id, foe: Kinds, attack: Kinds) -> Modifiers {
         .varying
         .in_force(view.state[id].conditions)
         .filter(|part| part.holds_against(foe) && part.holds_wielding(attack))
-        .fold(view.state[id].modifiers, |all, part| all.and(part.modifiers))
+        .fold(view.state[id].modifiers, |all, part| all.and(part.modifiers_after(view.state[id].vitals.levels_lost)))
+}
+
+/// The d20 that a figure needs to save against an effect, which counts as these `kinds` with its source's.
+/// A caster who `is_rapt` in a spell cannot dodge. A natural 1 always fails (DMG 79).
+pub fn needed_to_save(view: View, id: Id, effect: &Effect, kinds: Kinds, bonus: i32, is_rapt: bool) -> i32 {
+    let (figure, combatant, modifiers) = (&view.state[id], view.encounter.combatant(id), against(view, id, kinds));
+    let (options, help) = (&view.encounter.rules.options.saves, effect.rule.save_help);
+    let mut bonus = bonus + i32::from(modifiers.saves);
+    if options.dexterity && help.dexterity {
+        // As with armour class, a penalty is never lost.
+        let can_dodge = !is_rapt && !modifiers.no_dexterity && modifiers.incapacity < Incapacity::Helpless;
+        let adjustment = -i32::from(combatant.dexterity.defence);
+        bonus += if can_dodge { adjustment } else { adjustment.min(0) };
+    }
+    if let Some(armour) = combatant.armour.filter(|_| options.magic_armour && help.armour) {
+        // Metal is no help against lightning (DMG 81), and a shield has metal in it.
+        const LEATHER: i8 = 8;
+        let (suit, is_lightning) = (armour.without_shield(), effect.rule.kinds.iter().any(|kind| kind == "lightning"));
+        bonus += i32::from(match is_lightning {
+            true if suit.kind < LEATHER => 0,
+            false if !modifiers.no_shield => armour.plus,
+            _ => suit.plus,
+        });
+    }
+    let needed = match figure.vitals.levels_lost {
+        0 => view.troop(id).saves[effect.save_as as usize],
+        lost => combatant.save(effect.save_as, lost),
+    };
+    (needed - bonus).max(2)
 }
 
 /// The best of a figure's percent chances to resist an effect from a source of this level.

@@ -101,7 +101,9 @@ pub fn has_a_mark(state: &State, id: Id, castable: &Castable) -> bool {
 
 /// A pace as haste and slow leave it.
 pub fn stride(figure: &Figure, inches: Inches) -> Inches {
-    inches << u8::from(figure.modifiers.hasted) >> u8::from(figure.modifiers.slowed)
+    inches << u8::from(figure.modifiers.hasted)
+        >> u8::from(figure.modifiers.slowed)
+        >> u8::from(figure.modifiers.hobbled)
 }
 
 pub fn could_charge_home(view: View, id: Id, foe: Id) -> bool {

@@ -2,11 +2,13 @@
 
 use super::View;
 use super::facts::Subject;
+use super::reach::Scene;
 use crate::engine::state::{Act, ActKind, Casting, Fate, Segment, State, Tick};
-use crate::engine::tables::{Castable, Effect, Encounter, Id, MagicSet, Troop};
-use crate::formula::{Formula, Roller, Trouble};
+use crate::engine::tables::{Castable, Effect, Encounter, Few, Id, Inches, MagicSet, Troop, reads_what_changes};
+use crate::formula::{Facts, Formula, NoDice, Roller, Trouble};
+use crate::names;
 use crate::rules::{Activity, CreatureFact, Spoiler};
-use crate::scenario::Delivery;
+use crate::scenario::{Delivery, Item, Recipient};
 
 /// The spells, scrolls, breaths and devices that it has still to use.
 pub fn magic_left(view: View<'_>, id: Id) -> impl Iterator<Item = &Castable> {
@@ -85,21 +87,95 @@ pub fn peril(view: View, id: Id, act: &Act) -> Option<(u8, Peril)> {
     Some((casting.magic, peril))
 }
 
-/// By troop: whether an effect could do anything to it as the fight begins, whatever its protection.
+/// By troop: whether an effect could do anything to it at some time, whatever its protection.
 pub fn could_affect<'e>(encounter: &Encounter, delivery: &Delivery, effect: &'e Effect) -> &'e [bool] {
     effect.affects.get_or_init(|| {
         let view = View { encounter, state: &State::fresh(encounter) };
-        // How far off the victim will be is not known yet.
+        // How far off the victim will be, or how hurt, is not known yet.
         let mean = |formula: &Option<Formula>, troop: &Troop| {
-            let formula = formula.as_ref().filter(|own| !own.reads(CreatureFact::Distance as usize))?;
+            let is_known = |own: &&Formula| !own.reads(CreatureFact::Distance as usize) && !reads_what_changes(own);
+            let formula = formula.as_ref().filter(is_known)?;
             Some(extremes(view, effect, troop.members.start, formula).iter().sum::<f64>() / 2.0)
         };
         let is_open = |troop| {
-            mean(&effect.rule.affects, troop) != Some(0.0)
+            encounter.scenario.surroundings.lack(delivery.requires).is_none()
+                && mean(&effect.rule.affects, troop) != Some(0.0)
                 && mean(&delivery.targets, troop).is_none_or(|most| most > 0.0)
         };
         encounter.troops.iter().map(is_open).collect()
     })
+}
+
+/// Whether an effect could do anything to a figure as it is now, whatever its protection.
+#[inline]
+pub fn affects_now(view: View, delivery: &Delivery, effect: &Effect, id: Id) -> bool {
+    let holds = |affects: &Formula| {
+        affects.reads(CreatureFact::Distance as usize) || extremes(view, effect, id, affects) != [0.0; 2]
+    };
+    could_affect(view.encounter, delivery, effect)[usize::from(view.state[id].troop)]
+        && (!effect.is_choosy || effect.rule.affects.as_ref().is_none_or(holds))
+}
+
+/// The place among the encounter's effects of a figure's magic. Its own spells weaken as it is drained.
+pub fn effect_now(view: View, id: Id, castable: &Castable) -> Option<u32> {
+    let (effect, lost) = (castable.effect.as_ref()?.1, view.state[id].vitals.levels_lost);
+    let weaker = view.encounter.effects[effect as usize].when_drained.iter().take(lost.into()).next_back();
+    Some(weaker.copied().filter(|_| castable.item == Item::Spell).unwrap_or(effect))
+}
+
+/// Whether a figure must make an attack roll with some magic. One of several classes counts as each.
+pub fn needs_a_hit(view: View, id: Id, delivery: &Delivery) -> bool {
+    let holds = |formula: &Formula| {
+        let mut facts = view.troop(id).facts;
+        for (class, _) in &view.encounter.combatant(id).other_classes {
+            let matrix = CreatureFact::FIXED.iter().position(|name| names::same(name, &class.attacks_as));
+            matrix.into_iter().for_each(|fact| facts[fact] = 1.0);
+        }
+        formula.evaluate(Facts::alone(&facts), &mut NoDice) != Ok(0.0)
+    };
+    delivery.is_a_hostile_touch() || delivery.on == Recipient::Foe && delivery.needs_a_hit.as_ref().is_some_and(holds)
+}
+
+/// How many missiles each of some foes is sent, all settled before a die is rolled (PHB 67). Each in turn has as
+/// many as should fell it. Any left over go to those who might yet stand, and then to the first.
+pub fn share_out(view: View, effect: &Effect, foes: &[Id]) -> Few<usize> {
+    let (one, mut left) = (effect.shares[0].roll(), effect.shares.len());
+    let mut shares: Few<usize> = foes.iter().map(|_| 0).collect();
+    for doubled_points in [one.least() + one.most(), 2 * one.least()] {
+        for (share, &foe) in shares.iter_mut().zip(foes) {
+            let hp = view.state[foe].vitals.hp - i32::from(view.state[foe].modifiers.falls_at);
+            let enough = (2 * hp.max(1) as usize).div_ceil(doubled_points.max(1) as usize);
+            let more = enough.saturating_sub(*share).min(left);
+            *share += more;
+            left -= more;
+        }
+    }
+    shares[0] += left;
+    shares
+}
+
+/// The spot on which to lay a condition of some radius so that it covers a mark: with it the most foes
+/// whom it would affect, and the fewest such friends.
+pub fn spot(view: View, caster: Id, castable: &Castable, mark: Id, radius: Inches, scene: Scene) -> Inches {
+    let (state, at) = (view.state, view.state[mark].place_in(scene));
+    let Some((delivery, effect)) = &castable.effect else { return at };
+    let effect = &view.encounter.effects[*effect as usize];
+    let open = state.everyone().filter(|&id| affects_now(view, delivery, effect, id));
+    let mut open: Few<(Inches, bool)> =
+        open.map(|id| (state[id].place_in(scene), state[id].side == state[mark].side)).collect();
+    open.sort_unstable();
+    let gain = |spot: Inches| -> i32 {
+        let covered = open.iter().filter(|(place, _)| (place - spot).abs() <= radius);
+        covered.map(|&(_, is_wanted)| if is_wanted { 1 } else { -1 }).sum()
+    };
+    // It just takes in a foe, or just leaves out a friend.
+    let edges = open.chunk_by(|one, other| one == other).flat_map(|alike| {
+        let (place, off) = (alike[0].0, radius + Inches::from(!alike[0].1));
+        [place - off, place + off]
+    });
+    let from = state[caster].place_in(scene);
+    let spots = edges.filter(|spot| (spot - at).abs() <= radius && (spot - from).abs() <= castable.range);
+    spots.chain([at]).max_by_key(|&spot| (gain(spot), -(spot - at).abs(), (spot - from).abs())).unwrap_or(at)
 }
 
 /// One of an effect's formulas for a victim, when its dice all show their lowest faces, and their highest.

@@ -159,14 +159,14 @@ impl Search {
     fn gather_victims(&self, view: View, range: Radius, magic: Option<(u16, u8)>, found: &mut Vec<Id>) {
         let View { encounter, state } = view;
         let castable = magic.map(|(troop, nth)| &encounter.troops[usize::from(troop)].magic[usize::from(nth)]);
-        let effect = castable.and_then(|own| own.effect.as_ref()).map(|(delivery, effect)| {
-            let effect = &encounter.effects[*effect as usize];
-            (effect, spellwork::could_affect(encounter, delivery, effect))
-        });
+        let effect = castable
+            .and_then(|own| own.effect.as_ref())
+            .map(|(delivery, effect)| (&encounter.effects[*effect as usize], delivery));
         fittest(found, state, &state.lines[self.foes], |id, foe| {
             let is_in_range = range.takes_in(foe);
-            let (is_spared, has_it) = effect.map_or((false, false), |(effect, affects)| {
-                let is_spared = !affects[usize::from(foe.troop)] || protection::is_proof(view, effect, id);
+            let (is_spared, has_it) = effect.map_or((false, false), |(effect, delivery)| {
+                let is_spared =
+                    !spellwork::affects_now(view, delivery, effect, id) || protection::is_proof(view, effect, id);
                 (is_spared, foe.conditions.intersects(effect.condition))
             });
             let will_do = foe.stands_at(self.tick) & ((self.tick == Tick::NEVER) | is_in_range);

@@ -190,6 +190,18 @@ pub enum Event {
         to_hit: i32,
         times: i32,
     },
+    LashesOut {
+        actor: Id,
+        target: Id,
+    },
+    /// A spell stays where it was cast.
+    Stays {
+        feet_across: i32,
+    },
+    ComesInto {
+        figure: Id,
+        source: Id,
+    },
     ExtraBlow {
         actor: Id,
         target: Id,

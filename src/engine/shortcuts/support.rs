@@ -27,9 +27,10 @@ pub fn needs_of_the_state(state: &State) -> Needs {
         queued,
         lasting,
         lingering,
+        zones,
         anyone_charges,
     } = state;
-    Needs::CONDITIONS.when(!helpless.is_empty() || !lasting.is_empty() || !lingering.is_empty())
+    Needs::CONDITIONS.when(!helpless.is_empty() || !lasting.is_empty() || !lingering.is_empty() || !zones.is_empty())
         | Needs::UNDER_WAY.when(!spills.is_empty() || !queued.is_empty() || *anyone_charges)
         | Needs::CROWD.when(Side::BOTH.into_iter().any(|side| sides[side].active < lines[side].len()))
 }

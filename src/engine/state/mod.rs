@@ -44,6 +44,30 @@ pub struct Lingering {
     pub round: u8,
 }
 
+/// A stretch of the line on which a spell lies, as a cloud or a silence does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Zone {
+    pub source: Id,
+    /// Its place in the encounter's effects.
+    pub effect: u32,
+    pub centre: Inches,
+    pub radius: Inches,
+    /// How far it moves along the line as each round ends.
+    pub drift: Inches,
+    /// Round ends that it still has to see.
+    pub rounds: u16,
+    /// It keeps a condition on whoever is there. If not, it falls once on each foe who comes in.
+    pub holds: bool,
+    /// The segment of this round's movement up to which it has taken those who came in.
+    pub seen: i32,
+}
+
+impl Zone {
+    pub fn covers(&self, place: Inches) -> bool {
+        (place - self.centre).abs() <= self.radius
+    }
+}
+
 /// A side's numbers, by [`Status`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Census {
@@ -101,6 +125,7 @@ pub struct State {
     /// In order of figure and condition.
     pub lasting: Vec<Lasting>,
     pub lingering: Vec<Lingering>,
+    pub zones: Vec<Zone>,
     /// The numbers that traits keep for their owners, in order; one that is 0 is not listed.
     pub kept: Vec<((Id, TraitId), i16)>,
     /// Who has come near which stench or the like this round, and has met it; in order.
@@ -142,6 +167,7 @@ impl State {
             queued,
             lasting,
             lingering,
+            zones,
             kept,
             met,
             has_recorded_first_blood,
@@ -161,6 +187,7 @@ impl State {
         self.queued.clone_from(queued);
         self.lasting.clone_from(lasting);
         self.lingering.clone_from(lingering);
+        self.zones.clone_from(zones);
         self.kept.clone_from(kept);
         self.met.clone_from(met);
     }

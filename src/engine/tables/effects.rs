@@ -10,8 +10,12 @@ use crate::dice::{Roll, Total};
 use crate::error::Fault;
 use crate::formula::{Facts, Formula, NoDice};
 use crate::limits;
+use crate::rules::CreatureFact;
 use crate::scenario::{Consequence, Points};
 use crate::tables::SaveKind;
+
+/// More missiles than this are not shared out.
+const MOST_SHARES: i32 = limits::LEVEL as i32;
 
 pub struct Effect {
     pub rule: Arc<crate::scenario::Effect>,
@@ -25,9 +29,20 @@ pub struct Effect {
     pub save_as: SaveKind,
     /// Its damage or healing, unless that is a formula.
     pub dice: Option<Total>,
+    /// If it is shared out, the dice for one missile, for two, and so on.
+    pub shares: Vec<Total>,
     pub lingering: Vec<Total>,
+    /// Where anything drains: the place of the same effect as its caster loses one level, two, and so on.
+    pub when_drained: Vec<u32>,
+    /// Whom it `affects` can change in the course of a fight.
+    pub is_choosy: bool,
     /// Whether it could affect each troop, filled in when first asked.
     pub affects: OnceLock<Vec<bool>>,
+}
+
+pub fn reads_what_changes(formula: &Formula) -> bool {
+    use CreatureFact::{Charge, FullHp, Gripping, Hp, InMelee, Round, RoundsHurt};
+    [Hp, FullHp, RoundsHurt, Gripping, InMelee, Round, Charge].iter().any(|&fact| formula.reads(fact as usize))
 }
 
 /// Gathers an encounter's effects and dice, sharing those that are alike.
@@ -69,13 +84,20 @@ impl Effects {
             stopped_by: Conditions::empty(),
             save_as,
             dice: None,
+            shares: vec![],
             lingering: vec![],
+            when_drained: vec![],
+            is_choosy: rule.affects.as_ref().is_some_and(reads_what_changes),
             affects: OnceLock::new(),
         };
         for consequence in &rule.consequences {
             match consequence {
                 Consequence::Damage(points) | Consequence::Healing(points) => {
-                    effect.dice = self.dice(name, points, level).map(|roll| self.total(roll));
+                    let rolls = self.dice(name, points, level, rule.is_shared);
+                    effect.dice = rolls.last().map(|&roll| self.total(roll));
+                    if rolls.len() > 1 {
+                        effect.shares = rolls.into_iter().map(|roll| self.total(roll)).collect();
+                    }
                 }
                 Consequence::Lingering(rolls) => {
                     effect.lingering = rolls.iter().map(|&roll| self.total(roll)).collect()
@@ -86,7 +108,8 @@ impl Effects {
                 | Consequence::Scars(_)
                 | Consequence::Keeps(_)
                 | Consequence::Instead(_)
-                | Consequence::ExtraBlow => {}
+                | Consequence::ExtraBlow
+                | Consequence::LashesOut => {}
             }
         }
         self.needs |= Needs::of_effect(rule);
@@ -94,14 +117,30 @@ impl Effects {
         *self.known.entry(key).or_insert(self.all.len() as u32 - 1)
     }
 
-    fn dice(&mut self, name: &str, points: &Points, level: u8) -> Option<Roll> {
-        let Points::Dice { roll, times, plus } = points else { return None };
+    /// Works out each effect so far for every lower level.
+    pub fn add_weaker(&mut self) {
+        for nth in 0..self.all.len() {
+            let Effect { ref rule, level, kinds, save_as, .. } = self.all[nth];
+            let (rule, faults) = (rule.clone(), self.faults.len());
+            let weaker = (1..level).rev().map(|lower| self.add("a spell", &rule, lower, save_as, kinds)).collect();
+            self.all[nth].when_drained = weaker;
+            // A formula need not hold at a level at which nobody could cast it.
+            self.faults.truncate(faults);
+        }
+    }
+
+    /// Its whole roll, after each smaller share if it `is_shared`.
+    fn dice(&mut self, name: &str, points: &Points, level: u8, is_shared: bool) -> Vec<Roll> {
+        let Points::Dice { roll, times, plus } = points else { return Vec::new() };
         let mut whole = |formula: &Option<Formula>, most: i32| {
             formula.as_ref().map(|formula| self.at_level(name, formula, level, most.into()).floor() as i32)
         };
         let times = whole(times, limits::DICE as i32).unwrap_or(1).max(0);
         let plus = whole(plus, limits::POINTS).unwrap_or(0);
-        Some(Roll::new(roll.count * times as u32, roll.sides, roll.plus * times + plus))
+        let least = if is_shared && times <= MOST_SHARES { times.min(1) } else { times };
+        (least..=times)
+            .map(|times| Roll::new(roll.count * times as u32, roll.sides, roll.plus * times + plus))
+            .collect()
     }
 
     /// A formula of `level` alone. One that fails or passes `most` is a fault, and comes to 0.

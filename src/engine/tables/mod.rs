@@ -14,14 +14,14 @@ mod troop;
 mod units;
 
 pub use armour::{Edge, Exposure};
-pub use effects::Effect;
+pub use effects::{Effect, reads_what_changes};
 pub use ground::{Area, ROOM, ROW};
 pub use measures::{MOST_PAIRS, Measure, Measures, Metric, Scale};
 pub use needs::Needs;
 pub use nerve::MoraleResult;
 pub use timing_key::TimingKey;
 pub use traits::Part;
-pub use troop::{Attack, Castable, Profile, Troop, Weapon};
+pub use troop::{Attack, Castable, Profile, Routines, Troop, Weapon};
 pub use units::*;
 
 use std::ops::Range;

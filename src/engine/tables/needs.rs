@@ -3,6 +3,7 @@
 
 use bitflags::bitflags;
 
+use crate::rules::CreatureFact;
 use crate::scenario::{Consequence, Effect, Incapacity, Modifiers};
 
 bitflags! {
@@ -27,7 +28,7 @@ bitflags! {
         const CHANGING_WEAPONS = 1 << 9;
         /// A side may have more than one plan.
         const PLANS = 1 << 10;
-        /// Somebody aims at the weakest.
+        /// Somebody picks a foe by its hit points.
         const WEAKEST = 1 << 11;
         /// Something reads how many hit points a figure has lost.
         const FULL_HIT_POINTS = 1 << 12;
@@ -76,6 +77,8 @@ impl Needs {
             saves: _,
             evades: _,
             cannot_cast: _,
+            // No shortcut plays a round in which anybody moves.
+            hobbled: _,
             falls_at,
             unseen,
             incapacity,
@@ -97,8 +100,10 @@ impl Needs {
             | Consequence::Ends(_)
             | Consequence::Keeps(_)
             | Consequence::Instead(_)
-            | Consequence::ExtraBlow => Self::empty(),
+            | Consequence::ExtraBlow
+            | Consequence::LashesOut => Self::empty(),
         };
-        effect.consequences.iter().map(of_consequence).collect()
+        let goes_by_hit_points = effect.affects.as_ref().is_some_and(|own| own.reads(CreatureFact::Hp as usize));
+        effect.consequences.iter().map(of_consequence).collect::<Self>() | Self::WEAKEST.when(goes_by_hit_points)
     }
 }

@@ -28,13 +28,15 @@ impl KindWords {
 #[derive(Clone)]
 pub struct Part {
     pub of: TraitId,
-    /// The bit of the condition that it comes with, if any; and with that, those that cancel it.
+    /// The bit of the condition that it comes with, if any; and with that, those that cancel it or put an end to it.
     condition: Conditions,
     watched: Conditions,
     pub modifiers: Modifiers,
+    when_drained: Vec<Modifiers>,
     /// `None` if it holds against everything.
     against: Option<Kinds>,
     unless: Kinds,
+    with: Option<Kinds>,
     wielding: Option<Kinds>,
     pub resistance: Resistance,
     /// With its place in the encounter's effects, by the level of the trait's owner.
@@ -48,13 +50,20 @@ impl Part {
         Some((reaction, effects.iter().find(|(own, _)| *own == level)?.1))
     }
 
+    pub fn modifiers_after(&self, levels_lost: u8) -> Modifiers {
+        match usize::from(levels_lost).min(self.when_drained.len()) {
+            0 => self.modifiers,
+            lost => Modifiers { triggers: self.modifiers.triggers, ..self.when_drained[lost - 1] },
+        }
+    }
+
     pub fn holds_against(&self, kinds: Kinds) -> bool {
-        self.against.is_none_or(|against| against.intersects(kinds)) && !self.unless.intersects(kinds)
+        self.could_hold(kinds) && !self.unless.intersects(kinds)
     }
 
     /// Whether it holds against anything at all, where only these kinds are to be met.
     pub fn could_hold(&self, met: Kinds) -> bool {
-        self.against.is_none_or(|against| against.intersects(met))
+        self.against.is_none_or(|against| against.intersects(met)) && self.with.is_none_or(|with| with.intersects(met))
     }
 
     pub fn holds_wielding(&self, kinds: Kinds) -> bool {
@@ -62,7 +71,7 @@ impl Part {
     }
 
     pub fn varies(&self) -> bool {
-        self.against.is_some() || self.wielding.is_some() || !self.unless.is_empty()
+        self.against.is_some() || self.with.is_some() || self.wielding.is_some() || !self.unless.is_empty()
     }
 }
 
@@ -127,8 +136,11 @@ impl Traits {
     pub fn new(scenario: &Scenario, rules: &Ruleset) -> Result<Self, Fault> {
         let (used, conditions) = in_use(scenario);
         let parts = || used.iter().flat_map(|&id| &scenario.traits[id].parts);
-        let mut words: Vec<String> =
-            parts().flat_map(|part| part.against.iter().chain(&part.unless).chain(&part.wielding)).cloned().collect();
+        let mut words: Vec<String> = parts()
+            .flat_map(|part| [&part.against, &part.unless, &part.with, &part.wielding])
+            .flatten()
+            .cloned()
+            .collect();
         words.sort_unstable();
         words.dedup();
         for (what, count) in [("conditions", conditions.len()), ("kinds that traits work against", words.len())] {
@@ -204,7 +216,9 @@ impl Traits {
             of: id,
             // One that cancels itself is never in force.
             condition: if cancels(id, id) { Conditions::all() } else { self[id].bit },
-            watched: self[id].bit | cancelled_by,
+            watched: self[id].bit | cancelled_by | part.until.map_or(Conditions::empty(), |until| self[until].bit),
+            when_drained: part.when_drained.clone(),
+            with: (!part.with.is_empty()).then(|| self.words.kinds(&part.with)),
             modifiers: part.modifiers,
             against: (!part.against.is_empty()).then(|| self.words.kinds(&part.against)),
             unless: self.words.kinds(&part.unless),
@@ -212,7 +226,8 @@ impl Traits {
             resistance: part.resistance,
             reaction: part.reaction.clone().map(|reaction| (reaction, Vec::new())),
         };
-        self.all[usize::from(id.0)].parts = source.parts.iter().map(part).map(Arc::new).collect();
+        let can_work = source.parts.iter().filter(|part| scenario.surroundings.lack(part.requires).is_none());
+        self.all[usize::from(id.0)].parts = can_work.map(part).map(Arc::new).collect();
         self.all[usize::from(id.0)].then = source.then;
     }
 
@@ -225,6 +240,9 @@ impl Traits {
     /// Works out each reaction's effect for every level at which anyone could have it, and gives
     /// every effect the bits of its conditions.
     pub fn add_effects(&mut self, scenario: &Scenario, effects: &mut Effects) {
+        if self.can_drain {
+            effects.add_weaker();
+        }
         for (own, id) in self.all.iter_mut().zip((0..).map(TraitId)) {
             for (source, by_level) in own.parts.iter_mut().flat_map(|part| &mut Arc::make_mut(part).reaction) {
                 let owners = scenario.combatants.iter().filter(|one| !own.bit.is_empty() || one.traits.contains(&id));
@@ -252,8 +270,7 @@ impl Traits {
 
     /// Forgets each part that holds only for kinds that the fight lacks, so that it costs nothing.
     pub fn keep_those_that_meet(&mut self, present: Kinds) {
-        let can_hold =
-            |part: &Arc<Part>| part.against.iter().chain(&part.wielding).all(|kinds| kinds.intersects(present));
+        let can_hold = |part: &Arc<Part>| part.could_hold(present) && part.holds_wielding(present);
         self.all.iter_mut().for_each(|own| own.parts.retain(can_hold));
         // Nor need a friend be given a condition that now does nothing.
         let is_idle: Vec<bool> = self.all.iter().map(|own| own.parts.is_empty() && own.then.is_none()).collect();
@@ -312,7 +329,8 @@ fn in_use(scenario: &Scenario) -> (Vec<TraitId>, Vec<TraitId>) {
             | Consequence::Scars(_)
             | Consequence::Keeps(_)
             | Consequence::Instead(_)
-            | Consequence::ExtraBlow => None,
+            | Consequence::ExtraBlow
+            | Consequence::LashesOut => None,
         };
         effect.consequences.iter().filter_map(of_consequence).chain(effect.stopped_by)
     }
@@ -336,6 +354,8 @@ fn in_use(scenario: &Scenario) -> (Vec<TraitId>, Vec<TraitId>) {
         conditions.extend(&more);
         unseen.extend(more);
     }
+    let untils = used.iter().flat_map(|&id| &scenario.traits[id].parts).filter_map(|part| part.until);
+    conditions.extend(untils.filter(|until| used.contains(until)));
     conditions.sort_unstable();
     conditions.dedup();
     (used, conditions)

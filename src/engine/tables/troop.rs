@@ -193,7 +193,7 @@ impl Troop {
         let own = Modifiers { worse_base, falls_at: self.falls_at, ..Modifiers::NONE };
         self.parts.all.in_force(conditions).fold(own, |all, part| {
             let only_at_times = Modifiers { varies: true, triggers: part.modifiers.triggers, ..Modifiers::NONE };
-            all.and(if part.varies() { only_at_times } else { part.modifiers })
+            all.and(if part.varies() { only_at_times } else { part.modifiers_after(levels_lost) })
         })
     }
 

@@ -98,7 +98,11 @@ impl Prospect {
                 }
                 Consequence::Drain(levels) => prospect.by_damage += fails * extremes(levels)[0] / prospect.hit_dice,
                 Consequence::Scars(_) => prospect.by_damage += fails * SLIGHT,
-                Consequence::Ends(_) | Consequence::Keeps(_) | Consequence::Instead(_) | Consequence::ExtraBlow => {}
+                Consequence::Ends(_)
+                | Consequence::Keeps(_)
+                | Consequence::Instead(_)
+                | Consequence::ExtraBlow
+                | Consequence::LashesOut => {}
             }
         }
         prospect

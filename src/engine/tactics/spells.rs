@@ -153,7 +153,7 @@ impl Player<'_> {
 
                         scales.weigh(foes, |_| false, is_clear);
                     }
-                    Err(Miss::FriendsInTheWay | Miss::AffectsNobody) => {}
+                    Err(_) => {}
                 }
             }
         }
@@ -208,6 +208,9 @@ impl Scales<'_> {
         let figure = &self.view.state[id];
         self.prospects[usize::from(figure.troop)].affects
             && figure.stands_at(Tick::NEVER)
+            && self.castable.effect.as_ref().is_some_and(|(delivery, _)| {
+                crate::engine::questions::spellwork::affects_now(self.view, delivery, self.effect, id)
+            })
             && !protection::is_proof(self.view, self.effect, id)
     }
 

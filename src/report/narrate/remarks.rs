@@ -114,6 +114,9 @@ impl Narrator<'_> {
                 )
             }
             Event::ExtraBlow { actor, target } => format!("{} strikes again, at {}.", name(actor), name(target)),
+            Event::LashesOut { actor, target } => format!("{} lashes out at {}.", name(actor), name(target)),
+            Event::Stays { feet_across } => format!("It stays on the spot, {feet_across} feet across."),
+            Event::ComesInto { figure, source } => format!("{} is caught in {}'s cloud.", name(figure), name(source)),
             Event::Explodes { sides, face } => format!("The d{sides} is rolled again, and adds {face}."),
             Event::Instead { points: 0 } => "The hit comes to nothing.".to_owned(),
             Event::Instead { points } => format!("The hit does {points} instead."),
@@ -180,6 +183,7 @@ impl Narrator<'_> {
             Event::Misses(Miss::FriendsInTheWay) => {
                 "It goes off wide: wherever it caught a foe, it would catch a friend or its caster.".to_owned()
             }
+            Event::Misses(Miss::Lacks(lacking)) => format!("Nothing comes of it: it {}.", lacking.needs()),
             Event::Misses(Miss::AffectsNobody) => "It affects nobody.".to_owned(),
             Event::Triggers { owner, which, is_a_condition: false } => {
                 let ability = self.trait_name(which);

@@ -14,8 +14,9 @@ use smallvec::SmallVec;
 
 use super::{View, reach};
 use crate::engine::state::{Act, ThisRound};
-use crate::engine::tables::{FOOT, Id, Needs, TimingKey, Weapon};
+use crate::engine::tables::{FOOT, Id, Needs, Routines, TimingKey, Weapon};
 use crate::rules::Fact;
+use crate::tables::Rate;
 
 /// All that a timing can depend on, apart from dice of the formulas' own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -78,12 +79,27 @@ pub fn live(View { encounter, state }: View, id: Id, target: Id) -> Option<Live>
     })
 }
 
+/// The usual routines and the sweep of one who has lost levels (DMG 119).
+#[cold]
+fn routines_when_drained(view: View, id: Id, weapon: &Weapon, sweeps: bool) -> [u32; 2] {
+    let (figure, one) = (&view.state[id], view.encounter.combatant(id));
+    let level = one.level.saturating_sub(figure.vitals.levels_lost);
+    let of_class = one.class.filter(|_| view.encounter.rules.options.attacks.routines_by_level);
+    let of_skill = one.melee.as_ref().and_then(|melee| melee.specialist).map(|own| own.rate(level));
+    let rate = of_skill.or(of_class.map(|class| class.routines(level))).filter(|_| !one.gives("attacks"));
+    let sweep = Rate::new(if sweeps { level.into() } else { 0 }, 1);
+    [rate.map_or(weapon.routines, Routines::new), Routines::new(sweep)]
+        .map(|routines| routines.in_round(view.state.round_for_rates(), &figure.modifiers))
+}
+
 /// The key for striking at a target: a fighter sweeps the weak in place of his usual routines (PHB 25).
 #[inline(always)]
 pub fn blow_key(view: View, id: Id, weapon: &Weapon, target: Id) -> TimingKey {
     let (modifiers, round) = (&view.state[id].modifiers, view.state.round_for_rates());
-    let usual = weapon.routines.in_round(round, modifiers);
     let sweep = view.troop(id).sweep.as_ref().filter(|_| view.troop(target).is_swept);
-    let swept = sweep.map_or(0, |sweep| sweep.in_round(round, modifiers));
+    let [usual, swept] = match view.state[id].vitals.levels_lost {
+        0 => [weapon.routines.in_round(round, modifiers), sweep.map_or(0, |sweep| sweep.in_round(round, modifiers))],
+        _ => routines_when_drained(view, id, weapon, sweep.is_some()),
+    };
     weapon.key.with_pace(modifiers).with_routines(usual.max(swept) * weapon.timed_as).with_sweep(swept > usual)
 }

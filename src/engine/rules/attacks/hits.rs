@@ -69,6 +69,11 @@ fn strike(fight: &mut Fight<impl Dice>, act: &Act, address: Address, odds: &Odds
     let cause = |roll| Cause { numbers: AttackFacts { roll, ..AttackFacts::new(odds) }, ..Cause::new(act, target, 0) };
     let had_fallen = fight.state[target].vitals.status == Status::Slain;
     triggers::fire(fight, Trigger::Attacking, actor, || cause(0));
+    triggers::fire(fight, Trigger::BeingAttacked, target, || Cause {
+        foe: actor,
+        kinds: odds.attack.kinds,
+        ..cause(0)
+    });
     if odds.takes == Takes::Nothing {
         return fight.tell(|_| Event::Unharmed { figure: target });
     }

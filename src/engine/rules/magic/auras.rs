@@ -1,7 +1,7 @@
 //! Auras: conditions that hold for just as long as a figure is near their source, such as a paladin (PHB 22);
 //! and what a figure meets as it comes near, such as a ghast's stench.
 
-use super::{conditions, triggers};
+use super::{conditions, triggers, zones};
 use crate::dice::Dice;
 use crate::engine::questions::facts::Cause;
 use crate::engine::questions::reach::{Radius, Scene};
@@ -29,7 +29,7 @@ impl Auras {
 
 pub fn are_at_work(view: View) -> bool {
     let traits = &view.encounter.traits;
-    traits.triggers.has(Trigger::Always) || traits.meet_arrivals && view.state.moved
+    traits.triggers.has(Trigger::Always) || traits.meet_arrivals && view.state.moved || !view.state.zones.is_empty()
 }
 
 /// Gives and ends their conditions, by where everyone stands as an act finds them.
@@ -52,12 +52,21 @@ fn settle(fight: &mut Fight<impl Dice>, now: &Act) {
         fight.tell(|view| Event::MovesOn { stage: log::stage(view, now) });
     }
     let now = &Act { tick: if is_an_act { now.tick.before() } else { now.tick }, ..*now };
-    if fight.encounter.traits.triggers.has(Trigger::Always) {
+    if fight.encounter.traits.triggers.has(Trigger::Always) || fight.state.zones.iter().any(|zone| zone.holds) {
         give_and_end(fight, now, scene);
+    }
+    if !fight.state.zones.is_empty() {
+        zones::take_arrivals(fight, now, scene);
+        conditions::reach_moment(fight, now.tick.after());
     }
     if fight.encounter.traits.meet_arrivals && is_an_act && scene.is_some() {
         meet_arrivals(fight, now, scene);
     }
+}
+
+/// For when the source of some condition is gone.
+pub fn look_again(fight: &mut Fight<impl Dice>, now: &Act) {
+    give_and_end(fight, now, scenes::scene_if_any(fight.view(), now));
 }
 
 fn give_and_end(fight: &mut Fight<impl Dice>, now: &Act, scene: Scene) {
@@ -152,6 +161,11 @@ fn find_who_is_covered(view: View, tick: Tick, scene: Scene, due: &mut Vec<Condi
     let View { encounter, state } = view;
     due.clear();
     due.resize(state.figures.len(), Conditions::empty());
+    for zone in &state.zones {
+        for (due, id) in due.iter_mut().zip(0..).filter(|&(_, id)| is_there(&state[id], tick)) {
+            *due |= zones::held_by(view, zone, id, scene);
+        }
+    }
     for troop in encounter.troops.iter().filter(|troop| troop.parts.triggers.has(Trigger::Always)) {
         // Those who stand together cover the same ground.
         let mut last = None;

@@ -74,6 +74,11 @@ pub fn choose_mark(
     scene: Scene,
     tick: Tick,
 ) -> Option<Id> {
+    // No answer is kept for magic that looks at how its victims are just now.
+    let effect = magic.and_then(|magic| fight.troop(id).magic[usize::from(magic)].effect.as_ref());
+    if effect.is_some_and(|&(_, effect)| fight.encounter.effects[effect as usize].is_choosy) {
+        fight.pools.forget_if(|search, _| matches!(search.sought, Sought::Victim { .. }));
+    }
     let figure = &fight.state[id];
     let length = magic.map_or(Inches::MAX, |magic| fight.troop(id).magic[usize::from(magic)].range);
     let sought =

@@ -135,6 +135,17 @@ pub fn give_while_near(fight: &mut Fight<impl Dice>, now: &Act, id: Id, which: T
     triggers::react(fight, Trigger::Start, id, Cause::new(now, id, 0), Some(which));
 }
 
+/// A condition that a spell has just laid on the ground where a figure stands.
+pub fn give_while_there(fight: &mut Fight<impl Dice>, now: &Act, id: Id, which: TraitId) {
+    if had_or_due(fight, id).intersects(fight.encounter.traits[which].bit) {
+        return;
+    }
+    give(fight, now, now.actor, id, which, limits::ROUNDS);
+    if let Err(at) = fight.state.find_lasting(id, which) {
+        fight.state.lasting.insert(at, Lasting { figure: id, condition: which, rounds: Lasting::WHILE_NEAR });
+    }
+}
+
 pub fn drain(fight: &mut Fight<impl Dice>, now: &Act, source: Id, id: Id, levels: u8) {
     fight.scratch.changes.drains.push((id, levels, source));
     fight.scratch.changes.made_at = now.tick;

@@ -1,6 +1,6 @@
 //! A burst that only ends conditions: it undoes the foes' magic, on whichever side that lies.
 
-use super::conditions;
+use super::{conditions, zones};
 use crate::dice::{Dice, Purpose};
 use crate::engine::questions::area::Miss;
 use crate::engine::questions::enchantments;
@@ -31,6 +31,9 @@ pub fn deliver(fight: &mut Fight<impl Dice>, act: &Act, castable: &Castable, sce
         fight.tell(|_| Event::Dispels { figure, condition, level, roll: occasion.faces().next(), ends });
         if ends {
             alike.iter().for_each(|own| conditions::take_away(fight, act, own.figure, condition));
+            let (encounter, place) = (fight.encounter, fight.state[figure].place_in(scene));
+            let gives_it = |effect: u32| encounter.effects[effect as usize].rule.condition() == Some(condition);
+            zones::lift(fight, act, |zone| zone.covers(place) && gives_it(zone.effect));
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::engine::rules::attacks::{damage, out};
 use crate::engine::rules::log::Event;
 use crate::engine::state::{Act, Status};
 use crate::engine::tables::{Id, MagicSet};
-use crate::scenario::Item;
+use crate::scenario::{Item, Magic};
 
 /// Each level takes an even share of the hit points that the figure began with, and the last all that are left.
 pub fn lose_levels(fight: &mut Fight<impl Dice>, now: &Act, id: Id, levels: u8, source: Id) {
@@ -22,14 +22,7 @@ pub fn lose_levels(fight: &mut Fight<impl Dice>, now: &Act, id: Id, levels: u8, 
     let share = |levels: u8| figure.vitals.full_hp * i32::from(levels) / i32::from(had);
     let points = share(lost) - share(before);
     figure.vitals.levels_lost = lost;
-    // A spell of level n takes a caster of level 2n - 1.
-    for (magic, nth) in encounter.combatant(id).magic.iter().zip(0..) {
-        let is_beyond_it =
-            magic.item == Item::Spell && 2 * magic.spell_level > magic.caster_level.saturating_sub(lost) + 1;
-        if is_beyond_it {
-            figure.magic.spent |= MagicSet::nth(nth);
-        }
-    }
+    figure.magic.spent |= spells_lost(&encounter.combatant(id).magic, figure.magic.spent, lost);
     conditions::refold(fight, id);
     fight.tell(|_| Event::Drained { figure: id, levels: lost - before, left: had - lost });
     if lost == had {
@@ -37,4 +30,16 @@ pub fn lose_levels(fight: &mut Fight<impl Dice>, now: &Act, id: Id, levels: u8, 
     }
     damage::scar(fight, id, points);
     damage::apply(fight, id, Cause::new(now, source, points));
+}
+
+/// Of the spells that it has left, it keeps as many of each level as it now has slots for: those listed first.
+fn spells_lost(magic: &[Magic], spent: MagicSet, levels_lost: u8) -> MagicSet {
+    let left =
+        magic.iter().zip(0..).filter(|(own, nth)| own.item == Item::Spell && !spent.contains(MagicSet::nth(*nth)));
+    let left = left.filter_map(|(own, nth)| Some((own.slots_when_drained.as_ref()?, nth)));
+    let is_lost = |&((kind, slots), nth): &(&(_, Vec<usize>), usize)| {
+        let before = left.clone().filter(|&((other, _), at)| other == kind && at < nth).count();
+        before >= slots.get(usize::from(levels_lost) - 1).copied().unwrap_or(0)
+    };
+    left.clone().filter(is_lost).map(|(_, nth)| MagicSet::nth(nth)).collect()
 }

@@ -1,6 +1,6 @@
 //! What a spell or a trait does to each creature that it falls on.
 
-use super::{casting, conditions, lingering, saves, triggers};
+use super::{casting, conditions, lashing, lingering, saves, triggers};
 use crate::dice::{Dice, Purpose, Total};
 use crate::engine::questions::facts::{AttackFacts, Cause, Subject};
 use crate::engine::questions::{defence, odds, protection, spellwork};
@@ -18,6 +18,8 @@ use crate::scenario::{Consequence, Evades, Points, Reaction, Save, TraitId, Trig
 /// One use of an effect, as it is worked out.
 pub struct Resolution<'a> {
     effect: &'a Effect,
+    /// The effect's own, or a share of them.
+    dice: Option<&'a Total>,
     index: u32,
     source: Id,
     now: &'a Act,
@@ -39,7 +41,12 @@ impl<'a> Resolution<'a> {
         let (which, cause) = set_off.unzip();
         let (effect, occasion) =
             (&fight.encounter.effects[index as usize], Occasion::new(fight, Purpose::Effect, source));
-        Self { effect, index, source, now, cause, which, occasion, victims: 0 }
+        Self { effect, dice: effect.dice.as_ref(), index, source, now, cause, which, occasion, victims: 0 }
+    }
+
+    /// The same, with only so many of its missiles.
+    pub fn with_share(self, missiles: usize) -> Self {
+        Self { dice: self.effect.shares.get(missiles - 1), ..self }
     }
 
     /// The damage of the hit that set it off, as it has left that.
@@ -105,7 +112,7 @@ impl<'a> Resolution<'a> {
             Consequence::Damage(points) => Some(points),
             _ => None,
         });
-        let points = match (damage, &self.effect.dice) {
+        let points = match (damage, self.dice) {
             (Some(Points::Formula(formula)), _) => self.reckon(fight, formula, id).clamp(0.0, 1e6) as i32,
             (Some(_), Some(dice)) => fight.dice.total(self.occasion.address(fight.state.beat), dice).max(0),
             _ => 0,
@@ -115,17 +122,16 @@ impl<'a> Resolution<'a> {
     }
 
     /// Its damage, as the victim's traits see it: `times` is how many dice went into it.
-    fn wound(&self, fight: &Fight<impl Dice>, points: i32, is_halved: bool) -> Cause<'a> {
-        let dice =
-            self.effect.dice.as_ref().map_or(self.occasion.faces().count() as i32, |own| own.roll().count as i32);
-        let numbers = AttackFacts { times: dice >> u8::from(is_halved), ..AttackFacts::default() };
+    fn wound(&self, fight: &Fight<impl Dice>, points: i32, has_saved: bool) -> Cause<'a> {
+        let dice = self.dice.map_or(self.occasion.faces().count() as i32, |own| own.roll().count as i32);
+        let numbers = AttackFacts { times: dice >> u8::from(has_saved), has_saved, ..AttackFacts::default() };
         Cause { numbers, ..Cause::new(self.now, self.source, points).of_kinds(self.kinds(fight)) }
     }
 
     /// One roll of its dice serves for all its victims.
     pub fn fall_on(&mut self, fight: &mut Fight<impl Dice>, victims: &[Id], is_hostile: bool, needs_a_hit: bool) {
         self.victims = victims.len();
-        let dice = self.effect.dice.as_ref();
+        let dice = self.dice;
         let points = dice.map_or(0, |dice| fight.dice.total(self.occasion.address(fight.state.beat), dice).max(0));
         let mut untold = dice.map(Total::roll).filter(|roll| roll.count > 0);
         // An aura that nobody saves against is no attack, and spoils no spell.
@@ -198,7 +204,7 @@ impl<'a> Resolution<'a> {
         let (rule, now, kinds) = (&self.effect.rule, self.now, self.kinds(fight));
         let is_made = rule.save != Save::None && self.is_true_of(fight, &rule.save_when, id) && {
             let bonus = self.reckon_or(fight, &rule.save_bonus, id, 0.0).clamp(-100.0, 100.0) as i32;
-            saves::save(fight, id, self.effect.save_as, kinds, bonus)
+            saves::save(fight, now, id, self.effect, kinds, bonus)
         };
         let has_saved = is_made != (rule.save == Save::Needed);
         let evades =
@@ -238,6 +244,7 @@ impl<'a> Resolution<'a> {
                     self.cause = self.cause.map(|cause| Cause { damage: points, ..cause });
                 }
                 Consequence::ExtraBlow => fight.state[self.source].this_round.owes_a_blow = true,
+                Consequence::LashesOut => lashing::lash_out(fight, now, id),
                 Consequence::Keeps(number) => {
                     let number = self.reckon(fight, number, id) as i16;
                     let keeper =

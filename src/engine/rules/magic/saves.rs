@@ -2,23 +2,18 @@
 
 use crate::dice::{Check, Dice, Purpose};
 use crate::engine::questions::facts::Subject;
-use crate::engine::questions::protection;
+use crate::engine::questions::{protection, spellwork};
 use crate::engine::rules::Fight;
 use crate::engine::rules::formulas::Occasion;
 use crate::engine::rules::log::Event;
-use crate::engine::tables::{Id, Kinds};
+use crate::engine::state::Act;
+use crate::engine::tables::{Effect, Id, Kinds};
 use crate::rules::CreatureFact;
-use crate::tables::SaveKind;
 
-/// Whether a figure saves against something of these `kinds`.
-pub fn save(fight: &mut Fight<impl Dice>, id: Id, column: SaveKind, kinds: Kinds, bonus: i32) -> bool {
-    let bonus = bonus + i32::from(protection::against(fight.view(), id, kinds).saves);
-    // A natural 1 always fails.
-    let needed = match fight.state[id].vitals.levels_lost {
-        0 => fight.troop(id).saves[column as usize],
-        lost => fight.encounter.combatant(id).save(column, lost),
-    };
-    let needed = (needed - bonus).max(2);
+/// Whether a figure saves against an effect, which counts as these `kinds` with its source's.
+pub fn save(fight: &mut Fight<impl Dice>, now: &Act, id: Id, effect: &Effect, kinds: Kinds, bonus: i32) -> bool {
+    let is_rapt = spellwork::is_rapt(fight.view(), id, now);
+    let needed = protection::needed_to_save(fight.view(), id, effect, kinds, bonus, is_rapt);
     let nth = fight.state[id].this_round.next_roll();
     let address = fight.address(Purpose::Save, id, nth);
     let check = match &fight.encounter.rules.options.saves.succeeds {

@@ -1,7 +1,7 @@
 //! On whom a completed spell, device or potion falls, or a trait that spreads.
 
 use super::effects::Resolution;
-use super::{auras, casting, conditions, dispelling, triggers};
+use super::{auras, casting, conditions, dispelling, triggers, zones};
 use crate::dice::{Dice, Purpose};
 use crate::engine::questions::area::{Miss, Placement};
 use crate::engine::questions::facts::Cause;
@@ -12,18 +12,25 @@ use crate::engine::rules::log::Event;
 use crate::engine::state::{Act, ActKind};
 use crate::engine::tables::{Castable, FOOT, Few, Id, Inches, Part};
 use crate::rules::CreatureFact;
-use crate::scenario::{Aim, Delivery, Reach, Reaction, Recipient, Save, Trigger, Whom};
+use crate::scenario::{Aim, Consequence, Delivery, Reach, Reaction, Recipient, Save, Trigger, Whom};
 
 /// A spell that picks several victims picks them this near its mark.
 const NEAR_THE_MARK: Inches = 20 * FOOT;
 
+/// Missiles that are shared out go to those this near their mark (PHB 67).
+const BESIDE_THE_MARK: Inches = 10 * FOOT;
+
 pub fn deliver(fight: &mut Fight<impl Dice>, act: &Act, castable: &Castable) {
-    let Some((delivery, effect)) = &castable.effect else { return };
+    let Some((delivery, _)) = &castable.effect else { return };
+    let Some(effect) = spellwork::effect_now(fight.view(), act.actor, castable) else { return };
+    if let Some(lacking) = fight.encounter.scenario.surroundings.lack(delivery.requires) {
+        return fight.tell(|_| Event::Misses(Miss::Lacks(lacking)));
+    }
     if castable.dispels {
         let scene = scenes::scene_if_any(fight.view(), act);
         return dispelling::deliver(fight, act, castable, scene);
     }
-    let mut resolution = Resolution::new(fight, *effect, act.actor, act, None);
+    let mut resolution = Resolution::new(fight, effect, act.actor, act, None);
     let mut victims = std::mem::take(&mut fight.scratch.victims);
     victims.clear();
     let scene = scenes::scene_if_any(fight.view(), act);
@@ -39,14 +46,59 @@ pub fn deliver(fight: &mut Fight<impl Dice>, act: &Act, castable: &Castable) {
         }
     };
     take_in(fight, &mut resolution, delivery, &mut victims);
-    match found {
-        Ok(()) if !victims.is_empty() => {
-            let is_hostile = delivery.on == Recipient::Foe;
-            resolution.fall_on(fight, &victims, is_hostile, delivery.is_a_hostile_touch());
+    let (is_hostile, needs_a_hit) =
+        (delivery.on == Recipient::Foe, spellwork::needs_a_hit(fight.view(), act.actor, delivery));
+    match (found, &victims[..]) {
+        (Err(miss), _) => fight.tell(|_| Event::Misses(miss)),
+        (_, []) => fight.tell(|_| Event::Misses(Miss::AffectsNobody)),
+        (_, &[mark]) if let Some(feet) = delivery.ground => {
+            let rounds = match &delivery.effect.consequences[..] {
+                [Consequence::Condition { rounds: Some(rounds), .. }] => resolution.reckon(fight, rounds, mark),
+                _ => f64::MAX,
+            };
+            let spot = spellwork::spot(fight.view(), act.actor, castable, mark, feet * FOOT, scene);
+            zones::lay(fight, act, effect, (spot, feet * FOOT), rounds, scene);
         }
-        found => fight.tell(|_| Event::Misses(found.err().unwrap_or(Miss::AffectsNobody))),
+        (_, &[mark]) if is_hostile && !fight.encounter.effects[effect as usize].shares.is_empty() => {
+            for (foe, missiles) in share_out(fight, act, (delivery, effect), mark, scene) {
+                let mut share = Resolution::new(fight, effect, act.actor, act, None).with_share(missiles);
+                if foe == mark || share.works_on(fight, foe) {
+                    share.fall_on(fight, &[foe], true, needs_a_hit);
+                }
+            }
+        }
+        _ => resolution.fall_on(fight, &victims, is_hostile, needs_a_hit),
+    }
+    if is_hostile && found != Err(Miss::FriendsInTheWay) {
+        zones::leave(fight, act, castable, effect, &victims, scene);
     }
     fight.scratch.victims = victims;
+}
+
+/// Who is sent how many missiles: the mark, and then the weakest beside it. A named foe or group takes them all.
+fn share_out(
+    fight: &mut Fight<impl Dice>,
+    act: &Act,
+    (delivery, effect): (&Delivery, u32),
+    mark: Id,
+    scene: Scene,
+) -> Few<(Id, usize)> {
+    let (view, effect) = (fight.view(), &fight.encounter.effects[effect as usize]);
+    let (state, is_named) = (view.state, fight.aim(act.actor) == Aim::Named(view.state[mark].troop));
+    let beside = Radius::new(&state[mark], BESIDE_THE_MARK, scene);
+    let is_open = |&foe: &Id| {
+        state[foe].stands_at(act.tick)
+            && beside.takes_in(&state[foe])
+            && (!is_named || state[foe].troop == state[mark].troop)
+            && spellwork::affects_now(view, delivery, effect, foe)
+            && !protection::is_proof(view, effect, foe)
+    };
+    let others = state.foes(act.actor).iter().copied().filter(|&foe| foe != mark).filter(is_open);
+    let mut foes: Few<Id> = std::iter::once(mark).chain(others).collect();
+    foes[1..].sort_by_key(|&foe| state[foe].vitals.hp);
+    let shares = spellwork::share_out(view, effect, &foes);
+    foes.iter().for_each(|&foe| fight.use_hit_points(foe));
+    foes.into_iter().zip(shares).filter(|&(_, missiles)| missiles > 0).collect()
 }
 
 /// Those in its area; or else its mark, and then the foes who stand near that.
@@ -60,9 +112,9 @@ fn foes_in_the_way(
     let Some((delivery, effect)) = &castable.effect else { return Ok(()) };
     let (caster, effect) = (act.actor, &fight.encounter.effects[*effect as usize]);
     if let Some(area) = &castable.area {
-        let (view, affects) = (fight.view(), spellwork::could_affect(fight.encounter, delivery, effect));
+        let view = fight.view();
         let is_wanted = |foe: Id| {
-            affects[usize::from(view.state[foe].troop)]
+            spellwork::affects_now(view, delivery, effect, foe)
                 && (!protection::is_proof(view, effect, foe)
                     || view.state[foe].modifiers.triggers.has(Trigger::WardingOff))
         };

@@ -6,7 +6,7 @@ use crate::engine::rules::Fight;
 use crate::engine::rules::attacks::{damage, missiles};
 use crate::engine::rules::field::movement;
 use crate::engine::rules::log::Event;
-use crate::engine::rules::magic::{conditions, lingering, triggers};
+use crate::engine::rules::magic::{conditions, lingering, triggers, zones};
 use crate::engine::rules::morale::checks;
 use crate::engine::state::{Act, Figure, State, Status, Tick};
 use crate::engine::tables::Needs;
@@ -31,6 +31,9 @@ pub fn end_round(fight: &mut Fight<impl Dice>) {
         }
     }
     triggers::fire_for_all(fight, Trigger::EndOfRound);
+    if !fight.state.zones.is_empty() {
+        zones::go_on(fight, &Act::interval(end.before()));
+    }
     if needs.intersects(Needs::MORALE) && !needs.intersects(Needs::TIMED_MORALE) {
         checks::check(fight, &Side::BOTH, &Act::interval(end));
     }
