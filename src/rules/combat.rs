@@ -27,6 +27,14 @@ pub enum NaturalTwenty {
     AlwaysHits,
 }
 
+/// Which places round a foe are out of the way of its shield and Dexterity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flanks {
+    AndRear,
+    RearOnly,
+    None,
+}
+
 /// `None` if it is just the `usual` one, which the engine plays with no formula.
 fn unless_usual(section: &Reader, field: &str, usual: &str, mut scope: Scope) -> Option<Formula> {
     let node = section.node(field).filter(|node| node.scalar().is_none_or(|text| text.replace(' ', "") != usual))?;
@@ -40,7 +48,11 @@ fn live(section: &Reader, field: &str, usual: &str) -> Option<Formula> {
 
 /// A formula that is worked out once for each combatant, before the fight.
 fn fixed(section: &Reader, field: &str, usual: &str) -> Option<Formula> {
-    let formula = unless_usual(section, field, usual, Scope::new(CreatureFact::FIXED, false))?;
+    fixed_with(section, field, usual, CreatureFact::FIXED)
+}
+
+fn fixed_with(section: &Reader, field: &str, usual: &str, names: &[&str]) -> Option<Formula> {
+    let formula = unless_usual(section, field, usual, Scope::new(names, false))?;
     if formula.rolls_dice() {
         return section.refuse(field, format!("{field} is settled before any die is rolled"), "take the dice out");
     }
@@ -66,6 +78,10 @@ pub struct Attacks {
     /// How many fit round a foe, by its size and then by theirs.
     pub room: [[u8; 3]; 3],
     pub off_hand: Vec<SecondWeapon>,
+    pub flanks: Flanks,
+    pub rear_to_hit: i32,
+    /// The attacks a round that a shield of each size counts against; 0 for all.
+    pub shield_stops: [u8; 3],
     pub changing_weapons: u8,
     pub parting_is_free: bool,
     pub parting_to_hit: i32,
@@ -92,6 +108,11 @@ impl Attacks {
             surround: section.is_on("surround"),
             room: read_room(section).unwrap_or([[1; 3]; 3]),
             off_hand: section.items("off_hand").iter().filter_map(|node| SecondWeapon::read(section, node)).collect(),
+            flanks: section
+                .choice("flanks", &[Flanks::AndRear, Flanks::RearOnly, Flanks::None])
+                .unwrap_or(Flanks::None),
+            rear_to_hit: whole(section, "rear_to_hit"),
+            shield_stops: read_shields(section).unwrap_or_default(),
             changing_weapons: whole(section, "changing_weapons"),
             parting_is_free: !second(section, "parting"),
             parting_to_hit: whole(section, "parting_to_hit"),
@@ -160,6 +181,24 @@ fn read_room(section: &Reader) -> Option<[[u8; 3]; 3]> {
     Some(room)
 }
 
+fn read_shields(section: &Reader) -> Option<[u8; 3]> {
+    let formula =
+        Scope::new(&["size"], false).compile("shield_stops", section.node("shield_stops")?, section.findings)?;
+    let mut stops = [0; 3];
+    for (attacks, size) in stops.iter_mut().zip(1_u8..) {
+        let which = format!("for a shield of size {size}");
+        *attacks = match formula.evaluate(Facts::alone(&[size.into()]), &mut NoDice) {
+            Ok(attacks @ 0.0..=MOST_AROUND) => attacks as u8,
+            Ok(attacks) => {
+                let cause = format!("shield_stops comes to {attacks} {which}, past the limits of 0 and {MOST_AROUND}");
+                return section.refuse("shield_stops", cause, "for no limit, write shield_stops = 0");
+            }
+            Err(trouble) => return section.findings.keep(Err(formula.fault("shield_stops", trouble, &which))),
+        };
+    }
+    Some(stops)
+}
+
 #[derive(Debug)]
 pub struct Saves {
     pub succeeds: Option<Formula>,
@@ -207,10 +246,13 @@ pub struct Dying {
 }
 
 impl Dying {
+    /// Where `dies_at` finds `bleeding` among a creature's facts.
+    pub const BLEEDING: usize = CreatureFact::FIXED.len();
+
     pub(super) fn read(section: &Reader) -> Self {
         Self {
             falls_at: fixed(section, "falls_at", "0"),
-            dies_at: fixed(section, "dies_at", "0"),
+            dies_at: fixed_with(section, "dies_at", "0", &[CreatureFact::FIXED, &["bleeding"]].concat()),
             bleeds: live(section, "bleeds", "0"),
         }
     }

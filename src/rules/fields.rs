@@ -73,6 +73,8 @@ const CASTING: &[Field] = &[
     Field::new("keeps_dexterity", Switch, "A caster keeps the Dexterity bonus to armour class"),
     Field::new("hold_when_reached", Switch, "A caster whom a foe reaches holds the spell and strikes"),
     Field::new("again_after_surprise", Switch, "A spell begun in surprise may be followed by another in round 1"),
+    Field::new("bursts_fill", Switch, "Between walls, a burst that has a volume spreads to fill it"),
+    Field::new("turning_range", Whole(10, 10_000), "The feet within which a cleric can turn undead"),
 ];
 
 #[rustfmt::skip]
@@ -83,7 +85,7 @@ const DEVICES: &[Field] = &[
     Field::new("rod", Whole(0, 100), "The time of every rod; 0 for each one's own"),
     Field::new("potion", Loose, "Dice: the time from starting to drink until it works"),
     Field::new("fetching", Whole(0, 10), "The delay to fetch a potion, where none is given"),
-    Field::new("strike_after_drinking", Switch, "The drinker may go on to move and strike that round"),
+    Field::new("strike_after_drinking", Switch, "The drinker may go on to strike that round"),
 ];
 
 #[rustfmt::skip]
@@ -104,6 +106,9 @@ const ATTACKS: &[Field] = &[
     Field::new("surround", Switch, "Only so many can strike at one foe"),
     Field::new("room", Loose, "Formula of size and target.size: how many fit round one foe"),
     Field::new("off_hand", Several(&Text), "What the off hand takes: weapons by name, smaller (than the first), or any"),
+    Field::new("flanks", Choice(&["flank and rear", "rear", "none"]), "Which of those round a foe get past its shield and Dexterity"),
+    Field::new("rear_to_hit", Whole(0, 20), "The bonus of one who has a place behind its foe"),
+    Field::new("shield_stops", Loose, "Formula of a shield's size, 1 to 3: the attacks a round that it counts against; 0 for all"),
     Field::new("changing_weapons", Whole(0, 10), "Segments to stow a bow and draw a weapon"),
     Field::new("parting", Choice(&["free", "usual"]), "One who flees draws a free routine, or only the blows that come first anyway"),
     Field::new("parting_to_hit", Whole(0, 20), "The bonus of an attack on one who flees"),
@@ -126,7 +131,7 @@ const HIT_POINTS: &[Field] = &[
 #[rustfmt::skip]
 const DYING: &[Field] = &[
     Field::new("falls_at", Loose, "Formula: the hit points at which it is out of the fight"),
-    Field::new("dies_at", Loose, "Formula: those at which it is slain, and not merely down"),
+    Field::new("dies_at", Loose, "Formula: those at which it is slain, and not merely down; `bleeding` is false for a blow"),
     Field::new("bleeds", Loose, "Formula: what one who is down loses at the end of each later round"),
 ];
 
@@ -137,6 +142,7 @@ const MOVEMENT: &[Field] = &[
     Field::new("rate", Decimal(0.01, 10.0), "Times the first edition's distance in a round"),
     Field::new("strike_after_closing", Switch, "Closing without a charge still allows a blow"),
     Field::new("strike_within", Decimal(0.0, 1.0), "That is, after no more than this share of a round's move"),
+    Field::new("pursuit", Switch, "One who flees by order does not get away from faster foes"),
     Field::new("back_after_acting", Switch, "Segments left after acting may be spent moving back"),
     Field::new("outdoor_inch", Whole(1, 100), "Feet in an inch of movement outdoors"),
 ];

@@ -12,7 +12,7 @@ mod trait_fields;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use combat::{Late, NaturalTwenty};
+pub use combat::{Dying, Flanks, Late, NaturalTwenty};
 pub use creature::{CreatureFact, CreatureFacts};
 pub use fields::{RULESET as FIELDS, kind_of};
 #[cfg(feature = "native")]

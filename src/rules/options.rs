@@ -184,6 +184,9 @@ pub struct Casting {
     pub keeps_dexterity: bool,
     pub hold_when_reached: bool,
     pub again_after_surprise: bool,
+    pub bursts_fill: bool,
+    /// In feet.
+    pub turning_range: i32,
 }
 
 impl Casting {
@@ -202,6 +205,8 @@ impl Casting {
             keeps_dexterity: section.is_on("keeps_dexterity"),
             hold_when_reached: section.is_on("hold_when_reached"),
             again_after_surprise: section.is_on("again_after_surprise"),
+            bursts_fill: section.is_on("bursts_fill"),
+            turning_range: whole(section, "turning_range"),
             keeps: formula(section, "keeps", &names)?,
         })
     }
@@ -243,6 +248,7 @@ pub struct Movement {
     pub rate: f64,
     pub strike_after_closing: bool,
     pub strike_within: f64,
+    pub pursuit: bool,
     pub back_after_acting: bool,
     pub outdoor_inch: i32,
 }
@@ -254,6 +260,7 @@ impl Movement {
             rate: section.decimal("rate").unwrap_or_default(),
             strike_within: section.decimal("strike_within").unwrap_or_default(),
             strike_after_closing: section.is_on("strike_after_closing"),
+            pursuit: section.is_on("pursuit"),
             back_after_acting: section.is_on("back_after_acting"),
             outdoor_inch: whole(section, "outdoor_inch"),
         }

@@ -119,14 +119,6 @@ pub struct Shooting {
     pub ammunition: Option<u16>,
 }
 
-impl Shooting {
-    /// The rounds that its missiles last, if they are loosed together.
-    pub fn volleys(&self) -> Option<u8> {
-        let rounds = self.ammunition.filter(|_| self.missile.volley)?.div_ceil(shots_a_round(self.missile.rate));
-        Some(rounds.try_into().unwrap_or(u8::MAX))
-    }
-}
-
 fn shots_a_round(rate: Rate) -> u16 {
     rate.attacks.div_ceil(rate.rounds).max(1) as u16
 }
@@ -241,6 +233,7 @@ impl Armoury {
                     specialist: "other".to_owned(),
                     ammunition: read_ammunition(own, usual),
                     volley: in_volleys.is_some(),
+                    boulder: own.is_on("boulder"),
                     numbers: read_numbers(own),
                 });
             }

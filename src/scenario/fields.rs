@@ -147,6 +147,7 @@ const WEAPON: &[Field] = &[
     Field::new("hurled", Switch, "A missile that is thrown by hand"),
     Field::new("rate", Loose, "Shots a round"),
     Field::new("ammunition", Loose, "How many are carried, or endless; three if it is hurled"),
+    Field::new("boulder", Switch, "A missile too big to be dodged, or to count as a normal one"),
     Field::new("volleys", Whole(1, 100), "The same in rounds of shooting, for shots that are loosed together"),
     Field::new("numbers", Named(&Decimal(-1e6, 1e6)), "Numbers of your own, for a house rule's formulas"),
 ];

@@ -47,6 +47,8 @@ pub struct Area {
     /// The rounds for which it stays, as a cloud does, and the feet that it drifts in each.
     pub stays: Option<Formula>,
     pub drifts: i32,
+    /// The cubic feet that a burst fills between walls.
+    pub fills: Option<u32>,
 }
 
 /// How an effect gets to those on whom it falls.
@@ -97,6 +99,7 @@ impl Area {
         let [radius, length, width] =
             ["radius", "length", "width"].map(|field| read_formula(own, &mut level_scope(), field, name));
         let shape = own.choice("shape", &[Shape::Burst, Shape::Cone, Shape::Line]);
+        let fills = own.whole("fills");
         let gives = ["radius", "length", "width"].map(|field| own.has(field));
         let stays = read_formula(own, &mut level_scope(), "stays", name);
         let drifts = own.whole("drifts").unwrap_or(0);
@@ -106,10 +109,10 @@ impl Area {
             }
             (None, [false, false, false]) if !own.has("stays") => None,
             (None | Some(Shape::Burst), [true, false, false]) => {
-                Some(Self { shape: Shape::Burst, size: radius?, width, stays, drifts })
+                Some(Self { shape: Shape::Burst, size: radius?, width, fills, stays, drifts })
             }
             (Some(shape @ (Shape::Cone | Shape::Line)), [false, true, true]) => {
-                Some(Self { shape, size: length?, width, stays, drifts })
+                Some(Self { shape, size: length?, width, fills: None, stays, drifts })
             }
             _ => own.refuse(
                 "shape",

@@ -188,8 +188,10 @@ impl TraitNames {
 }
 
 /// The kinds that creatures and attacks have without being given them, besides each plus and spell level.
-const STOCK_KINDS: [&str; 11] =
-    ["evil", "good", "weapon", "blow", "missile", "hurled", "magic", "breath", "silver", "edged", "blunt"];
+const STOCK_KINDS: [&str; 13] = [
+    "evil", "good", "weapon", "blow", "missile", "hurled", "boulder", "flank", "magic", "breath", "silver", "edged",
+    "blunt",
+];
 
 /// The built-in traits, and then a scenario's own.
 #[derive(Clone, Debug, Default)]

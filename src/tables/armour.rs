@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{ArmourClass, lookup, split_plus, table};
+use super::{ArmourClass, Size, lookup, split_plus, table};
 use crate::names;
 
 table!(SUITS: Suit = "armour.csv");
@@ -22,6 +22,7 @@ pub struct Armour {
     pub kind: i8,
     /// What the shield is worth, with its magic; 0 without one.
     pub shield: i8,
+    pub shield_size: Size,
     /// The magic of suit and shield together.
     pub plus: i8,
     /// The most inches that it lets its wearer move (DMG 27), if it is a suit by name.
@@ -32,10 +33,17 @@ impl Armour {
     /// Reads `chain`, `plate mail +1 and shield`, `shield`, or a type from 2 to 10.
     pub fn find(text: &str) -> Option<Self> {
         if let Ok(kind) = text.trim().parse() {
-            return (2..=10).contains(&kind).then_some(Self { kind, shield: 0, plus: 0, movement: None });
+            return (2..=10).contains(&kind).then_some(Self {
+                kind,
+                shield: 0,
+                shield_size: Size::Medium,
+                plus: 0,
+                movement: None,
+            });
         }
         let text = text.to_lowercase().replace("+ shield", "&shield").replace("+shield", "&shield");
-        let text = text.replace(" and ", "&").replace(" with ", "&");
+        let text = text.replace(" and ", "&").replace(" with ", "&").replace("buckler", "small shield");
+        let mut shield_size = Size::Medium;
         let (mut suit, mut shield, mut plus, mut movement) = (None, None, 0_i8, None);
         for part in text.split(['&', ',', '/']).take(4) {
             let (name, magic) = split_plus(part);
@@ -43,8 +51,15 @@ impl Armour {
             let mut words = names::words(&name);
             if words.iter().any(|word| word == "shield") {
                 shield = Some(1 + magic as i8);
+                for (size, word) in
+                    [(Size::Small, "small"), (Size::Medium, "medium"), (Size::Medium, "normal"), (Size::Large, "large")]
+                {
+                    if words.extract_if(.., |own| own == word).count() > 0 {
+                        shield_size = size;
+                    }
+                }
             }
-            words.retain(|word| !["shield", "armour", "only", "a"].contains(&word.as_str()));
+            words.retain(|word| !["shield", "armour", "only", "a", "wooden"].contains(&word.as_str()));
             if !words.is_empty() {
                 let (found, _) = lookup("armour", &SUITS, |suit| &suit.name, &words.join(" "))?;
                 // A magic suit moves at the next rate up (DMG 28).
@@ -55,7 +70,7 @@ impl Armour {
             }
         }
         let kind = suit.or(shield.map(|_| 10))? - i8::from(shield.is_some());
-        Some(Self { kind, shield: shield.unwrap_or(0), plus, movement })
+        Some(Self { kind, shield: shield.unwrap_or(0), shield_size, plus, movement })
     }
 
     pub fn without_shield(self) -> Self {

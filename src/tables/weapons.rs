@@ -99,6 +99,8 @@ pub struct Missile {
     pub ammunition: Option<u16>,
     /// A round's shots are loosed together, even where a ruleset allows only one.
     pub volley: bool,
+    /// Too big to be dodged, or to count as a normal missile (DMG 63).
+    pub boulder: bool,
     #[serde(skip)]
     pub numbers: Vec<(String, f64)>,
 }

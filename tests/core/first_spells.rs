@@ -54,7 +54,7 @@ fn a_spell_that_is_never_begun_is_not_lost() {
     for metric in [Metric::SpellDisrupted, Metric::SpellCast, Metric::SpellsLost] {
         assert_eq!(results.get(metric, "A").unwrap().estimate.value, 0.0);
     }
-    assert_eq!(results.get(Metric::Slain, "A").unwrap().estimate.value, 1.0);
+    assert_eq!(results.get(Metric::Survives, "A").unwrap().estimate.value, 0.0);
 }
 
 #[test]

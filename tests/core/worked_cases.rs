@@ -85,3 +85,8 @@ fn spells_give_the_odds_worked_by_hand() {
 fn house_rules_and_the_other_games_give_the_odds_worked_by_hand() {
     assert!(check("house-rules.toml") >= 8);
 }
+
+#[test]
+fn the_rulings_give_the_odds_worked_by_hand() {
+    assert!(check("by-the-book.toml") >= 10);
+}

@@ -31,13 +31,14 @@ pub struct Placement {
 #[derive(Clone, Copy)]
 struct Sighting {
     id: Id,
-    /// How far off it is. In a corridor's rows, that is farther if others are in front.
+    /// How far off it is. In rows, that is farther if others are in front.
     depth: Inches,
     row: Row,
     is_friend: bool,
     /// A foe, and the area is wide enough to take it in.
     is_open: bool,
     is_wanted: bool,
+    is_arriving: bool,
 }
 
 impl Area {
@@ -50,14 +51,16 @@ impl Area {
             return Err(Miss::OutOfRange);
         }
         let (mut best, mut caught, mut miss) = (None, Few::new(), Miss::OutOfRange);
-        let (mut seen, mut starts) = (Few::new(), Few::new());
+        let (mut seen, mut starts, is_in_the_open) = (Few::new(), Few::new(), view.encounter.scenario.width.is_none());
         for way in [1, -1] {
             if !self.look(view, placement, way, &mut seen) {
                 continue;
             }
-            for own in seen.iter_mut().filter(|own| own.is_open) {
-                own.is_wanted = state[own.id].stands_at(placement.tick) && is_wanted(own.id);
+            for own in seen.iter_mut().filter(|own| !own.is_friend) {
+                own.is_wanted =
+                    state[own.id].stands_at(placement.tick) && near_enough.sees(&state[own.id]) && is_wanted(own.id);
             }
+            self.lay_out(view, placement.aim, &mut seen);
             let (seen, mut covered) = (&seen[..], 0..0);
             let length = self.stretches(seen, placement.range, &mut starts);
             for &near in &starts {
@@ -74,21 +77,26 @@ impl Area {
                 let at_risk = near.min(nearest.depth - bound)..(near + length).max(farthest.depth + bound + 1);
                 let near_by =
                     &seen[seen.partition_point(|own| own.depth < at_risk.start)..first_from(next.end, at_risk.end)];
-                let friends = || near_by.iter().filter(|own| own.is_friend);
-                let wanted = || foes().filter(|foe| foe.is_wanted);
-                if wanted().next().is_none() {
+                let is_hemmed_in = !takes_risks && near_by.iter().any(|own| own.is_friend);
+                // But it can still be put where it takes those who have run up and not yet struck, if no wall is in the way.
+                let takes_arrivals = self.shape == Shape::Burst
+                    && (is_in_the_open || seen[next.clone()].iter().all(|own| !own.is_friend));
+                let friends = || near_by.iter().filter(|own| own.is_friend && takes_risks);
+                let taken = || foes().filter(|foe| !is_hemmed_in || takes_arrivals && foe.is_arriving);
+                let wanted = || taken().filter(|foe| foe.is_wanted);
+                if !foes().any(|foe| foe.is_wanted) {
                     miss = if miss == Miss::OutOfRange { Miss::AffectsNobody } else { miss };
-                } else if !takes_risks && friends().next().is_some() {
+                } else if wanted().next().is_none() {
                     miss = Miss::FriendsInTheWay;
                 } else {
                     let has_the_named =
                         matches!(named, Aim::Named(troop) if wanted().any(|foe| state[foe.id].troop == troop));
-                    let enough = 4 * self.holds as usize + 1;
+                    let enough = (4.0 * self.holds + 1.0) as usize;
                     let score = Some((has_the_named, wanted().count().min(enough), Reverse(friends().count())));
                     if score > best {
                         best = score;
                         caught.clear();
-                        foes().chain(friends()).for_each(|own| caught.push(own.id));
+                        taken().chain(friends()).for_each(|own| caught.push(own.id));
                     }
                 }
             }
@@ -110,26 +118,69 @@ impl Area {
             for &id in ids {
                 let (depth, is_friend, row) = (distance(id), state[id].side == side, state[id].this_round.row);
                 if state[id].stands_at(placement.tick) != are_helpless && depth <= farthest {
-                    seen.push(Sighting { id, depth, row, is_friend, is_open: !is_friend, is_wanted: false });
+                    seen.push(Sighting {
+                        id,
+                        depth,
+                        row,
+                        is_friend,
+                        is_open: !is_friend,
+                        is_wanted: false,
+                        is_arriving: state[id].is_arriving(),
+                    });
                 }
             }
         }
         seen.sort_by_key(|own| (own.depth, own.row));
-        if let Some(feet) = view.encounter.scenario.width {
-            let (mut row, mut taken) = (Inches::MIN, 0);
-            for foe in seen.iter_mut().filter(|own| !own.is_friend && own.depth >= 0) {
-                let needs = ground::frontage(state[foe.id].size);
-                if foe.depth > row || taken + needs > feet * FOOT {
-                    row = if foe.depth > row { foe.depth } else { row + ROW };
-                    taken = 0;
-                }
-                foe.depth = row;
-                foe.is_open = taken == 0 || taken + needs <= self.width_at(row);
-                taken += needs;
-            }
-            seen.sort_by_key(|own| own.depth);
-        }
         true
+    }
+
+    /// Puts the foes where they stand in their rows, and marks those whom the area is wide enough for.
+    fn lay_out(&self, view: View, aim: Aim, seen: &mut [Sighting]) {
+        match view.encounter.scenario.width {
+            Some(feet) => self.lay_out_between_walls(view, feet * FOOT, seen),
+            None if self.shape != Shape::Burst => self.lay_out_in_blocks(view, aim, seen),
+            None => return,
+        }
+        seen.sort_by_key(|own| own.depth);
+    }
+
+    /// Foes stand in rows as wide as the corridor.
+    fn lay_out_between_walls(&self, view: View, width: Inches, seen: &mut [Sighting]) {
+        let (mut row, mut taken) = (Inches::MIN, 0);
+        for foe in seen.iter_mut().filter(|own| !own.is_friend && own.depth >= 0) {
+            let needs = ground::frontage(view.state[foe.id].size);
+            if foe.depth > row || taken + needs > width {
+                row = if foe.depth > row { foe.depth } else { row + ROW };
+                taken = 0;
+            }
+            self.place_in_a_row(foe, row, &mut taken, needs);
+        }
+    }
+
+    /// Foes who stand at one place form a block as near square as can be. The caster picks the file of a named foe, or else of those who are wanted.
+    fn lay_out_in_blocks(&self, view: View, aim: Aim, seen: &mut [Sighting]) {
+        let mut foes: Few<&mut Sighting> = seen.iter_mut().filter(|own| !own.is_friend && own.depth >= 0).collect();
+        let mut rest = &mut foes[..];
+        while let Some(front) = rest.first().map(|own| own.depth) {
+            let block;
+            (block, rest) = rest.split_at_mut(rest.partition_point(|own| own.depth < front + REACH));
+            block.sort_by_key(|own| (aim != Aim::Named(view.state[own.id].troop), !own.is_wanted));
+            let files = (block.len() - 1).isqrt() + 1;
+            for (row, nth) in block.chunks_mut(files).zip(0..) {
+                let mut taken = 0;
+                for foe in row {
+                    let needs = ground::spacing(view.state[foe.id].size);
+                    self.place_in_a_row(foe, front + nth * ROW, &mut taken, needs);
+                }
+            }
+        }
+    }
+
+    /// A row fills from the middle, and the area covers as much of it as it is wide there.
+    fn place_in_a_row(&self, foe: &mut Sighting, depth: Inches, taken: &mut Inches, needs: Inches) {
+        foe.depth = depth.max(1);
+        foe.is_open = *taken == 0 || *taken + needs <= self.width_at(depth.max(REACH));
+        *taken += needs;
     }
 
     /// Lists the near ends of the stretches worth trying, in order, and gives their length.

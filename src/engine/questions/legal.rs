@@ -14,7 +14,16 @@ pub fn legal(view: View, id: Id) -> impl Iterator<Item = Intent> {
     let arms =
         [Intent::Strike(Best), Intent::Shoot].into_iter().chain([Charge, Close, Set, Hold, Sneak].map(Intent::Strike));
     let walk = Intent::MoveUp((REACH / FOOT) as u16);
-    let others = [Intent::Nothing, Intent::TurnUndead, walk, Intent::Parry, Intent::Flee, Intent::Parley, Intent::GoOn];
+    let others = [
+        Intent::Nothing,
+        Intent::TurnUndead,
+        Intent::Rouse,
+        walk,
+        Intent::Parry,
+        Intent::Flee,
+        Intent::Parley,
+        Intent::GoOn,
+    ];
     magic.chain(arms).chain(others).filter(move |&intent| allows(view, id, intent))
 }
 
@@ -24,7 +33,10 @@ pub fn allows(view: View, id: Id, intent: Intent) -> bool {
         return intent == only;
     }
     match intent {
-        Intent::Nothing | Intent::Parry | Intent::Flee | Intent::Parley => true,
+        Intent::Nothing | Intent::Parry | Intent::Parley => true,
+        Intent::Flee => !figure.conduct.was_run_down,
+        // It takes a whole round, which a free segment is not.
+        Intent::Rouse => view.state.round > 0 && reach::sleeper_at_hand(view.state, id).is_some(),
         Intent::GoOn => false,
         Intent::Strike(_) if troop.melee.is_none() => false,
         Intent::Strike(Approach::Hold) => true,
@@ -32,7 +44,7 @@ pub fn allows(view: View, id: Id, intent: Intent) -> bool {
         Intent::Strike(_) | Intent::MoveUp(_) if is_falling_back(figure) => false,
         Intent::Strike(Approach::Sneak) => combatant.thief_level().is_some() && !figure.conduct.has_backstabbed,
         Intent::Strike(Approach::Best | Approach::Charge | Approach::Close) | Intent::MoveUp(_) => true,
-        Intent::Shoot => troop.missile.is_some(),
+        Intent::Shoot => shots_left(view, id) > 0,
         Intent::Cast(magic) => {
             has_ready(view, id, magic) && reach::has_a_mark(view.state, id, &troop.magic[usize::from(magic)])
         }
@@ -51,6 +63,12 @@ pub fn compelled(figure: &Figure) -> Option<(Intent, Reason)> {
     } else {
         (figure.conduct.spilled || figure.magic.casting.is_some()).then_some((Intent::GoOn, Reason::UnderWay))
     }
+}
+
+pub fn shots_left(view: View, id: Id) -> u32 {
+    let troop = view.troop(id);
+    let carried = if troop.missile.is_some() { u32::MAX } else { 0 };
+    troop.ammunition.map_or(carried, |all| (all - view.state[id].conduct.shots).into())
 }
 
 /// One whose morale has failed does not advance (DMG 67).

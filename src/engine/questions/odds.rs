@@ -25,16 +25,28 @@ bitflags! {
         const AT_A_BACK = 1 << 2;
         const BACKSTAB = 1 << 3;
         const AT_A_RAPT_CASTER = 1 << 4;
+        const FROM_THE_FLANK = 1 << 5;
+        const FROM_THE_REAR = 1 << 6;
+        /// The foe's shield has met all the attacks that it can this round.
+        const PAST_THE_SHIELD = 1 << 7;
     }
 }
 
 impl Circumstances {
-    fn edge(self, view: View, attacker: Id, target: Id, mut edge: Edge) -> Edge {
+    /// Those in which no shield is in the way.
+    pub const FROM_BEHIND: Self =
+        Self::AT_A_BACK.union(Self::BACKSTAB).union(Self::FROM_THE_FLANK).union(Self::FROM_THE_REAR);
+
+    pub fn edge(self, view: View, attacker: Id, target: Id, mut edge: Edge) -> Edge {
         let (troop, options) = (view.troop(attacker), &view.encounter.rules.options);
         if self.contains(Self::AT_A_BACK) {
             edge.to_hit = options.attacks.parting_to_hit;
             edge.exposure.without_dexterity = options.attacks.parting_ignores_dexterity;
             edge.exposure.without_shield = true;
+            edge.exposure.from_the_flank = true;
+        } else if self.intersects(Self::FROM_THE_FLANK | Self::FROM_THE_REAR) {
+            edge.to_hit = options.attacks.rear_to_hit * i32::from(self.contains(Self::FROM_THE_REAR));
+            edge.exposure = Exposure::FLANKED;
         }
         if self.contains(Self::CHARGE) {
             edge.to_hit += options.charge.to_hit;
@@ -45,9 +57,9 @@ impl Circumstances {
             edge.damage_times = 1 + i32::from(is_doubled);
         }
         if self.contains(Self::BACKSTAB) {
-            let exposure = Exposure { without_dexterity: true, without_shield: true, to_a_missile: false };
-            edge = Edge { to_hit: BACKSTAB, damage: 0, damage_times: troop.backstab, exposure };
+            edge = Edge { to_hit: BACKSTAB, damage: 0, damage_times: troop.backstab, exposure: Exposure::FLANKED };
         }
+        edge.exposure.without_shield |= self.contains(Self::PAST_THE_SHIELD);
         edge.exposure.without_dexterity |= self.contains(Self::AT_A_RAPT_CASTER);
         edge
     }
@@ -96,7 +108,8 @@ pub fn needed(encounter: &Encounter, base: i32, to_hit: i32, column: i32, defenc
 pub fn odds<'e>(view: View, attacker: Id, attack: &'e Attack, target: Id, edge: Edge) -> Odds<'e> {
     let (encounter, victim, troop) = (view.encounter, &view.state[target], view.troop(target));
     let own = protection::attacking(view, attacker, troop.kinds, attack.kinds);
-    let theirs = protection::against(view, target, attack.kinds);
+    let kinds = if edge.exposure.from_the_flank { attack.kinds | encounter.flank } else { attack.kinds };
+    let theirs = protection::against(view, target, kinds);
     let defence = defence::defence(troop, victim, &theirs, edge.exposure);
     let column = attack.against_armour[usize::from(defence.armour_type) % attack.against_armour.len()];
     let (base, to_hit) = (attack.base + i32::from(own.worse_base), attack.to_hit + edge.to_hit + i32::from(own.to_hit));

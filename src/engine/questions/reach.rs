@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use super::View;
+use super::{View, legal};
 use crate::engine::state::{Figure, Row, State};
 use crate::engine::tables::{Castable, FOOT, Id, Inches, Needs, REACH, Troop};
 use crate::scenario::{Delivery, Reach, Reaction, Recipient, Trigger};
@@ -53,6 +53,16 @@ impl Radius {
         self.falls_short_by(other) <= 0
     }
 
+    /// One who is invisible and out of reach is nobody's mark.
+    pub fn sees(self, other: &Figure) -> bool {
+        !other.modifiers.unseen || Self { length: REACH, ..self }.takes_in(other)
+    }
+
+    /// Whether a foe can be aimed at.
+    pub fn finds(self, other: &Figure) -> bool {
+        self.takes_in(other) & self.sees(other)
+    }
+
     pub fn falls_short_by(self, other: &Figure) -> Inches {
         (other.place_in(self.scene) - self.from).abs() - self.length
     }
@@ -62,6 +72,10 @@ impl Radius {
 #[inline(always)]
 pub fn adjoin(state: &State, one: Id, other: Id) -> bool {
     Radius::of_melee(&state[one], None).takes_in(&state[other])
+}
+
+pub fn sees(state: &State, id: Id, foe: Id) -> bool {
+    Radius::of_melee(&state[id], None).sees(&state[foe])
 }
 
 /// Whether any foe adjoins a figure.
@@ -84,7 +98,8 @@ pub fn could_meet(state: &State) -> bool {
 /// Whether any foe within long range passes a test.
 pub fn can_shoot(view: View, id: Id, test: impl Fn(Id) -> bool) -> bool {
     let bowshot = Radius::of_bowshot(view, id, None);
-    view.state.foes(id).iter().any(|&foe| bowshot.takes_in(&view.state[foe]) && test(foe))
+    legal::shots_left(view, id) > 0
+        && view.state.foes(id).iter().any(|&foe| bowshot.finds(&view.state[foe]) && test(foe))
 }
 
 /// Point blank, or short, medium or long range: 0 to 3.
@@ -173,4 +188,12 @@ pub fn is_in_sight(view: View, id: Id, scene: Scene) -> bool {
         troop.parts.reacting.in_force(figure.conditions).filter(|own| own.modifiers.triggers.has(Trigger::Gazing));
     let mut radii = gazes.filter_map(|own| Some(Radius::of_trait(figure, own.reaction_at(troop.level)?.0, scene)));
     radii.any(|radius| view.state.lines[figure.side.other()].iter().any(|&foe| radius.takes_in(&view.state[foe])))
+}
+
+/// A friend in reach who could be woken, and whom nobody is waking yet.
+pub fn sleeper_at_hand(state: &State, id: Id) -> Option<Id> {
+    state.helpless.iter().copied().find(|&other| {
+        let Figure { side, modifiers, this_round, .. } = &state[other];
+        *side == state[id].side && modifiers.can_be_roused && !this_round.is_being_roused && adjoin(state, id, other)
+    })
 }

@@ -1,8 +1,8 @@
 //! How many can stand round a foe (DMG 69).
 
-use super::View;
+use super::{View, reach};
 use crate::engine::state::{Figure, Row};
-use crate::engine::tables::{Id, Needs, ROOM};
+use crate::engine::tables::{Bearing, Id, Needs, ROOM};
 use crate::tables::Size;
 
 pub fn share(attacker: Size, foe: &Figure) -> u8 {
@@ -19,4 +19,13 @@ pub fn has_room(attacker: Size, foe: &Figure) -> bool {
 pub fn needed_by(view: View, id: Id) -> Option<Size> {
     let figure = &view.state[id];
     (view.encounter.needs.intersects(Needs::CROWD) && figure.this_round.row != Row::Second).then_some(figure.size)
+}
+
+/// Where the next to come at a foe stands. Nobody gets round one whose side bars the way.
+pub fn next_bearing(View { encounter, state }: View, id: Id, target: Id) -> Bearing {
+    let (figure, foe) = (&state[id], &state[target]);
+    if reach::is_beyond_a_barrier(state, figure.place.at, foe) {
+        return Bearing::Front;
+    }
+    Bearing::new(&encounter.rules, foe.this_round.crowding, share(figure.size, foe))
 }

@@ -151,7 +151,7 @@ impl Search {
                 is_proof,
                 !is_clear(foe, shooter, range.scene),
             ];
-            (foe.stands_at(self.tick) & range.takes_in(foe), drawbacks)
+            (foe.stands_at(self.tick) & range.finds(foe), drawbacks)
         });
     }
 
@@ -163,7 +163,7 @@ impl Search {
             .and_then(|own| own.effect.as_ref())
             .map(|(delivery, effect)| (&encounter.effects[*effect as usize], delivery));
         fittest(found, state, &state.lines[self.foes], |id, foe| {
-            let is_in_range = range.takes_in(foe);
+            let is_in_range = range.finds(foe);
             let (is_spared, has_it) = effect.map_or((false, false), |(effect, delivery)| {
                 let is_spared =
                     !spellwork::affects_now(view, delivery, effect, id) || protection::is_proof(view, effect, id);

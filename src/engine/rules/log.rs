@@ -178,6 +178,17 @@ pub enum Event {
         to_hit: i32,
         times: i32,
     },
+    Outflanks {
+        target: Id,
+        is_behind: bool,
+    },
+    PastTheShield {
+        target: Id,
+        stops: u8,
+    },
+    RunsOut {
+        actor: Id,
+    },
     HoldsFire {
         actor: Id,
         target: Id,
@@ -249,6 +260,8 @@ pub enum Event {
         left: i32,
         by: Id,
         falls_at: i32,
+        /// Whether it kills one who falls, where the fallen may be only down.
+        is_fatal: Option<bool>,
     },
     Healed {
         figure: Id,
@@ -338,6 +351,15 @@ pub enum Event {
     },
     Flees {
         actor: Id,
+    },
+    Pursued {
+        actor: Id,
+        pursuer: Id,
+        is_caught: bool,
+    },
+    Rouses {
+        actor: Id,
+        sleeper: Id,
     },
     CannotParley {
         actor: Id,

@@ -2,9 +2,11 @@
 
 use super::support;
 use crate::dice::Dice;
+use crate::engine::questions::odds::Circumstances;
 use crate::engine::questions::reach::Radius;
 use crate::engine::questions::{View, morale, odds, reach};
 use crate::engine::rules::Fight;
+use crate::engine::rules::attacks::damage;
 use crate::engine::state::{Approach, Fate, Intent};
 use crate::engine::tables::{Edge, FOOT, Id, Inches, Needs, REACH, Weapon};
 use crate::engine::tactics::Policy;
@@ -27,6 +29,8 @@ const SUPPORTED: Needs = Needs::PRELUDE
     .union(Needs::CHANGING_WEAPONS)
     .union(Needs::PLANS)
     .union(Needs::WEAKEST)
+    .union(Needs::BLEEDING)
+    .union(Needs::SHIELDS)
     .union(Needs::FULL_HIT_POINTS);
 
 /// Whether nothing can ever change again. In any doubt the answer is no, and the fight goes on.
@@ -39,6 +43,7 @@ pub fn is_endless(fight: &Fight<impl Dice>) -> bool {
         && SUPPORTED.contains(encounter.needs | support::needs_of_the_state(state))
         && state.round > fight.settled_after()
         && Side::BOTH.into_iter().all(keeps_its_plan)
+        && !(0..encounter.size() as Id).any(|id| damage::is_bleeding(view, id))
         && state.everyone().all(|id| is_futile(view, policy, id))
         && !(encounter.scenario.morale && morale::could_break(view))
 }
@@ -55,9 +60,12 @@ fn is_futile(view: View, policy: &Policy, id: Id) -> bool {
             .filter(|weapon| weapon.routines.rate(&figure.modifiers).attacks > 0)
             .flat_map(|weapon| &weapon.attacks)
             .any(|attack| {
-                // A caster may be caught without its Dexterity, and a parry is already left out.
-                let mut edge = Edge::NONE;
-                edge.exposure.without_dexterity = !view.troop(other).magic.is_empty();
+                // In a crowd the foe may be caught from behind, and a caster without its Dexterity. A parry is already left out.
+                let (needs, mut how) = (view.encounter.needs, Circumstances::empty());
+                how.set(Circumstances::FROM_THE_REAR, needs.intersects(Needs::CROWD));
+                how.set(Circumstances::PAST_THE_SHIELD, needs.intersects(Needs::SHIELDS));
+                how.set(Circumstances::AT_A_RAPT_CASTER, !view.troop(other).magic.is_empty());
+                let edge = how.edge(view, id, other, Edge::NONE);
                 let odds = odds::odds(view, id, attack, other, edge);
                 odds.needed <= 20 && odds.damage(odds.dice.roll().most()) > 0
             })
@@ -86,6 +94,6 @@ fn is_futile(view: View, policy: &Policy, id: Id) -> bool {
                     && is_settled
                     && !view.encounter.rules.options.devices.spoilable
             }
-            Intent::GoOn | Intent::TurnUndead | Intent::Flee | Intent::Parley => false,
+            Intent::GoOn | Intent::TurnUndead | Intent::Rouse | Intent::Flee | Intent::Parley => false,
         }
 }

@@ -60,6 +60,7 @@ pub fn needs_of(figure: &Figure) -> Needs {
         deserted: _,
         rounds_hurt: _,
         scars: _,
+        bled: _,
         stops_at,
         levels_lost,
     } = vitals;
@@ -72,7 +73,8 @@ pub fn needs_of(figure: &Figure) -> Needs {
         has_opened: _,
         has_parleyed: _,
         has_backstabbed: _,
-        volleys: _,
+        was_run_down: _,
+        shots: _,
         spilled,
         delay,
         grip,

@@ -1,7 +1,7 @@
 //! One creature in the fight. Its parts last the whole trial, but for [`ThisRound`].
 
 use super::time::{Segment, Tick};
-use crate::engine::tables::{Conditions, Id, Inches, MagicSet, MoraleResult, Occasions, TimingKey};
+use crate::engine::tables::{Bearing, Conditions, Id, Inches, MagicSet, MoraleResult, Occasions, TimingKey};
 use crate::scenario::{Grip, Incapacity, Modifiers};
 use crate::sides::Side;
 use crate::tables::Size;
@@ -37,6 +37,8 @@ pub struct Vitals {
     pub rounds_hurt: u8,
     /// Hit points that cannot be healed.
     pub scars: u16,
+    /// What it has lost while down, besides `hp`.
+    pub bled: u16,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -79,8 +81,6 @@ pub struct Spellwork {
     pub has_failed_to_turn: bool,
 }
 
-// A potion and a device come on top of the spells.
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Morale {
     /// The occasions on which it has checked. A band's are kept by its first member.
@@ -104,8 +104,10 @@ pub struct Conduct {
     pub has_opened: bool,
     pub has_parleyed: bool,
     pub has_backstabbed: bool,
-    /// The rounds in which it has shot, where its ammunition is counted.
-    pub volleys: u8,
+    /// It has fled, been run down, and turned to fight.
+    pub was_run_down: bool,
+    /// The missiles that it has loosed, where they can run out.
+    pub shots: u16,
     pub grip: Grip,
 }
 
@@ -126,6 +128,8 @@ pub enum Stance {
     Sneaking,
     Fleeing,
     Parleying,
+    /// Waking the friend who is its target.
+    Rousing,
 }
 
 /// What holds for this round, or this free segment, only.
@@ -143,6 +147,14 @@ pub struct ThisRound {
     pub row: Row,
     /// How much of the room around it is taken by attackers.
     pub crowding: u8,
+    /// Where it stands round its target.
+    pub bearing: Bearing,
+    /// The attacks that its shield has counted against.
+    pub shield_has_met: u8,
+    /// It has come up this round, and struck.
+    pub has_struck: bool,
+    /// A friend is waking it.
+    pub is_being_roused: bool,
     /// The segment in which it came into melee: 0 if it began there, or [`ThisRound::APART`].
     pub joined: u8,
     /// One of the first to come at it, if its timing key says that it is engaged.
@@ -175,6 +187,10 @@ impl ThisRound {
         behind: false,
         row: Row::Front,
         crowding: 0,
+        bearing: Bearing::Front,
+        shield_has_met: 0,
+        has_struck: false,
+        is_being_roused: false,
         joined: Self::APART,
         assailant: 0,
         dazed: false,
@@ -249,6 +265,11 @@ impl Figure {
     /// Ends what holds for one round only.
     pub fn forget_round(&mut self) {
         self.this_round = ThisRound::FRESH;
+    }
+
+    /// Whether it has run up this round and has yet to strike, and so is not yet locked in melee.
+    pub fn is_arriving(&self) -> bool {
+        self.this_round.moves != 0 && !self.this_round.has_struck
     }
 
     pub fn stands_at(&self, tick: Tick) -> bool {

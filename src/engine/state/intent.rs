@@ -26,6 +26,8 @@ pub enum Intent {
     /// Walks until the nearest foe is so many feet off.
     MoveUp(u16),
     TurnUndead,
+    /// Wakes a sleeping friend.
+    Rouse,
     Parry,
     Flee,
     Parley,
@@ -59,6 +61,7 @@ pub enum Reason {
     FriendOutOfReach,
     FallingBack,
     CannotHurt,
+    NoFoeToStrike,
     Unarmed,
 }
 

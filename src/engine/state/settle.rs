@@ -95,15 +95,23 @@ impl State {
             if vitals.out_at != Tick::NEVER {
                 vitals.out_at = Tick::LONG_AGO;
             }
-            if vitals.status == Status::Slain {
-                vitals.hp = vitals
-                    .hp
-                    .max(encounter.troops[usize::from(fresh.troop)].dies_at.min(figure.modifiers.falls_at.into()));
+            let (troop, stays_down) = (
+                &encounter.troops[usize::from(fresh.troop)],
+                vitals.status == Status::Slain && !figure.modifiers.rises,
+            );
+            if stays_down {
+                // All that matters of the fallen is how long they have to live.
+                let floor = i32::from(figure.modifiers.falls_at);
+                if troop.is_dead(vitals.hp, vitals.bled) {
+                    (vitals.hp, vitals.bled) = (troop.killed_at.min(floor), 0);
+                } else if vitals.hp < floor {
+                    (vitals.hp, vitals.bled) = (floor, vitals.bled + (floor - vitals.hp) as u16);
+                }
             }
             if !encounter.needs.intersects(Needs::FULL_HIT_POINTS) {
                 vitals.full_hp = fresh.vitals.full_hp;
             }
-            if vitals.status == Status::Slain || vitals.deserted {
+            if stays_down || vitals.deserted {
                 figure.place = fresh.place;
 
                 figure.conduct = fresh.conduct;
@@ -129,9 +137,9 @@ impl State {
                 morale.worst.map_or(0, |worst| 1 + worst as u8),
             ];
             for word in [
-                pair(vitals.hp as u32, vitals.full_hp as u32),
+                pair((vitals.hp - i32::from(vitals.bled)) as u32, vitals.full_hp as u32),
                 pair(vitals.stops_at.bits(), place.at as u32),
-                pair(aims, magic.spent.bits()),
+                pair(aims, magic.spent.bits() ^ u32::from(conduct.shots) << u16::BITS),
                 pair(
                     u32::from_le_bytes(marks),
                     u32::from(this_round.damage as u16) << u16::BITS | u32::from(morale.checks_met.bits()),

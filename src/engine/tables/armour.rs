@@ -9,6 +9,13 @@ pub struct Exposure {
     pub without_dexterity: bool,
     pub without_shield: bool,
     pub to_a_missile: bool,
+    /// It comes from the side or behind, for traits that guard only the front.
+    pub from_the_flank: bool,
+}
+
+impl Exposure {
+    pub const FLANKED: Self =
+        Self { without_dexterity: true, without_shield: true, to_a_missile: false, from_the_flank: true };
 }
 
 /// A combatant's own armour class, by whether it is charging, has no use of its Dexterity, and has
@@ -51,6 +58,11 @@ impl Edge {
         to_hit: 0,
         damage: 0,
         damage_times: 1,
-        exposure: Exposure { without_dexterity: false, without_shield: false, to_a_missile: false },
+        exposure: Exposure {
+            without_dexterity: false,
+            without_shield: false,
+            to_a_missile: false,
+            from_the_flank: false,
+        },
     };
 }

@@ -16,7 +16,7 @@ use super::units::{FOOT, Id, Inches, Kinds, MagicSet, REACH};
 use crate::dice::Roll;
 use crate::error::Fault;
 use crate::formula::Formula;
-use crate::rules::{Activity, CreatureFact, CreatureFacts, Fact, Ruleset};
+use crate::rules::{Activity, CreatureFact, CreatureFacts, Dying, Fact, Ruleset};
 use crate::scenario::{
     Combatant, HitPoints, Item, Magic, Melee, OffHand, Reach, Recipient, Role, Scenario, Shape, Shooting,
 };
@@ -80,12 +80,21 @@ impl<'a> TroopBuilder<'a> {
         let at_range = |range: usize| {
             let [to_hit, damage] = marksman.map_or([0; 2], |own| own.bonuses(range));
             let to_hit = to_hit + options.missiles.by_range[range.saturating_sub(1)];
-            let exposure = Exposure { to_a_missile: true, ..Exposure::default() };
+            let without_dexterity = combatant.shooting.as_ref().is_some_and(|shooting| shooting.missile.boulder);
+            let exposure = Exposure { to_a_missile: true, without_dexterity, ..Exposure::default() };
             Edge { to_hit, damage, damage_times: 1 + i32::from(range == 0), exposure }
         };
         let facts = combatant.facts(0);
-        let [falls_at, dies_at] = [&options.dying.falls_at, &options.dying.dies_at]
-            .map(|formula| self.reckon(combatant, formula, &facts, -100..=0).unwrap_or(0));
+        let dying = &options.dying;
+        let [falls_at, killed_at, dies_at] =
+            [(&dying.falls_at, false), (&dying.dies_at, false), (&dying.dies_at, true)].map(
+                |(formula, is_bleeding)| {
+                    let mut facts = facts;
+                    facts[Dying::BLEEDING] = is_bleeding.into();
+                    self.reckon(combatant, formula, &facts, -100..=0).unwrap_or(0)
+                },
+            );
+        let shield = combatant.armour.filter(|armour| armour.shield != 0);
         let attack_base = self.attack_base(combatant);
         let charge = match (self.scenario.outdoors, combatant.quadruped || combatant.mounted) {
             (false, _) => options.charge.indoors,
@@ -140,7 +149,9 @@ impl<'a> TroopBuilder<'a> {
             level: combatant.level,
             facts,
             falls_at: falls_at as i8,
+            killed_at,
             dies_at,
+            shield_stops: shield.map_or(0, |own| options.attacks.shield_stops[own.shield_size as usize - 1]),
             is_leader: combatant.leader,
             armour_classes: ArmourClasses::new(combatant, options.charge.armour_penalty),
             armour_types: combatant
@@ -166,7 +177,7 @@ impl<'a> TroopBuilder<'a> {
             ranges: ranges.map(|inches| (inches * self.inch(options.missiles.outdoor_inch)) as Inches),
             point_blank: marksman.map(|own| own.point_blank * FOOT).filter(|&inches| inches > 0).unwrap_or(-1),
             by_range: std::array::from_fn(at_range),
-            volleys: combatant.shooting.as_ref().and_then(Shooting::volleys).unwrap_or(0),
+            ammunition: combatant.shooting.as_ref().and_then(|shooting| shooting.ammunition),
             strikes_within: match options.movement.strike_within {
                 _ if !options.movement.strike_after_closing => -ANY_RANGE,
                 1.0 => ANY_RANGE,
@@ -399,7 +410,9 @@ impl<'a> TroopBuilder<'a> {
         let in_hand = InHand { name: &missile.name, numbers: &missile.numbers, facts: &[] };
         let speed = self.of_weapon(&in_hand, "speed").unwrap_or(0.0);
         let facts = &[(Fact::MissileDex, reaction.into()), (Fact::Plus, (*plus).into()), (Fact::Speed, speed)];
-        let words = ["missile", &missile.name, edge(missile.blunt), if missile.hurled { "hurled" } else { "" }];
+        let sorts =
+            [("hurled", missile.hurled), ("boulder", missile.boulder)].map(|(word, is)| if is { word } else { "" });
+        let words = ["missile", &missile.name, edge(missile.blunt), sorts[0], sorts[1]];
         let kinds = self.attack_kinds(combatant, &words, *plus, *is_silver);
         let bonuses = Bonuses { to_hit: reaction + plus, damage: *plus, against_armour: missile.against_armour, kinds };
         // A volley of spikes, or a specialist's rate, is no part of a ruleset's one shot.
@@ -485,6 +498,11 @@ impl<'a> TroopBuilder<'a> {
             ((feet * f64::from(FOOT)) as Inches).max(1)
         };
         let size = inches(&area.size);
-        Some(Area::new(area.shape, size, area.width.as_ref().map_or(size, inches)))
+        let open = Area::new(area.shape, size, area.width.as_ref().map_or(size, inches));
+        let walls = self.scenario.width.filter(|_| self.rules.options.casting.bursts_fill && !self.scenario.outdoors);
+        Some(match area.fills.zip(walls) {
+            Some((cubic_feet, width)) => open.filling(cubic_feet.into(), width, self.scenario.height),
+            None => open,
+        })
     }
 }

@@ -15,7 +15,7 @@ mod units;
 
 pub use armour::{Edge, Exposure};
 pub use effects::{Effect, reads_what_changes};
-pub use ground::{Area, ROOM, ROW};
+pub use ground::{Area, Bearing, ROOM, ROW};
 pub use measures::{MOST_PAIRS, Measure, Measures, Metric, Scale};
 pub use needs::Needs;
 pub use nerve::MoraleResult;
@@ -49,6 +49,10 @@ pub struct Encounter {
     /// Those who have a burst, and will not risk friends with it.
     pub burst_casters: BySide<Vec<Id>>,
     pub traits: traits::Traits,
+    /// What an attack from the side or behind counts as.
+    pub flank: Kinds,
+    /// The room round any of a side in which one place is as good as another.
+    pub even_room: BySide<u8>,
     pub effects: Vec<Effect>,
     pub profiles: Vec<Profile>,
     pub measures: Measures,
@@ -91,7 +95,8 @@ impl Encounter {
         let attacks = weapons.clone().flat_map(|weapon| &weapon.attacks).map(|attack| attack.kinds);
         let kinds =
             attacks.chain(troops.iter().map(|troop| troop.kinds)).chain(effects.all.iter().map(|effect| effect.kinds));
-        traits.keep_those_that_meet(kinds.fold(Kinds::empty(), Kinds::union));
+        let flank = traits.words.kinds(["flank"]);
+        traits.keep_those_that_meet(kinds.fold(flank, Kinds::union));
         let rates = weapons.map(|weapon| weapon.routines.rate(&Modifiers::NONE).rounds);
         let period = (1..).find(|period| rates.clone().all(|rounds| period % rounds == 0)).unwrap_or(1);
         troops.iter_mut().for_each(|troop| troop.parts = traits.parts(&troop.traits));
@@ -121,6 +126,8 @@ impl Encounter {
             settled_after: rules.timing.last_distinct_round.max(traits.last_distinct_round).max(1),
             period: period as u16 * if traits.can_slow { 2 } else { 1 },
             measures: Measures::new(&scenario),
+            flank,
+            even_room: BySide::with(|side| ground::even_room(&scenario, &rules, side, !flank.is_empty())),
             troop_of,
             lines,
             burst_casters,
@@ -145,7 +152,9 @@ impl Encounter {
         let (scenario, rules, troops) = (&self.scenario, &self.rules, &self.troops);
         let initiative = &rules.options.initiative;
         let times_morale = rules.timing.main_clauses().iter().any(|clause| clause.covers(Activity::Morale));
-        let can_crowd = rules.options.attacks.surround && ground::can_crowd(scenario, rules);
+        let crowds = |side: Side| ground::can_crowd(scenario, rules, side, self.even_room[side.other()]);
+        let can_crowd = rules.options.attacks.surround && Side::BOTH.into_iter().any(crowds);
+        let bleeds_oddly = rules.options.dying.bleeds.as_ref().is_some_and(|bleeds| bleeds.constant().is_none());
         let watches_melee = |troop: &Troop| troop.missile.is_some() || troop.holds_spell && !troop.magic.is_empty();
         let takes_several = |castable: &Castable| {
             let delivery = castable.effect.as_ref().map(|(delivery, _)| delivery);
@@ -167,7 +176,9 @@ impl Encounter {
             | Needs::ODD_INITIATIVE.when(initiative.die.count != 1 || initiative.once || initiative.reroll_ties)
             | Needs::HOUSE_ATTACKS.when(rules.options.attacks.are_unusual() || rules.timing.reads(Fact::Damage))
             | Needs::LIVE_TIMING.when(rules.timing.is_live())
-            | Needs::DYING.when(troops.iter().any(|troop| troop.dies_at != 0))
+            | Needs::ODD_DYING.when(bleeds_oddly)
+            | Needs::BLEEDING.when(rules.options.dying.bleeds.is_some() && troops.iter().any(Troop::can_be_down))
+            | Needs::SHIELDS.when(troops.iter().any(|troop| troop.shield_stops > 0))
             | Needs::CROWD.when(can_crowd)
             | Needs::CORRIDOR.when(scenario.width.is_some())
             | Needs::LOTS.when(order_matters && !self.ties.is_empty())

@@ -40,14 +40,18 @@ bitflags! {
         const UNSEEN = 1 << 15;
         /// A charge, a casting or a delay runs on from last round.
         const UNDER_WAY = 1 << 16;
-        /// Somebody falls or dies at other than 0 hit points.
-        const DYING = 1 << 17;
+        /// Somebody falls at other than 0 hit points, rises again, or bleeds by a formula.
+        const ODD_DYING = 1 << 17;
         /// The ruleset has formulas for hitting or damage.
         const HOUSE_ATTACKS = 1 << 18;
         /// The ruleset times by distance, hit points or damage.
         const LIVE_TIMING = 1 << 19;
-/// Somebody begins with a trait that acts before anyone declares.
-const EARLY_TRIGGERS = 1 << 20;
+        /// Somebody begins with a trait that acts before anyone declares.
+        const EARLY_TRIGGERS = 1 << 20;
+        /// Somebody can be down, and bleed to death.
+        const BLEEDING = 1 << 21;
+        /// Somebody's shield counts against only so many attacks.
+        const SHIELDS = 1 << 22;
     }
 }
 
@@ -79,13 +83,16 @@ impl Needs {
             cannot_cast: _,
             // No shortcut plays a round in which anybody moves.
             hobbled: _,
+            // Only the helpless are roused.
+            can_be_roused: _,
             falls_at,
+            rises,
             unseen,
             incapacity,
             triggers,
         } = *modifiers;
         Self::UNSEEN.when(unseen)
-            | Self::DYING.when(falls_at != 0)
+            | Self::ODD_DYING.when(falls_at != 0 || rises)
             | Self::CONDITIONS.when(incapacity != Incapacity::None)
             | Self::TRIGGERS.when(!triggers.is_empty())
     }

@@ -349,8 +349,12 @@ fn in_use(scenario: &Scenario) -> (Vec<TraitId>, Vec<TraitId>) {
         let source = &scenario.traits[id];
         let reactions = source.parts.iter().flat_map(|part| &part.reaction);
         let pair = source.cancels.into_iter().flat_map(|other| [id, other]);
-        let more: Vec<TraitId> =
-            reactions.flat_map(|reaction| named(&reaction.effect)).chain(pair).chain(source.then).collect();
+        let more: Vec<TraitId> = reactions
+            .flat_map(|reaction| named(&reaction.effect))
+            .chain(pair)
+            .chain(source.then)
+            .chain(source.modifiers().can_be_roused.then_some(id))
+            .collect();
         conditions.extend(&more);
         unseen.extend(more);
     }

@@ -123,13 +123,16 @@ pub struct Troop {
     pub level: u8,
     /// What formulas know of it before the fight.
     pub facts: CreatureFacts,
-    /// The hit points at which the ruleset has it fall, and die.
+    /// The hit points at which the ruleset has it fall, die of a blow, and die of bleeding.
     pub falls_at: i8,
+    pub killed_at: i32,
     pub dies_at: i32,
     pub is_leader: bool,
     pub armour_classes: ArmourClasses,
     /// Its armour type, and the same without its shield; 0 if it names none.
     pub armour_types: [u8; 2],
+    /// The attacks a round that its shield counts against; 0 for all, or if it has none.
+    pub shield_stops: u8,
     /// Armour class against missiles is better by this much.
     pub cover: i8,
     /// What a parry takes off attacks on it.
@@ -160,8 +163,8 @@ pub struct Troop {
     /// The end of point blank, for a specialist; and what that and each of the others adds to a shot.
     pub point_blank: Inches,
     pub by_range: [Edge; 4],
-    /// The rounds for which it can shoot; 0 for any number.
-    pub volleys: u8,
+    /// How many missiles it has, if they can run out.
+    pub ammunition: Option<u16>,
     /// The farthest that it can close and still strike without a charge; negative if it never can.
     pub strikes_within: Inches,
     pub set_against: SetAgainst,
@@ -195,6 +198,15 @@ impl Troop {
             let only_at_times = Modifiers { varies: true, triggers: part.modifiers.triggers, ..Modifiers::NONE };
             all.and(if part.varies() { only_at_times } else { part.modifiers_after(levels_lost) })
         })
+    }
+
+    /// Whether one who has fallen is dead, when blows have left it so many hit points and it has `bled` so many more.
+    pub fn is_dead(&self, hp: i32, bled: u16) -> bool {
+        hp <= self.killed_at || hp - i32::from(bled) <= self.dies_at
+    }
+
+    pub fn can_be_down(&self) -> bool {
+        !self.is_dead(self.falls_at.into(), 0)
     }
 
     /// A member's hit points for this trial, unless they are fixed.

@@ -49,7 +49,12 @@ impl Player<'_> {
         let is_done = conduct.has_opened && round == 1;
         match orders.action(round) {
             Action::Parry => ordered(Intent::Parry).standing(true),
-            Action::Flee => ordered(Intent::Flee),
+            Action::Flee if !conduct.was_run_down => ordered(Intent::Flee),
+            Action::Auto | Action::Wait
+                if legal::allows(self.view, self.id, Intent::Rouse) && !reach::is_beset(self.view.state, self.id) =>
+            {
+                Pick::new(Intent::Rouse, Reason::NoFoeToStrike)
+            }
             Action::TurnUndead if is_listed && !is_done => ordered(Intent::TurnUndead),
             Action::Parley if is_listed || !conduct.has_parleyed => ordered(Intent::Parley),
             Action::Shoot if self.can_shoot(|_| true) => ordered(Intent::Shoot),
@@ -63,9 +68,13 @@ impl Player<'_> {
             Action::Backstab => strike(Approach::Sneak).standing(false),
             _ if self.troop.magic.is_empty() && self.troop.turning_level.is_none() => self.shoot_or_strike(),
             action @ (Action::Cast | Action::Use | Action::Drink) if !is_done => self.use_magic(action, is_listed),
-            Action::Auto | Action::Cast | Action::Use | Action::Drink | Action::TurnUndead | Action::Parley => {
-                self.use_magic(Action::Auto, false)
-            }
+            Action::Auto
+            | Action::Cast
+            | Action::Use
+            | Action::Drink
+            | Action::TurnUndead
+            | Action::Parley
+            | Action::Flee => self.use_magic(Action::Auto, false),
         }
     }
 
@@ -83,7 +92,7 @@ impl Player<'_> {
             Choice::Cast(magic, reason @ (Reason::Ordered | Reason::FirstOnItsList)) => {
                 Pick::new(Intent::Cast(magic), reason)
             }
-            _ if undead::next_try(self.view, self.id).is_some_and(fair_chance) => {
+            _ if undead::next_try(self.view, self.id, None).is_some_and(fair_chance) => {
                 Pick::new(Intent::TurnUndead, Reason::FairChance)
             }
             Choice::Cast(magic, _) if self.troop.magic[usize::from(magic)].item == Item::Breath => {
@@ -127,11 +136,13 @@ impl Player<'_> {
     fn shoot_or_strike(&self) -> Pick {
         let Self { view, id, figure, troop, .. } = *self;
         let shoot = |reason| Pick::new(Intent::Shoot, reason);
-        let Some(missile) = troop.missile.as_ref().filter(|_| !figure.conduct.drew_weapon) else {
+        let Some(missile) =
+            troop.missile.as_ref().filter(|_| !figure.conduct.drew_weapon && legal::shots_left(view, id) > 0)
+        else {
             return self.strike(None, Reason::WeaponInHand);
         };
         if troop.melee.is_none() {
-            return shoot(Reason::OnlyAMissile).standing(true);
+            return shoot(Reason::OnlyAMissile).standing(troop.ammunition.is_none());
         }
         if troop.needs_room_to_shoot && reach::is_beset(view.state, id) {
             return self.strike(None, Reason::TooCloseToThrow).standing(false);
@@ -166,7 +177,7 @@ impl Player<'_> {
             let closes = ordered == Some(Approach::Close) && !is_falling_back;
             return match reason {
                 _ if closes => Pick::new(Intent::MoveUp((REACH / FOOT) as u16), reason),
-                Reason::OutOfBowshot => Pick::new(Intent::Shoot, reason),
+                Reason::OutOfBowshot if legal::shots_left(self.view, self.id) > 0 => Pick::new(Intent::Shoot, reason),
                 Reason::WeaponInHand => Pick::new(Intent::Nothing, Reason::Unarmed).standing(true),
                 _ => Pick::new(Intent::Nothing, reason).standing(true),
             };

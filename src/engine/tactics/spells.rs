@@ -116,7 +116,7 @@ impl Player<'_> {
         let (friends, foes) = (&state.lines[caster.side], state.foes(id));
         let length = castable.area.as_ref().map_or(castable.range, |area| area.farthest(castable.range));
         let range = Radius::new(caster, length, None);
-        let is_in_range = |other: &Figure| range.takes_in(other);
+        let is_in_range = |other: &Figure| range.finds(other);
         let mut scales =
             Scales { view, caster, castable, effect, prospects, range, worth: 0.0, shares: None, short_by: None };
         let is_careful = castable.is_a_burst && !self.troop.friendly_fire;

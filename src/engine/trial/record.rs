@@ -1,7 +1,7 @@
 //! Writing down how a trial went.
 
 use crate::dice::Dice;
-use crate::engine::questions::{legal, spellwork};
+use crate::engine::questions::{View, legal, spellwork};
 use crate::engine::rules::Fight;
 use crate::engine::rules::attacks::out;
 use crate::engine::state::{Fate, Figure, Status, Tick};
@@ -71,14 +71,14 @@ pub fn record_fight(fight: &mut Fight<impl Dice>) {
         outcome[counter] = state.truce.into();
     }
     for (nth, (troop, &whole)) in encounter.troops.iter().zip(&measures.whole_hp).enumerate() {
-        let members = &state.figures[usize::from(troop.members.start)..usize::from(troop.members.end)];
         let (mut present, mut slain, mut left) = (0, 0, 0);
-        for vitals in members.iter().map(|figure| &figure.vitals) {
+        for id in troop.members.clone() {
+            let vitals = &state[id].vitals;
             present += u64::from(matches!(vitals.status, Status::Standing | Status::Helpless));
-            slain += u64::from(out::is_dead(troop, vitals));
+            slain += u64::from(out::is_dead(View { encounter, state }, id));
             left += share_left(vitals.hp, vitals.full_hp, whole);
         }
-        outcome[measures.survives + nth] = present * u64::from(!is_beaten[members[0].side]);
+        outcome[measures.survives + nth] = present * u64::from(!is_beaten[troop.side]);
         outcome[measures.slain + nth] = slain;
         outcome[measures.hp_left + nth] = left;
     }

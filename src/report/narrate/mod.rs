@@ -126,9 +126,7 @@ impl Narrator<'_> {
                 // The act has named it already.
                 Event::Triggers { .. } if matches!(self.entries.last(), Some(Entry::Act(told)) if told.action == "gaze") =>
                     {}
-                Event::Damage { figure, points, left, by, falls_at } => {
-                    self.tell_wound(figure, points, [left, falls_at], by, open_line)
-                }
+                Event::Damage { .. } => self.tell_wound(event, open_line),
                 _ => {
                     if let Some(text) = self.remark(event) {
                         self.say(text);
@@ -294,15 +292,16 @@ impl Narrator<'_> {
         }));
     }
 
-    fn tell_wound(&mut self, id: Id, points: i32, [left, falls_at]: [i32; 2], by: Id, open_line: Option<usize>) {
+    fn tell_wound(&mut self, event: &Event, open_line: Option<usize>) {
+        let Event::Damage { figure: id, points, left, by, falls_at, is_fatal } = *event else { return };
         let name = self.names.spoken(id);
         let state = if left > falls_at {
             format!("has {left} left")
         } else if left + points > falls_at {
-            if self.encounter.rules.options.dying.dies_at.is_some() {
-                format!("falls, at {left}")
-            } else {
-                "falls".to_owned()
+            match is_fatal {
+                Some(true) => format!("falls dead, at {left}"),
+                Some(false) => format!("falls, at {left}"),
+                None => "falls".to_owned(),
             }
         } else {
             "is already down".to_owned()

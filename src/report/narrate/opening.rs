@@ -66,6 +66,7 @@ pub fn choice(encounter: &Encounter, id: Id, Declaration { intent, reason, .. }:
         }
         Intent::MoveUp(feet) => format!("move up to within {feet} feet"),
         Intent::TurnUndead => "try to turn undead".to_owned(),
+        Intent::Rouse => "wake a sleeper".to_owned(),
         Intent::Parry => "parry".to_owned(),
         Intent::Flee => "flee".to_owned(),
         Intent::Parley => "parley".to_owned(),
@@ -95,6 +96,7 @@ pub fn choice(encounter: &Encounter, id: Id, Declaration { intent, reason, .. }:
         Reason::WouldCatchAFoe => "it would catch a foe and no friend",
         Reason::FallingBack => "falling back after a failed morale check",
         Reason::CannotHurt => "no foe can be hurt by that weapon",
+        Reason::NoFoeToStrike => "there is no foe to strike",
         Reason::Unarmed => "nothing to fight with",
     };
     Some(format!("will {what} ({why})."))

@@ -99,6 +99,29 @@ impl Narrator<'_> {
             Event::Backstabs { to_hit, times } => {
                 format!("A backstab: {to_hit:+} to hit, and {times} times the damage.")
             }
+            Event::Outflanks { target, is_behind: false } => {
+                format!("It comes from the flank, where {} has no shield or Dexterity.", name(target))
+            }
+            Event::Outflanks { target, is_behind: true } => format!(
+                "It comes from behind, at {:+}, where {} has no shield or Dexterity.",
+                options.attacks.rear_to_hit,
+                name(target)
+            ),
+            Event::PastTheShield { target, stops } => format!(
+                "{}'s shield has met its {} this round, and does not count.",
+                name(target),
+                counted(stops, "attack")
+            ),
+            Event::Pursued { actor, pursuer, is_caught: false } => {
+                format!("{} runs, but {} is faster and gives chase.", name(actor), name(pursuer))
+            }
+            Event::Pursued { actor, pursuer, is_caught: true } => format!(
+                "{} runs, but {} is faster: it is caught from behind, and must turn to fight.",
+                name(actor),
+                name(pursuer)
+            ),
+            Event::Rouses { actor, sleeper } => format!("{} shakes {} awake.", name(actor), name(sleeper)),
+            Event::RunsOut { actor } => format!("That was {}'s last missile.", name(actor)),
             Event::HoldsFire { actor, target } => {
                 format!("{} holds a shot: {} is now in melee with a friend.", name(actor), name(target))
             }
@@ -146,7 +169,7 @@ impl Narrator<'_> {
             }
             Event::Unharmed { figure } => format!("{} is proof against it.", name(figure)),
             Event::Healed { figure, left: left @ 1.. } => format!("{} is healed, and has {left}.", name(figure)),
-            Event::Healed { figure, .. } => format!("{} is healed, but not enough.", name(figure)),
+            Event::Healed { figure, left } => format!("{} is healed, but is still down, at {left}.", name(figure)),
             Event::RollsPoints { roll, points } => format!("{roll} comes to {points}."),
             Event::Lingers { victim, source, roll, is_a_grip: true } => {
                 format!("As the round ends, {} keeps its hold on {}: {roll}.", name(source), name(victim))
@@ -178,7 +201,7 @@ impl Narrator<'_> {
             Event::Drained { figure, levels, left } => {
                 format!("{} loses {}, and has {left}.", name(figure), crate::names::counted(levels, "level"))
             }
-            Event::CannotTurn => "There is no foe that it can turn.".to_owned(),
+            Event::CannotTurn => "There is no foe in range that it can turn.".to_owned(),
             Event::Misses(Miss::OutOfRange) => "No foe who is still in the fight is within its range.".to_owned(),
             Event::Misses(Miss::FriendsInTheWay) => {
                 "It goes off wide: wherever it caught a foe, it would catch a friend or its caster.".to_owned()

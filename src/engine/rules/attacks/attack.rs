@@ -8,21 +8,24 @@ use crate::engine::questions::reach::Swing;
 use crate::engine::rules::log::Event;
 use crate::engine::rules::{Fight, log};
 use crate::engine::state::{Act, ActKind, Stance, Status, Tick};
-use crate::engine::tables::Id;
+use crate::engine::tables::{Bearing, Id};
 use crate::rules::Activity;
 use crate::sides::Side;
 
 pub fn blow(fight: &mut Fight<impl Dice>, act: &Act) {
+    let bearing = fight.state[act.actor].this_round.bearing;
     if fight.state[act.target].vitals.stops_at >= act.tick {
-        strike(fight, act);
+        strike(fight, act, bearing);
     } else if let Some(target) = target_of_a_late_blow(fight, act) {
-        strike(fight, &Act { target, ..*act });
+        strike(fight, &Act { target, ..*act }, if target == act.target { bearing } else { Bearing::Front });
     }
 }
 
-fn strike(fight: &mut Fight<impl Dice>, act: &Act) {
+fn strike(fight: &mut Fight<impl Dice>, act: &Act, bearing: Bearing) {
     log::tell_act(fight, act, Some(act.target));
-    let how = circumstances(fight, act);
+    let this_round = &mut fight.state[act.actor].this_round;
+    this_round.has_struck = this_round.moves != 0;
+    let how = circumstances(fight, act, bearing);
     hits::roll(fight, act, fight.address(Purpose::Attack, act.actor, act.nth()), None, how);
 }
 
@@ -51,7 +54,7 @@ fn target_of_a_late_blow(fight: &mut Fight<impl Dice>, act: &Act) -> Option<Id> 
 }
 
 /// Charges and set weapons tell on the first routine only (DMG 66), and a thief backstabs once unless unseen (PHB 27).
-fn circumstances(fight: &mut Fight<impl Dice>, act: &Act) -> Circumstances {
+fn circumstances(fight: &mut Fight<impl Dice>, act: &Act, bearing: Bearing) -> Circumstances {
     let (figure, foe) = (&fight.state[act.actor], &fight.state[act.target]);
     let is_sneaking = figure.this_round.stance == Stance::Sneaking && !figure.conduct.has_backstabbed;
     if (figure.modifiers.unseen || is_sneaking)
@@ -65,6 +68,10 @@ fn circumstances(fight: &mut Fight<impl Dice>, act: &Act) -> Circumstances {
     how.set(Circumstances::CHARGE, figure.place.is_charging && act.pass == 1);
     how.set(Circumstances::SET_AGAINST_A_CHARGE, figure.conduct.key.set() && foe.place.is_charging && act.pass == 1);
     how.set(Circumstances::AT_A_BACK, foe.this_round.stance == Stance::Fleeing);
+    if bearing != Bearing::Front && !how.contains(Circumstances::AT_A_BACK) && foe.stands_at(act.tick) {
+        how |= if bearing == Bearing::Rear { Circumstances::FROM_THE_REAR } else { Circumstances::FROM_THE_FLANK };
+        fight.tell(|_| Event::Outflanks { target: act.target, is_behind: bearing == Bearing::Rear });
+    }
     how
 }
 

@@ -2,12 +2,13 @@
 
 use super::out;
 use crate::dice::{Dice, Purpose};
+use crate::engine::questions::View;
 use crate::engine::questions::facts::{Cause, Subject};
 use crate::engine::rules::Fight;
 use crate::engine::rules::formulas::Occasion;
 use crate::engine::rules::log::Event;
 use crate::engine::rules::magic::triggers;
-use crate::engine::state::{Act, Figure, Status, Tick, Vitals};
+use crate::engine::state::{Act, Figure, State, Status, Tick, Vitals};
 use crate::engine::tables::{Id, Measures, Needs};
 use crate::scenario::{Aim, Incapacity, Modifiers, Trigger};
 
@@ -35,7 +36,18 @@ pub fn apply(fight: &mut Fight<impl Dice>, victim: Id, cause: Cause) {
     let Figure { vitals: Vitals { hp: left, .. }, modifiers: Modifiers { falls_at, triggers, .. }, .. } =
         fight.state[victim];
     if points > 0 {
-        fight.tell(|_| Event::Damage { figure: victim, points, left, by: source, falls_at: falls_at.into() });
+        fight.tell(|view| {
+            let may_live = !view.troop(victim).is_dead(left, 0) || out::can_rise(&view.state[victim]);
+            let could_be_down = view.troop(victim).can_be_down() || view.state[victim].modifiers.rises;
+            Event::Damage {
+                figure: victim,
+                points,
+                left,
+                by: source,
+                falls_at: falls_at.into(),
+                is_fatal: could_be_down.then_some(!may_live),
+            }
+        });
     }
     if triggers.has(Trigger::TakingDamage) || triggers.has(Trigger::Falling) {
         react(fight, victim, cause);
@@ -61,8 +73,8 @@ fn react(fight: &mut Fight<impl Dice>, victim: Id, cause: Cause) {
 /// A cure that comes with the blow that fells is in time; a later one is not.
 pub fn heal(fight: &mut Fight<impl Dice>, now: &Act, id: Id, points: i32) {
     let vitals = fight.state[id].vitals;
-    let is_past_help =
-        vitals.incapacity == Incapacity::Slain || vitals.status == Status::Slain && vitals.out_at < now.tick;
+    let is_too_late = vitals.status == Status::Slain && vitals.out_at < now.tick && !is_mending(&fight.state, id);
+    let is_past_help = vitals.incapacity == Incapacity::Slain || is_too_late;
     let most = vitals.full_hp - i32::from(vitals.scars);
     if !is_past_help && vitals.hp < most {
         set_hit_points(fight, id, vitals.hp.saturating_add(points).min(most));
@@ -71,29 +83,38 @@ pub fn heal(fight: &mut Fight<impl Dice>, now: &Act, id: Id, points: i32) {
     }
 }
 
+/// Whether one who is down can still be healed. A side that is all down has lost, and none of it rises.
+pub fn is_mending(state: &State, id: Id) -> bool {
+    state[id].vitals.status == Status::Slain && out::can_rise(&state[id]) && !state.is_beaten(state[id].side)
+}
+
 /// Puts so many hit points past healing.
 pub fn scar(fight: &mut Fight<impl Dice>, id: Id, points: i32) {
     let scars = &mut fight.state[id].vitals.scars;
     *scars = scars.saturating_add(points.clamp(0, u16::MAX.into()) as u16);
 }
 
-/// Those who have been down since before this round lose what the ruleset says.
+/// Those who have been down since before this round lose what the ruleset says (DMG 82).
 pub fn bleed(fight: &mut Fight<impl Dice>) {
     let Some(bleeds) = &fight.encounter.rules.options.dying.bleeds else { return };
-    for id in 0..fight.state.figures.len() as Id {
-        let vitals = &fight.state[id].vitals;
-        if vitals.status == Status::Slain
-            && vitals.out_at < Tick::new(fight.state.beat, 0)
-            && !out::is_dead(fight.troop(id), vitals)
-        {
-            let mut occasion = Occasion::new(fight, Purpose::Effect, id);
-            let points = Subject::alone(id, &[]).reckon(fight, bleeds, &mut occasion).clamp(0.0, 1e6) as i32;
-            set_hit_points(fight, id, fight.state[id].vitals.hp - points);
-            fight.tell(|view| Event::Bleeds {
-                figure: id,
-                left: view.state[id].vitals.hp,
-                dies: out::is_dead(view.troop(id), &view.state[id].vitals),
+    for id in fight.encounter.troops.iter().filter(|troop| troop.can_be_down()).flat_map(|troop| troop.members.clone())
+    {
+        if fight.state[id].vitals.out_at < Tick::new(fight.state.beat, 0) && is_bleeding(fight.view(), id) {
+            let points = bleeds.constant().unwrap_or_else(|| {
+                let mut occasion = Occasion::new(fight, Purpose::Effect, id);
+                Subject::alone(id, &[]).reckon(fight, bleeds, &mut occasion)
+            });
+            let bled = &mut fight.state[id].vitals.bled;
+            *bled = bled.saturating_add(points as u16);
+            fight.tell(|view| {
+                let Vitals { hp, bled, .. } = view.state[id].vitals;
+                Event::Bleeds { figure: id, left: hp - i32::from(bled), dies: out::is_dead(view, id) }
             });
         }
     }
+}
+
+pub fn is_bleeding(view: View, id: Id) -> bool {
+    let figure = &view.state[id];
+    figure.vitals.status == Status::Slain && !out::can_rise(figure) && !out::is_dead(view, id)
 }

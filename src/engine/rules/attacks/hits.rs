@@ -20,12 +20,27 @@ const MOST_EXTRA_BLOWS: usize = 100;
 
 /// Rolls one attack, and any blows that it earns. A shot has its `range`.
 #[inline(always)]
-pub fn roll(fight: &mut Fight<impl Dice>, act: &Act, address: Address, range: Option<u8>, how: Circumstances) {
+pub fn roll(fight: &mut Fight<impl Dice>, act: &Act, address: Address, range: Option<u8>, mut how: Circumstances) {
+    if fight.encounter.needs.intersects(Needs::SHIELDS) && !how.intersects(Circumstances::FROM_BEHIND) {
+        how.set(Circumstances::PAST_THE_SHIELD, gets_past_the_shield(fight, act.target));
+    }
     let odds = fight.odds.of(&fight.state, act, range, how);
     strike(fight, act, address, &odds);
     if fight.state[act.actor].this_round.owes_a_blow {
         strike_again(fight, *act);
     }
+}
+
+/// A shield counts against the first attacks of a round, and only so many (PHB 36).
+fn gets_past_the_shield(fight: &mut Fight<impl Dice>, target: Id) -> bool {
+    let (stops, is_rolled) = (fight.troop(target).shield_stops, !fight.harmless);
+    let figure = &mut fight.state[target];
+    let is_past = stops > 0 && figure.this_round.shield_has_met == stops;
+    figure.this_round.shield_has_met += u8::from(figure.this_round.shield_has_met < stops && is_rolled);
+    if is_past && figure.vitals.status == Status::Standing && !figure.modifiers.no_shield {
+        fight.tell(|_| Event::PastTheShield { target, stops });
+    }
+    is_past
 }
 
 #[inline(never)]
@@ -37,7 +52,9 @@ fn strike_again(fight: &mut Fight<impl Dice>, mut act: Act) {
         act = Act { target, pass: Act::EXTRA, ..act };
         fight.tell(|_| Event::ExtraBlow { actor, target });
         let nth = fight.state[actor].this_round.next_roll();
-        let odds = fight.odds.of(&fight.state, &act, None, Circumstances::empty());
+        let mut how = Circumstances::empty();
+        how.set(Circumstances::PAST_THE_SHIELD, gets_past_the_shield(fight, target));
+        let odds = fight.odds.of(&fight.state, &act, None, how);
         strike(fight, &act, fight.address(Purpose::ExtraBlow, actor, nth), &odds);
     }
 }

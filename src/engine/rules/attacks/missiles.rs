@@ -5,7 +5,7 @@ use crate::dice::{Dice, Purpose};
 use crate::engine::questions::odds::Circumstances;
 use crate::engine::questions::reach::{Radius, Scene};
 use crate::engine::questions::targets::{Search, Sought};
-use crate::engine::questions::{View, reach, scenes, targets};
+use crate::engine::questions::{View, legal, reach, scenes, targets};
 use crate::engine::rules::field::movement;
 use crate::engine::rules::log::Event;
 use crate::engine::rules::round::declaration;
@@ -40,7 +40,7 @@ pub fn draw_bow(fight: &mut Fight<impl Dice>, id: Id, declaration: Declaration) 
         return;
     };
     let shots = weapon.routines.in_round(fight.state.round_for_rates(), &fight.state[id].modifiers);
-    declaration::set_key(fight, id, weapon.key.with_routines(shots));
+    declaration::set_key(fight, id, weapon.key.with_routines(shots.min(legal::shots_left(fight.view(), id))));
     fight.scratch.acting.push(id);
     if shots == 0 && fight.state.round > 0 {
         fight.tell(|_| Event::Reloads { actor: id });
@@ -59,12 +59,16 @@ pub fn put_up_bow(fight: &mut Fight<impl Dice>, id: Id, was_in_hand: bool) {
 pub fn shot(fight: &mut Fight<impl Dice>, act: &Act) {
     let (id, troop, rules) = (act.actor, fight.troop(act.actor), &fight.encounter.rules.options.missiles);
     let scene = scenes::scene_if_any(fight.view(), act);
+    if legal::shots_left(fight.view(), id) == 0 {
+        return;
+    }
     let Some(aimed) = mark(fight, act, scene) else { return };
     let is_risky = !rules.aimed_into_melee && !targets::is_clear(&fight.state[aimed], Some(id), scene);
     if is_risky && !is_willing(fight, id, aimed) && has_a_friend_at(fight.view(), act, aimed) {
         return fight.tell(|_| Event::HoldsFire { actor: id, target: aimed });
     }
     log::tell_act(fight, act, Some(aimed));
+    fight.state[id].conduct.shots += u16::from(troop.ammunition.is_some());
     let target = if is_risky && !fight.harmless { stray(fight, act, aimed, scene) } else { aimed };
     if target != aimed {
         fight.tell(|_| Event::Strays { target });
@@ -77,6 +81,9 @@ pub fn shot(fight: &mut Fight<impl Dice>, act: &Act) {
     }
     let address = fight.address(Purpose::Attack, id, SHOT | act.nth());
     hits::roll(fight, &Act { target, ..*act }, address, Some(range), Circumstances::empty());
+    if legal::shots_left(fight.view(), id) == 0 {
+        fight.tell(|_| Event::RunsOut { actor: id });
+    }
 }
 
 /// The foe shot at now. Another is sought if the last has fallen, or has since come into melee and is not named.

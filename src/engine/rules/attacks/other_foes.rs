@@ -19,7 +19,7 @@ pub fn foe_to_answer(view: View, id: Id) -> Option<Id> {
 
 pub fn finish_the_helpless(fight: &mut Fight<impl Dice>, id: Id) -> bool {
     let room = room::needed_by(fight.view(), id);
-    let Some(target) = find_the_helpless(fight, id, Tick::NEVER).filter(|&foe| melee::take_room(fight, room, foe))
+    let Some(target) = find_the_helpless(fight, id, Tick::NEVER).filter(|&foe| melee::take_room(fight, id, room, foe))
     else {
         return false;
     };

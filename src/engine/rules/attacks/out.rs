@@ -1,14 +1,15 @@
 //! Going out of the fight, and coming back. Nothing else changes a figure's status.
 
-use super::{attack, damage};
+use super::damage;
 use crate::dice::Dice;
+use crate::engine::questions::View;
 use crate::engine::questions::facts::Cause;
 use crate::engine::rules::Fight;
 use crate::engine::rules::field::halting;
 use crate::engine::rules::log::Event;
 use crate::engine::rules::magic::casting;
-use crate::engine::state::{Act, Figure, Status, Tick, Vitals};
-use crate::engine::tables::{Id, Troop};
+use crate::engine::state::{Act, Figure, Status, Tick};
+use crate::engine::tables::Id;
 use crate::scenario::Incapacity;
 
 pub fn status(Figure { vitals, modifiers, .. }: &Figure) -> Status {
@@ -23,9 +24,20 @@ pub fn status(Figure { vitals, modifiers, .. }: &Figure) -> Status {
     }
 }
 
-/// Under a rule for dying, one who has fallen may be only down.
-pub fn is_dead(troop: &Troop, vitals: &Vitals) -> bool {
-    vitals.status == Status::Slain && (vitals.hp <= troop.dies_at || vitals.incapacity == Incapacity::Slain)
+/// Under a rule for dying, one who has fallen may be only down; and so is one who can rise, while any of its side stands.
+pub fn is_dead(view: View, id: Id) -> bool {
+    let Figure { vitals, side, .. } = &view.state[id];
+    vitals.status == Status::Slain
+        && (vitals.incapacity == Incapacity::Slain
+            || view.troop(id).is_dead(vitals.hp, vitals.bled)
+                && (!can_rise(&view.state[id]) || view.state.is_beaten(*side)))
+}
+
+/// Whether healing could put one who is down back on its feet.
+pub fn can_rise(Figure { vitals, modifiers, .. }: &Figure) -> bool {
+    modifiers.rises
+        && vitals.incapacity != Incapacity::Slain
+        && vitals.hp + vitals.curable() > modifiers.falls_at.into()
 }
 
 /// Death outright, whatever its hit points.
@@ -56,6 +68,7 @@ pub fn update(fight: &mut Fight<impl Dice>, id: Id, now: &Act) {
             list_the_helpless(fight, id);
         }
         if is == Status::Standing {
+            fight.state[id].vitals.bled = 0;
             rejoin(fight, id);
         }
         // One who goes out now is still there for whatever else happens at this moment.
@@ -93,10 +106,4 @@ fn rejoin(fight: &mut Fight<impl Dice>, id: Id) {
 pub fn desert(fight: &mut Fight<impl Dice>, id: Id, now: &Act) {
     fight.state[id].vitals.deserted = true;
     update(fight, id, now);
-}
-
-pub fn flee(fight: &mut Fight<impl Dice>, act: &Act) {
-    fight.tell(|_| Event::Flees { actor: act.actor });
-    desert(fight, act.actor, act);
-    attack::parting_blows(fight, fight.state[act.actor].side.other(), act, |_, id| id == act.actor);
 }

@@ -69,6 +69,7 @@ fn quarry(View { encounter, state }: View, seeker @ &Seeker { id, aim, .. }: &Se
             && state[foe].vitals.status == Status::Standing
             && room::has_room(state[id].size, &state[foe])
             && !reach::is_screened(state, id, foe)
+            && reach::sees(state, id, foe)
             && (!seeker.holds_its_ground() || reach::adjoin(state, id, foe))
     };
     encounter.troops[usize::from(troop)].members.clone().any(is_open).then_some(troop)
@@ -82,17 +83,19 @@ pub fn find_place(fight: &mut Fight<impl Dice>, &Seeker { id, aim, quarry, .. }:
     let sought = Sought::Place { swing, room, choosy: targets::choosy(view, id), quarry };
     let target =
         pools::choose_target(fight, id, Search { sought, foes: view.state[id].side.other(), aim, tick: Tick::NEVER })?;
-    take_room(fight, room, target);
+    take_room(fight, id, room, target);
     Some(target)
 }
 
 /// Takes a place round a foe for a striker who needs room of some size. False if there is none.
 #[inline(always)]
-pub fn take_room(fight: &mut Fight<impl Dice>, needed: Option<Size>, target: Id) -> bool {
-    let (Some(size), foe) = (needed, &mut fight.state[target]) else { return true };
+pub fn take_room(fight: &mut Fight<impl Dice>, id: Id, needed: Option<Size>, target: Id) -> bool {
+    let (Some(size), foe) = (needed, &fight.state[target]) else { return true };
     if !room::has_room(size, foe) {
         return false;
     }
+    fight.state[id].this_round.bearing = room::next_bearing(fight.view(), id, target);
+    let foe = &mut fight.state[target];
     foe.this_round.crowding += room::share(size, foe);
     if [Size::Small, Size::Medium, Size::Large].into_iter().any(|size| !room::has_room(size, foe)) {
         // Those who are left in a list are still the fittest, unless there are none.
@@ -139,7 +142,7 @@ pub fn keep_place(fight: &mut Fight<impl Dice>, id: Id, aim: Aim) {
     let (state, target, room) = (&fight.state, fight.state[id].conduct.target, room::needed_by(fight.view(), id));
     let is_there =
         state[target].vitals.status == Status::Standing && Swing::of(state, id, None).takes_in(state, &state[target]);
-    let kept = Some(target).filter(|_| is_there && take_room(fight, room, target));
+    let kept = Some(target).filter(|_| is_there && take_room(fight, id, room, target));
     match kept.or_else(|| find_place(fight, &Seeker::new(id, Approach::Hold, aim))) {
         Some(target) => engage(fight, id, target, 0),
         None => fight.state[id].conduct.spilled = false,

@@ -47,11 +47,17 @@ pub struct Movers {
     all: Vec<Mover>,
     /// Those who stand, and strike at the first foe to come within reach.
     holders: Vec<Seeker>,
+    /// Those who flee before any foe has reached them.
+    runners: Vec<Id>,
     /// By figure: how far it can still go in this segment, signed along the line.
     strides: Vec<Inches>,
 }
 
 impl Movers {
+    pub fn run_away(&mut self, id: Id) {
+        self.runners.push(id);
+    }
+
     pub fn hold_ground(&mut self, seeker: Seeker) {
         self.holders.push(seeker);
     }
@@ -111,6 +117,9 @@ pub fn move_up(fight: &mut Fight<impl Dice>, id: Id, within: Inches) {
 
 /// Plays out the movement that was declared, and settles which blows arrive.
 pub fn advance<D: Dice>(fight: &mut Fight<D>, span: Span) {
+    while let Some(id) = fight.scratch.movement.runners.pop() {
+        run(fight, id, span);
+    }
     if fight.scratch.movement.all.is_empty() && !D::IS_TOLD {
         return fight.scratch.movement.holders.clear();
     }
@@ -143,25 +152,31 @@ pub fn advance<D: Dice>(fight: &mut Fight<D>, span: Span) {
     fight.scratch.movement = movers;
 }
 
+/// One who flees is as far off as it can get, for those who would catch it this round.
+fn run(fight: &mut Fight<impl Dice>, id: Id, span: Span) {
+    let pace = reach::stride(&fight.state[id], fight.troop(id).walk);
+    let figure = &mut fight.state[id];
+    let moves = -reach::forwardness(figure.side, if span == Span::FreeSegment { pace } else { 10 * pace });
+    (figure.this_round.moves, figure.this_round.pace, figure.this_round.sets_off) =
+        (moves, pace.min(u16::MAX.into()) as u16, 1);
+    let at = figure.place.at + moves;
+    put(fight, id, at);
+    fight.state.moved = true;
+}
+
 /// Settles in which segments a mover moves.
 fn time(fight: &mut Fight<impl Dice>, mover: &mut Mover, span: Span) {
     let (id, figure) = (mover.seeker.id, &fight.state[mover.seeker.id]);
     (mover.sets_off, mover.stops) = match span {
-        Span::Round => ((drinking(figure) + timings::movement_starts(fight, id)).min(11), 10),
+        Span::Round => (timings::movement_starts(fight, id).min(11), 10),
         Span::Turns => {
             mover.pace *= 10;
             let turn = scenes::turn_to_move(fight.view(), id);
             (turn, turn)
         }
         // Whoever has yet to fetch or ready something spends the segment on that.
-        Span::FreeSegment => (1 + i32::from(drinking(figure) > 0 || figure.conduct.key.delay() > 0), 1),
+        Span::FreeSegment => (1 + i32::from(figure.conduct.key.delay() > 0), 1),
     };
-}
-
-/// A drinker sets off in the segment after drinking.
-fn drinking(figure: &Figure) -> i32 {
-    let key = figure.conduct.key;
-    if key.is(Activity::Potion) { i32::from(key.delay()) + 1 } else { 0 }
 }
 
 /// What lies in a mover's way.
@@ -199,7 +214,8 @@ fn look(
 /// The foes who stop a mover: its quarry; else those with room; else any. A barrier stops everyone.
 fn look_ahead(state: &State, strides: &[Inches], mover: &Mover) -> Option<Ahead> {
     let figure = &state[mover.seeker.id];
-    let has_room = |foe: &Figure| mover.halts_at.is_some() || room::has_room(figure.size, foe);
+    let has_room =
+        |foe: &Figure| !foe.modifiers.unseen && (mover.halts_at.is_some() || room::has_room(figure.size, foe));
     let bars = |foe: &Figure| reach::is_beyond_a_barrier(state, figure.place.at, foe);
     let quarry = |troop| look(state, strides, mover, 1, |foe| has_room(foe) && foe.troop == troop || bars(foe));
     (mover.seeker.quarry.and_then(quarry))

@@ -25,6 +25,7 @@ pub fn look_further(fight: &mut Fight<impl Dice>) {
             Some((known, nearest)) if known == viewpoint => nearest,
             _ => seen.insert((viewpoint, nearest_wanted_foe(view, id, choosy, quarry))).1,
         };
+        let holds = holds || !reach::sees(view.state, id, goal);
         let walks = !holds && !reach::adjoin(view.state, id, goal);
         let has_better_to_do = || walks && has_room && reach::could_charge_home(view, id, goal);
         if !view.state.helpless.is_empty() && !has_better_to_do() && other_foes::finish_the_helpless(fight, id) {
@@ -69,5 +70,6 @@ fn nearest_wanted_foe(view @ View { state, .. }: View, id: Id, choosy: Choosy, q
             && !reach::is_screened(state, id, foe)
     };
     let foes = state.active(state[id].side.other()).iter().map(|&foe| (foe, is_open(foe)));
-    foes.min_by_key(|&(foe, is_open)| (!is_open, reach::gap(state, None, id, foe))).unwrap_or((id, false))
+    foes.min_by_key(|&(foe, is_open)| (!reach::sees(state, id, foe), !is_open, reach::gap(state, None, id, foe)))
+        .unwrap_or((id, false))
 }

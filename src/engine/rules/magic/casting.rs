@@ -52,9 +52,8 @@ pub fn begin(fight: &mut Fight<impl Dice>, id: Id, magic: u8, aim_at: Aim) {
     declaration::set_key(fight, id, key.with_surge(surge));
     fight.scratch.acting.push(id);
     if castable.item == Item::Potion && devices.strike_after_drinking && troop.melee.is_some() {
-        let approach = if troop.stays_back { Approach::Hold } else { Approach::Close };
         fight.state[id].conduct.target = fight.state.foes(id)[0];
-        melee::seek(fight, Seeker::new(id, approach, aim_at));
+        melee::seek(fight, Seeker::new(id, Approach::Hold, aim_at));
     } else {
         aim(fight, id, Some(magic), aim_at);
     }

@@ -5,6 +5,7 @@ use super::{auras, conditions, victims};
 use crate::dice::Dice;
 use crate::engine::questions::View;
 use crate::engine::questions::facts::Cause;
+use crate::engine::rules::attacks::damage;
 use crate::engine::rules::log::Event;
 use crate::engine::rules::{Fight, log};
 use crate::engine::state::{Act, Status, Tick};
@@ -62,7 +63,8 @@ pub fn set_off(fight: &mut Fight<impl Dice>, owner: Id, part: &Part, cause: Caus
     let is_spread = reaction.is_spread();
     let victim = if reaction.on == Whom::Foe { cause.foe } else { owner };
     let is_there = fight.state[victim].stands_at(cause.act.tick)
-        || !is_spread && fight.state[victim].vitals.status == Status::Helpless;
+        || !is_spread && fight.state[victim].vitals.status == Status::Helpless
+        || victim == owner && !is_spread && damage::is_mending(&fight.state, owner);
     let has_its_hands_full = reaction.effect.grip != Grip::None && fight.state[owner].conduct.grip != Grip::None;
     if !is_there
         || !is_spread && is_idle(fight, &fight.encounter.effects[effect as usize], victim)

@@ -1,7 +1,7 @@
 //! Turning undead (DMG 75-76).
 
 use crate::dice::{Dice, Purpose};
-use crate::engine::questions::{reach, undead};
+use crate::engine::questions::{reach, scenes, undead};
 use crate::engine::rules::attacks::out;
 use crate::engine::rules::log::Event;
 use crate::engine::rules::{Fight, log};
@@ -16,7 +16,8 @@ pub fn turn(fight: &mut Fight<impl Dice>, act: &Act) {
     if fight.harmless {
         return;
     }
-    let Some((kind, Some(turning))) = undead::next_try(fight.view(), cleric) else {
+    let scene = scenes::scene_if_any(fight.view(), act);
+    let Some((kind, Some(turning))) = undead::next_try(fight.view(), cleric, scene) else {
         return fight.tell(|_| Event::CannotTurn);
     };
     let address = fight.address(Purpose::Turning, cleric, 0);
@@ -29,7 +30,7 @@ pub fn turn(fight: &mut Fight<impl Dice>, act: &Act) {
         return;
     }
     let mut victims: Vec<Id> =
-        undead::facing(fight.view(), cleric).filter(|(_, own)| own.row == kind.row).map(|(id, _)| id).collect();
+        undead::facing(fight.view(), cleric, scene).filter(|(_, own)| own.row == kind.row).map(|(id, _)| id).collect();
     victims.sort_by_key(|&id| reach::gap(&fight.state, None, cleric, id));
     for id in victims.into_iter().take(number as usize) {
         if turning.destroys {

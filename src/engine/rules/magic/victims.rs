@@ -129,7 +129,7 @@ fn foes_in_the_way(
         }
     } else {
         let is_there = fight.state[act.target].stands_at(act.tick)
-            && Radius::new(&fight.state[caster], castable.range, scene).takes_in(&fight.state[act.target]);
+            && Radius::new(&fight.state[caster], castable.range, scene).finds(&fight.state[act.target]);
         let other = |fight: &mut Fight<_>| {
             casting::choose_mark(fight, caster, Some(act.part), fight.aim(caster), scene, act.tick)
         };

@@ -4,9 +4,9 @@ use super::{declaration, initiative, schedule};
 use crate::dice::Dice;
 use crate::engine::questions::legal;
 use crate::engine::rules::Fight;
-use crate::engine::rules::attacks::{attack, missiles, out};
-use crate::engine::rules::field::movement;
+use crate::engine::rules::attacks::{attack, missiles};
 use crate::engine::rules::field::movement::Span;
+use crate::engine::rules::field::{flight, movement};
 use crate::engine::rules::log::Event;
 use crate::engine::rules::magic::{auras, casting, conditions, triggers, turning};
 use crate::engine::rules::morale::{checks, parley};
@@ -59,7 +59,7 @@ fn play_act(fight: &mut Fight<impl Dice>, act: &Act) {
         ActKind::Gaze if legal::counts(fight.view(), act) => triggers::gaze(fight, act),
         ActKind::Morale => checks::check(fight, &[fight.state[act.actor].side], act),
         ActKind::Parley => parley::parley(fight, act),
-        ActKind::Flight => out::flee(fight, act),
+        ActKind::Flight => flight::flee(fight, act),
         ActKind::Gaze | ActKind::Spills | ActKind::Lost | ActKind::Interval => {}
     }
 }

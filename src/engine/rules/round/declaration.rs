@@ -4,10 +4,11 @@ use smallvec::SmallVec;
 
 use super::round_end;
 use crate::dice::{Dice, Purpose};
+use crate::engine::questions::reach;
 use crate::engine::rules::Fight;
 use crate::engine::rules::attacks::missiles;
 use crate::engine::rules::field::melee::Seeker;
-use crate::engine::rules::field::{corridor, melee, movement, unplaced};
+use crate::engine::rules::field::{corridor, melee, movement, rousing, unplaced};
 use crate::engine::rules::log::{Event, NoBlow, Snapshot};
 use crate::engine::rules::magic::{auras, casting, triggers};
 use crate::engine::state::{Approach, Declaration, Figure, Intent, Reason, Stance, Status};
@@ -183,8 +184,15 @@ fn take_up(fight: &mut Fight<impl Dice>, id: Id, declaration: Declaration) {
             stand_idle(fight, id);
             fight.state[id].this_round.stance = Stance::Parrying;
         }
+        Intent::Rouse => {
+            stand_idle(fight, id);
+            rousing::begin(fight, id);
+        }
         Intent::Flee | Intent::Parley => {
             stand_idle(fight, id);
+            if declaration.intent == Intent::Flee && !reach::is_beset(&fight.state, id) {
+                fight.scratch.movement.run_away(id);
+            }
             fight.state[id].this_round.stance =
                 if declaration.intent == Intent::Flee { Stance::Fleeing } else { Stance::Parleying };
             fight.scratch.acting.push(id);

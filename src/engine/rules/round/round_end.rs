@@ -2,9 +2,10 @@
 
 use super::declaration;
 use crate::dice::Dice;
+use crate::engine::questions::legal;
 use crate::engine::rules::Fight;
 use crate::engine::rules::attacks::{damage, missiles};
-use crate::engine::rules::field::movement;
+use crate::engine::rules::field::{movement, rousing};
 use crate::engine::rules::log::Event;
 use crate::engine::rules::magic::{conditions, lingering, triggers, zones};
 use crate::engine::rules::morale::checks;
@@ -20,7 +21,7 @@ pub fn end_round(fight: &mut Fight<impl Dice>) {
     if !fight.state.lingering.is_empty() {
         lingering::go_on(fight, &Act::interval(end.before()));
     }
-    if needs.intersects(Needs::DYING) {
+    if needs.intersects(Needs::BLEEDING) {
         damage::bleed(fight);
     }
     if let most @ 1.. = fight.encounter.traits.most_rounds_hurt {
@@ -29,6 +30,9 @@ pub fn end_round(fight: &mut Fight<impl Dice>) {
             vitals.rounds_hurt +=
                 u8::from((vitals.hp < vitals.full_hp || vitals.rounds_hurt > 0) && vitals.rounds_hurt < most);
         }
+    }
+    if !fight.state.helpless.is_empty() {
+        rousing::wake_sleepers(fight, &Act::interval(end.before()));
     }
     triggers::fire_for_all(fight, Trigger::EndOfRound);
     if !fight.state.zones.is_empty() {
@@ -64,6 +68,10 @@ pub fn tidy_up(fight: &mut Fight<impl Dice>, is_whole_round: bool) {
             figure.conduct.key = figure.conduct.key.for_next_round();
             line[kept] = line[nth];
             kept += usize::from(figure.vitals.status == Status::Standing);
+        }
+        if fight.encounter.needs.intersects(Needs::SHIELDS) {
+            // Those who wait behind can still be shot at.
+            line[active..].iter().for_each(|&id| figures[usize::from(id)].this_round.shield_has_met = 0);
         }
         if kept < active {
             line.drain(kept..active);
@@ -123,9 +131,8 @@ fn end_charges(fight: &mut Fight<impl Dice>, is_whole_round: bool) {
 fn draw_weapons(fight: &mut Fight<impl Dice>) {
     for troop in fight.encounter.troops.iter().filter(|troop| troop.melee.is_some() && troop.missile.is_some()) {
         for id in troop.members.clone() {
-            let Figure { conduct, this_round, .. } = &mut fight.state[id];
-            conduct.volleys += u8::from(troop.volleys > 0 && conduct.key.is(Activity::Shot) && !conduct.drew_weapon);
-            let has_run_out = troop.volleys > 0 && conduct.volleys == troop.volleys;
+            let Figure { conduct, this_round, .. } = &fight.state[id];
+            let has_run_out = legal::shots_left(fight.view(), id) == 0;
             let was_caught = conduct.key.engaged() && conduct.key.is(Activity::Shot);
             if !conduct.drew_weapon && (was_caught || this_round.placed || has_run_out) {
                 let is_told_to_shoot = fight.is_told_to_shoot(id, usize::from(fight.state.round) + 1);

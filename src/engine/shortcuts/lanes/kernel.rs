@@ -23,8 +23,10 @@ pub type Brawlers = u16;
 #[derive(Clone)]
 #[repr(C, align(64))]
 pub struct LaneFigure {
-    pub hp: Lanes<u16>,
-    pub full_hp: Lanes<u16>,
+    pub hp: Lanes<i16>,
+    pub full_hp: Lanes<i16>,
+    /// The rounds that it has begun among the fallen.
+    pub rounds_down: Lanes<u16>,
     pub dealt: Lanes,
     /// The rank of its first blow in round 1.
     pub opening: Lanes<u16>,
@@ -70,8 +72,9 @@ impl<'e> Kernel<'e> {
     pub fn new(encounter: &'e Encounter, tables: &'e LaneTables, dice: Seeded) -> Self {
         let zeros = [0; LANES];
         let figure = LaneFigure {
-            hp: zeros,
-            full_hp: zeros,
+            hp: [0; LANES],
+            full_hp: [0; LANES],
+            rounds_down: zeros,
             dealt: [0; LANES],
             opening: [NEVER; LANES],
             target: zeros,
@@ -129,7 +132,7 @@ impl<'e> Kernel<'e> {
     fn count_the_fallen(&mut self) {
         let mut fallen = [0; LANES];
         for (own, nth) in self.figures.iter().zip(0..) {
-            fallen = lanes(|lane| fallen[lane] | when(own.hp[lane] == 0, 1 << nth));
+            fallen = lanes(|lane| fallen[lane] | when(own.hp[lane] <= 0, 1 << nth));
         }
         self.fallen = fallen;
     }
@@ -157,8 +160,9 @@ impl<'e> Kernel<'e> {
         let (tables, damages) = (self.tables, &*self.tables.damage);
         let mut standing = BySide([[0; LANES]; 2]);
         for (own, brawler) in self.figures.iter_mut().zip(&tables.brawlers) {
+            own.rounds_down = lanes(|lane| own.rounds_down[lane].wrapping_add(u16::from(own.hp[lane] <= 0)));
             let count = &mut standing[brawler.side];
-            own.place = lanes(|lane| count[lane] | when(own.hp[lane] == 0, NEVER));
+            own.place = lanes(|lane| count[lane] | when(own.hp[lane] <= 0, NEVER));
             *count = lanes(|lane| count[lane] + u16::from(own.hp[lane] > 0));
         }
         let options = BySide::with(|side| lanes(|lane| u64::from(standing[side][lane].max(1))));
@@ -208,7 +212,7 @@ impl<'e> Kernel<'e> {
                 for (damage, &struck) in blow.damage.iter_mut().zip(&struck) {
                     *damage = damages[struck as usize >> 16];
                 }
-                blow.rank = lanes(|lane| struck[lane] as u16 | when(actor.hp[lane] == 0, NEVER));
+                blow.rank = lanes(|lane| struck[lane] as u16 | when(actor.hp[lane] <= 0, NEVER));
                 blow.target = target;
                 blow.landed = [0; LANES];
                 opening = lanes(|lane| opening[lane].min(blow.rank[lane]));
@@ -237,7 +241,7 @@ impl<'e> Kernel<'e> {
             blow.landed = lanes(|lane| blow.landed[lane] | damage[lane]);
             for &foe in &tables.sides[side.other()] {
                 let hp = &mut self.figures[usize::from(foe)].hp;
-                *hp = lanes(|lane| hp[lane].saturating_sub(when(target[lane] == 1 << foe, damage[lane])));
+                *hp = lanes(|lane| hp[lane].saturating_sub(when(target[lane] == 1 << foe, damage[lane]) as i16));
             }
         }
     }

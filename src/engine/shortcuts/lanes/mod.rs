@@ -115,10 +115,11 @@ impl Brawl<'_> {
         for troop in &encounter.troops {
             for id in troop.members.clone() {
                 let own = &mut kernel.figures[usize::from(self.tables.places[usize::from(id)])];
-                let hp = troop.roll_hit_points(id, &mut dice).unwrap_or_else(|| fight.opening[id].vitals.hp) as u16;
+                let hp = troop.roll_hit_points(id, &mut dice).unwrap_or_else(|| fight.opening[id].vitals.hp) as i16;
                 own.hp[lane] = hp;
                 own.full_hp[lane] = hp;
                 own.dealt[lane] = 0;
+                own.rounds_down[lane] = 0;
             }
         }
         kernel.dice.0[lane] = dice;
@@ -132,8 +133,9 @@ impl Brawl<'_> {
         let kernel = &mut self.kernel;
         for (own, brawler) in kernel.figures.iter_mut().zip(&self.tables.brawlers) {
             let vitals = &fight.state[brawler.id].vitals;
-            own.hp[lane] = if vitals.status == Status::Standing { vitals.hp as u16 } else { 0 };
+            own.hp[lane] = if vitals.status == Status::Standing { vitals.hp as i16 } else { 0 };
             own.dealt[lane] = 0;
+            own.rounds_down[lane] = 0;
         }
         kernel.dice.0[lane] = fight.dice;
         kernel.round[lane] = fight.state.round;
@@ -159,9 +161,17 @@ impl Brawl<'_> {
         for (nth, (&whole, first_act)) in measures.whole_hp.iter().zip(&mut first_acts).enumerate() {
             let left = |own: &LaneFigure| record::share_left(own.hp[lane].into(), own.full_hp[lane].into(), whole);
             outcome[measures.hp_left + nth] = self.members(fight.encounter, nth).map(left).sum();
+            let is_dead = |own: &&LaneFigure| {
+                own.hp[lane] <= 0 && fight.encounter.troops[nth].is_dead(own.hp[lane].into(), self.bled(own, lane))
+            };
+            outcome[measures.slain + nth] = self.members(fight.encounter, nth).filter(is_dead).count() as u64;
             (outcome[Measures::DAMAGE + nth], *first_act) = self.blows_of(fight.encounter, nth, lane);
         }
         record::record_first_acts(measures, &first_acts, outcome);
+    }
+
+    fn bled(&self, own: &LaneFigure, lane: usize) -> u16 {
+        own.rounds_down[lane].saturating_mul(self.tables.bleeds)
     }
 
     fn members(&self, encounter: &Encounter, troop: usize) -> impl Iterator<Item = &LaneFigure> {
@@ -194,10 +204,11 @@ impl Brawl<'_> {
         Side::BOTH.into_iter().for_each(|side| fight.state.sides[side].first_blood = kernel.blood[side][lane]);
         for (own, brawler) in kernel.figures.iter().zip(&self.tables.brawlers) {
             let figure = &mut fight.state[brawler.id];
+            figure.vitals.bled = self.bled(own, lane).saturating_add(figure.vitals.bled * u16::from(!began_here));
             if began_here || figure.vitals.status == Status::Standing {
                 figure.vitals.hp = own.hp[lane].into();
                 figure.vitals.full_hp = if began_here { own.full_hp[lane].into() } else { figure.vitals.full_hp };
-                figure.vitals.out_at = if own.hp[lane] == 0 { Tick::LONG_AGO } else { Tick::NEVER };
+                figure.vitals.out_at = if own.hp[lane] <= 0 { Tick::LONG_AGO } else { Tick::NEVER };
                 figure.vitals.status = out::status(figure);
             }
         }

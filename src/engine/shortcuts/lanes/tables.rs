@@ -9,9 +9,10 @@ use crate::engine::questions::timing::{Case, Moments, Particulars};
 use crate::engine::questions::{View, odds, reach, room, spellwork, timing};
 use crate::engine::shortcuts::support;
 use crate::engine::state::{Act, ActKind, Approach, Intent, State, Status};
-use crate::engine::tables::{Attack, Edge, Encounter, Id, MOST_PAIRS, Needs, ROOM, TimingKey, Troop};
+use crate::engine::tables::{Attack, Edge, Encounter, Id, MOST_PAIRS, Needs, TimingKey, Troop};
 use crate::engine::tactics::Policy;
 use crate::engine::trial::Setup;
+use crate::formula::Formula;
 use crate::limits;
 use crate::rules::{Activity, Fact};
 use crate::scenario::Aim;
@@ -25,6 +26,8 @@ const SUPPORTED: Needs = Needs::PRELUDE
     .union(Needs::CHANGING_WEAPONS)
     .union(Needs::PLANS)
     .union(Needs::WEAKEST)
+    .union(Needs::BLEEDING)
+    .union(Needs::SHIELDS)
     .union(Needs::FULL_HIT_POINTS);
 
 /// A lane's work grows with the square of the figures, and with their blows. Past these, and past
@@ -156,6 +159,7 @@ impl Brawler {
                 | Intent::Cast(_)
                 | Intent::MoveUp(_)
                 | Intent::TurnUndead
+                | Intent::Rouse
                 | Intent::Parry
                 | Intent::Flee
                 | Intent::Parley => false,
@@ -179,6 +183,8 @@ pub struct LaneTables {
     /// Troops times faces.
     pub width: u16,
     pub period: u16,
+    /// What one who is down loses each round.
+    pub bleeds: u16,
     /// The fight is never anything but a brawl.
     pub from_the_start: bool,
     /// Each attack of each troop on each other, without its timing.
@@ -194,7 +200,7 @@ impl LaneTables {
         let width = faces.saturating_mul(encounter.troops.len() as u16);
         let is_small = encounter.size() <= MOST_FIGURES
             && u64::from(width).pow(2) * u64::from(period) <= MOST_CELLS as u64
-            && opening.figures.iter().all(|figure| figure.vitals.full_hp <= u16::MAX.into());
+            && opening.figures.iter().all(|figure| figure.vitals.full_hp <= i16::MAX.into());
         let are_all_there = opening.figures.iter().all(|figure| figure.vitals.status == Status::Standing);
         if !setup.takes_shortcuts || !SUPPORTED.contains(encounter.needs) || !is_small || !are_all_there {
             return None;
@@ -215,16 +221,18 @@ impl LaneTables {
             faces,
             width,
             period,
+            bleeds: encounter.rules.options.dying.bleeds.as_ref().and_then(Formula::constant).unwrap_or(0.0) as u16,
             from_the_start: false,
             untimed: Vec::new(),
         };
         let start = View { encounter, state: &State { round: 1, ..opening.clone() } };
+        tables.weigh_attacks(start)?;
+        tables.time_attacks(start)?;
         tables.from_the_start = !encounter.needs.intersects(Needs::PRELUDE)
             && encounter.rules.timing.last_distinct_round == 0
             && opening.figures.iter().all(|figure| figure.vitals.hp == figure.vitals.full_hp)
             && tables.admits(start, policy);
-        tables.weigh_attacks(start)?;
-        tables.time_attacks(start)?;
+
         let blows = |(brawler, place): (&Brawler, u16)| std::iter::repeat_n(place, brawler.attacks);
         tables.strikers = tables.brawlers.iter().zip(0..).flat_map(blows).collect();
         Some(tables).filter(|tables| tables.strikers.len() <= MOST_BLOWS)
@@ -234,8 +242,13 @@ impl LaneTables {
     pub fn admits(&self, view: View, policy: &Policy) -> bool {
         let View { encounter, state } = view;
         let place = |id: Id| usize::from(self.places[usize::from(id)]);
-        let has_room = |side| {
-            state.lines[side].iter().map(|&id| u32::from(self.brawlers[place(id)].bulk)).sum::<u32>() <= u32::from(ROOM)
+        let in_all = |side: Side, own: fn(&Brawler) -> usize| {
+            state.lines[side].iter().map(|&id| own(&self.brawlers[place(id)])).sum::<usize>()
+        };
+        let has_room = |side: Side| in_all(side, |own| own.bulk.into()) <= encounter.even_room[side.other()].into();
+        let shield_holds = |id: Id| {
+            let troop = view.troop(id);
+            troop.shield_stops == 0 || in_all(troop.side.other(), |own| own.attacks) <= troop.shield_stops.into()
         };
         let is_in_reach_of_all = |&id: &Id| state.foes(id).iter().all(|&foe| reach::adjoin(state, id, foe));
         self.from_the_start
@@ -245,6 +258,7 @@ impl LaneTables {
                 && state.lines[Side::First].iter().rev().all(is_in_reach_of_all)
                 && state.everyone().is_sorted_by_key(place)
                 && (!encounter.needs.intersects(Needs::CROWD) || Side::BOTH.into_iter().all(has_room))
+                && (!encounter.needs.intersects(Needs::SHIELDS) || state.everyone().all(shield_holds))
                 && state.lines.0.iter().flatten().rev().all(|&id| self.brawlers[place(id)].only_strikes(view, policy))
     }
 
@@ -264,7 +278,7 @@ impl LaneTables {
                 Entry::Vacant(new) => {
                     let start = filled;
                     for total in odds.dice.by_way() {
-                        *self.damage.get_mut(filled)? = odds.damage(total).try_into().ok()?;
+                        *self.damage.get_mut(filled)? = i16::try_from(odds.damage(total)).ok()?.try_into().ok()?;
                         filled += 1;
                     }
                     *new.insert((start as u16, Some((filled - start) as u16).filter(|&ways| ways > 0)?))
