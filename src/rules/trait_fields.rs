@@ -116,5 +116,6 @@ pub const TRAIT: &[Field] = with_an_effect![
     Field::new("needs_a_hit", Switch, "It takes an attack roll of its own"),
     Field::new("instead", Loose, "Formula: the damage that the hit does instead; at 0 it counts as a miss"),
     Field::new("extra_blow", Switch, "Its owner strikes again at once"),
+    Field::new("turns_aside", Switch, "An attacker who has the condition that it gives turns on another foe"),
     Field::new("lashes_out", Switch, "Its owner strikes at one of those in its reach, friend or foe"),
 ];

@@ -56,6 +56,8 @@ pub struct Combatant {
     pub constitution: u8,
     /// From 0 for the mindless, and 1 for a beast.
     pub intelligence: u8,
+    /// A character of no other race, or any creature whose race is human.
+    pub is_human: bool,
     pub is_good: bool,
     pub is_evil: bool,
     pub dexterity: Dexterity,
@@ -157,6 +159,7 @@ impl Combatant {
             flight: fields.whole("fly").unwrap_or(0),
             constitution: fields.whole("con").unwrap_or(10),
             intelligence: intelligence.unwrap_or(if mindless { 0 } else { 10 }),
+            is_human: false,
             is_good,
             is_evil,
             strength: fields.parsed("str", "write a score such as 16 or \"18/76\"").unwrap_or(Strength::AVERAGE),

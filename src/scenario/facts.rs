@@ -41,6 +41,7 @@ impl Combatant {
             (CreatureFact::Armed, self.melee.as_ref().is_some_and(|melee| melee.speed.is_some())),
             (CreatureFact::Caster, self.magic.iter().any(Magic::is_cast)),
             (CreatureFact::Character, self.class.is_some()),
+            (CreatureFact::Human, self.is_human),
             (CreatureFact::Player, self.role == Role::Player),
             (CreatureFact::Leader, self.leader),
             (CreatureFact::FirstSide, self.side == Side::First),

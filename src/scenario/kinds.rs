@@ -47,6 +47,8 @@ impl Combatant {
 
     /// A trait such as "counts as giant" makes it one for formulas too.
     pub(super) fn add_kinds_of(&mut self, traits: &Traits) {
+        let is = |word: &str| self.traits.iter().flat_map(|&id| &traits[id].kinds).any(|own| own == word);
+        self.is_human = is("human") || self.class.is_some() && !is("demihuman");
         for kind in Kind::ALL {
             let counts_as = |own: &String| own == kind.name();
             self.kinds[kind as usize] |= self.traits.iter().flat_map(|&id| &traits[id].kinds).any(counts_as);

@@ -37,6 +37,8 @@ pub struct Reaction {
     pub within: Option<i32>,
     pub targets: Option<usize>,
     pub needs_a_hit: bool,
+    /// A foe who has the condition that it gives turns on another.
+    pub turns_aside: bool,
     pub effect: Arc<Effect>,
 }
 
@@ -129,6 +131,15 @@ impl Reaction {
                 "can add a blow only after one of its owner's own",
                 "write trigger = \"felling\", \"hitting\" or \"missing\"",
             ),
+            _ if own.is_on("turns_aside")
+                && (trigger != Some(BeingAttacked) || on != Whom::Foe || !own.has("condition")) =>
+            {
+                refuse(
+                    "turns_aside",
+                    "can turn aside only an attacker to whom it gives a condition",
+                    "write trigger = \"being attacked\" and on = \"foe\", with a condition",
+                )
+            }
             _ if own.is_on("lashes_out") && (trigger != Some(Gazing) || on != Whom::Owner) => refuse(
                 "lashes_out",
                 "can make only its owner lash out, and only on its turn",
@@ -146,6 +157,7 @@ impl Reaction {
                 within: own.whole("within"),
                 targets: own.whole("targets"),
                 needs_a_hit: own.is_on("needs_a_hit"),
+                turns_aside: own.is_on("turns_aside"),
                 effect: effect.into(),
             }),
         }

@@ -1,7 +1,7 @@
 //! What a figure's traits come to against one attack or effect.
 
 use super::View;
-use crate::engine::tables::{Effect, Id, Kinds, Weapon};
+use crate::engine::tables::{Conditions, Effect, Id, Kinds, Weapon};
 use crate::scenario::{Incapacity, Modifiers, Takes};
 
 /// A figure's modifiers against an attack or an effect of these kinds.
@@ -91,6 +91,13 @@ pub fn can_hurt(view: View, weapon: &Weapon, foe: Id) -> bool {
 #[inline(always)]
 pub fn is_proof(view: View, effect: &Effect, id: Id) -> bool {
     view.state[id].conditions.intersects(effect.stopped_by) || takes(view, id, effect.kinds) == Takes::Nothing
+}
+
+/// Whether a foe with these conditions must leave a figure alone, as one does who has failed against a sanctuary.
+pub fn is_shunned(view: View, id: Id, by: Conditions) -> bool {
+    let parts = view.troop(id).parts.reacting.in_force(view.state[id].conditions);
+    let wards = parts.flat_map(|part| &part.reaction).filter(|(reaction, _)| reaction.turns_aside);
+    wards.flat_map(|(ward, _)| ward.effect.condition()).any(|which| by.intersects(view.encounter.traits[which].bit))
 }
 
 /// Whether a figure has a melee weapon, and every foe is proof against it.

@@ -201,6 +201,11 @@ pub enum Event {
         to_hit: i32,
         times: i32,
     },
+    TurnsAside {
+        actor: Id,
+        from: Id,
+        to: Option<Id>,
+    },
     LashesOut {
         actor: Id,
         target: Id,

@@ -137,9 +137,15 @@ impl Narrator<'_> {
                 )
             }
             Event::ExtraBlow { actor, target } => format!("{} strikes again, at {}.", name(actor), name(target)),
+            Event::TurnsAside { actor, from, to } => {
+                let instead = to.map_or("has nobody else to attack".to_owned(), |to| format!("turns on {}", name(to)));
+                format!("{} leaves {} alone, and {instead}.", name(actor), name(from))
+            }
             Event::LashesOut { actor, target } => format!("{} lashes out at {}.", name(actor), name(target)),
             Event::Stays { feet_across } => format!("It stays on the spot, {feet_across} feet across."),
-            Event::ComesInto { figure, source } => format!("{} is caught in {}'s cloud.", name(figure), name(source)),
+            Event::ComesInto { figure, source } => {
+                format!("{} meets the spell that {} left there.", name(figure), name(source))
+            }
             Event::Explodes { sides, face } => format!("The d{sides} is rolled again, and adds {face}."),
             Event::Instead { points: 0 } => "The hit comes to nothing.".to_owned(),
             Event::Instead { points } => format!("The hit does {points} instead."),

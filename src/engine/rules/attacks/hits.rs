@@ -4,14 +4,14 @@ use super::damage;
 use crate::dice::{Address, Check, Dice, Purpose};
 use crate::engine::questions::facts::{AttackFacts, Cause, Subject};
 use crate::engine::questions::odds::{Circumstances, Odds};
-use crate::engine::questions::reach::Swing;
-use crate::engine::questions::{protection, scenes};
+use crate::engine::questions::reach::{Radius, Swing};
+use crate::engine::questions::{View, protection, reach, scenes};
 use crate::engine::rules::Fight;
 use crate::engine::rules::formulas::Occasion;
 use crate::engine::rules::log::Event;
-use crate::engine::rules::magic::{casting, triggers};
+use crate::engine::rules::magic::{casting, sanctuary, triggers};
 use crate::engine::state::{Act, ActKind, Status, ThisRound};
-use crate::engine::tables::{Id, Needs};
+use crate::engine::tables::{Id, Kinds, Needs};
 use crate::formula::Formula;
 use crate::scenario::{Takes, Trigger};
 
@@ -20,7 +20,48 @@ const MOST_EXTRA_BLOWS: usize = 100;
 
 /// Rolls one attack, and any blows that it earns. A shot has its `range`.
 #[inline(always)]
-pub fn roll(fight: &mut Fight<impl Dice>, act: &Act, address: Address, range: Option<u8>, mut how: Circumstances) {
+pub fn roll(fight: &mut Fight<impl Dice>, act: &Act, address: Address, range: Option<u8>, how: Circumstances) {
+    if fight.state[act.target].modifiers.triggers.has(Trigger::BeingAttacked) {
+        roll_unless_turned_aside(fight, act, address, range, how);
+    } else {
+        roll_at_its_target(fight, act, address, range, how);
+    }
+}
+
+#[inline(never)]
+fn roll_unless_turned_aside(
+    fight: &mut Fight<impl Dice>,
+    act: &Act,
+    address: Address,
+    range: Option<u8>,
+    how: Circumstances,
+) {
+    let (troop, scene) = (fight.troop(act.actor), scenes::scene_if_any(fight.view(), act));
+    let weapon = if range.is_some() { &troop.missile } else { &troop.melee };
+    let kinds = weapon.as_ref().map_or(Kinds::empty(), |weapon| weapon.attacks[usize::from(act.part)].kinds);
+    let can_be_reached = |view: View, foe: Id| match range {
+        Some(_) => Radius::of_bowshot(view, act.actor, scene).finds(&view.state[foe]),
+        None => Swing::of(view.state, act.actor, scene).takes_in(view.state, &view.state[foe]),
+    };
+    let Some(target) = sanctuary::victim(fight, act, (act.target, kinds), can_be_reached) else { return };
+    let (range, how) = match target == act.target {
+        true => (range, how),
+        false => (
+            range.map(|_| reach::range_of_a_shot(troop, reach::gap(&fight.state, scene, act.actor, target))),
+            how & Circumstances::CHARGE,
+        ),
+    };
+    roll_at_its_target(fight, &Act { target, ..*act }, address, range, how);
+}
+
+#[inline(always)]
+fn roll_at_its_target(
+    fight: &mut Fight<impl Dice>,
+    act: &Act,
+    address: Address,
+    range: Option<u8>,
+    mut how: Circumstances,
+) {
     if fight.encounter.needs.intersects(Needs::SHIELDS) && !how.intersects(Circumstances::FROM_BEHIND) {
         how.set(Circumstances::PAST_THE_SHIELD, gets_past_the_shield(fight, act.target));
     }
@@ -86,11 +127,6 @@ fn strike(fight: &mut Fight<impl Dice>, act: &Act, address: Address, odds: &Odds
     let cause = |roll| Cause { numbers: AttackFacts { roll, ..AttackFacts::new(odds) }, ..Cause::new(act, target, 0) };
     let had_fallen = fight.state[target].vitals.status == Status::Slain;
     triggers::fire(fight, Trigger::Attacking, actor, || cause(0));
-    triggers::fire(fight, Trigger::BeingAttacked, target, || Cause {
-        foe: actor,
-        kinds: odds.attack.kinds,
-        ..cause(0)
-    });
     if odds.takes == Takes::Nothing {
         return fight.tell(|_| Event::Unharmed { figure: target });
     }

@@ -106,6 +106,16 @@ impl<'a> Resolution<'a> {
         self.is_true_of(fight, &self.effect.rule.affects, id)
     }
 
+    /// The same, but no ward keeps out a spell that `is_wished` on its own caster, since that begins inside it.
+    pub fn is_let_in(&mut self, fight: &mut Fight<impl Dice>, id: Id, is_wished: bool) -> bool {
+        let is_stopped = fight.state[id].conditions.intersects(self.effect.stopped_by);
+        if is_wished && id == self.source && !is_stopped {
+            self.is_true_of(fight, &self.effect.rule.affects, id)
+        } else {
+            self.works_on(fight, id)
+        }
+    }
+
     /// A trait may make something else of magic that cannot harm its owner.
     fn be_warded_off(&mut self, fight: &mut Fight<impl Dice>, id: Id) {
         let damage = self.effect.rule.consequences.iter().find_map(|own| match own {

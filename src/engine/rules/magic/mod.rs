@@ -8,6 +8,7 @@ pub mod drain;
 pub mod effects;
 pub mod lashing;
 pub mod lingering;
+pub mod sanctuary;
 pub mod saves;
 pub mod triggers;
 pub mod turning;

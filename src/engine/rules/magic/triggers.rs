@@ -96,6 +96,11 @@ pub fn set_off(fight: &mut Fight<impl Dice>, owner: Id, part: &Part, cause: Caus
 fn is_idle(fight: &Fight<impl Dice>, effect: &Effect, victim: Id) -> bool {
     let vitals = &fight.state[victim].vitals;
     let is_slain = vitals.status == Status::Slain;
+    // Where either fall of the save lasts for good, it is made only once.
+    let is_for_good = |own: &Consequence| matches!(own, Consequence::Condition { rounds: None, .. });
+    if !effect.on_save.is_empty() && !effect.condition.is_empty() && effect.rule.consequences.iter().all(is_for_good) {
+        return is_slain || conditions::had_or_due(fight, victim).intersects(effect.condition | effect.on_save);
+    }
     effect.rule.consequences.iter().all(|consequence| match consequence {
         Consequence::Condition { which, rounds: None, .. } if !is_slain => {
             conditions::had_or_due(fight, victim).intersects(fight.encounter.traits[*which].bit)

@@ -1,16 +1,16 @@
 //! On whom a completed spell, device or potion falls, or a trait that spreads.
 
 use super::effects::Resolution;
-use super::{auras, casting, conditions, dispelling, triggers, zones};
+use super::{auras, casting, conditions, dispelling, sanctuary, triggers, zones};
 use crate::dice::{Dice, Purpose};
 use crate::engine::questions::area::{Miss, Placement};
 use crate::engine::questions::facts::Cause;
 use crate::engine::questions::reach::{Radius, Scene};
-use crate::engine::questions::{protection, scenes, spellwork};
+use crate::engine::questions::{View, protection, scenes, spellwork};
 use crate::engine::rules::Fight;
 use crate::engine::rules::log::Event;
 use crate::engine::state::{Act, ActKind};
-use crate::engine::tables::{Castable, FOOT, Few, Id, Inches, Part};
+use crate::engine::tables::{Castable, Conditions, FOOT, Few, Id, Inches, Part};
 use crate::rules::CreatureFact;
 use crate::scenario::{Aim, Consequence, Delivery, Reach, Reaction, Recipient, Save, Trigger, Whom};
 
@@ -89,6 +89,8 @@ fn share_out(
     let is_open = |&foe: &Id| {
         state[foe].stands_at(act.tick)
             && beside.takes_in(&state[foe])
+            && Radius::of_melee(&state[act.actor], scene).sees(&state[foe])
+            && !protection::is_shunned(view, foe, Conditions::all())
             && (!is_named || state[foe].troop == state[mark].troop)
             && spellwork::affects_now(view, delivery, effect, foe)
             && !protection::is_proof(view, effect, foe)
@@ -134,6 +136,9 @@ fn foes_in_the_way(
             casting::choose_mark(fight, caster, Some(act.part), fight.aim(caster), scene, act.tick)
         };
         let mark = if is_there { act.target } else { other(fight).ok_or(Miss::OutOfRange)? };
+        let range = Radius::new(&fight.state[caster], castable.range, scene);
+        let is_in_range = |view: View, foe: Id| range.finds(&view.state[foe]);
+        let mark = sanctuary::victim(fight, act, (mark, effect.kinds), is_in_range).ok_or(Miss::AffectsNobody)?;
         victims.push(mark);
         if delivery.targets.is_some() {
             let about = if delivery.reach == Reach::Any {
@@ -190,7 +195,8 @@ fn take_in(fight: &mut Fight<impl Dice>, resolution: &mut Resolution, delivery: 
     const SLACK: f64 = 1e-9;
     let mut used = 0.0;
     victims.retain(|&id| {
-        if used > 1.0 - SLACK || !resolution.works_on(fight, id) {
+        let is_wished = delivery.on != Recipient::Foe;
+        if used > 1.0 - SLACK || !resolution.is_let_in(fight, id, is_wished) {
             return false;
         }
         let share = match &delivery.targets {
