@@ -95,7 +95,8 @@ fn first_round_choices(fight: &Fight, who: &str, trials: u64) -> Result<Vec<Orde
         Ok(results) => {
             results.rows().iter().for_each(|row| by_choice.entry(row.labels.concat()).or_default().push(row.clone()))
         }
-        Err(error) => eprintln!("{}: no choices are tried for {who}: {error}", fight.name),
+        Err(error) if error.to_string().contains("no choice") => {}
+        Err(error) => return Err(format!("{}: {error}", fight.name).into()),
     }
     Ok(by_choice.into_iter().map(|(what, rows)| Order { who: who.to_owned(), what, rows }).collect())
 }
