@@ -176,6 +176,8 @@ fn monsters<'a>(monsters: impl IntoIterator<Item = &'a Monster>) -> Table {
             &monster.movement,
             &monster.size,
             attack,
+            &monster.int,
+            &monster.kinds.replace(';', "; "),
             &monster.traits.replace(';', "; "),
             &monster.not_simulated,
         ]
@@ -183,9 +185,9 @@ fn monsters<'a>(monsters: impl IntoIterator<Item = &'a Monster>) -> Table {
         .into()
     };
     Table {
-        labels: 9,
+        labels: 11,
         ..Table::new(
-            ["Name", "HD", "hp", "AC", "Move", "Size", "Attack", "Traits", "Not simulated"],
+            ["Name", "HD", "hp", "AC", "Move", "Size", "Attack", "Int", "Kinds", "Traits", "Not simulated"],
             monsters.into_iter().map(row),
         )
     }

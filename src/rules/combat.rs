@@ -107,7 +107,7 @@ impl Attacks {
             sweeps: section.is_on("sweeps"),
             surround: section.is_on("surround"),
             room: read_room(section).unwrap_or([[1; 3]; 3]),
-            off_hand: section.items("off_hand").iter().filter_map(|node| SecondWeapon::read(section, node)).collect(),
+            off_hand: section.items("off_hand").iter().flat_map(|node| SecondWeapon::read_all(section, node)).collect(),
             flanks: section
                 .choice("flanks", &[Flanks::AndRear, Flanks::RearOnly, Flanks::None])
                 .unwrap_or(Flanks::None),
@@ -135,16 +135,22 @@ pub enum SecondWeapon {
 }
 
 impl SecondWeapon {
-    fn read(section: &Reader, node: &Node) -> Option<Self> {
-        let text = section.text_of("off_hand", node)?;
+    /// One, or several with commas between.
+    fn read_all(section: &Reader, node: &Node) -> Vec<Self> {
+        let list = section.text_of("off_hand", node).unwrap_or_default();
+        let each = names::split(&list, |text| Weapon::find(text).is_some());
+        each.iter().filter_map(|text| Self::read(text, section, node)).collect()
+    }
+
+    fn read(text: &str, section: &Reader, node: &Node) -> Option<Self> {
         let worded =
-            [("smaller", Self::Smaller), ("any", Self::Any)].into_iter().find(|(word, _)| names::same(word, &text));
+            [("smaller", Self::Smaller), ("any", Self::Any)].into_iter().find(|(word, _)| names::same(word, text));
         let unknown = || {
             let known = Weapon::all().iter().map(|weapon| weapon.name.as_str());
-            let mend = names::suggest(&text, known, "name one of the book's weapons, or write smaller or any");
+            let mend = names::suggest(text, known, "name one of the book's weapons, or write smaller or any");
             node.place.fault(format!("off_hand cannot be \"{text}\""), mend)
         };
-        section.findings.keep(worded.map(|(_, own)| own).or(Weapon::find(&text).map(Self::Named)).ok_or_else(unknown))
+        section.findings.keep(worded.map(|(_, own)| own).or(Weapon::find(text).map(Self::Named)).ok_or_else(unknown))
     }
 
     pub fn allows(self, second: &Weapon, first: &Weapon) -> bool {

@@ -67,7 +67,7 @@ pub struct Monster {
     pub quadruped: bool,
     pub int: String,
     /// Parted by semicolons, as are its traits.
-    kinds: String,
+    pub kinds: String,
     /// 1 or 0, where it does not follow from its Intelligence.
     understands: Option<u8>,
     /// 1 or 0, where it does not follow from its `weapon`.

@@ -35,6 +35,9 @@ fn each_slip_in_a_scenario_is_pointed_at() {
         ("class = 'fighter/theif'", &["line 4", "\"thief\""]),
         ("class = 'fighter/thief'\nlevel = '1/2/3'", &["line 5", "one for each"]),
         ("class = 'thief'\nweapon = 'dagger'\nspecialised = true", &["line 6", "fighter's class"]),
+        ("weapon = 'long sword'\noff_hand = 'short sword'", &["line 5", "a dagger or a hand axe", "dmg+any-off-hand"]),
+        ("missile = 'dart'\nammunition = 'lots'", &["line 5", "\"endless\""]),
+        ("monster = 'troll'\nwithout = 'wings'", &["line 5", "fearless"]),
         ("monster = 'gnol'", &["\"gnoll\""]),
         ("wepon = 1\ndex = 25\nclass = 'figther'", &["line 4", "line 5", "line 6", "\"fighter\""]),
     ];
