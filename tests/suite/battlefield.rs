@@ -209,9 +209,15 @@ fn no_area_harms_a_friend_unless_the_caster_is_told_not_to_care() {
             let by_a_foe = replay
                 .events()
                 .any(|act| Some(act.order) == *order && act.action == "spell" && act.actor[..1] != subject[..1]);
+            // Between acts, one may walk into what a foe has left across a corridor.
+            let left_by_a_foe = order.is_none()
+                && battle.top.contains("width")
+                && replay.events().any(|act| act.action == "spell" && act.actor[..1] != subject[..1]);
             match change {
                 Change::Wounded { by, .. } => prop_assert!(by[..1] != subject[..1], "{entry:?}"),
-                Change::Gains(_) => prop_assert!(by_a_foe, "{entry:?} in trial {trial} of\n{}", battle.text()),
+                Change::Gains(_) => {
+                    prop_assert!(by_a_foe || left_by_a_foe, "{entry:?} in trial {trial} of\n{}", battle.text())
+                }
                 _ => continue,
             }
             count += usize::from(by_a_foe);
