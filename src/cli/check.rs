@@ -8,7 +8,7 @@ use crate::formula::{Facts, NoDice};
 use crate::input::Note;
 use crate::names::{self, counted};
 use crate::scenario::{Aim, Combatant, HitPoints, Item, Rounds, Scenario};
-use crate::tables::Training;
+use crate::tables::{Kind, Training};
 use crate::{Draft, Ruleset, Study};
 
 pub fn check(file: &str, setup: &Setup) -> Result<()> {
@@ -63,7 +63,10 @@ fn setting(scenario: &Scenario) -> String {
     format!(
         "{rounds}, from {} feet, {}, {}; {}.",
         scenario.distance,
-        scenario.width.map_or("on open ground".to_owned(), |feet| format!("between walls {feet} feet apart")),
+        scenario.width.map_or("on open ground".to_owned(), |feet| format!(
+            "between walls {feet} feet apart and {} feet high",
+            scenario.height
+        )),
         if scenario.outdoors { "outdoors" } else { "indoors" },
         switches.join(", ")
     )
@@ -107,6 +110,7 @@ fn describe(scenario: &Scenario, one: &Combatant, thac0: i32) -> Vec<String> {
     lines.push(format!("  {}", figures.map(|(field, text)| marked(field, text)).join(", ")));
     let kinds: Vec<String> = one.kind_names().map(|kind| marked(kind, kind.to_owned())).collect();
     lines.extend((!kinds.is_empty()).then(|| format!("  kinds: {}", kinds.join(", "))));
+    lines.extend(one.is(Kind::Animal).then(|| marked("weight", format!("  weighs {} pounds", one.weight))));
     let plus = |plus: i32| if plus == 0 { String::new() } else { format!(" {plus:+}") };
     lines.extend(one.armour.map(|armour| format!("  wears armour of type {}", armour.kind)));
     if let Some(melee) = &one.melee {

@@ -16,6 +16,7 @@ mod text;
 mod words;
 mod write;
 
+pub use words::intelligence;
 pub use write::{Written, scenario};
 
 use crate::limits;

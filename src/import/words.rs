@@ -33,7 +33,10 @@ pub struct Words {
     pub party: Vec<String>,
     pub foes: Vec<String>,
     pub initials: BTreeMap<String, String>,
-    pub intelligence: BTreeMap<String, i32>,
+    intelligence: BTreeMap<String, u8>,
+    pub shots: BTreeMap<String, String>,
+    pub before_shots: Vec<String>,
+    pub quivers: Vec<String>,
     pub sizes: BTreeMap<String, Vec<String>>,
     pub armour_marks: BTreeMap<String, String>,
     pub not_blows: BTreeMap<String, String>,
@@ -45,6 +48,14 @@ pub static WORDS: LazyLock<Words> =
 /// Whether the text is a way of saying that there is nothing to say.
 pub fn is_nil(text: &str) -> bool {
     bare(text).is_empty() || is_any(bare(text), &WORDS.nil)
+}
+
+/// The score for one of the Monster Manual's words for Intelligence. Of `low to average` it takes the first.
+pub fn intelligence(text: &str) -> Option<u8> {
+    let words = crate::names::words(text);
+    let score = |at: usize| WORDS.intelligence.get(words.get(at)?).copied();
+    // `Very low` is not `very`.
+    score(0).filter(|_| words[0] != "very" || score(1).is_none() || text.contains(['-', '/']))
 }
 
 /// The text's words in the form in which they are compared: lower-case and singular.

@@ -7,6 +7,7 @@ mod fields;
 mod files;
 mod note;
 pub mod numbers;
+mod other_names;
 mod parse;
 mod reader;
 mod tree;

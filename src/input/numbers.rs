@@ -2,7 +2,8 @@
 
 /// Fields, the unit that they are in, and the marks that may follow their numbers, the longest first.
 #[rustfmt::skip]
-const UNITS: [(&[&str], &str, &[&str]); 5] = [
+const UNITS: [(&[&str], &str, &[&str]); 6] = [
+    (&["weight"], "pounds", &["pounds", "pound", "lbs.", "lbs", "lb.", "lb"]),
     (&["distance", "width", "height", "length", "within"], "feet", &["feet", "foot", "ft.", "ft", "'", "’", "′"]),
     (&["move", "fly", "range"], "inches", &["inches", "inch", "in.", "in", "\"", "''", "”", "″"]),
     (&["casting_time", "activation_time", "delay"], "segments", &["segments", "segment", "segs", "seg"]),

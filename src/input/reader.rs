@@ -4,7 +4,7 @@
 use std::cell::RefCell;
 use std::str::FromStr;
 
-use super::{Entry, Field, Kind, Node, Note, Table, Weight, numbers};
+use super::{Entry, Field, Kind, Node, Note, Table, Weight, numbers, other_names};
 use crate::error::{Error, Fault, Place, Result};
 use crate::message::Message;
 use crate::names;
@@ -239,7 +239,7 @@ fn unknown_field(entry: &Entry, fields: &[Field]) -> Fault {
         (Some(home), Place::Option(_)) if *home == "combatant" => format!("say whose, as in NAME.{}", entry.key),
         (Some(home), Place::Option(_)) => format!("name its section too, as in {home}.{}", entry.key),
         (Some(_), _) => format!("it belongs under a heading: {}", names::listed(&homes, "or")),
-        (None, _) => names::choices(&entry.key, &known),
+        (None, _) => other_names::mend(entry, &known).unwrap_or_else(|| names::choices(&entry.key, &known)),
     };
     entry.place.fault(format!("there is no field called \"{}\" here", entry.key), mend)
 }

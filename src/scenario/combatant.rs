@@ -49,6 +49,8 @@ pub struct Combatant {
     pub armour: Option<Armour>,
     pub hit_points: HitPoints,
     pub size: Size,
+    /// In pounds.
+    pub weight: u32,
     /// In inches.
     pub movement: u8,
     pub flight: u8,
@@ -113,7 +115,7 @@ impl Combatant {
     ) -> Self {
         let (name, side) = roll_call.entries[index].clone();
         let faults = fields.findings.faults();
-        let intelligence: Option<u8> = fields.whole("int");
+        let intelligence = read_intelligence(fields);
         let mindless = fields.switch("mindless").unwrap_or(intelligence == Some(0));
         let (class, level, training) = read_training(fields, &name, mindless);
         let dexterity = Dexterity::of(fields.whole("dex").unwrap_or(10));
@@ -153,6 +155,7 @@ impl Combatant {
             hit_points: hit_points.clone().unwrap_or(HitPoints::Rolled(Roll::fixed(1))),
             saves_as: read_saves_as(fields),
             size,
+            weight: 0,
             movement: fields
                 .whole("move")
                 .unwrap_or(armour.and_then(|own| own.movement).map_or(12, |most| most.min(12))),
@@ -364,6 +367,16 @@ fn read_training(fields: &Reader, name: &str, mindless: bool) -> (Option<&'stati
     (None, level.unwrap_or(hit_dice.dice().ceil() as u8), Training::Monster { hit_dice, mindless })
 }
 
+/// A score, or the Monster Manual's word for one.
+fn read_intelligence(fields: &Reader) -> Option<u8> {
+    let text = fields.text("int")?;
+    if !text.starts_with(char::is_alphabetic) {
+        return fields.whole("int");
+    }
+    let mend = "give a score from 0 to 25, or one of non-, animal, semi-, low, average, very, high, exceptional, genius, supra-genius and godlike";
+    crate::import::intelligence(&text).or_else(|| fields.refuse("int", format!("int cannot be \"{text}\""), mend))
+}
+
 /// Whether it is good, and whether it is evil.
 fn read_alignment(fields: &Reader) -> [bool; 2] {
     let Some(text) = fields.text("alignment") else { return [false; 2] };
@@ -414,9 +427,7 @@ fn read_saves_as(fields: &Reader) -> Option<Training> {
 /// What it wears, less any shield that it has no hand for.
 fn read_armour(fields: &Reader, name: &str, melee: Option<&Melee>) -> Option<Armour> {
     let text = fields.text("armour")?;
-    let mend = || names::choices(&text, &Armour::names()) + ", with \"and shield\" if need be";
-    let armour = Armour::find(&text)
-        .or_else(|| fields.refuse("armour", format!("there is no armour called \"{text}\""), mend()))?;
+    let armour = Armour::find(&text).or_else(|| refuse_armour(fields, &text))?;
     let is_handless =
         |melee: &Melee| melee.off_hand.is_some() || melee.weapon.as_ref().is_some_and(|weapon| weapon.two_handed);
     if armour.shield == 0 || !melee.is_some_and(is_handless) {
@@ -425,4 +436,20 @@ fn read_armour(fields: &Reader, name: &str, melee: Option<&Melee>) -> Option<Arm
     let ac = if fields.has("ac") { ", and ac is taken to be without it" } else { "" };
     fields.findings.note(name, format!("has no hand free for its shield, which does not count{ac}"));
     Some(armour.without_shield())
+}
+
+/// Points at the suit or the shield, whichever is at fault.
+fn refuse_armour(fields: &Reader, text: &str) -> Option<Armour> {
+    const EXAMPLE: &str = "as in \"chain and large shield\"";
+    let Some(piece) = Armour::pieces(text).into_iter().find(|piece| Armour::find(piece).is_none()) else {
+        let cause = format!("\"{text}\" is not one suit of armour and one shield");
+        return fields.refuse("armour", cause, format!("name one of each at most, {EXAMPLE}"));
+    };
+    let is_a_shield = |word: &String| ["shield", "buckler"].iter().any(|own| strsim::osa_distance(word, own) <= 1);
+    if names::words(&piece).iter().any(is_a_shield) {
+        let mend = format!("a shield is small, medium or large, and follows the suit, {EXAMPLE}");
+        return fields.refuse("armour", format!("there is no shield called \"{piece}\""), mend);
+    }
+    let mend = names::choices(&piece, &Armour::names()) + ", with \"and shield\" if need be";
+    fields.refuse("armour", format!("there is no armour called \"{piece}\""), mend)
 }

@@ -18,7 +18,7 @@ impl Combatant {
             Training::Class(class, level) => class.hit_points(level),
             Training::Monster { hit_dice, .. } => hit_dice.hit_points(),
         };
-        let numbers: [(CreatureFact, f64); 13] = [
+        let numbers: [(CreatureFact, f64); 14] = [
             (CreatureFact::FirstDice, self.class.map_or(1, |class| class.hit_points(1).count).into()),
             (CreatureFact::Level, self.level.saturating_sub(levels_lost).into()),
             (CreatureFact::Hd, hit_dice.dice()),
@@ -27,6 +27,7 @@ impl Combatant {
             (CreatureFact::Thac0, self.thac0.unwrap_or(training.attack_base()).into()),
             (CreatureFact::Ac, self.ac.0.into()),
             (CreatureFact::Size, (self.size as u8).into()),
+            (CreatureFact::Weight, self.weight.into()),
             (CreatureFact::Str, self.strength.score.into()),
             (CreatureFact::Dex, self.dexterity.score.into()),
             (CreatureFact::Con, self.constitution.into()),

@@ -12,6 +12,9 @@ const LOW_INTELLIGENCE: u8 = 5;
 /// Studded leather, and every better suit, has metal in it.
 const WORST_METAL_ARMOUR: i8 = 7;
 
+/// What a small, a man-sized and a large creature are taken to weigh, in pounds for each hit die.
+const POUNDS_A_HIT_DIE: [f64; 3] = [25.0, 100.0, 250.0];
+
 impl Combatant {
     pub fn is(&self, kind: Kind) -> bool {
         self.kinds[kind as usize]
@@ -22,14 +25,18 @@ impl Combatant {
         Kind::ALL.into_iter().filter(|&kind| self.is(kind)).map(Kind::name)
     }
 
+    /// The bestiary's monster whose name it bears, if it is not said to be anything.
+    pub(super) fn namesake(&self) -> Option<&'static Monster> {
+        let find = || Monster::find(&self.name).or_else(|| Monster::find(&names::singular(&self.name)));
+        (self.class.is_none() && self.monster.is_none()).then(find).flatten()
+    }
+
     /// Call it once everything else has been read.
     pub(super) fn settle_kinds(&mut self, fields: &Reader) {
-        let is_a_stranger = self.class.is_none() && self.monster.is_none();
-        let namesake = || Monster::find(&self.name).or_else(|| Monster::find(&names::singular(&self.name)));
-        let namesake = is_a_stranger.then(namesake).flatten();
+        let namesake = self.namesake();
         let by_name = |kind| namesake?.is(kind);
         let [undead, giant, conjured] = ["undead", "giant", "conjured"].map(|kind| fields.is_on(kind));
-        let animal = fields.switch("animal").or(by_name(Kind::Animal)).unwrap_or(false);
+        let animal = fields.switch("animal").or(by_name(Kind::Animal)).unwrap_or_else(|| fields.is_on("mammal"));
         let is_manlike = self.size != Size::Large && !self.quadruped && !undead && !animal && !conjured;
         let wits = namesake.filter(|_| !fields.has("int")).and_then(|own| own.int.parse().ok());
         let can_speak = !self.mindless && !animal && wits.unwrap_or(self.intelligence) >= LOW_INTELLIGENCE;
@@ -39,10 +46,13 @@ impl Combatant {
             Kind::Understands => settled(kind, self.class.is_some() || can_speak),
             Kind::Metal => settled(kind, self.wears_metal() || self.melee.as_ref().is_some_and(Melee::has_metal)),
             Kind::Animal => animal,
+            Kind::Mammal => animal && settled(kind, true),
             Kind::Giant => giant,
             Kind::Conjured => conjured,
             Kind::Undead => undead,
         });
+        let by_hit_dice = POUNDS_A_HIT_DIE[self.size as usize - Size::Small as usize] * self.training.hit_dice().dice();
+        self.weight = fields.whole("weight").or_else(|| namesake?.weight.parse().ok()).unwrap_or(by_hit_dice as u32);
     }
 
     /// A trait such as "counts as giant" makes it one for formulas too.
@@ -64,6 +74,7 @@ impl Combatant {
         let is_known = match kind {
             Kind::Metal if self.armour.is_some() || self.is(kind) => true,
             Kind::Metal => self.monster.is_some(),
+            Kind::Mammal => !self.is(Kind::Animal) || self.monster.is_some(),
             Kind::Undead | Kind::Giant | Kind::Conjured => true,
             Kind::Person | Kind::Animal | Kind::Understands => self.class.is_some() || self.monster.is_some(),
         };

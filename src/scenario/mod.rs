@@ -14,6 +14,7 @@ mod facts;
 mod fields;
 pub mod foes;
 mod groups;
+mod guesses;
 mod handouts;
 mod hit_points;
 mod kinds;
@@ -151,6 +152,9 @@ impl Scenario {
             ["outdoors", "surprise", "morale", "reaction"].map(|switch| file.is_on(switch));
         let (width, mut traits) = (file.whole("width"), Traits::read(&file));
         let height = file.whole("height").unwrap_or(CEILING_FEET);
+        if file.has("height") && !file.has("width") {
+            findings.note("", "height is ignored without a `width`, since open ground has no ceiling");
+        }
         let (armoury, spellbook) = (arms::Armoury::read(&file), Spellbook::read(&file, &traits));
 
         let typed = file.tables("combatant");
@@ -201,6 +205,12 @@ impl Scenario {
                     format!("assumed to be turned as a {}, by its hit dice; `turned_as` says otherwise", kind.name),
                 );
             }
+        }
+        let asked =
+            BySide::with(|side| guesses::Asked::by(combatants.iter().filter(move |one| one.side == side), &traits));
+        for (one, (own, _)) in combatants.iter().zip(&typed) {
+            let is_typed_out = own.get("monster").is_none() && own.get("statblock").is_none();
+            one.note_guesses(is_typed_out, &asked[one.side.other()], &traits, &findings);
         }
         drop(readers);
         Ok(Self {

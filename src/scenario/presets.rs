@@ -139,6 +139,7 @@ fn fields_of(monster: &Monster, node: &Node) -> Table {
         ("length", &monster.length),
         ("alignment", &monster.alignment),
         ("fly", &monster.fly),
+        ("weight", &monster.weight),
         ("int", &monster.int),
         ("quadruped", &monster.quadruped.to_string()),
     ];

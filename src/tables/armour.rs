@@ -41,12 +41,10 @@ impl Armour {
                 movement: None,
             });
         }
-        let text = text.to_lowercase().replace("+ shield", "&shield").replace("+shield", "&shield");
-        let text = text.replace(" and ", "&").replace(" with ", "&").replace("buckler", "small shield");
         let mut shield_size = Size::Medium;
         let (mut suit, mut shield, mut plus, mut movement) = (None, None, 0_i8, None);
-        for part in text.split(['&', ',', '/']).take(4) {
-            let (name, magic) = split_plus(part);
+        for part in Self::pieces(text) {
+            let (name, magic) = split_plus(&part.replace("buckler", "small shield"));
             plus += magic as i8;
             let mut words = names::words(&name);
             if words.iter().any(|word| word == "shield") {
@@ -71,6 +69,13 @@ impl Armour {
         }
         let kind = suit.or(shield.map(|_| 10))? - i8::from(shield.is_some());
         Some(Self { kind, shield: shield.unwrap_or(0), shield_size, plus, movement })
+    }
+
+    /// The suit and the shield, as they are written.
+    pub fn pieces(text: &str) -> Vec<String> {
+        let text = text.to_lowercase().replace("+ shield", "&shield").replace("+shield", "&shield");
+        let text = text.replace(" and ", "&").replace(" with ", "&");
+        text.split(['&', ',', '/']).take(4).map(|piece| piece.trim().to_owned()).collect()
     }
 
     pub fn without_shield(self) -> Self {

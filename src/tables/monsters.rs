@@ -13,10 +13,11 @@ table!(MONSTERS: Monster = "monsters.csv");
 static SPELLINGS: LazyLock<Vec<(String, &Monster)>> = LazyLock::new(|| {
     let own = MONSTERS.iter().map(|monster| (monster.name.as_str(), monster));
     let aliases = MONSTERS.iter().flat_map(|monster| monster.aliases().map(move |alias| (alias, monster)));
-    let plurals = MONSTERS.iter().map(|monster| (names::plural(&monster.name), monster));
+    let singles = own.chain(aliases);
     // `Typed` forgives a plain s by itself.
-    let plurals = plurals.filter(|(plural, monster)| plural.strip_suffix('s') != Some(&monster.name));
-    let all = own.chain(aliases).map(|(name, monster)| (name.to_owned(), monster)).chain(plurals);
+    let plural = |name: &str| Some(names::plural(name)).filter(|plural| plural.strip_suffix('s') != Some(name));
+    let plurals = singles.clone().filter_map(|(name, monster)| Some((plural(name)?, monster)));
+    let all = singles.map(|(name, monster)| (name.to_owned(), monster)).chain(plurals);
     all.map(|(name, monster)| (names::squash(&name), monster)).collect()
 });
 
@@ -26,6 +27,8 @@ pub enum Kind {
     Person,
     /// A natural mammal, bird or reptile, of any size.
     Animal,
+    /// An animal that is no bird or reptile.
+    Mammal,
     Giant,
     /// Summoned, or from another plane.
     Conjured,
@@ -37,11 +40,19 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub const ALL: [Self; 7] =
-        [Self::Person, Self::Animal, Self::Giant, Self::Conjured, Self::Undead, Self::Understands, Self::Metal];
+    pub const ALL: [Self; 8] = [
+        Self::Person,
+        Self::Animal,
+        Self::Mammal,
+        Self::Giant,
+        Self::Conjured,
+        Self::Undead,
+        Self::Understands,
+        Self::Metal,
+    ];
 
     pub fn name(self) -> &'static str {
-        ["person", "animal", "giant", "conjured", "undead", "understands", "metal"][self as usize]
+        ["person", "animal", "mammal", "giant", "conjured", "undead", "understands", "metal"][self as usize]
     }
 }
 
@@ -77,6 +88,8 @@ pub struct Monster {
     pub alignment: String,
     /// Its flying rate.
     pub fly: String,
+    /// An animal's, in pounds. It is an estimate, since the Monster Manual seldom gives one.
+    pub weight: String,
 }
 
 fn flag<'de, D: Deserializer<'de>>(cell: D) -> Result<bool, D::Error> {
@@ -91,7 +104,7 @@ impl Monster {
         &MONSTERS
     }
 
-    pub fn aliases(&self) -> impl Iterator<Item = &str> {
+    pub fn aliases(&self) -> impl Iterator<Item = &str> + Clone {
         self.aliases.split_terminator(';')
     }
 

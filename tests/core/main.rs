@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod first_spells;
+mod guesses;
 mod known_odds;
 mod layers;
 mod library;

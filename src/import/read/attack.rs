@@ -4,7 +4,7 @@ use super::blow::{Blow, MOST_BLOWS};
 use super::draft::Draft;
 use super::gear::{self, Arm};
 use super::pairing::{joined, name_damage};
-use super::{abilities, roll, routine, totals};
+use super::{abilities, ammunition, roll, routine, totals};
 use crate::dice::Roll;
 use crate::import::find::{Entry, Record};
 use crate::import::label::{self, Label};
@@ -49,7 +49,8 @@ impl Attack {
         if self.damage.is_none() && !self.attacks.as_deref().is_some_and(roll::has_dice) {
             self.damage = remarks.iter_mut().find_map(|remark| take_damage(remark, draft));
         }
-        for blow in routine::choices(self.missile.as_deref().unwrap_or_default(), false).iter().flatten() {
+        let missiles = ammunition::take_from(self.missile.as_deref().unwrap_or_default(), draft);
+        for blow in routine::choices(&missiles, false).iter().flatten() {
             shoot(blow, draft);
         }
         let (stated, blows) = self.blows(draft);

@@ -2,6 +2,7 @@
 
 use toml::Value;
 
+use super::ammunition::Stock;
 use crate::import::text::{bare, brief};
 use crate::import::words::is_nil;
 use crate::import::{Given, ImportError, Imported};
@@ -25,6 +26,7 @@ pub struct Draft {
     pub doubted: Vec<String>,
     /// Spells as they were named, by their field. Which version is meant depends on the class.
     pub spells: Vec<(&'static str, String)>,
+    pub stocks: Vec<Stock>,
     fields: Vec<(&'static str, Value)>,
     notes: Vec<String>,
     doubts: Vec<String>,
@@ -107,6 +109,7 @@ impl Draft {
                 None => self.set(field, value),
             }
         }
+        self.stocks.extend(other.stocks);
         self.doubts.extend(other.doubts);
         other.notes.into_iter().for_each(|note| self.note(note));
         self.not_used.extend(other.not_used);

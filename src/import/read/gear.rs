@@ -1,7 +1,7 @@
 //! Weapons and armour, picked out of text that has no fixed form.
 
 use super::draft::Draft;
-use super::{abilities, class, stats};
+use super::{abilities, ammunition, class, stats};
 use crate::import::text::{after_word, bare, number, split_outside, squeeze, word_starts};
 use crate::import::words::{WORDS, is_nil, stems};
 use crate::tables::{Armour, Missile, Weapon, split_plus};
@@ -73,7 +73,7 @@ impl Arm {
     }
 }
 
-fn unfilled(text: &str) -> &str {
+pub fn unfilled(text: &str) -> &str {
     let mut text = bare(text);
     while let Some(rest) = after_word(text, &WORDS.before_gear) {
         text = rest.trim_start();
@@ -180,13 +180,16 @@ pub fn read(text: &str, draft: &mut Draft) -> Vec<String> {
 }
 
 fn equip(item: &str, draft: &mut Draft) -> bool {
+    if ammunition::take(item, draft) {
+        return true;
+    }
     let (name, aside) = item.split_at(item.find('(').unwrap_or(item.len()));
     let uncounted = number(name).map_or(name, |(_, rest)| rest);
     let Some(arm) = Arm::find(name).or_else(|| Arm::find(uncounted)) else {
         return wear(item, draft) || !draft.has("hd") && item.len() > 3 && class::take_whole(item, draft);
     };
     arm.wield(draft);
-    if !bare(aside).is_empty() {
+    if !bare(aside).is_empty() && !ammunition::take(bare(aside), draft) {
         draft.not_used(&format!("`{}` in {}", bare(aside), item.trim()));
     }
     true

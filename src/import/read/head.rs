@@ -14,6 +14,7 @@ const LONGEST_TITLE: usize = 7;
 
 /// Reads the title above a stat block, and what comes before its first label.
 pub fn read(title: &str, head: &str, draft: &mut Draft) {
+    let is_untitled = title.trim().is_empty();
     // A name on the line of the figures is surer than one above it.
     for (text, is_title) in [(squeeze(head), false), (squeeze(title), true)] {
         let line = class::take(text.trim_start_matches(['#', ' ']), draft);
@@ -21,7 +22,11 @@ pub fn read(title: &str, head: &str, draft: &mut Draft) {
         let first = line.split([',', ';']).next().unwrap_or(line);
         let is_a_description =
             after_word(line, &["a", "an"]).is_some() && class::mentions_class(line) && gear::mentions_gear(line);
-        if draft.has("name") || is_a_description || draft.has("class") && gear::is_gear(first) {
+        // A character may be called Bo or Pike. Its name comes before its class, and its gear after.
+        let is_one_word = first.starts_with(char::is_uppercase) && !bare(first).contains([' ', '+']);
+        let is_a_name = text.trim_start_matches(['#', ' ']).starts_with(first.trim_end())
+            && (first.contains(':') || is_one_word && (is_title || is_untitled));
+        if draft.has("name") || is_a_description || draft.has("class") && gear::is_gear(first) && !is_a_name {
             gear::read_remarks(line, draft);
         } else {
             let (prose, title) = line.split_at(if is_title { 0 } else { title_start(line) });
@@ -123,7 +128,7 @@ fn random_count(range: &str, draft: &mut Draft) {
 }
 
 /// `6 Gnolls`, `6 x Gnoll`, `Six gnolls`, but not `Two-headed troll` or `3rd guard`.
-fn leading_count(text: &str) -> Option<(i32, &str)> {
+pub fn leading_count(text: &str) -> Option<(i32, &str)> {
     let in_words = || {
         let mut numbers = (1..).zip(NUMBERS);
         numbers.find_map(|(count, word)| Some((count, after_word(text, &[word])?)))
@@ -136,7 +141,7 @@ fn leading_count(text: &str) -> Option<(i32, &str)> {
 }
 
 /// `3`, `x3` or `3x`, and nothing else.
-fn lone_count(text: &str) -> Option<i32> {
+pub fn lone_count(text: &str) -> Option<i32> {
     let (count, rest) = number(text).or_else(|| number_after(text, &["x"]))?;
     matches!(rest.trim(), "" | "x" | "total").then_some(count)
 }

@@ -1,6 +1,7 @@
 //! Reading a record: its labelled values, in any order, become the fields of one combatant.
 
 mod abilities;
+mod ammunition;
 mod attack;
 mod blow;
 mod cell;
@@ -209,6 +210,7 @@ impl Reader<'_> {
         }
         description::read(record, &mut draft);
         attack.settle(remarks.into_iter().map(|(text, _)| text).collect(), &mut draft);
+        ammunition::settle(&mut draft);
         totals::settle(&mut draft);
         spells::settle(&mut draft);
         health::settle(&mut draft);

@@ -211,7 +211,7 @@ pub fn score<'a>(field: &'static str, value: &'a str, draft: &mut Draft) -> Opti
 
 /// Whether the text starts with a score, or with a word for one. Of `low to average` the first is taken.
 pub fn intelligence(value: &str, draft: &mut Draft) -> bool {
-    let in_words = || WORDS.intelligence.get(crate::names::words(value).first()?).copied();
+    let in_words = || crate::import::intelligence(value).map(i32::from);
     let score = number(value).map(|(score, _)| score).or_else(in_words).filter(|score| (0..=25).contains(score));
     score.map(|score| draft.set("int", score)).is_some()
 }

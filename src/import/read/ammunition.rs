@@ -1,0 +1,72 @@
+//! How many missiles are carried: `2 javelins`, `darts (6)`, `quiver of 12 arrows`.
+
+use super::draft::Draft;
+use super::gear::{self, Arm};
+use super::head::{leading_count, lone_count};
+use crate::import::text::{after_word, bare};
+use crate::import::words::{WORDS, stems};
+use crate::names;
+use crate::tables::Missile;
+
+/// So many missiles, which may be listed before the weapon that shoots them.
+pub struct Stock {
+    count: i32,
+    /// A word from that weapon's name.
+    weapon: String,
+    text: String,
+}
+
+/// Whether the item is a number of missiles. Those that are a weapon in themselves arm the combatant.
+pub fn take(item: &str, draft: &mut Draft) -> bool {
+    let Some((count, name)) = counted(item) else { return false };
+    let arm = Arm::find(name);
+    let hurled = || {
+        let missile = Missile::find(arm.as_ref().filter(|arm| arm.melee.is_none())?.name)?;
+        names::words(&missile.name).pop().filter(|_| missile.hurled)
+    };
+    let Some(weapon) = shot_from(name).or_else(hurled) else { return false };
+    // `Sling, 10 sling stones` names one weapon.
+    let is_armed = draft.text("missile").is_some_and(|own| names::words(own).contains(&weapon));
+    arm.filter(|_| !is_armed).into_iter().for_each(|arm| arm.wield(draft));
+    draft.stocks.push(Stock { count, weapon, text: item.trim().to_owned() });
+    true
+}
+
+/// Takes the numbers of missiles out of a list of missile weapons, and gives what is left.
+pub fn take_from(list: &str, draft: &mut Draft) -> String {
+    let all = gear::items(list, &[",", ";", " and ", " with "]);
+    let mut left = Vec::new();
+    for item in &all {
+        match item.split_once('(') {
+            _ if take(item, draft) => {}
+            Some((weapon, aside)) if take(bare(aside), draft) => left.push(weapon.trim()),
+            _ => left.push(item),
+        }
+    }
+    if left == all { list.to_owned() } else { left.join(", ") }
+}
+
+/// Gives the missile weapon all that it can shoot.
+pub fn settle(draft: &mut Draft) {
+    let words = names::words(draft.text("missile").unwrap_or_default());
+    let (own, others): (Vec<Stock>, Vec<Stock>) = draft.stocks.drain(..).partition(|own| words.contains(&own.weapon));
+    if let Some(count) = own.iter().map(|stock| stock.count).reduce(i32::saturating_add) {
+        draft.set("ammunition", count);
+    }
+    others.iter().for_each(|stock| draft.not_used(&stock.text));
+}
+
+fn counted(item: &str) -> Option<(i32, &str)> {
+    let item = gear::unfilled(item);
+    let item = after_word(item, &WORDS.quivers).unwrap_or(item).trim_start();
+    let in_brackets = || item.split_once('(').and_then(|(name, aside)| Some((lone_count(bare(aside))?, name)));
+    let times = || item.rsplit_once(" x").and_then(|(name, count)| Some((lone_count(count)?, name)));
+    leading_count(item).filter(|(_, name)| !name.contains('(')).or_else(in_brackets).or_else(times)
+}
+
+/// Magic arrows are left to be reported, since their plus is not the bow's.
+fn shot_from(name: &str) -> Option<String> {
+    let words = stems(name);
+    let (last, before) = words.split_last()?;
+    WORDS.shots.get(last).filter(|_| before.iter().all(|word| WORDS.before_shots.contains(word))).cloned()
+}
