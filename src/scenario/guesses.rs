@@ -4,7 +4,7 @@ use super::{Combatant, Effect, TraitId, Traits};
 use crate::input::Findings;
 use crate::names;
 use crate::rules::CreatureFact;
-use crate::tables::{HitDice, Kind, Monster, Size};
+use crate::tables::{ArmourClass, HitDice, Kind, Monster, Size};
 
 /// An ogre's. From here up, most monsters are larger than a man.
 const MANY_HIT_DICE: HitDice = HitDice::Whole(4, 1);
@@ -79,7 +79,8 @@ impl Combatant {
                 self.weight
             ));
         }
-        if self.is(Kind::Metal) && self.armour.is_none() && asked.reads(CreatureFact::Armour) {
+        let may_wear_armour = self.is(Kind::Metal) && self.size != Size::Large && self.ac < ArmourClass::UNARMOURED;
+        if may_wear_armour && self.armour.is_none() && asked.reads(CreatureFact::Armour) {
             note(
                 "assumed to wear no armour, on which a foe's magic depends; give `armour` if that is wrong".to_owned(),
             );

@@ -39,7 +39,7 @@ pub fn take_from(list: &str, draft: &mut Draft) -> String {
     for item in &all {
         match item.split_once('(') {
             _ if take(item, draft) => {}
-            Some((weapon, aside)) if take(bare(aside), draft) => left.push(weapon.trim()),
+            Some((weapon, aside)) if take(bare(aside).trim_end_matches(')'), draft) => left.push(weapon.trim()),
             _ => left.push(item),
         }
     }
@@ -57,9 +57,10 @@ pub fn settle(draft: &mut Draft) {
 }
 
 fn counted(item: &str) -> Option<(i32, &str)> {
-    let item = gear::unfilled(item);
+    let item = gear::unfilled(item).trim_end_matches(" each");
     let item = after_word(item, &WORDS.quivers).unwrap_or(item).trim_start();
-    let in_brackets = || item.split_once('(').and_then(|(name, aside)| Some((lone_count(bare(aside))?, name)));
+    let in_brackets =
+        || item.split_once('(').and_then(|(name, aside)| Some((lone_count(bare(aside).trim_end_matches(')'))?, name)));
     let times = || item.rsplit_once(" x").and_then(|(name, count)| Some((lone_count(count)?, name)));
     leading_count(item).filter(|(_, name)| !name.contains('(')).or_else(in_brackets).or_else(times)
 }

@@ -129,6 +129,15 @@ impl Reader<'_> {
             Label::Spells => return spells::read(value, "spells", draft),
             Label::Description => return draft.not_read(value),
             Label::AttackBonus => return draft.not_used(&whole),
+            // In `Al: Thief 4` the label is a name.
+            Label::Alignment
+                if self.record.head.trim().is_empty()
+                    && self.record.entries.first().is_some_and(|first| std::ptr::eq(first, entry))
+                    && class::take(value, &mut Draft::default()).starts_with(',') =>
+            {
+                draft.set("name", entry.spelling.as_str());
+                return self.remarks.push((value.clone(), None));
+            }
             Label::Alignment | Label::Int | Label::OtherScore | Label::Save => {
                 // A list of gear may go on after any of these.
                 let (own, rest) = value.split_once(',').filter(|(_, rest)| mentions_gear(rest)).unwrap_or((value, ""));
