@@ -97,14 +97,12 @@ fn gifts(fight: &Fight, deck: &mut Deck) -> Vec<Gift> {
         let list = deck.pick(slots(one));
         let spell = deck.pick(list).as_str();
         gifts.push(to("spell", one, "spells", [spells(one), vec![spell]].concat().into(), spell));
+
+        // A potion is no gift: `drink` is an order.
+        let item = deck.pick(&KITS.devices).as_str();
+        gifts.push(to("item", deck.pick(&casters), "use", item.into(), &format!("a {item}")));
     }
     if !characters.is_empty() {
-        let is_a_device = !casters.is_empty() && deck.pick([true, false]);
-        let (takers, field, items) =
-            if is_a_device { (&casters, "use", &KITS.devices) } else { (&characters, "drink", &KITS.potions) };
-        let item = deck.pick(items).as_str();
-        gifts.push(to("item", deck.pick(takers), field, item.into(), &format!("a {item}")));
-
         // Its hit points are rolled, so both fights are given a number.
         let one = *deck.pick(&characters);
         let points = level(one) * deck.pick(2..=6);

@@ -14,7 +14,6 @@ pub struct Kits {
     pub enemy_archers: Vec<Table>,
     from_afar: Vec<String>,
     pub devices: Vec<String>,
-    pub potions: Vec<String>,
     spells: BTreeMap<String, Vec<Vec<String>>>,
 }
 

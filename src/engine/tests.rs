@@ -111,12 +111,11 @@ fn a_brawl_comes_out_the_same_however_long_or_large() {
     const TRIALS: usize = 1_000;
     let ogres = "damage = '1d10', hp = '4d8+1', count = 2";
     for (top, one, other, entries) in [
-        // A fight leaves its lane to be looked over every 16 rounds.
         (
             "rounds = 'all'",
             "weapon = 'dagger', hp = '8d8', count = 3",
             "damage = '1d2/1d3', hp = '9d8', count = 2",
-            TRIALS + 500..3 * TRIALS,
+            TRIALS..2 * TRIALS,
         ),
         ("rounds = 4", "weapon = 'long sword', class = 'fighter', level = 7, count = 2", ogres, TRIALS..2 * TRIALS),
         ("rounds = 'all'\nsurprise = true", "weapon = 'spear', hp = '3d8', count = 4", ogres, TRIALS / 2..2 * TRIALS),
@@ -126,7 +125,7 @@ fn a_brawl_comes_out_the_same_however_long_or_large() {
             ogres,
             TRIALS..2 * TRIALS,
         ),
-        ("rounds = 'all'", "damage = '6d6', hp = '65d1000'", "damage = '10000', hp = 90", TRIALS..2 * TRIALS),
+        ("rounds = 'all'", "damage = '6d6', hp = '32d1000'", "damage = '10000', hp = 90", TRIALS..2 * TRIALS),
         ("rounds = 'all'", "damage = '1d6', hp = '100d1000+10000'", "damage = '10000', hp = 20", 0..1),
     ] {
         let text =

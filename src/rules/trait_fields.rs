@@ -62,6 +62,7 @@ pub const SPELL: &[Field] = with_an_effect![
     Field::new("shared", Switch, "Each of the `times` that its dice are rolled may go to a foe of its own"),
     Field::new("needs_a_hit", Loose, "Formula: whether its user must make an attack roll"),
     Field::new("worth", Whole(0, 100), "The percent of a creature that a caster reckons its condition to be worth"),
+    Field::new("last_resort", Switch, "It has a price, and so is not used to win what is already won"),
     Field::new("no_consequence", Switch, "It has no bearing on a fight, and so needs no effect"),
 ];
 

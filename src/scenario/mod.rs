@@ -54,7 +54,7 @@ pub use magic::{Item, Magic};
 pub use matchup::{Matchup, Staged};
 pub use modifiers::{Evades, Incapacity, Modifiers, Resistance, Takes, Trigger, Triggers};
 pub use omissions::{Omission, Omissions, Request};
-pub use orders::{Action, Aim, Orders};
+pub use orders::{Action, Aim, Mark, Orders};
 pub use reactions::{Reaction, Whom};
 pub use setting::Given;
 pub use spellbook::{Delivery, Reach, Recipient, Shape, Spellbook};

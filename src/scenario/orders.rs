@@ -6,7 +6,7 @@ use crate::names;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
-    /// Casts while spells last, else shoots, else strikes.
+    /// Does whatever should do most.
     Auto,
     Strike,
     Shoot,
@@ -55,6 +55,16 @@ pub enum Aim {
     Weakest,
     /// A combatant or group, by its place in the scenario.
     Named(u16),
+    /// No order, but default play's own pick: one of a band of creatures that are alike.
+    Chosen(u16, Mark),
+}
+
+/// Which of those who are alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Mark {
+    Any,
+    MostHurt,
+    LeastHurt,
 }
 
 /// One entry for each round; the last action and target stand from then on.

@@ -66,6 +66,8 @@ pub struct Delivery {
     pub effect: Arc<Effect>,
     /// The share of a creature that its condition is worth, if the modifiers do not tell.
     pub worth: Option<f64>,
+    /// It has a price, and is kept for a fight that is in doubt.
+    pub is_a_last_resort: bool,
     pub note: Option<String>,
 }
 
@@ -156,8 +158,20 @@ impl Definition {
             let is_kindly = effect.heals() || effect.condition().is_some_and(|which| traits[which].is_welcome());
             let on = on.unwrap_or(if is_kindly { Recipient::Ally } else { Recipient::Foe });
             let worth = own.whole::<u8>("worth").map(|percent| f64::from(percent) / 100.0);
-            Delivery { on, reach, area, targets, ground, needs_a_hit, requires, effect: effect.into(), worth, note }
-                .into()
+            Delivery {
+                on,
+                reach,
+                area,
+                targets,
+                ground,
+                needs_a_hit,
+                requires,
+                effect: effect.into(),
+                worth,
+                is_a_last_resort: own.is_on("last_resort"),
+                note,
+            }
+            .into()
         });
         let range = read_formula(&own, &mut level_scope(), "range", &name);
         let (level, casting_time) = (own.whole("level"), own.whole("casting_time"));

@@ -97,7 +97,7 @@ fn a_fate_is_withheld_when_what_the_foe_declares_is_not_simulated() {
 fn an_order_to_cast_is_carried_out_once_in_surprise() {
     let fight = |orders: &str| {
         let mage = format!(
-            "class = 'magic-user', level = 5, hp = 9, spells = ['magic missile', 'sleep'], surprised_on = 0{orders}"
+            "class = 'magic-user', level = 5, hp = 9, move = 0, spells = ['magic missile', 'sleep'], surprised_on = 0{orders}"
         );
         duel("distance = 100\nsurprise = true\nrounds = 4", &mage, "monster = 'orc', count = 6, surprised_on = 6")
     };

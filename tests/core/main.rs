@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod default_play;
 mod first_spells;
 mod guesses;
 mod known_odds;

@@ -20,9 +20,10 @@ fn expected<'r>(rows: &'r [Row], expectation: &[toml::Value]) -> (&'r Row, [f64;
 fn check(file: &str) -> usize {
     let (mut wrong, mut counted) = (Vec::new(), 0);
     for mut case in cases(file) {
-        let why: String = take(&mut case, "why").unwrap();
+        let why: String = take(&mut case, "why").unwrap_or_default();
+        case.retain(|key, _| !["orders", "gifts"].contains(&key));
         let title = format!("{} ({why})", case["title"]);
-        let expectations: Vec<Vec<toml::Value>> = take(&mut case, "expect").unwrap();
+        let Some(expectations) = take::<Vec<Vec<toml::Value>>>(&mut case, "expect") else { continue };
         let figures = |one: &toml::Value| one.get("count").and_then(toml::Value::as_integer).unwrap_or(1);
         let is_small = case["combatant"].as_array().unwrap().iter().map(figures).sum::<i64>() <= 4;
         let study = study_of(case);
@@ -89,4 +90,9 @@ fn house_rules_and_the_other_games_give_the_odds_worked_by_hand() {
 #[test]
 fn the_rulings_give_the_odds_worked_by_hand() {
     assert!(check("by-the-book.toml") >= 10);
+}
+
+#[test]
+fn default_play_gives_the_odds_worked_by_hand() {
+    check("tactics.toml");
 }

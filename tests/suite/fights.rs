@@ -70,8 +70,10 @@ fn a_mirror_match_is_even_under_every_ruleset() {
 
 #[test]
 fn a_fight_that_cannot_end_is_unfinished() {
-    let study = duel("rounds = 'all'", "damage = '1d6', ac = -10, hp = 5", "damage = '1d6', ac = -10, hp = 5");
-    for results in [sampled(study.clone(), 100_000), exactly(study)] {
+    let top = "rounds = 'all'\ntrait = [{ name = 'mending', trigger = 'end of round', healing = 1 }]";
+    let mender = "damage = '1', ac = 10, hp = 5, traits = 'mending'";
+    let study = duel(top, mender, mender);
+    for results in [sampled(study.clone(), 200), exactly(study)] {
         let figures = [(Metric::Unfinished, ""), (Metric::Wins, "A"), (Metric::Wins, "B")]
             .map(|(metric, subject)| value(&results, metric, subject).round());
         assert_eq!(figures, [1.0, 0.0, 0.0]);

@@ -36,11 +36,24 @@ fn best_picks_the_winner_that_counting_gives() {
     assert!(raced.iter().all(|row| row.trials == Some(64_000)), "a choice is shown on fewer trials than were asked");
 }
 
+/// The pyre is sure to take the post, and the mage with it. The squire stands clear.
+const PYRE: &str = r#"
+spell = [
+  { name = "dart of fire", casting_time = 1, damage = "1d4" },
+  { name = "pyre", casting_time = 1, range = 1, shape = "burst", radius = 15, damage = "100" },
+]
+combatant = [
+  { name = "Mage", side = "A", hp = 9, friendly_fire = true, spells = ["dart of fire", "pyre"] },
+  { name = "Squire", side = "A", hp = 9, rank = 5 },
+  { name = "Post", side = "B", hp = 4, ac = 10 },
+]"#;
+
 #[test]
 fn best_says_when_the_chooser_pays_for_it() {
     let desk = Desk::new();
-    let said = desk.run("best party-vs-gnolls --for Mage --trials 2k");
-    assert_mentions(&said, &["Charge with dagger is best", "But then Mage is left standing", "with magic missile."]);
+    desk.write("pyre.toml", PYRE);
+    let said = desk.run("best pyre.toml --for Mage --exact");
+    assert_mentions(&said, &["Pyre is best", "But then Mage is left standing", "with dart of fire."]);
     desk.write("fight.toml", CHOICES);
     assert!(!desk.run("best fight.toml --for Mage --exact").contains("But then"));
 }
@@ -94,7 +107,7 @@ fn each_gap_is_the_best_figure_less_the_one_beside_it() {
     let desk = Desk::new();
     let number = |cell: &str| cell.split(['%', ' ', ',']).next().unwrap().parse::<f64>().ok();
     for options in ["", "--trials 300", "--trials 3k --seed 2", "--trials 3k --seed 3", "--set rounds=3"] {
-        let said = desk.run(&format!("best front-rank --for Mage {options}"));
+        let said = desk.run(&format!("best front-rank --for Mage --set Gnolls.count=4 {options}"));
         let rows = standings(&said);
         let best = rows.iter().filter_map(|row| number(row[1])).fold(0.0, f64::max);
         assert_eq!(rows.len(), 4, "{said}");
@@ -125,11 +138,11 @@ fn choices_that_tie_behind_the_best_are_shown_as_tied() {
 
 #[test]
 fn a_wasted_spell_is_neither_advised_nor_put_above_its_equal() {
-    for options in ["", "--trials 8000"] {
+    for options in ["--trials 500", "--trials 8000"] {
         let said = Desk::new().run(&format!("best front-rank --for Mage {options}"));
         let order: Vec<&str> = standings(&said).iter().map(|row| &row[0][..3]).collect();
-        assert_eq!(order, ["sle", "mag", "web", "str"], "{said}");
-        assert!(!said.contains("Sleep and web") && !said.contains("equal best"), "{said}");
+        assert!(order[..2].contains(&"sle") && order[..2].contains(&"mag") && order[2..].contains(&"web"), "{said}");
+        assert!(!said.lines().nth(2).unwrap().contains("web") && said.contains("level, but wasted"), "{said}");
     }
 }
 

@@ -143,12 +143,13 @@ fn an_interval_holds_only_what_is_possible() {
     assert!(cut > 0);
 }
 
-/// A's one spell does 1d4 in round 1. After that neither can harm the other.
+/// A's one spell does 1d4 in round 1. After that B mends as fast as it is cut, and cannot hit A.
 const ONE_CHANCE: &str = "rounds = 'all'
 combatant = [
   { name = 'A', side = 'A', hp = 5, ac = -10, damage = '1', cast = 'bolt' },
-  { name = 'B', side = 'B', hp = 3, ac = -10, damage = '1' },
+  { name = 'B', side = 'B', hp = 3, ac = 10, damage = '1', traits = 'mending' },
 ]
+trait = [{ name = 'mending', trigger = 'end of round', healing = 4 }]
 spell = [{ name = 'bolt', casting_time = 1, damage = '1d4' }]";
 
 #[test]

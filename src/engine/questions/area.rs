@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::View;
 use super::reach::{Radius, Scene};
+use super::{View, targets};
 use crate::engine::state::{Row, Tick};
 use crate::engine::tables::{Area, FOOT, Few, Id, Inches, REACH, ROW, ground};
 use crate::error::Result;
@@ -37,14 +37,15 @@ struct Sighting {
     is_friend: bool,
     /// A foe, and the area is wide enough to take it in.
     is_open: bool,
-    is_wanted: bool,
+    /// What it is worth to catch.
+    worth: f32,
     is_arriving: bool,
 }
 
 impl Area {
-    /// Everyone on the stretch of the line where it catches most of the foes who are wanted, and no
+    /// Everyone on the stretch of the line where the foes whom it catches are worth most, and it catches no
     /// friend. A caster with `friendly_fire` will risk friends to catch more.
-    pub fn aim(&self, view: View, placement: &Placement, is_wanted: impl Fn(Id) -> bool) -> Result<Few<Id>, Miss> {
+    pub fn aim(&self, view: View, placement: &Placement, worth: impl Fn(Id) -> f32) -> Result<Few<Id>, Miss> {
         let (state, named, takes_risks) = (view.state, placement.aim, view.troop(placement.caster).friendly_fire);
         let near_enough = Radius::new(&state[placement.caster], self.farthest(placement.range), placement.scene);
         if !state.foes(placement.caster).iter().chain(&state.helpless).any(|&id| near_enough.takes_in(&state[id])) {
@@ -57,8 +58,8 @@ impl Area {
                 continue;
             }
             for own in seen.iter_mut().filter(|own| !own.is_friend) {
-                own.is_wanted =
-                    state[own.id].stands_at(placement.tick) && near_enough.sees(&state[own.id]) && is_wanted(own.id);
+                let is_a_mark = state[own.id].stands_at(placement.tick) && near_enough.sees(&state[own.id]);
+                own.worth = if is_a_mark { worth(own.id) } else { 0.0 };
             }
             self.lay_out(view, placement.aim, &mut seen);
             let (seen, mut covered) = (&seen[..], 0..0);
@@ -83,16 +84,16 @@ impl Area {
                     && (is_in_the_open || seen[next.clone()].iter().all(|own| !own.is_friend));
                 let friends = || near_by.iter().filter(|own| own.is_friend && takes_risks);
                 let taken = || foes().filter(|foe| !is_hemmed_in || takes_arrivals && foe.is_arriving);
-                let wanted = || taken().filter(|foe| foe.is_wanted);
-                if !foes().any(|foe| foe.is_wanted) {
+                let wanted = || taken().filter(|foe| foe.worth > 0.0);
+                if !foes().any(|foe| foe.worth > 0.0) {
                     miss = if miss == Miss::OutOfRange { Miss::AffectsNobody } else { miss };
                 } else if wanted().next().is_none() {
                     miss = Miss::FriendsInTheWay;
                 } else {
-                    let has_the_named =
-                        matches!(named, Aim::Named(troop) if wanted().any(|foe| state[foe.id].troop == troop));
-                    let enough = (4.0 * self.holds + 1.0) as usize;
-                    let score = Some((has_the_named, wanted().count().min(enough), Reverse(friends().count())));
+                    let has_the_named = wanted().any(|foe| targets::is_picked(view, named, foe.id));
+                    let (enough, sum) = (4.0 * self.holds as f32 + 1.0, wanted().map(|foe| foe.worth).sum::<f32>());
+                    let sum = sum / (wanted().count() as f32 / enough).max(1.0);
+                    let score = Some((has_the_named, sum, Reverse(friends().count())));
                     if score > best {
                         best = score;
                         caught.clear();
@@ -124,7 +125,7 @@ impl Area {
                         row,
                         is_friend,
                         is_open: !is_friend,
-                        is_wanted: false,
+                        worth: 0.0,
                         is_arriving: state[id].is_arriving(),
                     });
                 }
@@ -164,7 +165,7 @@ impl Area {
         while let Some(front) = rest.first().map(|own| own.depth) {
             let block;
             (block, rest) = rest.split_at_mut(rest.partition_point(|own| own.depth < front + REACH));
-            block.sort_by_key(|own| (aim != Aim::Named(view.state[own.id].troop), !own.is_wanted));
+            block.sort_by_key(|own| (!targets::is_picked(view, aim, own.id), Reverse(own.worth.to_bits())));
             let files = (block.len() - 1).isqrt() + 1;
             for (row, nth) in block.chunks_mut(files).zip(0..) {
                 let mut taken = 0;

@@ -7,7 +7,7 @@ use crate::rules::Activity;
 use crate::scenario::{Grip, Incapacity, Trigger};
 use crate::tables::SetAgainst;
 
-/// Every declaration that the rules allow a figure now. A walk is listed once, as far as its foes' reach.
+/// Every declaration that the rules allow a figure now. Each walk is listed once: forward to its foes' reach, and back by a rank.
 pub fn legal(view: View, id: Id) -> impl Iterator<Item = Intent> {
     use Approach::{Best, Charge, Close, Hold, Set, Sneak};
     let magic = (0..view.troop(id).magic.len() as u8).map(Intent::Cast);
@@ -19,6 +19,7 @@ pub fn legal(view: View, id: Id) -> impl Iterator<Item = Intent> {
         Intent::TurnUndead,
         Intent::Rouse,
         walk,
+        Intent::BackOff((REACH / FOOT) as u16),
         Intent::Parry,
         Intent::Flee,
         Intent::Parley,
@@ -44,6 +45,7 @@ pub fn allows(view: View, id: Id, intent: Intent) -> bool {
         Intent::Strike(_) | Intent::MoveUp(_) if is_falling_back(figure) => false,
         Intent::Strike(Approach::Sneak) => combatant.thief_level().is_some() && !figure.conduct.has_backstabbed,
         Intent::Strike(Approach::Best | Approach::Charge | Approach::Close) | Intent::MoveUp(_) => true,
+        Intent::BackOff(_) => troop.walk > 0 && !reach::is_beset(view.state, id),
         Intent::Shoot => shots_left(view, id) > 0,
         Intent::Cast(magic) => {
             has_ready(view, id, magic) && reach::has_a_mark(view.state, id, &troop.magic[usize::from(magic)])

@@ -2,9 +2,8 @@
 
 use super::View;
 use crate::engine::state::{Census, Status};
-use crate::engine::tables::{Encounter, Id, Occasions};
-use crate::formula::{Facts, NoDice};
-use crate::rules::{MoraleCheck, MoraleFact};
+use crate::engine::tables::{Encounter, Id};
+use crate::rules::MoraleFact;
 use crate::scenario::Role;
 use crate::sides::{BySide, Side};
 
@@ -64,20 +63,4 @@ pub fn facts(view: View, id: Id, census: &BySide<Census>) -> [f64; MoraleFact::N
 
 pub fn census(view: View) -> BySide<Census> {
     BySide::with(|side| view.state.sides[side].census)
-}
-
-/// Whether anyone would check again if nothing else changed.
-pub fn could_break(view: View) -> bool {
-    let rules = &view.encounter.rules.options.morale;
-    view.state.everyone().any(|id| {
-        let band = &view.encounter.bands[usize::from(view.troop(id).band)];
-        let morale = view.state[if band.role == Role::Hireling { id } else { band.members[0] }].morale;
-        let facts = facts(view, id, &census(view));
-        let is_due = |(check, nth): (&MoraleCheck, usize)| {
-            !morale.checks_met.contains(Occasions::nth(nth))
-                && check.when.evaluate(Facts::alone(&facts), &mut NoDice) != Ok(0.0)
-        };
-        let may_check = band.role != Role::Player && (rules.most_checks == 0 || morale.checks_made < rules.most_checks);
-        may_check && rules.checks.iter().zip(0..).any(is_due)
-    })
 }

@@ -7,7 +7,7 @@ use super::defence::Defence;
 use super::{View, defence, protection, spellwork};
 use crate::dice::Total;
 use crate::engine::state::{Act, State};
-use crate::engine::tables::{Attack, Edge, Encounter, Exposure, Id};
+use crate::engine::tables::{Attack, Edge, Encounter, Exposure, Id, Kinds};
 use crate::rules::NaturalTwenty;
 use crate::scenario::Takes;
 use crate::tables::{SetAgainst, Size, needed_to_hit};
@@ -87,7 +87,11 @@ impl Odds<'_> {
         protection::taken(self.whole_damage(rolled), self.takes)
     }
 
-    /// The same, before the victim's defences.
+    pub fn could_wound(&self) -> bool {
+        self.needed <= 20 && self.damage(self.dice.roll().most()) > 0
+    }
+
+    /// What a hit does, before the victim's defences.
     pub fn whole_damage(&self, rolled: i32) -> i32 {
         (rolled * self.times + self.added).max(self.least)
     }
@@ -103,6 +107,15 @@ pub fn needed(encounter: &Encounter, base: i32, to_hit: i32, column: i32, defenc
         NaturalTwenty::Needed => needed,
         NaturalTwenty::AlwaysHits => needed.min(20),
     }
+}
+
+/// The d20 needed to lay a hand on a foe, with magic of these `kinds`.
+pub fn needed_to_touch(view: View, source: Id, id: Id, kinds: Kinds, is_rapt: bool) -> i32 {
+    let exposure = Exposure { without_dexterity: is_rapt, ..Exposure::default() };
+    let defence = defence::defence(view.troop(id), &view.state[id], &protection::against(view, id, kinds), exposure);
+    let to_hit = protection::against(view, source, view.troop(id).kinds).to_hit.into();
+    let base = view.troop(source).attack_base + i32::from(view.state[source].modifiers.worse_base);
+    needed(view.encounter, base, to_hit, 0, defence)
 }
 
 pub fn odds<'e>(view: View, attacker: Id, attack: &'e Attack, target: Id, edge: Edge) -> Odds<'e> {

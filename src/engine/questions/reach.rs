@@ -4,9 +4,9 @@
 
 use std::sync::Arc;
 
-use super::{View, legal};
+use super::{View, legal, room};
 use crate::engine::state::{Figure, Row, State};
-use crate::engine::tables::{Castable, FOOT, Id, Inches, Needs, REACH, Troop};
+use crate::engine::tables::{Castable, FOOT, Id, Inches, REACH, Troop};
 use crate::scenario::{Delivery, Reach, Reaction, Recipient, Trigger};
 use crate::sides::Side;
 
@@ -83,16 +83,14 @@ pub fn is_beset(state: &State, id: Id) -> bool {
     state.foes(id).iter().any(|&foe| adjoin(state, id, foe))
 }
 
-/// Whether a figure's side has yet to meet its nearest foe.
-pub fn are_apart(state: &State, id: Id) -> bool {
-    let nearest = nearest_foe(state, id).unwrap_or(id);
-    !state.lines[state[id].side].iter().any(|&friend| adjoin(state, friend, nearest))
-}
-
 /// Whether the sides have drawn so near, or so far passed each other, that anyone might strike.
 pub fn could_meet(state: &State) -> bool {
+    fronts_are_within(state, 2 * REACH)
+}
+
+fn fronts_are_within(state: &State, inches: Inches) -> bool {
     let front = |side| state.active(side).iter().map(|&id| forwardness(side, state[id].place.at)).max();
-    front(Side::First).zip(front(Side::Second)).is_none_or(|(one, other)| one + other >= -2 * REACH)
+    front(Side::First).zip(front(Side::Second)).is_none_or(|(one, other)| one + other >= -inches)
 }
 
 /// Whether any foe within long range passes a test.
@@ -157,12 +155,6 @@ impl Swing {
     }
 }
 
-/// The most that a troop's weapon could ever reach.
-pub fn longest_swing(view: View, id: Id) -> Radius {
-    let strikes_from_behind = view.troop(id).has_pole_arm && view.encounter.needs.intersects(Needs::CORRIDOR);
-    Radius::new(&view.state[id], if strikes_from_behind { 2 * REACH } else { REACH }, None)
-}
-
 /// How far towards the other side's start a place is.
 pub fn forwardness(side: Side, place: Inches) -> Inches {
     if side == Side::First { place } else { -place }
@@ -196,4 +188,18 @@ pub fn sleeper_at_hand(state: &State, id: Id) -> Option<Id> {
         let Figure { side, modifiers, this_round, .. } = &state[other];
         *side == state[id].side && modifiers.can_be_roused && !this_round.is_being_roused && adjoin(state, id, other)
     })
+}
+
+/// Whether the fronts of the two sides are in reach of each other, or have passed.
+pub fn have_met(state: &State) -> bool {
+    fronts_are_within(state, REACH)
+}
+
+/// Whether any foe in a figure's reach has room for it.
+pub fn has_a_place(view: View, id: Id) -> bool {
+    let (state, swing, size) = (view.state, Swing::of(view.state, id, None), room::needed_by(view, id));
+    state
+        .foes(id)
+        .iter()
+        .any(|&foe| swing.takes_in(state, &state[foe]) && size.is_none_or(|size| room::has_room(size, &state[foe])))
 }

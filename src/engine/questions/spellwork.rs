@@ -180,17 +180,22 @@ pub fn spot(view: View, caster: Id, castable: &Castable, mark: Id, radius: Inche
 
 /// One of an effect's formulas for a victim, when its dice all show their lowest faces, and their highest.
 pub fn extremes(view: View, effect: &Effect, id: Id, formula: &Formula) -> [f64; 2] {
+    extremes_from(view, effect, 4.5 * f64::from(effect.level), id, formula)
+}
+
+/// The same, from a source that has so many hit points.
+pub fn extremes_from(view: View, effect: &Effect, source_hp: f64, id: Id, formula: &Formula) -> [f64; 2] {
     let given = [(CreatureFact::Level, effect.level.into()), (CreatureFact::Victims, 1)];
     let fact = |index: usize, _| match index.into() {
-        CreatureFact::SourceHp => 4.5 * f64::from(effect.level),
+        CreatureFact::SourceHp => source_hp,
         name => Subject::alone(id, &given).fact(view, name, false),
     };
     [false, true].map(|high| formula.evaluate(fact, &mut Loaded { high }).unwrap_or(0.0))
 }
 
 /// Dice that all show their lowest face, or their highest.
-struct Loaded {
-    high: bool,
+pub struct Loaded {
+    pub high: bool,
 }
 
 impl Roller for Loaded {

@@ -4,10 +4,22 @@
 use super::reach::{Radius, Scene, Swing};
 use super::{View, protection, room, spellwork};
 use crate::engine::state::{Figure, State, Tick};
-use crate::engine::tables::Id;
-use crate::scenario::Aim;
+use crate::engine::tables::{FOOT, Id, Inches, Needs};
+use crate::scenario::{Aim, Mark};
 use crate::sides::Side;
 use crate::tables::Size;
+
+/// A spell that picks several victims picks them this near its mark.
+pub const NEAR_THE_MARK: Inches = 20 * FOOT;
+
+/// Whether a figure is one of those whom an aim picks out.
+pub fn is_picked(view: View, aim: Aim, id: Id) -> bool {
+    match aim {
+        Aim::Named(troop) => view.state[id].troop == troop,
+        Aim::Chosen(band, _) => view.troop(id).band == band,
+        Aim::Random | Aim::Casters | Aim::Weakest => false,
+    }
+}
 
 /// A question whose answer is a list of figures, to be drawn from at random.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -103,6 +115,18 @@ impl Search {
             Aim::Random => {}
 
             Aim::Named(troop) => keep_least(found, |foe| state[foe].troop != troop),
+            Aim::Chosen(band, mark) => keep_least(found, |foe| {
+                let health = || (i64::from(state[foe].vitals.hp) << u16::BITS) / i64::from(state[foe].vitals.full_hp);
+                let is_tracked = view.encounter.needs.intersects(Needs::FULL_HIT_POINTS);
+                (
+                    view.troop(foe).band != band,
+                    match mark {
+                        Mark::MostHurt if is_tracked => health(),
+                        Mark::LeastHurt if is_tracked => -health(),
+                        _ => 0,
+                    },
+                )
+            }),
             Aim::Casters => keep_least(found, |foe| !spellwork::has_magic_left(view, foe)),
             Aim::Weakest => keep_least(found, |foe| state[foe].vitals.hp),
         }
@@ -121,8 +145,8 @@ impl Search {
                 && room.is_none_or(|size| room::has_room(size, foe))
                 && swing.has_a_way_to(state, foe)
                 && quarry.map_or_else(|| is_worth_it(id), |troop| foe.troop == troop);
-            // One who is safe from surprise, or stuck behind his friends, is the last resort.
-            (is_open, [foe.this_round.sheltered | foe.this_round.behind])
+            // One who is unseen, safe from surprise or stuck behind his friends, is the last resort.
+            (is_open, [foe.modifiers.unseen, foe.this_round.sheltered | foe.this_round.behind])
         });
     }
 
@@ -132,7 +156,7 @@ impl Search {
         for foes in <[_; 2]>::from(state.lines[self.foes].split_at(state.sides[self.foes].active)) {
             fittest(found, state, foes, |id, foe| {
                 let is_open = can_be_turned_on(state, swing, foe, self.tick) && is_worth_it(id);
-                (is_open, [sweeps && !view.troop(id).is_swept, foe.this_round.behind])
+                (is_open, [foe.modifiers.unseen, sweeps && !view.troop(id).is_swept, foe.this_round.behind])
             });
             if !found.is_empty() {
                 return;

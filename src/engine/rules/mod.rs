@@ -15,7 +15,7 @@ use crate::engine::questions::timing::TimingCache;
 use crate::engine::questions::{View, spellwork};
 use crate::engine::state::{Census, State, Tick};
 use crate::engine::tables::{Encounter, Id, Troop};
-use crate::engine::tactics::Policy;
+use crate::engine::tactics::{Appraisal, Policy};
 use crate::error::Fault;
 use crate::scenario::{Action, Aim};
 use crate::sides::BySide;
@@ -25,6 +25,7 @@ use log::Event;
 use magic::auras::Auras;
 use magic::conditions::Changes;
 use pools::Pools;
+use round::openings::Openings;
 
 /// Lists that are filled afresh each round, kept so that a trial allocates nothing.
 #[derive(Default)]
@@ -71,12 +72,12 @@ pub struct Fight<'e, D> {
     pub fates_only: Option<FatesOnly>,
     /// The first formula that failed. The trial means nothing once there is one.
     pub fault: Option<Fault>,
-    /// False only in tests, which hold every shortcut and cache to the plain rules.
-    pub takes_shortcuts: bool,
 
+    appraisal: Appraisal,
     timings: TimingCache,
     odds: OddsCache<'e>,
     pools: Pools,
+    openings: Openings,
     scratch: Scratch,
 }
 
@@ -99,10 +100,11 @@ impl<'e, D: Dice> Fight<'e, D> {
             harmless: false,
             fates_only: None,
             fault: None,
-            takes_shortcuts,
+            appraisal: Appraisal::default(),
             timings: TimingCache::new(takes_shortcuts),
             odds: OddsCache::new(encounter, takes_shortcuts),
             pools: Pools::new(takes_shortcuts),
+            openings: Openings::new(View { encounter, state: opening }, takes_shortcuts),
             scratch: Scratch { changes: Changes::new(encounter.size()), ..Scratch::default() },
         }
     }
@@ -136,14 +138,19 @@ impl<'e, D: Dice> Fight<'e, D> {
         &self.encounter.troops[usize::from(self.state[id].troop)]
     }
 
-    /// Whom a figure's orders have it aim at this round.
+    /// Whom a figure has declared that it aims at.
     fn aim(&self, id: Id) -> Aim {
-        self.policy.orders(self.state[id].troop).aim(self.state.orders_round())
+        self.state[id].conduct.aim
     }
 
     /// Whether its orders have it shoot in a round, come what may.
     fn is_told_to_shoot(&self, id: Id, round: usize) -> bool {
         self.policy.orders(self.state[id].troop).action(round) == Action::Shoot
+    }
+
+    /// Notes that the round has not been one in which nothing could happen.
+    fn stir(&mut self) {
+        self.state.is_stirred = true;
     }
 
     /// The address of a die that is rolled in this round or free segment.

@@ -10,6 +10,7 @@ use crate::dice::{Address, Dice, Purpose};
 use crate::engine::questions::View;
 use crate::engine::questions::targets::{Search, Sought};
 use crate::engine::tables::Id;
+use crate::scenario::{Aim, Mark};
 
 const MOST_KEPT: usize = 8;
 
@@ -44,7 +45,8 @@ impl Pools {
         }
         let at = self.searches.len();
         search.gather(view, &mut self.answers[at]);
-        if self.remembers && !matches!(search.sought, Sought::Mark { shooter: Some(_), .. }) {
+        let goes_by_wounds = matches!(search.aim, Aim::Chosen(_, Mark::MostHurt | Mark::LeastHurt));
+        if self.remembers && !goes_by_wounds && !matches!(search.sought, Sought::Mark { shooter: Some(_), .. }) {
             self.searches.push(search);
         }
         at

@@ -2,14 +2,14 @@
 //! runs only when a fight has no others.
 
 mod lanes;
-mod stalemate;
+
 mod support;
 
 pub use lanes::{LaneTables, play_many};
 
 use crate::dice::Dice;
 use crate::engine::rules::Fight;
-use crate::engine::rules::log::Event;
+
 use crate::engine::trial::Stage;
 
 impl<D: Dice> Fight<'_, D> {
@@ -21,14 +21,6 @@ impl<D: Dice> Fight<'_, D> {
 
     /// Plays on to the trial's end, unless it is called off between two rounds. True if it is.
     fn play_on(&mut self, stage: Stage, is_called_off: impl Fn(&Self) -> bool) -> bool {
-        let stops =
-            |fight: &Self, next| next == Stage::Declarations && (stalemate::is_endless(fight) || is_called_off(fight));
-        let stage = self.play_until(stage, stops);
-        if stage == Stage::Declarations && stalemate::is_endless(self) {
-            self.tell(|_| Event::Stalemate);
-            self.state.round = self.encounter.last_round;
-            return self.play_on(Stage::Result, is_called_off);
-        }
-        stage != Stage::Over
+        self.play_until(stage, |fight, next| next == Stage::Declarations && is_called_off(fight)) != Stage::Over
     }
 }

@@ -18,6 +18,9 @@ pub fn needs_of_the_state(state: &State) -> Needs {
         kept: _,
         met: _,
         truce: _,
+        is_stirred: _,
+        quiet_rounds: _,
+        is_deadlocked: _,
         moved: _,
         has_recorded_first_blood: _,
         lines,
@@ -69,6 +72,7 @@ pub fn needs_of(figure: &Figure) -> Needs {
     let Conduct {
         key: _,
         target: _,
+        aim: _,
         drew_weapon: _,
         has_opened: _,
         has_parleyed: _,

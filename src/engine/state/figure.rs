@@ -2,7 +2,7 @@
 
 use super::time::{Segment, Tick};
 use crate::engine::tables::{Bearing, Conditions, Id, Inches, MagicSet, MoraleResult, Occasions, TimingKey};
-use crate::scenario::{Grip, Incapacity, Modifiers};
+use crate::scenario::{Aim, Grip, Incapacity, Modifiers};
 use crate::sides::Side;
 use crate::tables::Size;
 
@@ -94,6 +94,8 @@ pub struct Morale {
 pub struct Conduct {
     pub key: TimingKey,
     pub target: Id,
+    /// How it finds another, if that one falls.
+    pub aim: Aim,
 
     /// Its action runs on from last round.
     pub spilled: bool,
@@ -153,6 +155,8 @@ pub struct ThisRound {
     pub shield_has_met: u8,
     /// It has come up this round, and struck.
     pub has_struck: bool,
+    /// It lets a friend have its place in a corridor.
+    pub gives_way: bool,
     /// A friend is waking it.
     pub is_being_roused: bool,
     /// The segment in which it came into melee: 0 if it began there, or [`ThisRound::APART`].
@@ -190,6 +194,7 @@ impl ThisRound {
         bearing: Bearing::Front,
         shield_has_met: 0,
         has_struck: false,
+        gives_way: false,
         is_being_roused: false,
         joined: Self::APART,
         assailant: 0,

@@ -1,5 +1,6 @@
 //! What a figure sets out to do in a round, and why.
 
+use crate::engine::tables::Inches;
 use crate::scenario::Aim;
 
 /// How a striker deals with a foe who is out of reach.
@@ -25,6 +26,8 @@ pub enum Intent {
     Cast(u8),
     /// Walks until the nearest foe is so many feet off.
     MoveUp(u16),
+    /// Walks so many feet towards its own side's rear.
+    BackOff(u16),
     TurnUndead,
     /// Wakes a sleeping friend.
     Rouse,
@@ -44,25 +47,34 @@ pub enum Reason {
     FirstOnItsList,
     NextOnItsList,
     ShouldDoMost,
-    FairChance,
-    WouldCatchAFoe,
     SpellOutOfRange,
-    NoSpellWouldTell,
-    ClearShot,
-    OnlyAMissile,
-    HeedlessOfFriends,
-    NoClearShot,
+    FriendOutOfReach,
     OutOfBowshot,
-    TooCloseToThrow,
+    OnlyAMissile,
+    NoClearShot,
     WeaponInHand,
+    StandsFast,
+    Screens,
+    Silenced,
+    KeepsRank,
     StaysBack,
     NobodyElseWill,
-    KeepsClear,
-    FriendOutOfReach,
+    TooHurt,
     FallingBack,
     CannotHurt,
     NoFoeToStrike,
     Unarmed,
+}
+
+/// Why something that might have done more is passed over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Doubt {
+    Spoiled,
+    /// The foes would be in melee first.
+    TooLate,
+    OutOfRange,
+    /// Those with no room to fight would wake the sleepers.
+    Woken,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,15 +85,28 @@ pub struct Declaration {
     /// It would declare the same in every later round, whatever anyone else did, until its own conditions
     /// or morale changed. So it can wait behind its friends unasked.
     pub stands: bool,
+    /// It walks no more than so many inches a segment, and charges in proportion.
+    pub pace: Inches,
+    /// The percent chance that its magic is reckoned to have of going off.
+    pub chance: u8,
+    pub runner_up: Option<(Intent, Option<Doubt>)>,
+}
+
+impl Declaration {
+    pub fn new(intent: Intent, reason: Reason, aim: Aim) -> Self {
+        Self { intent, reason, aim, stands: false, pace: Inches::MAX, chance: 100, runner_up: None }
+    }
 }
 
 /// What a whole side agrees on as a round begins. It bears only on those who have no orders.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Plan {
+    /// The sides have met, and each goes where it is wanted.
     #[default]
-    Usual,
-    /// A friend is casting a burst, which would go wide if anyone ran in.
-    KeepClear,
-    /// No foe will come and no friend will go, so those who would stay back must fight.
-    AllForward,
+    Melee,
+    Stand,
+    /// It stands, but its fighters step in front of its casters.
+    Screen,
+    Close,
+    Charge,
 }

@@ -132,6 +132,11 @@ pub struct State {
     pub met: Vec<(Id, TraitId)>,
     pub has_recorded_first_blood: bool,
     pub truce: bool,
+    /// Something has happened this round, or could have, that bears on how the fight ends.
+    pub is_stirred: bool,
+    /// The rounds in a row in which nothing did; and whether they show that nothing ever will.
+    pub quiet_rounds: u8,
+    pub is_deadlocked: bool,
     /// Somebody moves this round.
     pub moved: bool,
     pub anyone_charges: bool,
@@ -172,12 +177,16 @@ impl State {
             met,
             has_recorded_first_blood,
             truce,
+            is_stirred,
+            quiet_rounds,
+            is_deadlocked,
             moved,
             anyone_charges,
         } = other;
         (self.round, self.beat, self.sides, self.truce) = (*round, *beat, *sides, *truce);
         (self.has_recorded_first_blood, self.moved, self.anyone_charges) =
             (*has_recorded_first_blood, *moved, *anyone_charges);
+        (self.is_stirred, self.quiet_rounds, self.is_deadlocked) = (*is_stirred, *quiet_rounds, *is_deadlocked);
         self.figures.clone_from(figures);
         self.lines.0.clone_from(&lines.0);
         self.helpless.clone_from(helpless);
@@ -216,7 +225,7 @@ impl State {
     }
 
     pub fn is_decided(&self) -> bool {
-        self.is_beaten(Side::First) | self.is_beaten(Side::Second) | self.truce
+        self.is_beaten(Side::First) | self.is_beaten(Side::Second) | self.truce | self.is_deadlocked
     }
 
     /// Counts each side afresh.

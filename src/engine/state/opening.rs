@@ -4,7 +4,7 @@ use super::State;
 use super::figure::{Conduct, Figure, Morale, Position, Spellwork, Status, ThisRound, Vitals};
 use super::time::Tick;
 use crate::engine::tables::{Encounter, Id, MagicSet, ground};
-use crate::scenario::{Grip, HitPoints, Incapacity};
+use crate::scenario::{Aim, Grip, HitPoints, Incapacity};
 
 /// What a figure brings to a fight from before it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -65,12 +65,13 @@ fn figure(encounter: &Encounter, id: Id, past: Past) -> Figure {
         },
         place: Position { at: encounter.first_place(combatant), ..Position::default() },
         conditions: troop.conditions,
-        modifiers: troop.modifiers(troop.conditions, 0),
+        modifiers: troop.opening_modifiers,
         magic: Spellwork { spent: past.spent, ..Spellwork::default() },
         morale: Morale::default(),
         conduct: Conduct {
             key: troop.idle_key,
             target: id,
+            aim: Aim::Random,
             spilled: false,
             delay: troop.delays.first().copied().unwrap_or(0),
             drew_weapon: false,

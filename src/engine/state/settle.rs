@@ -85,7 +85,7 @@ impl State {
             figure.place.may_charge_from = if wait == 0 { 0 } else { self.round + 1 + wait };
             figure.forget_round();
             if !figure.conduct.spilled && figure.magic.casting.is_none() {
-                figure.conduct.target = fresh.conduct.target;
+                (figure.conduct.target, figure.conduct.aim) = (fresh.conduct.target, fresh.conduct.aim);
                 figure.conduct.key = fresh.conduct.key;
             }
             let vitals = &mut figure.vitals;

@@ -11,14 +11,14 @@ use super::ground::Area;
 use super::timing_key::TimingKey;
 use super::traits;
 use super::traits::Traits;
-use super::troop::{Attack, Castable, Profile, Routines, Troop, Weapon};
+use super::troop::{Attack, Castable, Profile, Routines, Troop, Weapon, Wits};
 use super::units::{FOOT, Id, Inches, Kinds, MagicSet, REACH};
 use crate::dice::Roll;
 use crate::error::Fault;
 use crate::formula::Formula;
 use crate::rules::{Activity, CreatureFact, CreatureFacts, Dying, Fact, Ruleset};
 use crate::scenario::{
-    Combatant, HitPoints, Item, Magic, Melee, OffHand, Reach, Recipient, Role, Scenario, Shape, Shooting,
+    Combatant, HitPoints, Item, Magic, Melee, Modifiers, OffHand, Reach, Recipient, Role, Scenario, Shooting,
 };
 use crate::sides::{BySide, Side};
 use crate::tables::{AgainstArmour, Rate, SaveKind, SetAgainst, Training};
@@ -135,6 +135,9 @@ impl<'a> TroopBuilder<'a> {
             && class.is_some_and(|class| class.is_fighter())
             && combatant.level > 1
             && self.can_be_swept[combatant.side.other()];
+        let turning_level = combatant
+            .turning_level()
+            .filter(|_| self.scenario.on_side(combatant.side.other()).any(|foe| foe.undead_kind().is_some()));
         Troop {
             members: first..first + combatant.count as Id,
             band,
@@ -198,14 +201,16 @@ impl<'a> TroopBuilder<'a> {
                     self.reckon(combatant, &options.attacks.backstab, &facts, 1..=100)
                 })
                 .unwrap_or(0),
+
             needs_room_to_shoot: combatant.shooting.as_ref().is_some_and(|shooting| shooting.missile.needs_room),
             surges: self.surge(combatant) != 0.0,
             holds_spell: combatant.holds_spell.unwrap_or(options.casting.hold_when_reached),
             moves_back: combatant.moves_back && options.movement.back_after_acting,
-            turning_level: combatant
-                .turning_level()
-                .filter(|_| self.scenario.on_side(combatant.side.other()).any(|foe| foe.undead_kind().is_some())),
+            turning_level,
             undead: combatant.undead_kind(),
+            wits: Wits::of(combatant.intelligence),
+            has_choices: !combatant.magic.is_empty() || combatant.shooting.is_some() || turning_level.is_some(),
+            opening_modifiers: Modifiers::NONE,
             stays_back: class.is_some_and(|class| class.stays_back),
             friendly_fire: combatant.friendly_fire,
             numbers: self.numbers(combatant, &InHand::default()),
@@ -459,7 +464,7 @@ impl<'a> TroopBuilder<'a> {
         Castable {
             is_helpful,
             dispels,
-            is_a_burst: area.as_ref().is_some_and(|area| area.shape == Shape::Burst) && !is_helpful && !dispels,
+
             copies: MagicSet::empty(),
             item: magic.item,
             activity,

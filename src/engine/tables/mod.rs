@@ -21,7 +21,7 @@ pub use needs::Needs;
 pub use nerve::MoraleResult;
 pub use timing_key::TimingKey;
 pub use traits::Part;
-pub use troop::{Attack, Castable, Profile, Routines, Troop, Weapon};
+pub use troop::{Attack, Castable, Profile, Routines, Troop, Weapon, Wits};
 pub use units::*;
 
 use std::ops::Range;
@@ -46,8 +46,7 @@ pub struct Encounter {
     pub troops: Vec<Troop>,
     pub bands: Vec<Band>,
     pub ties: Vec<(Side, Range<usize>)>,
-    /// Those who have a burst, and will not risk friends with it.
-    pub burst_casters: BySide<Vec<Id>>,
+
     pub traits: traits::Traits,
     /// What an attack from the side or behind counts as.
     pub flank: Kinds,
@@ -99,21 +98,13 @@ impl Encounter {
         traits.keep_those_that_meet(kinds.fold(flank, Kinds::union));
         let rates = weapons.map(|weapon| weapon.routines.rate(&Modifiers::NONE).rounds);
         let period = (1..).find(|period| rates.clone().all(|rounds| period % rounds == 0)).unwrap_or(1);
-        troops.iter_mut().for_each(|troop| troop.parts = traits.parts(&troop.traits));
+        for troop in &mut troops {
+            troop.parts = traits.parts(&troop.traits);
+            troop.opening_modifiers = troop.modifiers(troop.conditions, 0);
+        }
         let troop_of =
             troops.iter().zip(0..).flat_map(|(troop, nth)| troop.members.clone().map(move |_| nth)).collect();
         let steps = rules.timing.clauses.iter().map(|clause| clause.steps.len()).max().unwrap_or(0);
-        let burst_casters = BySide::with(|side| {
-            let has_one = |(troop, one): &(&Troop, &Combatant)| {
-                one.side == side && !troop.friendly_fire && troop.magic.iter().any(|own| own.is_a_burst)
-            };
-            troops
-                .iter()
-                .zip(&scenario.combatants)
-                .filter(has_one)
-                .flat_map(|(troop, _)| troop.members.clone())
-                .collect()
-        });
         let mut encounter = Self {
             last_round: scenario.rounds.limit(),
             needs: effects.needs | traits.needs,
@@ -130,7 +121,7 @@ impl Encounter {
             even_room: BySide::with(|side| ground::even_room(&scenario, &rules, side, !flank.is_empty())),
             troop_of,
             lines,
-            burst_casters,
+
             effects: effects.all,
             troops,
             bands,
@@ -166,8 +157,14 @@ impl Encounter {
             || troops.iter().any(|troop| troop.turning_level.is_some())
             || scenario.morale && self.bands.iter().any(|band| band.role == Role::Hireling)
             || troops.iter().flat_map(|troop| &troop.magic).any(takes_several);
+        // One spell that is ordered, or one missile at one foe, leaves nothing to weigh.
+        let has_options = |troop: &Troop| {
+            let unordered = troop.magic.iter().any(|own| !own.opens_its_list || own.is_endless);
+            unordered || troop.has_choices && self.size() > 2 || troop.missile.is_some() && troop.melee.is_some()
+        };
+        let weighs_wounds = scenario.width.is_some() || troops.iter().any(has_options);
         let acts_early = |troop: &Troop| {
-            let triggers = troop.modifiers(troop.conditions, 0).triggers;
+            let triggers = troop.opening_modifiers.triggers;
             triggers.has(Trigger::Declaring) || triggers.has(Trigger::Always)
         };
         Needs::PRELUDE.when(scenario.surprise || scenario.reaction)
@@ -185,9 +182,8 @@ impl Encounter {
             | Needs::MOVING_BACK.when(troops.iter().any(|troop| troop.moves_back))
             | Needs::MELEE_LINKS.when(rules.timing.reads(Fact::Engaged) || troops.iter().any(watches_melee))
             | Needs::CHANGING_WEAPONS.when(troops.iter().any(|troop| troop.missile.is_some() && troop.melee.is_some()))
-            | Needs::PLANS.when(
-                troops.iter().any(|troop| troop.stays_back) || self.burst_casters.0.iter().any(|ids| !ids.is_empty()),
-            )
+            | Needs::PLANS.when(!self.starts_in_reach())
+            | Needs::FULL_HIT_POINTS.when(weighs_wounds)
             | Needs::WEAKEST.when(scenario.combatants.iter().any(|one| one.orders.aims.contains(&Aim::Weakest)))
     }
 

@@ -92,9 +92,8 @@ pub struct Castable {
     /// Those in its list that are the same spell again.
     pub copies: MagicSet,
     pub is_helpful: bool,
-    /// A burst that only ends conditions; and any other that is meant for foes.
+    /// It is a burst that only ends conditions.
     pub dispels: bool,
-    pub is_a_burst: bool,
     pub range: Inches,
     pub area: Option<Area>,
     /// Whom it reaches, and its place in the encounter's effects; `None` if it is only timed.
@@ -102,9 +101,40 @@ pub struct Castable {
 }
 
 impl Castable {
+    /// The farthest that it can take anyone.
+    pub fn farthest(&self) -> Inches {
+        self.area.as_ref().map_or(self.range, |area| area.farthest(self.range))
+    }
+
+    pub fn usual_time(&self) -> u16 {
+        ((self.time.roll().least() + self.time.roll().most()) / 2) as u16
+    }
+
     /// Its caster must stand at a foe, as a striker does.
     pub fn needs_a_place(&self) -> bool {
         self.effect.as_ref().is_some_and(|(delivery, _)| delivery.is_a_hostile_touch())
+    }
+}
+
+/// How well a creature plays.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wits {
+    /// It goes for the nearest.
+    Beast,
+    /// It keeps to its side's plan.
+    Dull,
+    /// It also picks its marks, and looks after itself.
+    Sharp,
+}
+
+impl Wits {
+    /// By the Monster Manual's bands: low Intelligence begins at 5, and average at 8.
+    pub fn of(intelligence: u8) -> Self {
+        match intelligence {
+            ..5 => Self::Beast,
+            5..8 => Self::Dull,
+            _ => Self::Sharp,
+        }
     }
 }
 
@@ -143,6 +173,7 @@ pub struct Troop {
     pub attack_base: i32,
     /// How much worse that is by the levels lost; empty where nothing drains.
     pub worse_bases: Vec<i8>,
+
     pub needs_room_to_shoot: bool,
     /// The kinds of creature that it counts as.
     pub kinds: Kinds,
@@ -183,6 +214,11 @@ pub struct Troop {
     pub surges: bool,
     pub holds_spell: bool,
     pub moves_back: bool,
+    pub wits: Wits,
+    /// It has something besides one weapon, and so may have a choice to make.
+    pub has_choices: bool,
+    /// What its traits come to as the fight begins.
+    pub opening_modifiers: Modifiers,
     pub stays_back: bool,
     pub friendly_fire: bool,
     /// The value of each of the ruleset's own numbers.

@@ -1,20 +1,28 @@
 //! Which of the legal declarations to make. Tactics read the fight, and never change it or roll a die.
 //!
-//! An order is carried out, wise or not. Where nothing is ordered, a figure does what an ordinary
-//! player would.
+//! An order is carried out, wise or not. Where nothing is ordered, each thing that a figure could do is weighed by
+//! what it should do to the balance of the fight, and the weightiest is declared.
+//!
+//! Read `appraisal` first, for what the balance is; then `side`, `choice`, `arms` and `magic`.
 
-mod play;
-mod prospect;
+mod appraisal;
+mod arms;
+mod choice;
+mod estimates;
+mod forecast;
+mod magic;
+mod orders;
 mod side;
-mod spells;
 
-use std::sync::OnceLock;
+pub use appraisal::Appraisal;
 
-use crate::engine::questions::{View, legal, reach};
+use std::sync::Arc;
+
+use crate::engine::questions::{View, legal};
 use crate::engine::state::{Declaration, Figure};
 use crate::engine::tables::{Encounter, Id, Troop};
 use crate::scenario::{Action, Aim, Orders};
-use prospect::Prospects;
+use estimates::Estimates;
 
 /// How everyone in an encounter chooses: by its orders, and otherwise by default play.
 #[derive(Clone)]
@@ -22,8 +30,7 @@ pub struct Policy {
     /// By troop.
     orders: Vec<Orders>,
     first_magic: Vec<Option<u8>>,
-    /// By effect, filled in when first wanted.
-    prospects: Vec<OnceLock<Prospects>>,
+    estimates: Arc<Estimates>,
 }
 
 /// A first declaration that is put to the test.
@@ -40,7 +47,7 @@ impl Policy {
         Self {
             orders: encounter.scenario.combatants.iter().map(|one| one.orders.clone()).collect(),
             first_magic: vec![None; encounter.troops.len()],
-            prospects: vec![OnceLock::new(); encounter.effects.len()],
+            estimates: Arc::new(Estimates::new(encounter)),
         }
     }
 
@@ -72,27 +79,32 @@ impl Policy {
         self.orders.iter().map(Orders::rounds).max().unwrap_or(0)
     }
 
+    /// The `appraisal` is brought up to date if it is wanted, and told of the choice, so that friends do not make the same.
     #[inline(always)]
-    pub fn declare(&self, view: View, id: Id) -> Declaration {
-        let declaration = Player::new(view, self, id).declare();
+    pub fn declare(&self, view: View, appraisal: &mut Appraisal, id: Id) -> Declaration {
+        let declaration = self.declare_at_once(view, id).unwrap_or_else(|| self.think(view, appraisal, id));
         debug_assert!(legal::allows(view, id, declaration.intent), "{declaration:?} is not legal");
         declaration
     }
 
-    /// Whether a figure will shoot if it can, and so waits to see who is in melee before it declares at all.
-    pub fn only_thinks_of_shooting(&self, view: View, id: Id) -> bool {
-        let Player { figure, troop, .. } = Player::new(view, self, id);
-        troop.missile.is_some()
-            && !figure.conduct.drew_weapon
-            && troop.magic.is_empty()
-            && troop.turning_level.is_none()
-            && self.orders(figure.troop).action(view.state.orders_round()) == Action::Auto
-            && legal::compelled(figure).is_none()
+    /// What a figure declares, if it has nothing to weigh.
+    #[inline(always)]
+    pub fn declare_at_once(&self, view: View, id: Id) -> Option<Declaration> {
+        Player::new(view, self, id).without_thought()
     }
 
-    /// The spell to begin once the one under way is done.
-    pub fn second_spell(&self, view: View, id: Id, under_way: u8) -> Option<u8> {
-        Player::new(view, self, id).second_spell(under_way)
+    /// Whether a figure may shoot, and so waits to see who is in melee before it declares at all.
+    pub fn may_shoot(&self, view: View, id: Id) -> bool {
+        let player = Player::new(view, self, id);
+        player.troop.missile.is_some()
+            && legal::compelled(player.figure).is_none()
+            && match player.action() {
+                Action::Shoot => true,
+                Action::Auto | Action::Cast | Action::Use | Action::Drink | Action::TurnUndead | Action::Parley => {
+                    player.has_a_bow_in_hand()
+                }
+                _ => false,
+            }
     }
 }
 
@@ -116,12 +128,19 @@ impl<'a> Player<'a> {
         self.policy.orders(self.figure.troop)
     }
 
-    fn aim(&self) -> Aim {
+    fn action(&self) -> Action {
+        self.orders().action(self.view.state.orders_round())
+    }
+
+    fn ordered_aim(&self) -> Aim {
         self.orders().aim(self.view.state.orders_round())
     }
 
-    /// Itself, if it has no foe left.
-    fn nearest_foe(&self) -> Id {
-        reach::nearest_foe(self.view.state, self.id).unwrap_or(self.id)
+    fn foes(&self) -> &'a [Id] {
+        self.view.state.foes(self.id)
+    }
+
+    fn has_a_bow_in_hand(&self) -> bool {
+        !self.figure.conduct.drew_weapon && legal::shots_left(self.view, self.id) > 0
     }
 }

@@ -1,49 +1,279 @@
-//! What a whole side agrees on as a round begins.
+//! What a whole side agrees on as a round begins: to stand and receive, to close, or to charge.
 
-use super::Policy;
-use crate::engine::questions::{View, legal, reach, spellwork};
-use crate::engine::state::{Intent, Plan, Tick};
-use crate::engine::tables::{Id, Troop};
-use crate::sides::Side;
+use super::appraisal::{A_POINT, Appraisal, Rating, Totals, health};
+use super::choice::NEXT_ROUND;
+use super::forecast::{Course, Front};
+use super::{Player, Policy};
+use crate::engine::questions::{View, legal, reach};
+use crate::engine::state::{Plan, Tick};
+use crate::engine::tables::{FOOT, Id, Inches, REACH, ROOM, Wits, ground};
+use crate::scenario::Action;
+use crate::sides::{BySide, Side};
+use crate::tables::{SetAgainst, Size};
+
+/// How much more of its power a side must have at a distance than the other has, to stand for foes who are coming;
+/// and for those who are not.
+const WORTH_WAITING: f32 = 0.05;
+const WORTH_A_DUEL: f32 = 0.2;
+/// What a spell must be worth for its caster to be screened.
+const WORTH_COVER: f32 = 0.3;
+/// The inches a segment at which fighters step in front of a caster.
+pub const A_STEP: Inches = FOOT;
+/// One who has less than this share of its hit points is badly hurt.
+pub const BADLY_HURT: f32 = 0.3;
+
+/// What a side has to decide by.
+#[derive(Clone, Copy, Default)]
+struct Means {
+    /// Its power from where it stands, and from any distance that suits it.
+    in_range: f32,
+    at_range: f32,
+    /// The power of the blows of those who would go forward, and what setting their weapons would add.
+    blows: f32,
+    set: f32,
+    /// Some of them do as the side agrees; and some come whatever it does.
+    has_a_say: bool,
+    comes_anyway: bool,
+    /// A caster stands in its front rank, and others could step before it.
+    has_a_caster_in_front: bool,
+    screen: f32,
+    /// The room that those who would go forward take round a man, in all of it.
+    bulk: f32,
+    slowest: [Inches; 2],
+    gap: Inches,
+}
+
+/// Whether a figure goes forward.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Going {
+    Never,
+    WithItsSide,
+    Anyway { charges: bool },
+}
 
 impl Policy {
-    pub fn plan(&self, view: View, side: Side) -> Plan {
-        let (friends, foes) = (&view.state.lines[side], &view.state.lines[side.other()]);
-        if view.encounter.burst_casters[side].iter().any(|&id| self.casts_a_burst(view, id)) {
-            Plan::KeepClear
-        } else if friends.iter().all(|&id| never_advances(view.troop(id)))
-            && foes.iter().all(|&id| self.is_no_threat(view, id))
-        {
-            Plan::AllForward
-        } else {
-            Plan::Usual
+    pub fn plans(&self, view: View, appraisal: &mut Appraisal) -> BySide<Plan> {
+        if reach::have_met(view.state) {
+            return BySide([Plan::Melee; 2]);
         }
+        appraisal.update(view, self);
+        BySide::with(|side| appraisal.front(side).plan)
     }
 
-    fn casts_a_burst(&self, view: View, id: Id) -> bool {
-        let figure = &view.state[id];
-        let can_cast = figure.vitals.stops_at == Tick::NEVER
-            && reach::are_apart(view.state, id)
-            && spellwork::magic_left(view, id).any(|own| own.is_a_burst);
-        let magic = || match self.declare(view, id).intent {
-            Intent::Cast(magic) => Some(magic),
-            Intent::GoOn => figure.magic.casting.map(|casting| casting.magic),
-            _ => None,
-        };
-        can_cast && magic().is_some_and(|magic| view.troop(id).magic[usize::from(magic)].is_a_burst)
-    }
-
-    fn is_no_threat(&self, view: View, id: Id) -> bool {
-        let (figure, troop) = (&view.state[id], view.troop(id));
-        let casts = || {
-            spellwork::has_magic_left(view, id)
-                && matches!(self.declare(view, id).intent, Intent::Cast(_) | Intent::GoOn | Intent::MoveUp(_))
-        };
-        let will_not_come = troop.stays_back || legal::is_falling_back(figure);
-        figure.vitals.stops_at != Tick::NEVER || will_not_come && troop.missile.is_none() && !casts()
+    /// Whether a figure would let a friend take its place in a corridor.
+    pub fn gives_way(&self, view: View, id: Id) -> bool {
+        let player = Player::new(view, self, id);
+        health(view, player.figure) < BADLY_HURT && player.troop.wits == Wits::Sharp && player.action() == Action::Auto
     }
 }
 
-fn never_advances(troop: &Troop) -> bool {
-    (troop.stays_back || troop.melee.is_none()) && troop.missile.is_none()
+/// Settles each side's plan, and the pace at which each figure should come forward.
+pub fn agree(
+    view @ View { state, .. }: View,
+    policy: &Policy,
+    ratings: &[Rating],
+    totals: &BySide<Totals>,
+    courses: &mut [Course],
+) -> BySide<Front> {
+    let player = |id| Player::new(view, policy, id);
+    let mut fronts = BySide([Front { slowest: [Inches::MAX; 2], ..Front::default() }; 2]);
+    if !reach::have_met(state) {
+        let means = BySide::with(|side| means(view, policy, side, ratings, courses));
+        for side in Side::BOTH {
+            fronts[side].plan = plan(view, side, &means, totals);
+            fronts[side].slowest = means[side].slowest;
+            fronts[side].gap = means[side].gap;
+        }
+    }
+    for id in state.everyone() {
+        let (own, course) = (player(id), &mut courses[usize::from(id)]);
+        let front = &mut fronts[own.figure.side];
+        if course.is_beset {
+            continue;
+        }
+        let (walk, charges) = match (own.going(&ratings[usize::from(id)], course), front.plan) {
+            (Going::Never, _) | (Going::WithItsSide, Plan::Stand) => continue,
+            (Going::WithItsSide, Plan::Screen)
+                if course.gap >= front.gap + REACH || own.wants_cover(&ratings[usize::from(id)]) =>
+            {
+                continue;
+            }
+            (Going::WithItsSide, Plan::Screen) => (A_STEP, false),
+            (Going::WithItsSide, plan) => (own.walk().min(own.pace_of_its_rank(front)), plan != Plan::Close),
+            (Going::Anyway { charges }, _) => (own.walk(), charges),
+        };
+        let run = walk * own.troop.charge / own.troop.walk;
+        course.charges = charges && own.may_charge() && course.gap - REACH <= 10 * run;
+        course.pace = if course.charges { run } else { walk };
+        front.goers += 1.0;
+        front.fastest = front.fastest.max(course.pace);
+    }
+    fronts
+}
+
+fn means(view: View, policy: &Policy, side: Side, ratings: &[Rating], courses: &[Course]) -> Means {
+    let (line, mut means) = (&view.state.lines[side], Means { slowest: [Inches::MAX; 2], ..Means::default() });
+    let nearest = line.iter().map(|&id| courses[usize::from(id)].gap).min().unwrap_or(0);
+    means.gap = nearest;
+    let meets_the_large = view.state.lines[side.other()].iter().any(|&foe| view.state[foe].size == Size::Large);
+    for &id in line {
+        let (own, rating, course) =
+            (Player::new(view, policy, id), &ratings[usize::from(id)], &courses[usize::from(id)]);
+        let (strength, is_in_front) = (own.strength(), course.gap < nearest + REACH);
+        means.has_a_caster_in_front |= course.gap == nearest && own.wants_cover(rating);
+        means.in_range += own.power_from(rating, course.gap);
+        means.at_range += own.power_from(rating, 2 * REACH);
+        match own.going(rating, course) {
+            Going::Never => continue,
+            Going::Anyway { .. } => means.comes_anyway = true,
+            Going::WithItsSide => {
+                means.has_a_say = true;
+                means.screen += f32::from(is_in_front && !own.wants_cover(rating));
+            }
+        }
+        let pace = if is_in_front { &mut means.slowest[..] } else { &mut means.slowest[1..] };
+        pace.iter_mut().for_each(|slowest| *slowest = own.walk().min(*slowest));
+        let can_set = own.troop.set_against == SetAgainst::Always
+            || own.troop.set_against != SetAgainst::Never && meets_the_large;
+        means.bulk += f32::from(ground::shares(&view.encounter.rules, Size::Medium)[own.figure.size as usize - 1])
+            / f32::from(ROOM);
+        means.blows += rating.vigour * strength.blows;
+        means.set += rating.vigour * strength.blows * f32::from(can_set && is_in_front);
+    }
+    means
+}
+
+/// A side stands if more of its power tells at a distance than of the foe's. Both cannot, so somebody closes.
+fn plan(view: View, side: Side, means: &BySide<Means>, totals: &BySide<Totals>) -> Plan {
+    let (state, rules, foe) = (view.state, &view.encounter.rules.options, side.other());
+    let lead = |side: Side, own: fn(&Means) -> f32| {
+        own(&means[side]) / totals[side].power - own(&means[side.other()]) / totals[side.other()].power
+    };
+    let worth = |side: Side, power: f32| power / totals[side.other()].staying;
+    // What a charge gains on the roll, it partly gives back in armour class.
+    let charge_gains = |side: Side| {
+        let opening = f32::from(rules.charge.armour_penalty) * worth(side.other(), means[side.other()].blows);
+        A_POINT * (rules.charge.to_hit as f32 * worth(side, means[side].blows) - opening)
+    };
+    let would_set = |side: Side| means[side].set > 0.0 && worth(side, means[side].set) > charge_gains(side);
+    let stands = |side: Side| {
+        let (theirs, now) = (&means[side.other()], lead(side, |own| own.in_range));
+        match () {
+            // Nothing came of the last round.
+            _ if state.quiet_rounds > 0 => false,
+            _ if !theirs.has_a_say && !theirs.comes_anyway => now > WORTH_A_DUEL,
+            _ if now.abs() > WORTH_WAITING => now > 0.0,
+            _ if lead(side, |own| own.at_range).abs() > WORTH_WAITING => lead(side, |own| own.at_range) > 0.0,
+            _ => would_set(side) && (theirs.comes_anyway || !would_set(side.other())),
+        }
+    };
+    let gap = means[side].gap;
+    let run = means[side].slowest[0] as f32
+        * if view.encounter.scenario.outdoors { rules.charge.outdoors } else { rules.charge.indoors } as f32;
+    // To close costs a round under fire, and to charge a standing foe costs what its spears do.
+    let under_fire = f32::from(!rules.movement.strike_after_closing)
+        * (worth(foe, means[foe].at_range) - worth(side, means[side].in_range));
+    let on_the_spears = if stands(foe) { worth(foe, means[foe].set) } else { 0.0 };
+    // In the open, those who step forward must not be flanked for it.
+    let can_be_held = means[side].screen > 0.0
+        && (view.encounter.scenario.width.is_some() || means[foe].bulk <= 0.7 * means[side].screen);
+    let is_charged = !stands(foe) && (means[foe].has_a_say || means[foe].comes_anyway);
+    if stands(side) && is_charged && means[side].has_a_caster_in_front && can_be_held {
+        Plan::Screen
+    } else if stands(side) {
+        Plan::Stand
+    } else if (gap - REACH) as f32 <= 10.0 * run
+        && (on_the_spears == 0.0 || charge_gains(side) - on_the_spears > -under_fire)
+    {
+        Plan::Charge
+    } else {
+        Plan::Close
+    }
+}
+
+impl Player<'_> {
+    /// Whether it can do anything this round.
+    pub(super) fn is_free(&self) -> bool {
+        self.figure.vitals.stops_at == Tick::NEVER && !self.figure.this_round.dazed
+    }
+
+    fn sees_a_foe(&self) -> bool {
+        self.foes().iter().any(|&foe| reach::sees(self.view.state, self.id, foe))
+    }
+
+    pub(super) fn walk(&self) -> Inches {
+        reach::stride(self.figure, self.troop.walk)
+    }
+
+    pub(super) fn may_charge(&self) -> bool {
+        self.figure.place.is_charging || self.view.state.round.max(1) >= self.figure.place.may_charge_from
+    }
+
+    /// A rank moves at the pace of its slowest, and those behind do not pass it.
+    pub(super) fn pace_of_its_rank(&self, front: &Front) -> Inches {
+        front.slowest[usize::from(self.view.encounter.combatant(self.id).rank > 1)]
+    }
+
+    /// Whether it has a spell for foes who are in range or will be, which is worth keeping them off for.
+    pub(super) fn wants_cover(&self, rating: &Rating) -> bool {
+        rating.best_magic.is_some_and(|(nth, _)| {
+            let prospects = self.policy.estimates.prospects(self.view.encounter, self.figure.troop, nth);
+            let takes = |&foe: &Id| {
+                (self.view.troop(foe).magic.is_empty()
+                    || self.gap_to(foe) <= self.troop.magic[usize::from(nth)].farthest())
+                    && prospects[usize::from(self.view.state[foe].troop)].takes_hold > 0.0
+            };
+            rating.menace > WORTH_COVER && self.can_lose(nth) && self.foes().iter().any(takes)
+        })
+    }
+
+    /// Its power against foes so far off.
+    fn power_from(&self, rating: &Rating, gap: Inches) -> f32 {
+        let (strength, troop) = (self.strength(), self.troop);
+        let can_shoot = self.has_a_bow_in_hand() && gap <= troop.ranges[2];
+        let shots = if can_shoot {
+            rating.vigour * strength.shots[usize::from(reach::range_of_a_shot(troop, gap))]
+        } else {
+            0.0
+        };
+        let reaches = |&(nth, _): &(u8, f32)| {
+            legal::has_ready(self.view, self.id, nth) && troop.magic[usize::from(nth)].farthest() >= gap
+        };
+        let can_cast =
+            rating.best_magic.is_some() && strength.magic.iter().take_while(|own| own.1 > rating.arms).any(reaches);
+        f32::from(self.is_free()) * if can_cast { rating.arms + rating.magic } else { shots.min(rating.arms) }
+    }
+
+    /// How good beside its blows an attack from afar must be, to keep it where it is.
+    fn patience(&self, course: &Course) -> f32 {
+        if self.may_charge() && course.gap - REACH <= 10 * reach::stride(self.figure, self.troop.charge) {
+            0.9
+        } else {
+            NEXT_ROUND
+        }
+    }
+
+    /// What anyone who watched it would expect.
+    fn going(&self, rating: &Rating, course: &Course) -> Going {
+        let (troop, strength) = (self.troop, self.strength());
+        if troop.melee.is_none()
+            || self.walk() == 0
+            || !self.is_free()
+            || !self.sees_a_foe()
+            || legal::is_falling_back(self.figure)
+        {
+            return Going::Never;
+        }
+        match self.action() {
+            Action::Strike | Action::Charge => Going::Anyway { charges: true },
+            Action::Close | Action::Backstab => Going::Anyway { charges: false },
+            Action::Wait | Action::Set | Action::Parry | Action::Flee | Action::Shoot => Going::Never,
+            _ if self.ordered_magic().is_some() || troop.stays_back || strength.blows == 0.0 => Going::Never,
+            _ if self.power_from(rating, course.gap) > self.patience(course) * rating.vigour * strength.blows => {
+                Going::Never
+            }
+            _ if troop.wits == Wits::Beast => Going::Anyway { charges: true },
+            _ => Going::WithItsSide,
+        }
+    }
 }

@@ -32,7 +32,7 @@ pub fn loser_goes_first(encounter: &Encounter) -> bool {
 
 /// Every key that a troop could take up.
 fn keys(encounter: &Encounter, troop: &Troop) -> Vec<TimingKey> {
-    let (mut keys, modifiers) = (Vec::new(), &troop.modifiers(troop.conditions, 0));
+    let (mut keys, modifiers) = (Vec::new(), &troop.opening_modifiers);
     for weapon in troop.melee.iter().chain(&troop.missile) {
         for round in 1..=encounter.last_round.min(4) {
             let key = weapon.key.with_routines(weapon.routines.in_round(round, modifiers) * weapon.timed_as);

@@ -4,11 +4,14 @@ use super::record;
 use crate::dice::Dice;
 use crate::engine::questions::spellwork;
 use crate::engine::rules::Fight;
+use crate::engine::rules::log::Event;
 use crate::engine::rules::magic::conditions;
 use crate::engine::rules::morale::parley;
 use crate::engine::rules::round::{acts, muster, round_end, surprise};
+use crate::engine::state::{Lasting, Plan};
 use crate::engine::tables::{Encounter, Needs};
 use crate::limits;
+use crate::scenario::Rounds;
 
 /// What is to be played next. Between two stages, all that matters is in the state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -99,6 +102,7 @@ impl<D: Dice> Fight<'_, D> {
             Stage::Acts => Stage::Acts,
             Stage::RoundEnd => {
                 round_end::end_round(self);
+                self.note_the_quiet();
                 self.after(self.state.round)
             }
             Stage::Result => {
@@ -120,6 +124,29 @@ impl<D: Dice> Fight<'_, D> {
         }
         if self.encounter.scenario.surprise && !self.state.is_decided() {
             surprise::roll(self);
+        }
+    }
+
+    /// A fight in which nothing could happen, round after round, is drawn, unless some magic has yet to wear off.
+    /// A side that stood has one more in which to close.
+    fn note_the_quiet(&mut self) {
+        // Where a formula counts the rounds for ever, a turn of quiet is taken to show that it will bring nothing.
+        let never_settles = self.settled_after() >= limits::ROUNDS;
+        if std::mem::take(&mut self.state.is_stirred) || self.state.round < self.settled_after() && !never_settles {
+            return self.state.quiet_rounds = 0;
+        }
+        let may_yet_close = self.state.sides.0.iter().any(|side| side.plan != Plan::Melee);
+        let enough = self.encounter.period as u8 + if never_settles { 10 } else { may_yet_close.into() };
+        self.state.quiet_rounds = (self.state.quiet_rounds + 1).min(enough);
+        let is_waiting =
+            !self.state.zones.is_empty() || self.state.lasting.iter().any(|own| own.rounds != Lasting::WHILE_NEAR);
+        if self.state.quiet_rounds == enough
+            && !is_waiting
+            && self.encounter.scenario.rounds == Rounds::All
+            && !self.state.is_decided()
+        {
+            self.state.is_deadlocked = true;
+            self.tell(|_| Event::Stalemate);
         }
     }
 

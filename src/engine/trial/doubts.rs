@@ -5,6 +5,7 @@ use super::course::Stage;
 use crate::engine::questions::View;
 use crate::engine::state::{Intent, Reason, State};
 use crate::engine::tables::{Castable, Measure};
+use crate::engine::tactics::Appraisal;
 use crate::sides::BySide;
 
 impl Setup {
@@ -19,7 +20,8 @@ impl Setup {
             scenario.omissions.unsimulated.iter().any(|own| own.owner == one.name && own.name == one.magic[nth].name)
         };
         let view = View { encounter, state: &State { round: 1, ..self.opening.clone() } };
-        let declared = |who: usize| self.policy.declare(view, encounter.troops[who].members.start);
+        let declared =
+            |who: usize| self.policy.declare(view, &mut Appraisal::default(), encounter.troops[who].members.start);
         let first_magic = |who: usize| match declared(who).intent {
             Intent::Cast(nth) => Some(usize::from(nth)),
             _ => None,

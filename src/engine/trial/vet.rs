@@ -81,7 +81,7 @@ fn note_a_spell_out_of_range(
     (magic, castable): (&Magic, &Castable),
     findings: &Findings,
 ) {
-    let range = castable.area.as_ref().map_or(castable.range, |area| area.farthest(castable.range));
+    let range = castable.farthest();
     let (gap, is_hostile) =
         (gap_to_the_foe(encounter, combatant), magic.delivery.as_ref().is_some_and(|own| own.on == Recipient::Foe));
     if is_hostile && gap > range {
@@ -103,7 +103,7 @@ fn check_declaration(
     let refuse =
         |field, cause: String, mend: &str| Err(combatant.place_of(field).fault(format!("{name} {cause}"), mend));
     let foes = encounter.troops.iter().zip(&scenario.combatants).filter(|(_, foe)| foe.side != combatant.side);
-    let pace = |troop: &Troop| troop.charge << u8::from(troop.modifiers(troop.conditions, 0).hasted);
+    let pace = |troop: &Troop| troop.charge << u8::from(troop.opening_modifiers.hasted);
     let closing =
         pace(troop) + foes.filter(|(foe, _)| foe.melee.is_some()).map(|(foe, _)| pace(foe)).max().unwrap_or(0);
     let segments = 10 + if scenario.surprise { 10 } else { 0 };

@@ -1,5 +1,6 @@
 //! The engine's log, turned into English.
 
+mod choices;
 mod names;
 mod opening;
 mod reasons;
@@ -172,12 +173,12 @@ impl Narrator<'_> {
         for event in events {
             let Event::Declares { actor, declaration } = *event else { continue };
             let is_occupied = declaration.intent == Intent::Nothing && self.occupation(actor).is_some();
-            let Some(text) = opening::choice(self.encounter, actor, declaration).filter(|_| !is_occupied) else {
+            let Some(text) = choices::choice(self.encounter, actor, declaration).filter(|_| !is_occupied) else {
                 continue;
             };
             let last = self.last_choices[usize::from(actor)].replace(text.clone());
             let is_news = last.as_ref() != Some(&text) || matches!(declaration.intent, Intent::Cast(_));
-            if is_news && !(last.is_none() && opening::is_foregone(self.encounter, declaration)) {
+            if is_news && !(last.is_none() && choices::is_foregone(self.encounter, declaration)) {
                 fresh.push((actor, (self.encounter.combatant(actor).side, text)));
             }
         }

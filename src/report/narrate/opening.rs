@@ -1,14 +1,17 @@
-//! What is settled before a round's acts, in sentences: places, declarations, dice and movement.
+//! What is settled before a round's acts, in sentences: places, dice and movement.
 
 use super::Names;
 use crate::engine::log::{Event, Move, NoBlow, Snapshot};
-use crate::engine::{Approach, Declaration, Encounter, Id, Inches, Intent, Reason, Span, Status};
+use crate::engine::{Encounter, Id, Inches, Span, Status};
 use crate::report::Entry;
 use crate::rules::RolledBy;
-use crate::scenario::Item;
 
 pub fn feet(inches: Inches) -> f64 {
     (f64::from(inches) / 12.0).round()
+}
+
+fn in_feet(feet: f64) -> String {
+    if feet == 1.0 { "1 foot".to_owned() } else { format!("{feet} feet") }
 }
 
 /// Puts together the figures of whom the same thing is said, in the order that each is first said.
@@ -31,75 +34,6 @@ pub fn places(names: &Names, positions: &[Snapshot], origin: Inches) -> String {
         format!("{}{} at {feet}", names.several(&ids), if is_helpless { ", helpless," } else { "" })
     };
     format!("Places, in feet: {}.", gathered(all).into_iter().map(at).collect::<Vec<_>>().join("; "))
-}
-
-/// Whether a first declaration is no news: there was nothing else to do, or the acts will show it at once.
-pub fn is_foregone(encounter: &Encounter, Declaration { intent, reason, .. }: Declaration) -> bool {
-    matches!(
-        (intent, reason),
-        (Intent::Strike(Approach::Best), Reason::WeaponInHand) | (Intent::Shoot, Reason::OnlyAMissile)
-    ) || reason == Reason::FirstOnItsList && encounter.size() == 2
-}
-
-/// What a figure will do and why, to follow its name. `None` where it goes without saying.
-pub fn choice(encounter: &Encounter, id: Id, Declaration { intent, reason, .. }: Declaration) -> Option<String> {
-    let what = match intent {
-        Intent::GoOn => return None,
-        Intent::Nothing => "do nothing".to_owned(),
-        Intent::Strike(Approach::Best) => "fight hand to hand".to_owned(),
-        Intent::Strike(Approach::Charge) => "charge".to_owned(),
-        Intent::Strike(Approach::Close) => "close and strike".to_owned(),
-        Intent::Strike(Approach::Sneak) => "backstab".to_owned(),
-        Intent::Strike(Approach::Hold) => "stand, and strike only a foe in reach".to_owned(),
-        Intent::Strike(Approach::Set) => "set a weapon against a charge".to_owned(),
-        Intent::Shoot => "shoot".to_owned(),
-        Intent::Cast(magic) => {
-            let magic = &encounter.combatant(id).magic[usize::from(magic)];
-            let verb = match magic.item {
-                Item::Spell => "cast",
-                Item::Scroll => "read a",
-                Item::Potion if magic.name.starts_with("a ") => "drink",
-                Item::Potion => "drink a",
-                Item::Wand | Item::Staff | Item::Rod | Item::Other | Item::Breath | Item::Innate => "use",
-            };
-            format!("{verb} {}", magic.name)
-        }
-        Intent::MoveUp(feet) => format!("move up to within {feet} feet"),
-        Intent::TurnUndead => "try to turn undead".to_owned(),
-        Intent::Rouse => "wake a sleeper".to_owned(),
-        Intent::Parry => "parry".to_owned(),
-        Intent::Flee => "flee".to_owned(),
-        Intent::Parley => "parley".to_owned(),
-    };
-    let why = match reason {
-        Reason::UnderWay => return None,
-        Reason::Ordered | Reason::FirstOnItsList => "as ordered",
-        Reason::Surprised => "surprised",
-        Reason::HoldsOn => "it has hold of its prey",
-        Reason::Unable => "unable to act",
-        Reason::NextOnItsList => "next on the list, and now of use",
-        Reason::ShouldDoMost => "the spell that should do most",
-        Reason::SpellOutOfRange => "no spell is in range yet",
-        Reason::NoSpellWouldTell => "no spell left would help, or spare friends",
-        Reason::ClearShot => "there is a foe in range who is not in melee with a friend",
-        Reason::OnlyAMissile => "no other weapon",
-        Reason::HeedlessOfFriends => "heedless of friends in the melee",
-        Reason::NoClearShot => "every foe in range is in melee with a friend",
-        Reason::OutOfBowshot => "no foe is in range",
-        Reason::WeaponInHand => "no spell or missile to use",
-        Reason::StaysBack => "a magic-user with no spell to cast stays back",
-        Reason::NobodyElseWill => "no foe will come, and nobody else will go",
-        Reason::KeepsClear => "keeping clear of a friend's spell",
-        Reason::FriendOutOfReach => "a friend who needs a cure is out of reach",
-        Reason::FairChance => "there is a fair chance of it",
-        Reason::TooCloseToThrow => "a foe is too close to throw at",
-        Reason::WouldCatchAFoe => "it would catch a foe and no friend",
-        Reason::FallingBack => "falling back after a failed morale check",
-        Reason::CannotHurt => "no foe can be hurt by that weapon",
-        Reason::NoFoeToStrike => "there is no foe to strike",
-        Reason::Unarmed => "nothing to fight with",
-    };
-    Some(format!("will {what} ({why})."))
 }
 
 pub fn no_blow(why: NoBlow) -> &'static str {
@@ -164,7 +98,7 @@ pub fn moves(
         let during = match segments {
             None => "in the movement phase".to_owned(),
             Some([first, last]) if first >= last => format!("in segment {first}"),
-            Some([first, last]) => format!("in segments {first} to {last}, at {} feet a segment", feet(pace)),
+            Some([first, last]) => format!("in segments {first} to {last}, at {} a segment", in_feet(feet(pace))),
         };
         let ends = match contact {
             _ if halt(actor).is_some() => ", and no farther".to_owned(),
@@ -179,11 +113,7 @@ pub fn moves(
     let mut entries = Vec::new();
     for (ids, (_, charges, segments, stage, feet, how)) in gathered(events.iter().filter_map(as_it_went)) {
         let verb = format!("{}{}", if charges { "charge" } else { "move" }, if ids.len() == 1 { "s" } else { "" });
-        let text = format!(
-            "{} {verb} {} {how}.",
-            names.several(&ids),
-            if feet == 1.0 { "1 foot".to_owned() } else { format!("{feet} feet") }
-        );
+        let text = format!("{} {verb} {} {how}.", names.several(&ids), in_feet(feet));
         let entry = |&id: &Id| Entry::Move {
             round,
             actor: names.listed(id),

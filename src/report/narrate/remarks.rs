@@ -262,7 +262,7 @@ impl Narrator<'_> {
                     reaction.name.replace('_', " ")
                 )
             }
-            Event::Stalemate => "Nobody left can harm anybody: the fight would never end.".to_owned(),
+            Event::Stalemate => "Nothing that anyone left does can come to anything, so it is a draw.".to_owned(),
         })
     }
 }

@@ -8,7 +8,7 @@ mod timer;
 pub use cache::{Answer, TimedActs, TimingCache};
 pub use grounds::Grounds;
 pub use reckoning::Reckoning;
-pub use timer::{Moments, Stop};
+pub use timer::{Moments, Stop, Worked};
 
 use smallvec::SmallVec;
 

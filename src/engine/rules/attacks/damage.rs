@@ -104,6 +104,7 @@ pub fn bleed(fight: &mut Fight<impl Dice>) {
                 let mut occasion = Occasion::new(fight, Purpose::Effect, id);
                 Subject::alone(id, &[]).reckon(fight, bleeds, &mut occasion)
             });
+
             let bled = &mut fight.state[id].vitals.bled;
             *bled = bled.saturating_add(points as u16);
             fight.tell(|view| {

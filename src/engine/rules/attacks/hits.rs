@@ -66,10 +66,26 @@ fn roll_at_its_target(
         how.set(Circumstances::PAST_THE_SHIELD, gets_past_the_shield(fight, act.target));
     }
     let odds = fight.odds.of(&fight.state, act, range, how);
+    if !fight.state.is_stirred && (odds.could_wound() || could_have_wounded(fight, act, range, how)) {
+        fight.stir();
+    }
     strike(fight, act, address, &odds);
     if fight.state[act.actor].this_round.owes_a_blow {
         strike_again(fight, *act);
     }
+}
+
+/// Whether an attack that cannot wound its target by the table could all the same, or could have wounded another.
+#[cold]
+fn could_have_wounded(fight: &mut Fight<impl Dice>, act: &Act, range: Option<u8>, how: Circumstances) -> bool {
+    let Fight { encounter, state, odds, .. } = fight;
+    let (swing, is_unusual) = (Swing::of(state, act.actor, None), encounter.needs.intersects(Needs::HOUSE_ATTACKS));
+    let others =
+        state.foes(act.actor).iter().copied().filter(|&foe| range.is_some() || swing.takes_in(state, &state[foe]));
+    others.chain([act.target]).any(|target| {
+        let odds = odds.of(state, &Act { target, ..*act }, range, how);
+        odds.could_wound() || odds.takes != Takes::Nothing && (is_unusual || !state[target].stands_at(act.tick))
+    })
 }
 
 /// A shield counts against the first attacks of a round, and only so many (PHB 36).

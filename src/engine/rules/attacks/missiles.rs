@@ -35,7 +35,7 @@ pub fn draw_bow(fight: &mut Fight<impl Dice>, id: Id, declaration: Declaration) 
     else {
         declaration::stand_idle(fight, id);
         if declaration.reason != Reason::Ordered {
-            movement::move_up(fight, id, troop.ranges[2]);
+            movement::move_up(fight, id, troop.ranges[2], declaration.pace);
         }
         return;
     };
@@ -68,6 +68,7 @@ pub fn shot(fight: &mut Fight<impl Dice>, act: &Act) {
         return fight.tell(|_| Event::HoldsFire { actor: id, target: aimed });
     }
     log::tell_act(fight, act, Some(aimed));
+    fight.state.is_stirred |= troop.ammunition.is_some();
     fight.state[id].conduct.shots += u16::from(troop.ammunition.is_some());
     let target = if is_risky && !fight.harmless { stray(fight, act, aimed, scene) } else { aimed };
     if target != aimed {

@@ -26,11 +26,15 @@ fn form_rows_of(fight: &mut Fight<impl Dice>, side: Side, width: Inches) {
     let bars = |abreast: &&[Id]| forward(&state[abreast[0]]) - forward(&state[abreast[needed - 1]]) < REACH;
     let barrier = line.windows(needed).find(bars).map(|abreast| state[abreast[0]].place.at);
     state.sides[side].barrier = barrier;
-    // Those who have a place keep it, and those who can hurt no foe give way. Else the line's order holds.
+    // Those who have a place keep it, and those who can hurt no foe give way, as do those who wish to. Else the line's order holds.
     let view = View { encounter, state };
     let is_useless = |id| protection::is_unable_to_hurt(view, id);
     line.sort_by_key(|&id| {
-        (if state[id].this_round.placed { state[id].this_round.row } else { Row::Back }, is_useless(id))
+        (
+            if state[id].this_round.placed { state[id].this_round.row } else { Row::Back },
+            is_useless(id),
+            state[id].this_round.gives_way,
+        )
     });
     let (mut front, mut second) = (0, 0);
     let fits = |taken: &mut Inches, figure: &Figure| {

@@ -7,7 +7,7 @@ use crate::engine::questions::{View, reach, room, targets, timing};
 use crate::engine::rules::round::declaration;
 use crate::engine::rules::{Fight, pools};
 use crate::engine::state::{Approach, Declaration, Stance, Status, Tick};
-use crate::engine::tables::{Id, Needs};
+use crate::engine::tables::{Id, Inches, Needs};
 use crate::scenario::Aim;
 use crate::tables::Size;
 
@@ -21,11 +21,13 @@ pub struct Seeker {
     pub quarry: Option<u16>,
     /// Its declaration stands, so it can wait behind its friends.
     pub can_wait: bool,
+    /// The fastest that it means to walk.
+    pub pace: Inches,
 }
 
 impl Seeker {
     pub fn new(id: Id, approach: Approach, aim: Aim) -> Self {
-        Self { id, approach, aim, quarry: None, can_wait: false }
+        Self { id, approach, aim, quarry: None, can_wait: false, pace: Inches::MAX }
     }
 
     pub fn holds_its_ground(&self) -> bool {
@@ -39,7 +41,10 @@ pub fn strike(fight: &mut Fight<impl Dice>, id: Id, approach: Approach, declarat
     if approach == Approach::Sneak {
         fight.state[id].this_round.stance = Stance::Sneaking;
     }
-    let target = seek(fight, Seeker { can_wait: declaration.stands, ..Seeker::new(id, approach, declaration.aim) });
+    let target = seek(
+        fight,
+        Seeker { can_wait: declaration.stands, pace: declaration.pace, ..Seeker::new(id, approach, declaration.aim) },
+    );
     let key = timing::blow_key(fight.view(), id, weapon, target.unwrap_or_else(|| fight.state.foes(id)[0]));
     declaration::set_key(fight, id, key.with_set(approach == Approach::Set && target.is_none()));
     if target.is_some() {

@@ -47,15 +47,15 @@ pub struct Movers {
     all: Vec<Mover>,
     /// Those who stand, and strike at the first foe to come within reach.
     holders: Vec<Seeker>,
-    /// Those who flee before any foe has reached them.
-    runners: Vec<Id>,
+    /// Those who go back before any foe has reached them, and how far at most.
+    runners: Vec<(Id, Inches)>,
     /// By figure: how far it can still go in this segment, signed along the line.
     strides: Vec<Inches>,
 }
 
 impl Movers {
-    pub fn run_away(&mut self, id: Id) {
-        self.runners.push(id);
+    pub fn draw_back(&mut self, id: Id, most: Inches) {
+        self.runners.push((id, most));
     }
 
     pub fn hold_ground(&mut self, seeker: Seeker) {
@@ -71,7 +71,10 @@ pub fn put(fight: &mut Fight<impl Dice>, id: Id, at: Inches) {
 
 fn add(fight: &mut Fight<impl Dice>, seeker: Seeker, inches: Inches, halts_at: Option<Inches>) {
     let figure = &fight.state[seeker.id];
-    let (pace, from, goal) = (reach::stride(figure, inches), figure.place.at, figure.conduct.target);
+    let (walk, from, goal) =
+        (reach::stride(figure, fight.troop(seeker.id).walk), figure.place.at, figure.conduct.target);
+    let pace = reach::stride(figure, inches);
+    let pace = if seeker.pace < walk { pace * seeker.pace / walk } else { pace };
     let way = (fight.state[goal].place.at - from).signum();
     fight.scratch.movement.all.push(Mover {
         seeker,
@@ -107,18 +110,23 @@ pub fn set_off(fight: &mut Fight<impl Dice>, seeker @ Seeker { id, .. }: Seeker)
 }
 
 /// Walks until the nearest foe is `within` so far, with no blow in mind.
-pub fn move_up(fight: &mut Fight<impl Dice>, id: Id, within: Inches) {
+pub fn move_up(fight: &mut Fight<impl Dice>, id: Id, within: Inches, pace: Inches) {
     let near_enough = Radius::new(&fight.state[id], within, None);
     if let Some(goal) = reach::nearest_foe(&fight.state, id).filter(|&foe| !near_enough.takes_in(&fight.state[foe])) {
         fight.state[id].conduct.target = goal;
-        add(fight, Seeker::new(id, Approach::Close, Aim::Random), fight.troop(id).walk, Some(within));
+        add(
+            fight,
+            Seeker { pace, ..Seeker::new(id, Approach::Close, Aim::Random) },
+            fight.troop(id).walk,
+            Some(within),
+        );
     }
 }
 
 /// Plays out the movement that was declared, and settles which blows arrive.
 pub fn advance<D: Dice>(fight: &mut Fight<D>, span: Span) {
-    while let Some(id) = fight.scratch.movement.runners.pop() {
-        run(fight, id, span);
+    while let Some((id, most)) = fight.scratch.movement.runners.pop() {
+        run(fight, id, most, span);
     }
     if fight.scratch.movement.all.is_empty() && !D::IS_TOLD {
         return fight.scratch.movement.holders.clear();
@@ -152,16 +160,17 @@ pub fn advance<D: Dice>(fight: &mut Fight<D>, span: Span) {
     fight.scratch.movement = movers;
 }
 
-/// One who flees is as far off as it can get, for those who would catch it this round.
-fn run(fight: &mut Fight<impl Dice>, id: Id, span: Span) {
+/// One who draws back is as far off as it can get, for those who would catch it this round.
+fn run(fight: &mut Fight<impl Dice>, id: Id, most: Inches, span: Span) {
     let pace = reach::stride(&fight.state[id], fight.troop(id).walk);
     let figure = &mut fight.state[id];
-    let moves = -reach::forwardness(figure.side, if span == Span::FreeSegment { pace } else { 10 * pace });
+    let moves = -reach::forwardness(figure.side, if span == Span::FreeSegment { pace } else { 10 * pace }.min(most));
     (figure.this_round.moves, figure.this_round.pace, figure.this_round.sets_off) =
         (moves, pace.min(u16::MAX.into()) as u16, 1);
     let at = figure.place.at + moves;
     put(fight, id, at);
     fight.state.moved = true;
+    fight.tell(|_| Event::MovesBack { actor: id, by: moves.abs(), from_segment: 1 });
 }
 
 /// Settles in which segments a mover moves.
@@ -357,6 +366,7 @@ pub fn move_back(fight: &mut Fight<impl Dice>) {
         if acted && until < 10 && troop.moves_back && figure.vitals.stops_at == Tick::NEVER && !figure.conduct.spilled {
             let by = reach::stride(figure, troop.walk) * (10 - until.max(0));
             put(fight, id, figure.place.at - reach::forwardness(figure.side, by));
+            fight.stir();
             fight.tell(|_| Event::MovesBack { actor: id, by, from_segment: until + 1 });
         }
     }

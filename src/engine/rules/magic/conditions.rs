@@ -105,6 +105,7 @@ pub fn end(fight: &mut Fight<impl Dice>, now: &Act, id: Id, which: TraitId) {
     let bit = fight.encounter.traits[which].bit;
     if fight.state[id].conditions.intersects(bit) {
         fight.state[id].conditions -= bit;
+        fight.stir();
         refold(fight, id);
         fight.tell(|_| Event::Sheds { figure: id, condition: which });
     }

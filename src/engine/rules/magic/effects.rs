@@ -3,13 +3,13 @@
 use super::{casting, conditions, lashing, lingering, saves, triggers};
 use crate::dice::{Dice, Purpose, Total};
 use crate::engine::questions::facts::{AttackFacts, Cause, Subject};
-use crate::engine::questions::{defence, odds, protection, spellwork};
+use crate::engine::questions::{odds, protection, spellwork};
 use crate::engine::rules::Fight;
 use crate::engine::rules::attacks::damage;
 use crate::engine::rules::formulas::Occasion;
 use crate::engine::rules::log::Event;
 use crate::engine::state::{Act, Status};
-use crate::engine::tables::{Effect, Exposure, Id, Kinds};
+use crate::engine::tables::{Effect, Id, Kinds};
 use crate::formula::Formula;
 use crate::limits;
 use crate::rules::CreatureFact;
@@ -62,6 +62,9 @@ impl<'a> Resolution<'a> {
 
     /// Whether a trait's `when` holds.
     pub fn is_due(&mut self, fight: &mut Fight<impl Dice>, reaction: &Reaction, victim: Id) -> bool {
+        if reaction.when.as_ref().is_some_and(Formula::rolls_dice) {
+            fight.stir();
+        }
         reaction.when.as_ref().is_none_or(|when| self.reckon(fight, when, victim) != 0.0)
     }
 
@@ -141,6 +144,7 @@ impl<'a> Resolution<'a> {
     /// One roll of its dice serves for all its victims.
     pub fn fall_on(&mut self, fight: &mut Fight<impl Dice>, victims: &[Id], is_hostile: bool, needs_a_hit: bool) {
         self.victims = victims.len();
+        fight.stir();
         let dice = self.dice;
         let points = dice.map_or(0, |dice| fight.dice.total(self.occasion.address(fight.state.beat), dice).max(0));
         let mut untold = dice.map(Total::roll).filter(|roll| roll.count > 0);
@@ -187,22 +191,8 @@ impl<'a> Resolution<'a> {
     }
 
     fn touches(&self, fight: &mut Fight<impl Dice>, id: Id) -> bool {
-        let view = fight.view();
-        let exposure = Exposure { without_dexterity: spellwork::is_rapt(view, id, self.now), ..Exposure::default() };
-        let defence = defence::defence(
-            view.troop(id),
-            &view.state[id],
-            &protection::against(view, id, self.kinds(fight)),
-            exposure,
-        );
-        let to_hit = protection::against(view, self.source, view.troop(id).kinds).to_hit.into();
-        let needed = odds::needed(
-            view.encounter,
-            view.troop(self.source).attack_base + i32::from(view.state[self.source].modifiers.worse_base),
-            to_hit,
-            0,
-            defence,
-        );
+        let is_rapt = spellwork::is_rapt(fight.view(), id, self.now);
+        let needed = odds::needed_to_touch(fight.view(), self.source, id, self.kinds(fight), is_rapt);
         let nth = fight.state[id].this_round.next_roll();
         let check = fight.dice.d20(fight.address(Purpose::Touch, id, nth), needed);
         fight.tell(|_| Event::TouchRoll { target: id, needed, check });

@@ -6,16 +6,13 @@ use crate::dice::{Dice, Purpose};
 use crate::engine::questions::area::{Miss, Placement};
 use crate::engine::questions::facts::Cause;
 use crate::engine::questions::reach::{Radius, Scene};
-use crate::engine::questions::{View, protection, scenes, spellwork};
+use crate::engine::questions::{View, protection, scenes, spellwork, targets};
 use crate::engine::rules::Fight;
 use crate::engine::rules::log::Event;
 use crate::engine::state::{Act, ActKind};
 use crate::engine::tables::{Castable, Conditions, FOOT, Few, Id, Inches, Part};
 use crate::rules::CreatureFact;
 use crate::scenario::{Aim, Consequence, Delivery, Reach, Reaction, Recipient, Save, Trigger, Whom};
-
-/// A spell that picks several victims picks them this near its mark.
-const NEAR_THE_MARK: Inches = 20 * FOOT;
 
 /// Missiles that are shared out go to those this near their mark (PHB 67).
 const BESIDE_THE_MARK: Inches = 10 * FOOT;
@@ -121,7 +118,7 @@ fn foes_in_the_way(
                     || view.state[foe].modifiers.triggers.has(Trigger::WardingOff))
         };
         let placement = Placement { caster, aim: fight.aim(caster), range: castable.range, scene, tick: act.tick };
-        victims.extend_from_slice(&area.aim(view, &placement, is_wanted)?);
+        victims.extend_from_slice(&area.aim(view, &placement, |foe| is_wanted(foe).into())?);
         if area.share_caught(view, victims) < 1.0 {
             // More stand there than it covers, so which of them it takes is by lot.
             let nth = fight.state[caster].this_round.next_roll();
@@ -142,7 +139,7 @@ fn foes_in_the_way(
         victims.push(mark);
         if delivery.targets.is_some() {
             let about = if delivery.reach == Reach::Any {
-                Radius::new(&fight.state[mark], NEAR_THE_MARK, scene)
+                Radius::new(&fight.state[mark], targets::NEAR_THE_MARK, scene)
             } else {
                 Radius::of_melee(&fight.state[caster], scene)
             };
@@ -184,7 +181,7 @@ fn friends_in_need(
         let effect = &fight.encounter.effects[*effect as usize];
         let (has_it, has_nothing_to_end) =
             (friend.conditions.intersects(effect.condition), !friend.conditions.intersects(effect.ends));
-        (aim != Aim::Named(friend.troop), has_it, has_nothing_to_end, need)
+        (!targets::is_picked(fight.view(), aim, id), has_it, has_nothing_to_end, need)
     });
     Ok(())
 }

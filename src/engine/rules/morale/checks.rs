@@ -77,6 +77,7 @@ fn check_together(fight: &mut Fight<impl Dice>, members: &[Id], before: &BySide<
     let marks = [0, first, second, third].map(|margin| score - added + margin);
     let roll = fight.dice.banded(fight.address(Purpose::Morale, keeper, 0), &fight.encounter.morale_dice, marks);
     let failure = roll + added - score;
+    fight.state.is_stirred |= rules.roll.most() + added - score > first;
     let result =
         MoraleResult::ALL[usize::from(failure > 0) + rules.margins.iter().filter(|&&margin| failure > margin).count()];
     fight.tell(|view| {

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::round_end;
 use crate::dice::{Dice, Purpose};
-use crate::engine::questions::reach;
+use crate::engine::questions::{View, reach};
 use crate::engine::rules::Fight;
 use crate::engine::rules::attacks::missiles;
 use crate::engine::rules::field::melee::Seeker;
@@ -15,7 +15,7 @@ use crate::engine::state::{Approach, Declaration, Figure, Intent, Reason, Stance
 use crate::engine::tables::{FOOT, Id, Inches, Needs, TimingKey};
 use crate::rules::Activity;
 use crate::scenario::Trigger;
-use crate::sides::{BySide, Side};
+use crate::sides::Side;
 
 pub fn declare(fight: &mut Fight<impl Dice>) {
     fight.tell(|view| {
@@ -36,12 +36,16 @@ pub fn declare(fight: &mut Fight<impl Dice>) {
             return;
         }
     }
+    fight.appraisal.forget();
+    fight.openings.turn_to(View { encounter: fight.encounter, state: &fight.state });
+    if fight.encounter.needs.intersects(Needs::CORRIDOR) {
+        form_up(fight);
+    }
     if fight.encounter.needs.intersects(Needs::PLANS) {
         agree_on_plans(fight);
     }
     let mut first = Side::First;
     if fight.encounter.needs.intersects(Needs::CROWD | Needs::CORRIDOR) {
-        corridor::form_rows(fight);
         first = first_to_take_places(fight);
     }
     for side in [first, first.other()] {
@@ -52,9 +56,24 @@ pub fn declare(fight: &mut Fight<impl Dice>) {
     }
 }
 
+fn form_up(fight: &mut Fight<impl Dice>) {
+    for side in Side::BOTH {
+        for nth in 0..fight.state.lines[side].len() {
+            let id = fight.state.lines[side][nth];
+            fight.state[id].this_round.gives_way = fight.policy.gives_way(fight.view(), id);
+        }
+    }
+    corridor::form_rows(fight);
+}
+
 /// When a side's plan changes, even those who wait behind declare afresh.
 fn agree_on_plans(fight: &mut Fight<impl Dice>) {
-    let plans = BySide::with(|side| fight.policy.plan(fight.view(), side));
+    let mut weigh =
+        || fight.policy.plans(View { encounter: fight.encounter, state: &fight.state }, &mut fight.appraisal);
+    let plans = match fight.openings.this_round() {
+        Some(opening) => *opening.plans.get_or_insert_with(weigh),
+        None => weigh(),
+    };
     for side in Side::BOTH {
         if std::mem::replace(&mut fight.state.sides[side].plan, plans[side]) != plans[side] {
             call_up(fight, side, fight.state.lines[side].len());
@@ -101,19 +120,24 @@ fn declare_side(fight: &mut Fight<impl Dice>, side: Side) {
     }
 }
 
+#[inline(always)]
+fn ask(fight: &mut Fight<impl Dice>, id: Id) -> Declaration {
+    let known = fight.openings.this_round().map(|opening| &mut opening.declarations[usize::from(id)]);
+    if let Some(&mut Some(declaration)) = known {
+        return declaration;
+    }
+    let declaration =
+        fight.policy.declare(View { encounter: fight.encounter, state: &fight.state }, &mut fight.appraisal, id);
+    known.into_iter().for_each(|known| *known = Some(declaration));
+    declaration
+}
+
 fn declare_one(fight: &mut Fight<impl Dice>, id: Id) {
-    if fight.policy.only_thinks_of_shooting(fight.view(), id) {
+    if fight.policy.may_shoot(fight.view(), id) {
         return fight.scratch.archers.push(id);
     }
-    let declaration = fight.policy.declare(fight.view(), id);
-    let may_shoot = match declaration.intent {
-        Intent::Shoot => true,
-        Intent::Strike(_) => {
-            !declaration.stands && fight.troop(id).missile.is_some() && !fight.state[id].conduct.drew_weapon
-        }
-        _ => false,
-    };
-    if may_shoot { fight.scratch.archers.push(id) } else { take_up(fight, id, declaration) }
+    let declaration = ask(fight, id);
+    take_up(fight, id, declaration);
 }
 
 fn send_to_the_back(fight: &mut Fight<impl Dice>, side: Side, asked: usize) {
@@ -126,10 +150,11 @@ fn send_to_the_back(fight: &mut Fight<impl Dice>, side: Side, asked: usize) {
 
 /// Archers declare when they can see who is in melee, and all before any of them joins it.
 fn declare_archers(fight: &mut Fight<impl Dice>) {
+    fight.appraisal.forget_archers();
     let mut swordsmen = SmallVec::<[_; 8]>::new();
     for nth in 0..fight.scratch.archers.len() {
         let id = fight.scratch.archers[nth];
-        match fight.policy.declare(fight.view(), id) {
+        match ask(fight, id) {
             declaration @ Declaration { intent: Intent::Strike(_), .. } => swordsmen.push((id, declaration)),
             declaration => take_up(fight, id, declaration),
         }
@@ -143,11 +168,18 @@ fn declare_archers(fight: &mut Fight<impl Dice>) {
 fn take_up(fight: &mut Fight<impl Dice>, id: Id, declaration: Declaration) {
     let (troop, round) = (fight.troop(id), fight.state.orders_round());
     let conduct = &mut fight.state[id].conduct;
+    conduct.aim = declaration.aim;
     if round > 1 && declaration.intent != Intent::GoOn {
         conduct.delay = conduct.delay.saturating_add(troop.delays.get(round - 1).copied().unwrap_or(0));
     }
 
     fight.tell(|_| Event::Declares { actor: id, declaration });
+    if matches!(
+        declaration.intent,
+        Intent::Cast(_) | Intent::GoOn | Intent::TurnUndead | Intent::Rouse | Intent::Parley
+    ) {
+        fight.stir();
+    }
     match declaration.intent {
         Intent::Strike(approach) => {
             if declaration.reason == Reason::NoClearShot && approach != Approach::Hold {
@@ -171,7 +203,7 @@ fn take_up(fight: &mut Fight<impl Dice>, id: Id, declaration: Declaration) {
         }
         Intent::MoveUp(feet) => {
             stand_idle(fight, id);
-            movement::move_up(fight, id, FOOT * Inches::from(feet));
+            movement::move_up(fight, id, FOOT * Inches::from(feet), declaration.pace);
         }
         Intent::Nothing if matches!(declaration.reason, Reason::Surprised | Reason::Unable) => {
             // What it owes is still owed when it can act again.
@@ -184,6 +216,10 @@ fn take_up(fight: &mut Fight<impl Dice>, id: Id, declaration: Declaration) {
             stand_idle(fight, id);
             fight.state[id].this_round.stance = Stance::Parrying;
         }
+        Intent::BackOff(feet) => {
+            stand_idle(fight, id);
+            fight.scratch.movement.draw_back(id, FOOT * Inches::from(feet));
+        }
         Intent::Rouse => {
             stand_idle(fight, id);
             rousing::begin(fight, id);
@@ -191,7 +227,7 @@ fn take_up(fight: &mut Fight<impl Dice>, id: Id, declaration: Declaration) {
         Intent::Flee | Intent::Parley => {
             stand_idle(fight, id);
             if declaration.intent == Intent::Flee && !reach::is_beset(&fight.state, id) {
-                fight.scratch.movement.run_away(id);
+                fight.scratch.movement.draw_back(id, Inches::MAX);
             }
             fight.state[id].this_round.stance =
                 if declaration.intent == Intent::Flee { Stance::Fleeing } else { Stance::Parleying };

@@ -4,6 +4,7 @@ pub mod acts;
 pub mod declaration;
 pub mod initiative;
 pub mod muster;
+pub mod openings;
 pub mod order;
 pub mod round_end;
 pub mod schedule;

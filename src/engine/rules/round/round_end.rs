@@ -19,6 +19,7 @@ pub fn end_round(fight: &mut Fight<impl Dice>) {
     let (needs, end) = (fight.encounter.needs, Tick::end_of(fight.state.beat));
     fight.tell(|_| Event::RoundEnds);
     if !fight.state.lingering.is_empty() {
+        fight.stir();
         lingering::go_on(fight, &Act::interval(end.before()));
     }
     if needs.intersects(Needs::BLEEDING) {
@@ -27,8 +28,9 @@ pub fn end_round(fight: &mut Fight<impl Dice>) {
     if let most @ 1.. = fight.encounter.traits.most_rounds_hurt {
         for figure in fight.state.figures.iter_mut().filter(|figure| !figure.modifiers.triggers.is_empty()) {
             let vitals = &mut figure.vitals;
-            vitals.rounds_hurt +=
-                u8::from((vitals.hp < vitals.full_hp || vitals.rounds_hurt > 0) && vitals.rounds_hurt < most);
+            let counts = (vitals.hp < vitals.full_hp || vitals.rounds_hurt > 0) && vitals.rounds_hurt < most;
+            vitals.rounds_hurt += u8::from(counts);
+            fight.state.is_stirred |= counts;
         }
     }
     if !fight.state.helpless.is_empty() {
@@ -94,7 +96,7 @@ pub fn tidy_up(fight: &mut Fight<impl Dice>, is_whole_round: bool) {
         let spill = state.spills[nth];
         state[spill.act.actor].conduct.key = spill.key;
     }
-    state.moved = false;
+    state.is_stirred |= std::mem::take(&mut state.moved);
     state.acts.clear();
     state.met.clear();
 }

@@ -151,7 +151,10 @@ fn strike_if_caught(fight: &mut Fight<impl Dice>, actor: Id, shots: TimedActs) {
 fn place(fight: &mut Fight<impl Dice>, key: TimingKey, act: Act) {
     let (actor, activity) = (act.actor, key.activity());
     match act.kind {
-        ActKind::Lost => fight.tell(|_| Event::LosesAction { actor, activity, clause: act.clause }),
+        ActKind::Lost => {
+            fight.stir();
+            fight.tell(|_| Event::LosesAction { actor, activity, clause: act.clause });
+        }
         ActKind::Spills => {
             let time = match act.segment {
                 _ if !activity.is_timed() => 0,
@@ -243,7 +246,8 @@ fn follow_with_a_charge(fight: &mut Fight<impl Dice>, first: Act) {
 
 fn follow_with_a_spell(fight: &mut Fight<impl Dice>, first: Act) {
     let Act { actor, target, .. } = first;
-    let Some(magic) = fight.policy.second_spell(fight.view(), actor, first.part) else { return };
+    let view = View { encounter: fight.encounter, state: &fight.state };
+    let Some(magic) = fight.policy.second_spell(view, &mut fight.appraisal, actor, first.part) else { return };
     let (mut key, casting) = casting::take_up(fight, actor, magic);
     let mut timed = timings::of_action(fight, actor, key, target);
     if let early @ 1.. = first.segment.rounded_up().max(0) - timed.starts.rounded_up().max(0) {

@@ -8,7 +8,7 @@
 
 use super::tables::{LaneTables, PackedAttack};
 use crate::dice::{Address, Dice, LANES, LaneDice, Lanes, Purpose, Seeded, any, lanes};
-use crate::engine::shortcuts::stalemate;
+
 use crate::engine::state::{MOST_FREE_SEGMENTS, Tick};
 use crate::engine::tables::Encounter;
 use crate::sides::BySide;
@@ -120,10 +120,7 @@ impl<'e> Kernel<'e> {
         self.credit_blows(&beat);
         let (last, [one, other]) = (self.encounter.last_round, self.tables.whole_sides.0);
         let is_due = lanes(|lane| {
-            (self.fallen[lane] & one == one)
-                | (self.fallen[lane] & other == other)
-                | (self.round[lane] == last)
-                | self.round[lane].is_multiple_of(stalemate::LOOK_EVERY)
+            (self.fallen[lane] & one == one) | (self.fallen[lane] & other == other) | (self.round[lane] == last)
         });
         (0..LANES).fold(0, |due, lane| due | u64::from(is_due[lane]) << lane)
     }

@@ -119,7 +119,7 @@ impl Brawler {
                     Some(place).filter(|_| members.len() == 1)
                 }
             }
-            Aim::Casters | Aim::Weakest => None,
+            Aim::Casters | Aim::Weakest | Aim::Chosen(..) => None,
         };
         let foes = start.lines[figure.side.other()].iter().filter(|_| troop.melee.is_some());
         Self {
@@ -146,7 +146,9 @@ impl Brawler {
 
     /// Whether it has nothing left to do but strike.
     fn only_strikes(&self, view: View, policy: &Policy) -> bool {
-        let (troop, declaration) = (view.troop(self.id), policy.declare(view, self.id));
+        let (troop, Some(declaration)) = (view.troop(self.id), policy.declare_at_once(view, self.id)) else {
+            return false;
+        };
         declaration.stands
             && match declaration.intent {
                 Intent::Strike(
@@ -158,6 +160,7 @@ impl Brawler {
                 | Intent::Shoot
                 | Intent::Cast(_)
                 | Intent::MoveUp(_)
+                | Intent::BackOff(_)
                 | Intent::TurnUndead
                 | Intent::Rouse
                 | Intent::Parry
@@ -226,6 +229,9 @@ impl LaneTables {
             untimed: Vec::new(),
         };
         let start = View { encounter, state: &State { round: 1, ..opening.clone() } };
+        if !Side::BOTH.into_iter().any(|side| can_always_wound(start, side)) {
+            return None;
+        }
         tables.weigh_attacks(start)?;
         tables.time_attacks(start)?;
         tables.from_the_start = !encounter.needs.intersects(Needs::PRELUDE)
@@ -352,4 +358,19 @@ fn acts(encounter: &Encounter, moments: &mut Moments, case: Case) -> Option<Vec<
         acts.iter().all(|act| act.kind == ActKind::Blow).then_some(acts)
     };
     acts_if(false).filter(|acts| !encounter.rules.timing.reads(Fact::Engaged) || acts_if(true).as_ref() == Some(acts))
+}
+
+/// Whether each of a side can wound any foe, so that a brawl can never come to a deadlock.
+fn can_always_wound(view: View, side: Side) -> bool {
+    view.state.lines[side].iter().all(|&id| {
+        let weapon =
+            view.troop(id).melee.as_ref().filter(|own| own.routines.rate(&view.state[id].modifiers).attacks > 0);
+        let could_wound = |foe: Id| {
+            weapon
+                .iter()
+                .flat_map(|own| &own.attacks)
+                .any(|own| odds::odds(view, id, own, foe, Edge::NONE).could_wound())
+        };
+        view.state.foes(id).iter().all(|&foe| could_wound(foe))
+    })
 }

@@ -1,0 +1,311 @@
+//! What a blow, a shot or turning the undead is worth.
+
+use super::Player;
+use super::appraisal::{A_POINT, health};
+use super::choice::{Choice, NEXT_ROUND, Thinker};
+use super::estimates::Harm;
+use super::forecast::{LATER, segments};
+use super::side::{A_STEP, BADLY_HURT};
+use crate::engine::questions::odds::BACKSTAB;
+use crate::engine::questions::reach::Radius;
+use crate::engine::questions::{legal, protection, reach, targets, undead};
+use crate::engine::state::{Approach, Declaration, Doubt, Intent, Plan, Reason, Row, Zone};
+use crate::engine::tables::{FOOT, Id, Inches, MagicSet, REACH, TimingKey, Wits, ground};
+use crate::scenario::{Aim, Mark};
+use crate::tables::{SetAgainst, Size};
+
+/// How much of a blow is saved when it falls on one more body, and not on the same few.
+const SHARING: f32 = 0.5;
+/// A spell that is spoiled is worth this share of what it would have done, since its caster has others.
+const SPOILING: f32 = 0.5;
+
+impl Thinker<'_> {
+    fn harms(&self) -> &[Harm] {
+        self.policy.estimates.harms(self.view.encounter, self.figure.troop)
+    }
+
+    /// The worth of taking so many hit points from a foe.
+    fn wounding(&self, foe: Id, points: f32) -> f32 {
+        let rating = self.appraisal.of(foe);
+        rating.wounded_by((points * self.appraisal.of(self.id).vigour / rating.hp).min(1.0)) * rating.unclaimed
+    }
+
+    /// The worth of spoiling a foe's spell of this round, if what is timed so should hit.
+    pub fn spoiling(&self, foe: Id, key: TimingKey) -> f32 {
+        let (other, rating) = (Player::new(self.view, self.policy, foe), self.appraisal.of(foe));
+        let is_at_hand = |nth: u8| other.troop.magic[usize::from(nth)].farthest() >= self.appraisal.course(foe).gap;
+        let Some((nth, _)) = rating.best_magic.filter(|&(nth, _)| other.can_lose(nth)) else { return 0.0 };
+        let menace = if is_at_hand(nth) { rating.menace } else { NEXT_ROUND * rating.menace };
+
+        let race = self.appraisal.chances.race(self.view.encounter, key, other.key_of(nth));
+        SPOILING * race.can_spoil * rating.unclaimed * menace
+    }
+
+    /// What a round of its blows is worth, among the foes whom it is nearest to.
+    pub fn blows(&self) -> f32 {
+        if self.troop.melee.is_none() {
+            return 0.0;
+        }
+        let (harms, within) = (self.harms(), self.appraisal.course(self.id).gap.max(1) + REACH - 1);
+        let (mut near, mut any) = ((0.0, 0.0), (0.0, 0.0));
+        for &foe in self.foes() {
+            let points = harms[usize::from(self.view.state[foe].troop)].blows.points;
+            if points > 0.0 {
+                let own = if self.gap_to(foe) <= within { &mut near } else { &mut any };
+                *own = (own.0 + self.wounding(foe, points), own.1 + 1.0);
+            }
+        }
+        let (sum, count) = if near.1 > 0.0 { near } else { any };
+        let is_unseen = self.figure.modifiers.unseen && self.troop.backstab > 0;
+        let backstab = if is_unseen { self.troop.backstab as f32 * (1.0 + A_POINT * BACKSTAB as f32) } else { 1.0 };
+        backstab * sum / f32::max(count, 1.0)
+    }
+
+    /// Striking, and going to strike or standing to receive. It is what a figure does when nothing is worth anything.
+    pub fn melee(&self) -> Choice {
+        let (troop, course, blows) = (self.troop, self.appraisal.course(self.id), self.blows());
+        let (ours, theirs) = (self.appraisal.front(troop.side), self.appraisal.front(troop.side.other()));
+        if troop.melee.is_none() {
+            return Choice::new(self.declaration(Intent::Nothing, Reason::Unarmed), 0.0);
+        }
+        if protection::is_unable_to_hurt(self.view, self.id) {
+            return Choice::new(self.declaration(Intent::Parry, Reason::CannotHurt), 0.0);
+        }
+        let has_a_place = self.figure.this_round.row != Row::Back;
+        if course.is_beset {
+            return Choice::new(
+                self.strike(Approach::Best, Reason::WeaponInHand),
+                if has_a_place { blows } else { 0.0 },
+            );
+        }
+        if let Some(reason) = self.reason_to_stand() {
+            let is_reached = self.appraisal.share_of_blows(self.view, self.id, false) > 0.0;
+            let sets = troop.set_against != SetAgainst::Never && theirs.goers > 0.0 && reason == Reason::StandsFast;
+            let declaration = self.strike(if sets { Approach::Set } else { Approach::Hold }, reason);
+            let is_lying_in_wait = self.figure.modifiers.unseen && troop.backstab > 0 && theirs.goers > 0.0;
+            let times = if is_reached {
+                1.0 + f32::from(sets)
+            } else if is_lying_in_wait {
+                NEXT_ROUND
+            } else {
+                0.0
+            };
+            return Choice::new(declaration, times * blows);
+        }
+        if ours.plan == Plan::Screen && course.pace == A_STEP {
+            let declaration = Declaration { pace: A_STEP, ..self.strike(Approach::Close, Reason::Screens) };
+            return Choice::new(declaration, if theirs.strikers > 0.0 { blows } else { 0.0 });
+        }
+        let is_in_rank = troop.wits != Wits::Beast && ours.plan != Plan::Melee && !self.figure.modifiers.unseen;
+        let walk = if is_in_rank { self.walk().min(self.pace_of_its_rank(ours)) } else { self.walk() };
+        let may_charge = self.may_charge() && !(is_in_rank && ours.plan == Plan::Close);
+        let arrives = segments(course.gap - REACH, walk * troop.charge / troop.walk.max(1)) < LATER;
+        let (approach, rounds) = match may_charge && arrives {
+            true => (Approach::Best, 0),
+            false => (Approach::Close, 1 + (course.gap - REACH) / (10 * (walk + theirs.fastest)).max(1)),
+        };
+        let reason = match ours.plan {
+            _ if troop.stays_back => Reason::NobodyElseWill,
+            Plan::Melee if self.has_a_bow_in_hand() => Reason::NoClearShot,
+            _ if walk < self.walk() => Reason::KeepsRank,
+            _ => Reason::WeaponInHand,
+        };
+        // In a corridor that is full, it may wait long for a place.
+        let is_shut_out = !has_a_place && ours.plan == Plan::Melee && ours.beset >= self.abreast(self.figure.size);
+        let worth = if is_shut_out {
+            0.0
+        } else {
+            (blows + self.relief()) / if self.figure.modifiers.unseen { 1.0 } else { 1.0 + rounds as f32 }
+        };
+        Choice::new(Declaration { pace: walk, ..self.strike(approach, reason) }, worth)
+    }
+
+    /// What it is worth to take some of the blows that would fall on its friends, so that none of them falls so soon.
+    fn relief(&self) -> f32 {
+        let (side, appraisal) = (self.troop.side, self.appraisal);
+        let (ours, theirs) = (appraisal.front(side), appraisal.front(side.other()));
+        let usual = appraisal.totals[side].staying / self.view.state.lines[side].len() as f32;
+        let (others, blows) = if ours.plan == Plan::Melee {
+            (ours.beset, theirs.blows)
+        } else {
+            (ours.goers, appraisal.totals[side.other()].power - appraisal.totals[side.other()].magic)
+        };
+        let sturdiness = (appraisal.of(self.id).staying / usual).min(1.0);
+        if others == 0.0 {
+            0.0
+        } else {
+            SHARING * sturdiness * sturdiness * appraisal.worth_of(blows, side) / (others + 1.0)
+        }
+    }
+
+    /// How many of a size fit between the walls.
+    pub fn abreast(&self, size: Size) -> f32 {
+        self.view.encounter.scenario.width.map_or(f32::MAX, |feet| (feet * FOOT / ground::frontage(size)).max(1) as f32)
+    }
+
+    /// Why one who is not in melee does not go to it.
+    fn reason_to_stand(&self) -> Option<Reason> {
+        let (state, side) = (self.view.state, self.troop.side);
+        let (ours, theirs) = (self.appraisal.front(side), self.appraisal.front(side.other()));
+        let friends_fight = || {
+            let fights = |&friend: &Id| {
+                let (course, rating) = (self.appraisal.course(friend), self.appraisal.of(friend));
+                friend != self.id
+                    && !self.view.troop(friend).stays_back
+                    && (course.is_beset || course.pace > 0 || matches!(ours.plan, Plan::Stand | Plan::Screen))
+                    && rating.arms > 0.0
+            };
+            state.lines[side].iter().any(fights)
+        };
+        let is_hurt = || self.troop.wits == Wits::Sharp && health(self.view, self.figure) < BADLY_HURT;
+        match () {
+            _ if legal::is_falling_back(self.figure) => Some(Reason::FallingBack),
+            _ if self.walk() == 0 => Some(Reason::WeaponInHand),
+            _ if state.quiet_rounds > 0 || self.troop.wits == Wits::Beast => None,
+            _ if self.troop.stays_back && (theirs.goers > 0.0 || friends_fight()) => Some(Reason::StaysBack),
+            _ if is_hurt() && self.appraisal.is_won(side) && friends_fight() => Some(Reason::TooHurt),
+            _ if self.figure.modifiers.unseen && theirs.goers == 0.0 => None,
+            _ => (ours.plan == Plan::Stand || ours.plan == Plan::Screen && self.appraisal.course(self.id).pace == 0)
+                .then_some(Reason::StandsFast),
+        }
+    }
+
+    /// Shooting at the best mark, or else getting to where there is one.
+    pub fn shooting(&self) -> Option<Choice> {
+        let Player { view, id, figure, troop, .. } = self.player;
+        let bow = troop.missile.as_ref().filter(|_| self.has_a_bow_in_hand())?;
+        let (harms, course, key) = (self.harms(), self.appraisal.course(id), self.shot_key(bow));
+        let (bowshot, has_no_other_weapon) = (Radius::of_bowshot(view, id, None), troop.melee.is_none());
+        if course.is_beset && troop.needs_room_to_shoot && !has_no_other_weapon {
+            return None;
+        }
+        if let Aim::Named(named) = self.ordered_aim()
+            && reach::can_shoot(view, id, |foe| view.state[foe].troop == named)
+        {
+            return Some(Choice::new(self.declaration(Intent::Shoot, Reason::Ordered), f32::MAX));
+        }
+
+        let (mut best, mut all) = (None::<([f32; 3], Id)>, (0.0, 0.0));
+        let (mut nearer, mut still_clear) = (0.0_f32, 0.0_f32);
+        let is_alone = view.state.lines[figure.side].len() == 1;
+        for &foe in self.foes().iter().filter(|&&foe| bowshot.sees(&view.state[foe])) {
+            let (other, inches, own) = (&view.state[foe], self.gap_to(foe), self.appraisal.course(foe));
+            let shots = &harms[usize::from(other.troop)].shots;
+            let is_clear = !targets::is_among_friends(other, Some(id));
+            if !is_clear && !has_no_other_weapon && !troop.friendly_fire {
+                continue;
+            }
+            nearer = nearer.max(self.wounding(foe, shots[1].points));
+            if inches > troop.ranges[2] {
+                continue;
+            }
+            if is_clear && (own.contact == LATER || is_alone) {
+                let by_then = reach::range_of_a_shot(troop, (inches - 10 * own.pace).max(REACH));
+                still_clear = still_clear.max(self.wounding(foe, shots[usize::from(by_then)].points));
+            }
+            let shots = shots[usize::from(reach::range_of_a_shot(troop, inches))];
+            let at_best = (self.wounding(foe, shots.points) + shots.hits.min(1.0) * self.spoiling(foe, key))
+                * if is_clear { 1.0 } else { 0.25 };
+            // Once its mark has come into melee with a friend, a shot goes at another, or is held.
+            let too_late = match self.appraisal.blow_key(view, foe).filter(|_| !own.is_beset && own.contact < LATER) {
+                Some(coming) => {
+                    self.appraisal.chances.has_moved(view.encounter, coming.with_contact(0), own.contact, key)
+                }
+                None => 0.0,
+            };
+            let worth = at_best * (1.0 - too_late);
+            all = (all.0 + worth, all.1 + 1.0);
+            if best.is_none_or(|(most, _)| [worth, at_best, too_late] > most) {
+                best = Some(([worth, at_best, too_late], foe));
+            }
+        }
+        match best {
+            // One who has nothing else tries a round of it, whatever the odds.
+            Some(([worth, at_best, too_late], foe))
+                if at_best + too_late * still_clear > 0.0
+                    || has_no_other_weapon && (nearer == 0.0 || view.state.round <= 1) =>
+            {
+                let worth = too_late * still_clear + if self.picks_its_mark() { worth } else { all.0 / all.1 };
+                let reason = if has_no_other_weapon && troop.magic.is_empty() {
+                    Reason::OnlyAMissile
+                } else {
+                    Reason::ShouldDoMost
+                };
+                let declaration =
+                    Declaration { aim: self.aim_at(foe, Mark::Any), ..self.declaration(Intent::Shoot, reason) };
+                // A shot that may be held still costs one who would only stand there nothing.
+                let choice = Choice::new(
+                    declaration,
+                    worth.max(f32::MIN_POSITIVE) * if figure.modifiers.unseen { NEXT_ROUND } else { 1.0 },
+                );
+                Some(Choice { at_best: at_best.max(worth), doubt: Some(Doubt::TooLate), ..choice })
+            }
+            _ if nearer > 0.0
+                && (has_no_other_weapon
+                    || troop.stays_back
+                    || self.appraisal.front(troop.side).plan == Plan::Stand) =>
+            {
+                let within = if best.is_some() { troop.ranges[0] } else { troop.ranges[2] };
+                self.getting_within(within, Reason::OutOfBowshot, nearer)
+            }
+            _ => None,
+        }
+    }
+
+    /// Waiting for foes who are coming, or else walking until the nearest is `within` so far, to do something of some `worth`.
+    pub fn getting_within(&self, within: Inches, reason: Reason, worth: f32) -> Option<Choice> {
+        let (course, side) = (self.appraisal.course(self.id), self.troop.side);
+        let (ours, theirs) = (self.appraisal.front(side), self.appraisal.front(side.other()));
+        let walk = Intent::MoveUp((within.max(REACH) / FOOT).min(u16::MAX.into()) as u16);
+        if course.is_beset {
+            None
+        } else if ours.plan != Plan::Melee && theirs.goers > 0.0 && self.view.state.quiet_rounds == 0 {
+            Some(Choice { is_a_wait: true, ..Choice::new(self.strike(Approach::Hold, reason), NEXT_ROUND * worth) })
+        } else if course.gap > within.max(REACH)
+            && within > REACH
+            && self.walk() > 0
+            && legal::allows(self.view, self.id, walk)
+        {
+            let pace = if ours.goers > 0.0 { self.walk().min(self.pace_of_its_rank(ours)) } else { self.walk() };
+            let rounds = 1 + (course.gap - within) / (10 * pace).max(1);
+            Some(Choice::new(Declaration { pace, ..self.declaration(walk, reason) }, worth / (1.0 + rounds as f32)))
+        } else {
+            None
+        }
+    }
+
+    /// Walking out of a silence.
+    pub fn backing_off(&self) -> Option<Choice> {
+        let Player { view, id, figure, .. } = self.player;
+        let hushes = |zone: &&Zone| {
+            zone.holds
+                && zone.covers(figure.place.at)
+                && figure.conditions.intersects(view.encounter.effects[zone.effect as usize].condition)
+        };
+        let zone = view.state.zones.iter().find(hushes).filter(|_| figure.modifiers.cannot_cast)?;
+        let inches = zone.radius + reach::forwardness(figure.side, figure.place.at - zone.centre);
+        let is_left = |&&(nth, _): &&(u8, f32)| !figure.magic.spent.contains(MagicSet::nth(nth.into()));
+        let &(_, power) = self.strength().magic.iter().find(is_left)?;
+        let intent =
+            Some(Intent::BackOff((inches / FOOT + 1) as u16)).filter(|&intent| legal::allows(view, id, intent))?;
+        Some(Choice::new(
+            self.declaration(intent, Reason::Silenced),
+            NEXT_ROUND * self.appraisal.worth_of(power, figure.side.other()),
+        ))
+    }
+
+    pub fn turning(&self) -> Option<Choice> {
+        let (kind, turning) = undead::next_try(self.view, self.id, None)?;
+        let (turning, facing) =
+            (turning?, undead::facing(self.view, self.id, None).filter(|(_, own)| own.row == kind.row));
+        let (weight, count) =
+            facing.fold((0.0, 0), |(weight, count), (foe, _)| (weight + self.appraisal.of(foe).weight, count + 1));
+        let numbers = turning.number.least()..=turning.number.most();
+        let taken = numbers.clone().map(|number| number.min(count)).sum::<i32>() as f32 / numbers.count() as f32;
+        let chance = (21 - turning.needed).clamp(0, 20) as f32 / 20.0;
+        Some(Choice::new(
+            self.declaration(Intent::TurnUndead, Reason::ShouldDoMost),
+            chance * weight * taken / count as f32,
+        ))
+    }
+}

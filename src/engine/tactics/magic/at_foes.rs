@@ -1,0 +1,209 @@
+//! Magic that is aimed at foes: the best mark for it, or the best place.
+
+use super::super::appraisal::IN_A_MELEE;
+use super::super::estimates::{Change, usual_coverage};
+use super::super::forecast::{LATER, segments};
+use super::{Casting, Outlook};
+use crate::engine::questions::area::{Miss, Placement};
+use crate::engine::questions::reach::Radius;
+use crate::engine::questions::{enchantments, reach, targets};
+use crate::engine::state::{Doubt, Tick};
+use crate::engine::tables::{FOOT, Few, Id, Inches, REACH, Wits};
+use crate::scenario::{Aim, Mark, Shape};
+
+/// The chance that dispelling undoes what it catches.
+const DISPELS: f32 = 0.5;
+/// The share of a sleep that is undone once one foe is free to wake another, who wakes the next.
+const WOKEN: f32 = 0.5;
+
+impl Casting<'_> {
+    /// Each foe on whom it would tell, with what that is worth.
+    fn marks(&self) -> Few<(Id, f32)> {
+        let (view, prospects, mut marks) = (self.caster.view, self.prospects, Few::new());
+        for &foe in self.caster.foes() {
+            let worth = self.worth_on(foe, &prospects[usize::from(view.state[foe].troop)]);
+            if worth > 0.0 && reach::sees(view.state, self.caster.id, foe) {
+                marks.push((foe, worth));
+            }
+        }
+        marks
+    }
+
+    /// The chance that a foe is within so far of the caster when the spell goes off.
+    fn comes_within(&self, foe: Id, range: Inches) -> f32 {
+        let (view, appraisal) = (self.caster.view, self.caster.appraisal);
+        let (short_by, course) = (self.caster.gap_to(foe) - range, appraisal.course(foe));
+        if short_by <= 0 {
+            return 1.0;
+        }
+        // It stops at the first of the caster's friends.
+        let wanted = segments(short_by, course.pace);
+        match appraisal
+            .blow_key(view, foe)
+            .filter(|_| wanted <= course.contact && short_by <= course.gap - REACH && wanted < LATER)
+        {
+            Some(key) => appraisal.chances.has_moved(view.encounter, key.with_contact(0), wanted, self.key),
+            None => 0.0,
+        }
+    }
+
+    /// How near the nearest foe will be, when the caster has come within so far of this one.
+    fn within(&self, foe: Id, range: Inches) -> Option<Inches> {
+        let short_by = self.caster.gap_to(foe) - range;
+        (short_by > 0).then(|| self.caster.appraisal.course(self.caster.id).gap - short_by)
+    }
+
+    pub(super) fn at_a_mark(&self) -> Option<Outlook> {
+        let (view, range, marks) = (self.caster.view, self.castable.range, self.marks());
+        let is_named = |foe: Id| self.caster.ordered_aim() == Aim::Named(view.state[foe].troop);
+        let has_a_named = self.caster.foes().iter().any(|&foe| is_named(foe));
+        // Having to wait for a mark halves its worth.
+        let rank = |&(foe, worth): &(Id, f32)| worth * self.comes_within(foe, range).max(0.5);
+        let open = marks.iter().filter(|&&(foe, _)| !has_a_named || is_named(foe));
+        let (_, &(mark, worth)) =
+            open.map(|own| (rank(own), own)).reduce(|best, own| if own.0 > best.0 { own } else { best })?;
+        let (effect, prospect) = (self.effect()?, self.prospect(mark));
+        let share = |foe: Id| match self.prospect(foe) {
+            own if !effect.shares.is_empty() => (self.caster.appraisal.of(foe).hp / own.damage()).min(1.0),
+            own => own.share,
+        };
+        let mut worth = worth / share(mark).max(1.0);
+        if share(mark) < 1.0 {
+            let ground = self.castable.effect.as_ref()?.0.ground;
+            let about =
+                Radius::new(&view.state[mark], ground.map_or(targets::NEAR_THE_MARK, |feet| 2 * feet * FOOT), None);
+            let others = marks.iter().filter(|&&(foe, _)| foe != mark && about.takes_in(&view.state[foe]));
+            let (sum, shares) =
+                others.fold((0.0, 0.0), |(sum, shares), &(foe, worth)| (sum + worth, shares + share(foe)));
+            worth += sum * ((1.0 - share(mark)) / f32::max(shares, f32::MIN_POSITIVE)).min(1.0);
+        }
+        let which = if prospect.damage() > 0.0 { Mark::MostHurt } else { Mark::LeastHurt };
+        let outlook = Outlook::new(worth, self.caster.aim_at(mark, which));
+        let woken = self.share_woken(mark);
+        Some(Outlook {
+            finds_them: self.comes_within(mark, range) * (1.0 - woken),
+            doubt: if woken > 0.0 { Doubt::Woken } else { Doubt::OutOfRange },
+            wants_to_be_within: self.within(mark, range),
+            ..outlook
+        })
+    }
+
+    /// The share of its sleepers who should be woken by those who have no room to fight.
+    fn share_woken(&self, mark: Id) -> f32 {
+        let (view, prospect) = (self.caster.view, self.prospect(mark));
+        let can_be_roused = |own: &Change| view.encounter.traits[own.condition].modifiers.can_be_roused;
+        let would_wake =
+            view.troop(mark).wits != Wits::Beast && self.caster.appraisal.front(view.state[mark].side).beset > 0.0;
+        if !would_wake || !prospect.changes.iter().flatten().any(can_be_roused) {
+            return 0.0;
+        }
+        let idle = self.caster.foes().len() as f32 - 1.0 / prospect.share - self.caster.abreast(view.state[mark].size);
+        WOKEN * idle.clamp(0.0, 1.0)
+    }
+
+    pub(super) fn on_an_area(&self, to_beat: f32) -> Option<Outlook> {
+        let (view, appraisal, area) = (self.caster.view, self.caster.appraisal, self.castable.area.as_ref()?);
+        let (is_in_the_open, is_careful) = (view.encounter.scenario.width.is_none(), !self.caster.troop.friendly_fire);
+        let mut marks = self.marks();
+        // A burst cannot part two who are in melee.
+        if area.shape == Shape::Burst && is_careful && is_in_the_open {
+            marks.retain(|&mut (foe, _)| !appraisal.course(foe).is_beset);
+        }
+        let all: f32 = marks.iter().map(|&(_, worth)| worth).sum();
+        let nearest =
+            marks.iter().map(|&(foe, _)| foe).min_by_key(|&foe| self.caster.gap_to(foe)).filter(|_| all > to_beat)?;
+        let worth_of = |id: Id| marks.iter().find(|&&(foe, _)| foe == id).map_or(0.0, |&(_, worth)| worth);
+        let placement = Placement {
+            caster: self.caster.id,
+            aim: self.caster.ordered_aim(),
+            range: self.castable.range,
+            scene: None,
+            tick: Tick::NEVER,
+        };
+        let shares = |ids: &mut dyn Iterator<Item = Id>| ids.map(|id| self.prospect(id).share).sum::<f32>().max(1.0);
+        match area.aim(view, &placement, worth_of) {
+            Ok(covered) => {
+                let is_a_friend = |id: Id| view.state[id].side == self.caster.figure.side;
+                let worth =
+                    |&id: &Id| if is_a_friend(id) { self.worth_on(id, self.prospect(id)) } else { worth_of(id) };
+                let (sum, in_time) = covered.iter().fold((0.0, 0.0), |(sum, in_time), id| {
+                    let worth = worth(id);
+                    (
+                        sum + worth,
+                        in_time + worth * if worth > 0.0 && is_careful { self.is_clear_by_then(*id) } else { 1.0 },
+                    )
+                });
+                let share = area.share_caught(view, &covered) as f32 / shares(&mut covered.iter().copied());
+                let mark =
+                    covered.iter().copied().reduce(|best, id| if worth(&id) > worth(&best) { id } else { best })?;
+                let outlook = Outlook::new(sum * share, self.caster.aim_at(mark, Mark::Any));
+                Some(Outlook { finds_them: (in_time / sum).clamp(0.0, 1.0), doubt: Doubt::TooLate, ..outlook })
+            }
+            Err(Miss::OutOfRange) => {
+                // A cone is widest at its end; and what starts at its caster has friends in its way by the time that foes come.
+                let range = if area.shape == Shape::Cone { area.farthest(0) - REACH } else { self.castable.range };
+                let comes = match area.shape {
+                    Shape::Cone => 0.0,
+                    _ if self.bars_the_way() => f32::from(appraisal.course(nearest).pace > 0),
+                    Shape::Burst if area.holds.is_infinite() => 0.0,
+                    _ => self.comes_within(nearest, area.farthest(range)),
+                };
+                let worth = all * usual_coverage(self.castable, marks.len() as f32)
+                    / shares(&mut marks.iter().map(|&(foe, _)| foe));
+                // Friends who go forward will be among the foes by the time that it is in range.
+                let ours = appraisal.front(self.caster.figure.side);
+                let are_mixed = ours.beset + ours.goers > f32::from(appraisal.course(self.caster.id).pace > 0);
+                let share = if are_mixed && is_careful && comes == 0.0 { IN_A_MELEE } else { 1.0 };
+                let outlook = Outlook::new(share * worth, self.caster.ordered_aim());
+                let finds_them = (comes - (1.0 - self.is_clear_by_then(nearest))).max(0.0);
+                Some(Outlook { finds_them, wants_to_be_within: self.within(nearest, range), ..outlook })
+                    .filter(|_| range > REACH)
+            }
+            Err(_) => None,
+        }
+    }
+
+    /// Whether it stays, and fills a corridor, so that those who come must pass through it.
+    fn bars_the_way(&self) -> bool {
+        let stays = self
+            .castable
+            .effect
+            .as_ref()
+            .is_some_and(|(own, _)| own.area.as_ref().is_some_and(|area| area.stays.is_some()));
+        let width = self.castable.area.as_ref().map_or(0, |area| area.width);
+        stays && self.caster.view.encounter.scenario.width.is_some_and(|feet| feet * FOOT <= width)
+    }
+
+    /// The chance that the area can still take a foe, and no friend, when it goes off.
+    fn is_clear_by_then(&self, foe: Id) -> f32 {
+        let (view, appraisal, side) = (self.caster.view, self.caster.appraisal, self.caster.figure.side);
+        let (course, ours) = (appraisal.course(foe), appraisal.front(side));
+        let (chances, own) = (&appraisal.chances, appraisal.course(self.caster.id));
+        let Some(key) = appraisal.blow_key(view, foe) else { return 1.0 };
+        let after = |segments: i32| chances.has_moved(view.encounter, key.with_contact(0), segments, self.key);
+        let others_go = ours.goers > f32::from(own.pace > 0);
+        let is_in_front = || view.state.lines[side].iter().all(|&friend| appraisal.course(friend).gap >= own.gap);
+        1.0 - match self.castable.area.as_ref().map(|area| area.shape) {
+            _ if course.is_beset => 0.0,
+            Some(Shape::Burst) if course.strikes => chances.race(view.encounter, key, self.key).is_first,
+            Some(Shape::Burst) if others_go && course.pace == 0 => after(segments(course.gap - REACH, ours.fastest)),
+            Some(Shape::Cone) if others_go || !is_in_front() => after(1),
+            _ => 0.0,
+        }
+    }
+
+    pub(super) fn dispelling(&self) -> Option<Outlook> {
+        let (view, side) = (self.caster.view, self.caster.figure.side);
+        let ends = self.effect()?.ends;
+        if !view.state.figures.iter().any(|figure| figure.conditions.intersects(ends)) {
+            return None;
+        }
+        let undone = |own: &enchantments::Enchantment| {
+            let is_there = view.state[own.figure].stands_at(Tick::NEVER) || view.state.helpless.contains(&own.figure);
+            let gain = if is_there { self.condition(own.figure, own.condition, f32::MAX) } else { 0.0 };
+            if view.state[own.figure].side == side { -gain } else { gain }
+        };
+        let caught = enchantments::aim(view, self.caster.id, self.castable, None);
+        Some(Outlook::new(DISPELS * caught.iter().map(undone).sum::<f32>(), self.caster.ordered_aim()))
+    }
+}

@@ -1,0 +1,243 @@
+//! What a spell, breath, device or potion is worth: its effect, times its chance of going off where the foes will be by then.
+
+mod at_foes;
+mod effects;
+mod on_friends;
+
+use std::cell::OnceCell;
+
+use super::Player;
+use super::appraisal::Rating;
+use super::choice::{Choice, Choices, Thinker};
+use super::estimates::{Prospect, usual_coverage};
+use super::forecast::Peril;
+use crate::engine::questions::legal;
+use crate::engine::state::{Declaration, Doubt, Intent, Reason};
+use crate::engine::tables::{Castable, Conditions, Few, Id, Inches, MagicSet, TimingKey};
+use crate::rules::{Activity, Spoiler};
+use crate::scenario::{Aim, Item, Recipient};
+
+/// How much a better chance in a later round counts for, beside one now.
+const PATIENCE: f32 = 0.8;
+
+/// There is usually some round in which a spell has this much of a chance.
+const SOME_TIME: f32 = 0.4;
+/// One who can fight does not stake a spell on a smaller chance.
+const FORLORN: f32 = 0.25;
+
+/// What some magic would do, if it went off.
+#[derive(Clone, Copy)]
+struct Outlook {
+    worth: f32,
+    aim: Aim,
+    /// The chance that anyone will be where it can take them, and why not.
+    finds_them: f32,
+    doubt: Doubt,
+    /// How near the nearest foe must be for it to be in range, if it is not.
+    wants_to_be_within: Option<Inches>,
+}
+
+impl Outlook {
+    fn new(worth: f32, aim: Aim) -> Self {
+        Self { worth, aim, finds_them: 1.0, doubt: Doubt::OutOfRange, wants_to_be_within: None }
+    }
+}
+
+/// What a spell that has been declared leaves for friends to do to one figure.
+pub struct Claim {
+    id: Id,
+    share: f32,
+    condition: Conditions,
+    is_a_cure: bool,
+}
+
+impl Claim {
+    pub fn enter(self, ratings: &mut [Rating]) {
+        let own = &mut ratings[usize::from(self.id)];
+        own.unclaimed *= 1.0 - self.share;
+        own.promised |= self.condition;
+        own.is_tended |= self.is_a_cure;
+    }
+}
+
+/// One piece of magic in one caster's hands.
+#[derive(Clone, Copy)]
+struct Casting<'a> {
+    caster: Thinker<'a>,
+    castable: &'a Castable,
+    key: TimingKey,
+    /// By troop.
+    prospects: &'a [Prospect],
+}
+
+impl Player<'_> {
+    /// Whether a hit can spoil one of its spells.
+    pub(super) fn can_lose(&self, nth: u8) -> bool {
+        let options = &self.view.encounter.rules.options;
+        let activity = self.troop.magic[usize::from(nth)].activity;
+        (activity == Activity::Spell || activity == Activity::Device && options.devices.spoilable)
+            && options.casting.spoiled_by != Spoiler::Nothing
+            && options.casting.keeps.constant().is_none_or(|keeps| keeps == 0.0)
+    }
+}
+
+impl<'a> Thinker<'a> {
+    fn casting(&self, nth: u8) -> Casting<'a> {
+        let prospects = self.policy.estimates.prospects(self.view.encounter, self.figure.troop, nth);
+        Casting { caster: *self, prospects, castable: &self.troop.magic[usize::from(nth)], key: self.key_of(nth) }
+    }
+
+    /// An order settles the spell, but not which foe it is aimed at.
+    pub fn cast_as_told(&self, nth: u8, reason: Reason) -> Declaration {
+        let casting = self.casting(nth);
+        let aim =
+            casting.outlook(0.0).filter(|_| !casting.castable.is_helpful).map_or(self.ordered_aim(), |own| own.aim);
+        Declaration { aim, ..self.declaration(Intent::Cast(nth), reason) }
+    }
+
+    /// The earliest spell in `cast` that would tell. One whose effect is not simulated takes its turn.
+    pub fn next_on_its_list(&self, is_wanted: impl Fn(u8) -> bool) -> Option<Declaration> {
+        let listed = self.troop.magic.iter().zip(0..).filter(|(own, _)| !own.is_memorised && own.item == Item::Spell);
+        let tells = |&(own, nth): &(&Castable, u8)| {
+            is_wanted(nth)
+                && self.may_cast(nth)
+                && (own.effect.is_none()
+                    || self.casting(nth).outlook(0.0).is_some_and(|own| own.wants_to_be_within.is_none()))
+        };
+        listed.into_iter().find(tells).map(|(_, nth)| self.cast_as_told(nth, Reason::NextOnItsList))
+    }
+
+    /// Adds each different piece of magic that would tell, or getting into range for it.
+    pub fn magic(&self, is_wanted: impl Fn(u8) -> bool, choices: &mut Choices) {
+        let (mut weighed, perils) = (MagicSet::empty(), [OnceCell::new(), OnceCell::new()]);
+        let (mut most, blows) = (0.0_f32, OnceCell::new());
+        // An area takes longest to weigh, and need not be if something else is plainly better.
+        for has_an_area in [false, true] {
+            for (castable, nth) in self.troop.magic.iter().zip(0..).filter(|(own, _)| own.area.is_some() == has_an_area)
+            {
+                if weighed.intersects(castable.copies) || !is_wanted(nth) || !legal::has_ready(self.view, self.id, nth)
+                {
+                    continue;
+                }
+                weighed |= castable.copies;
+                let casting = self.casting(nth);
+                let Some(outlook) = casting.outlook(most).filter(|_| !casting.is_too_dear()) else { continue };
+                let peril = |is_later: bool| {
+                    perils[usize::from(is_later)].get_or_init(|| self.appraisal.peril(self.player, is_later))
+                };
+                let goes_off = |is_later| if self.can_lose(nth) { casting.goes_off(peril(is_later)) } else { 1.0 };
+                let worth = outlook.worth * (1.0 + f32::from(castable.is_used_twice)) / casting.rounds();
+                if let Some(within) = outlook.wants_to_be_within {
+                    let reason = if castable.is_helpful { Reason::FriendOutOfReach } else { Reason::SpellOutOfRange };
+                    choices.extend(self.getting_within(within, reason, worth * goes_off(true).max(SOME_TIME)));
+                }
+                if outlook.finds_them == 0.0 || !self.may_cast(nth) {
+                    continue;
+                }
+                // A spell that is lost now is not there for a better time, if one should come.
+                let (now, is_spent) = (goes_off(false), !castable.is_endless);
+                let chance = now * outlook.finds_them;
+                let blows = || if self.troop.stays_back { 0.0 } else { *blows.get_or_init(|| self.blows()) };
+                let mut forgone = 0.0;
+                if is_spent && chance < 1.0 && !self.appraisal.is_won(self.figure.side.other()) {
+                    let is_gone_by_then = outlook.doubt == Doubt::TooLate;
+                    let later = goes_off(true).max(SOME_TIME) * if is_gone_by_then { outlook.finds_them } else { 1.0 };
+                    if later > chance && later * worth > blows() {
+                        forgone = PATIENCE * (later - chance);
+                    }
+                }
+                if is_spent && chance < FORLORN && blows() > 0.0 {
+                    forgone = chance;
+                }
+                let declaration = self.declaration(Intent::Cast(nth), Reason::ShouldDoMost);
+                let declaration = Declaration {
+                    aim: outlook.aim,
+                    chance: (100.0 * if outlook.doubt == Doubt::Woken { now } else { chance }) as u8,
+                    ..declaration
+                };
+                let doubt = if now < outlook.finds_them { Doubt::Spoiled } else { outlook.doubt };
+                // One who has nothing else to do takes the best of its poor chances.
+                let least =
+                    if self.troop.stays_back && outlook.finds_them == 1.0 { f32::EPSILON * chance } else { 0.0 };
+                let choice = Choice::new(declaration, ((chance - forgone) * worth).max(least));
+                most = most.max(choice.worth);
+                choices.push(Choice { at_best: worth, doubt: Some(doubt), ..choice });
+            }
+        }
+    }
+
+    /// Those on whom a spell that it has declared should fall.
+    pub fn claims(&self, nth: u8, declaration: Declaration) -> Few<Claim> {
+        let (casting, chance) = (self.casting(nth), f32::from(declaration.chance) / 100.0);
+        let Some(effect) = casting.effect() else { return Few::new() };
+        let is_chosen = |&&id: &&Id| match declaration.aim {
+            Aim::Chosen(band, _) => self.view.troop(id).band == band,
+            _ => true,
+        };
+        let side = if casting.castable.is_helpful { self.figure.side } else { self.figure.side.other() };
+        let mut marks: Few<Id> = self.view.state.lines[side].iter().filter(is_chosen).copied().collect();
+        if casting.is_on_itself() {
+            marks = Few::from_elem(self.id, 1);
+        }
+        let shares: f32 = marks.iter().map(|&id| casting.prospect(id).share).sum();
+        let each = chance * usual_coverage(casting.castable, marks.len() as f32) / shares.max(1.0);
+        let claim = |id: Id| {
+            let (prospect, is_helpful) = (casting.prospect(id), casting.castable.is_helpful);
+            let share = if is_helpful {
+                0.0
+            } else {
+                each * prospect.share_taken(self.view.encounter, self.appraisal.of(id).hp)
+            };
+            let condition = if is_helpful && each > 0.5 { effect.condition } else { Conditions::empty() };
+            Claim { id, share, condition, is_a_cure: prospect.healing > 0.0 && each > 0.5 }
+        };
+        marks.into_iter().map(claim).collect()
+    }
+}
+
+impl Casting<'_> {
+    /// `None` if it would do no good, or plainly less than `to_beat`.
+    fn outlook(&self, to_beat: f32) -> Option<Outlook> {
+        let outlook = match self.castable.effect.as_ref()?.0.on {
+            _ if self.castable.dispels => self.dispelling(),
+            Recipient::Foe if self.castable.area.is_some() => self.on_an_area(to_beat),
+            Recipient::Foe => self.at_a_mark(),
+            Recipient::Ally | Recipient::Caster => self.on_friends(),
+        };
+        outlook.filter(|own| own.worth > 0.0)
+    }
+
+    /// It is in `cast`, and so need only be able to work.
+    fn is_listed(&self) -> bool {
+        !self.castable.is_memorised && self.castable.item == Item::Spell
+    }
+
+    fn is_on_itself(&self) -> bool {
+        self.castable.effect.as_ref().is_some_and(|(delivery, _)| delivery.on == Recipient::Caster)
+    }
+
+    fn rounds(&self) -> f32 {
+        // Where casting starts on a die, a spell of a round runs into the next.
+        let starts = if self.caster.view.encounter.rules.timing.casting_starts.constant().is_some() { 0 } else { 1 };
+        (self.key.time() + starts).div_ceil(10).max(1).into()
+    }
+
+    /// The fight will be over before it is cast, or is won already and it has a price.
+    fn is_too_dear(&self) -> bool {
+        let (appraisal, side) = (self.caster.appraisal, self.caster.figure.side);
+        let has_a_price = self.castable.effect.as_ref().is_some_and(|(delivery, _)| delivery.is_a_last_resort);
+
+        !self.is_listed() && (has_a_price && appraisal.is_won(side) || self.rounds() > 1.0 + appraisal.horizon)
+    }
+
+    fn goes_off(&self, peril: &Peril) -> f32 {
+        let (chances, encounter) = (&self.caster.appraisal.chances, self.caster.view.encounter);
+        let hits: f32 =
+            peril.hits.iter().map(|&(key, hits)| hits * chances.race(encounter, key, self.key).can_spoil).sum();
+        // A caster who may keep the spell is reckoned to, half the time.
+        let hits =
+            hits * self.rounds() * if encounter.rules.options.casting.keeps.constant().is_some() { 1.0 } else { 0.5 };
+        // The chance of none, to the first terms of its series.
+        1.0 / (1.0 + hits * (1.0 + hits * (0.5 + hits / 3.0)))
+    }
+}

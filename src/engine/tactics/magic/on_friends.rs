@@ -1,0 +1,41 @@
+//! Magic for oneself or a friend: who should have it.
+
+use super::{Casting, Outlook};
+use crate::engine::tables::Id;
+use crate::scenario::{Aim, Mark};
+
+impl Casting<'_> {
+    pub(super) fn on_friends(&self) -> Option<Outlook> {
+        let (caster, range) = (&self.caster, self.castable.range);
+        let (state, aim) = (caster.view.state, caster.ordered_aim());
+        if self.is_on_itself() {
+            return Some(Outlook::new(self.worth_on(caster.id, self.prospect(caster.id)), aim));
+        }
+        let (friends, prospects) = (&state.lines[caster.figure.side], self.prospects);
+        let has_a_named = friends.iter().any(|&id| aim == Aim::Named(state[id].troop) && caster.gap_to(id) <= range);
+        let (mut best, mut farther, mut sum, mut shares) = (None::<(f32, Id)>, None::<(f32, Id)>, 0.0, 0.0);
+        for &id in friends {
+            let prospect = &prospects[usize::from(state[id].troop)];
+            let worth = self.worth_on(id, prospect);
+            let is_in_range = caster.gap_to(id) <= range;
+            if is_in_range {
+                (sum, shares) = (sum + worth, shares + prospect.share);
+            }
+            let kept = if is_in_range { &mut best } else { &mut farther };
+            if worth > kept.map_or(0.0, |(most, _)| most) && (!has_a_named || aim == Aim::Named(state[id].troop)) {
+                *kept = Some((worth, id));
+            }
+        }
+        let gap = |id: Id| caster.appraisal.course(id).gap;
+        match (best, farther) {
+            (Some((_, id)), _) if self.prospect(id).share < 1.0 => Some(Outlook::new(sum / f32::max(shares, 1.0), aim)),
+            (Some((worth, id)), _) => Some(Outlook::new(worth, caster.aim_at(id, Mark::Any))),
+            // A healer walks up to a friend who is farther forward.
+            (None, Some((worth, id))) if self.prospect(id).healing > 0.0 && gap(id) < gap(caster.id) => {
+                let within = gap(caster.id) - (caster.gap_to(id) - range);
+                Some(Outlook { finds_them: 0.0, wants_to_be_within: Some(within), ..Outlook::new(worth, aim) })
+            }
+            _ => None,
+        }
+    }
+}
