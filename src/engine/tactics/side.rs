@@ -4,7 +4,7 @@ use super::appraisal::{A_POINT, Appraisal, Rating, Totals, health};
 use super::choice::NEXT_ROUND;
 use super::forecast::{Course, Front};
 use super::{Player, Policy};
-use crate::engine::questions::{View, legal, reach};
+use crate::engine::questions::{View, legal, reach, undead};
 use crate::engine::state::{Plan, Tick};
 use crate::engine::tables::{FOOT, Id, Inches, REACH, ROOM, Wits, ground};
 use crate::scenario::Action;
@@ -214,17 +214,19 @@ impl Player<'_> {
         front.slowest[usize::from(self.view.encounter.combatant(self.id).rank > 1)]
     }
 
-    /// Whether it has a spell for foes who are in range or will be, which is worth keeping them off for.
+    /// Whether it could turn its foes, or has a spell for those who are in range or will be, which is worth keeping them off for.
     pub(super) fn wants_cover(&self, rating: &Rating) -> bool {
-        rating.best_magic.is_some_and(|(nth, _)| {
-            let prospects = self.policy.estimates.prospects(self.view.encounter, self.figure.troop, nth);
-            let takes = |&foe: &Id| {
-                (self.view.troop(foe).magic.is_empty()
-                    || self.gap_to(foe) <= self.troop.magic[usize::from(nth)].farthest())
-                    && prospects[usize::from(self.view.state[foe].troop)].takes_hold > 0.0
-            };
-            rating.menace > WORTH_COVER && self.can_lose(nth) && self.foes().iter().any(takes)
-        })
+        let could_turn = || undead::next_try(self.view, self.id, None).is_some_and(|(_, turning)| turning.is_some());
+        self.can_turn() && could_turn()
+            || rating.best_magic.is_some_and(|(nth, _)| {
+                let prospects = self.policy.estimates.prospects(self.view.encounter, self.figure.troop, nth);
+                let takes = |&foe: &Id| {
+                    (self.view.troop(foe).magic.is_empty()
+                        || self.gap_to(foe) <= self.troop.magic[usize::from(nth)].farthest())
+                        && prospects[usize::from(self.view.state[foe].troop)].takes_hold > 0.0
+                };
+                rating.menace > WORTH_COVER && self.can_lose(nth) && self.foes().iter().any(takes)
+            })
     }
 
     /// Its power against foes so far off.
