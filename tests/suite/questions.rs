@@ -59,6 +59,12 @@ fn best_says_when_the_chooser_pays_for_it() {
 }
 
 #[test]
+fn best_tries_what_default_play_would_do() {
+    let said = Desk::new().run("best party-vs-ghouls --for Fighter --trials 2k");
+    assert_mentions(&said, &["Step in front of the casters is best"]);
+}
+
+#[test]
 fn best_says_by_how_much_and_what_is_as_good() {
     let desk = Desk::new();
     desk.write("fight.toml", CHOICES);

@@ -2,9 +2,9 @@
 
 use super::{Setup, vet};
 use crate::engine::questions::{View, legal};
-use crate::engine::state::{Approach, Intent, State};
+use crate::engine::state::{Approach, Intent, Reason, State};
 use crate::engine::tables::{Encounter, FOOT, REACH};
-use crate::engine::tactics::Opening;
+use crate::engine::tactics::{Appraisal, Opening};
 use crate::scenario::{Action, Combatant, Item};
 
 impl Setup {
@@ -12,9 +12,10 @@ impl Setup {
     pub fn choices(&self, who: usize) -> (Vec<(String, Self)>, Vec<String>) {
         let (encounter, one) = (&*self.encounter, &self.encounter.scenario.combatants[who]);
         let state = &State { round: 1, ..self.opening.clone() };
-        let mut choices: Vec<(String, Self)> = Vec::new();
-        for intent in legal::legal(View { encounter, state }, encounter.troops[who].members.start) {
-            let Some((name, opening)) = opening(encounter, one, intent) else { continue };
+        let (view, mut choices) = (View { encounter, state }, Vec::<(String, Self)>::new());
+        let ordered =
+            legal::legal(view, encounter.troops[who].members.start).filter_map(|own| opening(encounter, one, own));
+        for (name, opening) in ordered.chain(self.unordered_opening(view, who)) {
             let policy = self.policy.opening_with(who, opening);
             if choices.iter().all(|(other, _)| *other != name)
                 && let Ok(notes) = vet::check_orders(encounter, &policy, who)
@@ -28,6 +29,22 @@ impl Setup {
         let untried =
             magic.map(|(name, _)| name).filter(|name| choices.iter().all(|(tried, _)| tried != name)).collect();
         (choices, untried)
+    }
+
+    /// What default play would declare, if no order gives the same.
+    fn unordered_opening(&self, view @ View { encounter, state }: View, who: usize) -> Option<(String, Opening)> {
+        let (opening, troop) = (Opening { action: Action::Auto, magic: None }, &encounter.troops[who]);
+        let (policy, appraisal, mut state) =
+            (self.policy.opening_with(who, opening), &mut Appraisal::default(), state.clone());
+        state.sides[troop.side].plan = policy.plans(view, appraisal)[troop.side];
+        let declared = policy.declare(View { encounter, state: &state }, appraisal, troop.members.start);
+        let name = match (declared.intent, declared.reason) {
+            (Intent::MoveUp(feet), _) => format!("move up to {feet} feet"),
+            (_, Reason::Screens) => "step in front of the casters".to_owned(),
+            (_, Reason::KeepsRank) => "advance in rank".to_owned(),
+            _ => return None,
+        };
+        Some((name, opening))
     }
 }
 
