@@ -85,6 +85,7 @@ pub fn choice(
             crate::names::counted(tenths.max(1), "chance")
         );
     }
+    let runner_up = runner_up.filter(|_| reason != Reason::Ordered);
     if let Some((other, doubt)) = runner_up.and_then(|(other, doubt)| Some((deed(encounter, id, other)?, doubt))) {
         why += &match doubt {
             None => format!("; next best is to {other}"),
