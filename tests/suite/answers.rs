@@ -44,10 +44,10 @@ fn a_sweep_that_moves_less_than_its_noise_has_no_ends() {
 #[test]
 fn choices_within_noise_of_each_other_are_equally_good() {
     let desk = Desk::new();
-    let said = desk.run("best front-rank --for Mage --trials 100");
+    let said = desk.run("best front-rank --for Mage --set Gnolls.count=5 --trials 500");
     assert_mentions(&said, &["are equally good, within noise", "equal best"]);
     assert!(!said.contains("is best"), "{said}");
-    let cases = desk.run("best front-rank --for Mage --trials 100 --vary Mage.hp=30,31");
+    let cases = desk.run("best front-rank --for Mage --set Gnolls.count=5 --trials 500 --vary Mage.hp=30,31");
     assert_mentions(&cases, &["In every case, two choices or more are equally good"]);
 }
 

@@ -113,7 +113,7 @@ fn each_gap_is_the_best_figure_less_the_one_beside_it() {
     let desk = Desk::new();
     let number = |cell: &str| cell.split(['%', ' ', ',']).next().unwrap().parse::<f64>().ok();
     for options in ["", "--trials 300", "--trials 3k --seed 2", "--trials 3k --seed 3", "--set rounds=3"] {
-        let said = desk.run(&format!("best front-rank --for Mage --set Gnolls.count=4 {options}"));
+        let said = desk.run(&format!("best front-rank --for Mage {options}"));
         let rows = standings(&said);
         let best = rows.iter().filter_map(|row| number(row[1])).fold(0.0, f64::max);
         assert_eq!(rows.len(), 4, "{said}");
@@ -145,7 +145,7 @@ fn choices_that_tie_behind_the_best_are_shown_as_tied() {
 #[test]
 fn a_wasted_spell_is_neither_advised_nor_put_above_its_equal() {
     for options in ["--trials 500", "--trials 8000"] {
-        let said = Desk::new().run(&format!("best front-rank --for Mage {options}"));
+        let said = Desk::new().run(&format!("best front-rank --for Mage --set Gnolls.count=4 {options}"));
         let order: Vec<&str> = standings(&said).iter().map(|row| &row[0][..3]).collect();
         assert!(order[..2].contains(&"sle") && order[..2].contains(&"mag") && order[2..].contains(&"web"), "{said}");
         assert!(!said.lines().nth(2).unwrap().contains("web") && said.contains("level, but wasted"), "{said}");
