@@ -55,7 +55,7 @@ function bundle(entry: string, define: Record<string, string> = {}): string {
 
 if (!flags["no-engine"]) buildEngine();
 const script = bundle("src/main.tsx", { WORKER_SCRIPT: JSON.stringify(bundle("src/engine/worker.ts")) });
-const params = { [constants.BROTLI_PARAM_QUALITY]: isDraft ? 5 : 10, [constants.BROTLI_PARAM_LGWIN]: 23 };
+const params = { [constants.BROTLI_PARAM_QUALITY]: isDraft ? 5 : 11, [constants.BROTLI_PARAM_LGWIN]: 23 };
 const parts: Record<string, string> = {
   sources: isDraft ? "draft" : sourcesHash(),
   style: bundle("src/styles/index.css"),

@@ -72,10 +72,10 @@ test("every name in the lists is one that the engine takes", async ({ user, page
 
 test("what could change the answer stands beside it, and the rest is folded away", async ({ user, page }) => {
   await user.open({});
-  await user.pick("Compare another spell", "sleep");
+  await user.pick("Compare another spell", "charm person");
   await user.settled();
   await expect(page.getByRole("list", { name: "What could change the answer" })).toContainText("armour class 10");
-  await expect(page.getByText("nobody wakes a sleeper")).toBeHidden();
+  await expect(page.getByText("is taken to stand aside")).toBeHidden();
   await page.getByText("How the rules were read").click();
-  await expect(page.getByText("nobody wakes a sleeper")).toBeVisible();
+  await expect(page.getByText("is taken to stand aside")).toBeVisible();
 });
