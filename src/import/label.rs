@@ -53,6 +53,8 @@ pub enum Label {
     Defences,
     MagicResistance,
     Spells,
+    /// The spells that it could memorise.
+    Spellbook,
     Description,
     Statblock,
     NoBearing,
@@ -131,8 +133,8 @@ impl Label {
 
     /// Whether the value may run on in words of any kind.
     pub fn is_free_text(self) -> bool {
-        use Label::{Description, MagicResistance, NoBearing, Save};
-        self.is_list() || matches!(self, Description | MagicResistance | NoBearing | Save)
+        use Label::{Description, MagicResistance, NoBearing, Save, Spellbook};
+        self.is_list() || matches!(self, Description | MagicResistance | NoBearing | Save | Spellbook)
     }
 
     /// Whether the value is a list of abilities or spells.

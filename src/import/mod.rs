@@ -60,6 +60,8 @@ pub struct Imported {
     pub doubts: Vec<String>,
     /// Treasure and the like.
     no_bearing: Vec<String>,
+    /// Why it is a character's sheet that cannot be read with confidence.
+    misgiving: Option<String>,
 }
 
 impl Imported {
@@ -119,6 +121,9 @@ pub fn statblock_of(text: &str, given: Given) -> Result<Imported, Vec<ImportErro
         [record] => {
             let mut imported = read::combatant(record, read::ascending_at(&found.records).is_some(), given)?;
             imported.notes.extend(found.notes);
+            // The combatant's own fields may say what its block does not.
+            imported.notes.extend(imported.misgiving.clone());
+            imported.doubts.extend(imported.misgiving.take());
             Ok(imported)
         }
         _ => refuse(

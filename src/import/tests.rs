@@ -75,6 +75,8 @@ fn any_two_named_stat_blocks_in_a_file_are_told_apart() {
     named.retain(|case| case.get("means").is_some_and(|m| m.get("name").is_some()));
     // An ascending armour class would change its neighbour's.
     named.retain(|case| !case["text"].as_str().unwrap().contains("Save As"));
+    // JSON and a section's heading take in the rest of their file.
+    named.retain(|case| !case["text"].as_str().unwrap().starts_with("[{") && !case.contains_key("is_a_file"));
     for (first, second) in named.iter().zip(named.iter().cycle().skip(1)) {
         for gap in ["\n", "\r\n\r\n"] {
             let text = [first, second].map(|case| case["text"].as_str().unwrap());
@@ -83,6 +85,22 @@ fn any_two_named_stat_blocks_in_a_file_are_told_apart() {
             if fields(&text) != expected {
                 wrong.push(format!("{text}\n{}", Value::from(fields(&text))));
             }
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n\n"));
+}
+
+#[test]
+fn each_sheet_is_read_whole_or_refused() {
+    let (file, mut wrong) = (include_str!("../../tests/data/sheets.toml").parse::<Table>().unwrap(), Vec::new());
+    for case in file["case"].as_array().unwrap() {
+        let text = case["text"].as_str().unwrap();
+        let options = Options { side: Some("Any".to_owned()), ..Options::default() };
+        match (scenario("test", text.as_bytes(), &options), case.get("refused").and_then(Value::as_str)) {
+            (Ok(_), None) if Value::from(fields(text)) == case["means"] => {}
+            (Err(error), Some(cause)) if [cause, "on one line"].iter().all(|own| error.to_string().contains(own)) => {}
+            (Ok(written), _) => wrong.push(format!("{text}\n{}", written.text)),
+            (Err(error), _) => wrong.push(format!("{text}\n{error}")),
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n\n"));

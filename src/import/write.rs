@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::sides::{self, Member};
 use super::text::{brief, plain_lines};
-use super::{Given, ImportError, MOST_RECORDS, Options, find, read};
+use super::{Given, ImportError, Imported, MOST_RECORDS, Options, find, read};
 use crate::error::{Error, Fault, Place, Result, Source};
 use crate::input::{self, Node, Note, Table, Value};
 use crate::message::{Message, Remedy};
@@ -12,6 +12,10 @@ use crate::names::{self, thousands};
 use crate::scenario::Draft;
 
 const PREAMBLE: &str = "# Take the # off a line to use it.\n# rounds = \"all\"\n# distance = 60\n# morale = true\n";
+
+/// How to mend a character's sheet that is refused.
+const ONE_LINE: &str = "give the character on one line, as in `Mira, elf F3/MU3; CG; AC 4; hp 17; Str 16; long sword +1; \
+    potion of healing; Spells: sleep, web`";
 
 /// A scenario's text, and what its user should know.
 pub struct Written {
@@ -81,7 +85,7 @@ fn members(source: &Source, options: &Options, notes: &mut Vec<Message>) -> Resu
     if !found.faults.is_empty() {
         return Err(found.faults);
     } else if found.records.is_empty() {
-        let mend = "give stat blocks such as `Orc: AC 6; HD 1; D 1-8`, or rows under a header such as `name,side,ac,hd,damage`";
+        let mend = "give stat blocks such as `Orc: AC 6; HD 1; D 1-8` or `Aldo, dwarf F3; AC 4; hp 20; battle axe`, or rows under a header such as `name,side,ac,hd,damage`";
         return whole(format!("no stat block or roster was found in {}", source.name), mend);
     } else if found.records.len() > MOST_RECORDS {
         let [count, limit] = [found.records.len(), MOST_RECORDS].map(|count| thousands(count as u64));
@@ -98,11 +102,20 @@ fn members(source: &Source, options: &Options, notes: &mut Vec<Message>) -> Resu
     let (mut members, mut errors) = (Vec::new(), Vec::new());
     for record in found.records {
         match read::combatant(&record, options.ascending || ascending.is_some(), Given::default()) {
+            Ok(Imported { misgiving: Some(cause), .. }) => {
+                errors.push(ImportError::new(Some(record.line), cause, ONE_LINE))
+            }
             Ok(imported) => {
                 let given =
                     ["name", "monster", "class"].iter().find_map(|field| imported.text(field)).unwrap_or("Combatant");
                 members.push(Member { line: record.line, name: given.to_owned(), group: record.group, imported });
             }
+            Err(faults) if read::is_a_sheet(&record) => errors.extend(
+                faults
+                    .into_iter()
+                    .take(1)
+                    .map(|own| ImportError { mend: own.mend.then("; or ").then(ONE_LINE), ..own }),
+            ),
             Err(faults) => errors.extend(faults),
         }
     }

@@ -69,6 +69,27 @@ fn older_and_open_workbooks_are_read() {
 }
 
 #[test]
+fn a_workbook_is_read_as_it_is_shown() {
+    for name in ["merged.xlsx", "merged.ods"] {
+        let expected = ["B | 5 | 4+1 | 19", "B | 5 | 4+1 | 21", "B | 5 | 4+1 | 17", "A | 3 | 4 | 28"];
+        assert_eq!(lines(&roster(name).0, "side ac hd hp"), expected, "{name}");
+    }
+    assert_eq!(lines(&roster("merged-across.ods").0, "name side ac"), ["Ogre | B | 5", "Orc | B | 6", "Al | A | 6"]);
+    assert_eq!(lines(&roster("hidden.xlsx").0, "name"), ["Orc", "Al"]);
+    assert_eq!(lines(&roster("percent.xlsx").0, "traits"), ["[magic resistance 50%]", "-"]);
+    let shares = text("name,hd,MR,morale,cover\nA,1,1,0.65,\"0,25\"\nB,1,25,8,50%\n");
+    assert_eq!(
+        lines(&shares, "traits morale cover"),
+        ["[magic resistance 100%] | 65 | 25", "[magic resistance 25] | 8 | 50"]
+    );
+    for name in ["formula.xlsx", "formula.ods"] {
+        let desk = Desk::new();
+        desk.write(name, std::fs::read(root().join("tests/data/rosters").join(name)).unwrap());
+        assert_mentions(&desk.refused(&format!("import {name}")), &["line 2", "AC is a formula with no saved value"]);
+    }
+}
+
+#[test]
 fn a_sheets_totals_are_not_added_twice() {
     // An elf's +1 with a long sword is the whole of her bonus to hit.
     let expected = "elf | fighter/magic-user | 4/4 | 15 | 19 | - | 2 | [sleep, magic missile, magic missile]";

@@ -5,7 +5,7 @@ use super::passages::Passage;
 use super::runs::{self, Run, is_sentence};
 use super::{Entry, Found, Record, columns, scan};
 use crate::import::label::Label;
-use crate::import::read::gives_class;
+use crate::import::read::{gives_class, is_a_calling};
 use crate::import::text::{bare, is_capitals, is_name, small_words, squeeze};
 use crate::import::{ImportError, LONGEST_BLOCK};
 
@@ -86,23 +86,23 @@ fn whole_head<'a>(run: &Run, mut lead: &'a [Passage]) -> (String, &'a [Passage])
     (head, lead)
 }
 
-/// Whether the head starts with a class, and so leaves the name to a line above.
+/// Whether the head starts with a race or a class, and so leaves the name to a line above.
 fn is_description(head: &str) -> bool {
-    gives_class(head.split([',', '(', ':']).next().unwrap_or(head))
-        && head.split_whitespace().next().is_some_and(|first| gives_class(first) || first.starts_with(char::is_numeric))
+    let first = head.split([',', '(', ':']).next().unwrap_or(head);
+    gives_class(head) && is_a_calling(first)
 }
 
 fn fill(record: &mut Record, run: &Run) {
     for (nth, passage) in run.passages().iter().enumerate() {
-        record.entries.extend(passage.entries.iter().cloned());
-        if nth > 0 && passage.entries.is_empty() && !passage.text.is_empty() {
+        if nth > 0 && !passage.head.is_empty() {
             record.entries.push(Entry {
                 label: None,
                 spelling: String::new(),
-                value: passage.text.clone(),
+                value: passage.head.clone(),
                 line: passage.line,
             });
         }
+        record.entries.extend(passage.entries.iter().cloned());
         if passage.text.len() > LONGEST_BLOCK {
             record.faults.push(ImportError::too_long(Some(passage.line)));
         }
@@ -115,7 +115,7 @@ fn follow(record: &mut Record, is_stacked: bool, passages: &[Passage]) {
     let mut is_in_prose = false;
     for passage in passages {
         let is_own = |label: Label| {
-            (record.get(label).is_none() || label == Label::Spells)
+            (record.get(label).is_none() || label == Label::Spells || label == Label::Gear && !is_in_prose)
                 && (label.is_list() && !is_stacked
                     || label == Label::Spells && !is_sentence_like(passage)
                     || !is_in_prose && !is_sentence(passage))
@@ -151,9 +151,10 @@ fn title_at(lead: &[Passage]) -> Option<usize> {
             is_capitals(&lead[at].text) && !lead[at].text.contains([':', '=']) && !lead[at].text.ends_with('.');
         is_plain(at) && (is_name(&lead[at].text) || names_columns)
     });
-    // A line such as `Human 9th-level fighter` may come between a name and its figures.
-    let above =
-        nearest.filter(|&at| at > 0 && is_description(&lead[at].text) && is_name(&lead[at - 1].text)).map(|at| at - 1);
+    // Lines such as `Human 9th-level fighter` may come between a name and its figures.
+    let callings = &filled[..filled.iter().take_while(|&&at| is_a_calling(&lead[at].text)).count()];
+    let has_class = callings.iter().any(|&at| gives_class(&lead[at].text));
+    let above = filled.get(callings.len()).copied().filter(|&at| has_class && is_name(&lead[at].text));
     let starts_paragraph = |at: usize| at == 0 || lead[at - 1].text.is_empty() || lead[at - 1].text.ends_with('.');
     let mut others = filled.iter().copied().take(12).filter(|&at| heading.is_none_or(|heading| at > heading));
     let further = others.find(|&at| {

@@ -176,10 +176,32 @@ fn gather(node: &Node, key: &str, group: Option<&str>, unknown: &mut Vec<String>
                 others.into_iter().for_each(|key| gather(&Node::Text(String::new()), key, None, unknown, records));
             } else {
                 let group = Some(key).filter(|key| !key.is_empty()).or(group);
-                pairs.iter().for_each(|(key, _, node)| gather(node, key, group, unknown, records));
+                let (before, mut strays) = (records.len(), Vec::new());
+                pairs.iter().for_each(|(key, _, node)| gather(node, key, group, &mut strays, records));
+                let is_variant = |own: &&mut Record| {
+                    own.get(Label::Name).is_none() && own.title.is_empty()
+                        || own.group.as_deref().is_some_and(|key| is_any(key, &["variants:"]))
+                };
+                let variants = records[before..].iter_mut().filter(is_variant);
+                if variants.map(|variant| inherit(variant, &record)).count() > 0 {
+                    strays.retain(|key| Label::of_key(key).is_none());
+                }
+                strays.iter().for_each(|key| gather(&Node::Text(String::new()), key, None, unknown, records));
             }
         }
     }
+}
+
+/// Gives a variant its family's name, and whatever else it does not say for itself.
+fn inherit(variant: &mut Record, family: &Record) {
+    let own = [Label::Name, Label::Kind].into_iter().find_map(|label| variant.get(label));
+    let names = family.get(Label::Name).into_iter().chain(own).map(|entry| plain(&entry.value));
+    variant.title = names.collect::<Vec<_>>().join(" - ");
+    let adds = |entry: &&Entry| entry.label.is_some_and(|label| label.is_list() || variant.get(label).is_none());
+    let added: Vec<Entry> = family.entries.iter().filter(adds).cloned().collect();
+    variant.entries.extend(added);
+    variant.entries.retain(|entry| entry.label != Some(Label::Name));
+    variant.description.extend(family.description.iter().cloned());
 }
 
 fn fill<'a>(record: &mut Record, pairs: &'a [(String, usize, Node)], unknown: &mut Vec<&'a str>) {

@@ -11,7 +11,7 @@ mod scan;
 mod table;
 mod workbook;
 
-pub use workbook::{first_sheet, is_workbook};
+pub use workbook::{UNSAVED, first_sheet, is_workbook};
 
 use super::ImportError;
 use super::label::Label;

@@ -4,9 +4,9 @@ use super::markup::Line;
 use super::{Entry, scan};
 use crate::import::LONGEST_BLOCK;
 use crate::import::label::Label;
-use crate::import::read::{gives_class, has_dice, is_a_term, is_gear, starts_with_dice};
-use crate::import::text::{bare, is_capitals, is_title, starts_with_digit, word_starts};
-use crate::import::words::is_unfinished;
+use crate::import::read::{gives_class, has_dice, heads_spells, is_a_term, is_gear, starts_with_dice};
+use crate::import::text::{bare, is_any, is_capitals, is_title, starts_with_digit, word_starts};
+use crate::import::words::{WORDS, is_unfinished};
 
 /// How many lines on a bracket may close.
 const LONGEST_WRAP: usize = 12;
@@ -28,7 +28,12 @@ pub struct Passage {
 
 impl Passage {
     fn new(line: usize, text: &str) -> Self {
-        let (head, mut entries) = scan::entries(&text[..text.floor_char_boundary(LONGEST_BLOCK)], line);
+        let (mut head, mut entries) = scan::entries(&text[..text.floor_char_boundary(LONGEST_BLOCK)], line);
+        let is_a_list = !entries.iter().any(|entry| entry.label.is_some_and(Label::is_mark));
+        if let Some((label, spelling)) = heading_of_a_list(text).filter(|_| is_a_list) {
+            let entry = Entry { label: Some(label), spelling: spelling.to_owned(), value: String::new(), line };
+            (head, entries) = ("", vec![entry]);
+        }
         let is_stacked = head.is_empty() && entries.iter().filter(|entry| entry.label.is_some()).count() == 1;
         if is_stacked {
             entries.truncate(1);
@@ -54,7 +59,9 @@ impl Passage {
 
     /// Whether something that could be a name comes before its labels.
     pub fn is_named(&self) -> bool {
-        let head = bare(&self.head);
+        // In `Borin, F6; LN; AC 1` the name is only the first clause.
+        let is_whole = self.labels().filter(|own| own.is_mark()).count() > 1 || gives_class(&self.head);
+        let head = bare(self.head.split(';').next().filter(|_| is_whole).unwrap_or(&self.head));
         let is_small = head.starts_with(char::is_lowercase) && self.labels().filter(|own| own.is_mark()).count() < 3;
         let is_a_value = || head.contains(';') || is_gear(head) || has_dice(head) && !head.contains(' ');
         head.starts_with(char::is_alphanumeric) && head.contains(char::is_alphabetic) && !is_small && !is_a_value()
@@ -118,6 +125,17 @@ impl Passage {
         starts_a_block && !next.entries.is_empty() || is_a_term(&format!("{start} {end}"))
     }
 
+    /// Whether the line starts a list of gear, which must not run into the last words of this one.
+    fn needs_a_comma(&self, next: &Self) -> bool {
+        let last = self.text.rsplit([' ', '\n']).next().unwrap_or_default();
+        let first = next.text.split([',', ';', '(']).next().unwrap_or_default();
+        first.starts_with(char::is_uppercase)
+            && last.ends_with(char::is_alphanumeric)
+            && is_gear(first)
+            && !(is_unfinished(&self.text) || self.awaits_a_value() || is_gear(&format!("{last} {first}")))
+            && !last.ends_with(|c: char| c.is_ascii_digit() && last.contains(['d', '-', '+']))
+    }
+
     /// Whether the line carries on from this one.
     fn is_continued_by(&self, next: &Self, closes_later: bool) -> bool {
         let has_figures = !self.entries.is_empty();
@@ -143,11 +161,23 @@ impl Passage {
         let lists_more = match self.entries[0].label {
             _ if !self.is_stacked => !next.entries.is_empty() && !self.text.ends_with('.') || is_gear(first_item),
             Some(Label::Attacks | Label::Damage) => has_dice(&next.text) && is_title(&next.text),
-            Some(Label::Spells) => next.text.split_once(':').is_some_and(|(level, _)| level.starts_with("Level")),
             _ => false,
         };
         lists_more || is_unfinished(&self.text) || !next.text.starts_with(char::is_uppercase) && !is_numbered_title
     }
+}
+
+/// A label of several words with which the text starts: `Foot Gear:`, `First Level Cleric Spells:`
+fn heading_of_a_list(text: &str) -> Option<(Label, &str)> {
+    let end = [":", " - ", "\n"].into_iter().filter_map(|mark| text.find(mark)).min();
+    let (heading, rest) = text.split_at(end.unwrap_or(text.len()));
+    let (kind, last) = heading.rsplit_once(' ').unwrap_or_default();
+    let is_a_kind =
+        !kind.is_empty() && kind.split(' ').count() < 3 && kind.replace(' ', "").chars().all(char::is_alphabetic);
+    if is_a_kind && rest.starts_with(':') && is_any(last, &WORDS.belongings) {
+        return Some((Label::Gear, heading));
+    }
+    heads_spells(heading, rest).then_some((Label::Spells, heading))
 }
 
 /// All of a line but its label.
@@ -234,7 +264,7 @@ fn joined(lines: &[Line]) -> (Passage, usize) {
             break;
         }
         taken += gaps + 1;
-        let text = format!("{}\n{}", passage.text, next.text);
+        let text = format!("{}{}\n{}", passage.text, if passage.needs_a_comma(&next) { "," } else { "" }, next.text);
         // The rest of a label in full is all its own, whatever it holds: `EXPERIENCE`, then `3 HD: 65`.
         if passage.is_stacked && passage.entries[0].spelling.len() > 5 && next.labels().count() < 2 {
             passage.entries[0].value = value_after(&text, &passage.entries[0].spelling);

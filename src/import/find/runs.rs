@@ -6,7 +6,7 @@ use super::Found;
 use super::evidence::{self, Evidence};
 use super::passages::Passage;
 use crate::import::label::Label;
-use crate::import::read::gives_class;
+use crate::import::read::{gives_class, is_a_calling};
 use crate::import::text::{is_name, is_title, small_words};
 
 /// How many lines of other text may stand among a block's figures, as the foot of a page does.
@@ -85,8 +85,10 @@ fn run_at(all: &[Passage], start: usize) -> Run<'_> {
         let is_named =
             next.labels().any(|label| label == Label::Name) && (is_apart || run.labels().any(Label::is_mark));
         let starts_anew = is_named || is_apart && next.labels().any(is_again);
-        if next.entries.is_empty()
-            || !next.head.is_empty()
+        // `Name: Wil`, then `Human ranger 3`.
+        let tells_its_class =
+            run.labels().any(|own| own == Label::Name) && !run.labels().any(Label::is_mark) && is_a_calling(&next.text);
+        if (next.entries.is_empty() || !next.head.is_empty()) && !tells_its_class
             || starts_anew
             || is_apart && is_sentence(next)
             || run.clashes(next.labels())

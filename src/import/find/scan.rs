@@ -126,6 +126,16 @@ impl Scanner<'_> {
         let (label, rest) = Label::starting(&self.text[at..])?;
         let spelled = self.text.len() - rest.len();
         let (before, spelling) = (&self.text[..at], &self.text[at..spelled]);
+        // The hyphen of `Str-11` is kept in its label, since that of `AC-2` may be a minus.
+        let takes_a_hyphen =
+            label.is_mark() || matches!(label, Label::Score(_) | Label::Int | Label::OtherScore | Label::Level);
+        if takes_a_hyphen && spelling.len() > 1 && rest.strip_prefix('-').is_some_and(starts_with_digit) {
+            return Some(Open::new(Some(label), at, spelled + 1, spelled + 1));
+        }
+        let item = before.rsplit([',', ';', ':', '\n']).next().unwrap_or_default();
+        if label == Label::Ac && self.open.is_some() && after_word(item, &WORDS.named_by_armour_class).is_some() {
+            return None;
+        }
         let colon = rest.trim_start_matches(' ').strip_prefix([':', '=', '\t']);
         let value = colon.unwrap_or(rest).trim_start();
         let figure = starts_with_digit(value.trim_start_matches(['-', '+', '<', '/', '(', '[', '"']))

@@ -1,5 +1,6 @@
 //! Special attacks and defences, which are handed as they are worded to the reader of traits.
 
+use super::description;
 use super::draft::Draft;
 use crate::import::text::{after_word, bare, number};
 use crate::import::words::{WORDS, stems};
@@ -47,12 +48,15 @@ pub fn rider(text: &str, draft: &mut Draft) {
     let is_pointer =
         after_word(text, &WORDS.elsewhere).is_some() && (draft.has("traits") || draft.has("not_simulated"));
     if !is_described && !is_pointer {
-        list(text, false, draft);
+        // `gaze (petrification)` is a paragraph in little.
+        let aside = text.split_once('(').filter(|_| !is_known(text));
+        let meant = aside.and_then(|(name, aside)| description::meaning(name, aside));
+        list(meant.as_deref().unwrap_or(text), false, draft);
     }
 }
 
 pub fn magic_resistance(value: &str, draft: &mut Draft) {
-    if number(value).is_none_or(|(chance, _)| chance > 0) {
+    if number(value).is_none_or(|(chance, _)| chance > 0) && !bare(value).eq_ignore_ascii_case("normal") {
         list(&format!("magic resistance {value}"), true, draft);
     }
 }

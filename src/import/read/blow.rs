@@ -109,7 +109,8 @@ impl Blow {
             .and_then(|rest| rest.split_once(" ("))
             .filter(|(name, _)| !is_damage && name.ends_with('s'));
         let skipped = counted.map_or(0, |(_, inside)| text.len() - inside.len());
-        self.riders.extend(counted.map(|_| bare(text).to_owned()));
+        let is_a_range = number(text).is_some_and(|(_, rest)| rest.starts_with('-'));
+        self.riders.extend(counted.filter(|_| !is_a_range).map(|_| bare(text).to_owned()));
         // Nor is `5 to 12 x bite` a range of damage.
         let times = roll::after(text).filter(|rest| {
             !is_damage && (after_word(rest, &["x"]).is_some() || text.contains(" to ") && rest.ends_with('s'))

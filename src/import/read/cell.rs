@@ -4,7 +4,7 @@ use toml::Value;
 
 use super::draft::Draft;
 use super::spells;
-use crate::import::find::{Entry, Record};
+use crate::import::find::{Entry, Record, UNSAVED};
 use crate::import::label::{self, Label};
 use crate::import::text::{after_word, brief, is_any, number, plain, squeeze};
 use crate::import::words::is_nil;
@@ -24,6 +24,11 @@ pub fn as_typed(entry: &Entry) -> String {
 
 /// The value in plain characters. One that a spreadsheet has made into a date or a broken formula is a fault.
 pub fn value(entry: &Entry, draft: &mut Draft) -> Option<String> {
+    if entry.value == UNSAVED {
+        let mend = "open the workbook in a spreadsheet and save it again, or type the figure";
+        draft.fault(format!("{} is a formula with no saved value", entry.spelling), mend);
+        return None;
+    }
     let is_list =
         entry.label.is_some_and(Label::is_list) && entry.value.lines().all(|line| !line.trim_end().ends_with(','));
     let lines_are_items = is_list && entry.value.lines().all(spells::names_one);
@@ -38,12 +43,29 @@ pub fn value(entry: &Entry, draft: &mut Draft) -> Option<String> {
         "a spreadsheet has turned something like 1-8 or 3/2 into a date"
     } else {
         let quoted = value.strip_prefix('"').and_then(|value| value.strip_suffix('"'));
-        let value = quoted.unwrap_or(&value);
-        return Some(value.strip_suffix(".0").or(value.strip_suffix(".00")).unwrap_or(value).to_owned());
+        // A cell that spanned a book's columns has a rule on each side.
+        let ruled = || value.strip_prefix("- ")?.strip_suffix(" -");
+        let value = quoted.or_else(ruled).unwrap_or(&value);
+        let value = value.strip_suffix(".0").or(value.strip_suffix(".00")).unwrap_or(value);
+        return Some(percentage(entry, value, draft).unwrap_or(value.to_owned()));
     };
     let mend = "format the column as text and type it again, or start the cell with an apostrophe";
     draft.fault(format!("{} is `{}`: {cause}", entry.spelling, brief(&value)), mend);
     None
+}
+
+/// A spreadsheet keeps 50% as 0.5, and 100% as 1. None of these figures is ever so small in earnest.
+fn percentage(entry: &Entry, value: &str, draft: &mut Draft) -> Option<String> {
+    let is_in_percent = match entry.label.filter(|_| draft.is_row)? {
+        Label::MagicResistance | Label::Morale => true,
+        Label::Field("surprises_on" | "surprised_on") => value != "1",
+        Label::Field(field) => ["loyalty", "cover", "concealment", "reaction_modifier", "retreats_at"].contains(&field),
+        _ => false,
+    };
+    let share = value.replace(',', ".").parse().ok().filter(|share: &f64| *share != 0.0 && share.abs() < 2.0);
+    let percent = format!("{:.0}%", 100.0 * share.filter(|_| is_in_percent)?);
+    draft.read_as(&entry.whole(), &percent);
+    Some(percent)
 }
 
 /// Reads a value that is for a combatant's field as it stands.

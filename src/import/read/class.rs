@@ -1,8 +1,8 @@
 //! Race, classes and levels in running text: `F3`, `elf F4/MU3`, `5th-level half-orc cleric`.
 
 use super::draft::Draft;
-use super::roll;
-use crate::import::text::{after_word, bare, is_any, number, number_after, starts_with_digit, word_starts};
+use super::{roll, stats};
+use crate::import::text::{after_word, is_any, is_capitals, number, number_after, starts_with_digit, word_starts};
 use crate::import::words::WORDS;
 use crate::scenario::Ability;
 use crate::tables::Class;
@@ -16,19 +16,15 @@ struct Callings<'a> {
     classes: Vec<&'static str>,
     levels: Vec<i32>,
     /// Words between a level and its class, such as a race.
-    between: Vec<&'a str>,
+    between: &'a str,
 }
 
 impl Callings<'_> {
     fn set(&self, draft: &mut Draft) {
         draft.set("class", self.classes.join("/"));
         set_levels(&self.levels, draft);
-        self.between
-            .iter()
-            .filter(|word| !take_race(word, draft))
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|word| draft.not_read(word));
+        let unknown = take_people(self.between, draft);
+        draft.not_read(unknown);
     }
 }
 
@@ -44,7 +40,7 @@ pub fn gives_class(text: &str) -> bool {
     take(text, &mut Draft::default()) != text
 }
 
-/// Takes the first classes and levels out of the text, with a race before them, and returns what is left.
+/// Takes the first classes and levels out of the text, with the race and alignment before them, and returns what is left.
 pub fn take(text: &str, draft: &mut Draft) -> String {
     if draft.has("class") || !text.contains(char::is_numeric) {
         return text.to_owned();
@@ -52,7 +48,7 @@ pub fn take(text: &str, draft: &mut Draft) -> String {
     // Beside hit dice, `C3` is more likely a room of the dungeon, and `F1` a saving throw.
     let initials = !draft.has("hd");
     for at in word_starts(text) {
-        let (mut before, here) = text.split_at(at);
+        let (before, here) = text.split_at(at);
         // Looking a word up is slow, and `saves as a 4th-level fighter` is not the combatant's own class.
         let is_comparison = [" as", " as a", " as an"].iter().any(|words| before.trim_end().ends_with(words));
         if !here.bytes().take(40).any(|byte| byte.is_ascii_digit())
@@ -65,34 +61,66 @@ pub fn take(text: &str, draft: &mut Draft) -> String {
             continue;
         };
         found.set(draft);
-        while let Some(word) = before.trim_end().rsplit([' ', '(', ',']).next().filter(|word| take_race(word, draft)) {
-            before = &before[..before.trim_end().len() - word.len()];
-        }
-        return format!("{before}, {rest}");
+        return format!("{}, {rest}", take_people(before, draft));
     }
     text.to_owned()
 }
 
-/// Takes classes without a level, if the text is nothing else but a race: `half-elf fighter/thief`.
+/// Takes classes without a level, if the text has nothing else but a race and the like: `LG half-elf fighter/thief`.
 pub fn take_whole(text: &str, draft: &mut Draft) -> bool {
-    let mut trial = Draft::default();
-    let mut rest = after_word(text, &["an", "a"]).unwrap_or(text).trim();
-    while let Some((_, after)) = rest.split_once(' ').filter(|(word, _)| take_race(word, &mut trial)) {
-        rest = after;
-    }
-    let found = callings(rest, true).filter(|(_, rest)| rest.trim().is_empty());
-    found.iter().for_each(|(found, _)| {
-        found.set(draft);
-        draft.fill_from(std::mem::take(&mut trial));
-    });
-    found.is_some()
+    let text = after_word(text, &["an", "a"]).unwrap_or(text).trim();
+    let is_plain = |at: &usize| take_people(&text[..*at], &mut Draft::default()).is_empty();
+    let whole =
+        |at: usize| callings(&text[at..], true).filter(|(_, rest)| rest.trim().is_empty()).map(|own| (at, own.0));
+    let Some((at, found)) = word_starts(text).take(7).filter(is_plain).find_map(whole) else { return false };
+    found.set(draft);
+    take_people(&text[..at], draft);
+    true
 }
 
-/// Gives one who has a level but no class the class that its name holds.
+/// Whether the text tells only of class, level, race, alignment and sex, and so is nobody's name.
+pub fn is_a_calling(text: &str) -> bool {
+    let mut draft = Draft::default();
+    let rest = take(text, &mut draft);
+    let mut parts = rest.split([',', ';', '(', ')']).map(str::trim);
+    !text.is_empty()
+        && parts.all(|part| take_people(part, &mut draft).is_empty() || part.len() > 3 && take_whole(part, &mut draft))
+}
+
+/// Takes a race, an alignment and a sex from the end of the text, in any order, and returns what comes before them.
+pub fn take_people<'a>(text: &'a str, draft: &mut Draft) -> &'a str {
+    let text = text.trim_end();
+    let starts: Vec<usize> = word_starts(text).collect();
+    // Two words are tried before one: `half elf`, `lawful good`.
+    for &at in &starts[starts.len().saturating_sub(2)..] {
+        let (before, words) = text.split_at(at);
+        // `Le` and `C` may be parts of a name.
+        let could_align = words.len() > 3 || is_capitals(words) && words.len() == 2 || words == "N";
+        if words.ends_with(char::is_alphabetic)
+            && !words.contains([',', ';', '('])
+            && !before.ends_with('-')
+            && (take_race(words, draft) || could_align && stats::alignment(words, draft))
+        {
+            return take_people(before, draft);
+        }
+    }
+    text
+}
+
+/// Takes from a character's name the class or the race that nothing else gives.
 pub fn settle(draft: &mut Draft) {
-    if let Some(class) = draft.text("name").filter(|_| draft.has("level") && !draft.has("class")).and_then(mentioned) {
+    let name = draft.text("name").unwrap_or_default().to_owned();
+    if let Some(class) = mentioned(&name).filter(|_| draft.has("level") && !draft.has("class")) {
         draft.note(format!("the name gives the class, {class}"));
         draft.set("class", class);
+    }
+    if draft.has("class") && !draft.has("race") && !draft.is_human {
+        let words: Vec<&str> = name.split(' ').collect();
+        let mut phrases = words.windows(2).chain(words.chunks(1)).map(|words| words.join(" "));
+        if let Some(race) = phrases.find_map(|words| race_named(&words)) {
+            draft.doubt(format!("the name gives the race, {race}"));
+            draft.set("race", race);
+        }
     }
 }
 
@@ -111,24 +139,26 @@ fn mentioned(text: &str) -> Option<&'static str> {
 /// Reads the value of a label for race.
 pub fn race(value: &str, draft: &mut Draft) {
     let words = || value.split([' ', '(', ')', ',']);
-    if !take_race(&value.replace(' ', "-"), draft) {
+    if !take_people(value, draft).is_empty() {
         match words().find(|word| take_race(word, draft)) {
-            Some(race) => draft.read_as(value, race),
-            None => draft.not_simulated(&format!("the race {value}")),
+            Some(race) if draft.has("race") || draft.is_human => draft.read_as(value, race),
+            _ => draft.not_simulated(&format!("the race {value}")),
         }
     }
 }
 
-/// Whether the word is a race, which is then set, or is another such word that changes nothing.
-pub fn take_race(word: &str, draft: &mut Draft) -> bool {
-    let race = || {
-        Ability::find(Ability::built_in(), word)
-            .map(|(ability, _)| &ability.name)
-            .filter(|name| WORDS.races.contains(name))
-    };
-    let could_be = WORDS.races.iter().any(|race| word.to_lowercase().starts_with(&race[..2]));
-    could_be.then(race).flatten().map(|race| draft.set("race", race.as_str())).is_some()
-        || is_any(word, &WORDS.of_no_race)
+/// The race with rules of its own that the words name: `dwarven`, `half elf`, `wood elf`.
+fn race_named(words: &str) -> Option<&'static str> {
+    let words = after_word(words, &WORDS.stocks).unwrap_or(words).trim_start().to_lowercase();
+    let could_be = WORDS.races.iter().any(|race| words.starts_with(&race[..2]));
+    let (race, _) = could_be.then(|| Ability::find(Ability::built_in(), &words)).flatten()?;
+    WORDS.races.contains(&race.name).then_some(&race.name)
+}
+
+/// Whether the words are a race, which is then set, or are another such word that changes nothing.
+fn take_race(words: &str, draft: &mut Draft) -> bool {
+    draft.is_human |= is_any(words, &WORDS.of_no_race[..1]);
+    race_named(words).map(|race| draft.set("race", race)).is_some() || is_any(words, &WORDS.of_no_race)
 }
 
 /// Reads the value of a label for level, and returns the rest.
@@ -176,8 +206,8 @@ fn callings(text: &str, initials: bool) -> Option<(Callings<'_>, &str)> {
 
 fn calling<'a>(text: &'a str, initials: bool, found: &mut Callings<'a>) -> Option<&'a str> {
     if let Some((levels, rest)) = spelled_levels(text) {
-        let (at, (class, after)) = word_starts(rest).take(4).find_map(|at| Some((at, class_name(&rest[at..])?)))?;
-        found.between.extend(rest[..at].split_whitespace().map(bare));
+        let (at, (class, after)) = word_starts(rest).take(7).find_map(|at| Some((at, class_name(&rest[at..])?)))?;
+        found.between = if found.between.is_empty() { &rest[..at] } else { found.between };
         found.classes.push(class);
         found.levels.extend(levels);
         return Some(after);

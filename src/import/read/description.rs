@@ -43,7 +43,11 @@ static FEATURES: LazyLock<Features> = LazyLock::new(|| {
     toml::from_str(include_str!("../../../data/import/features.toml")).expect("the features are sound")
 });
 
-pub fn read(record: &Record, draft: &mut Draft) {
+pub fn read(record: &Record, prose: &[String], draft: &mut Draft) {
+    if record.group.as_deref().is_some_and(|heading| is_any(bare(heading), &FEATURES.of_undead)) {
+        draft.note("it is taken to be undead, since the heading over it says so".to_owned());
+        draft.set("undead", true);
+    }
     // Where titles are in capitals, another such line starts what may be some other creature's prose.
     let is_a_title = |line: &String| {
         is_capitals(&record.title)
@@ -52,8 +56,7 @@ pub fn read(record: &Record, draft: &mut Draft) {
             && line.len() > 3
             && !line.contains(char::is_numeric)
     };
-    let (lines, beyond) =
-        record.description.split_at(record.description.iter().position(is_a_title).unwrap_or(record.description.len()));
+    let (lines, beyond) = prose.split_at(prose.iter().position(is_a_title).unwrap_or(prose.len()));
     let mut untitled = String::new();
     for (title, text) in paragraphs(lines) {
         match title {
@@ -117,14 +120,8 @@ fn title(line: &str) -> Option<(&str, &str)> {
 fn titled(title: &str, text: &str, is_its_own: bool, draft: &mut Draft) {
     let words = stems(title);
     let has_word = |list: &[String]| list.iter().any(|word| stems(word).iter().all(|stem| words.contains(stem)));
-    let body = text.to_lowercase();
-    let small = format!("{} {body}", title.to_lowercase());
-    let says = |text: &str, phrases: &[String]| phrases.iter().any(|phrase| text.contains(phrase));
     let first_sentence = text.split(". ").next().unwrap_or(text);
-    let fits = |own: &&Feature| has_word(&own.titles) && says(&body, &own.when) && !says(&small, &own.unless);
-    let worded =
-        |own: &Feature| if own.means == "{title}" { Some(title.to_owned()) } else { filled(&own.means, &small) };
-    let meant = FEATURES.feature.iter().filter(fits).filter_map(worded).find(|own| abilities::is_known(own));
+    let meant = meaning(title, text);
     let sentence = || Some(first_sentence.to_owned()).filter(|own| bare(own) == bare(text) && abilities::is_known(own));
     if is_any(title, &FEATURES.of_undead) {
         draft.set("undead", true);
@@ -144,6 +141,19 @@ fn titled(title: &str, text: &str, is_its_own: bool, draft: &mut Draft) {
             title
         });
     }
+}
+
+/// The wording of the ability that a paragraph tells of, if it is a known one.
+pub fn meaning(title: &str, text: &str) -> Option<String> {
+    let words = stems(title);
+    let has_word = |list: &[String]| list.iter().any(|word| stems(word).iter().all(|stem| words.contains(stem)));
+    let body = text.to_lowercase();
+    let small = format!("{} {body}", title.to_lowercase());
+    let says = |text: &str, phrases: &[String]| phrases.iter().any(|phrase| text.contains(phrase));
+    let fits = |own: &&Feature| has_word(&own.titles) && says(&body, &own.when) && !says(&small, &own.unless);
+    let worded =
+        |own: &Feature| if own.means == "{title}" { Some(title.to_owned()) } else { filled(&own.means, &small) };
+    FEATURES.feature.iter().filter(fits).filter_map(worded).find(|own| abilities::is_known(own))
 }
 
 /// The wording with its blanks filled from the text, if the text has their figures.

@@ -22,6 +22,18 @@ pub struct Draft {
     pub line: Option<usize>,
     /// Hit points were given as `22/28`, which only a count can tell from a list of two.
     pub has_paired_points: bool,
+    /// They were given as `3x40`.
+    pub has_shortened_points: bool,
+    /// It is a row of a roster.
+    pub is_row: bool,
+    /// It is said to be human, which takes no field.
+    pub is_human: bool,
+    /// All of the text whose meaning is unknown.
+    pub unread: Vec<String>,
+    /// Each field that was given twice, with both values.
+    pub clashes: Vec<(&'static str, String)>,
+    /// Why it is a sheet that cannot be read with confidence.
+    pub misgiving: Option<String>,
     /// Abilities whose description was not understood, so that their bare name is not to be trusted.
     pub doubted: Vec<String>,
     /// Spells as they were named, by their field. Which version is meant depends on the class.
@@ -68,7 +80,12 @@ impl Draft {
         match self.get(field) {
             None => self.fields.push((field, value)),
             Some(first) if *first == value => {}
-            Some(first) => self.doubt(format!("{field} is taken as {first}, and not {value}")),
+            Some(first) => {
+                let (both, note) =
+                    (format!("{first} and as {value}"), format!("{field} is taken as {first}, and not {value}"));
+                self.clashes.push((field, both));
+                self.doubt(note);
+            }
         }
     }
 
@@ -110,6 +127,7 @@ impl Draft {
             }
         }
         self.stocks.extend(other.stocks);
+        self.unread.extend(other.unread);
         self.doubts.extend(other.doubts);
         other.notes.into_iter().for_each(|note| self.note(note));
         self.not_used.extend(other.not_used);
@@ -123,7 +141,7 @@ impl Draft {
     pub fn fill_from_block(&mut self, text: &str) {
         let given = Given { name: self.text("name"), monster: self.text("monster"), has_class: self.has("class") };
         self.fill_from(match crate::import::statblock_of(text, given) {
-            Ok(Imported { fields, notes, doubts, no_bearing }) => {
+            Ok(Imported { fields, notes, doubts, no_bearing, .. }) => {
                 Self { fields, notes, doubts, no_bearing, ..Self::default() }
             }
             Err(errors) => Self { errors, ..Self::default() },
@@ -171,6 +189,7 @@ impl Draft {
 
     /// Lists text whose meaning is unknown.
     pub fn not_read(&mut self, text: &str) {
+        self.unread.extend(is_worth_listing(bare(text)).then(|| bare(text).to_owned()));
         list(&mut self.not_read, text);
     }
 
@@ -199,7 +218,8 @@ impl Draft {
             self.notes.extend((!items.is_empty()).then(|| format!("{heading}: {}", items.join("; "))));
         }
         self.fields.sort_by_key(|(field, _)| ORDER.iter().position(|known| known == field).unwrap_or(ORDER.len()));
-        Ok(Imported { fields: self.fields, notes: self.notes, doubts: self.doubts, no_bearing: self.no_bearing })
+        let Self { fields, notes, doubts, no_bearing, misgiving, .. } = self;
+        Ok(Imported { fields, notes, doubts, no_bearing, misgiving })
     }
 }
 

@@ -1,8 +1,8 @@
 //! Weapons and armour, picked out of text that has no fixed form.
 
 use super::draft::Draft;
-use super::{abilities, ammunition, class, stats};
-use crate::import::text::{after_word, bare, number, split_outside, squeeze, word_starts};
+use super::{abilities, ammunition, class, roll, stats};
+use crate::import::text::{after_word, bare, is_any, number, small_words, split_outside, squeeze, word_starts};
 use crate::import::words::{WORDS, is_nil, stems};
 use crate::tables::{Armour, Missile, Weapon, split_plus};
 
@@ -37,7 +37,7 @@ impl Arm {
         }
         // Adjectives may be dropped, but not the first half of `mace, sling`.
         let is_list = split_outside(&printed, &[",", " and ", " or ", "&"]).len() > 1;
-        let tries = if is_list { 1 } else { LONGEST_NAME };
+        let tries = if is_list || is_of_consequence(&printed) { 1 } else { LONGEST_NAME };
         starts.into_iter().take(tries).find_map(|at| {
             let name = &printed[at..];
             let melee = Weapon::lookup(name).map(|(row, guess)| (Some(row), &row.name, guess));
@@ -130,18 +130,30 @@ pub fn read_remarks(text: &str, draft: &mut Draft) {
 
 /// Whether the item is a wand, a ring or the like: `2 potions of healing`.
 fn is_device(item: &str) -> bool {
-    let words = stems(item);
-    (0..words.len().min(3)).any(|at| starts_with_a_device(&words[at..]))
+    word_starts(item).take(3).any(|at| starts_with_a_device(&item[at..]))
 }
 
 /// `Wand of Fire`, but not `Scroll Guardian`.
 pub fn names_a_device(name: &str) -> bool {
-    let words = stems(name);
-    starts_with_a_device(&words) && words.get(1).is_some_and(|word| word == "of")
+    starts_with_a_device(name) && stems(name).get(1).is_some_and(|word| word == "of")
 }
 
-fn starts_with_a_device(words: &[String]) -> bool {
+pub fn starts_with_a_device(text: &str) -> bool {
+    let words = stems(&text[..text.floor_char_boundary(30)]);
     WORDS.devices.iter().any(|own| words.starts_with(&stems(own)))
+}
+
+/// Whether any of the words changes a fight, and so must not be passed over.
+pub fn is_of_consequence(text: &str) -> bool {
+    let small = text.to_lowercase();
+    word_starts(&small).any(|at| WORDS.of_consequence.iter().any(|word| small[at..].starts_with(word)))
+}
+
+/// Whether every item of the list is a weapon, armour or some other thing that is carried.
+pub fn is_all_gear(text: &str) -> bool {
+    let is_one =
+        |item: &String| small_words(item) < LONGEST_NAME && (equip(item, &mut Draft::default()) || is_device(item));
+    !text.contains(':') && !class::mentions_class(text) && items(bare(text), &[",", ";"]).iter().all(is_one)
 }
 
 /// Takes a class, weapons and armour from a list, and returns the items left over.
@@ -160,8 +172,12 @@ pub fn read(text: &str, draft: &mut Draft) -> Vec<String> {
         {
             continue;
         }
-        if is_character && item.split(' ').all(|word| class::take_race(word, &mut Draft::default())) {
-            item.split(' ').for_each(|word| _ = class::take_race(word, draft));
+        if is_character && class::take_people(&item, &mut Draft::default()).is_empty() {
+            class::take_people(&item, draft);
+            continue;
+        }
+        if is_any(&item, &WORDS.specialised) {
+            draft.set("specialised", true);
             continue;
         }
         if let Some((level, "")) = class::spelled_level(&item) {
@@ -189,8 +205,12 @@ fn equip(item: &str, draft: &mut Draft) -> bool {
         return wear(item, draft) || !draft.has("hd") && item.len() > 3 && class::take_whole(item, draft);
     };
     arm.wield(draft);
-    if !bare(aside).is_empty() && !ammunition::take(bare(aside), draft) {
-        draft.not_used(&format!("`{}` in {}", bare(aside), item.trim()));
+    let is_held = draft.text("weapon").and_then(Arm::find).is_some_and(|held| held.name == arm.name);
+    match bare(aside) {
+        aside if aside.is_empty() || ammunition::take(aside, draft) => {}
+        aside if is_held && is_any(aside, &WORDS.specialised) => draft.set("specialised", true),
+        aside if roll::has_dice(aside) => draft.not_used(&format!("`{aside}` in {}", item.trim())),
+        aside => draft.not_read(aside),
     }
     true
 }

@@ -18,7 +18,7 @@ pub fn read(title: &str, head: &str, draft: &mut Draft) {
     // A name on the line of the figures is surer than one above it.
     for (text, is_title) in [(squeeze(head), false), (squeeze(title), true)] {
         let line = class::take(text.trim_start_matches(['#', ' ']), draft);
-        let line = line.trim_end_matches([' ', ',', ';', '(', '[']).trim_start_matches([' ', ',', ';']);
+        let line = line.trim_end_matches([' ', ',', ';', '(', '[', '/']).trim_start_matches([' ', ',', ';']);
         let first = line.split([',', ';']).next().unwrap_or(line);
         let is_a_description =
             after_word(line, &["a", "an"]).is_some() && class::mentions_class(line) && gear::mentions_gear(line);
@@ -47,7 +47,7 @@ pub fn read(title: &str, head: &str, draft: &mut Draft) {
 
 /// Where the name starts: in `The room holds 6 orcs`, at the count.
 fn title_start(line: &str) -> usize {
-    let is_name = |text: &str| is_title(text.split(['(', ',', ':']).next().unwrap_or(text));
+    let is_name = |text: &str| is_title(text.split(['(', ',', ':', ';']).next().unwrap_or(text));
     let is_count = |&at: &usize| {
         let (before, here) = line.split_at(at);
         leading_count(here).is_some()
@@ -115,7 +115,9 @@ pub fn name(title: &str, draft: &mut Draft) {
         name = first;
     }
     if name.contains(char::is_alphanumeric) {
-        draft.set("name", squeeze(bare(name)));
+        // What parted it from its class may be left: `Orla /`, `Gimli the`.
+        let name = bare(name).trim_end_matches([' ', '/']);
+        draft.set("name", squeeze(name.strip_suffix(" the").unwrap_or(name)));
     }
     gear::read_remarks(
         if remarks.contains([')', ']']) { remarks } else { remarks.trim_start_matches(['(', '[']) },

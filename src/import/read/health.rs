@@ -138,7 +138,7 @@ fn points_value(points: Roll) -> Value {
 pub fn hit_points<'a>(value: &'a str, draft: &mut Draft) -> Option<&'a str> {
     let (points, rest) = match roll::read(value, draft) {
         Some((dice, rest)) => (points_value(dice), rest),
-        None => match list(value)? {
+        None => match list(value, draft)? {
             (list, rest) if list.len() == 1 => (list[0].into(), rest),
             (list, rest) => {
                 draft.has_paired_points = list.len() == 2 && value[..value.len() - rest.len()].contains('/');
@@ -151,15 +151,19 @@ pub fn hit_points<'a>(value: &'a str, draft: &mut Draft) -> Option<&'a str> {
     Some(after_word(rest, &["each", "(each)", "ea", "apiece"]).unwrap_or(rest))
 }
 
-fn list(value: &str) -> Option<(Vec<i32>, &str)> {
+fn list<'a>(value: &'a str, draft: &mut Draft) -> Option<(Vec<i32>, &'a str)> {
     let mut list = Vec::new();
     let (mut points, mut rest) = with_thousands(value)?;
     loop {
-        // `4 (x3)` is three of 4, but `4x3` could be either way about.
+        // `4 (x3)` is three of 4, but `3x40` could be either way about, and needs a count to bear it out.
         let run =
             bracketed(rest).and_then(|(inside, after)| number_after(inside, &["x"]).map(|(times, _)| (times, after)));
-        let (times, after) = run.unwrap_or((1, rest));
-        if !(1..=LONGEST_LIST - list.len() as i32).contains(&times) || number_after(after, &["x"]).is_some() {
+        let (mut times, mut after) = run.unwrap_or((1, rest));
+        if let Some((other, following)) = number_after(rest, &["x"]) {
+            (times, points, after) = (points.min(other), points.max(other), following);
+            draft.has_shortened_points = true;
+        }
+        if !(1..=LONGEST_LIST - list.len() as i32).contains(&times) {
             return None;
         }
         list.extend((0..times).map(|_| points));
@@ -210,6 +214,10 @@ pub fn settle(draft: &mut Draft) {
         (Some(count), _) => draft.fault(
             format!("the count is {count}, but hit points are listed for {listed}"),
             "list one figure for each, or give one for all",
+        ),
+        (None, _) if draft.has_shortened_points => draft.fault(
+            "hit points such as `4x3` could be four of 3, or three of 4",
+            "give the count before the name, or write `4 (x3)` for three of 4",
         ),
         (None, _) => {
             draft.note(format!("the list of hit points makes a group of {listed}"));

@@ -15,14 +15,16 @@ mod known;
 mod pairing;
 mod roll;
 mod routine;
+mod sheet;
 mod spells;
 mod stats;
 mod totals;
 
-pub use class::{gives_class, mentions_class};
+pub use class::{gives_class, is_a_calling, mentions_class};
 pub use gear::{is_gear, mentions_gear, names_a_device};
 pub use roll::{has_dice, starts as starts_with_dice};
-pub use spells::is_spell;
+pub use sheet::is_a_sheet;
+pub use spells::{heads_spells, is_spell};
 pub use stats::ascending_at;
 
 use self::attack::Attack;
@@ -49,6 +51,7 @@ pub fn combatant(record: &Record, is_ascending: bool, given: Given) -> Result<Im
     }
     let mut reader =
         Reader { record, is_ascending, draft: Draft::default(), attack: Attack::default(), remarks: Vec::new() };
+    reader.draft.is_row = record.is_row;
     record.notes.iter().for_each(|note| reader.draft.note(note.clone()));
     let mut entries: Vec<(&Entry, Option<Label>)> = Vec::new();
     let mut list = None;
@@ -113,6 +116,7 @@ impl Reader<'_> {
             }
             Label::Count | Label::Appearing => return stats::count(label, value, &whole, self.record.is_row, draft),
             Label::Level => class::level(value, draft),
+            Label::Ac | Label::Thac0 if entry.spelling.ends_with('-') => return self.read_with_minus(entry),
             Label::Ac => stats::armour_class(value, self.is_ascending, draft),
             Label::AscendingAc if self.record.get(Label::Ac).is_some() => return,
             Label::AscendingAc => stats::armour_class(value, true, draft),
@@ -123,7 +127,13 @@ impl Reader<'_> {
             Label::Thac0 => stats::thac0(value, draft),
             Label::Morale => stats::morale(value, draft),
             Label::Size => stats::size(value, draft),
-            Label::Score(field) => stats::score(field, value, draft),
+            Label::Score(field) => match stats::score(field, value, draft) {
+                // The tables give what goes with a score.
+                Some(rest) if rest.contains(['+', '-']) && !mentions_gear(rest) && !rest.contains(',') => {
+                    return draft.not_used(rest);
+                }
+                rest => rest,
+            },
             Label::Special | Label::Defences => return abilities::list(value, label == Label::Defences, draft),
             Label::MagicResistance => return abilities::magic_resistance(value, draft),
             Label::Spells => return spells::read(value, "spells", draft),
@@ -149,7 +159,7 @@ impl Reader<'_> {
                 }
                 return self.remarks.push((rest.to_owned(), None));
             }
-            Label::Kind | Label::NoBearing => return draft.no_bearing(&whole),
+            Label::Kind | Label::NoBearing | Label::Spellbook => return draft.no_bearing(&whole),
         };
         match rest {
             Some(rest) => self.leftover(rest, &whole),
@@ -157,8 +167,19 @@ impl Reader<'_> {
         }
     }
 
+    /// Reads `AC-2`, unless other labels have hyphens too.
+    fn read_with_minus(&mut self, entry: &Entry) {
+        let (label, figure) = (entry.spelling.trim_end_matches('-'), entry.value.split(' ').next().unwrap_or_default());
+        if self.record.entries.iter().filter(|own| own.spelling.ends_with('-')).count() > 1 {
+            let cause = format!("the hyphen in `{label}-{figure}` may or may not be a minus");
+            return self.draft.fault(cause, format!("write `{label} {figure}` or `{label} -{figure}`"));
+        }
+        self.read(&Entry { spelling: label.to_owned(), value: format!("-{}", entry.value), ..entry.clone() }, None);
+    }
+
     /// Deals with what follows a figure: `(chain)` is armour, but `//6"` is a second figure.
     fn leftover(&mut self, rest: &str, whole: &str) {
+        let rest = rest.trim_start().strip_prefix("- ").filter(|rest| mentions_gear(rest)).unwrap_or(rest);
         let is_bracketed_figure = starts_with_digit(bare(rest)) && rest.trim_start().starts_with(['(', '[']);
         let is_more = after_word(rest, &["/", "-", "+", "or", "to"]).is_some() || is_bracketed_figure;
         let could_be_read = || mentions_gear(rest) || mentions_class(rest) || gives_class(rest) || has_dice(rest);
@@ -201,6 +222,7 @@ impl Reader<'_> {
                 text.clear();
             }
         }
+        let prose = sheet::take_callings(&record.description, &mut draft);
         class::settle(&mut draft);
         let (listed, remarks): (Vec<_>, Vec<_>) =
             remarks.into_iter().partition(|(text, list)| list.is_some() && !is_gear(text));
@@ -217,8 +239,10 @@ impl Reader<'_> {
                 _ => abilities::list(&text, list == Some(Label::Defences), &mut draft),
             }
         }
-        description::read(record, &mut draft);
-        attack.settle(remarks.into_iter().map(|(text, _)| text).collect(), &mut draft);
+        let mut remarks: Vec<String> = remarks.into_iter().map(|(text, _)| text).collect();
+        let prose = sheet::take_lists(record, prose, &mut remarks, &mut draft);
+        description::read(record, prose, &mut draft);
+        attack.settle(remarks, &mut draft);
         ammunition::settle(&mut draft);
         totals::settle(&mut draft);
         spells::settle(&mut draft);
@@ -237,6 +261,7 @@ impl Reader<'_> {
             draft.remove("monster").into_iter().for_each(|name| draft.set("name", name));
         }
         known::settle(record, given, &mut draft);
+        sheet::settle(record, prose, given, &mut draft);
         draft.finish()
     }
 }

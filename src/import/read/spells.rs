@@ -2,7 +2,10 @@
 
 use super::class::spelled_level;
 use super::draft::Draft;
-use crate::import::text::{after_word, bare, number, number_after, split_outside, starts_with_digit, word_starts};
+use crate::import::text::{
+    after_word, bare, is_any, number, number_after, split_outside, starts_with_digit, word_starts,
+};
+use crate::import::words::{WORDS, stems};
 use crate::limits;
 use crate::tables::{Class, Spell};
 
@@ -30,7 +33,8 @@ fn by_level(piece: &str) -> Vec<&str> {
         let ends = word_starts(part).chain([part.len()]).take(8).collect::<Vec<_>>();
         ends.into_iter().rev().find(|&end| is_spell(counted(bare(&part[..end])).0)).unwrap_or(0)
     };
-    let dashed = spelled_level(last).and_then(|(_, rest)| after_word(rest, &["-", ")"]));
+    let after_level = spelled_level(last).map_or(last, |(_, rest)| rest);
+    let dashed = after_word(after_level, &["-", ")"]);
     parts.into_iter().map(|part| &part[..before_heading(part)]).chain([dashed.unwrap_or(last)]).collect()
 }
 
@@ -54,6 +58,26 @@ fn counted(text: &str) -> (&str, i32) {
 
 pub fn is_spell(name: &str) -> bool {
     !name.is_empty() && !Spell::versions(name).is_empty()
+}
+
+/// Whether the words head a list of memorised spells: `First Level Cleric Spells`, or `2nd` if the `list` names one.
+pub fn heads_spells(heading: &str, list: &str) -> bool {
+    let words = stems(heading.get(..60).map_or(heading, |_| ""));
+    let is_a_level = |word: &String| starts_with_digit(word) || WORDS.ordinals.contains(word);
+    let is_plain = |word: &String| is_a_level(word) || WORDS.of_spell_headings.contains(word);
+    if words.iter().any(|word| word == "spell") {
+        // `Spells: 14` is a saving throw, and `Spells per day` heads a row of numbers.
+        words.len() > 1
+            && words.iter().all(|word| is_plain(word) || Class::find(word).is_some())
+            && (list.is_empty() || list == ":" || names_one(list))
+    } else {
+        words.iter().any(is_a_level) && words.iter().all(is_plain) && list.starts_with([':', ' ']) && names_one(list)
+    }
+}
+
+/// Whether the text is nothing but spells.
+pub fn are_all(text: &str) -> bool {
+    items(text).iter().all(|(name, _)| is_spell(name))
 }
 
 pub fn names_one(text: &str) -> bool {
@@ -95,5 +119,9 @@ pub fn settle(draft: &mut Draft) {
             None if field == "cast" => draft.push(field, &name),
             None => draft.not_simulated(&name),
         }
+    }
+    // `SA spell use` and `Spells: 4/2/1` say no more than the list.
+    if listed > 0 {
+        draft.retain("not_simulated", |text| !is_any(text, &WORDS.spell_use) && text.contains(char::is_alphabetic));
     }
 }

@@ -190,13 +190,18 @@ pub fn size<'a>(value: &'a str, draft: &mut Draft) -> Option<&'a str> {
 
 pub fn score<'a>(field: &'static str, value: &'a str, draft: &mut Draft) -> Option<&'a str> {
     let (score, rest) = number(value)?;
-    let percentile = number_after(rest, &["/", ":"]).or_else(|| {
-        let (inside, rest) = bracketed(rest).filter(|(inside, _)| !inside.starts_with('+'))?;
-        Some((number(inside)?.0, rest))
-    });
+    let percentile =
+        number_after(rest, &["/", ":"]).or(number(rest).filter(|(_, unit)| unit.starts_with('%'))).or_else(|| {
+            let (inside, rest) = bracketed(rest).filter(|(inside, _)| !inside.starts_with('+'))?;
+            Some((number(inside)?.0, rest))
+        });
     if let Some((percent, rest)) = percentile.filter(|_| field == "str" && score == 18) {
         draft.set(field, format!("18/{:02}", percent % 100));
         return Some(after_word(rest, &["%"]).unwrap_or(rest));
+    }
+    if field == "str" && score > 18 && draft.has("hd") {
+        draft.not_used(&format!("Strength {score}, which a monster's damage already holds"));
+        return Some(rest);
     }
     let kept = match label::field(field)?.kind {
         Kind::Whole(_, most) if score <= 25 => score.min(most as i32),
@@ -216,15 +221,16 @@ pub fn intelligence(value: &str, draft: &mut Draft) -> bool {
     score.map(|score| draft.set("int", score)).is_some()
 }
 
-/// Whether the text is an alignment. Only good and evil bear on a fight.
+/// Whether the text is an alignment.
 pub fn alignment(value: &str, draft: &mut Draft) -> bool {
     let text = crate::names::words(value).join(" ");
     let is_one =
         !text.is_empty() && text.split(' ').all(|word| is_any(word, &WORDS.alignments) || is_any(word, &WORDS.morals));
-    match text.split(' ').filter(|word| is_any(word, &WORDS.morals)).count() {
-        1 if is_one => draft.set("alignment", if text.len() > 2 { text } else { text.to_uppercase() }),
-        _ if is_one => draft.no_bearing(&format!("alignment {value}")),
-        _ => {}
+    let morals = text.split(' ').filter(|word| is_any(word, &WORDS.morals)).count();
+    if is_one && (morals == 1 || is_any(&text, &WORDS.of_law_or_chaos)) {
+        draft.set("alignment", if text.len() > 2 { text } else { text.to_uppercase() });
+    } else if is_one {
+        draft.no_bearing(&format!("alignment {value}"));
     }
     is_one
 }

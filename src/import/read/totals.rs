@@ -11,6 +11,8 @@ use crate::tables::{Class, Dexterity, Specialist, Strength, Training};
 pub struct Added {
     pub amount: i32,
     causes: Vec<&'static str>,
+    /// The part that is for Strength, which a sheet prints by itself beside the score.
+    of_strength: i32,
 }
 
 impl Added {
@@ -40,6 +42,7 @@ pub fn added(draft: &Draft) -> [Added; 2] {
     ];
     [0, 1].map(|which| Added {
         amount: parts.iter().map(|(_, bonuses)| bonuses[which]).sum(),
+        of_strength: parts[0].1[which],
         causes: parts.iter().filter(|(_, bonuses)| bonuses[which] != 0).map(|(cause, _)| *cause).collect(),
     })
 }
@@ -60,6 +63,10 @@ pub fn settle(draft: &mut Draft) {
     for (field, what, added) in [("to_hit", "to hit", to_hit), ("damage_bonus", "to damage", damage)] {
         let Some(total) = draft.whole(field) else { continue };
         draft.remove(field);
+        if total == added.of_strength && total != added.amount && !draft.is_row {
+            draft.note(format!("{total:+} {what} is taken to be for Strength alone"));
+            continue;
+        }
         if added.amount != 0 {
             let rest = total - added.amount;
             draft.note(format!(

@@ -1,0 +1,133 @@
+//! A character's sheet. No two are laid out alike, so one is trusted only if nothing that matters is left unread.
+
+use super::draft::Draft;
+use super::gear::{self, Arm};
+use super::{class, spells};
+use crate::import::Given;
+use crate::import::find::Record;
+use crate::import::label::Label;
+use crate::import::text::{bare, bonus, brief, is_any, number, word_starts};
+use crate::import::words::{WORDS, stems};
+use crate::tables::{Armour, Monster};
+
+const SCORES: [&str; 6] = ["str", "int", "wis", "dex", "con", "cha"];
+
+/// Whether the record is laid out as a character's sheet, whether or not its class is found.
+pub fn is_a_sheet(record: &Record) -> bool {
+    let scores = record.entries.iter().filter(|entry| matches!(entry.label, Some(Label::Score(_)))).count();
+    let is_one_line = record.entries.iter().all(|entry| entry.line == record.line);
+    scores > 2 && !is_one_line && !record.is_row
+}
+
+/// Reads the race and class from the lines between a name and its figures, and returns the lines after them.
+pub fn take_callings<'a>(lines: &'a [String], draft: &mut Draft) -> &'a [String] {
+    let count =
+        lines.iter().take_while(|line| !draft.has("hd") && (line.is_empty() || class::is_a_calling(line))).count();
+    let (callings, rest) = lines.split_at(count);
+    callings.iter().for_each(|line| gear::read_remarks(line, draft));
+    rest
+}
+
+/// Reads the lists of gear and spells that come straight after a character's figures, and returns the lines after them.
+pub fn take_lists<'a>(
+    record: &Record,
+    mut lines: &'a [String],
+    remarks: &mut Vec<String>,
+    draft: &mut Draft,
+) -> &'a [String] {
+    while let [line, rest @ ..] = lines
+        && draft.has("class")
+    {
+        let are_spells = record.get(Label::Spells).is_some() && spells::are_all(line);
+        let is_a_heading = matches!(Label::of_column(line), Some(Label::Gear | Label::Spells));
+        match (are_spells, gear::is_all_gear(line)) {
+            _ if line.is_empty() || is_a_heading => {}
+            (true, false) => spells::read(line, "spells", draft),
+            (false, true) => remarks.push(line.clone()),
+            // `Shield` alone could be either.
+            _ => break,
+        }
+        lines = rest;
+    }
+    lines
+}
+
+/// Gives the draft a misgiving if it is a character's, and may be wrong. `prose` is what stood under its lists.
+pub fn settle(record: &Record, prose: &[String], given: Given, draft: &mut Draft) {
+    let classes = draft.text("class").unwrap_or_default().split('/');
+    let usual: Vec<&String> = classes.filter_map(|class| WORDS.comes_with.get(class)).flatten().collect();
+    draft.retain("not_simulated", |text| !is_any(text, &usual));
+    let name = draft.text("name").map_or("the character".to_owned(), brief);
+    let cause = misgiving(record, prose, draft).filter(|_| !record.is_row && !given.has_class);
+    draft.misgiving = cause.map(|cause| format!("the sheet of {name} cannot be read with confidence: {cause}"));
+}
+
+fn misgiving(record: &Record, prose: &[String], draft: &Draft) -> Option<String> {
+    if !draft.has("class") {
+        let scores = SCORES.iter().filter(|score| draft.has(score)).count();
+        // `Ulf, barbarian 5`
+        let has_a_level = draft.text("name").is_some_and(|name| name.contains(',') && name.ends_with(char::is_numeric));
+        let has_a_class =
+            record.get(Label::Class).is_some() || prose.iter().any(|line| line.to_lowercase().contains("class:"));
+        let is_a_character = scores > 3
+            || has_a_class
+            || (has_a_level || draft.get("level").is_some_and(|own| own.as_integer() != Some(0)))
+                && !draft.has("thac0");
+        let is_a_monster = draft.has("hd") || draft.has("monster");
+        return (is_a_character && !is_a_monster).then(|| "it has no class that is known".to_owned());
+    }
+    let is_single = |field: &str| SCORES.contains(&field) || ["class", "level", "race", "ac", "hp"].contains(&field);
+    if let Some((field, both)) = draft.clashes.iter().find(|(field, _)| is_single(field)) {
+        return Some(format!("its {field} is given as {both}"));
+    }
+    if let Some(book) = record.get(Label::Spellbook) {
+        let is_by_level =
+            |words: Vec<String>| words.iter().any(|word| word == "level" || word.contains(char::is_numeric));
+        let mut lists = record.entries.iter().filter(|own| own.label == Some(Label::Spells) && own.line > book.line);
+        if !draft.has("spells") || !spells::names_one(&book.value) || lists.any(|own| is_by_level(stems(&own.spelling)))
+        {
+            return Some("the spells in its book cannot be told from those that it has memorised".to_owned());
+        }
+    }
+    let unread = || prose.iter().chain(&draft.unread).filter(|text| !text.is_empty());
+    let mut pieces = unread().flat_map(|text| text.split([',', ';', '.', '(', ')', '\t'])).map(bare);
+    // `lizard man`, before a class.
+    let people =
+        || draft.unread.iter().find(|text| Monster::find(text).is_some_and(|own| !own.kinds.contains("animal")));
+    if let Some(piece) = pieces.find(|piece| matters(piece, draft)).or_else(|| people().map(String::as_str)) {
+        return Some(format!("`{}` could change a fight, and its place on the sheet is not clear", brief(piece)));
+    }
+    let needs: [(&str, &[&str]); 4] = [
+        ("level", &["level"]),
+        ("hit points", &["hp"]),
+        ("armour class", &["ac", "armour"]),
+        ("weapon", &["weapon", "missile", "damage"]),
+    ];
+    let (lack, _) = needs.iter().find(|(_, fields)| !fields.iter().any(|field| draft.has(field)))?;
+    unread().next().map(|text| format!("no {lack} was found, and `{}` is not understood", brief(text)))
+}
+
+/// Whether some words that were not read tell of something that the character has not been given.
+fn matters(piece: &str, draft: &Draft) -> bool {
+    let is_a_figure = |text: &str| match Label::starting(text) {
+        Some((Label::Score(field), rest)) => {
+            text.len() - rest.len() > 2 && number(bare(rest)).is_some() && !draft.has(field)
+        }
+        _ => false,
+    };
+    let adds = |part: &str| {
+        let mut people = Draft::default();
+        let is_people = class::take_people(part, &mut people).is_empty();
+        let is_new = |arm: Arm| arm.plus != 0 || !draft.has(if arm.melee.is_some() { "weapon" } else { "missile" });
+        is_people && ["race", "alignment"].iter().any(|field| people.has(field) && !draft.has(field))
+            || Arm::find(part).is_some_and(is_new)
+            || !draft.has("ac") && Armour::find(part).is_some()
+            || spells::names_one(part) && Label::of_column(part).is_none()
+    };
+    gear::is_of_consequence(piece)
+        || word_starts(piece).any(|at| gear::starts_with_a_device(&piece[at..]) || is_a_figure(&piece[at..]))
+        || piece.split(' ').filter(|word| word.parse::<u8>().is_ok()).count() > 2
+        || piece.match_indices('+').any(|(at, _)| bonus(&piece[at..]).is_some())
+        || class::gives_class(piece)
+        || piece.split(':').map(bare).filter(|part| !part.is_empty()).any(adds)
+}
