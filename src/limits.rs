@@ -14,8 +14,10 @@ pub const POINTS: i32 = 10_000;
 pub const ROUNDS: u16 = 1_000;
 /// Segments that a spell or device may take.
 pub const CASTING_TIME: u16 = 1_000;
-/// Spells in one combatant's list.
-pub const SPELLS: usize = 30;
+/// One combatant's spells, breaths and powers of items, not counting those of no consequence.
+pub const SPELLS: usize = 64;
+/// One combatant's items that have charges, or of which it carries several.
+pub const STORES: usize = 16;
 /// Attacks in one routine, and routines in one round.
 pub const ATTACKS: usize = 12;
 /// Class levels, and hit dice.

@@ -46,6 +46,7 @@ pub enum Remedy {
 #[allow(missing_docs, reason = "each is named for what it lists")]
 pub enum List {
     Devices,
+    Items,
     /// The names that a formula may use.
     Names,
     Monsters,
@@ -85,6 +86,7 @@ fn at_the_command_line(remedy: &Remedy) -> String {
         Remedy::See(list) => {
             let list = match list {
                 List::Devices => "devices",
+                List::Items => "items",
                 List::Names => "names",
                 List::Monsters => "monsters",
                 List::Rules => "rules",

@@ -137,6 +137,7 @@ pub enum Listing {
     Missiles,
     Spells,
     Devices,
+    Items,
     Monsters,
     Traits,
     Classes,

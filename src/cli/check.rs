@@ -89,6 +89,13 @@ fn describe(scenario: &Scenario, one: &Combatant, thac0: i32) -> Vec<String> {
         HitPoints::Rolled(roll) => roll.to_string(),
         HitPoints::Each(points) => points.iter().map(i32::to_string).collect::<Vec<_>>().join(", "),
     };
+    let hit_points = match &one.wounds[..] {
+        wounds if wounds.iter().all(|&lost| lost == 0) => hit_points,
+        wounds => format!(
+            "{hit_points} less {} of wounds",
+            names::listed(&Vec::from_iter(wounds.iter().map(i32::to_string)), "and")
+        ),
+    };
     let figures = [
         ("thac0", format!("THAC0 {thac0}")),
         ("ac", format!("AC {}", one.ac.0)),
@@ -112,12 +119,15 @@ fn describe(scenario: &Scenario, one: &Combatant, thac0: i32) -> Vec<String> {
     lines.extend((!kinds.is_empty()).then(|| format!("  kinds: {}", kinds.join(", "))));
     lines.extend(one.is(Kind::Animal).then(|| marked("weight", format!("  weighs {} pounds", one.weight))));
     let plus = |plus: i32| if plus == 0 { String::new() } else { format!(" {plus:+}") };
+    let named =
+        |weapon: &str, item: Option<&String>| item.map_or(weapon.to_owned(), |item| format!("{item}, a {weapon}"));
     lines.extend(one.armour.map(|armour| format!("  wears armour of type {}", armour.kind)));
     if let Some(melee) = &one.melee {
         let weapon = melee
             .weapon
             .as_ref()
             .map_or(if melee.speed.is_some() { "an unnamed weapon" } else { "natural attacks" }, |weapon| &weapon.name);
+        let weapon = named(weapon, melee.weapon.as_ref().and_then(|own| own.item.as_ref()));
         let damage =
             |size: usize| melee.routine.iter().map(|rolls| rolls[size].to_string()).collect::<Vec<_>>().join("/");
         let large = if damage(1) == damage(0) { String::new() } else { format!(" ({} to large foes)", damage(1)) };
@@ -147,7 +157,7 @@ fn describe(scenario: &Scenario, one: &Combatant, thac0: i32) -> Vec<String> {
         let missile = &shooting.missile;
         format!(
             "  shoots with {}{}: rate {}, damage {}, range {}/{}/{}\", {}",
-            missile.name,
+            named(&missile.name, missile.item.as_ref()),
             plus(shooting.plus),
             missile.rate,
             missile.damage,
@@ -161,6 +171,12 @@ fn describe(scenario: &Scenario, one: &Combatant, thac0: i32) -> Vec<String> {
         )
     }));
     lines.extend(one.magic.iter().map(|magic| {
+        let uses = match magic.cost.map(|cost| (cost.charges, &one.outfit.stores[usize::from(cost.store)])) {
+            Some((cost, store)) if store.has_charges => format!(" ({cost} of {})", counted(store.charges, "charge")),
+            Some((_, store)) => format!(" x{}", store.charges),
+            None if magic.is_memorised && !magic.is_carried() => " (memorised)".to_owned(),
+            None => String::new(),
+        };
         if matches!(magic.item, Item::Breath | Item::Innate) {
             return format!("  {}: {}", magic.name, if magic.is_endless { "at will" } else { "one use" });
         }
@@ -170,8 +186,10 @@ fn describe(scenario: &Scenario, one: &Combatant, thac0: i32) -> Vec<String> {
             .as_ref()
             .and_then(|range| range.evaluate(Facts::alone(&[magic.caster_level.into()]), &mut NoDice).ok());
         let range = inches.map_or(String::new(), |inches| format!(", range {inches}\""));
-        format!("  {}{}: {time}{range}", magic.name, if magic.is_memorised { " (memorised)" } else { "" })
+        format!("  {}{uses}: {}{range}", magic.name, if magic.item == Item::Thrown { "thrown" } else { &time })
     }));
+    lines.extend((!one.outfit.names.is_empty()).then(|| format!("  has {}", names::listed(&one.outfit.names, "and"))));
+    lines.extend(one.retreats_at.map(|share| format!("  retreats when {:.0}% of its side is out", 100.0 * share)));
     let traits = one.traits.iter().map(|&which| &scenario.traits[which]);
     lines.extend(
         traits.map(|own| format!("  {}: {}", own.name, own.in_a_line()).trim_end_matches([':', ' ']).to_owned()),

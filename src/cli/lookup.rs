@@ -7,7 +7,7 @@ use crate::input::Kind;
 use crate::names;
 use crate::report::{Format, Table};
 use crate::rules::{self, Fact};
-use crate::scenario::{self, Ability, Spellbook, Traits};
+use crate::scenario::{self, Ability, Found, Gear, Spellbook, Traits, Treasury};
 use crate::tables::{Class, Device, Missile, Monster, SetAgainst, Spell, Weapon};
 use crate::{Draft, Metric, Ruleset};
 
@@ -18,6 +18,7 @@ pub fn list(what: Listing) -> Result<Table> {
         Listing::Missiles => missiles(Missile::all()),
         Listing::Spells => spells(Spell::all()),
         Listing::Devices => devices(Device::all()),
+        Listing::Items => items(),
         Listing::Monsters => monsters(Monster::all()),
         Listing::Traits => words(Table::new(
             ["Name", "What it does"],
@@ -137,6 +138,37 @@ fn devices<'a>(devices: impl IntoIterator<Item = &'a Device>) -> Table {
     Table { labels: 2, ..Table::new(["Name", "Function", "Segments", "Effect"], devices.into_iter().map(row)) }
 }
 
+fn items() -> Table {
+    let row = |own: &Gear| {
+        let lacking = Found::new(own).borrowed().0;
+        let effect = match &lacking[..] {
+            _ if own.is_of_no_consequence() => "no consequence".to_owned(),
+            _ if !own.is_described() => "not simulated".to_owned(),
+            [] => "simulated".to_owned(),
+            _ => format!("not simulated: {}", lacking.join(", ")),
+        };
+        vec![own.listed_as(), effect]
+    };
+    Table { labels: 2, ..Table::new(["Name", "Effect"], Treasury::built_in().iter().map(row)) }
+}
+
+/// An item, and the spells that it casts.
+fn item(name: &str) -> Option<Vec<String>> {
+    let treasury = Treasury::default();
+    let found = treasury
+        .find(name)
+        .or_else(|| Treasury::built_in().iter().find(|own| names::same(&own.listed_as(), name)).map(Found::new))?;
+    let (lacking, effects) = found.borrowed();
+    let lacking = if found.gear.is_described() { lacking } else { vec![found.gear.name.clone()] };
+    let withheld = (!lacking.is_empty()).then(|| {
+        let lacking = names::listed(&lacking, "and");
+        format!(
+            "# Not simulated: {lacking}. The outcome is withheld until that is defined, or left out with --leave-out.\n"
+        )
+    });
+    Some([found.gear.to_toml()].into_iter().chain(effects).chain(withheld).collect())
+}
+
 fn effect_of(device: &Device) -> Option<String> {
     let spellbook = Spellbook::default();
     device.effect_names().iter().find_map(|name| Some(spellbook.find(name, None)?.to_toml()))
@@ -208,6 +240,10 @@ pub fn show(name: &str, other: Option<&str>) -> Result<String> {
         return Ok(text.to_owned());
     }
     let mut effects = effects(name);
+    let more =
+        item(name).filter(|_| Weapon::find(name).is_none() && Spell::versions(name).is_empty()).unwrap_or_default();
+    effects.retain(|effect| !more.contains(effect));
+    effects.splice(..0, more);
     let traits = Traits::built_in();
     effects.extend(traits.names.find(name).map(|which| traits[which].to_toml()));
     let ability = Ability::find(Ability::built_in(), name).map(|(own, _)| own);
@@ -250,11 +286,12 @@ pub fn show(name: &str, other: Option<&str>) -> Result<String> {
         .chain(Spell::all().iter().map(|spell| &spell.name))
         .chain(Spellbook::built_in().iter().map(|effect| &effect.name))
         .chain(Device::all().iter().map(|device| &device.name))
+        .chain(Treasury::built_in().iter().map(|item| &item.name))
         .chain(Monster::all().iter().map(|monster| &monster.name));
     let known =
         rules::built_in_names().chain(scenario::built_in().map(|(name, _)| name)).chain(things.map(String::as_str));
     Err(Fault::new(
-        format!("there is no ruleset, scenario, weapon, spell, potion, wand, trait or monster called \"{name}\""),
+        format!("there is no ruleset, scenario, weapon, spell, item, trait or monster called \"{name}\""),
         names::suggest(name, known, "see `speedfactor list --help`"),
     )
     .into())

@@ -11,7 +11,7 @@ vocabulary! {
         Size = "size", Str = "str", Dex = "dex", Con = "con", Int = "int", Armour = "armour", Shield = "shield",
         Armed = "armed", Undead = "undead", Person = "person", Animal = "animal", Giant = "giant",
         Conjured = "conjured", Understands = "understands", Metal = "metal", Caster = "caster", Character = "character",
-        Human = "human", Mammal = "mammal", Weight = "weight",
+        Human = "human", Good = "good", Evil = "evil", Mammal = "mammal", Weight = "weight",
         Fighter = "fighter", Cleric = "cleric", Thief = "thief", MagicUser = "magic_user", Player = "player",
         Leader = "leader", FirstSide = "first_side",
         Hp = "hp", FullHp = "full_hp", RoundsHurt = "rounds_hurt", Gripping = "gripping",

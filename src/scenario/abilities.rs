@@ -169,7 +169,7 @@ impl Ability {
     }
 }
 
-fn fill_node(node: &mut Node, values: &mut impl FnMut(&str) -> Option<Vec<String>>) -> Result<(), String> {
+pub(super) fn fill_node(node: &mut Node, values: &mut impl FnMut(&str) -> Option<Vec<String>>) -> Result<(), String> {
     match &mut node.value {
         Value::List(items) => items.iter_mut().try_for_each(|item| fill_node(item, values))?,
         Value::Table(table) => table.0.iter_mut().try_for_each(|entry| fill_node(&mut entry.node, values))?,

@@ -1,5 +1,6 @@
 //! What a combatant strikes and shoots with: the books' weapons, the scenario's own, or claws.
 
+use super::Treasury;
 use crate::dice::Roll;
 use crate::formula::Scope;
 use crate::input::{Node, Reader, numbers};
@@ -163,6 +164,13 @@ impl Armoury {
         armoury
     }
 
+    /// Whether the scenario has a weapon of that name, with any plus.
+    pub fn has(&self, text: &str) -> bool {
+        let typed = Typed::new(&split_plus(text).0);
+        let mut all = self.weapons.iter().map(|own| &own.name).chain(self.missiles.iter().map(|own| &own.name));
+        all.any(|name| typed.spells(&names::squash(name)) || names::same(name, text))
+    }
+
     fn define(&mut self, own: &Reader) -> Option<()> {
         let name = own.text("name").or_else(|| own.refuse("name", "this weapon has no name", "add name = \"...\""))?;
         let [damage, damage_large] =
@@ -208,6 +216,8 @@ impl Armoury {
                 second_row: own.is_on("second_row"),
                 against_armour,
                 on_foot: None,
+                item: None,
+                counts_as: 0,
                 metal: own.switch("metal").unwrap_or(true),
                 numbers: read_numbers(own),
             });
@@ -233,6 +243,8 @@ impl Armoury {
                     specialist: "other".to_owned(),
                     ammunition: read_ammunition(own, usual),
                     volley: in_volleys.is_some(),
+                    item: None,
+                    counts_as: 0,
                     boulder: own.is_on("boulder"),
                     numbers: read_numbers(own),
                 });
@@ -386,7 +398,7 @@ fn find<T: Clone>(
         (_, Some(_)) => "it is a missile weapon: give it as missile, not weapon".into(),
         _ => names::suggest(
             &bare,
-            own.iter().chain(book).map(|weapon| name(weapon).as_str()),
+            own.iter().chain(book).map(|weapon| name(weapon).as_str()).chain(Treasury::weapons()),
             Remedy::See(List::Weapons).then(", or define it under [[weapon]]"),
         ),
     };

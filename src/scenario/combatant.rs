@@ -3,6 +3,7 @@
 use super::arms::{self, Armoury, Melee, OffHand, Shooting};
 use super::classes::Calling;
 use super::hit_points::{self, HitPoints};
+use super::items::Outfit;
 use super::magic::{self, Magic};
 use super::{Action, Orders, RollCall, Spellbook, TraitId};
 use crate::dice::Roll;
@@ -48,6 +49,8 @@ pub struct Combatant {
     pub ac: ArmourClass,
     pub armour: Option<Armour>,
     pub hit_points: HitPoints,
+    /// The hit points that it has lost before the fight: none, one number for all its members, or one for each.
+    pub wounds: Vec<i32>,
     pub size: Size,
     /// In pounds.
     pub weight: u32,
@@ -62,14 +65,18 @@ pub struct Combatant {
     pub is_human: bool,
     pub is_good: bool,
     pub is_evil: bool,
+    pub is_chaotic: bool,
     pub dexterity: Dexterity,
     pub charisma: Charisma,
     pub morale: Option<i32>,
     pub loyalty: Option<i32>,
     pub melee: Option<Melee>,
     pub shooting: Option<Shooting>,
-    /// In the order that it turns to them: a potion, its spells, a device.
+    /// In the order that it turns to them: a potion, its spells, a device; and then what its items can do.
     pub magic: Vec<Magic>,
+    pub outfit: Outfit,
+    /// It flees when this share of its side is out.
+    pub retreats_at: Option<f64>,
     pub orders: Orders,
     pub holds_spell: Option<bool>,
     pub moves_back: bool,
@@ -98,6 +105,8 @@ pub struct Combatant {
     pub turned_as: Option<&'static Undead>,
     /// For each [`Kind`], whether it is one.
     pub(super) kinds: [bool; Kind::ALL.len()],
+    /// Further kinds that it is, of those that a foe's items ask about.
+    pub(super) families: Vec<&'static str>,
     pub numbers: Vec<(String, f64)>,
     /// The fields that were given, and where.
     given: Vec<(&'static str, Place)>,
@@ -111,7 +120,7 @@ impl Combatant {
         roll_call: &RollCall,
         (armoury, spellbook): (&Armoury, &Spellbook),
         rules: Option<&Ruleset>,
-        (traits, other_classes): (Vec<TraitId>, Vec<Calling>),
+        (mut traits, other_classes, mut outfit): (Vec<TraitId>, Vec<Calling>, Outfit),
     ) -> Self {
         let (name, side) = roll_call.entries[index].clone();
         let faults = fields.findings.faults();
@@ -126,12 +135,16 @@ impl Combatant {
             shooting.specialist = Some(marksman);
         }
         let routines = specialist.map(|own| own.rate(level)).or(class.map(|class| class.routines(level)));
-        let melee = armoury.melee(fields, &name, routines, specialist);
+        let mut melee = armoury.melee(fields, &name, routines, specialist);
+        outfit.arm(&mut melee, &mut shooting);
+        traits.extend(&outfit.traits);
+        traits.sort_unstable();
         let armour = read_armour(fields, &name, melee.as_ref());
         let worn = armour.map_or(ArmourClass::UNARMOURED, Armour::class);
+        let bare = fields.whole("ac").map_or(worn.worsened(dexterity.defence), ArmourClass);
         let callings: Vec<Calling> =
             class.map(|class| (class, level)).into_iter().chain(other_classes.clone()).collect();
-        let (count, hit_points) = hit_points::read(fields, &name);
+        let (count, hit_points, wounds) = hit_points::read(fields, &name);
         let [is_good, is_evil] = read_alignment(fields);
         let surprise = |field, of_class: Option<i32>| {
             let given = fields.parsed(field, "write a chance in 6, or one such as \"30%\" or \"1 in 8\"");
@@ -150,9 +163,10 @@ impl Combatant {
             level,
             training,
             thac0: fields.whole("thac0"),
-            ac: fields.whole("ac").map_or(worn.worsened(dexterity.defence), ArmourClass),
+            ac: outfit.ac(bare, armour, dexterity.defence),
             armour,
             hit_points: hit_points.clone().unwrap_or(HitPoints::Rolled(Roll::fixed(1))),
+            wounds,
             saves_as: read_saves_as(fields),
             size,
             weight: 0,
@@ -165,6 +179,7 @@ impl Combatant {
             is_human: false,
             is_good,
             is_evil,
+            is_chaotic: fields.node("alignment").and_then(Node::scalar).is_some_and(|own| own.starts_with(['c', 'C'])),
             strength: fields.parsed("str", "write a score such as 16 or \"18/76\"").unwrap_or(Strength::AVERAGE),
             dexterity,
             charisma: Charisma::of(fields.whole("cha").unwrap_or(10)),
@@ -172,7 +187,9 @@ impl Combatant {
             loyalty: fields.whole("loyalty"),
             melee,
             shooting,
-            magic: magic::read(fields, &name, &callings, level, spellbook),
+            magic: magic::read(fields, &name, &callings, level, spellbook, &mut outfit),
+            outfit,
+            retreats_at: read_retreats_at(fields),
             orders: Orders::read(fields, roll_call),
             holds_spell: fields.switch("holds_spell"),
             moves_back: fields.is_on("moves_back"),
@@ -195,6 +212,7 @@ impl Combatant {
             other_classes,
             turned_as: read_turned_as(fields, &name),
             kinds: Default::default(),
+            families: Vec::new(),
             numbers: arms::read_numbers(fields),
             given: super::fields::COMBATANT
                 .iter()
@@ -242,7 +260,8 @@ impl Combatant {
     /// What Strength adds to its blows: to hit, and to damage.
     pub fn strength_bonuses(&self) -> [i32; 2] {
         let counts = self.class.is_none_or(|class| class.uses_strength);
-        [self.strength.to_hit(), self.strength.damage()].map(|bonus| bonus * i32::from(counts))
+        let own = [self.strength.to_hit(), self.strength.damage()].map(|bonus| bonus * i32::from(counts));
+        self.outfit.strength.unwrap_or(own)
     }
 
     /// Refuses a second weapon of the book's that the ruleset forbids. One of the user's own is the user's affair.
@@ -279,7 +298,8 @@ impl Combatant {
             (!trained && !self.gives("thac0") && (self.melee.is_some() || self.shooting.is_some()))
                 .then(|| "the attacks of 1 hit die (THAC0 19)".to_owned()),
             (!trained && !self.gives("hp")).then(|| "1d8 hit points".to_owned()),
-            (!self.gives("ac") && self.armour.is_none()).then(|| format!("armour class {}", self.ac.0)),
+            (!self.gives("ac") && self.armour.is_none() && !self.outfit.betters_armour_class())
+                .then(|| format!("armour class {}", self.ac.0)),
         ];
         let assumed: Vec<String> = assumed.into_iter().flatten().collect();
         if !assumed.is_empty() {
@@ -290,6 +310,9 @@ impl Combatant {
         }
         if self.gives("ac") && self.dexterity.defence != 0 {
             fields.findings.detail(&self.name, "ac is taken to include the Dexterity adjustment");
+        }
+        if self.outfit.has_a_final_ac && self.outfit.betters_armour_class() {
+            fields.findings.detail(&self.name, "ac is taken to include what its items add");
         }
         let [_, by_strength] = self.strength_bonuses();
         if let Some(Melee { weapon: Some(weapon), routine, plus, .. }) =
@@ -306,7 +329,8 @@ impl Combatant {
                 ));
             }
         }
-        if self.magic.is_empty() && self.class.is_some_and(|class| class.casts_as.is_some() && !class.is_fighter()) {
+        let has_only_items = self.magic.iter().all(Magic::is_carried);
+        if has_only_items && self.class.is_some_and(|class| class.casts_as.is_some() && !class.is_fighter()) {
             note("casts no spells, since it has no `cast` or `spells`".to_owned());
         }
         if self.melee.is_none() && self.shooting.is_none() && self.magic.is_empty() {
@@ -412,6 +436,23 @@ fn read_alignment(fields: &Reader) -> [bool; 2] {
         }
         None => morals,
     }
+}
+
+/// `50%`, `1/2` or `half`. A bare number is a percentage, unless it is less than 1.
+fn read_retreats_at(fields: &Reader) -> Option<f64> {
+    let text =
+        fields.text("retreats_at").filter(|text| !["never", "none"].iter().any(|word| names::same(text, word)))?;
+    let number = |text: &str| text.trim().parse::<f64>().ok();
+    let share = match (text.strip_suffix('%'), text.split_once('/')) {
+        _ if names::same(&text, "half") => Some(0.5),
+        (Some(percent), _) => number(percent).map(|percent| percent / 100.0),
+        (_, Some((some, all))) => number(some).zip(number(all)).map(|(some, all)| some / all),
+        _ => number(&text).map(|own| if own < 1.0 { own } else { own / 100.0 }),
+    };
+    share.filter(|&share| share > 0.0 && share <= 1.0).or_else(|| {
+        let mend = "give the share of its side that must be out, from 1% to 100%, as in \"50%\" or \"1/3\"";
+        fields.refuse("retreats_at", format!("retreats_at cannot be \"{text}\""), mend)
+    })
 }
 
 /// `fighter 10`, or `F10`.

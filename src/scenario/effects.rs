@@ -90,6 +90,7 @@ pub struct Effect {
     pub save_help: SaveHelp,
     /// Each of the `times` that its dice are rolled is a missile, which may go to a foe of its own.
     pub is_shared: bool,
+    pub throw: Option<super::spellbook::Throw>,
     pub consequences: Vec<Consequence>,
 }
 
@@ -165,6 +166,7 @@ impl Effect {
             kinds,
             save_help: if own.has("save_helped_by") { SaveHelp::read(own) } else { usual },
             is_shared: false,
+            throw: None,
             affects: read_formula(own, scope, "affects", name),
             stopped_by: traits.read(own, "stopped_by"),
             grip,

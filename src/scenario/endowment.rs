@@ -250,7 +250,7 @@ impl Owner<'_> {
                 let hit_dice = || Some(self.table.scalar("hd")?.parse::<HitDice>().ok()?.dice().ceil().to_string());
                 self.level.clone().or_else(hit_dice).unwrap_or("1".to_owned())
             }
-            "hp" => self.table.scalar("hp").filter(|hp| hp.parse::<u32>().is_ok()).unwrap_or("0".to_owned()),
+            "hp" => self.table.scalar("hp").and_then(|hp| super::hit_points::unhurt(&hp)).unwrap_or(0).to_string(),
             "armed" => u8::from(self.is_armed).to_string(),
             "armoured" => u8::from(self.table.get("armour").is_some()).to_string(),
             "daylight" => u8::from(self.surroundings.daylight).to_string(),

@@ -43,6 +43,8 @@ impl Combatant {
             (CreatureFact::Caster, self.magic.iter().any(Magic::is_cast)),
             (CreatureFact::Character, self.class.is_some()),
             (CreatureFact::Human, self.is_human),
+            (CreatureFact::Good, self.is_good),
+            (CreatureFact::Evil, self.is_evil),
             (CreatureFact::Player, self.role == Role::Player),
             (CreatureFact::Leader, self.leader),
             (CreatureFact::FirstSide, self.side == Side::First),

@@ -30,6 +30,7 @@ pub const SCENARIO: &[Field] = &[
     Field::new("combatant", Several(&Section(COMBATANT)), "One combatant, or a group of like ones"),
     Field::new("weapon", Several(&Section(WEAPON)), "A weapon of your own"),
     Field::new("spell", Several(&Section(SPELL)), "A spell, potion or device of your own, or a change to a built-in one"),
+    Field::new("item", Several(&Section(ITEM)), "A magic item of your own, or one in place of a built-in one"),
     Field::new("trait", Several(&Section(TRAIT)), "An ability or condition of your own; tables with one name are one trait"),
 ];
 
@@ -64,7 +65,7 @@ pub const COMBATANT: &[Field] = &[
     Field::new("saves_as", Text, "The class and level as which it saves, in place of its own: fighter 10"),
     Field::new("ac", Whole(-100, 20), "Armour class, with shield, magic and Dexterity counted in"),
     Field::new("armour", Loose, "What it wears, for weapon-against-armour adjustments: chain and shield"),
-    Field::new("hp", Several(&Loose), "Hit points: a number, dice, or a list with one for each member"),
+    Field::new("hp", Several(&Loose), "Hit points: a number, dice, 22/54 for one who is wounded, or a list with one for each member"),
     Field::new("size", Choice(&["small", "medium", "large", "s", "m", "l"]), "Its size"),
     Field::new("weight", Whole(1, 1_000_000), "An animal's weight in pounds, for hold animal"),
     Field::new("move", Whole(0, 100), "Movement rate in inches; 12, or what its armour allows"),
@@ -77,7 +78,7 @@ pub const COMBATANT: &[Field] = &[
     Field::new("cha", ABILITY, "Charisma"),
     Field::new("morale", Whole(0, 1000), "A percentage, or from 2 to 12 on the 2d6 scale"),
     Field::new("loyalty", Whole(-100, 1000), "A hireling's loyalty, as a percentage"),
-    Field::new("weapon", Text, "A melee weapon, with any magic: long sword +1"),
+    Field::new("weapon", Text, "A melee weapon, with any magic: long sword +1, flame tongue"),
     Field::new("speed", Whole(0, 100), "Speed factor"),
     Field::new("length", Decimal(0.0, 100.0), "Its reach in feet: the weapon's length, or else a dagger's"),
     Field::new("damage", Loose, "Dice, with / between the attacks of one routine"),
@@ -97,10 +98,12 @@ pub const COMBATANT: &[Field] = &[
     Field::new("casting_time", Several(&TIME), "Segments, in place of the spell's own"),
     Field::new("use", Text, "A wand, staff, rod or scroll"),
     Field::new("drink", Text, "A potion"),
+    Field::new("items", Several(&Text), "What it carries, in a sheet's words: ring of protection +1, wand of fire (12 charges), potion of healing x2"),
     Field::new("activation_time", TIME, "Segments for the device or potion"),
     Field::new("action", Several(&Choice(ACTIONS)), "What it declares; a list gives one for each round"),
     Field::new("target", Several(&Text), "A name, random, casters or weakest; a list gives one for each round"),
     Field::new("delay", Several(&Whole(0, 20)), "Segments spent first; a list gives one for each round"),
+    Field::new("retreats_at", Loose, "It flees when this share of its side is out of the fight: 50%"),
     Field::new("friendly_fire", Switch, "It shoots into melee, and casts areas, at the risk of its friends and itself"),
     Field::new("holds_spell", Switch, "When a foe reaches it, it holds its spell and strikes"),
     Field::new("moves_back", Switch, "It spends the segments left after acting in backing away, where the ruleset allows"),
@@ -130,6 +133,66 @@ pub const COMBATANT: &[Field] = &[
     Field::new("traits", Several(&Text), "Its abilities, in a stat block's words, and conditions that it starts with"),
     Field::new("not_simulated", Several(&Text), "Abilities that nothing describes yet; a [[trait]] of the same name does"),
     Field::new("numbers", Named(&Decimal(-1e6, 1e6)), "Numbers of your own, for a house rule's formulas"),
+];
+
+const CHARGES: Kind = Whole(0, u8::MAX as i64);
+
+/// Some fields, and then some more.
+const fn joined<const ALL: usize>(first: &[Field], more: &[Field]) -> [Field; ALL] {
+    let (mut all, mut nth) = ([first[0]; ALL], 0);
+    while nth < ALL {
+        all[nth] = if nth < first.len() { first[nth] } else { more[nth - first.len()] };
+        nth += 1;
+    }
+    all
+}
+
+#[rustfmt::skip]
+pub const ITEM_TRAIT: &[Field] = &joined::<{ TRAIT.len() + 1 }>(TRAIT, &[
+    Field::new("costs", CHARGES, "The charges that it takes each time that its trigger sets it off"),
+]);
+
+#[rustfmt::skip]
+pub const ITEM_SPELL: &[Field] = &joined::<{ SPELL.len() + 3 }>(SPELL, &[
+    Field::new("costs", CHARGES, "The charges that each use takes; 1 by default, and 0 for a power that never runs out"),
+    Field::new("uses", CHARGES, "It has so many uses of its own, in place of drawing on charges"),
+    Field::new("only_if", Loose, "A formula of blanks: the table is left out unless it is true"),
+]);
+
+#[rustfmt::skip]
+pub const ITEM: &[Field] = &[
+    Field::new("name", Text, "How `items` names it. The word potion, scroll, wand, staff or rod in it says how it is used"),
+    Field::new("says", Several(&Text), "Its other names"),
+    Field::new("taken_for", Several(&Text), "Names that could mean others too, and are taken for this one with a note"),
+    Field::new("note", Text, "What the simulation assumes, which `check` shows whenever someone has it"),
+    Field::new("no_consequence", Switch, "It has no bearing on a fight"),
+    Field::new("whatever", Several(&Text), "Words that may be added to its names and make no difference, as may any number"),
+    Field::new("used_by", Several(&Text), "The classes or races for whom it works; it does for any creature with no class"),
+    Field::new("only_if", Loose, "A formula of blanks: it does nothing unless this is true"),
+    Field::new("group", Text, "Of the items in one group, only the strongest counts"),
+    Field::new("assumes", Named(&Loose), "What fills {plus} or {n} if the wording lacks it"),
+    Field::new("plus", Whole(-20, 20), "Its plus, unless the wording gives another. A formula of blanks always stands"),
+    Field::new("armour", Text, "The suit or shield that it is"),
+    Field::new("armour_class", Whole(-100, 20), "The armour class that it gives in place of armour, where `ac` is not given"),
+    Field::new("protection", Whole(-20, 20), "What it takes off armour class, where `ac` is not given"),
+    Field::new("strength", Several(&BONUS), "Its bonuses to hit and to damage, in place of those for its owner's Strength"),
+    Field::new("gives", Named(&Any), "Fields that its owner has, unless it gives them itself"),
+    Field::new("sets", Named(&Loose), "Numbers that stand in place of its owner's own fields"),
+    Field::new("traits", Several(&Text), "Abilities or conditions that its owner has, as in a combatant's `traits`"),
+    Field::new("trait", Several(&Section(ITEM_TRAIT)), "What it does for whoever has it, in the keys of a [[trait]]"),
+    Field::new("weapon", Text, "The melee weapon that it is, unless the wording names another"),
+    Field::new("missile", Text, "The missile weapon that it is, unless the wording names another"),
+    Field::new("damage", Loose, "Dice, in place of the melee weapon's own"),
+    Field::new("counts_as", Whole(0, 20), "Its plus against those whom only magic weapons can hit, if that is more"),
+    Field::new("range_times", Several(&Decimal(0.0, 100.0)), "What the missile's short, medium and long range are multiplied by"),
+    Field::new("rate_times", Whole(1, 4), "What the missile's rate is multiplied by"),
+    Field::new("ammunition", Loose, "How many missiles it has, or endless"),
+    Field::new("attack", Several(&Section(ITEM_TRAIT)), "The same as `trait`, but only for the blows or shots that are made with it"),
+    Field::new("spell", Several(&Section(ITEM_SPELL)), "What it can be used for, in the keys of a [[spell]]. Naming a spell changes only the keys given"),
+    Field::new("holds_spells", Switch, "The wording names its spells, as a scroll's does"),
+    Field::new("charges", CHARGES, "Its charges, unless the wording gives them"),
+    Field::new("level", Whole(1, limits::LEVEL as i64), "The caster's level at which its spells work"),
+    Field::new("casting_time", TIME, "The segments that each of its spells takes"),
 ];
 
 #[rustfmt::skip]

@@ -5,7 +5,7 @@ use super::arms::read_roll;
 use super::classes::Calling;
 use crate::dice::Roll;
 use crate::formula::Formula;
-use crate::input::{Findings, Reader};
+use crate::input::{Findings, Node, Reader};
 use crate::limits;
 use crate::rules::{CreatureFact, Ruleset};
 use crate::tables::Training;
@@ -17,15 +17,43 @@ pub enum HitPoints {
     Each(Vec<i32>),
 }
 
-/// The number in the group, and its hit points if it gives them.
-pub(super) fn read(fields: &Reader, name: &str) -> (usize, Option<HitPoints>) {
+/// `22/54` or `22 of 54`: what one who is wounded has now, and what it has unhurt.
+fn of_the_wounded(text: &str) -> Option<[i32; 2]> {
+    let (now, unhurt) = text.split_once('/').or(text.split_once(" of "))?;
+    Some([now.trim().parse().ok()?, unhurt.trim().parse().ok()?])
+}
+
+/// What `hp` comes to before any wounds, if that is one number.
+pub(super) fn unhurt(text: &str) -> Option<u32> {
+    of_the_wounded(text).map_or(text.parse().ok(), |[_, unhurt]| unhurt.try_into().ok())
+}
+
+/// One entry of `hp`, and the wounds that it gives.
+fn read_one(fields: &Reader, node: &Node, name: &str) -> Option<(Roll, i32)> {
+    let Some([now, unhurt]) = node.scalar().and_then(|text| of_the_wounded(&text)) else {
+        return Some((read_roll(fields, "hp", node, name)?, 0));
+    };
+    let fault = match now {
+        ..1 => node.place.fault("a combatant starts with at least 1 hit point", "raise hp, or take the combatant out"),
+        _ if now > unhurt => node.place.fault(
+            format!("hp = {node} has more hit points now than unhurt"),
+            format!("write what it has now first, as in \"{unhurt}/{now}\""),
+        ),
+        _ => return Some((read_roll(fields, "hp", &Node::text(unhurt.to_string(), &node.place), name)?, unhurt - now)),
+    };
+    fields.findings.keep(Err(fault))
+}
+
+/// The number in the group, its hit points if it gives them, and its wounds.
+pub(super) fn read(fields: &Reader, name: &str) -> (usize, Option<HitPoints>, Vec<i32>) {
     let count: Option<usize> = fields.whole("count");
-    let rolls: Vec<Roll> = fields.items("hp").iter().filter_map(|node| read_roll(fields, "hp", node, name)).collect();
+    let (rolls, wounds): (Vec<Roll>, _) =
+        fields.items("hp").iter().filter_map(|node| read_one(fields, node, name)).unzip();
     if rolls.iter().any(|roll| roll.most() < 1) {
         fields.fault("hp", "a combatant starts with at least 1 hit point", "raise hp, or take the combatant out");
     }
     if rolls.len() < 2 {
-        return (count.unwrap_or(1), rolls.first().copied().map(HitPoints::Rolled));
+        return (count.unwrap_or(1), rolls.first().copied().map(HitPoints::Rolled), wounds);
     }
     if rolls.iter().any(|roll| roll.count > 0) {
         let mend = "give the dice once, and they are rolled for each member";
@@ -34,7 +62,7 @@ pub(super) fn read(fields: &Reader, name: &str) -> (usize, Option<HitPoints>) {
         let cause = format!("hp lists {} numbers, but count is {count}", rolls.len());
         fields.fault("hp", cause, "give one for each member, or one for all");
     }
-    (rolls.len(), Some(HitPoints::Each(rolls.iter().map(|roll| roll.plus).collect())))
+    (rolls.len(), Some(HitPoints::Each(rolls.iter().map(|roll| roll.plus).collect())), wounds)
 }
 
 /// The dice of several classes are averaged, which no one roll can stand for.

@@ -22,7 +22,7 @@ impl Combatant {
 
     /// The kinds that it is, by name.
     pub fn kind_names(&self) -> impl Iterator<Item = &'static str> {
-        Kind::ALL.into_iter().filter(|&kind| self.is(kind)).map(Kind::name)
+        Kind::ALL.into_iter().filter(|&kind| self.is(kind)).map(Kind::name).chain(self.families.iter().copied())
     }
 
     /// The bestiary's monster whose name it bears, if it is not said to be anything.

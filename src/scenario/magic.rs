@@ -3,17 +3,20 @@
 use std::sync::Arc;
 
 use super::classes::Calling;
+use super::items::{Cost, Outfit};
 use super::slots;
 use super::spellbook::{Definition, Delivery, Spellbook, level_scope};
 use crate::error::{Fault, Place};
 use crate::formula::Formula;
-use crate::input::{Node, Reader};
+use crate::input::{Findings, Node, Reader};
 use crate::message::{List, Message, Remedy};
 use crate::tables::{Device, Spell};
 use crate::{limits, names};
 
 /// A scroll's spell works at this level at least (DMG 128).
-const SCROLL_LEVEL: u8 = 6;
+pub(super) const SCROLL_LEVEL: u8 = 6;
+/// No list is read past so many entries, whatever they are.
+const MOST_LISTED: usize = 1_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Item {
@@ -28,6 +31,8 @@ pub enum Item {
     Breath,
     /// A power of its own, which takes no time and cannot be spoiled.
     Innate,
+    /// A flask or the like.
+    Thrown,
 }
 
 #[derive(Clone, Debug)]
@@ -52,6 +57,10 @@ pub struct Magic {
     pub is_endless: bool,
     /// The next in the list is a second charge of it, in the same round.
     pub is_used_twice: bool,
+    /// The name of the one of its owner's `items` whose power it is.
+    pub source: Option<String>,
+    /// What each use takes from that item, if it has more than one.
+    pub cost: Option<Cost>,
     pub book: Option<&'static Spell>,
     /// A spell's class and level, and how many of those its caster can hold as each level is lost.
     pub slots_when_drained: Option<((&'static str, u8), Vec<usize>)>,
@@ -79,18 +88,28 @@ struct Shelf<'a> {
     spellbook: &'a Spellbook,
 }
 
-pub fn read(fields: &Reader, about: &str, callings: &[Calling], level: u8, spellbook: &Spellbook) -> Vec<Magic> {
+pub fn read(
+    fields: &Reader,
+    about: &str,
+    callings: &[Calling],
+    level: u8,
+    spellbook: &Spellbook,
+    outfit: &mut Outfit,
+) -> Vec<Magic> {
     let shelf = Shelf { fields, callings, level, spellbook };
     let (spells, times) = (fields.items("cast"), fields.items("casting_time"));
     let lists = ["spells", "breath", "innate"].map(|field| with_uses(fields, field));
     let listed: usize = lists.iter().flatten().map(|(.., uses)| uses.unwrap_or(1)).sum();
-    if spells.len().max(times.len()) + listed + usize::from(fields.has("use") && fields.has("drink")) > limits::SPELLS {
+    let too_many = || {
         fields.fault(
-            ["spells", "breath", "innate"].into_iter().find(|field| fields.has(field)).unwrap_or("cast"),
-            format!("the list is past the limit of {} spells", limits::SPELLS),
+            ["spells", "breath", "innate", "items"].into_iter().find(|field| fields.has(field)).unwrap_or("cast"),
+            format!("the list is past the limit of {} spells and powers", limits::SPELLS),
             "keep those that the fight could reach",
         );
-        return Vec::new();
+        Vec::new()
+    };
+    if spells.len().max(times.len()) + listed > MOST_LISTED {
+        return too_many();
     }
     if !times.is_empty() && times.len() < spells.len() {
         fields
@@ -99,7 +118,8 @@ pub fn read(fields: &Reader, about: &str, callings: &[Calling], level: u8, spell
     }
     let activation = fields.whole("activation_time");
     let mut magic = Vec::new();
-    magic.extend(fields.text("drink").map(|text| shelf.potion(&text, activation)));
+    let timed = |own: Magic| Magic { time: activation.or(own.time), time_given: activation.is_some(), ..own };
+    magic.extend(outfit.drunk.take().map(timed).or_else(|| Some(shelf.potion(&fields.text("drink")?, activation))));
     for nth in 0..spells.len().max(times.len()) {
         let time = times.get(nth).and_then(|node| fields.number_of("casting_time", node)).map(|time| time as u16);
         magic.extend(match spells.get(nth) {
@@ -120,7 +140,7 @@ pub fn read(fields: &Reader, about: &str, callings: &[Calling], level: u8, spell
     }
     match fields.node("use") {
         Some(node) => {
-            let device = fields.text("use").and_then(|text| shelf.device(&text, node, activation));
+            let device = outfit.used.take().map(timed).or_else(|| shelf.device(&fields.text("use")?, node, activation));
             let second =
                 device.clone().filter(|own| own.is_used_twice).map(|own| Magic { is_used_twice: false, ..own });
             magic.extend(device.into_iter().chain(second));
@@ -130,7 +150,38 @@ pub fn read(fields: &Reader, about: &str, callings: &[Calling], level: u8, spell
         }
         None => {}
     }
-    magic
+    let mut carried = std::mem::take(&mut outfit.powers);
+    magic.iter_mut().filter(|own| !own.is_memorised).for_each(|ordered| draw_on(ordered, &mut carried));
+    magic.append(&mut carried);
+    if magic.len() > limits::SPELLS {
+        magic.retain(|own| !own.is_memorised || own.delivery.is_some() || own.is_unsimulated);
+    }
+    if magic.len() > limits::SPELLS { too_many() } else { magic }
+}
+
+/// What is ordered in `use` or `drink`, and is among the `items` too, is that same item.
+fn draw_on(ordered: &mut Magic, carried: &mut Vec<Magic>) {
+    let is_of_it = |own: &Magic| own.name == ordered.name || own.source.as_ref() == Some(&ordered.name);
+    let is_like_it = |own: &Magic| own.book.map(|spell| &spell.name) == ordered.book.map(|spell| &spell.name);
+    let same = (0..carried.len()).filter(|&nth| is_of_it(&carried[nth])).min_by_key(|&nth| !is_like_it(&carried[nth]));
+    match same.filter(|&nth| !carried[nth].is_endless).map(|nth| (nth, carried[nth].cost)) {
+        Some((nth, None)) => drop(carried.remove(nth)),
+        Some((_, cost)) => (ordered.cost, ordered.is_endless) = (cost, false),
+        None => {}
+    }
+}
+
+/// What sort of thing an item is, by a word in its name.
+pub(super) fn item_named(text: &str) -> Item {
+    let kinds = [
+        ("scroll", Item::Scroll),
+        ("wand", Item::Wand),
+        ("staff", Item::Staff),
+        ("rod", Item::Rod),
+        ("potion", Item::Potion),
+    ];
+    let words = names::words(text);
+    kinds.iter().find(|(word, _)| words.iter().any(|known| known == word)).map_or(Item::Other, |&(_, item)| item)
 }
 
 /// Refuses a spell whose versions take different times. `how` is the way to give a class.
@@ -153,48 +204,75 @@ pub fn potion_name(text: &str) -> Option<String> {
 }
 
 impl Magic {
-    /// Whether the spell metrics can follow it.
-    pub fn is_cast(&self) -> bool {
-        !matches!(self.item, Item::Potion | Item::Breath | Item::Innate)
-    }
-}
-
-impl Shelf<'_> {
-    fn unnamed(&self, name: &str, item: Item, time: Option<u16>) -> Magic {
-        Magic {
+    /// With no effect, and used once.
+    pub(super) fn new(name: &str, item: Item, time: Option<u16>, caster_level: u8) -> Self {
+        Self {
             name: name.to_owned(),
             item,
             time,
             time_given: time.is_some(),
             spell_level: 0,
-            caster_level: self.level,
+            caster_level,
             is_memorised: false,
             range: None,
             delivery: None,
             is_unsimulated: false,
-            // A wand, staff or rod has charges enough for any fight.
-            is_endless: matches!(item, Item::Wand | Item::Staff | Item::Rod | Item::Other),
+            is_endless: false,
             is_used_twice: false,
+            source: None,
+            cost: None,
             book: None,
             slots_when_drained: None,
         }
     }
 
-    /// Gives magic its effect and range, and says what is assumed of it.
-    fn with_effect(&self, magic: Magic, own: Option<&Definition>, book: Option<&'static Spell>) -> Magic {
+    /// Gives it its effect and range, and says what is assumed of it.
+    pub(super) fn with_effect(
+        self,
+        own: Option<&Definition>,
+        book: Option<&'static Spell>,
+        findings: &Findings,
+    ) -> Self {
         let delivery = own.and_then(|own| own.delivery.clone());
         let is_idle = own.is_some_and(|own| own.is_of_no_consequence) || book.is_some_and(|book| book.no_consequence);
         match delivery.as_ref().map(|delivery| &delivery.note) {
-            Some(Some(note)) => self.fields.findings.detail(&magic.name, note),
-            None if is_idle => self.fields.findings.detail(&magic.name, "timed, but of no consequence in a fight"),
+            Some(Some(note)) => findings.detail(&self.name, note),
+            None if is_idle && !self.is_carried() => {
+                findings.detail(&self.name, "timed, but of no consequence in a fight")
+            }
             _ => {}
         }
-        let magic = Magic { is_unsimulated: delivery.is_none() && !is_idle, book, ..magic };
         let printed = || {
             let inches = book?.range.as_deref().map(|range| if range == "touch" { "0" } else { range })?;
-            level_scope().compile("the range", &Node::text(inches, &Place::Nowhere), self.fields.findings)
+            level_scope().compile("the range", &Node::text(inches, &Place::Nowhere), findings)
         };
-        Magic { range: own.and_then(|own| own.range.clone()).or_else(printed), delivery, ..magic }
+        let range = own.and_then(|own| own.range.clone()).or_else(printed);
+        Self { is_unsimulated: delivery.is_none() && !is_idle, book, range, delivery, ..self }
+    }
+
+    pub fn is_carried(&self) -> bool {
+        self.source.is_some()
+    }
+
+    /// Whether the spell metrics can follow it. A wand in a fighter's pack does not make him a caster.
+    pub fn is_cast(&self) -> bool {
+        match self.item {
+            Item::Spell | Item::Scroll => true,
+            Item::Wand | Item::Staff | Item::Rod | Item::Other => !self.is_carried(),
+            Item::Potion | Item::Breath | Item::Innate | Item::Thrown => false,
+        }
+    }
+}
+
+impl Shelf<'_> {
+    fn unnamed(&self, name: &str, item: Item, time: Option<u16>) -> Magic {
+        // A wand, staff or rod that is not among the `items` has charges enough for any fight.
+        let is_endless = matches!(item, Item::Wand | Item::Staff | Item::Rod | Item::Other);
+        Magic { is_endless, ..Magic::new(name, item, time, self.level) }
+    }
+
+    fn with_effect(&self, magic: Magic, own: Option<&Definition>, book: Option<&'static Spell>) -> Magic {
+        magic.with_effect(own, book, self.fields.findings)
     }
 
     fn refuse<T>(&self, node: &Node, cause: String, mend: impl Into<Message>) -> Option<T> {
@@ -225,7 +303,10 @@ impl Shelf<'_> {
                 .findings
                 .keep(timed.map_err(|fault| self.of_another_class(&versions, node).unwrap_or(fault)))?;
         }
-        let Some(time) = fixed.or(book.and_then(Spell::casting_time)) else {
+        // One that does nothing here needs no time, unless it is ordered.
+        let is_idle = time_field.contains("[[spell]]") && own.is_none_or(|own| own.delivery.is_none());
+        let Some(time) = fixed.or(book.and_then(Spell::casting_time)).or(is_idle.then_some(limits::CASTING_TIME))
+        else {
             return self.refuse(
                 node,
                 format!("{name} has no fixed casting time"),
@@ -279,17 +360,7 @@ impl Shelf<'_> {
 
     fn device(&self, text: &str, node: &Node, given: Option<u16>) -> Option<Magic> {
         let lower = text.to_lowercase();
-        let kinds = [
-            ("scroll", Item::Scroll),
-            ("wand", Item::Wand),
-            ("staff", Item::Staff),
-            ("rod", Item::Rod),
-            ("potion", Item::Potion),
-        ];
-        let item = kinds
-            .iter()
-            .find(|(word, _)| names::words(text).iter().any(|known| known == word))
-            .map_or(Item::Other, |&(_, item)| item);
+        let item = item_named(text);
         if item == Item::Potion {
             return self.refuse(node, "a potion is drunk, not used".to_owned(), format!("write drink = \"{text}\""));
         }

@@ -17,6 +17,7 @@ mod groups;
 mod guesses;
 mod handouts;
 mod hit_points;
+mod items;
 mod kinds;
 mod library;
 mod magic;
@@ -45,6 +46,9 @@ pub(crate) use draft::rulesets;
 pub use effects::{Consequence, Effect, Grip, Points, Save};
 pub use fields::{COMBATANT as COMBATANT_FIELDS, SCENARIO as FIELDS};
 pub use hit_points::HitPoints;
+pub use items::{Cost, Treasury, is_a_named_weapon, is_an_item};
+#[cfg(feature = "native")]
+pub use items::{Found, Gear};
 pub use library::built_in;
 #[cfg(feature = "native")]
 pub use library::starter;
@@ -161,9 +165,22 @@ impl Scenario {
         let mut tables: Vec<Table> = typed.iter().map(|(table, _)| presets::expand(table, &findings)).collect();
         let mut omissions = Omissions::read(&file);
         let surroundings = Surroundings::read(&file, outdoors);
+        let treasury = Treasury::read(&file, spellbook.own_names());
+        let mut outfitter = items::Outfitter {
+            treasury: &treasury,
+            armoury: &armoury,
+            spellbook: &spellbook,
+            traits: &mut traits,
+            omissions: &mut omissions,
+            findings: &findings,
+        };
+        let outfits: Vec<_> =
+            typed.iter().zip(&mut tables).map(|((own, _), table)| outfitter.equip(own, table)).collect();
         let mut setting = endowment::Setting { surroundings, surprise, omissions: &mut omissions, findings: &findings };
-        let endow = |table: &mut Table| (traits.endow(table, &mut setting), classes::split(table, &findings));
-        let endowments: Vec<_> = tables.iter_mut().map(endow).collect();
+        let endow = |(table, outfit): (&mut Table, _)| {
+            (traits.endow(table, &mut setting), classes::split(table, &findings), outfit)
+        };
+        let endowments: Vec<_> = tables.iter_mut().zip(outfits).map(endow).collect();
         traits.note_unknown_kinds(&spellbook, &findings);
         let readers: Vec<Reader> = tables
             .iter()
@@ -175,6 +192,7 @@ impl Scenario {
             |(index, (reader, own))| Combatant::read(reader, index, &roll_call, (&armoury, &spellbook), rules, own);
         let mut combatants: Vec<Combatant> = readers.iter().zip(endowments).enumerate().map(read).collect();
         combatants.iter_mut().for_each(|one| one.add_kinds_of(&traits));
+        items::sort_into_families(&mut combatants, &traits, &findings);
         for Combatant { name, magic, .. } in &mut combatants {
             for magic in magic {
                 if magic.is_unsimulated {

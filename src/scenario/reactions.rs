@@ -39,6 +39,8 @@ pub struct Reaction {
     pub needs_a_hit: bool,
     /// A foe who has the condition that it gives turns on another.
     pub turns_aside: bool,
+    /// The charges that it takes from the item whose trait it is.
+    pub costs: u8,
     pub effect: Arc<Effect>,
 }
 
@@ -158,6 +160,7 @@ impl Reaction {
                 targets: own.whole("targets"),
                 needs_a_hit: own.is_on("needs_a_hit"),
                 turns_aside: own.is_on("turns_aside"),
+                costs: 0,
                 effect: effect.into(),
             }),
         }

@@ -2,10 +2,12 @@
 
 use std::sync::{Arc, LazyLock};
 
+use super::arms::read_roll;
 use super::circumstances::Circumstance;
 use super::effects::{Consequence, CreatureFact, Effect, Save, read_formula};
 use super::fields;
 use super::traits::Traits;
+use crate::dice::Roll;
 use crate::error::{Place, Source};
 use crate::formula::{Formula, Scope};
 use crate::input::{self, Findings, Node, Reader, Table};
@@ -49,6 +51,34 @@ pub struct Area {
     pub drifts: i32,
     /// The cubic feet that a burst fills between walls.
     pub fills: Option<u32>,
+}
+
+/// The attack roll of something that is thrown, as a flask is (DMG 64).
+#[derive(Debug)]
+pub struct Throw {
+    /// The ends of short and medium range, in game inches.
+    pub ranges: [f64; 2],
+    pub to_hit: i32,
+    /// What a near miss does to its mark, unless that saves against poison.
+    pub splash: Option<Roll>,
+}
+
+impl Throw {
+    fn read(own: &Reader, name: &str) -> Option<Self> {
+        let splash = own.node("splash").and_then(|node| read_roll(own, "splash", node, name));
+        let to_hit = own.whole("to_hit").unwrap_or(0);
+        match own.items("hurled").iter().filter_map(|node| own.number_of("hurled", node)).collect::<Vec<_>>()[..] {
+            [] if !own.has("splash") && !own.has("to_hit") => None,
+            [short, medium] if short <= medium && own.has("range") => {
+                Some(Self { ranges: [short, medium], to_hit, splash })
+            }
+            _ => own.refuse(
+                "hurled",
+                format!("{name} is thrown, and so needs `hurled` and `range`"),
+                "give the ends of short and medium range in inches, as in hurled = [1, 2] with range = 3",
+            ),
+        }
+    }
 }
 
 /// How an effect gets to those on whom it falls.
@@ -147,6 +177,7 @@ impl Definition {
         let needs_a_hit = read_formula(&own, &mut Scope::new(CreatureFact::FIXED, false), "needs_a_hit", &name);
         let (ground, requires) = (own.whole("ground").filter(|&feet| feet > 0), Circumstance::read(&own));
         let delivery = Effect::read(&own, &name, &mut scope, &traits.names, Vec::new()).map(|mut effect| {
+            effect.throw = Throw::read(&own, &name);
             let has_one_mark = area.is_none() && targets.is_none();
             effect.is_shared = own.is_on("shared") && has_one_mark && !effect.heals();
             let is_a_bare_condition = effect.save == Save::None
@@ -177,6 +208,31 @@ impl Definition {
         let (level, casting_time) = (own.whole("level"), own.whole("casting_time"));
         let is_of_no_consequence = own.is_on("no_consequence");
         Some(Self { name, class, level, casting_time, range, delivery, is_of_no_consequence, table })
+    }
+
+    /// A definition, or none, with some of its keys changed.
+    pub(super) fn changed(
+        base: Option<&Self>,
+        changes: Table,
+        (name, place): (&str, &Place),
+        traits: &Traits,
+        findings: &Findings,
+    ) -> Option<Self> {
+        let mut table = base.map_or(Table::default(), |base| base.table.clone());
+        // So many targets, or a new shape, stand in place of the built-in area.
+        if changes.get("targets").is_some() || changes.get("shape").is_some() {
+            let area = ["note", "shape", "radius", "length", "width", "stays", "drifts", "ground"];
+            area.iter().for_each(|key| drop(table.remove(key)));
+        }
+        // Only a creature can save, and a spot cannot.
+        if changes.get("save").is_some() && table.remove("ground").is_some() {
+            table.remove("note");
+        }
+        table.merge(changes);
+        if !name.is_empty() {
+            table.set("name", Node::text(name, place));
+        }
+        Self::read(table, place, traits, findings)
     }
 
     pub fn to_toml(&self) -> String {
@@ -211,25 +267,10 @@ impl Spellbook {
             let name = Spell::versions(&typed).first().map_or(typed, |spell| spell.name.clone());
             let class = table.scalar("class").and_then(|class| Class::find(&class)?.casts_as.as_deref());
             // Naming a built-in spell changes only the keys that are given.
-            let mut bases: Vec<Table> =
-                BUILT_IN.iter().filter(|base| base.is_for(&name, class)).map(|base| base.table.clone()).collect();
-            bases.resize(bases.len().max(1), Table::default());
-            for mut base in bases {
-                // So many targets, or a new shape, stand in place of the built-in area.
-                if table.get("targets").is_some() || table.get("shape").is_some() {
-                    let area = ["note", "shape", "radius", "length", "width", "stays", "drifts", "ground"];
-                    area.iter().for_each(|key| drop(base.remove(key)));
-                }
-                // Only a creature can save, and a spot cannot.
-                if table.get("save").is_some() && base.remove("ground").is_some() {
-                    base.remove("note");
-                }
-                base.merge(table.clone());
-                if !name.is_empty() {
-                    base.set("name", Node::text(&name, place));
-                }
-                own.extend(Definition::read(base, place, traits, file.findings));
-            }
+            let mut bases: Vec<_> = BUILT_IN.iter().filter(|base| base.is_for(&name, class)).map(Some).collect();
+            bases.resize(bases.len().max(1), None);
+            let change = |base| Definition::changed(base, table.clone(), (&name, place), traits, file.findings);
+            own.extend(bases.into_iter().filter_map(change));
         }
         Self(own)
     }

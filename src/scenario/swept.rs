@@ -42,10 +42,13 @@ impl Swept {
             return names::split(&numbers::ungrouped(list), |text| self.is_one_range(text));
         }
         names::split(list, |text| match self.name.as_str() {
-            "weapon" | "offhand" => Weapon::find(text).is_some(),
+            "weapon" | "offhand" => {
+                Weapon::find(text).is_some() || text.contains(',') && super::is_a_named_weapon(text)
+            }
             "missile" => Missile::find(text).is_some(),
             "monster" => Monster::find(text).is_some(),
             "cast" | "spells" | "innate" => !Spell::versions(text).is_empty(),
+            "items" => super::is_an_item(text),
             "target" => combatants.iter().any(|name| names::same(name, text)),
             "rules" => rules::called(text).is_some(),
             _ => false,

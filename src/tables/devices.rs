@@ -21,6 +21,8 @@ pub struct Device {
 impl Device {
     /// Staves have no rows of their own: each takes 2 segments and works at level 8.
     pub const STAFF: (u16, u8) = (2, 8);
+    /// About what a wand has when it is found (DMG 132).
+    pub const USUAL_CHARGES: u8 = 90;
 
     pub fn all() -> &'static [Self] {
         &DEVICES

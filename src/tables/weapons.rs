@@ -57,6 +57,11 @@ pub struct Weapon {
     /// The weapon whose damage it does when its wielder is not mounted.
     pub on_foot: Option<String>,
     pub metal: bool,
+    /// The magic item that it is, and the plus that this counts as against those whom only magic can hit.
+    #[serde(skip)]
+    pub item: Option<String>,
+    #[serde(skip)]
+    pub counts_as: i32,
     /// A user's own, for a house rule's formulas.
     #[serde(skip)]
     pub numbers: Vec<(String, f64)>,
@@ -101,6 +106,11 @@ pub struct Missile {
     pub volley: bool,
     /// Too big to be dodged, or to count as a normal missile (DMG 63).
     pub boulder: bool,
+    /// The magic item that it is, and the plus that this counts as against those whom only magic can hit.
+    #[serde(skip)]
+    pub item: Option<String>,
+    #[serde(skip)]
+    pub counts_as: i32,
     #[serde(skip)]
     pub numbers: Vec<(String, f64)>,
 }

@@ -83,6 +83,11 @@ fn spells_give_the_odds_worked_by_hand() {
 }
 
 #[test]
+fn items_give_the_odds_worked_by_hand() {
+    assert!(check("equipment.toml") >= 30);
+}
+
+#[test]
 fn house_rules_and_the_other_games_give_the_odds_worked_by_hand() {
     assert!(check("house-rules.toml") >= 8);
 }

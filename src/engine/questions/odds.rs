@@ -7,7 +7,7 @@ use super::defence::Defence;
 use super::{View, defence, protection, spellwork};
 use crate::dice::Total;
 use crate::engine::state::{Act, State};
-use crate::engine::tables::{Attack, Edge, Encounter, Exposure, Id, Kinds};
+use crate::engine::tables::{Attack, Edge, Effect, Encounter, Exposure, FOOT, Id, Inches, Kinds};
 use crate::rules::NaturalTwenty;
 use crate::scenario::Takes;
 use crate::tables::{SetAgainst, Size, needed_to_hit};
@@ -109,11 +109,25 @@ pub fn needed(encounter: &Encounter, base: i32, to_hit: i32, column: i32, defenc
     }
 }
 
-/// The d20 needed to lay a hand on a foe, with magic of these `kinds`.
-pub fn needed_to_touch(view: View, source: Id, id: Id, kinds: Kinds, is_rapt: bool) -> i32 {
-    let exposure = Exposure { without_dexterity: is_rapt, ..Exposure::default() };
+/// The d20 needed to lay a hand on a foe with an effect, which counts as these `kinds`; or to throw it from `gap` off.
+pub fn needed_to_touch(
+    view: View,
+    source: Id,
+    id: Id,
+    (effect, kinds): (&Effect, Kinds),
+    gap: Inches,
+    is_rapt: bool,
+) -> i32 {
+    let throw = effect.rule.throw.as_ref();
+    let exposure = Exposure { without_dexterity: is_rapt, to_a_missile: throw.is_some(), ..Exposure::default() };
     let defence = defence::defence(view.troop(id), &view.state[id], &protection::against(view, id, kinds), exposure);
-    let to_hit = protection::against(view, source, view.troop(id).kinds).to_hit.into();
+    let of_the_throw = throw.map_or(0, |throw| {
+        let (thrower, options) = (view.encounter.combatant(source), &view.encounter.rules.options.missiles);
+        let inch = f64::from(FOOT * if view.encounter.scenario.outdoors { options.outdoor_inch } else { 10 });
+        let range = throw.ranges.iter().filter(|&&end| f64::from(gap) > end * inch).count();
+        throw.to_hit + options.by_range[range] + thrower.dexterity.reaction + thrower.to_hit
+    });
+    let to_hit = i32::from(protection::against(view, source, view.troop(id).kinds).to_hit) + of_the_throw;
     let base = view.troop(source).attack_base + i32::from(view.state[source].modifiers.worse_base);
     needed(view.encounter, base, to_hit, 0, defence)
 }

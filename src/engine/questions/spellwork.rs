@@ -8,19 +8,41 @@ use crate::engine::tables::{Castable, Effect, Encounter, Few, Id, Inches, MagicS
 use crate::formula::{Facts, Formula, NoDice, Roller, Trouble};
 use crate::names;
 use crate::rules::{Activity, CreatureFact, Spoiler};
-use crate::scenario::{Delivery, Item, Recipient};
+use crate::scenario::{Cost, Delivery, Item, Reaction, Recipient, TraitId};
 
 /// The spells, scrolls, breaths and devices that it has still to use.
 pub fn magic_left(view: View<'_>, id: Id) -> impl Iterator<Item = &Castable> {
     let spent = view.state[id].magic.spent;
     let is_left = move |(castable, nth): &(&Castable, usize)| {
-        castable.is_endless || castable.activity != Activity::Potion && !spent.contains(MagicSet::nth(*nth))
+        castable.is_endless
+            || !matches!(castable.item, Item::Potion | Item::Thrown) && !spent.contains(MagicSet::nth(*nth))
     };
     view.troop(id).magic.iter().zip(0..).filter(is_left).map(|(castable, _)| castable)
 }
 
 pub fn has_magic_left(view: View, id: Id) -> bool {
     magic_left(view, id).next().is_some()
+}
+
+/// How many more times a figure could use some magic that it has ready.
+pub fn uses_left(view: View, id: Id, magic: u8) -> usize {
+    let owner = view.encounter.combatant(id);
+    match &owner.magic[usize::from(magic)] {
+        own if own.is_endless => usize::MAX,
+        own => own.cost.map_or(1, |cost| (view.state[id].magic.charges_left(owner, cost.store) / cost.charges).into()),
+    }
+}
+
+/// What a trait takes from the item that it comes with, each time that it acts.
+#[inline]
+pub fn cost_of_a_trait(view: View, id: Id, which: TraitId, reaction: &Reaction) -> Option<Cost> {
+    let charges = Some(reaction.costs).filter(|&charges| charges > 0)?;
+    let store = view.encounter.combatant(id).outfit.stores.iter().position(|own| own.of_trait == Some(which))?;
+    Some(Cost { store: store as u8, charges })
+}
+
+pub fn can_pay(view: View, id: Id, cost: Cost) -> bool {
+    view.state[id].magic.charges_left(view.encounter.combatant(id), cost.store) >= cost.charges
 }
 
 pub fn under_way<'a>(view: View<'a>, id: Id) -> Option<(Casting, &'a Castable)> {
@@ -133,7 +155,9 @@ pub fn needs_a_hit(view: View, id: Id, delivery: &Delivery) -> bool {
         }
         formula.evaluate(Facts::alone(&facts), &mut NoDice) != Ok(0.0)
     };
-    delivery.is_a_hostile_touch() || delivery.on == Recipient::Foe && delivery.needs_a_hit.as_ref().is_some_and(holds)
+    delivery.is_a_hostile_touch()
+        || delivery.effect.throw.is_some()
+        || delivery.on == Recipient::Foe && delivery.needs_a_hit.as_ref().is_some_and(holds)
 }
 
 /// How many missiles each of some foes is sent, all settled before a die is rolled (PHB 67). Each in turn has as

@@ -189,6 +189,16 @@ pub enum Event {
     RunsOut {
         actor: Id,
     },
+    /// An item has so many charges or doses left.
+    Draws {
+        owner: Id,
+        store: u8,
+        left: u8,
+    },
+    FlaskLands {
+        feet: u8,
+        is_near: bool,
+    },
     HoldsFire {
         actor: Id,
         target: Id,

@@ -68,7 +68,8 @@ pub fn needs_of(figure: &Figure) -> Needs {
         levels_lost,
     } = vitals;
     let Position { at: _, may_charge_from: _, is_charging } = place;
-    let Spellwork { casting, spent: _, first_spell: _, threatened: _, has_surged: _, has_failed_to_turn: _ } = magic;
+    let Spellwork { casting, spent: _, used: _, first_spell: _, threatened: _, has_surged: _, has_failed_to_turn: _ } =
+        magic;
     let Conduct {
         key: _,
         target: _,

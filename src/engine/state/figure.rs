@@ -2,7 +2,8 @@
 
 use super::time::{Segment, Tick};
 use crate::engine::tables::{Bearing, Conditions, Id, Inches, MagicSet, MoraleResult, Occasions, TimingKey};
-use crate::scenario::{Aim, Grip, Incapacity, Modifiers};
+use crate::limits;
+use crate::scenario::{Aim, Combatant, Grip, Incapacity, Modifiers};
 use crate::sides::Side;
 use crate::tables::Size;
 
@@ -74,11 +75,29 @@ pub enum Fate {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Spellwork {
     pub casting: Option<Casting>,
+    /// What it can use no more.
     pub spent: MagicSet,
+    /// The charges or doses that have gone from each of its stores.
+    pub used: [u8; limits::STORES],
     pub first_spell: Fate,
     pub threatened: bool,
     pub has_surged: bool,
     pub has_failed_to_turn: bool,
+}
+
+impl Spellwork {
+    pub fn charges_left(&self, owner: &Combatant, store: u8) -> u8 {
+        owner.outfit.stores[usize::from(store)].charges.saturating_sub(self.used[usize::from(store)])
+    }
+
+    /// Counts as spent each power for which too few charges are left.
+    pub fn spend_the_drained(&mut self, owner: &Combatant) {
+        for (nth, cost) in owner.magic.iter().enumerate().filter_map(|(nth, own)| Some((nth, own.cost?))) {
+            if self.charges_left(owner, cost.store) < cost.charges {
+                self.spent |= MagicSet::nth(nth);
+            }
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

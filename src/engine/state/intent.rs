@@ -60,6 +60,7 @@ pub enum Reason {
     StaysBack,
     NobodyElseWill,
     TooHurt,
+    Retreats,
     FallingBack,
     CannotHurt,
     NoFoeToStrike,

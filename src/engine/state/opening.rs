@@ -4,6 +4,7 @@ use super::State;
 use super::figure::{Conduct, Figure, Morale, Position, Spellwork, Status, ThisRound, Vitals};
 use super::time::Tick;
 use crate::engine::tables::{Encounter, Id, MagicSet, ground};
+use crate::limits;
 use crate::scenario::{Aim, Grip, HitPoints, Incapacity};
 
 /// What a figure brings to a fight from before it.
@@ -12,11 +13,13 @@ pub struct Past {
     /// Hit points lost, whatever number it turns out to have.
     pub wounds: i32,
     pub spent: MagicSet,
+    /// The charges or doses that have gone from each of its stores.
+    pub used: [u8; limits::STORES],
     pub is_absent: bool,
 }
 
 impl State {
-    /// Everyone is there, unhurt, and with all its magic.
+    /// Everyone is there, with all its magic, and with no wounds but those that the scenario gives it.
     pub fn fresh(encounter: &Encounter) -> Self {
         Self::opening(encounter, |_| Past::default())
     }
@@ -42,6 +45,9 @@ fn figure(encounter: &Encounter, id: Id, past: Past) -> Figure {
         HitPoints::Rolled(roll) => roll.most(),
         HitPoints::Each(points) => points[usize::from(id - troop.members.start)],
     };
+    let wounds = combatant.wounds.get(usize::from(id - troop.members.start)).or(combatant.wounds.first());
+    let mut magic = Spellwork { spent: past.spent, used: past.used, ..Spellwork::default() };
+    magic.spend_the_drained(combatant);
     let (status, out_at) =
         if past.is_absent { (Status::Absent, Tick::LONG_AGO) } else { (Status::Standing, Tick::NEVER) };
     Figure {
@@ -51,7 +57,7 @@ fn figure(encounter: &Encounter, id: Id, past: Past) -> Figure {
         shares: ground::shares(&encounter.rules, combatant.size),
         roller: encounter.roller(id) as u16,
         vitals: Vitals {
-            hp: full_hp - past.wounds,
+            hp: full_hp - wounds.unwrap_or(&0) - past.wounds,
             full_hp,
             out_at,
             stops_at: out_at,
@@ -66,7 +72,7 @@ fn figure(encounter: &Encounter, id: Id, past: Past) -> Figure {
         place: Position { at: encounter.first_place(combatant), ..Position::default() },
         conditions: troop.conditions,
         modifiers: troop.opening_modifiers,
-        magic: Spellwork { spent: past.spent, ..Spellwork::default() },
+        magic,
         morale: Morale::default(),
         conduct: Conduct {
             key: troop.idle_key,

@@ -139,7 +139,7 @@ impl State {
             for word in [
                 pair((vitals.hp - i32::from(vitals.bled)) as u32, vitals.full_hp as u32),
                 pair(vitals.stops_at.bits(), place.at as u32),
-                pair(aims, magic.spent.bits() ^ u32::from(conduct.shots) << u16::BITS),
+                pair(aims, u32::from(conduct.shots) << u16::BITS | u32::from(magic.used[0])) ^ magic.spent.bits() << 8,
                 pair(
                     u32::from_le_bytes(marks),
                     u32::from(this_round.damage as u16) << u16::BITS | u32::from(morale.checks_met.bits()),

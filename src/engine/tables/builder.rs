@@ -121,11 +121,16 @@ impl<'a> TroopBuilder<'a> {
                 .map(MagicSet::nth)
                 .collect();
         }
-        let has = |activity: &Activity| magic.iter().any(|castable| castable.activity == *activity);
-        let measured_magic = [Activity::Spell, Activity::Device].into_iter().find(has);
+        let first_of = |is_wanted: fn(&Magic) -> bool| {
+            let wanted = || magic.iter().zip(&combatant.magic).filter(|(_, own)| is_wanted(own));
+            [Activity::Spell, Activity::Device]
+                .into_iter()
+                .find(|&activity| wanted().any(|(own, _)| own.activity == activity))
+        };
+        let measured_magic = first_of(|own| !own.is_carried()).or_else(|| first_of(Magic::is_cast));
         for activity in measured_magic.into_iter().chain([Activity::Potion]) {
-            let first = magic.iter_mut().find(|castable| castable.activity == activity);
-            first.into_iter().for_each(|castable| castable.opens_its_list = true);
+            let first = magic.iter_mut().zip(&combatant.magic).find(|(own, _)| own.activity == activity);
+            first.into_iter().for_each(|(castable, own)| castable.opens_its_list = !own.is_carried());
         }
         // DMG 64: a quarter, half, three quarters and nine tenths hidden.
         let hidden = |percent: u8, worth: [i8; 4]| {
@@ -211,6 +216,10 @@ impl<'a> TroopBuilder<'a> {
             wits: Wits::of(combatant.intelligence),
             has_choices: !combatant.magic.is_empty() || combatant.shooting.is_some() || turning_level.is_some(),
             opening_modifiers: Modifiers::NONE,
+            retreats_at: combatant.retreats_at.map(|share| {
+                let friends: usize = self.scenario.on_side(combatant.side).map(|one| one.count).sum();
+                (share * friends as f64 - 1e-9).ceil().max(1.0) as u16
+            }),
             stays_back: class.is_some_and(|class| class.stays_back),
             friendly_fire: combatant.friendly_fire,
             numbers: self.numbers(combatant, &InHand::default()),
@@ -362,7 +371,10 @@ impl<'a> TroopBuilder<'a> {
             damage: damage + plus + skill[1],
             against_armour: weapon.map(|weapon| weapon.against_armour).unwrap_or_default(),
             kinds: match weapon {
-                Some(own) => self.attack_kinds(combatant, &["blow", &own.name, edge(own.blunt)], plus, is_silver),
+                Some(own) => {
+                    let words = ["blow", &own.name, edge(own.blunt), own.item.as_deref().unwrap_or_default()];
+                    self.attack_kinds(combatant, &words, plus.max(own.counts_as), is_silver)
+                }
                 None => self.attack_kinds(combatant, &["blow"], combatant.training.natural_plus(), false),
             },
         }
@@ -417,8 +429,15 @@ impl<'a> TroopBuilder<'a> {
         let facts = &[(Fact::MissileDex, reaction.into()), (Fact::Plus, (*plus).into()), (Fact::Speed, speed)];
         let sorts =
             [("hurled", missile.hurled), ("boulder", missile.boulder)].map(|(word, is)| if is { word } else { "" });
-        let words = ["missile", &missile.name, edge(missile.blunt), sorts[0], sorts[1]];
-        let kinds = self.attack_kinds(combatant, &words, *plus, *is_silver);
+        let words = [
+            "missile",
+            &missile.name,
+            edge(missile.blunt),
+            sorts[0],
+            sorts[1],
+            missile.item.as_deref().unwrap_or_default(),
+        ];
+        let kinds = self.attack_kinds(combatant, &words, missile.counts_as.max(*plus), *is_silver);
         let bonuses = Bonuses { to_hit: reaction + plus, damage: *plus, against_armour: missile.against_armour, kinds };
         // A volley of spikes, or a specialist's rate, is no part of a ruleset's one shot.
         let is_capped = self.rules.options.missiles.once_a_round && !missile.volley && specialist.is_none();
@@ -441,19 +460,23 @@ impl<'a> TroopBuilder<'a> {
             Item::Other => (Activity::Device, 0),
             Item::Potion => (Activity::Potion, 0),
             Item::Breath => (Activity::Breath, 0),
-            Item::Innate => (Activity::Innate, 0),
+            Item::Innate | Item::Thrown => (Activity::Innate, 0),
         };
         let time = if ruled_time > 0 && !magic.time_given { Some(ruled_time) } else { magic.time };
         let (usual_save, kind) = match activity {
+            _ if magic.item == Item::Thrown => (SaveKind::Breath, "hurled"),
             Activity::Device => (SaveKind::Wand, "magic"),
             Activity::Breath => (SaveKind::Breath, "breath"),
             _ => (SaveKind::Spell, "magic"),
         };
         let effect = magic.delivery.as_ref().map(|delivery| {
             let level = format!("level{}", magic.book.map_or(magic.spell_level, |spell| spell.level));
-            let name = names::squash(&magic.name);
-            let kinds =
-                self.traits.words.kinds(delivery.effect.kinds.iter().map(String::as_str).chain([kind, &level, &name]));
+            let [name, spell] =
+                [&magic.name, magic.book.map_or(&magic.name, |own| &own.name)].map(|own| names::squash(own));
+            let kinds = self
+                .traits
+                .words
+                .kinds(delivery.effect.kinds.iter().map(String::as_str).chain([kind, &level, &name, &spell]));
             (delivery.clone(), self.effects.add(&magic.name, &delivery.effect, magic.caster_level, usual_save, kinds))
         });
         let area = self.area(magic);

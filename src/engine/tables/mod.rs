@@ -176,6 +176,7 @@ impl Encounter {
             | Needs::ODD_DYING.when(bleeds_oddly)
             | Needs::BLEEDING.when(rules.options.dying.bleeds.is_some() && troops.iter().any(Troop::can_be_down))
             | Needs::SHIELDS.when(troops.iter().any(|troop| troop.shield_stops > 0))
+            | Needs::RETREAT.when(troops.iter().any(|troop| troop.retreats_at.is_some()))
             | Needs::CROWD.when(can_crowd)
             | Needs::CORRIDOR.when(scenario.width.is_some())
             | Needs::LOTS.when(order_matters && !self.ties.is_empty())

@@ -50,6 +50,8 @@ bitflags! {
         const EARLY_TRIGGERS = 1 << 20;
         /// Somebody can be down, and bleed to death.
         const BLEEDING = 1 << 21;
+        /// Somebody flees when enough of its side are out.
+        const RETREAT = 1 << 31;
         /// Somebody's shield counts against only so many attacks.
         const SHIELDS = 1 << 22;
     }

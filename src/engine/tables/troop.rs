@@ -219,6 +219,8 @@ pub struct Troop {
     pub has_choices: bool,
     /// What its traits come to as the fight begins.
     pub opening_modifiers: Modifiers,
+    /// It flees when so many of its side are out.
+    pub retreats_at: Option<u16>,
     pub stays_back: bool,
     pub friendly_fire: bool,
     /// The value of each of the ruleset's own numbers.

@@ -41,10 +41,9 @@ numbered_sets! {
     /// Of kinds of creature or attack. Only those that some trait asks about are numbered.
     pub Kinds: u64;
     /// Of one figure's spells, scrolls, potions and devices.
-    pub MagicSet: u32;
+    pub MagicSet: u64;
     /// Of the ruleset's occasions for checking morale.
     pub Occasions: u16;
 }
 
-// A potion and a device come on top of the spells.
-const _: () = assert!(limits::SPELLS + 2 <= u32::BITS as usize);
+const _: () = assert!(limits::SPELLS <= u64::BITS as usize);

@@ -7,7 +7,7 @@
 use super::estimates::{Chances, Strength};
 use super::forecast::Forecast;
 use super::{Player, Policy};
-use crate::engine::questions::{View, legal, reach};
+use crate::engine::questions::{View, legal, reach, spellwork};
 use crate::engine::state::{Declaration, Figure, Tick};
 use crate::engine::tables::{Castable, Conditions, Id, Inches, Needs, Troop};
 use crate::scenario::Shape;
@@ -161,7 +161,7 @@ impl Rating {
         let (mut magic, mut best_magic, mut rounds) = (0.0, None, ROUNDS_AHEAD);
         for &(nth, power) in strength.magic.iter().filter(|&&(nth, _)| legal::has_ready(view, id, nth)) {
             let castable = &troop.magic[usize::from(nth)];
-            let uses = if castable.is_endless { rounds } else { 1 };
+            let uses = spellwork::uses_left(view, id, nth).min(rounds);
             let power = if have_met && is_hard_to_place(castable, troop) { IN_A_MELEE * power } else { power };
             magic += uses as f32 * (GOES_OFF * power - arms).max(0.0) / ROUNDS_AHEAD as f32;
             best_magic =

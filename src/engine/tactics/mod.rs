@@ -97,6 +97,7 @@ impl Policy {
     pub fn may_shoot(&self, view: View, id: Id) -> bool {
         let player = Player::new(view, self, id);
         player.troop.missile.is_some()
+            && !player.must_retreat()
             && legal::compelled(player.figure).is_none()
             && match player.action() {
                 Action::Shoot => true,

@@ -3,7 +3,7 @@
 use super::Player;
 use super::estimates::Strength;
 use crate::engine::questions::{legal, protection, reach, spellwork};
-use crate::engine::state::{Approach, Declaration, Intent, Plan, Reason};
+use crate::engine::state::{Approach, Declaration, Intent, Plan, Reason, Status};
 use crate::engine::tables::{Castable, FOOT, Id, MagicSet, REACH, TimingKey, Weapon, Wits};
 use crate::scenario::{Action, Aim};
 
@@ -15,7 +15,7 @@ impl<'a> Player<'a> {
     /// For one who would declare the same in every later round.
     fn standing(&self, declaration: Declaration) -> Declaration {
         let orders_are_final = usize::from(self.view.state.round) >= self.orders().rounds().max(1);
-        Declaration { stands: orders_are_final, ..declaration }
+        Declaration { stands: orders_are_final && self.troop.retreats_at.is_none(), ..declaration }
     }
 
     #[inline(always)]
@@ -27,6 +27,7 @@ impl<'a> Player<'a> {
         }
         let (conduct, ordered) = (&self.figure.conduct, |intent| Some(self.declaration(intent, Reason::Ordered)));
         match self.action() {
+            _ if self.must_retreat() => Some(self.declaration(Intent::Flee, Reason::Retreats)),
             Action::Parry => ordered(Intent::Parry).map(|own| self.standing(own)),
             Action::Flee if !conduct.was_run_down => ordered(Intent::Flee),
             Action::TurnUndead if self.is_listed() && !self.has_opened() => ordered(Intent::TurnUndead),
@@ -47,6 +48,17 @@ impl<'a> Player<'a> {
             _ if self.has_a_choice() => None,
             _ => Some(self.only_a_weapon()),
         }
+    }
+
+    /// One who has been run down turns to fight.
+    #[inline(always)]
+    pub(super) fn must_retreat(&self) -> bool {
+        self.troop.retreats_at.is_some_and(|enough| {
+            let figures = &self.view.state.sides[self.figure.side].census.figures;
+            let out: u16 =
+                [Status::Helpless, Status::Slain, Status::Gone].iter().map(|&own| figures[own as usize]).sum();
+            out >= enough && !self.figure.conduct.was_run_down && self.troop.walk > 0
+        })
     }
 
     /// An order to use magic, turn or parley holds once, unless a list of actions repeats it.

@@ -56,8 +56,9 @@ impl Setup {
         for figure in &mut opening.figures {
             let troop = &encounter.troops[usize::from(figure.troop)];
             let first = troop.magic.get(usize::from(policy.first_magic(figure.troop).unwrap_or(0)));
-            let drinks = first
-                .is_some_and(|own| own.item == Item::Potion && policy.orders(figure.troop).action(1).works(own.item));
+            let drinks = first.is_some_and(|own| {
+                own.item == Item::Potion && !own.is_memorised && policy.orders(figure.troop).action(1).works(own.item)
+            });
             let fetching = if drinks { encounter.rules.options.devices.fetching } else { 0 };
             figure.conduct.delay = troop.delays.first().copied().unwrap_or(fetching);
         }

@@ -31,6 +31,7 @@ fn deed(encounter: &Encounter, id: Id, intent: Intent) -> Option<String> {
                 Item::Scroll => "read a",
                 Item::Potion if magic.name.starts_with("a ") => "drink",
                 Item::Potion => "drink a",
+                Item::Thrown => "throw a",
                 Item::Wand | Item::Staff | Item::Rod | Item::Other | Item::Breath | Item::Innate => "use",
             };
             format!("{verb} {}", magic.name)
@@ -72,6 +73,7 @@ pub fn choice(
         Reason::StaysBack => "a magic-user keeps out of melee",
         Reason::NobodyElseWill => "nobody else is left to do it",
         Reason::TooHurt => "badly hurt, and the fight is as good as won",
+        Reason::Retreats => "too many of the side are out of the fight",
         Reason::FallingBack => "falling back after a failed morale check",
         Reason::CannotHurt => "no foe can be hurt by that weapon",
         Reason::NoFoeToStrike => "there is no foe to strike",

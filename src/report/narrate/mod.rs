@@ -225,10 +225,17 @@ impl Narrator<'_> {
         let Event::Acts { act, target, segment, stage, begun, always_last, .. } = *event else { return };
         let combatant = self.encounter.combatant(act.actor);
         let (action, with) = match act.kind {
-            ActKind::Blow => {
-                ("blow", combatant.melee.as_ref().and_then(|melee| Some(&melee.weapon_of(act.part)?.name)))
+            ActKind::Blow => (
+                "blow",
+                combatant
+                    .melee
+                    .as_ref()
+                    .and_then(|melee| melee.weapon_of(act.part))
+                    .map(|own| own.item.as_ref().unwrap_or(&own.name)),
+            ),
+            ActKind::Shot => {
+                ("shot", combatant.shooting.as_ref().map(|own| own.missile.item.as_ref().unwrap_or(&own.missile.name)))
             }
-            ActKind::Shot => ("shot", combatant.shooting.as_ref().map(|shooting| &shooting.missile.name)),
             ActKind::Turning => ("turning", None),
             ActKind::Gaze => ("gaze", None),
             _ => {
@@ -237,6 +244,7 @@ impl Narrator<'_> {
                     Item::Spell | Item::Scroll => "spell",
                     Item::Wand | Item::Staff | Item::Rod | Item::Other => "device",
                     Item::Potion => "potion",
+                    Item::Thrown => "throw",
                     Item::Breath => "breath",
                     Item::Innate => "innate",
                 };
@@ -260,6 +268,7 @@ impl Narrator<'_> {
             "shot" => format!("{actor} shoots{at}{weapon}."),
             "spell" => format!("{actor} completes {with}{at}{since}."),
             "device" => format!("{actor} sets off {with}{at}."),
+            "throw" => format!("{actor} throws a {with}{at}."),
             "breath" => format!("{actor} looses {with}{at}."),
             "innate" => format!("{actor} uses its power of {with}{at}."),
             "gaze" => format!("{actor} {}.", self.use_of_a_trait(act.actor)),

@@ -122,6 +122,21 @@ impl Narrator<'_> {
             ),
             Event::Rouses { actor, sleeper } => format!("{} shakes {} awake.", name(actor), name(sleeper)),
             Event::RunsOut { actor } => format!("That was {}'s last missile.", name(actor)),
+            Event::Draws { owner, store, left } => {
+                let store = &encounter.combatant(owner).outfit.stores[usize::from(store)];
+                match (store.has_charges, left) {
+                    (true, 0) => format!("That leaves no charges in the {}.", store.name),
+                    (true, _) => {
+                        format!("That leaves {} in the {}.", crate::names::counted(left, "charge"), store.name)
+                    }
+                    (false, 0) => format!("That was {}'s last.", name(owner)),
+                    (false, _) => format!("{} has {left} more.", name(owner)),
+                }
+            }
+            Event::FlaskLands { feet, is_near } => {
+                let how = if is_near { "near enough to splash" } else { "too far to splash" };
+                format!("It lands {feet} {} off, {how}.", if feet == 1 { "foot" } else { "feet" })
+            }
             Event::HoldsFire { actor, target } => {
                 format!("{} holds a shot: {} is now in melee with a friend.", name(actor), name(target))
             }

@@ -10,6 +10,7 @@ fn words(remedy: &Remedy) -> String {
         Remedy::Metric(metric) => format!("\"{}\" under \"Judged by\"", metric.replace('_', " ")),
         Remedy::SayWhose(metric) => format!("type whose under \"Judged by\", as in \"{metric}\""),
         Remedy::See(List::Devices | List::Monsters | List::Spells | List::Weapons) => "choose one from the list".into(),
+        Remedy::See(List::Items) => "see the manual's page on items".into(),
         Remedy::See(List::Names) => "see the manual's page on house rules".into(),
         Remedy::See(List::Rules) => "name a built-in ruleset, or house-rule for the one on the House rule tab".into(),
         Remedy::See(List::Scenarios) => "start from one of the examples".into(),

@@ -1,6 +1,6 @@
 //! A spell under way: its start, when it is exposed, what spoils it, and its going off (DMG 65).
 
-use super::victims;
+use super::{charges, victims};
 use crate::dice::{Dice, Purpose};
 use crate::engine::questions::reach::{Radius, Scene};
 use crate::engine::questions::spellwork;
@@ -12,7 +12,7 @@ use crate::engine::rules::log::Event;
 use crate::engine::rules::round::declaration;
 use crate::engine::rules::{Fight, formulas, log, pools};
 use crate::engine::state::{Act, ActKind, Approach, Casting, Fate, Segment, Tick};
-use crate::engine::tables::{Id, Inches, MagicSet, TimingKey, Troop};
+use crate::engine::tables::{Id, Inches, TimingKey, Troop};
 use crate::rules::{Activity, KeepsFact, Spoiler};
 use crate::scenario::{Aim, Item};
 use crate::tables::SaveKind;
@@ -39,7 +39,9 @@ pub fn begin(fight: &mut Fight<impl Dice>, id: Id, magic: u8, aim_at: Aim) {
     let castable = &troop.magic[usize::from(magic)];
     let (key, casting) = take_up(fight, id, magic);
     let figure = &mut fight.state[id];
-    if castable.item == Item::Potion && round > 1 && troop.delays.len() < round.into() {
+    // One that is ordered for the opening has been allowed for.
+    if castable.item == Item::Potion && (round > 1 || castable.is_memorised) && troop.delays.len() < round.max(1).into()
+    {
         figure.conduct.delay = figure.conduct.delay.saturating_add(devices.fetching);
     }
     let surge = troop.surges && castable.activity == Activity::Spell && round > 0 && !figure.magic.has_surged;
@@ -169,11 +171,11 @@ fn finish(fight: &mut Fight<impl Dice>, id: Id, casting: Casting, fate: Fate) {
     if is_first {
         figure.magic.first_spell = fate;
     }
-    figure.magic.spent |= MagicSet::nth(casting.magic.into());
     fight.pools.forget_if(|search, _| search.aim == Aim::Casters);
     figure.magic.casting = next;
     figure.conduct.spilled &= next.is_some();
     state.spills.retain(|spill| spill.act.actor != id || spill.act.part != casting.magic);
+    charges::use_up(fight, id, casting.magic);
 }
 
 /// The spell goes off, unless it was lost on the way.

@@ -1,9 +1,9 @@
 //! What a spell or a trait does to each creature that it falls on.
 
-use super::{casting, conditions, lashing, lingering, saves, triggers};
+use super::{casting, conditions, lashing, lingering, saves, splash, triggers};
 use crate::dice::{Dice, Purpose, Total};
 use crate::engine::questions::facts::{AttackFacts, Cause, Subject};
-use crate::engine::questions::{odds, protection, spellwork};
+use crate::engine::questions::{odds, protection, reach, scenes, spellwork};
 use crate::engine::rules::Fight;
 use crate::engine::rules::attacks::damage;
 use crate::engine::rules::formulas::Occasion;
@@ -192,10 +192,19 @@ impl<'a> Resolution<'a> {
 
     fn touches(&self, fight: &mut Fight<impl Dice>, id: Id) -> bool {
         let is_rapt = spellwork::is_rapt(fight.view(), id, self.now);
-        let needed = odds::needed_to_touch(fight.view(), self.source, id, self.kinds(fight), is_rapt);
+        let gap = reach::gap(&fight.state, scenes::scene_if_any(fight.view(), self.now), self.source, id);
+        let needed =
+            odds::needed_to_touch(fight.view(), self.source, id, (self.effect, self.kinds(fight)), gap, is_rapt);
         let nth = fight.state[id].this_round.next_roll();
         let check = fight.dice.d20(fight.address(Purpose::Touch, id, nth), needed);
-        fight.tell(|_| Event::TouchRoll { target: id, needed, check });
+        let throw = self.effect.rule.throw.as_ref();
+        fight.tell(|_| match throw {
+            Some(_) => Event::AttackRoll { needed, check },
+            None => Event::TouchRoll { target: id, needed, check },
+        });
+        if let Some(roll) = throw.and_then(|throw| throw.splash).filter(|_| !check.made) {
+            splash::splash(fight, id, roll, Cause::new(self.now, self.source, 0).of_kinds(self.kinds(fight)));
+        }
         check.made
     }
 

@@ -2,6 +2,7 @@
 
 pub mod auras;
 pub mod casting;
+pub mod charges;
 pub mod conditions;
 pub mod dispelling;
 pub mod drain;
@@ -10,6 +11,7 @@ pub mod lashing;
 pub mod lingering;
 pub mod sanctuary;
 pub mod saves;
+pub mod splash;
 pub mod triggers;
 pub mod turning;
 pub mod victims;

@@ -14,6 +14,11 @@ use crate::rules::CreatureFact;
 pub fn save(fight: &mut Fight<impl Dice>, now: &Act, id: Id, effect: &Effect, kinds: Kinds, bonus: i32) -> bool {
     let is_rapt = spellwork::is_rapt(fight.view(), id, now);
     let needed = protection::needed_to_save(fight.view(), id, effect, kinds, bonus, is_rapt);
+    roll(fight, id, needed)
+}
+
+/// Whether a figure makes a save for which it needs so much.
+pub fn roll(fight: &mut Fight<impl Dice>, id: Id, needed: i32) -> bool {
     let nth = fight.state[id].this_round.next_roll();
     let address = fight.address(Purpose::Save, id, nth);
     let check = match &fight.encounter.rules.options.saves.succeeds {

@@ -1,10 +1,10 @@
 //! Traits that act when their triggers come.
 
 use super::effects::Resolution;
-use super::{auras, conditions, victims};
+use super::{auras, charges, conditions, victims};
 use crate::dice::Dice;
-use crate::engine::questions::View;
 use crate::engine::questions::facts::Cause;
+use crate::engine::questions::{View, spellwork};
 use crate::engine::rules::attacks::damage;
 use crate::engine::rules::log::Event;
 use crate::engine::rules::{Fight, log};
@@ -66,7 +66,9 @@ pub fn set_off(fight: &mut Fight<impl Dice>, owner: Id, part: &Part, cause: Caus
         || !is_spread && fight.state[victim].vitals.status == Status::Helpless
         || victim == owner && !is_spread && damage::is_mending(&fight.state, owner);
     let has_its_hands_full = reaction.effect.grip != Grip::None && fight.state[owner].conduct.grip != Grip::None;
+    let cost = spellwork::cost_of_a_trait(fight.view(), owner, which, reaction);
     if !is_there
+        || cost.is_some_and(|cost| !spellwork::can_pay(fight.view(), owner, cost))
         || !is_spread && is_idle(fight, &fight.encounter.effects[effect as usize], victim)
         || has_its_hands_full
     {
@@ -89,6 +91,7 @@ pub fn set_off(fight: &mut Fight<impl Dice>, owner: Id, part: &Part, cause: Caus
         tell_of(fight, owner, which, reaction);
         resolution.fall_on(fight, &[victim], victim != owner, reaction.needs_a_hit);
     }
+    cost.into_iter().for_each(|cost| charges::draw(fight, owner, cost));
     Some(resolution.damage())
 }
 

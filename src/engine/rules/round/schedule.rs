@@ -191,7 +191,10 @@ fn schedule_magic(fight: &mut Fight<impl Dice>, act: Act, starts: Segment) {
     let magic = &mut fight.state[actor].magic;
     magic.casting = magic.casting.filter(|_| act.kind != ActKind::Lost).map(|casting| Casting { starts, ..casting });
     place(fight, key, act);
-    if troop.magic[usize::from(act.part)].is_used_twice && act.kind == ActKind::Harm {
+    if troop.magic[usize::from(act.part)].is_used_twice
+        && act.kind == ActKind::Harm
+        && spellwork::uses_left(fight.view(), actor, act.part) > 1
+    {
         follow_with_a_charge(fight, act);
     }
     if this_round.placed {

@@ -2,12 +2,15 @@
 
 use super::{chance_of, mean, usual_hit_points};
 use crate::engine::questions::{View, odds, protection, spellwork};
-use crate::engine::tables::{Castable, Encounter, Id, Kinds};
+use crate::engine::tables::{Castable, Effect, Encounter, FOOT, Id, Inches, Kinds};
 use crate::formula::Formula;
 use crate::scenario::{Consequence, Evades, Incapacity, Points, Recipient, Save, Takes, TraitId};
 
 /// A condition that lasts so many rounds is reckoned to last the fight, until more is known of the fight.
 const LONG_ENOUGH: f32 = 3.0;
+
+/// How far off a flask's mark is reckoned to be.
+const USUAL_THROW: Inches = 20 * FOOT;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Prospect {
@@ -78,7 +81,8 @@ impl Prospect {
             Points::Dice { .. } => effect.dice.as_ref().map_or(0.0, |dice| mean(dice.roll())),
         };
         let resisted = if is_hostile { protection::resistance(view, id, effect.kinds, effect.level) } else { 0 };
-        let lands = (1.0 - resisted as f32 / 100.0) * if needs_a_hit { touches(view, source, id, kinds) } else { 1.0 };
+        let lands = (1.0 - resisted as f32 / 100.0)
+            * if needs_a_hit { touches(view, source, id, (effect, kinds)) } else { 1.0 };
         let bonus = rule.save_bonus.as_ref().map_or(0.0, usual) as i32;
         let may_save = rule.save != Save::None && rule.save_when.as_ref().map(usual) != Some(0.0);
         let made =
@@ -150,6 +154,6 @@ impl Prospect {
     }
 }
 
-fn touches(view: View, source: Id, id: Id, kinds: Kinds) -> f32 {
-    chance_of(odds::needed_to_touch(view, source, id, kinds, false))
+fn touches(view: View, source: Id, id: Id, with: (&Effect, Kinds)) -> f32 {
+    chance_of(odds::needed_to_touch(view, source, id, with, USUAL_THROW, false))
 }

@@ -9,7 +9,7 @@ use crate::engine::questions::reach::Radius;
 use crate::engine::questions::{enchantments, reach, targets};
 use crate::engine::state::{Doubt, Tick};
 use crate::engine::tables::{FOOT, Few, Id, Inches, REACH, Wits};
-use crate::scenario::{Aim, Mark, Shape};
+use crate::scenario::{Aim, Item, Mark, Shape};
 
 /// The chance that dispelling undoes what it catches.
 const DISPELS: f32 = 0.5;
@@ -22,11 +22,20 @@ impl Casting<'_> {
         let (view, prospects, mut marks) = (self.caster.view, self.prospects, Few::new());
         for &foe in self.caster.foes() {
             let worth = self.worth_on(foe, &prospects[usize::from(view.state[foe].troop)]);
-            if worth > 0.0 && reach::sees(view.state, self.caster.id, foe) {
+            if worth > 0.0 && reach::sees(view.state, self.caster.id, foe) && !self.is_thrown_into_melee(foe) {
                 marks.push((foe, worth));
             }
         }
         marks
+    }
+
+    /// Burning oil is not thrown among friends, or at arm's length. Holy water can do them no harm.
+    fn is_thrown_into_melee(&self, foe: Id) -> bool {
+        let is_beset = |id: Id| self.caster.appraisal.course(id).is_beset;
+        self.castable.item == Item::Thrown
+            && (is_beset(foe) || is_beset(self.caster.id))
+            && self.prospect(self.caster.id).damage() > 0.0
+            && !self.caster.troop.friendly_fire
     }
 
     /// The chance that a foe is within so far of the caster when the spell goes off.

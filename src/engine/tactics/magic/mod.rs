@@ -11,7 +11,7 @@ use super::appraisal::Rating;
 use super::choice::{Choice, Choices, Thinker};
 use super::estimates::{Prospect, usual_coverage};
 use super::forecast::Peril;
-use crate::engine::questions::legal;
+use crate::engine::questions::{legal, spellwork};
 use crate::engine::state::{Declaration, Doubt, Intent, Reason};
 use crate::engine::tables::{Castable, Conditions, Few, Id, Inches, MagicSet, TimingKey};
 use crate::rules::{Activity, Spoiler};
@@ -135,7 +135,7 @@ impl<'a> Thinker<'a> {
                     continue;
                 }
                 // A spell that is lost now is not there for a better time, if one should come.
-                let (now, is_spent) = (goes_off(false), !castable.is_endless);
+                let (now, is_spent) = (goes_off(false), spellwork::uses_left(self.view, self.id, nth) == 1);
                 let chance = now * outlook.finds_them;
                 let blows = || if self.troop.stays_back { 0.0 } else { *blows.get_or_init(|| self.blows()) };
                 let mut forgone = 0.0;

@@ -1,0 +1,183 @@
+//! What is in a combatant's hands and on its back, where `items` has a say in it.
+
+use super::outfit::Outfit;
+use super::phrase::Phrase;
+use crate::input::{Findings, Node, Reader, Table};
+use crate::names;
+use crate::scenario::arms::{Melee, Shooting};
+use crate::tables::{Armour, Missile, Rate, Weapon, split_plus};
+
+/// The fields that name what is wielded.
+pub const HANDS: [&str; 3] = ["weapon", "off_hand", "missile"];
+
+/// Ammunition, and a word in the name of whatever shoots it.
+const AMMUNITION: [(&str, &str); 6] = [
+    ("arrow", " bow"),
+    ("bolt", "crossbow"),
+    ("quarrel", "crossbow"),
+    ("bullet", "sling"),
+    ("stone", "sling"),
+    ("slingstone", "sling"),
+];
+
+/// A named weapon in one of the [`HANDS`].
+#[derive(Clone, Debug)]
+pub struct Wielded {
+    pub hand: &'static str,
+    name: String,
+    counts_as: i32,
+    range_times: Vec<f64>,
+    rate_times: u32,
+}
+
+impl Wielded {
+    pub fn read(hand: &'static str, name: &str, item: &Reader) -> Self {
+        Self {
+            hand,
+            name: name.to_owned(),
+            counts_as: item.whole("counts_as").unwrap_or(0),
+            range_times: item
+                .items("range_times")
+                .iter()
+                .filter_map(|node| item.number_of("range_times", node))
+                .collect(),
+            rate_times: item.whole("rate_times").unwrap_or(1),
+        }
+    }
+}
+
+impl Outfit {
+    /// Gives each named weapon its name, and whatever no plain one has.
+    pub(in crate::scenario) fn arm(&self, melee: &mut Option<Melee>, shooting: &mut Option<Shooting>) {
+        for own in &self.wielded {
+            let (item, counts_as) = (Some(own.name.clone()), own.counts_as);
+            let weapon = match (own.hand, &mut *melee, &mut *shooting) {
+                ("weapon", Some(melee), _) => melee.weapon.as_mut(),
+                ("off_hand", Some(melee), _) => melee.off_hand.as_mut().map(|second| &mut second.weapon),
+                ("missile", _, Some(Shooting { missile, .. })) => {
+                    (missile.item, missile.counts_as) = (item, counts_as);
+                    missile.rate = missile.rate.times(Rate::new(own.rate_times, 1));
+                    if let [short, medium, long] = own.range_times[..] {
+                        let ranges = [short * missile.short, medium * missile.medium, long * missile.long];
+                        [missile.short, missile.medium, missile.long] = ranges.map(|range| range.min(ranges[2]));
+                    }
+                    continue;
+                }
+                _ => None,
+            };
+            if let Some(weapon) = weapon {
+                (weapon.item, weapon.counts_as) = (item, counts_as);
+            }
+        }
+    }
+}
+
+/// Whether a combatant has nothing of its own in that hand.
+pub fn is_free(owner: &Table, hand: &str) -> bool {
+    owner.get(hand).is_none() && (hand == "missile" || owner.get("damage").is_none() && owner.get("speed").is_none())
+}
+
+/// `long sword +1`.
+pub fn with_plus(name: &str, plus: i32) -> String {
+    if plus == 0 { name.to_owned() } else { format!("{name} {plus:+}") }
+}
+
+/// A plain weapon, armour or ammunition among the `items`.
+pub struct Plain {
+    name: String,
+    plus: i32,
+    is_silver: bool,
+    count: Option<u32>,
+    sort: Sort,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Sort {
+    /// The field that it would go in.
+    Arms(&'static str),
+    Armour,
+    /// With a word in the name of whatever shoots it.
+    Ammunition(&'static str),
+}
+
+impl Plain {
+    pub fn find(text: &str) -> Option<Self> {
+        Self::of(Phrase::new(text)).or_else(|| Self::of(Phrase::counted_in_words(text)?))
+    }
+
+    fn of(Phrase { mut words, plus, count, loose, figure, .. }: Phrase) -> Option<Self> {
+        let is_silver = words.extract_if(.., |word| word.starts_with("silver")).count() > 0;
+        let (name, count) = (words.join(" "), count.or(loose.first().copied()));
+        let is_shot = |&&(shot, _): &&(&str, &str)| {
+            let others = ["quiver", "case", "of", "with", "sling", "crossbow", "light", "heavy", "tipped", "normal"];
+            words.iter().filter(|word| !others.contains(&word.as_str())).map(|word| names::singular(word)).eq([shot])
+        };
+        let is_thrown = count > Some(1) && Missile::find(&name).is_some();
+        let sort = match AMMUNITION.iter().find(is_shot) {
+            _ if figure.is_some() => return None,
+            Some(&(_, bow)) => Sort::Ammunition(bow),
+            None if Weapon::find(&name).is_some() && !is_thrown => Sort::Arms("weapon"),
+            None if Missile::find(&name).is_some() => Sort::Arms("missile"),
+            // A ring is a trinket, and not ring mail.
+            None => Armour::find(&name).filter(|own| own.kind < 10 && name != "ring").map(|_| Sort::Armour)?,
+        };
+        Some(Self { name, plus: plus.unwrap_or(0), is_silver, count, sort })
+    }
+
+    pub fn is_ammunition(&self) -> bool {
+        matches!(self.sort, Sort::Ammunition(_))
+    }
+
+    fn in_full(&self) -> String {
+        format!("{}{}", if self.is_silver { "silver " } else { "" }, with_plus(&self.name, self.plus))
+    }
+
+    /// Puts it to use if its owner has no other, and otherwise says that it is only carried.
+    pub fn take_up(&self, owner: &mut Table, node: &Node, findings: &Findings) {
+        let (about, is_special) = (owner.scalar("name").unwrap_or_default(), self.plus != 0 || self.is_silver);
+        let field = match self.sort {
+            Sort::Arms(hand) if is_free(owner, hand) => {
+                owner.set(hand, Node::text(self.in_full(), &node.place));
+                if let Some(count) = self.count.filter(|_| hand == "missile") {
+                    owner.fill("ammunition", Node::text(count.to_string(), &node.place));
+                }
+                return findings.detail(&about, format!("takes its {} from its items as its {hand}", self.in_full()));
+            }
+            Sort::Arms(hand) => hand,
+            Sort::Armour if put_on(owner, &self.in_full(), node) => return,
+            Sort::Armour => "armour",
+            Sort::Ammunition(bow) => match owner.scalar("missile").filter(|_| is_special) {
+                Some(missile) if shoots(&missile, bow) => {
+                    let (name, plus) = split_plus(&missile);
+                    let loaded = Self { name, plus: plus + self.plus, ..*self };
+                    owner.set("missile", Node::text(loaded.in_full(), &node.place));
+                    return findings.note(&about, format!("every shot is taken to be one of its {}", self.in_full()));
+                }
+                _ => "missile",
+            },
+        };
+        let is_in_use = owner.scalar(field).is_some_and(|own| {
+            let mut pieces = Armour::pieces(&own).into_iter().filter_map(|piece| Self::find(&piece));
+            pieces.any(|own| (own.plus, own.is_silver) == (self.plus, self.is_silver))
+        });
+        if is_special && !is_in_use {
+            findings.note(&about, format!("carries {node}, but does not use it; for that give it as its `{field}`"));
+        }
+    }
+}
+
+fn shoots(missile: &str, bow: &str) -> bool {
+    Plain::find(missile).and_then(|own| Missile::find(&own.name)).is_some_and(|own| own.name.contains(bow))
+}
+
+/// Adds a suit or a shield to its owner's `armour`, unless it has one already.
+pub fn put_on(owner: &mut Table, piece: &str, node: &Node) -> bool {
+    let worn = owner.scalar("armour");
+    let has_a_shield = |text: &str| Armour::find(text).is_some_and(|own| own.shield != 0);
+    let both = worn.as_ref().map_or(piece.to_owned(), |worn| format!("{worn} and {piece}"));
+    let fits = Armour::find(&both).is_some() && !(has_a_shield(piece) && worn.is_some_and(|worn| has_a_shield(&worn)));
+    if fits {
+        owner.set("armour", Node::text(both, &node.place));
+    }
+    fits
+}

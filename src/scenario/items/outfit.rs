@@ -1,0 +1,321 @@
+//! Giving a combatant its `items`: what it wields, what it wears, and what it can use.
+
+use super::arming::{self, HANDS, Plain, Wielded};
+use super::blanks::Owner;
+use super::powers::Store;
+use super::treasury::{Found, Treasury};
+use crate::error::Place;
+use crate::input::{Findings, Node, Reader, Table};
+use crate::message::{List, Remedy};
+use crate::names;
+use crate::scenario::arms::Armoury;
+use crate::scenario::traits::Trait;
+use crate::scenario::{Magic, Omissions, Spellbook, TraitId, Traits, fields};
+use crate::tables::{Armour, ArmourClass};
+
+/// What a combatant's items come to, besides the fields that they give it.
+#[derive(Clone, Debug, Default)]
+pub struct Outfit {
+    /// The names of those that are at work.
+    pub names: Vec<String>,
+    pub traits: Vec<TraitId>,
+    pub(super) wielded: Vec<Wielded>,
+    /// The armour class that it gives in place of armour, and what it takes off.
+    armour_class: Option<ArmourClass>,
+    protection: i8,
+    /// To hit and to damage, in place of its own Strength's.
+    pub strength: Option<[i32; 2]>,
+    pub powers: Vec<Magic>,
+    pub stores: Vec<Store>,
+    /// What its `drink` and its `use` mean, where only an `[[item]]` says.
+    pub drunk: Option<Magic>,
+    pub used: Option<Magic>,
+    /// Its `ac` is its sheet's, which has counted all that it wears.
+    pub has_a_final_ac: bool,
+}
+
+impl Outfit {
+    /// From the armour class that it would have without them.
+    pub(in crate::scenario) fn ac(&self, bare: ArmourClass, armour: Option<Armour>, dexterity: i8) -> ArmourClass {
+        let besides = dexterity - armour.map_or(0, |own| own.shield);
+        let worn = self.armour_class.map_or(bare, |own| own.worsened(besides).min(bare));
+        if self.has_a_final_ac { bare } else { worn.worsened(-self.protection) }
+    }
+
+    pub(in crate::scenario) fn betters_armour_class(&self) -> bool {
+        self.armour_class.is_some() || self.protection != 0
+    }
+}
+
+/// All that is the same for every combatant.
+pub struct Outfitter<'a> {
+    pub treasury: &'a Treasury,
+    pub armoury: &'a Armoury,
+    pub spellbook: &'a Spellbook,
+    pub traits: &'a mut Traits,
+    pub omissions: &'a mut Omissions,
+    pub findings: &'a Findings,
+}
+
+/// One item of one combatant's.
+pub(super) struct Carried<'a> {
+    pub found: Found<'a>,
+    /// Where it was typed.
+    pub node: Node,
+    hands: Vec<&'static str>,
+}
+
+impl<'a> Carried<'a> {
+    /// One that is in neither hand.
+    pub fn packed(found: Found<'a>, node: &Node) -> Self {
+        Self { found, node: node.clone(), hands: Vec::new() }
+    }
+}
+
+impl<'a> Outfitter<'a> {
+    /// `typed` is the combatant as it was written, and `owner` as it will be read.
+    pub fn equip(&mut self, typed: &Table, owner: &mut Table) -> Outfit {
+        let has_a_final_ac =
+            owner.get("ac").is_some() && ["ac", "statblock"].iter().any(|own| typed.get(own).is_some());
+        let (mut outfit, about) = (Outfit { has_a_final_ac, ..Outfit::default() }, name_of(owner));
+        let (mut carried, mut plain) = (self.in_hand(owner), Vec::new());
+        for (text, node) in self.listed(owner) {
+            match (Plain::find(&text), self.treasury.find(&text)) {
+                (Some(own), _) => plain.push((own, node)),
+                (_, Some(found)) => self.add(Carried::packed(found, &node), owner, &mut carried),
+                _ if self.armoury.has(&text) => {}
+                _ => self.unknown(&text, &node, owner, &mut outfit),
+            }
+        }
+        let (ammunition, arms): (Vec<_>, Vec<_>) = plain.iter().partition(|(own, _)| own.is_ammunition());
+        arms.iter().for_each(|(own, node)| own.take_up(owner, node, self.findings));
+        let fill = |own: Carried<'a>| Some((own.found.filled(&Owner(owner), &own.node, self.findings)?, own));
+        let filled: Vec<(Table, Carried)> = carried.into_iter().filter_map(fill).collect();
+        for (nth, (table, own)) in filled.iter().enumerate() {
+            let item = Reader::new(table, &own.found.gear.place, fields::ITEM, self.findings);
+            let names = [own.found.gear.name.clone(), own.node.scalar().unwrap_or_default()];
+            let is_left_out = names.iter().any(|name| self.omissions.leaves_out(&about, name));
+            match why_it_is_idle(&filled, nth, &Owner(owner)) {
+                None if !is_left_out => self.put_to_work(own, &item, owner, &mut outfit),
+                why => {
+                    why.into_iter().for_each(|why| self.findings.note(&about, format!("{} {why}", own.node)));
+                    own.hands.iter().for_each(|hand| wield(own, hand, &item, 0, owner));
+                }
+            }
+        }
+        ammunition.iter().for_each(|(own, node)| own.take_up(owner, node, self.findings));
+        [outfit.drunk, outfit.used] = ["drink", "use"].map(|field| self.ordered(field, owner));
+        outfit
+    }
+
+    /// The named weapons that its fields put in its hands.
+    fn in_hand(&self, owner: &Table) -> Vec<Carried<'a>> {
+        let mut carried: Vec<Carried> = Vec::new();
+        for (hand, node) in HANDS.into_iter().filter_map(|hand| Some((hand, owner.get(hand)?))) {
+            let text = node.scalar().filter(|text| !self.armoury.has(text));
+            let Some(mut found) = text.and_then(|text| self.treasury.find(&text)) else { continue };
+            if !found.gear.has(if hand == "missile" { hand } else { "weapon" }) {
+                continue;
+            }
+            found.settle_its_loose_number();
+            match carried.iter_mut().find(|own| hand == "missile" && own.found.gear.name == found.gear.name) {
+                Some(thrown_too) => thrown_too.hands.push(hand),
+                None => carried.push(Carried { found, node: node.clone(), hands: vec![hand] }),
+            }
+        }
+        carried
+    }
+
+    /// Each phrase of its `items`. One text may hold several, with commas between.
+    fn listed(&self, owner: &Table) -> Vec<(String, Node)> {
+        let is_known = |text: &str| Plain::find(text).is_some() || self.treasury.find(text).is_some();
+        let mut listed = Vec::new();
+        for node in owner.get("items").into_iter().flat_map(Node::items) {
+            let Some(text) = node.scalar() else {
+                self.findings.add(node.place.fault("items takes a list of names", "take out the inner brackets"));
+                continue;
+            };
+            let text = text.strip_prefix('[').and_then(|text| text.strip_suffix(']')).unwrap_or(&text);
+            let pieces = text.split(';').flat_map(|list| names::split(list, is_known));
+            let pieces = pieces.filter(|piece| !["none", "nothing"].iter().any(|word| names::same(word, piece)));
+            listed.extend(pieces.map(|piece| (piece.clone(), Node::text(piece, &node.place))));
+        }
+        listed
+    }
+
+    fn add(&mut self, mut own: Carried<'a>, owner: &mut Table, carried: &mut Vec<Carried<'a>>) {
+        let (gear, about) = (own.found.gear, name_of(owner));
+        let text = own.node.scalar().unwrap_or_default();
+        if gear.is_of_no_consequence() {
+            self.omissions.leaves_out(&about, &text);
+            return gear.texts("note").for_each(|note| self.findings.detail(&gear.name, note));
+        } else if !gear.is_described() {
+            return self.omissions.lack(&about, &text);
+        }
+        own.found.settle_its_loose_number();
+        if let Some(held) = carried.iter_mut().find(|held| !held.hands.is_empty() && held.found.gear.name == gear.name)
+        {
+            held.found.phrase.charges = held.found.phrase.charges.or(own.found.phrase.charges);
+            return;
+        }
+        let is_taken = |hand| carried.iter().any(|other| other.hands.contains(&hand));
+        let free = ["weapon", "missile"].into_iter().filter(|&hand| arming::is_free(owner, hand) && !is_taken(hand));
+        own.hands.extend(free.filter(|hand| gear.has(hand)));
+        if let Some(piece) = gear.table.scalar("armour") {
+            let plus = own.found.phrase.plus.or(gear.table.scalar("plus").and_then(|plus| plus.parse().ok()));
+            arming::put_on(owner, &arming::with_plus(&piece, plus.unwrap_or(0)), &own.node);
+        }
+        carried.push(own);
+    }
+
+    /// What no `[[item]]` names may yet be a `[[spell]]` or a `[[trait]]` of the scenario's own.
+    fn unknown(&mut self, text: &str, node: &Node, owner: &mut Table, outfit: &mut Outfit) {
+        let about = name_of(owner);
+        if self.add_own_spell(text, node, owner, outfit) {
+            return;
+        } else if self.traits.names.find(text).is_some_and(|own| !self.traits.is_built_in(own)) {
+            return owner.append("traits", node.clone());
+        }
+        self.omissions.lack(&about, text);
+        if self.omissions.unsimulated.iter().any(|own| own.name == text) {
+            let otherwise = Remedy::See(List::Items).then(", or define it under [[item]]");
+            let mend = names::suggest(text, self.treasury.nearest(text).as_deref(), otherwise);
+            let cause = crate::message::Message::from(format!("there is no item called \"{text}\": "));
+            self.findings.note(&about, cause.then(mend));
+        }
+    }
+
+    fn put_to_work(&mut self, own: &Carried, item: &Reader, owner: &mut Table, outfit: &mut Outfit) {
+        let (Found { gear, is_a_guess, aside, .. }, about) = (&own.found, name_of(owner));
+        let (plus, note) = (item.whole("plus").unwrap_or(0), |text| self.findings.note(&about, text));
+        if *is_a_guess {
+            note(format!("{} is taken as a {}", own.node, gear.name));
+        }
+        aside.iter().for_each(|aside| note(format!("of {}, \"{aside}\" is not read", own.node)));
+        if gear.is_a_weapon() && own.hands.is_empty() && !gear.has("spell") {
+            let hand = if gear.has("weapon") { "weapon" } else { "missile" };
+            return note(format!("carries {}, but does not use it; for that give it as its `{hand}`", own.node));
+        }
+        item.text("note").into_iter().for_each(|text| self.findings.detail(&gear.name, text));
+        let mut hands = own.hands.clone();
+        // One that can be thrown is, unless its owner has some other missile.
+        if hands == ["weapon"] && gear.has("missile") && arming::is_free(owner, "missile") {
+            hands.push("missile");
+        }
+        for hand in &hands {
+            wield(own, hand, item, plus, owner);
+            outfit.wielded.push(Wielded::read(hand, &gear.name, item));
+        }
+        if let Some(node) = item.node("traits") {
+            owner.append("traits", node.clone());
+        }
+        item.named("gives").iter().for_each(|field| owner.fill(&field.key, field.node.clone()));
+        item.named("sets").iter().for_each(|field| owner.set(&field.key, field.node.clone()));
+        outfit.armour_class = outfit.armour_class.into_iter().chain(item.whole("armour_class").map(ArmourClass)).min();
+        outfit.protection = outfit.protection.saturating_add(item.whole("protection").unwrap_or(0));
+        let bonuses = item.items("strength").iter().filter_map(|node| item.number_of("strength", node));
+        match bonuses.map(|bonus| bonus as i32).collect::<Vec<_>>()[..] {
+            [] => {}
+            [to_hit, damage] => outfit.strength = Some([to_hit, damage]),
+            _ => item.fault(
+                "strength",
+                "strength needs two numbers",
+                "give its bonus to hit and to damage, as in [3, 6]",
+            ),
+        }
+        let name = arming::with_plus(&gear.name, if gear.is_a_weapon() { 0 } else { plus });
+        let made = self.its_trait(&name, item, &hands, own, owner);
+        outfit.traits.extend(made.map(|(which, _)| which).filter(|which| !outfit.traits.contains(which)));
+        let draws_on_charges = made.filter(|&(_, costs)| costs).map(|(which, _)| which);
+        self.add_powers(own, item, draws_on_charges, owner, outfit);
+        if !gear.has("spell") && own.found.spells.is_empty() {
+            outfit.names.push(name);
+        }
+    }
+
+    /// Its `trait` tables, and if it is wielded its `attack` tables, as one trait; and whether that costs charges.
+    fn its_trait(
+        &mut self,
+        name: &str,
+        item: &Reader,
+        hands: &[&str],
+        own: &Carried,
+        owner: &Table,
+    ) -> Option<(TraitId, bool)> {
+        let is_its_attack = |hand: &&str| match *hand {
+            "weapon" if owner.get("off_hand").is_some() => "blow and attack == 1",
+            "weapon" => "blow",
+            "off_hand" => "blow and attack == 2",
+            _ => "shot",
+        };
+        let is_its_attack = hands.iter().map(is_its_attack).collect::<Vec<_>>().join(" or ");
+        let mut tables: Vec<(Table, &Place)> = Vec::new();
+        tables.extend(item.tables("trait").into_iter().map(|(table, place)| (table.clone(), place)));
+        for (table, place) in item.tables("attack").into_iter().filter(|_| !hands.is_empty()) {
+            let mut table = table.clone();
+            match (table.get("trigger"), table.scalar("when")) {
+                (None, _) => table.fill("wielding", Node::text(&own.found.gear.name, place)),
+                (_, None) => table.set("when", Node::text(&is_its_attack, place)),
+                (_, Some(when)) => table.set("when", Node::text(format!("({is_its_attack}) and ({when})"), place)),
+            }
+            tables.push((table, place));
+        }
+        let cost = |(table, place): &mut (Table, &Place)| {
+            let costs = Reader::new(table, place, fields::ITEM_TRAIT, &Findings::default()).whole("costs");
+            table.remove("costs");
+            costs.unwrap_or(0)
+        };
+        let costs: Vec<u8> = tables.iter_mut().map(cost).collect();
+        let tables: Vec<(&Table, &Place)> = tables.iter().map(|(table, place)| (table, *place)).collect();
+        let mut made =
+            Some(Trait::read(name, &tables, &self.traits.names, self.findings)).filter(|_| !tables.is_empty())?;
+        for (reaction, &costs) in
+            made.parts.iter_mut().zip(&costs).filter_map(|(part, n)| Some((part.reaction.as_mut()?, n)))
+        {
+            reaction.costs = costs;
+        }
+        Some((self.traits.add_unnamed(made, &own.node, self.findings)?, costs.iter().any(|&costs| costs > 0)))
+    }
+}
+
+pub(super) fn name_of(owner: &Table) -> String {
+    owner.scalar("name").unwrap_or_default()
+}
+
+/// Writes into a hand's field the plain weapon that a named one is.
+fn wield(own: &Carried, hand: &str, item: &Reader, plus: i32, owner: &mut Table) {
+    let usual = item.text(if hand == "missile" { hand } else { "weapon" }).unwrap_or_default();
+    let said = own.found.weapon.as_ref().filter(|_| hand != "missile" || !item.has("weapon"));
+    owner.set(hand, Node::text(arming::with_plus(said.unwrap_or(&usual), plus), &own.node.place));
+    let field = if hand == "missile" { "ammunition" } else { "damage" };
+    if let Some(node) = item.node(field).filter(|_| hand != "off_hand") {
+        owner.fill(field, node.clone());
+    }
+}
+
+/// Why one of some items does nothing for its owner, to follow its name.
+fn why_it_is_idle(all: &[(Table, Carried)], nth: usize, owner: &Owner) -> Option<String> {
+    let (table, own) = &all[nth];
+    let users: Vec<String> = own.found.gear.texts("used_by").collect();
+    let is_allowed = users.is_empty() || users.iter().any(|user| owner.is(user) == Some(true));
+    let works = |table: &Table| table.scalar("only_if").is_none_or(|holds| holds != "0");
+    // Of equals, the first counts.
+    let might = |nth: usize| {
+        let numbers = ["plus", "protection", "strength"].into_iter().filter_map(|key| all[nth].0.get(key));
+        let sum: i32 = numbers.flat_map(Node::items).filter_map(|node| node.scalar()?.parse::<i32>().ok()).sum();
+        (sum, std::cmp::Reverse(nth))
+    };
+    let is_a_rival = |&other: &usize| {
+        table.get("group").is_some() && all[other].0.scalar("group") == table.scalar("group") && works(&all[other].0)
+    };
+    match (0..all.len()).filter(is_a_rival).max_by_key(|&other| might(other)) {
+        _ if !is_allowed && !owner.callings().is_empty() => {
+            Some(format!("is not used, since it works only for a {}", names::listed(&users, "or")))
+        }
+        _ if !works(table) => {
+            Some(format!("does nothing: {}", table.scalar("note").unwrap_or("its `only_if` is false".to_owned())))
+        }
+        Some(best) if best != nth => Some(format!("adds nothing to {}", all[best].1.node)),
+        _ => None,
+    }
+}
