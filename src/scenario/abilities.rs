@@ -26,7 +26,15 @@ pub struct Ability {
 }
 
 static BUILT_IN: LazyLock<Vec<Ability>> = LazyLock::new(|| {
-    let text = include_str!("../../data/abilities.toml").to_owned();
+    let text = [
+        include_str!("../../data/abilities/defences.toml"),
+        include_str!("../../data/abilities/attacks.toml"),
+        include_str!("../../data/abilities/breaths.toml"),
+        include_str!("../../data/abilities/powers.toml"),
+        include_str!("../../data/abilities/conduct.toml"),
+        include_str!("../../data/abilities/characters.toml"),
+    ]
+    .join("\n");
     let file =
         input::parse(Source { name: "the built-in abilities".to_owned(), text }).expect("the abilities are sound");
     let findings = Findings::default();
@@ -45,7 +53,7 @@ impl Ability {
     pub(super) fn is_one(tables: &[(&Table, &Place)]) -> bool {
         let mut keys = tables.iter().flat_map(|(table, _)| &table.0);
         keys.any(|entry| {
-            ["says", "gives", "by_level", "only_if", "needs"].iter().any(|key| entry.is(key))
+            ["says", "gives", "spell", "by_level", "only_if", "needs"].iter().any(|key| entry.is(key))
                 || entry.node.to_string().contains('{')
         })
     }
@@ -55,7 +63,7 @@ impl Ability {
         for &(table, place) in tables {
             let own = Reader::new(table, place, fields::TRAIT, findings);
             let texts = |field| own.items(field).iter().filter_map(|node| own.text_of(field, node)).collect::<Vec<_>>();
-            wordings.extend(texts("says").iter().map(|text| Wording::new(text)));
+            wordings.extend(texts("says").iter().flat_map(|text| Wording::each_of(text)));
             kinds.extend(texts("one_of").iter().map(|kind| kind.to_lowercase()));
         }
         let tables = tables.iter().map(|&(table, place)| (table.clone(), place.clone())).collect();
@@ -209,7 +217,7 @@ fn first_whole_phrase(pieces: &[&str]) -> (usize, String) {
 /// table's `only_if` is.
 pub(super) fn work_out_sums(table: &mut Table, name: &str, findings: &Findings) -> bool {
     let is_a_sum = |entry: &&mut input::Entry| {
-        ["to_hit", "damage_bonus", "to_be_hit", "saves", "resists", "falls_at", "only_if"]
+        ["to_hit", "damage_bonus", "to_be_hit", "saves", "resists", "magic_resistance", "falls_at", "only_if"]
             .iter()
             .any(|field| entry.is(field))
     };
@@ -247,7 +255,8 @@ mod tests {
         let mut hidden = Vec::new();
         for own in Ability::built_in() {
             let says = own.tables.iter().filter_map(|(table, _)| table.get("says")).flat_map(Node::items);
-            for text in says.filter_map(Node::scalar).chain([own.name.clone()]).filter(|text| !text.contains('{')) {
+            let texts = says.filter_map(Node::scalar).flat_map(|text| super::super::wording::spelt_out(&text));
+            for text in texts.chain([own.name.clone()]).filter(|text| !text.contains('{')) {
                 let found = Ability::find(Ability::built_in(), &text).map(|(found, _)| &found.name);
                 hidden.extend((found != Some(&own.name)).then(|| format!("{text}: {found:?}, not {}", own.name)));
             }

@@ -19,6 +19,9 @@ const SHORTEST_REACH: f64 = 1.25;
 const HURLED_AMMUNITION: u16 = 3;
 const MOST_AMMUNITION: u16 = 10_000;
 
+/// The metal of a weapon, if it is one that some monsters dread: silver or iron.
+pub type Bane = Option<&'static str>;
+
 #[derive(Clone, Debug)]
 pub struct Melee {
     pub weapon: Option<Weapon>,
@@ -27,7 +30,7 @@ pub struct Melee {
     /// In feet.
     pub length: f64,
     pub plus: i32,
-    pub is_silver: bool,
+    pub bane: Bane,
     /// The attacks of one routine: each one's damage to smaller foes, and to large ones.
     pub routine: Vec<[Roll; 2]>,
     pub rate: Rate,
@@ -54,7 +57,7 @@ impl Melee {
 pub struct OffHand {
     pub weapon: Weapon,
     pub plus: i32,
-    pub is_silver: bool,
+    pub bane: Bane,
 }
 
 impl OffHand {
@@ -114,7 +117,7 @@ pub(super) fn read_numbers(fields: &Reader) -> Vec<(String, f64)> {
 pub struct Shooting {
     pub missile: Missile,
     pub plus: i32,
-    pub is_silver: bool,
+    pub bane: Bane,
     pub specialist: Option<&'static Specialist>,
     /// How many missiles it has; `None` if they never run out.
     pub ammunition: Option<u16>,
@@ -269,7 +272,7 @@ impl Armoury {
         let [named, second] = ["weapon", "off_hand"].map(|field| {
             find(fields, field, about, (&self.weapons, Weapon::all()), |weapon| &weapon.name, Weapon::lookup)
         });
-        let off_hand = second.map(|(weapon, plus, is_silver)| OffHand { weapon, plus, is_silver });
+        let off_hand = second.map(|(weapon, plus, bane)| OffHand { weapon, plus, bane });
         let in_hands = || named.iter().map(|(weapon, ..)| weapon).chain(off_hand.iter().map(|own| &own.weapon));
         if let Some(large) = in_hands().find(|weapon| weapon.two_handed && off_hand.is_some()) {
             fields.fault(
@@ -280,8 +283,7 @@ impl Armoury {
         } else if off_hand.is_some() && !fields.has("weapon") {
             fields.fault("off_hand", format!("{about} has a second weapon, but no first"), "add a weapon");
         }
-        let (weapon, plus, is_silver) =
-            named.map_or((None, 0, false), |(weapon, plus, silver)| (Some(weapon), plus, silver));
+        let (weapon, plus, bane) = named.map_or((None, 0, None), |(weapon, plus, bane)| (Some(weapon), plus, bane));
         let (speed, length) = (fields.whole("speed").map(SpeedFactor), fields.decimal("length"));
         let rate: Option<Rate> = fields.parsed("attacks", RATE);
         let mut routine = read_routine(fields, about);
@@ -327,7 +329,7 @@ impl Armoury {
             length: length.or(weapon.as_ref().map(|weapon| weapon.length)).unwrap_or(SHORTEST_REACH),
             weapon,
             plus,
-            is_silver,
+            bane,
             routine,
             rate: rate.or(class_rate).unwrap_or(Rate::ONE),
             off_hand,
@@ -340,7 +342,7 @@ impl Armoury {
             read_ammunition(fields, None);
             fields.findings.note(about, "has no missile, so ammunition is ignored");
         }
-        let (mut missile, plus, is_silver) =
+        let (mut missile, plus, bane) =
             find(fields, "missile", about, (&self.missiles, Missile::all()), |missile| &missile.name, Missile::lookup)?;
         if let Some(roll) =
             fields.node("missile_damage").and_then(|node| read_roll(fields, "missile_damage", node, about))
@@ -348,7 +350,7 @@ impl Armoury {
             (missile.damage, missile.damage_large) = (roll, roll);
         }
         let ammunition = read_ammunition(fields, missile.ammunition);
-        Some(Shooting { missile, plus, is_silver, specialist: None, ammunition })
+        Some(Shooting { missile, plus, bane, specialist: None, ammunition })
     }
 }
 
@@ -369,7 +371,20 @@ fn read_routine(fields: &Reader, about: &str) -> Vec<[Roll; 2]> {
         .collect()
 }
 
-/// A weapon, its magic and whether it is silver, from the scenario's own or else the book's.
+/// Takes "silver" or "cold iron" out of a weapon's name.
+fn split_bane(text: &str) -> (Bane, String) {
+    let words = names::words(text);
+    let metals: [(&str, &[&str]); 2] =
+        [("silver", &["silver", "silvered"]), ("iron", &["iron", "cold", "wrought", "coldiron"])];
+    let found = metals.into_iter().find(|(metal, _)| words.iter().any(|word| word.starts_with(metal)));
+    let is_of_it = |word: &&str| found.is_some_and(|(_, own)| own.contains(&names::squash(word).as_str()));
+    (
+        found.map(|(metal, _)| metal),
+        text.split_whitespace().filter(|word| !is_of_it(word)).collect::<Vec<_>>().join(" "),
+    )
+}
+
+/// A weapon, its magic and its bane, from the scenario's own or else the book's.
 fn find<T: Clone>(
     fields: &Reader,
     field: &str,
@@ -377,21 +392,19 @@ fn find<T: Clone>(
     (own, book): (&[T], &[T]),
     name: fn(&T) -> &String,
     lookup: fn(&str) -> Option<(&'static T, bool)>,
-) -> Option<(T, i32, bool)> {
+) -> Option<(T, i32, Bane)> {
     let text = fields.text(field)?;
     let own_called = |text: &str| own.iter().find(|weapon| Typed::new(text).spells(&names::squash(name(weapon))));
     if let Some(weapon) = own_called(&text) {
-        return Some((weapon.clone(), 0, false));
+        return Some((weapon.clone(), 0, None));
     }
     let (bare, plus) = split_plus(&text);
-    let is_silver = |word: &&str| ["silver", "silvered"].contains(&names::squash(word).as_str());
-    let (silver, bare): (Vec<&str>, Vec<&str>) = bare.split_whitespace().partition(is_silver);
-    let bare = bare.join(" ");
+    let (bane, bare) = split_bane(&bare);
     if let Some((weapon, guessed)) = own_called(&bare).map(|weapon| (weapon, false)).or_else(|| lookup(&bare)) {
         if guessed {
             fields.findings.note(about, format!("\"{}\" is taken as a {}", bare.trim(), name(weapon)));
         }
-        return Some((weapon.clone(), plus, !silver.is_empty()));
+        return Some((weapon.clone(), plus, bane));
     }
     let mend = match (Weapon::find(&bare), Missile::find(&bare)) {
         (Some(_), _) => "it is a melee weapon: give it as weapon, not missile".into(),

@@ -259,8 +259,18 @@ impl Combatant {
 
     /// What Strength adds to its blows: to hit, and to damage.
     pub fn strength_bonuses(&self) -> [i32; 2] {
+        self.bonuses_at(self.strength)
+    }
+
+    /// How much less those are, once it has lost so many points.
+    pub fn bonuses_lost_with(&self, points: u8) -> [i32; 2] {
+        let [before, after] = [self.strength, self.strength.less(points)].map(|own| self.bonuses_at(own));
+        [before[0] - after[0], before[1] - after[1]]
+    }
+
+    fn bonuses_at(&self, strength: Strength) -> [i32; 2] {
         let counts = self.class.is_none_or(|class| class.uses_strength);
-        let own = [self.strength.to_hit(), self.strength.damage()].map(|bonus| bonus * i32::from(counts));
+        let own = [strength.to_hit(), strength.damage()].map(|bonus| bonus * i32::from(counts));
         self.outfit.strength.unwrap_or(own)
     }
 

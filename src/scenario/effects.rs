@@ -58,6 +58,8 @@ pub enum Consequence {
     Ends(TraitId),
     /// Levels lost.
     Drain(Formula),
+    /// Points of Strength lost.
+    Saps(Formula),
     /// Hit points that can no longer be healed.
     Scars(Formula),
     /// The number that a trait keeps for its owner.
@@ -149,6 +151,7 @@ impl Effect {
             condition,
             on_save,
             read_formula(own, scope, "drains", name).map(Consequence::Drain),
+            read_formula(own, scope, "saps", name).map(Consequence::Saps),
             read_formula(own, scope, "scars", name).map(Consequence::Scars),
             read_formula(own, scope, "tally", name).map(Consequence::Keeps),
         ];
@@ -203,6 +206,7 @@ impl Effect {
                 Some(formula)
             }
             Consequence::Drain(formula)
+            | Consequence::Saps(formula)
             | Consequence::Scars(formula)
             | Consequence::Keeps(formula)
             | Consequence::Instead(formula) => Some(formula),

@@ -6,7 +6,7 @@ use super::fields;
 use super::modifiers::Modifiers;
 use super::omissions::Omissions;
 use super::traits::{Trait, TraitId, Traits};
-use super::wording::Filled;
+use super::wording::{self, Filled};
 use crate::error::Place;
 use crate::input::{Findings, Node, Reader, Table};
 use crate::message::Remedy;
@@ -134,9 +134,11 @@ impl Traits {
         };
         let tables = findings.keep(tables.map_err(lacks))?;
         // Nothing is assumed where 0 stands for a clause that the wording leaves out.
+        assumed.sort();
         assumed.dedup();
-        for (_, value) in assumed.iter().filter(|(_, value)| value != "0") {
-            findings.note(&about, format!("\"{text}\" gives no figure: assumed {value}"));
+        for (blank, value) in assumed.iter().filter(|(_, value)| value != "0") {
+            let unit = if wording::is_a_unit(blank) { format!(" {blank}") } else { String::new() };
+            findings.note(&about, format!("\"{text}\" gives no figure: assumed {value}{unit}"));
         }
         let mut tables: Vec<(Table, &Place)> =
             tables.into_iter().zip(ability.tables.iter().map(|(_, place)| place)).collect();
@@ -153,6 +155,9 @@ impl Traits {
             if owner.surroundings.lack(required).is_some() {
                 continue;
             }
+            let is_new = |spell: &&Node| self.spells.iter().all(|known| known.to_string() != spell.to_string());
+            let spell = table.get("spell").filter(is_new).cloned();
+            self.spells.extend(spell);
             for (field, given) in abilities::gifts(table, level) {
                 let given = Node { place: node.place.clone(), ..given };
                 // Powers add up; anything else is the combatant's own to give.
@@ -251,6 +256,8 @@ impl Owner<'_> {
                 self.level.clone().or_else(hit_dice).unwrap_or("1".to_owned())
             }
             "hp" => self.table.scalar("hp").and_then(|hp| super::hit_points::unhurt(&hp)).unwrap_or(0).to_string(),
+            "ac" => self.table.scalar("ac").filter(|ac| ac.parse::<i8>().is_ok()).unwrap_or("10".to_owned()),
+            "shoots" => u8::from(self.table.get("missile").is_some()).to_string(),
             "armed" => u8::from(self.is_armed).to_string(),
             "armoured" => u8::from(self.table.get("armour").is_some()).to_string(),
             "daylight" => u8::from(self.surroundings.daylight).to_string(),

@@ -40,7 +40,8 @@ pub const ACTIONS: &[&str] = &[
 ];
 
 /// The blanks of a trait that its owner fills.
-pub const OWNERS_FIGURES: [&str; 8] = ["level", "hp", "con", "wis", "attacks", "armed", "armoured", "daylight"];
+pub const OWNERS_FIGURES: [&str; 10] =
+    ["level", "hp", "ac", "con", "wis", "attacks", "shoots", "armed", "armoured", "daylight"];
 
 /// A combatant's switches that each stand for the trait of the same name.
 pub const TRAIT_SWITCHES: [&str; 3] = ["hasted", "slowed", "invisible"];

@@ -159,7 +159,7 @@ impl Scenario {
         if file.has("height") && !file.has("width") {
             findings.note("", "height is ignored without a `width`, since open ground has no ceiling");
         }
-        let (armoury, spellbook) = (arms::Armoury::read(&file), Spellbook::read(&file, &traits));
+        let (armoury, mut spellbook) = (arms::Armoury::read(&file), Spellbook::read(&file, &traits));
 
         let typed = file.tables("combatant");
         let mut tables: Vec<Table> = typed.iter().map(|(table, _)| presets::expand(table, &findings)).collect();
@@ -181,6 +181,7 @@ impl Scenario {
             (traits.endow(table, &mut setting), classes::split(table, &findings), outfit)
         };
         let endowments: Vec<_> = tables.iter_mut().zip(outfits).map(endow).collect();
+        spellbook.add_those_of(&traits, &findings);
         traits.note_unknown_kinds(&spellbook, &findings);
         let readers: Vec<Reader> = tables
             .iter()

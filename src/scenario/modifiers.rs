@@ -110,6 +110,8 @@ pub struct Modifiers {
     pub strikes_last: bool,
     pub unseen: bool,
     pub cannot_cast: bool,
+    /// It may forgo some blows of its routine, or spread them among its foes.
+    pub varies_its_routine: bool,
     pub incapacity: Incapacity,
     pub triggers: Triggers,
     /// More may apply, against some kinds of foe or attack.
@@ -144,6 +146,7 @@ impl Modifiers {
         strikes_last: false,
         unseen: false,
         cannot_cast: false,
+        varies_its_routine: false,
         incapacity: Incapacity::None,
         triggers: Triggers::empty(),
         varies: false,
@@ -173,6 +176,7 @@ impl Modifiers {
             strikes_last: self.strikes_last | other.strikes_last,
             unseen: self.unseen | other.unseen,
             cannot_cast: self.cannot_cast | other.cannot_cast,
+            varies_its_routine: self.varies_its_routine | other.varies_its_routine,
             incapacity: self.incapacity.max(other.incapacity),
             triggers: self.triggers | other.triggers,
             varies: self.varies | other.varies,
@@ -205,6 +209,7 @@ impl Modifiers {
             strikes_last: own.is_on("strikes_last"),
             unseen: own.is_on("unseen"),
             cannot_cast: own.is_on("cannot_cast"),
+            varies_its_routine: own.has("forgoes") || own.has("spreads"),
             incapacity: own.choice("state", &[CannotAct, Helpless, Gone, Slain]).unwrap_or_default(),
             triggers: trigger.map_or(Triggers::empty(), Triggers::of),
             varies: false,

@@ -275,6 +275,12 @@ impl Spellbook {
         Self(own)
     }
 
+    /// Adds the spells that abilities have brought with them. The scenario's own come first.
+    pub(super) fn add_those_of(&mut self, traits: &Traits, findings: &Findings) {
+        let read = |node: &Node| Definition::read(node.table()?.clone(), &node.place, traits, findings);
+        self.0.extend(traits.spells.iter().filter_map(read));
+    }
+
     /// The definition for one class's version of a spell, or for a potion or device.
     pub fn find(&self, name: &str, class: Option<&str>) -> Option<&Definition> {
         self.0.iter().chain(BUILT_IN.iter()).find(|definition| definition.is_for(name, class))

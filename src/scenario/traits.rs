@@ -5,12 +5,13 @@ use std::sync::{Arc, LazyLock};
 
 use super::abilities::Ability;
 use super::circumstances::Circumstance;
-use super::effects::read_kinds;
+use super::effects::{CreatureFact, read_formula, read_kinds};
 use super::fields;
 use super::modifiers::{Incapacity, Modifiers, Resistance};
 use super::reactions::{Reaction, Whom};
 use super::spellbook::Spellbook;
 use crate::error::{Place, Source};
+use crate::formula::{Formula, Scope};
 use crate::input::{self, Findings, Node, Reader, Table};
 use crate::message::{List, Remedy};
 use crate::names;
@@ -39,6 +40,11 @@ pub struct Part {
     /// It holds only for its owner's attacks of one of these kinds, if any are given.
     pub wielding: Vec<String>,
     pub resistance: Resistance,
+    /// Feet that its owner can charge, however slow it is.
+    pub leaps: Option<i32>,
+    /// Whether a blow of its owner's routine is left unstruck, and the most of them that one foe takes.
+    pub forgoes: Option<Formula>,
+    pub spreads: Option<u8>,
     pub reaction: Option<Reaction>,
 }
 
@@ -126,9 +132,10 @@ pub(super) fn to_toml<'a>(tables: impl IntoIterator<Item = &'a Table>) -> String
 impl Part {
     fn read(own: &Reader, name: &str, known: &TraitNames) -> Self {
         let reaction = Reaction::read(own, name, known);
-        let holds_always = ["pace", "strikes_last", "unseen", "cannot_cast", "state", "falls_at"]
-            .into_iter()
-            .find(|field| own.has(field));
+        let holds_always =
+            ["pace", "strikes_last", "unseen", "cannot_cast", "state", "falls_at", "leaps", "forgoes", "spreads"]
+                .into_iter()
+                .find(|field| own.has(field));
         if let Some(field) =
             holds_always.filter(|_| ["against", "unless", "with", "wielding"].iter().any(|key| own.has(key)))
         {
@@ -152,6 +159,9 @@ impl Part {
             resistance: (own.whole("magic_resistance").filter(|&percent| percent > 0).map(Resistance::ToMagic))
                 .or(own.whole("resists").map(Resistance::Flat))
                 .unwrap_or(Resistance::None),
+            leaps: own.whole("leaps"),
+            forgoes: read_formula(own, &mut Scope::new(CreatureFact::NAMES, true), "forgoes", name),
+            spreads: own.whole("spreads"),
             reaction,
         }
     }
@@ -187,10 +197,10 @@ impl TraitNames {
     }
 }
 
-/// The kinds that creatures and attacks have without being given them, besides each plus and spell level.
-const STOCK_KINDS: [&str; 13] = [
-    "evil", "good", "weapon", "blow", "missile", "hurled", "boulder", "flank", "magic", "breath", "silver", "edged",
-    "blunt",
+/// The kinds that creatures and attacks have without being given them, besides each plus, spell level and attack of a routine.
+const STOCK_KINDS: [&str; 15] = [
+    "evil", "good", "large", "iron", "weapon", "blow", "missile", "hurled", "boulder", "flank", "magic", "breath",
+    "silver", "edged", "blunt",
 ];
 
 /// The built-in traits, and then a scenario's own.
@@ -201,6 +211,8 @@ pub struct Traits {
     all: Vec<Arc<Trait>>,
     /// The scenario's own.
     pub(super) abilities: Vec<Ability>,
+    /// The `spell` of each ability that somebody has, with its blanks filled.
+    pub(super) spells: Vec<Node>,
 }
 
 /// A file's `[[trait]]` tables, gathered under each name in turn.
@@ -220,7 +232,8 @@ pub(super) fn by_name<'a>(file: &Reader<'a>) -> Vec<(String, Vec<(&'a Table, &'a
 }
 
 static BUILT_IN: LazyLock<Traits> = LazyLock::new(|| {
-    let text = include_str!("../../data/traits.toml").to_owned();
+    let files = [include_str!("../../data/traits.toml"), include_str!("../../data/afflictions.toml")];
+    let text = files.join("\n");
     let file = input::parse(Source { name: "the built-in traits".to_owned(), text }).expect("the traits are sound");
     let findings = Findings::default();
     let traits = Traits::default().with(&Reader::new(&file, &Place::Nowhere, fields::SCENARIO, &findings));
@@ -288,10 +301,13 @@ impl Traits {
         });
         let named = self.all.iter().zip(0..).take(self.names.0.len()).filter(|&(_, id)| !self.is_built_in(TraitId(id)));
         for (own, part) in named.flat_map(|(own, _)| own.parts.iter().map(move |part| (own, part))) {
-            let is_plus = |kind: &str| {
-                kind.strip_prefix('+').or(kind.strip_prefix("level")).is_some_and(|plus| plus.parse::<u8>().is_ok())
+            let is_numbered = |kind: &str| {
+                ["+", "level", "attack"]
+                    .iter()
+                    .filter_map(|word| kind.strip_prefix(word))
+                    .any(|nth| nth.parse::<u8>().is_ok())
             };
-            let is_known = |kind: &str| is_plus(kind) || known.contains(&kind) || !Spell::versions(kind).is_empty();
+            let is_known = |kind: &str| is_numbered(kind) || known.contains(&kind) || !Spell::versions(kind).is_empty();
             for kind in part.against.iter().chain(&part.unless).chain(&part.with).filter(|kind| !is_known(kind)) {
                 let mend =
                     names::suggest(kind, known.iter().copied(), "give it with `is` in a trait, or `kind` in a spell");

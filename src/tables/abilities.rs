@@ -34,6 +34,11 @@ impl Strength {
         STRENGTH.iter().rfind(|row| row.from_score <= self).expect("a score is at least 3")
     }
 
+    /// What is left when some points are lost. A percentile goes with the first, and the table ends at 3.
+    pub fn less(self, points: u8) -> Self {
+        if points == 0 { self } else { Self { score: self.score.saturating_sub(points).max(3), percentile: 0 } }
+    }
+
     pub fn to_hit(self) -> i32 {
         self.row().to_hit
     }

@@ -73,6 +73,11 @@ fn monsters_races_and_classes_give_the_odds_worked_by_hand() {
 }
 
 #[test]
+fn the_ways_of_monsters_give_the_odds_worked_by_hand() {
+    assert!(check("monsters.toml") >= 30);
+}
+
+#[test]
 fn kinds_reach_and_known_names_give_the_odds_worked_by_hand() {
     assert!(check("creatures.toml") >= 5);
 }

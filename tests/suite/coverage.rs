@@ -39,5 +39,7 @@ fn every_monster_of_the_bestiary_can_fight() {
         let [damage, wins] = [Metric::Damage, Metric::Wins].map(|metric| value(&results, metric, "A"));
         assert!(damage + wins > 0.0, "{fields}");
     }
-    assert!(monsters.len() >= 150);
+    assert!(monsters.len() >= 300);
+    let is_whole = |monster: &&serde_json::Value| monster["not_simulated"].as_str().is_none_or(str::is_empty);
+    assert!(10 * monsters.iter().filter(is_whole).count() >= 9 * monsters.len());
 }

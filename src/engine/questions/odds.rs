@@ -139,8 +139,13 @@ pub fn odds<'e>(view: View, attacker: Id, attack: &'e Attack, target: Id, edge: 
     let theirs = protection::against(view, target, kinds);
     let defence = defence::defence(troop, victim, &theirs, edge.exposure);
     let column = attack.against_armour[usize::from(defence.armour_type) % attack.against_armour.len()];
-    let (base, to_hit) = (attack.base + i32::from(own.worse_base), attack.to_hit + edge.to_hit + i32::from(own.to_hit));
-    let (bonus, times) = (i32::from(own.damage) + edge.damage, edge.damage_times);
+    let [worse_aim, weaker_blow] = match view.state[attacker].vitals.strength_lost {
+        lost @ 1.. if !edge.exposure.to_a_missile => encounter.combatant(attacker).bonuses_lost_with(lost),
+        _ => [0; 2],
+    };
+    let base = attack.base + i32::from(own.worse_base);
+    let to_hit = attack.to_hit + edge.to_hit + i32::from(own.to_hit) - worse_aim;
+    let (bonus, times) = (i32::from(own.damage) + edge.damage - weaker_blow, edge.damage_times);
     let is_dice_only = encounter.rules.options.attacks.multiplies_dice_only;
     Odds {
         attack,
@@ -184,7 +189,7 @@ impl<'e> OddsCache<'e> {
             victim.vitals.levels_lost,
             victim.place.is_charging.into(),
             victim.this_round.stance as u8,
-            0,
+            attacker.vitals.strength_lost,
         ];
         let troops = u32::from(attacker.troop) << u16::BITS | u32::from(victim.troop);
         let key = (attacker.conditions.bits(), victim.conditions.bits(), troops, u64::from_le_bytes(small));

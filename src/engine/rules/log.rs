@@ -315,6 +315,11 @@ pub enum Event {
         levels: u8,
         left: u8,
     },
+    Sapped {
+        figure: Id,
+        points: u8,
+        left: u8,
+    },
     Misses(Miss),
     Triggers {
         owner: Id,

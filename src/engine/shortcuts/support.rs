@@ -66,6 +66,7 @@ pub fn needs_of(figure: &Figure) -> Needs {
         bled: _,
         stops_at,
         levels_lost,
+        strength_lost,
     } = vitals;
     let Position { at: _, may_charge_from: _, is_charging } = place;
     let Spellwork { casting, spent: _, used: _, first_spell: _, threatened: _, has_surged: _, has_failed_to_turn: _ } =
@@ -87,5 +88,5 @@ pub fn needs_of(figure: &Figure) -> Needs {
     let is_under_way = *is_charging || casting.is_some() || *spilled || *delay > 0 || *grip != Grip::None;
     Needs::of_modifiers(modifiers)
         | Needs::UNDER_WAY.when(is_under_way)
-        | Needs::CONDITIONS.when(*stops_at != Tick::NEVER || *levels_lost > 0)
+        | Needs::CONDITIONS.when(*stops_at != Tick::NEVER || *levels_lost > 0 || *strength_lost > 0)
 }

@@ -34,6 +34,7 @@ pub struct Vitals {
     pub incapacity: Incapacity,
     pub deserted: bool,
     pub levels_lost: u8,
+    pub strength_lost: u8,
     /// The rounds that have ended since its first wound, where a formula asks.
     pub rounds_hurt: u8,
     /// Hit points that cannot be healed.

@@ -65,6 +65,7 @@ fn figure(encounter: &Encounter, id: Id, past: Past) -> Figure {
             incapacity: Incapacity::None,
             deserted: false,
             levels_lost: 0,
+            strength_lost: 0,
             rounds_hurt: 0,
             scars: 0,
             bled: 0,

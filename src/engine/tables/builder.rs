@@ -21,7 +21,7 @@ use crate::scenario::{
     Combatant, HitPoints, Item, Magic, Melee, Modifiers, OffHand, Reach, Recipient, Role, Scenario, Shooting,
 };
 use crate::sides::{BySide, Side};
-use crate::tables::{AgainstArmour, Rate, SaveKind, SetAgainst, Training};
+use crate::tables::{AgainstArmour, Rate, SaveKind, SetAgainst, Size, Training};
 use crate::{limits, names};
 
 /// Farther than any two figures can be apart.
@@ -101,6 +101,8 @@ impl<'a> TroopBuilder<'a> {
             (true, false) => options.charge.outdoors,
             (true, true) => options.charge.outdoors_quadruped,
         };
+        let parts = combatant.traits.iter().flat_map(|&id| &self.scenario.traits[id].parts);
+        let leap = parts.filter_map(|part| part.leaps).max().map_or(0, |feet| feet * FOOT / 10);
         let ranges = combatant
             .shooting
             .as_ref()
@@ -181,7 +183,7 @@ impl<'a> TroopBuilder<'a> {
             measured_magic,
             magic,
             walk: walk.round() as Inches,
-            charge: (walk * charge).round() as Inches,
+            charge: ((walk * charge).round() as Inches).max(leap),
             ranges: ranges.map(|inches| (inches * self.inch(options.missiles.outdoor_inch)) as Inches),
             point_blank: marksman.map(|own| own.point_blank * FOOT).filter(|&inches| inches > 0).unwrap_or(-1),
             by_range: std::array::from_fn(at_range),
@@ -227,16 +229,17 @@ impl<'a> TroopBuilder<'a> {
     }
 
     fn kinds(&self, combatant: &Combatant) -> Kinds {
-        let switches = [("evil", combatant.is_evil), ("good", combatant.is_good)];
+        let switches =
+            [("evil", combatant.is_evil), ("good", combatant.is_good), ("large", combatant.size == Size::Large)];
         let of_traits = combatant.traits.iter().flat_map(|&id| &self.scenario.traits[id].kinds).map(String::as_str);
         let morals = switches.iter().filter(|(_, on)| *on).map(|(word, _)| *word);
         self.traits.words.kinds(combatant.kind_names().chain(morals)) | self.traits.words.kinds(of_traits)
     }
 
     /// What an attack counts as: a weapon, some words of its own, each plus up to its own, and its wielder.
-    fn attack_kinds(&self, combatant: &Combatant, words: &[&str], plus: i32, is_silver: bool) -> Kinds {
+    fn attack_kinds(&self, combatant: &Combatant, words: &[&str], plus: i32, bane: Option<&str>) -> Kinds {
         let pluses = (1..=plus).map(|plus| format!("+{plus}"));
-        let words = words.iter().copied().chain(["weapon"]).chain(is_silver.then_some("silver")).map(names::squash);
+        let words = words.iter().copied().chain(["weapon"]).chain(bane).map(names::squash);
         self.traits.words.kinds(pluses.chain(words)) | self.kinds(combatant)
     }
 
@@ -362,7 +365,7 @@ impl<'a> TroopBuilder<'a> {
         &self,
         combatant: &Combatant,
         weapon: Option<&crate::tables::Weapon>,
-        (plus, is_silver): (i32, bool),
+        (plus, bane): (i32, Option<&str>),
         skill: [i32; 2],
     ) -> Bonuses {
         let [to_hit, damage] = combatant.strength_bonuses();
@@ -373,9 +376,9 @@ impl<'a> TroopBuilder<'a> {
             kinds: match weapon {
                 Some(own) => {
                     let words = ["blow", &own.name, edge(own.blunt), own.item.as_deref().unwrap_or_default()];
-                    self.attack_kinds(combatant, &words, plus.max(own.counts_as), is_silver)
+                    self.attack_kinds(combatant, &words, plus.max(own.counts_as), bane)
                 }
-                None => self.attack_kinds(combatant, &["blow"], combatant.training.natural_plus(), false),
+                None => self.attack_kinds(combatant, &["blow"], combatant.training.natural_plus(), None),
             },
         }
     }
@@ -398,13 +401,15 @@ impl<'a> TroopBuilder<'a> {
         let awkward =
             |penalty: i32| (penalty + combatant.dexterity.reaction).min(0) * i32::from(melee.off_hand.is_some());
         let [to_hit, damage] = melee.specialist.map_or([0; 2], |own| own.bonuses(0));
-        let bonuses =
-            self.melee_bonuses(combatant, weapon, (melee.plus, melee.is_silver), [to_hit + awkward(-2), damage]);
+        let bonuses = self.melee_bonuses(combatant, weapon, (melee.plus, melee.bane), [to_hit + awkward(-2), damage]);
         let mut attacks: Vec<Attack> =
             melee.routine.iter().map(|&rolls| self.attack(combatant, rolls, &bonuses)).collect();
-        if let Some(second @ OffHand { weapon, plus, is_silver }) = &melee.off_hand {
-            let bonuses = self.melee_bonuses(combatant, Some(weapon), (*plus, *is_silver), [awkward(-4), 0]);
+        if let Some(second @ OffHand { weapon, plus, bane }) = &melee.off_hand {
+            let bonuses = self.melee_bonuses(combatant, Some(weapon), (*plus, *bane), [awkward(-4), 0]);
             attacks.push(self.attack(combatant, second.damage(), &bonuses));
+        }
+        for (attack, nth) in attacks.iter_mut().zip(1..) {
+            attack.kinds |= self.traits.words.kinds([format!("attack{nth}")]);
         }
         let is_by_level =
             self.rules.options.attacks.routines_by_level || combatant.gives("attacks") || melee.specialist.is_some();
@@ -421,7 +426,7 @@ impl<'a> TroopBuilder<'a> {
     fn missile(
         &mut self,
         combatant: &Combatant,
-        Shooting { missile, plus, is_silver, specialist, .. }: &Shooting,
+        Shooting { missile, plus, bane, specialist, .. }: &Shooting,
     ) -> Weapon {
         let reaction = combatant.dexterity.reaction;
         let in_hand = InHand { name: &missile.name, numbers: &missile.numbers, facts: &[] };
@@ -437,7 +442,7 @@ impl<'a> TroopBuilder<'a> {
             sorts[1],
             missile.item.as_deref().unwrap_or_default(),
         ];
-        let kinds = self.attack_kinds(combatant, &words, missile.counts_as.max(*plus), *is_silver);
+        let kinds = self.attack_kinds(combatant, &words, missile.counts_as.max(*plus), *bane);
         let bonuses = Bonuses { to_hit: reaction + plus, damage: *plus, against_armour: missile.against_armour, kinds };
         // A volley of spikes, or a specialist's rate, is no part of a ruleset's one shot.
         let is_capped = self.rules.options.missiles.once_a_round && !missile.volley && specialist.is_none();

@@ -105,6 +105,7 @@ impl Effects {
                 Consequence::Condition { .. }
                 | Consequence::Ends(_)
                 | Consequence::Drain(_)
+                | Consequence::Saps(_)
                 | Consequence::Scars(_)
                 | Consequence::Keeps(_)
                 | Consequence::Instead(_)

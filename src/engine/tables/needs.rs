@@ -91,12 +91,13 @@ impl Needs {
             rises,
             unseen,
             incapacity,
+            varies_its_routine,
             triggers,
         } = *modifiers;
         Self::UNSEEN.when(unseen)
             | Self::ODD_DYING.when(falls_at != 0 || rises)
             | Self::CONDITIONS.when(incapacity != Incapacity::None)
-            | Self::TRIGGERS.when(!triggers.is_empty())
+            | Self::TRIGGERS.when(!triggers.is_empty() || varies_its_routine)
     }
 
     /// What the plain rules must keep track of, if this effect can happen at all.
@@ -107,6 +108,7 @@ impl Needs {
             | Consequence::Lingering(_)
             | Consequence::Condition { .. }
             | Consequence::Ends(_)
+            | Consequence::Saps(_)
             | Consequence::Keeps(_)
             | Consequence::Instead(_)
             | Consequence::ExtraBlow

@@ -6,6 +6,7 @@ use super::effects::Effects;
 use super::needs::Needs;
 use super::units::{Conditions, Kinds};
 use crate::error::Fault;
+use crate::formula::Formula;
 use crate::limits;
 use crate::rules::{CreatureFact, Ruleset};
 use crate::scenario::{
@@ -39,6 +40,8 @@ pub struct Part {
     with: Option<Kinds>,
     wielding: Option<Kinds>,
     pub resistance: Resistance,
+    pub forgoes: Option<Formula>,
+    pub spreads: Option<u8>,
     /// With its place in the encounter's effects, by the level of the trait's owner.
     pub reaction: Option<(Reaction, Vec<(u8, u32)>)>,
 }
@@ -156,7 +159,8 @@ impl Traits {
         let options = &rules.options;
         let of_rules = [&options.attacks.hits, &options.attacks.damage, &options.saves.succeeds, &options.dying.bleeds];
         let formulas = || {
-            let whens = reactions().map(|own| &own.when).chain(of_rules).flatten();
+            let whens =
+                reactions().map(|own| &own.when).chain(parts().map(|part| &part.forgoes)).chain(of_rules).flatten();
             effects().flat_map(|effect| effect.formulas()).chain(whens)
         };
         let reads_wounds = formulas().any(|formula| {
@@ -224,6 +228,8 @@ impl Traits {
             unless: self.words.kinds(&part.unless),
             wielding: (!part.wielding.is_empty()).then(|| self.words.kinds(&part.wielding)),
             resistance: part.resistance,
+            forgoes: part.forgoes.clone(),
+            spreads: part.spreads,
             reaction: part.reaction.clone().map(|reaction| (reaction, Vec::new())),
         };
         let can_work = source.parts.iter().filter(|part| scenario.surroundings.lack(part.requires).is_none());
@@ -326,6 +332,7 @@ fn in_use(scenario: &Scenario) -> (Vec<TraitId>, Vec<TraitId>) {
             | Consequence::Healing(_)
             | Consequence::Lingering(_)
             | Consequence::Drain(_)
+            | Consequence::Saps(_)
             | Consequence::Scars(_)
             | Consequence::Keeps(_)
             | Consequence::Instead(_)

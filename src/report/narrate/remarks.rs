@@ -222,6 +222,9 @@ impl Narrator<'_> {
             Event::Drained { figure, levels, left } => {
                 format!("{} loses {}, and has {left}.", name(figure), crate::names::counted(levels, "level"))
             }
+            Event::Sapped { figure, points, left } => {
+                format!("{} loses {} of Strength, and has {left}.", name(figure), counted(points, "point"))
+            }
             Event::CannotTurn => "There is no foe in range that it can turn.".to_owned(),
             Event::Misses(Miss::OutOfRange) => "No foe who is still in the fight is within its range.".to_owned(),
             Event::Misses(Miss::FriendsInTheWay) => {

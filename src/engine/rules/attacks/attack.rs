@@ -1,6 +1,6 @@
 //! Blows: whom one falls on, and in what circumstances (DMG 66, 70).
 
-use super::{hits, other_foes};
+use super::{hits, other_foes, routine};
 use crate::dice::{Dice, Purpose};
 use crate::engine::questions::View;
 use crate::engine::questions::odds::{BACKSTAB, Circumstances};
@@ -22,6 +22,8 @@ pub fn blow(fight: &mut Fight<impl Dice>, act: &Act) {
 }
 
 fn strike(fight: &mut Fight<impl Dice>, act: &Act, bearing: Bearing) {
+    let Some(target) = routine::victim(fight, act) else { return };
+    let (bearing, act) = (if target == act.target { bearing } else { Bearing::Front }, &Act { target, ..*act });
     log::tell_act(fight, act, Some(act.target));
     let this_round = &mut fight.state[act.actor].this_round;
     this_round.has_struck = this_round.moves != 0;
@@ -89,8 +91,11 @@ pub fn parting_blows(fight: &mut Fight<impl Dice>, strikers: Side, now: &Act, ru
         let has_met = key.contact() == 0 || now.kind == ActKind::Interval;
         let weapon = fight.troop(actor).melee.as_ref().filter(|_| is_able && has_met && runs(fight.view(), target));
         for part in 0..weapon.map_or(0, |weapon| weapon.attacks.len() as u8) {
-            fight.tell(|_| Event::PartingBlow { actor, target });
             let act = Act { tick: now.tick, part, ..Act::untimed(ActKind::Blow, actor, target) };
+            if routine::victim(fight, &act) != Some(target) {
+                continue;
+            }
+            fight.tell(|_| Event::PartingBlow { actor, target });
             let address = fight.address(Purpose::PartingBlow, actor, part.into());
             hits::roll(fight, &act, address, None, Circumstances::AT_A_BACK);
         }

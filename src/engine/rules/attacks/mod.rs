@@ -6,3 +6,4 @@ pub mod hits;
 pub mod missiles;
 pub mod other_foes;
 pub mod out;
+pub mod routine;

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::drain::Loss;
 use super::{casting, drain, triggers};
 use crate::dice::Dice;
 use crate::engine::questions::facts::Cause;
@@ -36,8 +37,8 @@ pub struct Changes {
     ended: Vec<(Id, TraitId)>,
     /// By figure, the bits of those that are being given.
     bits_given: Vec<Conditions>,
-    /// Who loses how many levels, and to whom.
-    drains: Vec<(Id, u8, Id)>,
+    /// Who loses what, and to whom.
+    drains: Vec<(Id, Loss, Id)>,
     made_at: Tick,
 }
 
@@ -83,8 +84,8 @@ fn bring_in_changes(fight: &mut Fight<impl Dice>) {
     }
     let drains = fight.scratch.changes.drains.len();
     for nth in 0..drains {
-        let (id, levels, source) = fight.scratch.changes.drains[nth];
-        drain::lose_levels(fight, &now, id, levels, source);
+        let (id, loss, source) = fight.scratch.changes.drains[nth];
+        drain::suffer(fight, &now, id, loss, source);
     }
     fight.scratch.changes.drains.drain(..drains);
 }
@@ -147,8 +148,8 @@ pub fn give_while_there(fight: &mut Fight<impl Dice>, now: &Act, id: Id, which: 
     }
 }
 
-pub fn drain(fight: &mut Fight<impl Dice>, now: &Act, source: Id, id: Id, levels: u8) {
-    fight.scratch.changes.drains.push((id, levels, source));
+pub fn drain(fight: &mut Fight<impl Dice>, now: &Act, source: Id, id: Id, loss: Loss) {
+    fight.scratch.changes.drains.push((id, loss, source));
     fight.scratch.changes.made_at = now.tick;
 }
 

@@ -1,4 +1,4 @@
-//! Energy drain: levels go with their hit points, attacks, saves and spells (DMG 119).
+//! Energy drain, where levels go with their hit points, attacks, saves and spells (DMG 119), and Strength drain.
 
 use super::conditions;
 use crate::dice::Dice;
@@ -10,8 +10,36 @@ use crate::engine::state::{Act, Status};
 use crate::engine::tables::{Id, MagicSet};
 use crate::scenario::{Item, Magic};
 
+#[derive(Clone, Copy)]
+pub enum Loss {
+    Levels(u8),
+    Strength(u8),
+}
+
+pub fn suffer(fight: &mut Fight<impl Dice>, now: &Act, id: Id, loss: Loss, source: Id) {
+    match loss {
+        Loss::Levels(levels) => lose_levels(fight, now, id, levels, source),
+        Loss::Strength(points) => lose_strength(fight, now, id, points, source),
+    }
+}
+
+/// One who has no Strength left is slain, as a shadow's victim is (MM 86).
+fn lose_strength(fight: &mut Fight<impl Dice>, now: &Act, id: Id, points: u8, source: Id) {
+    let (had, vitals) = (fight.encounter.combatant(id).strength.score, &mut fight.state[id].vitals);
+    let before = vitals.strength_lost;
+    let lost = before.saturating_add(points).min(had);
+    if lost == before || vitals.status == Status::Slain {
+        return;
+    }
+    vitals.strength_lost = lost;
+    fight.tell(|_| Event::Sapped { figure: id, points: lost - before, left: had - lost });
+    if lost == had {
+        out::slay(fight, now, source, id);
+    }
+}
+
 /// Each level takes an even share of the hit points that the figure began with, and the last all that are left.
-pub fn lose_levels(fight: &mut Fight<impl Dice>, now: &Act, id: Id, levels: u8, source: Id) {
+fn lose_levels(fight: &mut Fight<impl Dice>, now: &Act, id: Id, levels: u8, source: Id) {
     let encounter = fight.encounter;
     let (had, figure) = (encounter.combatant(id).level.max(1), &mut fight.state[id]);
     let before = figure.vitals.levels_lost;

@@ -1,5 +1,6 @@
 //! What a spell or a trait does to each creature that it falls on.
 
+use super::drain::Loss;
 use super::{casting, conditions, lashing, lingering, saves, splash, triggers};
 use crate::dice::{Dice, Purpose, Total};
 use crate::engine::questions::facts::{AttackFacts, Cause, Subject};
@@ -268,7 +269,11 @@ impl<'a> Resolution<'a> {
                 Consequence::Lingering(_) => lingering::begin(fight, id, self.source, self.index),
                 Consequence::Drain(levels) => {
                     let levels = self.reckon(fight, levels, id) as u8;
-                    conditions::drain(fight, now, self.source, id, levels);
+                    conditions::drain(fight, now, self.source, id, Loss::Levels(levels));
+                }
+                Consequence::Saps(points) => {
+                    let points = self.reckon(fight, points, id) as u8;
+                    conditions::drain(fight, now, self.source, id, Loss::Strength(points));
                 }
                 Consequence::Scars(points) => {
                     let points = self.reckon(fight, points, id) as i32;

@@ -5,7 +5,7 @@ use crate::engine::questions::odds::Circumstances;
 use crate::engine::questions::reach::Swing;
 use crate::engine::questions::scenes;
 use crate::engine::rules::Fight;
-use crate::engine::rules::attacks::hits;
+use crate::engine::rules::attacks::{hits, routine};
 use crate::engine::rules::log::Event;
 use crate::engine::state::{Act, ActKind};
 use crate::engine::tables::{Few, Id};
@@ -24,8 +24,11 @@ pub fn lash_out(fight: &mut Fight<impl Dice>, now: &Act, actor: Id) {
     let nth = fight.state[actor].this_round.next_roll();
     let target = at_hand[fight.dice.pick(fight.address(Purpose::Lot, actor, 1 + nth), at_hand.len() as u32) as usize];
     for part in (0..routines).flat_map(|_| 0..weapon.attacks.len() as u8) {
-        fight.tell(|_| Event::LashesOut { actor, target });
         let act = Act { tick: now.tick, part, pass: Act::EXTRA, ..Act::untimed(ActKind::Blow, actor, target) };
+        if routine::victim(fight, &act) != Some(target) {
+            continue;
+        }
+        fight.tell(|_| Event::LashesOut { actor, target });
         let nth = fight.state[actor].this_round.next_roll();
         hits::roll(fight, &act, fight.address(Purpose::ExtraBlow, actor, nth), None, Circumstances::empty());
     }

@@ -109,7 +109,9 @@ fn is_idle(fight: &Fight<impl Dice>, effect: &Effect, victim: Id) -> bool {
             conditions::had_or_due(fight, victim).intersects(fight.encounter.traits[*which].bit)
                 && fight.state.find_lasting(victim, *which).is_err()
         }
-        Consequence::Condition { .. } | Consequence::Drain(_) | Consequence::Lingering(_) => is_slain,
+        Consequence::Condition { .. } | Consequence::Drain(_) | Consequence::Saps(_) | Consequence::Lingering(_) => {
+            is_slain
+        }
         Consequence::Healing(_) => vitals.curable() == 0,
         _ => false,
     })

@@ -118,6 +118,7 @@ impl Prospect {
                     });
                 }
                 Consequence::Ends(_)
+                | Consequence::Saps(_)
                 | Consequence::Scars(_)
                 | Consequence::Keeps(_)
                 | Consequence::Instead(_)
