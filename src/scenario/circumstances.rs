@@ -1,6 +1,6 @@
 //! What a spell or an ability may need of the place where the fight is.
 
-use super::Combatant;
+use super::{Combatant, REACH_FEET};
 use crate::input::{Findings, Reader};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -8,11 +8,13 @@ pub enum Circumstance {
     Sky,
     Plants,
     Darkness,
+    /// Room to rise out of reach.
+    Headroom,
 }
 
 impl Circumstance {
     pub(super) fn read(own: &Reader) -> Option<Self> {
-        own.choice("requires", &[Self::Sky, Self::Plants, Self::Darkness])
+        own.choice("requires", &[Self::Sky, Self::Plants, Self::Darkness, Self::Headroom])
     }
 
     /// As in "it needs the open sky".
@@ -21,6 +23,7 @@ impl Circumstance {
             Self::Sky => "needs the open sky",
             Self::Plants => "needs growing plants",
             Self::Darkness => "needs darkness",
+            Self::Headroom => "needs room overhead",
         }
     }
 
@@ -30,6 +33,7 @@ impl Circumstance {
             Self::Sky => "outdoors = true",
             Self::Plants => "outdoors = true, or plants = true",
             Self::Darkness => "daylight = false",
+            Self::Headroom => "height = 20 or more",
         };
         format!("{name} {}, and does nothing here; it would with {setting}", self.needs())
     }
@@ -39,12 +43,18 @@ impl Circumstance {
 pub struct Surroundings {
     sky: bool,
     plants: bool,
+    headroom: bool,
     pub daylight: bool,
 }
 
 impl Surroundings {
-    pub(super) fn read(file: &Reader, outdoors: bool) -> Self {
-        Self { sky: outdoors, plants: file.switch("plants").unwrap_or(outdoors), daylight: file.is_on("daylight") }
+    pub(super) fn read(file: &Reader, outdoors: bool, ceiling: Option<i32>) -> Self {
+        Self {
+            sky: outdoors,
+            plants: file.switch("plants").unwrap_or(outdoors),
+            headroom: outdoors || ceiling.is_none_or(|feet| feet >= 2 * REACH_FEET),
+            daylight: file.is_on("daylight"),
+        }
     }
 
     /// What is required, if it is not to be had here.
@@ -53,6 +63,7 @@ impl Surroundings {
             Circumstance::Sky => !self.sky,
             Circumstance::Plants => !self.plants,
             Circumstance::Darkness => self.daylight,
+            Circumstance::Headroom => !self.headroom,
         })
     }
 

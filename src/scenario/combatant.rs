@@ -35,6 +35,8 @@ pub struct Combatant {
     pub count: usize,
     /// 1 is the front.
     pub rank: u8,
+    /// The round in which it joins.
+    pub arrives: u16,
     pub leader: bool,
     pub role: Role,
     /// What it is in the bestiary.
@@ -156,6 +158,7 @@ impl Combatant {
             side,
             count,
             rank: fields.whole("rank").unwrap_or(1),
+            arrives: fields.whole("arrives").unwrap_or(1),
             leader: fields.is_on("leader"),
             role: fields.choice("role", &roles).unwrap_or(if class.is_some() { Role::Player } else { Role::Monster }),
             monster: fields.node("monster").and_then(Node::scalar).and_then(|text| Monster::find(&text)),

@@ -1,7 +1,11 @@
 //! What a spell or a trait does to one creature. What each key means is said once, in `fields.rs`.
 
+use std::sync::Arc;
+
 use super::arms::read_roll;
+use super::summons::Summons;
 use super::traits::{TraitId, TraitNames};
+use super::walls::Wall;
 use crate::dice::Roll;
 use crate::formula::{Formula, Scope};
 use crate::input::Reader;
@@ -28,6 +32,8 @@ pub enum Grip {
     None,
     Alone,
     WhileFighting,
+    /// It does nothing else, holds any number, and lets go when it is wounded.
+    Concentrating,
 }
 
 /// Hit points taken or given.
@@ -69,6 +75,10 @@ pub enum Consequence {
     ExtraBlow,
     /// The creature strikes at one of those in its reach, friend or foe.
     LashesOut,
+    /// Creatures come to its source's side.
+    Summons(Arc<Summons>),
+    /// The rest of the effect waits in a wall.
+    Wall(Wall),
 }
 
 /// What adds to a saving throw, where the ruleset allows it.
@@ -83,12 +93,16 @@ pub struct Effect {
     /// Such as fire or sleep, for traits that work `against` them.
     pub kinds: Vec<String>,
     pub affects: Option<Formula>,
+    /// It works only on creatures of these kinds, if any are given.
+    pub only_on: Vec<String>,
     pub stopped_by: Option<TraitId>,
     pub grip: Grip,
     pub save: Save,
     pub save_as: Option<SaveKind>,
     pub save_when: Option<Formula>,
     pub save_bonus: Option<Formula>,
+    /// What a save for half leaves, if that is not half.
+    pub damage_on_save: Option<Formula>,
     pub save_help: SaveHelp,
     /// Each of the `times` that its dice are rolled is a missile, which may go to a foe of its own.
     pub is_shared: bool,
@@ -125,7 +139,7 @@ impl Effect {
             let cause = format!("lingering is past the limit of {MOST_LINGERING} rounds");
             own.fault("lingering", cause, "shorten the list");
         }
-        let grip = own.choice("grip", &[Grip::Alone, Grip::WhileFighting]).unwrap_or_default();
+        let grip = own.choice("grip", &[Grip::Alone, Grip::WhileFighting, Grip::Concentrating]).unwrap_or_default();
         let mut lingering: Vec<Roll> =
             own.items("lingering").iter().filter_map(|node| read_roll(own, "lingering", node, name)).collect();
         if grip != Grip::None && lingering.is_empty() {
@@ -133,11 +147,11 @@ impl Effect {
         }
         let [condition, on_save] =
             [("condition", "duration"), ("on_save", "on_save_duration")].map(|(field, lasts)| {
-                if own.has(lasts) && !own.has(field) {
+                if own.has(lasts) && !own.has(field) && !(lasts == "duration" && own.has("summons")) {
                     let cause = format!("{name} has a duration, but gives no condition to last so long");
                     own.fault(lasts, cause, format!("add {field}, or take the duration out"));
                 }
-                let rounds = read_formula(own, scope, lasts, name);
+                let rounds = own.has(field).then(|| read_formula(own, scope, lasts, name)).flatten();
                 traits.read(own, field).map(|which| Consequence::Condition {
                     which,
                     rounds,
@@ -154,6 +168,7 @@ impl Effect {
             read_formula(own, scope, "saps", name).map(Consequence::Saps),
             read_formula(own, scope, "scars", name).map(Consequence::Scars),
             read_formula(own, scope, "tally", name).map(Consequence::Keeps),
+            Summons::read(own, name).map(|summons| Consequence::Summons(summons.into())),
         ];
         let ends =
             own.items("ends").iter().filter_map(|node| traits.read_one(own, "ends", node)).map(Consequence::Ends);
@@ -165,7 +180,13 @@ impl Effect {
         let is_bodily =
             own.has("damage") && save_as != Some(Poison) && !kinds.iter().any(|kind| kind == "gas" || kind == "poison");
         let usual = SaveHelp { dexterity: is_bodily && save == Save::Half, armour: is_bodily };
+        if own.has("damage_on_save") && (save != Save::Half || !own.has("damage")) {
+            let cause = format!("{name} has damage_on_save, but no damage that a save lessens");
+            own.fault("damage_on_save", cause, "add damage, and save = \"half\"");
+        }
         let effect = Self {
+            only_on: read_kinds(own, "only_on"),
+            damage_on_save: read_formula(own, scope, "damage_on_save", name),
             kinds,
             save_help: if own.has("save_helped_by") { SaveHelp::read(own) } else { usual },
             is_shared: false,
@@ -184,6 +205,16 @@ impl Effect {
 
     pub fn heals(&self) -> bool {
         self.consequences.iter().any(|consequence| matches!(consequence, Consequence::Healing(_)))
+    }
+
+    pub fn summons(&self) -> Option<&Arc<Summons>> {
+        self.consequences
+            .iter()
+            .find_map(|own| if let Consequence::Summons(summons) = own { Some(summons) } else { None })
+    }
+
+    pub fn wall(&self) -> Option<&Wall> {
+        self.consequences.iter().find_map(|own| if let Consequence::Wall(wall) = own { Some(wall) } else { None })
     }
 
     /// Whether it only keeps count, so that an account has nothing to tell.
@@ -216,9 +247,12 @@ impl Effect {
             | Consequence::Lingering(_)
             | Consequence::Ends(_)
             | Consequence::ExtraBlow
+            | Consequence::Summons(_)
+            | Consequence::Wall(_)
             | Consequence::LashesOut => None,
         });
-        own.chain([&self.affects, &self.save_when, &self.save_bonus].into_iter().flatten())
+        let others = [&self.affects, &self.save_when, &self.save_bonus, &self.damage_on_save].into_iter().flatten();
+        own.chain(others).chain(self.wall().into_iter().flat_map(|wall| &wall.heat))
     }
 }
 

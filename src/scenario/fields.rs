@@ -52,6 +52,7 @@ pub const COMBATANT: &[Field] = &[
     Field::new("side", Text, "One of the two sides"),
     Field::new("count", Whole(1, limits::COMBATANTS_A_SIDE as i64), "Members in the group"),
     Field::new("rank", Whole(1, limits::RANKS), "1 is the front; each further rank starts 10 feet further back"),
+    Field::new("arrives", Whole(1, limits::ROUNDS as i64), "The round in which it joins, at its rank's starting place"),
     Field::new("leader", Switch, "Its fall shakes the side's morale"),
     Field::new("role", Choice(&["player", "hireling", "monster"]), "How its morale is checked"),
     Field::new("monster", Text, "A monster from the bestiary; other fields override it. With none, a stat block's name is not looked up"),

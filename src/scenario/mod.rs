@@ -31,10 +31,12 @@ mod setting;
 mod sides;
 mod slots;
 mod spellbook;
+mod summons;
 mod sweep;
 mod swept;
 
 mod traits;
+mod walls;
 mod wording;
 
 pub use abilities::Ability;
@@ -62,8 +64,10 @@ pub use orders::{Action, Aim, Mark, Orders};
 pub use reactions::{Reaction, Whom};
 pub use setting::Given;
 pub use spellbook::{Delivery, Reach, Recipient, Shape, Spellbook};
+pub use summons::{Creature, Summoned, Summons};
 pub use sweep::{Axis, too_many};
 pub use traits::{Part, TraitId, Traits};
+pub use walls::Wall;
 
 use crate::error::{Place, Result};
 use crate::input::{Findings, Node, Note, Reader, Table, Value};
@@ -114,6 +118,8 @@ pub struct Scenario {
     pub reaction: bool,
     pub sides: BySide<String>,
     pub combatants: Vec<Combatant>,
+    /// Those whom they could summon, who have no results of their own.
+    pub summoned: Vec<Summoned>,
     pub traits: Traits,
     pub omissions: Omissions,
     pub notes: Vec<Note>,
@@ -164,7 +170,7 @@ impl Scenario {
         let typed = file.tables("combatant");
         let mut tables: Vec<Table> = typed.iter().map(|(table, _)| presets::expand(table, &findings)).collect();
         let mut omissions = Omissions::read(&file);
-        let surroundings = Surroundings::read(&file, outdoors);
+        let surroundings = Surroundings::read(&file, outdoors, width.map(|_| height));
         let treasury = Treasury::read(&file, spellbook.own_names());
         let mut outfitter = items::Outfitter {
             treasury: &treasury,
@@ -193,24 +199,33 @@ impl Scenario {
             |(index, (reader, own))| Combatant::read(reader, index, &roll_call, (&armoury, &spellbook), rules, own);
         let mut combatants: Vec<Combatant> = readers.iter().zip(endowments).enumerate().map(read).collect();
         combatants.iter_mut().for_each(|one| one.add_kinds_of(&traits));
-        items::sort_into_families(&mut combatants, &traits, &findings);
-        for Combatant { name, magic, .. } in &mut combatants {
-            for magic in magic {
+        let ready = |one: &mut Combatant, omissions: &mut Omissions| {
+            for magic in &mut one.magic {
                 if magic.is_unsimulated {
-                    omissions.lack(name, &magic.name);
-                } else if omissions.leaves_out(name, &magic.name) {
+                    omissions.lack(&one.name, &magic.name);
+                } else if omissions.leaves_out(&one.name, &magic.name) {
                     magic.delivery = None;
                 }
             }
-        }
+            walls::fit(one, (width, height), &spellbook, &findings);
+        };
+        combatants.iter_mut().for_each(|one| ready(one, setting.omissions));
+        let books = (&armoury, &spellbook, &treasury);
+        let (calls, mut called) = summons::read_summoned(&combatants, &mut traits, &mut setting, books, rules);
+        called.iter_mut().for_each(|one| ready(one, &mut omissions));
+        combatants.append(&mut called);
+        items::sort_into_families(&mut combatants, &traits, &findings);
+        let called = calls.into_iter().zip(combatants.split_off(typed.len()));
+        let summoned: Vec<_> = called.map(|((by, summons), combatant)| Summoned { by, summons, combatant }).collect();
         combatants.iter().for_each(|one| surroundings.note_idle_magic(one, &findings));
         for side in Side::BOTH {
-            let count: usize =
-                combatants.iter().filter(|combatant| combatant.side == side).map(|combatant| combatant.count).sum();
+            let everyone = combatants.iter().chain(summoned.iter().map(|own| &own.combatant));
+            let count: usize = everyone.filter(|one| one.side == side).map(|one| one.count).sum();
             if count > limits::COMBATANTS_A_SIDE {
                 let cause = format!(
-                    "{} has {count} combatants, past the limit of {} a side",
+                    "{} has {count} combatants{}, past the limit of {} a side",
                     sides[side],
+                    if summoned.is_empty() { "" } else { " with all that could be summoned" },
                     limits::COMBATANTS_A_SIDE
                 );
                 file.fault("combatant", cause, "lower a `count`");
@@ -246,8 +261,24 @@ impl Scenario {
             reaction,
             sides,
             combatants,
+            summoned,
             notes: findings.finish()?,
         })
+    }
+
+    /// The combatants, and then those whom they could summon.
+    pub fn everyone(&self) -> impl Iterator<Item = &Combatant> + Clone {
+        self.combatants.iter().chain(self.summoned.iter().map(|own| &own.combatant))
+    }
+
+    /// By its place among [`everyone`](Self::everyone).
+    pub fn combatant(&self, nth: usize) -> &Combatant {
+        self.combatants.get(nth).unwrap_or_else(|| &self.summoned[nth - self.combatants.len()].combatant)
+    }
+
+    /// All who could come to fight on a side.
+    pub fn ever_on_side(&self, side: Side) -> impl Iterator<Item = &Combatant> + Clone {
+        self.everyone().filter(move |combatant| combatant.side == side)
     }
 
     pub fn on_side(&self, side: Side) -> impl Iterator<Item = &Combatant> + Clone {

@@ -98,7 +98,7 @@ impl Reaction {
             (_, None) => refuse(
                 "trigger",
                 "has a trigger, but nothing happens when it comes",
-                "add damage, healing, lingering, condition, ends, drains, saps, scars, tally, instead or extra_blow",
+                "add damage, healing, lingering, condition, ends, drains, saps, scars, summons, tally, instead or extra_blow",
             ),
             _ if own.has("wielding") => refuse(
                 "wielding",

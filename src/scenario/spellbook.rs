@@ -7,6 +7,7 @@ use super::circumstances::Circumstance;
 use super::effects::{Consequence, CreatureFact, Effect, Save, read_formula};
 use super::fields;
 use super::traits::Traits;
+use super::walls::Wall;
 use crate::dice::Roll;
 use crate::error::{Place, Source};
 use crate::formula::{Formula, Scope};
@@ -172,38 +173,46 @@ impl Definition {
         let targets = read_formula(&own, &mut scope, "targets", &name);
         let on = own.choice("on", &[Recipient::Foe, Recipient::Ally, Recipient::Caster]);
         let reach = own.choice("reach", &[Reach::Any, Reach::Near, Reach::Touch]).unwrap_or(Reach::Any);
-        let area = Area::read(&own, &name);
+        let wall = Wall::read(&own, &name, &mut scope).map(Consequence::Wall);
+        let area = if own.has("wall") { None } else { Area::read(&own, &name) };
         let note = own.text("note").filter(|note| !note.is_empty());
         let needs_a_hit = read_formula(&own, &mut Scope::new(CreatureFact::FIXED, false), "needs_a_hit", &name);
         let (ground, requires) = (own.whole("ground").filter(|&feet| feet > 0), Circumstance::read(&own));
-        let delivery = Effect::read(&own, &name, &mut scope, &traits.names, Vec::new()).map(|mut effect| {
-            effect.throw = Throw::read(&own, &name);
-            let has_one_mark = area.is_none() && targets.is_none();
-            effect.is_shared = own.is_on("shared") && has_one_mark && !effect.heals();
-            let is_a_bare_condition = effect.save == Save::None
-                && matches!(effect.consequences[..], [Consequence::Condition { on_save: false, .. }]);
-            if ground.is_some() && !(has_one_mark && is_a_bare_condition) {
-                let cause = format!("{name} lies on the ground, and so can only give a condition, with no save");
-                own.fault("ground", cause, "keep to condition, duration and affects, or write ground = 0");
-            }
-            let is_kindly = effect.heals() || effect.condition().is_some_and(|which| traits[which].is_welcome());
-            let on = on.unwrap_or(if is_kindly { Recipient::Ally } else { Recipient::Foe });
-            let worth = own.whole::<u8>("worth").map(|percent| f64::from(percent) / 100.0);
-            Delivery {
-                on,
-                reach,
-                area,
-                targets,
-                ground,
-                needs_a_hit,
-                requires,
-                effect: effect.into(),
-                worth,
-                is_a_last_resort: own.is_on("last_resort"),
-                note,
-            }
-            .into()
-        });
+        let delivery =
+            Effect::read(&own, &name, &mut scope, &traits.names, wall.into_iter().collect()).map(|mut effect| {
+                effect.throw = Throw::read(&own, &name);
+                let has_one_mark = area.is_none() && targets.is_none();
+                effect.is_shared = own.is_on("shared") && has_one_mark && !effect.heals();
+                let is_a_bare_condition = effect.save == Save::None
+                    && matches!(effect.consequences[..], [Consequence::Condition { on_save: false, .. }]);
+                if ground.is_some() && !(has_one_mark && is_a_bare_condition) {
+                    let cause = format!("{name} lies on the ground, and so can only give a condition, with no save");
+                    own.fault("ground", cause, "keep to condition, duration and affects, or write ground = 0");
+                }
+                let is_kindly = effect.heals() || effect.condition().is_some_and(|which| traits[which].is_welcome());
+                let on = match on {
+                    _ if effect.wall().is_some() => Recipient::Foe,
+                    Some(on) => on,
+                    None if effect.summons().is_some() => Recipient::Caster,
+                    None if is_kindly => Recipient::Ally,
+                    None => Recipient::Foe,
+                };
+                let worth = own.whole::<u8>("worth").map(|percent| f64::from(percent) / 100.0);
+                Delivery {
+                    on,
+                    reach,
+                    area,
+                    targets,
+                    ground,
+                    needs_a_hit,
+                    requires,
+                    effect: effect.into(),
+                    worth,
+                    is_a_last_resort: own.is_on("last_resort"),
+                    note,
+                }
+                .into()
+            });
         let range = read_formula(&own, &mut level_scope(), "range", &name);
         let (level, casting_time) = (own.whole("level"), own.whole("casting_time"));
         let is_of_no_consequence = own.is_on("no_consequence");
@@ -222,7 +231,12 @@ impl Definition {
         // So many targets, or a new shape, stand in place of the built-in area.
         if changes.get("targets").is_some() || changes.get("shape").is_some() {
             let area = ["note", "shape", "radius", "length", "width", "stays", "drifts", "ground"];
-            area.iter().for_each(|key| drop(table.remove(key)));
+            let wall = ["wall", "covers", "ring", "heat", "otherwise"];
+            area.iter().chain(&wall).for_each(|key| drop(table.remove(key)));
+        }
+        // What is said of the built-in list is not so of another.
+        if changes.get("summons").is_some() {
+            ["note", "mixed"].iter().for_each(|key| drop(table.remove(key)));
         }
         // Only a creature can save, and a spot cannot.
         if changes.get("save").is_some() && table.remove("ground").is_some() {

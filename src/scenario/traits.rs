@@ -144,7 +144,7 @@ impl Part {
         }
         if own.has("as_does") && !own.has("requires") {
             let cause = format!("{name} has as_does, but does not say what is required");
-            own.fault("as_does", cause, "add requires = \"sky\", \"plants\" or \"darkness\"");
+            own.fault("as_does", cause, "add requires = \"sky\", \"plants\", \"darkness\" or \"headroom\"");
         }
         Self {
             when_drained: Vec::new(),
@@ -198,9 +198,9 @@ impl TraitNames {
 }
 
 /// The kinds that creatures and attacks have without being given them, besides each plus, spell level and attack of a routine.
-const STOCK_KINDS: [&str; 15] = [
-    "evil", "good", "large", "iron", "weapon", "blow", "missile", "hurled", "boulder", "flank", "magic", "breath",
-    "silver", "edged", "blunt",
+const STOCK_KINDS: [&str; 16] = [
+    "evil", "good", "large", "flying", "iron", "weapon", "blow", "missile", "hurled", "boulder", "flank", "magic",
+    "breath", "silver", "edged", "blunt",
 ];
 
 /// The built-in traits, and then a scenario's own.

@@ -77,7 +77,7 @@ pub fn solve_if_cheap(setup: &Setup) -> Result<Solution> {
 /// What becomes of the first spells, with no die counted that falls after they are settled. Hit points are rolled
 /// only for those whose hit points turn out to have a say before then.
 fn fates(setup @ Setup { encounter, .. }: &Setup) -> Result<Solution, Stop> {
-    let mut rolled = vec![encounter.plans_by_hit_points(); encounter.scenario.combatants.len()];
+    let mut rolled = vec![encounter.plans_by_hit_points(); encounter.scenario.everyone().count()];
     loop {
         let mut solver =
             Solver::<Chance>::new(setup, Stage::Muster, if encounter.size() == 2 { FOR_A_MATCHUP } else { FOR_TIMING });

@@ -57,6 +57,8 @@ fn in_words(miss: Miss) -> &'static str {
         Miss::OutOfRange => "out of range",
         Miss::FriendsInTheWay => "cast wide, to spare the caster or a friend",
         Miss::AffectsNobody => "cannot affect the foe",
+        Miss::GoneRound => "the foe can go round it",
+        Miss::NoClearGround => "no clear ground for a wall",
         Miss::Lacks(lacking) => lacking.needs(),
     }
 }

@@ -93,6 +93,11 @@ fn items_give_the_odds_worked_by_hand() {
 }
 
 #[test]
+fn summonings_walls_and_latecomers_give_the_odds_worked_by_hand() {
+    assert!(check("conjuring.toml") >= 100);
+}
+
+#[test]
 fn house_rules_and_the_other_games_give_the_odds_worked_by_hand() {
     assert!(check("house-rules.toml") >= 8);
 }

@@ -14,7 +14,7 @@ fn every_simulated_spell_wand_and_potion_has_a_worked_case() {
     assert!(spells.iter().filter(|spell| !is_reversed(spell) && spell["effect"] == "simulated").count() >= 100);
 
     let effects: toml::Table = include_str!("../../data/effects.toml").parse().unwrap();
-    let cases = cases("spells.toml");
+    let cases = [cases("spells.toml"), cases("conjuring.toml")].concat();
     let is_tried = |effect: &toml::Value| {
         cases.iter().flat_map(|case| case["combatant"].as_array().unwrap()).any(|one| {
             ["cast", "use", "drink"].iter().any(|key| one.get(key) == effect.get("name"))
@@ -26,7 +26,7 @@ fn every_simulated_spell_wand_and_potion_has_a_worked_case() {
     };
     let untried = effects["spell"].as_array().unwrap().iter().filter(|effect| !is_tried(effect));
     let untried: Vec<&str> = untried.filter_map(|effect| effect["name"].as_str()).filter(needs_a_case).collect();
-    assert!(untried.is_empty(), "tests/data/spells.toml has no case for {untried:?}");
+    assert!(untried.is_empty(), "tests/data has no case for {untried:?}");
 }
 
 #[test]

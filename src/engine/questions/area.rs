@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::reach::{Radius, Scene};
-use super::{View, targets};
+use super::{View, reach, targets};
 use crate::engine::state::{Row, Tick};
 use crate::engine::tables::{Area, FOOT, Few, Id, Inches, REACH, ROW, ground};
 use crate::error::Result;
@@ -15,6 +15,9 @@ pub enum Miss {
     OutOfRange,
     FriendsInTheWay,
     AffectsNobody,
+    /// For a wall: the foe can go round it; there is nowhere to put it.
+    GoneRound,
+    NoClearGround,
     Lacks(crate::scenario::Circumstance),
 }
 
@@ -118,7 +121,10 @@ impl Area {
         for (ids, are_helpless) in [(&state.lines.0[0], false), (&state.lines.0[1], false), (&state.helpless, true)] {
             for &id in ids {
                 let (depth, is_friend, row) = (distance(id), state[id].side == side, state[id].this_round.row);
-                if state[id].stands_at(placement.tick) != are_helpless && depth <= farthest {
+                if state[id].stands_at(placement.tick) != are_helpless
+                    && depth <= farthest
+                    && reach::has_a_line(state, placement.caster, id)
+                {
                     seen.push(Sighting {
                         id,
                         depth,

@@ -62,6 +62,8 @@ pub fn compelled(figure: &Figure) -> Option<(Intent, Reason)> {
         Some((Intent::Nothing, Reason::Unable))
     } else if figure.conduct.grip == Grip::Alone {
         Some((Intent::Nothing, Reason::HoldsOn))
+    } else if figure.conduct.grip == Grip::Concentrating {
+        Some((Intent::Nothing, Reason::Concentrates))
     } else {
         (figure.conduct.spilled || figure.magic.casting.is_some()).then_some((Intent::GoOn, Reason::UnderWay))
     }

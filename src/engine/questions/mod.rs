@@ -12,9 +12,11 @@ pub mod reach;
 pub mod room;
 pub mod scenes;
 pub mod spellwork;
+pub mod summoned;
 pub mod targets;
 pub mod timing;
 pub mod undead;
+pub mod walls;
 
 use crate::engine::state::State;
 use crate::engine::tables::{Encounter, Id, Troop};

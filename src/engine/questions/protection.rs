@@ -90,7 +90,9 @@ pub fn can_hurt(view: View, weapon: &Weapon, foe: Id) -> bool {
 /// Whether a figure's traits ward an effect off altogether.
 #[inline(always)]
 pub fn is_proof(view: View, effect: &Effect, id: Id) -> bool {
-    view.state[id].conditions.intersects(effect.stopped_by) || takes(view, id, effect.kinds) == Takes::Nothing
+    view.state[id].conditions.intersects(effect.stopped_by)
+        || takes(view, id, effect.kinds) == Takes::Nothing
+        || effect.only_on.is_some_and(|kinds| !kinds.intersects(view.troop(id).kinds))
 }
 
 /// Whether a foe with these conditions must leave a figure alone, as one does who has failed against a sanctuary.

@@ -26,12 +26,13 @@ pub fn nearest_foe(state: &State, id: Id) -> Option<Id> {
 pub struct Radius {
     from: Inches,
     length: Inches,
+    cell: u8,
     pub scene: Scene,
 }
 
 impl Radius {
     pub fn new(figure: &Figure, length: Inches, scene: Scene) -> Self {
-        Self { from: figure.place_in(scene), length, scene }
+        Self { from: figure.place_in(scene), length, cell: figure.place.cell, scene }
     }
 
     /// Those who are near enough to be in melee with a figure (DMG 66).
@@ -63,8 +64,10 @@ impl Radius {
         self.takes_in(other) & self.sees(other)
     }
 
+    /// Beyond a wall, only those who are in reach can be got at; and a solid one leaves nobody so near.
     pub fn falls_short_by(self, other: &Figure) -> Inches {
-        (other.place_in(self.scene) - self.from).abs() - self.length
+        let length = if other.place.cell == self.cell { self.length } else { self.length.min(REACH) };
+        (other.place_in(self.scene) - self.from).abs() - length
     }
 }
 
@@ -76,6 +79,11 @@ pub fn adjoin(state: &State, one: Id, other: Id) -> bool {
 
 pub fn sees(state: &State, id: Id, foe: Id) -> bool {
     Radius::of_melee(&state[id], None).sees(&state[foe])
+}
+
+/// Whether no wall keeps one figure from another, at any range.
+pub fn has_a_line(state: &State, one: Id, other: Id) -> bool {
+    state[one].place.cell == state[other].place.cell || adjoin(state, one, other)
 }
 
 /// Whether any foe adjoins a figure.

@@ -227,6 +227,43 @@ pub enum Event {
     ComesInto {
         figure: Id,
         source: Id,
+        is_a_wall: bool,
+    },
+    /// So far from its caster; with no `rounds`, for good.
+    RaisesAWall {
+        caster: Id,
+        inches: Inches,
+        is_solid: bool,
+        rounds: Option<u16>,
+    },
+    StopsAtAWall {
+        figure: Id,
+    },
+    IsScorched {
+        figure: Id,
+    },
+    LeavesTheHeat {
+        figure: Id,
+    },
+    WallEnds {
+        caster: Id,
+    },
+    /// These will come, in so many rounds.
+    Summons {
+        summoner: Id,
+        figures: Vec<Id>,
+        comes_in: u16,
+    },
+    Arrive {
+        figures: Vec<Id>,
+    },
+    Depart {
+        figures: Vec<Id>,
+    },
+    /// A round passes with nobody of one side on the field.
+    Lull,
+    LosesConcentration {
+        caster: Id,
     },
     ExtraBlow {
         actor: Id,

@@ -31,9 +31,11 @@ pub fn needs_of_the_state(state: &State) -> Needs {
         lasting,
         lingering,
         zones,
+        visits,
         anyone_charges,
     } = state;
     Needs::CONDITIONS.when(!helpless.is_empty() || !lasting.is_empty() || !lingering.is_empty() || !zones.is_empty())
+        | Needs::ARRIVALS.when(!visits.is_empty())
         | Needs::UNDER_WAY.when(!spills.is_empty() || !queued.is_empty() || *anyone_charges)
         | Needs::CROWD.when(Side::BOTH.into_iter().any(|side| sides[side].active < lines[side].len()))
 }
@@ -68,7 +70,7 @@ pub fn needs_of(figure: &Figure) -> Needs {
         levels_lost,
         strength_lost,
     } = vitals;
-    let Position { at: _, may_charge_from: _, is_charging } = place;
+    let Position { at: _, cell: _, may_charge_from: _, is_charging } = place;
     let Spellwork { casting, spent: _, used: _, first_spell: _, threatened: _, has_surged: _, has_failed_to_turn: _ } =
         magic;
     let Conduct {

@@ -47,6 +47,8 @@ pub struct Vitals {
 pub struct Position {
     /// Where it ends the round.
     pub at: Inches,
+    /// Which stretch of the line that is in, between the walls that spells have raised.
+    pub cell: u8,
     pub is_charging: bool,
     /// The round in which it has rested enough to charge again.
     pub may_charge_from: u16,

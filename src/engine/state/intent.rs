@@ -43,6 +43,7 @@ pub enum Reason {
     Surprised,
     Unable,
     HoldsOn,
+    Concentrates,
     UnderWay,
     FirstOnItsList,
     NextOnItsList,

@@ -17,6 +17,7 @@ pub use time::*;
 use std::ops::{Index, IndexMut};
 
 use crate::engine::tables::{Encounter, Id, Inches, Troop};
+use crate::limits;
 use crate::scenario::TraitId;
 use crate::sides::{BySide, Side};
 
@@ -44,7 +45,18 @@ pub struct Lingering {
     pub round: u8,
 }
 
-/// A stretch of the line on which a spell lies, as a cloud or a silence does.
+/// A figure that has yet to come into the fight, or will not stay to its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Visit {
+    pub figure: Id,
+    /// Round ends until it joins; and then until it leaves, unless that is [`limits::ROUNDS`].
+    pub comes_in: u16,
+    pub stays: u16,
+    /// It is one of the scenario's own, and its side has not lost until it has come.
+    pub is_awaited: bool,
+}
+
+/// A stretch of the line on which a spell lies, as a cloud, a silence or a wall does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Zone {
     pub source: Id,
@@ -54,8 +66,9 @@ pub struct Zone {
     pub radius: Inches,
     /// How far it moves along the line as each round ends.
     pub drift: Inches,
-    /// Round ends that it still has to see.
-    pub rounds: u16,
+    /// Round ends that it still has to see; `None` if it is there for good.
+    pub rounds: Option<u16>,
+    pub is_a_wall: bool,
     /// It keeps a condition on whoever is there. If not, it falls once on each foe who comes in.
     pub holds: bool,
     /// The segment of this round's movement up to which it has taken those who came in.
@@ -63,6 +76,12 @@ pub struct Zone {
 }
 
 impl Zone {
+    /// The round in which it is cast is not one of its `rounds`.
+    pub fn new(source: Id, effect: u32, centre: Inches, radius: Inches, rounds: Option<f64>) -> Self {
+        let rounds = rounds.filter(|&rounds| rounds < limits::ROUNDS.into()).map(|rounds| rounds.ceil() as u16 + 1);
+        Self { source, effect, centre, radius, drift: 0, rounds, is_a_wall: false, holds: false, seen: 0 }
+    }
+
     pub fn covers(&self, place: Inches) -> bool {
         (place - self.centre).abs() <= self.radius
     }
@@ -80,11 +99,14 @@ pub struct Census {
 impl Census {
     /// Adds a member of a troop to those of a status, or with -1 takes one away.
     pub fn count(&mut self, troop: &Troop, status: Status, change: i16) {
+        // The summoned are no loss to their side.
+        let status = if troop.is_summoned && status != Status::Standing { Status::Absent } else { status };
         let add =
             |number: &mut u16, is_counted: bool| *number = number.wrapping_add_signed(change * i16::from(is_counted));
         add(&mut self.figures[status as usize], true);
         add(&mut self.leaders[status as usize], troop.is_leader);
-        let hit_dice = i32::from(change) * i32::from(status == Status::Standing) * troop.hit_dice as i32;
+        let hit_dice =
+            i32::from(change) * i32::from(status == Status::Standing && !troop.is_summoned) * troop.hit_dice as i32;
         self.hit_dice_standing = self.hit_dice_standing.wrapping_add_signed(hit_dice);
     }
 }
@@ -126,6 +148,8 @@ pub struct State {
     pub lasting: Vec<Lasting>,
     pub lingering: Vec<Lingering>,
     pub zones: Vec<Zone>,
+    /// In order of figure.
+    pub visits: Vec<Visit>,
     /// The numbers that traits keep for their owners, in order; one that is 0 is not listed.
     pub kept: Vec<((Id, TraitId), i16)>,
     /// Who has come near which stench or the like this round, and has met it; in order.
@@ -173,6 +197,7 @@ impl State {
             lasting,
             lingering,
             zones,
+            visits,
             kept,
             met,
             has_recorded_first_blood,
@@ -197,6 +222,7 @@ impl State {
         self.lasting.clone_from(lasting);
         self.lingering.clone_from(lingering);
         self.zones.clone_from(zones);
+        self.visits.clone_from(visits);
         self.kept.clone_from(kept);
         self.met.clone_from(met);
     }
@@ -221,7 +247,16 @@ impl State {
     }
 
     pub fn is_beaten(&self, side: Side) -> bool {
-        self.standing(side) == 0
+        self.standing(side) == 0 && !self.visits.iter().any(|own| own.is_awaited && self[own.figure].side == side)
+    }
+
+    /// Whether a side has nobody on the field. Until its latecomers arrive, the rounds pass and nobody declares.
+    pub fn is_a_lull(&self) -> bool {
+        self.standing(Side::First) == 0 || self.standing(Side::Second) == 0
+    }
+
+    pub fn is_on_its_way(&self, id: Id) -> bool {
+        self.visits.binary_search_by_key(&id, |own| own.figure).is_ok_and(|at| self.visits[at].comes_in > 0)
     }
 
     pub fn is_decided(&self) -> bool {

@@ -1,8 +1,8 @@
 //! The state from which a fight begins.
 
-use super::State;
 use super::figure::{Conduct, Figure, Morale, Position, Spellwork, Status, ThisRound, Vitals};
 use super::time::Tick;
+use super::{State, Visit};
 use crate::engine::tables::{Encounter, Id, MagicSet, ground};
 use crate::limits;
 use crate::scenario::{Aim, Grip, HitPoints, Incapacity};
@@ -19,7 +19,7 @@ pub struct Past {
 }
 
 impl State {
-    /// Everyone is there, with all its magic, and with no wounds but those that the scenario gives it.
+    /// Everyone is there or on its way, with all its magic, and with no wounds but those that the scenario gives it.
     pub fn fresh(encounter: &Encounter) -> Self {
         Self::opening(encounter, |_| Past::default())
     }
@@ -30,6 +30,15 @@ impl State {
         let rollers = figures.iter().map(|figure| usize::from(figure.roller) + 1).max().unwrap_or(0);
         let mut state =
             Self { figures, lines: encounter.lines.clone(), initiative: vec![0; rollers], ..Self::default() };
+        for figure in (0..encounter.size() as Id).filter(|&id| !past(id).is_absent) {
+            let comes_in = encounter.combatant(figure).arrives - 1;
+            state.visits.extend((comes_in > 0).then_some(Visit {
+                figure,
+                comes_in,
+                stays: limits::ROUNDS,
+                is_awaited: true,
+            }));
+        }
         state.take_census(encounter);
         for (side, line) in state.sides.0.iter_mut().zip(&state.lines.0) {
             side.active = line.len();
@@ -48,8 +57,8 @@ fn figure(encounter: &Encounter, id: Id, past: Past) -> Figure {
     let wounds = combatant.wounds.get(usize::from(id - troop.members.start)).or(combatant.wounds.first());
     let mut magic = Spellwork { spent: past.spent, used: past.used, ..Spellwork::default() };
     magic.spend_the_drained(combatant);
-    let (status, out_at) =
-        if past.is_absent { (Status::Absent, Tick::LONG_AGO) } else { (Status::Standing, Tick::NEVER) };
+    let is_absent = past.is_absent || troop.is_summoned || combatant.arrives > 1;
+    let (status, out_at) = if is_absent { (Status::Absent, Tick::LONG_AGO) } else { (Status::Standing, Tick::NEVER) };
     Figure {
         troop: encounter.troop_of[usize::from(id)],
         side: combatant.side,

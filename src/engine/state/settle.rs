@@ -157,7 +157,7 @@ impl State {
         }
         self.everyone().for_each(|id| hasher.write_u16(id));
         self.initiative.iter().for_each(|&die| hasher.write_u8(die));
-        (self.round, &self.lasting, &self.lingering, &self.kept).hash(&mut hasher);
+        (self.round, &self.lasting, &self.lingering, &self.kept, &self.visits).hash(&mut hasher);
         hasher.finish()
     }
 }

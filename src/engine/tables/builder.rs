@@ -60,7 +60,7 @@ fn edge(is_blunt: bool) -> &'static str {
 impl<'a> TroopBuilder<'a> {
     pub fn new(scenario: &'a Scenario, rules: &'a Ruleset, traits: &'a Traits) -> Self {
         let can_be_swept =
-            BySide::with(|side| scenario.on_side(side).any(|one| one.training.hit_dice().is_under_one()));
+            BySide::with(|side| scenario.ever_on_side(side).any(|one| one.training.hit_dice().is_under_one()));
         let (effects, profiles, known_profiles) = Default::default();
         Self { scenario, rules, traits, effects, profiles, known_profiles, can_be_swept }
     }
@@ -70,8 +70,10 @@ impl<'a> TroopBuilder<'a> {
         f64::from(FOOT * if self.scenario.outdoors { feet_outdoors } else { 10 })
     }
 
-    pub fn troop(&mut self, combatant: &Combatant, first: Id, band: u16) -> Troop {
+    pub fn troop(&mut self, nth: usize, first: Id, band: u16) -> Troop {
         use SaveKind::{Breath, Petrification, Poison, Spell, Wand};
+        let (scenario, combatant) = (self.scenario, self.scenario.combatant(nth));
+        let summoner = nth.checked_sub(scenario.combatants.len()).map(|nth| scenario.summoned[nth].by);
         let (options, class) = (&self.rules.options, combatant.class);
         // An inch of movement a round is a tenth as far in a segment.
         let inches = combatant.movement.max(if self.scenario.outdoors { combatant.flight } else { 0 });
@@ -144,11 +146,13 @@ impl<'a> TroopBuilder<'a> {
             && self.can_be_swept[combatant.side.other()];
         let turning_level = combatant
             .turning_level()
-            .filter(|_| self.scenario.on_side(combatant.side.other()).any(|foe| foe.undead_kind().is_some()));
+            .filter(|_| self.scenario.ever_on_side(combatant.side.other()).any(|foe| foe.undead_kind().is_some()));
         Troop {
             members: first..first + combatant.count as Id,
             band,
             side: combatant.side,
+            is_summoned: summoner.is_some(),
+            counts_for: summoner.unwrap_or(nth) as u16,
             conditions: combatant.traits.iter().map(|&id| self.traits[id].bit).collect(),
             delays: combatant.orders.delays.clone(),
             rolled_hit_points: match combatant.hit_points {
@@ -229,11 +233,15 @@ impl<'a> TroopBuilder<'a> {
     }
 
     fn kinds(&self, combatant: &Combatant) -> Kinds {
-        let switches =
-            [("evil", combatant.is_evil), ("good", combatant.is_good), ("large", combatant.size == Size::Large)];
+        let switches = [
+            ("evil", combatant.is_evil),
+            ("good", combatant.is_good),
+            ("large", combatant.size == Size::Large),
+            ("flying", combatant.flight > 0),
+        ];
         let of_traits = combatant.traits.iter().flat_map(|&id| &self.scenario.traits[id].kinds).map(String::as_str);
-        let morals = switches.iter().filter(|(_, on)| *on).map(|(word, _)| *word);
-        self.traits.words.kinds(combatant.kind_names().chain(morals)) | self.traits.words.kinds(of_traits)
+        let given = switches.iter().filter(|(_, on)| *on).map(|(word, _)| *word);
+        self.traits.words.kinds(combatant.kind_names().chain(given)) | self.traits.words.kinds(of_traits)
     }
 
     /// What an attack counts as: a weapon, some words of its own, each plus up to its own, and its wielder.

@@ -26,6 +26,8 @@ pub struct Effect {
     pub on_save: Conditions,
     pub ends: Conditions,
     pub stopped_by: Conditions,
+    /// The kinds of creature that it is kept to, if it is.
+    pub only_on: Option<Kinds>,
     pub save_as: SaveKind,
     /// Its damage or healing, unless that is a formula.
     pub dice: Option<Total>,
@@ -82,6 +84,7 @@ impl Effects {
             on_save: Conditions::empty(),
             ends: Conditions::empty(),
             stopped_by: Conditions::empty(),
+            only_on: None,
             save_as,
             dice: None,
             shares: vec![],
@@ -109,6 +112,8 @@ impl Effects {
                 | Consequence::Scars(_)
                 | Consequence::Keeps(_)
                 | Consequence::Instead(_)
+                | Consequence::Summons(_)
+                | Consequence::Wall(_)
                 | Consequence::ExtraBlow
                 | Consequence::LashesOut => {}
             }

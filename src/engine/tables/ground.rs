@@ -108,15 +108,16 @@ pub fn even_room(scenario: &Scenario, rules: &Ruleset, side: Side, traits_tell: 
     let has_a_guard = |one: &Combatant| one.dexterity.defence < 0 || one.armour.is_some_and(|own| own.shield != 0);
     match rules.options.attacks.flanks {
         Flanks::None => ROOM,
-        Flanks::AndRear if traits_tell || scenario.on_side(side).any(has_a_guard) => FRONT,
+        Flanks::AndRear if traits_tell || scenario.ever_on_side(side).any(has_a_guard) => FRONT,
         Flanks::AndRear | Flanks::RearOnly => FRONT_AND_FLANKS,
     }
 }
 
 /// Whether a side has more strikers than could stand in so much `room` round one of its foes.
 pub fn can_crowd(scenario: &Scenario, rules: &Ruleset, side: Side, room: u8) -> bool {
-    let most = |size: Size| scenario.on_side(side.other()).map(|foe| shares(rules, foe.size)[size as usize - 1]).max();
-    let strikers = scenario.on_side(side).filter(|one| {
+    let most =
+        |size: Size| scenario.ever_on_side(side.other()).map(|foe| shares(rules, foe.size)[size as usize - 1]).max();
+    let strikers = scenario.ever_on_side(side).filter(|one| {
         one.melee.is_some() || one.magic.iter().flat_map(|magic| &magic.delivery).any(|own| own.is_a_hostile_touch())
     });
     strikers.map(|one| one.count * usize::from(most(one.size).unwrap_or(0))).sum::<usize>() > room.into()

@@ -28,6 +28,7 @@ struct Likeness<'a> {
     /// Leaders and the strongest come first.
     standing: Reverse<(bool, crate::tables::HitDice)>,
     side: Side,
+    arrives: u16,
     class: Option<&'a str>,
     thac0: Option<i32>,
     ac: ArmourClass,
@@ -58,6 +59,7 @@ impl<'a> Likeness<'a> {
         Self {
             standing: Reverse((one.leader, one.training.hit_dice())),
             side: one.side,
+            arrives: one.arrives,
             class: one.class.map(|class| class.name.as_str()),
             thac0: one.thac0,
             ac: one.ac,
@@ -84,8 +86,8 @@ impl<'a> Likeness<'a> {
 
 /// The bands, leaders and the strongest first, and each combatant's place among them.
 pub fn bands(scenario: &Scenario, rules: &Ruleset) -> (Vec<Band>, Vec<u16>) {
-    let ranks: Vec<_> = scenario.combatants.iter().map(Likeness::of).collect();
-    let mut kinds: Vec<_> = ranks.iter().zip(&scenario.combatants).collect();
+    let ranks: Vec<_> = scenario.everyone().map(Likeness::of).collect();
+    let mut kinds: Vec<_> = ranks.iter().zip(scenario.everyone()).collect();
     kinds.sort_by_key(|&(rank, _)| rank);
     kinds.dedup_by_key(|&mut (rank, _)| rank);
     let band = |&(_, one): &(_, &Combatant)| Band {
@@ -105,7 +107,7 @@ pub struct Lineup {
     pub ties: Vec<(Side, Range<usize>)>,
 }
 
-/// The front rank first; then leaders, and then the strongest.
+/// The front rank first; then leaders, and then the strongest. The summoned have no place until they come.
 pub fn lineup(scenario: &Scenario, troops: &[Troop]) -> Lineup {
     let twice_mean = |roll: Roll| roll.least() + roll.most();
     let mut lineup = Lineup { lines: BySide::default(), ties: Vec::new() };

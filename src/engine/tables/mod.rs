@@ -80,8 +80,8 @@ impl Encounter {
         let (mut bands, band_of) = lineup::bands(&scenario, &rules);
         let mut builder = TroopBuilder::new(&scenario, &rules, &traits);
         let mut troops: Vec<Troop> = Vec::new();
-        for (combatant, band) in scenario.combatants.iter().zip(band_of) {
-            let troop = builder.troop(combatant, troops.last().map_or(0, |last| last.members.end), band);
+        for (nth, band) in band_of.into_iter().enumerate() {
+            let troop = builder.troop(nth, troops.last().map_or(0, |last| last.members.end), band);
             bands[usize::from(band)].members.extend(troop.members.clone());
             troops.push(troop);
         }
@@ -185,7 +185,8 @@ impl Encounter {
             | Needs::CHANGING_WEAPONS.when(troops.iter().any(|troop| troop.missile.is_some() && troop.melee.is_some()))
             | Needs::PLANS.when(!self.starts_in_reach())
             | Needs::FULL_HIT_POINTS.when(weighs_wounds)
-            | Needs::WEAKEST.when(scenario.combatants.iter().any(|one| one.orders.aims.contains(&Aim::Weakest)))
+            | Needs::WEAKEST.when(scenario.everyone().any(|one| one.orders.aims.contains(&Aim::Weakest)))
+            | Needs::ARRIVALS.when(scenario.combatants.iter().any(|one| one.arrives > 1))
     }
 
     /// Each further rank is 10 feet further back. Fronts that are nearer than 10 feet count as 10
@@ -208,7 +209,7 @@ impl Encounter {
 
     /// What the scenario says of a figure.
     pub fn combatant(&self, id: Id) -> &Combatant {
-        &self.scenario.combatants[usize::from(self.troop_of[usize::from(id)])]
+        self.scenario.combatant(self.troop_of[usize::from(id)].into())
     }
 
     /// A figure's number within its group, counted from 1.

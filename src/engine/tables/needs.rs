@@ -54,6 +54,8 @@ bitflags! {
         const RETREAT = 1 << 31;
         /// Somebody's shield counts against only so many attacks.
         const SHIELDS = 1 << 22;
+        /// Somebody comes late, or can be summoned.
+        const ARRIVALS = 1 << 28;
     }
 }
 
@@ -104,6 +106,9 @@ impl Needs {
     pub fn of_effect(effect: &Effect) -> Self {
         let of_consequence = |consequence: &Consequence| match consequence {
             Consequence::Healing(_) | Consequence::Drain(_) | Consequence::Scars(_) => Self::FULL_HIT_POINTS,
+            Consequence::Summons(_) => Self::ARRIVALS,
+            // Who dares a wall goes by its hit points.
+            Consequence::Wall(_) => Self::FULL_HIT_POINTS | Self::CONDITIONS,
             Consequence::Damage(_)
             | Consequence::Lingering(_)
             | Consequence::Condition { .. }

@@ -139,8 +139,12 @@ impl Traits {
     pub fn new(scenario: &Scenario, rules: &Ruleset) -> Result<Self, Fault> {
         let (used, conditions) = in_use(scenario);
         let parts = || used.iter().flat_map(|&id| &scenario.traits[id].parts);
+        let reactions = || parts().flat_map(|part| &part.reaction);
+        let magic = || scenario.everyone().flat_map(|one| &one.magic).flat_map(|magic| &magic.delivery);
+        let effects = || reactions().map(|own| &own.effect).chain(magic().map(|own| &own.effect));
         let mut words: Vec<String> = parts()
             .flat_map(|part| [&part.against, &part.unless, &part.with, &part.wielding])
+            .chain(effects().map(|effect| &effect.only_on))
             .flatten()
             .cloned()
             .collect();
@@ -153,9 +157,6 @@ impl Traits {
             }
         }
         let all = parts().fold(Modifiers::NONE, |all, part| all.and(part.modifiers));
-        let reactions = || parts().flat_map(|part| &part.reaction);
-        let magic = || scenario.combatants.iter().flat_map(|one| &one.magic).flat_map(|magic| &magic.delivery);
-        let effects = || reactions().map(|own| &own.effect).chain(magic().map(|own| &own.effect));
         let options = &rules.options;
         let of_rules = [&options.attacks.hits, &options.attacks.damage, &options.saves.succeeds, &options.dying.bleeds];
         let formulas = || {
@@ -251,7 +252,7 @@ impl Traits {
         }
         for (own, id) in self.all.iter_mut().zip((0..).map(TraitId)) {
             for (source, by_level) in own.parts.iter_mut().flat_map(|part| &mut Arc::make_mut(part).reaction) {
-                let owners = scenario.combatants.iter().filter(|one| !own.bit.is_empty() || one.traits.contains(&id));
+                let owners = scenario.everyone().filter(|one| !own.bit.is_empty() || one.traits.contains(&id));
                 let mut levels: Vec<u8> = owners.map(|one| one.level).collect();
                 levels.sort_unstable();
                 levels.dedup();
@@ -270,6 +271,7 @@ impl Traits {
                     _ => {}
                 }
             }
+            effect.only_on = (!effect.rule.only_on.is_empty()).then(|| self.words.kinds(&effect.rule.only_on));
             effect.stopped_by = effect.rule.stopped_by.map_or(Conditions::empty(), |which| self[which].bit);
         }
     }
@@ -336,16 +338,18 @@ fn in_use(scenario: &Scenario) -> (Vec<TraitId>, Vec<TraitId>) {
             | Consequence::Scars(_)
             | Consequence::Keeps(_)
             | Consequence::Instead(_)
+            | Consequence::Summons(_)
+            | Consequence::Wall(_)
             | Consequence::ExtraBlow
             | Consequence::LashesOut => None,
         };
         effect.consequences.iter().filter_map(of_consequence).chain(effect.stopped_by)
     }
-    let magic = scenario.combatants.iter().flat_map(|one| &one.magic).filter_map(|magic| magic.delivery.as_ref());
+    let magic = scenario.everyone().flat_map(|one| &one.magic).filter_map(|magic| magic.delivery.as_ref());
     // What dispels can end only what other magic gives, so its long list costs nothing.
     let mut conditions: Vec<TraitId> =
         magic.filter(|delivery| !dispels(delivery)).flat_map(|delivery| named(&delivery.effect)).collect();
-    let own = scenario.combatants.iter().flat_map(|one| &one.traits);
+    let own = scenario.everyone().flat_map(|one| &one.traits);
     let mut unseen: Vec<TraitId> = own.chain(&conditions).copied().collect();
     let mut used = Vec::new();
     while let Some(id) = unseen.pop() {

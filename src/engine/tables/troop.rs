@@ -110,6 +110,10 @@ impl Castable {
         ((self.time.roll().least() + self.time.roll().most()) / 2) as u16
     }
 
+    pub fn is_a_wall(&self) -> bool {
+        self.effect.as_ref().is_some_and(|(delivery, _)| delivery.effect.wall().is_some())
+    }
+
     /// Its caster must stand at a foe, as a striker does.
     pub fn needs_a_place(&self) -> bool {
         self.effect.as_ref().is_some_and(|(delivery, _)| delivery.is_a_hostile_touch())
@@ -143,6 +147,9 @@ pub struct Troop {
     /// Its place among the encounter's bands.
     pub band: u16,
     pub side: Side,
+    pub is_summoned: bool,
+    /// The troop in whose results its deeds count: itself, or its summoner.
+    pub counts_for: u16,
     /// The conditions that it begins with.
     pub conditions: Conditions,
     /// Segments owed before its action in each round.

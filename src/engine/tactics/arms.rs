@@ -188,7 +188,8 @@ impl Thinker<'_> {
         let (mut best, mut all) = (None::<([f32; 3], Id)>, (0.0, 0.0));
         let (mut nearer, mut still_clear) = (0.0_f32, 0.0_f32);
         let is_alone = view.state.lines[figure.side].len() == 1;
-        for &foe in self.foes().iter().filter(|&&foe| bowshot.sees(&view.state[foe])) {
+        let is_in_view = |&&foe: &&Id| bowshot.sees(&view.state[foe]) && reach::has_a_line(view.state, id, foe);
+        for &foe in self.foes().iter().filter(is_in_view) {
             let (other, inches, own) = (&view.state[foe], self.gap_to(foe), self.appraisal.course(foe));
             let shots = &harms[usize::from(other.troop)].shots;
             let is_clear = !targets::is_among_friends(other, Some(id));

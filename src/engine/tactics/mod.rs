@@ -45,7 +45,7 @@ impl Policy {
     /// With the scenario's own orders.
     pub fn new(encounter: &Encounter) -> Self {
         Self {
-            orders: encounter.scenario.combatants.iter().map(|one| one.orders.clone()).collect(),
+            orders: encounter.scenario.everyone().map(|one| one.orders.clone()).collect(),
             first_magic: vec![None; encounter.troops.len()],
             estimates: Arc::new(Estimates::new(encounter)),
         }

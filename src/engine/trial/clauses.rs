@@ -68,7 +68,7 @@ fn keys(encounter: &Encounter, troop: &Troop) -> Vec<TimingKey> {
 pub fn try_every_case(encounter: &Encounter) -> Result<(), Fault> {
     let [first, second] = Side::BOTH.map(|side| {
         let own =
-            encounter.troops.iter().zip(&encounter.scenario.combatants).filter(|(_, combatant)| combatant.side == side);
+            encounter.troops.iter().zip(encounter.scenario.everyone()).filter(|(_, combatant)| combatant.side == side);
         let mut all: Vec<TimingKey> = own.flat_map(|(troop, _)| keys(encounter, troop)).collect();
         all.sort_unstable_by_key(|key| key.bits());
         all.dedup();

@@ -127,7 +127,8 @@ impl<D: Dice> Fight<'_, D> {
         }
     }
 
-    /// A fight in which nothing could happen, round after round, is drawn, unless some magic has yet to wear off.
+    /// A fight in which nothing could happen, round after round, is drawn, unless some magic has yet to wear off,
+    /// or somebody to come.
     /// A side that stood has one more in which to close.
     fn note_the_quiet(&mut self) {
         // Where a formula counts the rounds for ever, a turn of quiet is taken to show that it will bring nothing.
@@ -138,8 +139,9 @@ impl<D: Dice> Fight<'_, D> {
         let may_yet_close = self.state.sides.0.iter().any(|side| side.plan != Plan::Melee);
         let enough = self.encounter.period as u8 + if never_settles { 10 } else { may_yet_close.into() };
         self.state.quiet_rounds = (self.state.quiet_rounds + 1).min(enough);
-        let is_waiting =
-            !self.state.zones.is_empty() || self.state.lasting.iter().any(|own| own.rounds != Lasting::WHILE_NEAR);
+        let is_waiting = !self.state.visits.is_empty()
+            || self.state.zones.iter().any(|zone| zone.rounds.is_some())
+            || self.state.lasting.iter().any(|own| own.rounds != Lasting::WHILE_NEAR);
         if self.state.quiet_rounds == enough
             && !is_waiting
             && self.encounter.scenario.rounds == Rounds::All

@@ -16,7 +16,7 @@ impl Setup {
             return Vec::new();
         }
         let is_unsimulated = |who: usize, nth: usize| {
-            let one = &scenario.combatants[who];
+            let one = scenario.combatant(who);
             scenario.omissions.unsimulated.iter().any(|own| own.owner == one.name && own.name == one.magic[nth].name)
         };
         let view = View { encounter, state: &State { round: 1, ..self.opening.clone() } };

@@ -41,8 +41,9 @@ impl Setup {
         let encounter = Arc::new(Encounter::new(scenario, rules)?);
         let (policy, opening) = (Policy::new(&encounter), State::fresh(&encounter));
         let notes = vet::check(&encounter, &policy)?;
-        let out_of_range =
-            (0..encounter.troops.len()).filter_map(|who| vet::check_range(&encounter, &policy, who).err()).collect();
+        let out_of_range = (0..encounter.scenario.combatants.len())
+            .filter_map(|who| vet::check_range(&encounter, &policy, who).err())
+            .collect();
         Ok(Self { notes, out_of_range, ..Self::from_state(encounter, policy, opening, takes_shortcuts) })
     }
 

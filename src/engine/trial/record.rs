@@ -4,7 +4,7 @@ use crate::dice::Dice;
 use crate::engine::questions::{View, legal, spellwork};
 use crate::engine::rules::Fight;
 use crate::engine::rules::attacks::out;
-use crate::engine::state::{Fate, Figure, Status, Tick};
+use crate::engine::state::{Fate, Status, Tick};
 use crate::engine::tables::{Few, Measures, MoraleResult};
 use crate::sides::{BySide, Side};
 
@@ -13,8 +13,8 @@ pub fn record_order(fight: &mut Fight<impl Dice>) {
     let measures = &fight.encounter.measures;
     let mut first_acts = Few::from_elem(Tick::NEVER, measures.rivals);
     for act in fight.state.acts.iter().filter(|act| legal::counts(fight.view(), act)) {
-        let Figure { side, troop, .. } = fight.state[act.actor];
-        let first = &mut first_acts[measures.rival(side, troop)];
+        let troop = fight.encounter.troop(act.actor);
+        let first = &mut first_acts[measures.rival(troop.side, troop.counts_for)];
         *first = act.tick.min(*first);
     }
     record_first_acts(measures, &first_acts, &mut fight.outcome);
@@ -74,7 +74,8 @@ pub fn record_fight(fight: &mut Fight<impl Dice>) {
         let (mut present, mut slain, mut left) = (0, 0, 0);
         for id in troop.members.clone() {
             let vitals = &state[id].vitals;
-            present += u64::from(matches!(vitals.status, Status::Standing | Status::Helpless));
+            present +=
+                u64::from(matches!(vitals.status, Status::Standing | Status::Helpless) || state.is_on_its_way(id));
             slain += u64::from(out::is_dead(View { encounter, state }, id));
             left += share_left(vitals.hp, vitals.full_hp, whole);
         }
@@ -87,7 +88,7 @@ pub fn record_fight(fight: &mut Fight<impl Dice>) {
             outcome[measures.routs + side as usize] = (state.sides[side].broke & is_beaten[side]).into();
             outcome[wins_by_rout + side as usize] = (wins[side] & state.sides[side.other()].broke).into();
         }
-        for figure in &state.figures {
+        for figure in state.figures.iter().filter(|figure| !encounter.troops[usize::from(figure.troop)].is_summoned) {
             let result = figure.morale.worst.map_or(0, |result| result as usize);
             let counter = results + usize::from(figure.troop) * MoraleResult::ALL.len() + result;
             outcome[counter] += u64::from(figure.morale.worst.is_some());

@@ -84,7 +84,7 @@ fn note_a_spell_out_of_range(
     let range = castable.farthest();
     let (gap, is_hostile) =
         (gap_to_the_foe(encounter, combatant), magic.delivery.as_ref().is_some_and(|own| own.on == Recipient::Foe));
-    if is_hostile && gap > range {
+    if is_hostile && gap > range && !castable.is_a_wall() {
         let (name, range, gap) = (&magic.name, (range + 1) / FOOT, gap / FOOT);
         findings.note(&combatant.name, format!("{name} reaches {range} feet, and is cast as ordered with the foe {gap} feet off; under `spells` it would wait"));
     }

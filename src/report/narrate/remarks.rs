@@ -158,7 +158,38 @@ impl Narrator<'_> {
             }
             Event::LashesOut { actor, target } => format!("{} lashes out at {}.", name(actor), name(target)),
             Event::Stays { feet_across } => format!("It stays on the spot, {feet_across} feet across."),
-            Event::ComesInto { figure, source } => {
+            Event::RaisesAWall { caster, inches, is_solid, rounds } => format!(
+                "The wall stands {} feet from {}, {}. {}",
+                feet(inches),
+                name(caster),
+                rounds.map_or("for good".to_owned(), |rounds| format!("for {}", counted(rounds, "round"))),
+                if is_solid { "Nothing passes it." } else { "Nothing can be aimed through it." }
+            ),
+            Event::StopsAtAWall { figure } => format!("{} stops short of the wall.", name(figure)),
+            Event::IsScorched { figure } => format!("As the round ends, {} is in the heat of the wall.", name(figure)),
+            Event::LeavesTheHeat { figure } => format!("{} draws back out of it.", name(figure)),
+            Event::WallEnds { caster } => format!("{}'s wall is gone.", name(caster)),
+            Event::Misses(Miss::GoneRound) => "The wall does not shut the way, and the foe can go round it.".to_owned(),
+            Event::Misses(Miss::NoClearGround) => {
+                "Nothing comes of it: there is no clear ground for a wall between friend and foe.".to_owned()
+            }
+            Event::Summons { summoner, ref figures, .. } if figures.is_empty() => {
+                format!("Nothing answers {}'s call.", name(summoner))
+            }
+            Event::Summons { ref figures, comes_in, .. } => {
+                format!("{} will come in round {}.", self.names.several(figures), self.round + comes_in)
+            }
+            Event::Arrive { ref figures } => {
+                let verb = if figures.len() == 1 { "joins" } else { "join" };
+                format!("As the round ends, {} {verb} the fight.", self.names.several(figures))
+            }
+            Event::Depart { ref figures } => format!("The spell runs out for {}.", self.names.several(figures)),
+            Event::Lull => "There is nobody to fight until more come.".to_owned(),
+            Event::LosesConcentration { caster } => format!("That breaks {}'s concentration.", name(caster)),
+            Event::ComesInto { figure, source, is_a_wall: true } => {
+                format!("{} goes through {}'s wall.", name(figure), name(source))
+            }
+            Event::ComesInto { figure, source, .. } => {
                 format!("{} meets the spell that {} left there.", name(figure), name(source))
             }
             Event::Explodes { sides, face } => format!("The d{sides} is rolled again, and adds {face}."),

@@ -7,10 +7,10 @@ use crate::engine::questions::facts::{Cause, Subject};
 use crate::engine::rules::Fight;
 use crate::engine::rules::formulas::Occasion;
 use crate::engine::rules::log::Event;
-use crate::engine::rules::magic::triggers;
+use crate::engine::rules::magic::{lingering, triggers};
 use crate::engine::state::{Act, Figure, State, Status, Tick, Vitals};
 use crate::engine::tables::{Id, Measures, Needs};
-use crate::scenario::{Aim, Incapacity, Modifiers, Trigger};
+use crate::scenario::{Aim, Grip, Incapacity, Modifiers, Trigger};
 
 /// Far below any rule for dying, and far enough from overflow for any wound.
 const FEWEST_HIT_POINTS: i32 = i32::MIN / 4;
@@ -29,7 +29,8 @@ pub fn apply(fight: &mut Fight<impl Dice>, victim: Id, cause: Cause) {
     let Figure { side, troop, .. } = state[source];
     // A stray arrow in a friend's back is nobody's credit.
     if points > 0 && state[victim].side != side {
-        fight.outcome[Measures::DAMAGE + usize::from(troop)] += points as u64;
+        fight.outcome[Measures::DAMAGE + usize::from(fight.encounter.troops[usize::from(troop)].counts_for)] +=
+            points as u64;
         state.sides[side].first_blood = state.sides[side].first_blood.min(act.tick);
     }
     set_hit_points(fight, victim, fight.state[victim].vitals.hp - points);
@@ -48,6 +49,9 @@ pub fn apply(fight: &mut Fight<impl Dice>, victim: Id, cause: Cause) {
                 is_fatal: could_be_down.then_some(!may_live),
             }
         });
+        if fight.state[victim].conduct.grip == Grip::Concentrating {
+            lingering::lose_concentration(fight, victim);
+        }
     }
     if triggers.has(Trigger::TakingDamage) || triggers.has(Trigger::Falling) {
         react(fight, victim, cause);

@@ -12,9 +12,12 @@ use crate::engine::state::{Act, Figure, Status, Tick};
 use crate::engine::tables::Id;
 use crate::scenario::Incapacity;
 
-pub fn status(Figure { vitals, modifiers, .. }: &Figure) -> Status {
+pub fn status(figure: &Figure) -> Status {
+    if figure.vitals.status == Status::Absent { Status::Absent } else { status_on_the_field(figure) }
+}
+
+fn status_on_the_field(Figure { vitals, modifiers, .. }: &Figure) -> Status {
     match vitals.incapacity {
-        _ if vitals.status == Status::Absent => Status::Absent,
         _ if vitals.hp <= modifiers.falls_at.into() => Status::Slain,
         Incapacity::Slain => Status::Slain,
         Incapacity::Gone => Status::Gone,
@@ -51,9 +54,20 @@ pub fn slay(fight: &mut Fight<impl Dice>, now: &Act, source: Id, id: Id) {
 
 /// Puts a figure in or out of the fight, as its hit points, conditions and nerve now have it.
 pub fn update(fight: &mut Fight<impl Dice>, id: Id, now: &Act) {
+    set_status(fight, id, status(&fight.state[id]), now);
+}
+
+/// Brings in one who has been absent.
+pub fn come_in(fight: &mut Fight<impl Dice>, id: Id, now: &Act) {
+    let figure = &mut fight.state[id];
+    figure.vitals.incapacity = figure.modifiers.incapacity;
+    set_status(fight, id, status_on_the_field(&fight.state[id]), now);
+}
+
+fn set_status(fight: &mut Fight<impl Dice>, id: Id, is: Status, now: &Act) {
     let troop = fight.troop(id);
     let figure = &mut fight.state[id];
-    let (side, was, is) = (figure.side, figure.vitals.status, status(figure));
+    let (side, was) = (figure.side, figure.vitals.status);
     let can_act = is == Status::Standing && figure.vitals.incapacity == Incapacity::None;
     let vitals = &mut figure.vitals;
     vitals.status = is;
@@ -73,7 +87,9 @@ pub fn update(fight: &mut Fight<impl Dice>, id: Id, now: &Act) {
         }
         // One who goes out now is still there for whatever else happens at this moment.
         fight.pools.forget_if(|search, _| is == Status::Standing || search.tick > now.tick);
-        fight.tell(|_| Event::Becomes { figure: id, status: is });
+        if was != Status::Absent {
+            fight.tell(|_| Event::Becomes { figure: id, status: is });
+        }
     }
     if !can_act {
         halting::halt(fight, id, now);

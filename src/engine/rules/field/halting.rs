@@ -6,7 +6,7 @@ use crate::engine::questions::scenes;
 use crate::engine::rules::Fight;
 use crate::engine::rules::log::Event;
 use crate::engine::state::Act;
-use crate::engine::tables::Id;
+use crate::engine::tables::{Id, Inches};
 
 /// One who is felled, slept or held moves no further.
 pub fn halt(fight: &mut Fight<impl Dice>, id: Id, now: &Act) {
@@ -16,17 +16,22 @@ pub fn halt(fight: &mut Fight<impl Dice>, id: Id, now: &Act) {
 }
 
 pub fn halt_in(fight: &mut Fight<impl Dice>, id: Id, scene: i32) {
+    halt_at(fight, id, fight.state[id].place_at(scene), scene);
+}
+
+/// Ends a move at a place on its way, which it had not passed by some scene.
+pub fn halt_at(fight: &mut Fight<impl Dice>, id: Id, at: Inches, scene: i32) {
     let figure = &mut fight.state[id];
-    let short_by = figure.place.at - figure.place_at(scene);
+    let short_by = figure.place.at - at;
     if short_by != 0 {
-        let at = figure.place.at - short_by;
         figure.this_round.moves -= short_by;
         figure.place.is_charging = false;
         movement::put(fight, id, at);
         fight.tell(|view| Event::Halts {
             actor: id,
             at: view.state[id].place.at,
-            after_segment: (scene - 1).max(0) as u8,
+            after_segment: ((scene..11).find(|&scene| view.state[id].place_at(scene) == at).unwrap_or(11) - 1).max(0)
+                as u8,
         });
     }
 }

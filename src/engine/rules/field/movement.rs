@@ -2,9 +2,10 @@
 //! stops at the first foe who has room for it, and only the rest run on.
 
 use super::melee::Seeker;
-use super::{corridor, melee};
+use super::{corridor, melee, walls};
 use crate::dice::Dice;
 use crate::engine::questions::reach::Radius;
+use crate::engine::questions::walls::cell;
 use crate::engine::questions::{View, reach, room, scenes};
 use crate::engine::rules::Fight;
 use crate::engine::rules::log::{Event, Move, NoBlow};
@@ -31,6 +32,8 @@ struct Mover {
     /// How far short of a foe it stops, if it has no blow in mind.
     halts_at: Option<Inches>,
     from: Inches,
+    /// The stretch of the line to which walls keep it.
+    bounds: [Inches; 2],
     /// The foe that it expects to meet, and which way that is: 1 up the line, or -1.
     goal: Id,
     way: i32,
@@ -66,6 +69,9 @@ impl Movers {
 /// Nothing else changes where a figure is.
 pub fn put(fight: &mut Fight<impl Dice>, id: Id, at: Inches) {
     fight.state[id].place.at = at;
+    if !fight.state.zones.is_empty() {
+        fight.state[id].place.cell = cell(&fight.state, at);
+    }
     fight.pools.forget();
 }
 
@@ -76,11 +82,13 @@ fn add(fight: &mut Fight<impl Dice>, seeker: Seeker, inches: Inches, halts_at: O
     let pace = reach::stride(figure, inches);
     let pace = if seeker.pace < walk { pace * seeker.pace / walk } else { pace };
     let way = (fight.state[goal].place.at - from).signum();
+    let bounds = walls::bounds(fight, seeker.id, from);
     fight.scratch.movement.all.push(Mover {
         seeker,
         pace,
         halts_at,
         from,
+        bounds,
         goal,
         way,
         sets_off: 0,
@@ -163,14 +171,21 @@ pub fn advance<D: Dice>(fight: &mut Fight<D>, span: Span) {
 /// One who draws back is as far off as it can get, for those who would catch it this round.
 fn run(fight: &mut Fight<impl Dice>, id: Id, most: Inches, span: Span) {
     let pace = reach::stride(&fight.state[id], fight.troop(id).walk);
+    let moves = way_back(fight, id, if span == Span::FreeSegment { pace } else { 10 * pace }.min(most));
     let figure = &mut fight.state[id];
-    let moves = -reach::forwardness(figure.side, if span == Span::FreeSegment { pace } else { 10 * pace }.min(most));
     (figure.this_round.moves, figure.this_round.pace, figure.this_round.sets_off) =
         (moves, pace.min(u16::MAX.into()) as u16, 1);
     let at = figure.place.at + moves;
     put(fight, id, at);
     fight.state.moved = true;
     fight.tell(|_| Event::MovesBack { actor: id, by: moves.abs(), from_segment: 1 });
+}
+
+/// A move of so many inches towards a figure's own rear, or as far as walls allow; signed along the line.
+fn way_back(fight: &Fight<impl Dice>, id: Id, inches: Inches) -> Inches {
+    let from = fight.state[id].place.at;
+    let [least, most] = walls::bounds(fight, id, from);
+    (from - reach::forwardness(fight.state[id].side, inches)).clamp(least, most) - from
 }
 
 /// Settles in which segments a mover moves.
@@ -256,6 +271,7 @@ fn step(fight: &mut Fight<impl Dice>, Movers { all, strides, .. }: &mut Movers, 
             let shared = ((gap - halts_at).max(0) as u64 * left as u64).div_ceil((left + coming) as u64);
             (mover.step, mover.goal) = (shared.min(left.min(nearest - halts_at).max(0) as u64) as Inches, goal);
         }
+        mover.step = mover.step.min((mover.bounds[usize::from(mover.way > 0)] - figure.place.at).abs());
         mover.seeker.quarry.take_if(|&mut troop| ahead.is_none_or(|ahead| state[ahead.goal].troop != troop));
         if mover.step == 0 {
             (mover.stops, mover.stride) = (segment - 1, 0);
@@ -364,10 +380,10 @@ pub fn move_back(fight: &mut Fight<impl Dice>) {
     for ((acted, until), id) in busy_until.into_iter().zip(0..) {
         let (troop, figure) = (fight.troop(id), &fight.state[id]);
         if acted && until < 10 && troop.moves_back && figure.vitals.stops_at == Tick::NEVER && !figure.conduct.spilled {
-            let by = reach::stride(figure, troop.walk) * (10 - until.max(0));
-            put(fight, id, figure.place.at - reach::forwardness(figure.side, by));
+            let moves = way_back(fight, id, reach::stride(figure, troop.walk) * (10 - until.max(0)));
+            put(fight, id, figure.place.at + moves);
             fight.stir();
-            fight.tell(|_| Event::MovesBack { actor: id, by, from_segment: until + 1 });
+            fight.tell(|_| Event::MovesBack { actor: id, by: moves.abs(), from_segment: until + 1 });
         }
     }
 }

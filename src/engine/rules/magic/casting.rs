@@ -186,7 +186,8 @@ pub fn complete(fight: &mut Fight<impl Dice>, act: &Act) {
     let castable = &fight.troop(act.actor).magic[usize::from(act.part)];
     // An area is aimed afresh as it goes off, and so is a spell whose mark has fallen.
     let is_aimed_afresh = (castable.area.is_some() || !fight.state[act.target].stands_at(act.tick)) && !fight.harmless;
-    let has_a_mark = act.kind == ActKind::Harm && castable.activity != Activity::Potion && !is_aimed_afresh;
+    let has_a_mark =
+        act.kind == ActKind::Harm && !castable.is_a_wall() && castable.activity != Activity::Potion && !is_aimed_afresh;
     log::tell_act(fight, act, Some(act.target).filter(|_| has_a_mark));
     finish(fight, act.actor, casting, Fate::Cast);
     if !fight.harmless && !fight.has_answered() {

@@ -210,7 +210,7 @@ fn incapacitate(fight: &mut Fight<impl Dice>, now: &Act, source: Id, id: Id, inc
 /// Counts a round off every condition, and ends those that have run out.
 pub fn wear_off(fight: &mut Fight<impl Dice>, now: &Act) {
     // A side with nobody left on its feet is at its foes' mercy, and does not wake.
-    let is_beaten = BySide::with(|side| fight.state.is_beaten(side));
+    let is_beaten = BySide::with(|side| fight.state.standing(side) == 0);
     let (mut lasting, mut run_out) = (std::mem::take(&mut fight.state.lasting), SmallVec::<[_; 8]>::new());
     lasting.retain_mut(|Lasting { figure: id, condition, rounds }| {
         if *rounds == Lasting::WHILE_NEAR {

@@ -7,6 +7,7 @@ use crate::engine::questions::facts::{AttackFacts, Cause, Subject};
 use crate::engine::questions::{odds, protection, reach, scenes, spellwork};
 use crate::engine::rules::Fight;
 use crate::engine::rules::attacks::damage;
+use crate::engine::rules::field::arrivals;
 use crate::engine::rules::formulas::Occasion;
 use crate::engine::rules::log::Event;
 use crate::engine::state::{Act, Status};
@@ -175,6 +176,23 @@ impl<'a> Resolution<'a> {
         }
     }
 
+    /// The heat of a wall, against which there is no save. False if the victim is proof against it.
+    pub fn burn(&mut self, fight: &mut Fight<impl Dice>, id: Id, heat: &Formula) -> bool {
+        if protection::is_proof(fight.view(), self.effect, id) {
+            return false;
+        }
+        fight.stir();
+        fight.tell(|_| Event::IsScorched { figure: id });
+        if !self.is_resisted(fight, id) {
+            let points = self.reckon(fight, heat, id).clamp(0.0, 1e6) as i32;
+            let points = protection::taken(points, protection::takes(fight.view(), id, self.kinds(fight)));
+            let wound = self.wound(fight, points, false);
+            damage::apply(fight, id, wound);
+            casting::disturb(fight, id, self.now, points, true);
+        }
+        true
+    }
+
     /// Resistance is rolled before any save.
     fn is_resisted(&self, fight: &mut Fight<impl Dice>, id: Id) -> bool {
         let percent = protection::resistance(fight.view(), id, self.effect.kinds, self.effect.level);
@@ -238,7 +256,11 @@ impl<'a> Resolution<'a> {
                 Consequence::Condition { .. } => {}
                 _ if is_spared => {}
                 Consequence::Damage(own) => {
-                    done = protection::taken(points(fight, own), protection::takes(fight.view(), id, kinds));
+                    let points = match rule.damage_on_save.as_ref().filter(|_| has_saved) {
+                        Some(formula) => self.reckon(fight, formula, id).clamp(0.0, 1e6) as i32,
+                        None => points(fight, own),
+                    };
+                    done = protection::taken(points, protection::takes(fight.view(), id, kinds));
                     let wound = self.wound(fight, done, has_saved);
                     damage::apply(fight, id, wound);
                 }
@@ -254,6 +276,8 @@ impl<'a> Resolution<'a> {
                     self.cause = self.cause.map(|cause| Cause { damage: points, ..cause });
                 }
                 Consequence::ExtraBlow => fight.state[self.source].this_round.owes_a_blow = true,
+                Consequence::Summons(summons) => arrivals::summon(fight, self.source, summons, self.effect.level),
+                Consequence::Wall(_) => {}
                 Consequence::LashesOut => lashing::lash_out(fight, now, id),
                 Consequence::Keeps(number) => {
                     let number = self.reckon(fight, number, id) as i16;

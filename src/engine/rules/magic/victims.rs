@@ -8,6 +8,7 @@ use crate::engine::questions::facts::Cause;
 use crate::engine::questions::reach::{Radius, Scene};
 use crate::engine::questions::{View, protection, scenes, spellwork, targets};
 use crate::engine::rules::Fight;
+use crate::engine::rules::field::walls;
 use crate::engine::rules::log::Event;
 use crate::engine::state::{Act, ActKind};
 use crate::engine::tables::{Castable, Conditions, FOOT, Few, Id, Inches, Part};
@@ -23,14 +24,15 @@ pub fn deliver(fight: &mut Fight<impl Dice>, act: &Act, castable: &Castable) {
     if let Some(lacking) = fight.encounter.scenario.surroundings.lack(delivery.requires) {
         return fight.tell(|_| Event::Misses(Miss::Lacks(lacking)));
     }
+    let scene = scenes::scene_if_any(fight.view(), act);
     if castable.dispels {
-        let scene = scenes::scene_if_any(fight.view(), act);
         return dispelling::deliver(fight, act, castable, scene);
+    } else if let Some(wall) = delivery.effect.wall() {
+        return walls::raise(fight, act, (wall, effect), castable.range, scene);
     }
     let mut resolution = Resolution::new(fight, effect, act.actor, act, None);
     let mut victims = std::mem::take(&mut fight.scratch.victims);
     victims.clear();
-    let scene = scenes::scene_if_any(fight.view(), act);
     let found = match delivery.on {
         Recipient::Caster => {
             victims.push(act.actor);

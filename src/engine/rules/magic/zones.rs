@@ -6,17 +6,11 @@ use crate::dice::Dice;
 use crate::engine::questions::reach::{self, Scene};
 use crate::engine::questions::{View, protection, spellwork};
 use crate::engine::rules::Fight;
-use crate::engine::rules::field::halting;
+use crate::engine::rules::field::{halting, walls};
 use crate::engine::rules::log::Event;
 use crate::engine::state::{Act, Tick, Zone};
 use crate::engine::tables::{Castable, Conditions, FOOT, Few, Id, Inches};
 use crate::formula::{Facts, NoDice};
-use crate::limits;
-
-/// The round in which it is cast is not one of its rounds.
-fn round_ends(rounds: f64) -> u16 {
-    rounds.ceil().min(limits::ROUNDS.into()) as u16 + 1
-}
 
 /// Lays an effect's condition on the ground.
 pub fn lay(
@@ -28,8 +22,7 @@ pub fn lay(
     scene: Scene,
 ) {
     let Some(which) = fight.encounter.effects[effect as usize].rule.condition() else { return };
-    let zone =
-        Zone { source: now.actor, effect, centre, radius, drift: 0, rounds: round_ends(rounds), holds: true, seen: 0 };
+    let zone = Zone { holds: true, ..Zone::new(now.actor, effect, centre, radius, Some(rounds)) };
     fight.state.zones.push(zone);
     fight.tell(|_| Event::Stays { feet_across: 2 * radius / FOOT });
     for id in 0..fight.state.figures.len() as Id {
@@ -67,31 +60,31 @@ pub fn leave(fight: &mut Fight<impl Dice>, now: &Act, castable: &Castable, effec
     let middle = depths.clone().min().zip(depths.max()).map(|(nearest, farthest)| (nearest + farthest) / 2);
     let depth = middle.unwrap_or(Inches::MAX).min(area.farthest(castable.range) - radius);
     let level = encounter.effects[effect as usize].level.into();
-    let Some(rounds) =
-        stays.evaluate(Facts::alone(&[level]), &mut NoDice).ok().filter(|&rounds| rounds > 0.0).map(round_ends)
-    else {
+    let Some(rounds) = stays.evaluate(Facts::alone(&[level]), &mut NoDice).ok().filter(|&rounds| rounds > 0.0) else {
         return;
     };
     let (centre, drift, seen) = (from + way * depth, way * rule.drifts * FOOT, scene.unwrap_or(0));
-    fight.state.zones.push(Zone { source: now.actor, effect, centre, radius, drift, rounds, holds: false, seen });
+    fight.state.zones.push(Zone { drift, seen, ..Zone::new(now.actor, effect, centre, radius, Some(rounds)) });
     fight.tell(|_| Event::Stays { feet_across: area.length / FOOT });
 }
 
-/// Each cloud falls on the foes who have come into it by a scene, or have run through it.
+/// Each cloud falls on the foes who have come into it by a scene, or have run through it; and a wall on friends too.
 pub fn take_arrivals(fight: &mut Fight<impl Dice>, now: &Act, scene: Scene) {
     for nth in 0..fight.state.zones.len() {
         let zone = fight.state.zones[nth];
         fight.state.zones[nth].seen = scene.map_or(0, |scene| scene.max(zone.seen));
         let Some(scene) = scene.filter(|_| !zone.holds) else { continue };
+        let is_in = |place| !zone.is_a_wall && zone.covers(place);
         let entry = |id: Id| {
             let (figure, began) = (&fight.state[id], fight.state[id].place_at(zone.seen));
             let has_reached = |&segment: &i32| {
                 let place = figure.place_at(segment);
-                zone.covers(place) || (place < zone.centre) != (began < zone.centre)
+                is_in(place) || (place <= zone.centre) != (began <= zone.centre)
             };
-            (zone.seen + 1..=scene).find(has_reached).filter(|_| !zone.covers(began)).map(|segment| (id, segment))
+            (zone.seen + 1..=scene).find(has_reached).filter(|_| !is_in(began)).map(|segment| (id, segment))
         };
-        let arrivals: Few<(Id, i32)> = fight.state.foes(zone.source).iter().copied().filter_map(entry).collect();
+        let is_at_risk = |&id: &Id| zone.is_a_wall || fight.state[id].side != fight.state[zone.source].side;
+        let arrivals: Few<(Id, i32)> = fight.state.everyone().filter(is_at_risk).filter_map(entry).collect();
         for (id, segment) in arrivals {
             fall_on(fight, now, &zone, id);
             if fight.state[id].vitals.stops_at != Tick::NEVER {
@@ -104,27 +97,33 @@ pub fn take_arrivals(fight: &mut Fight<impl Dice>, now: &Act, scene: Scene) {
 fn fall_on(fight: &mut Fight<impl Dice>, now: &Act, zone: &Zone, id: Id) {
     let mut resolution = Resolution::new(fight, zone.effect, zone.source, now, None);
     if fight.state[id].stands_at(now.tick) && resolution.works_on(fight, id) {
-        fight.tell(|_| Event::ComesInto { figure: id, source: zone.source });
+        fight.tell(|_| Event::ComesInto { figure: id, source: zone.source, is_a_wall: zone.is_a_wall });
         resolution.fall_on(fight, &[id], true, false);
     }
 }
 
-/// As a round ends, each drifts on, or lifts.
+/// As a round ends, each drifts on or burns, and may lift.
 pub fn go_on(fight: &mut Fight<impl Dice>, now: &Act) {
     for nth in 0..fight.state.zones.len() {
         let was = fight.state.zones[nth];
-        let zone = Zone { centre: was.centre + was.drift, rounds: was.rounds - 1, seen: 0, ..was };
+        let zone = Zone { centre: was.centre + was.drift, rounds: was.rounds.map(|rounds| rounds - 1), seen: 0, ..was };
         fight.state.zones[nth] = zone;
         let is_overtaken = |&id: &Id| zone.covers(fight.state[id].place.at) && !was.covers(fight.state[id].place.at);
         let overtaken: Few<Id> = fight.state.foes(zone.source).iter().copied().filter(is_overtaken).collect();
-        overtaken.into_iter().filter(|_| zone.rounds > 0).for_each(|id| fall_on(fight, now, &zone, id));
+        overtaken.into_iter().filter(|_| zone.rounds != Some(0)).for_each(|id| fall_on(fight, now, &zone, id));
+        walls::give_off_heat(fight, now, &zone);
+        if zone.is_a_wall && zone.rounds == Some(0) {
+            fight.tell(|_| Event::WallEnds { caster: zone.source });
+        }
     }
-    lift(fight, now, |zone| zone.rounds == 0);
+    lift(fight, now, |zone| zone.rounds == Some(0));
 }
 
 pub fn lift(fight: &mut Fight<impl Dice>, now: &Act, is_gone: impl Fn(&Zone) -> bool) {
     if fight.state.zones.iter().any(&is_gone) {
         fight.state.zones.retain(|zone| !is_gone(zone));
+        fight.stir();
+        walls::part(fight);
         auras::look_again(fight, now);
     }
 }

@@ -36,6 +36,9 @@ pub fn declare(fight: &mut Fight<impl Dice>) {
             return;
         }
     }
+    if fight.state.is_a_lull() {
+        return fight.tell(|_| Event::Lull);
+    }
     fight.appraisal.forget();
     fight.openings.turn_to(View { encounter: fight.encounter, state: &fight.state });
     if fight.encounter.needs.intersects(Needs::CORRIDOR) {

@@ -17,10 +17,10 @@ pub fn muster(fight: &mut Fight<impl Dice>) {
     round_end::close_ranks(fight);
 }
 
-/// Wounds from before the fight leave a figure on its feet, however low it rolls.
+/// Wounds from before the fight leave a figure on its feet, however low it rolls. The summoned roll as they come.
 fn roll_hit_points(fight: &mut Fight<impl Dice>) {
     for (index, troop) in fight.encounter.troops.iter().enumerate() {
-        let is_wanted = fight.fates_only.as_ref().is_none_or(|only| only.rolled[index]);
+        let is_wanted = !troop.is_summoned && fight.fates_only.as_ref().is_none_or(|only| only.rolled[index]);
         let Some(dice) = troop.rolled_hit_points.as_ref().filter(|_| is_wanted) else { continue };
         let members = &mut fight.state.figures[troop.members.start.into()..troop.members.end.into()];
         for (Figure { vitals, .. }, id) in members.iter_mut().zip(troop.members.start..) {

@@ -5,7 +5,7 @@ use crate::dice::Dice;
 use crate::engine::questions::legal;
 use crate::engine::rules::Fight;
 use crate::engine::rules::attacks::{damage, missiles};
-use crate::engine::rules::field::{movement, rousing};
+use crate::engine::rules::field::{arrivals, movement, rousing};
 use crate::engine::rules::log::Event;
 use crate::engine::rules::magic::{conditions, lingering, triggers, zones};
 use crate::engine::rules::morale::checks;
@@ -50,6 +50,9 @@ pub fn end_round(fight: &mut Fight<impl Dice>) {
     tidy_up(fight, true);
     if !fight.state.lasting.is_empty() {
         conditions::wear_off(fight, &Act::interval(end));
+    }
+    if !fight.state.visits.is_empty() {
+        arrivals::come_and_go(fight, &Act::interval(end));
     }
 }
 

@@ -30,7 +30,7 @@ pub fn schedule(fight: &mut Fight<impl Dice>) {
     if fight.encounter.traits.triggers.has(Trigger::Gazing) {
         schedule_gazes(fight);
     }
-    if fight.encounter.needs.intersects(Needs::TIMED_MORALE) && !fight.state.is_decided() {
+    if fight.encounter.needs.intersects(Needs::TIMED_MORALE) && !fight.state.is_decided() && !fight.state.is_a_lull() {
         schedule_morale(fight);
     }
     order::put_in_order(fight);

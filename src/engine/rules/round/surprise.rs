@@ -17,13 +17,17 @@ use crate::tables::SurpriseChance;
 /// The most segments that a side can lose, before Dexterity.
 const MOST_LOST: i32 = 6;
 
+fn present(encounter: &Encounter, side: Side) -> impl Iterator<Item = &Combatant> {
+    encounter.scenario.on_side(side).filter(|one| one.arrives == 1)
+}
+
 /// The highest face on which a side is surprised, and the percent chance that the next does it too.
 /// Unusual chances add, and a side has its most alert member's ears but its clumsiest member's feet.
 fn surprised_on(encounter: &Encounter, side: Side) -> (i32, i32) {
     const PIP: i32 = SurpriseChance::PIP;
     let rules = &encounter.rules.options.surprise;
     let least = |side, chance: fn(&Combatant) -> SurpriseChance| {
-        encounter.scenario.on_side(side).map(chance).min().map_or(0, |own| own.0 - 2 * PIP)
+        present(encounter, side).map(chance).min().map_or(0, |own| own.0 - 2 * PIP)
     };
     let unusual = least(side.other(), |one| one.surprises_on) + least(side, |one| one.surprised_on);
     let chance = rules.usual * PIP + unusual * rules.die as i32 / 6;
@@ -35,7 +39,7 @@ fn surprised_on(encounter: &Encounter, side: Side) -> (i32, i32) {
 /// The segments that each side loses, or 1 for a whole round.
 fn time_lost(fight: &mut Fight<impl Dice>, rolls: BySide<i32>) -> BySide<i32> {
     let (encounter, rules) = (fight.encounter, &fight.encounter.rules.options.surprise);
-    let best = |side, worth: fn(&Combatant) -> i32| encounter.scenario.on_side(side).map(worth).max().unwrap_or(0);
+    let best = |side, worth: fn(&Combatant) -> i32| present(encounter, side).map(worth).max().unwrap_or(0);
     let mut catches = |side: Side, roll: i32| {
         let (face, percent) = surprised_on(encounter, side);
         roll <= face
@@ -117,7 +121,7 @@ fn free_round(fight: &mut Fight<impl Dice>, caught: Side) {
 fn free_segments(fight: &mut Fight<impl Dice>, lost: BySide<i32>) {
     let (encounter, recovery) = (fight.encounter, fight.encounter.rules.options.surprise.dexterity);
     let mut longest = lost.0[0].max(lost.0[1]);
-    for (troop, one) in encounter.scenario.combatants.iter().enumerate() {
+    for (troop, one) in encounter.scenario.combatants.iter().enumerate().filter(|(_, one)| one.arrives == 1) {
         let segments = segments_lost(encounter, one, lost);
         longest = longest.max(segments);
         if segments != lost[one.side] {

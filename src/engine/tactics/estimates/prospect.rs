@@ -4,7 +4,7 @@ use super::{chance_of, mean, usual_hit_points};
 use crate::engine::questions::{View, odds, protection, spellwork};
 use crate::engine::tables::{Castable, Effect, Encounter, FOOT, Id, Inches, Kinds};
 use crate::formula::Formula;
-use crate::scenario::{Consequence, Evades, Incapacity, Points, Recipient, Save, Takes, TraitId};
+use crate::scenario::{Consequence, Evades, Grip, Incapacity, Points, Recipient, Save, Takes, TraitId};
 
 /// A condition that lasts so many rounds is reckoned to last the fight, until more is known of the fight.
 const LONG_ENOUGH: f32 = 3.0;
@@ -100,6 +100,9 @@ impl Prospect {
             match consequence {
                 Consequence::Damage(damage) => wound += points(damage),
                 Consequence::Healing(healing) => own.healing = points(healing),
+                Consequence::Lingering(rolls) if rule.grip == Grip::Concentrating => {
+                    wound += LONG_ENOUGH * rolls.last().copied().map_or(0.0, mean)
+                }
                 // Half of it comes too late to tell.
                 Consequence::Lingering(rolls) => wound += rolls.iter().copied().map(mean).sum::<f32>() / 2.0,
                 // A level takes its skill with it, as well as its hit points.
@@ -122,6 +125,8 @@ impl Prospect {
                 | Consequence::Scars(_)
                 | Consequence::Keeps(_)
                 | Consequence::Instead(_)
+                | Consequence::Summons(_)
+                | Consequence::Wall(_)
                 | Consequence::ExtraBlow
                 | Consequence::LashesOut => {}
             }

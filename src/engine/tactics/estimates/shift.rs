@@ -38,7 +38,8 @@ impl Shift {
             spells.map(|own| Prospect::of_magic(view, foe, own, id).share_taken(encounter, hp)).sum()
         };
         let ends_itself = |part: &Part| {
-            let mut consequences = part.reaction.iter().flat_map(|(reaction, _)| &reaction.effect.consequences);
+            let always = part.reaction.iter().filter(|(reaction, _)| reaction.when.is_none());
+            let mut consequences = always.flat_map(|(reaction, _)| &reaction.effect.consequences);
             part.modifiers.triggers.has(Trigger::Attacking)
                 && consequences.any(|own| matches!(own, &Consequence::Ends(which) if which == condition))
         };

@@ -62,7 +62,7 @@ pub fn of_all(view: View) -> Box<[Strength]> {
                 staying * usual_coverage(castable, all) / shares.max(1.0) / f32::from(rounds)
             }
         };
-        let hostile = view.troop(id).magic.iter().zip(0..).filter(|(own, _)| !own.is_helpful);
+        let hostile = view.troop(id).magic.iter().zip(0..).filter(|(own, _)| !own.is_helpful && !own.is_a_wall());
         let mut magic: Vec<(u8, f32)> =
             hostile.map(|(own, nth)| (nth, of_spell(own))).filter(|&(_, power)| power > 0.0).collect();
         magic.sort_by(|(_, one), (_, other)| other.total_cmp(one));

@@ -22,7 +22,9 @@ impl Casting<'_> {
         let (view, prospects, mut marks) = (self.caster.view, self.prospects, Few::new());
         for &foe in self.caster.foes() {
             let worth = self.worth_on(foe, &prospects[usize::from(view.state[foe].troop)]);
-            if worth > 0.0 && reach::sees(view.state, self.caster.id, foe) && !self.is_thrown_into_melee(foe) {
+            let is_in_view =
+                reach::sees(view.state, self.caster.id, foe) && reach::has_a_line(view.state, self.caster.id, foe);
+            if worth > 0.0 && is_in_view && !self.is_thrown_into_melee(foe) {
                 marks.push((foe, worth));
             }
         }

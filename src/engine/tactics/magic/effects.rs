@@ -66,13 +66,7 @@ impl Casting<'_> {
             gain += self.cure(id, prospect.healing);
         }
         if figure.conditions.intersects(effect.ends) {
-            let ended = view
-                .encounter
-                .traits
-                .conditions
-                .iter()
-                .filter(|&&which| (figure.conditions & effect.ends).intersects(view.encounter.traits[which].bit));
-            gain -= ended.map(|&which| self.condition(id, which, f32::MAX)).sum::<f32>();
+            gain -= self.ended(id, effect);
         }
         if figure.side == self.caster.figure.side {
             return gain;
@@ -80,6 +74,13 @@ impl Casting<'_> {
         let spoils =
             if rating.best_magic.is_some() { prospect.takes_hold * self.caster.spoiling(id, self.key) } else { 0.0 };
         -gain * rating.unclaimed + spoils
+    }
+
+    /// What the conditions that an effect would take from a figure are worth to its side.
+    fn ended(&self, id: Id, effect: &Effect) -> f32 {
+        let (traits, ended) = (&self.caster.view.encounter.traits, self.caster.view.state[id].conditions & effect.ends);
+        let ended = traits.conditions.iter().filter(|&&which| ended.intersects(traits[which].bit));
+        ended.map(|&which| self.condition(id, which, f32::MAX)).sum()
     }
 
     fn will_be_in_melee(&self, id: Id) -> bool {
@@ -178,18 +179,14 @@ impl Casting<'_> {
         ((offence + defence) * self.lasting(rounds, offence + defence > 0.0)).max(-rating.weight)
     }
 
-    /// What a condition is worth that gives others to those about its owner, as a prayer does.
+    /// What a condition is worth that gives others to those about its owner, as a prayer does, or takes them away.
     fn spread(&self, owner: Id, change: &Change) -> f32 {
         let (view, mut gain) = (self.caster.view, 0.0);
         for part in &view.encounter.traits[change.condition].parts {
             let Some((reaction, effect)) = part.reaction_at(view.troop(owner).level) else { continue };
-            let Some(given) = reaction
-                .effect
-                .condition()
-                .filter(|_| reaction.is_spread() && matches!(reaction.trigger, Trigger::Start | Trigger::Always))
-            else {
+            if !reaction.is_spread() || !matches!(reaction.trigger, Trigger::Start | Trigger::Always) {
                 continue;
-            };
+            }
             let (effect, radius) =
                 (&view.encounter.effects[effect as usize], Radius::of_trait(&view.state[owner], reaction, None));
             let (side, sign) = if reaction.on == Whom::Friends {
@@ -202,13 +199,18 @@ impl Casting<'_> {
                 radius.takes_in(figure)
                     && !figure.conditions.intersects(effect.condition)
                     && !protection::is_proof(view, effect, id)
+                    && part.holds_against(view.troop(id).kinds)
+                    && effect
+                        .rule
+                        .affects
+                        .as_ref()
+                        .is_none_or(|own| spellwork::extremes(view, effect, id, own) != [0.0; 2])
             };
-            gain += sign
-                * view.state.lines[side]
-                    .iter()
-                    .filter(is_covered)
-                    .map(|&id| self.condition(id, given, change.rounds))
-                    .sum::<f32>();
+            let worth = |&id: &Id| {
+                let given = reaction.effect.condition().map_or(0.0, |given| self.condition(id, given, change.rounds));
+                given - self.ended(id, effect)
+            };
+            gain += sign * view.state.lines[side].iter().filter(is_covered).map(worth).sum::<f32>();
         }
         gain
     }

@@ -1,6 +1,7 @@
 //! What a spell, breath, device or potion is worth: its effect, times its chance of going off where the foes will be by then.
 
 mod at_foes;
+mod conjuring;
 mod effects;
 mod on_friends;
 
@@ -15,7 +16,7 @@ use crate::engine::questions::{legal, spellwork};
 use crate::engine::state::{Declaration, Doubt, Intent, Reason};
 use crate::engine::tables::{Castable, Conditions, Few, Id, Inches, MagicSet, TimingKey};
 use crate::rules::{Activity, Spoiler};
-use crate::scenario::{Aim, Item, Recipient};
+use crate::scenario::{Aim, Grip, Incapacity, Item, Recipient};
 
 /// How much a better chance in a later round counts for, beside one now.
 const PATIENCE: f32 = 0.8;
@@ -24,6 +25,9 @@ const PATIENCE: f32 = 0.8;
 const SOME_TIME: f32 = 0.4;
 /// One who can fight does not stake a spell on a smaller chance.
 const FORLORN: f32 = 0.25;
+
+/// The share of the fight for which a caster is reckoned to keep up a spell that takes concentration.
+const KEPT_UP: f32 = 0.7;
 
 /// What some magic would do, if it went off.
 #[derive(Clone, Copy)]
@@ -169,7 +173,7 @@ impl<'a> Thinker<'a> {
     /// Those on whom a spell that it has declared should fall.
     pub fn claims(&self, nth: u8, declaration: Declaration) -> Few<Claim> {
         let (casting, chance) = (self.casting(nth), f32::from(declaration.chance) / 100.0);
-        let Some(effect) = casting.effect() else { return Few::new() };
+        let Some(effect) = casting.effect().filter(|_| !casting.castable.is_a_wall()) else { return Few::new() };
         let is_chosen = |&&id: &&Id| match declaration.aim {
             Aim::Chosen(band, _) => self.view.troop(id).band == band,
             _ => true,
@@ -198,13 +202,27 @@ impl<'a> Thinker<'a> {
 impl Casting<'_> {
     /// `None` if it would do no good, or plainly less than `to_beat`.
     fn outlook(&self, to_beat: f32) -> Option<Outlook> {
-        let outlook = match self.castable.effect.as_ref()?.0.on {
+        let (delivery, traits) = (&self.castable.effect.as_ref()?.0, &self.caster.view.encounter.traits);
+        let is_gone = |which| traits[which].modifiers.incapacity == Incapacity::Gone;
+        let outlook = match delivery.on {
+            _ if self.caster.view.encounter.scenario.surroundings.lack(delivery.requires).is_some() => None,
+            _ if let Some(wall) = delivery.effect.wall() => self.walling(wall),
+            Recipient::Caster if let Some(summons) = delivery.effect.summons() => self.summoning(summons),
+            Recipient::Caster if delivery.effect.condition().is_some_and(is_gone) => Some(self.leaving()),
             _ if self.castable.dispels => self.dispelling(),
             Recipient::Foe if self.castable.area.is_some() => self.on_an_area(to_beat),
             Recipient::Foe => self.at_a_mark(),
             Recipient::Ally | Recipient::Caster => self.on_friends(),
         };
-        outlook.filter(|own| own.worth > 0.0)
+        // One who must keep it up does nothing else.
+        let (appraisal, is_tied) =
+            (self.caster.appraisal, matches!(delivery.effect.grip, Grip::Alone | Grip::Concentrating));
+        let idle = || {
+            let own = appraisal.of(self.caster.id);
+            KEPT_UP * (own.arms + own.magic) / appraisal.totals[self.caster.figure.side].power
+        };
+        let kept = |worth: f32| if is_tied && !self.is_listed() { worth * (1.0 - idle()) } else { worth };
+        outlook.map(|own| Outlook { worth: kept(own.worth), ..own }).filter(|own| own.worth > 0.0)
     }
 
     /// It is in `cast`, and so need only be able to work.
