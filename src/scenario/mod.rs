@@ -187,7 +187,7 @@ impl Scenario {
             (traits.endow(table, &mut setting), classes::split(table, &findings), outfit)
         };
         let endowments: Vec<_> = tables.iter_mut().zip(outfits).map(endow).collect();
-        spellbook.add_those_of(&traits, &findings);
+        spellbook.add_those_of(&mut traits, &findings);
         traits.note_unknown_kinds(&spellbook, &findings);
         let readers: Vec<Reader> = tables
             .iter()
@@ -199,7 +199,7 @@ impl Scenario {
             |(index, (reader, own))| Combatant::read(reader, index, &roll_call, (&armoury, &spellbook), rules, own);
         let mut combatants: Vec<Combatant> = readers.iter().zip(endowments).enumerate().map(read).collect();
         combatants.iter_mut().for_each(|one| one.add_kinds_of(&traits));
-        let ready = |one: &mut Combatant, omissions: &mut Omissions| {
+        let ready = |one: &mut Combatant, omissions: &mut Omissions, spellbook: &Spellbook| {
             for magic in &mut one.magic {
                 if magic.is_unsimulated {
                     omissions.lack(&one.name, &magic.name);
@@ -207,12 +207,12 @@ impl Scenario {
                     magic.delivery = None;
                 }
             }
-            walls::fit(one, (width, height), &spellbook, &findings);
+            walls::fit(one, (width, height), spellbook, &findings);
         };
-        combatants.iter_mut().for_each(|one| ready(one, setting.omissions));
-        let books = (&armoury, &spellbook, &treasury);
+        combatants.iter_mut().for_each(|one| ready(one, setting.omissions, &spellbook));
+        let books = (&armoury, &mut spellbook, &treasury);
         let (calls, mut called) = summons::read_summoned(&combatants, &mut traits, &mut setting, books, rules);
-        called.iter_mut().for_each(|one| ready(one, &mut omissions));
+        called.iter_mut().for_each(|one| ready(one, &mut omissions, &spellbook));
         combatants.append(&mut called);
         items::sort_into_families(&mut combatants, &traits, &findings);
         let called = calls.into_iter().zip(combatants.split_off(typed.len()));

@@ -290,9 +290,10 @@ impl Spellbook {
     }
 
     /// Adds the spells that abilities have brought with them. The scenario's own come first.
-    pub(super) fn add_those_of(&mut self, traits: &Traits, findings: &Findings) {
+    pub(super) fn add_those_of(&mut self, traits: &mut Traits, findings: &Findings) {
+        let spells = std::mem::take(&mut traits.spells);
         let read = |node: &Node| Definition::read(node.table()?.clone(), &node.place, traits, findings);
-        self.0.extend(traits.spells.iter().filter_map(read));
+        self.0.extend(spells.iter().filter_map(read));
     }
 
     /// The definition for one class's version of a spell, or for a potion or device.

@@ -186,7 +186,7 @@ pub(super) fn read_summoned(
     combatants: &[Combatant],
     traits: &mut Traits,
     setting: &mut Setting,
-    (armoury, spellbook, treasury): (&Armoury, &Spellbook, &Treasury),
+    (armoury, spellbook, treasury): (&Armoury, &mut Spellbook, &Treasury),
     rules: Option<&Ruleset>,
 ) -> (Vec<Call>, Vec<Combatant>) {
     let mut all = Vec::new();
@@ -203,6 +203,7 @@ pub(super) fn read_summoned(
                 let mut its_setting = Setting { findings: &findings, omissions: &mut *setting.omissions, ..*setting };
                 let endowment =
                     (traits.endow(&mut table, &mut its_setting), classes::split(&mut table, &findings), outfit);
+                spellbook.add_those_of(traits, &findings);
                 let roll_call = RollCall { entries: vec![(name, one.side)], by_name: Default::default() };
                 let reader = Reader::new(&table, &creature.place, fields::COMBATANT, &findings);
                 let mut combatant = Combatant::read(&reader, 0, &roll_call, (armoury, spellbook), rules, endowment);

@@ -211,7 +211,7 @@ pub struct Traits {
     all: Vec<Arc<Trait>>,
     /// The scenario's own.
     pub(super) abilities: Vec<Ability>,
-    /// The `spell` of each ability that somebody has, with its blanks filled.
+    /// The `spell` of each ability that somebody has, with its blanks filled, until the spellbook takes it.
     pub(super) spells: Vec<Node>,
 }
 
