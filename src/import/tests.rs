@@ -107,6 +107,23 @@ fn each_sheet_is_read_whole_or_refused() {
 }
 
 #[test]
+fn each_paragraph_is_read_passed_over_or_withheld() {
+    let (file, mut wrong) = (include_str!("../../tests/data/paragraphs.toml").parse::<Table>().unwrap(), Vec::new());
+    for case in file["case"].as_array().unwrap() {
+        let given = |key, otherwise| case.get(key).and_then(Value::as_str).unwrap_or(otherwise);
+        let [name, attacks, text] = [given("name", "Creeper"), given("attacks", "1 bite (1d6)"), given("text", "")];
+        let read = statblock(&format!("{name}\nArmour Class: 5\nHit Dice: 6\nAttacks: {attacks}\n\n{text}")).unwrap();
+        let notes = read.notes.join("\n");
+        if [read.get("traits"), read.get("not_simulated")] != [case.get("traits"), case.get("withheld")]
+            || !notes.contains(given("says", ""))
+        {
+            wrong.push(format!("{text}\n{}\n{notes}", Value::from(table(&read))));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n\n"));
+}
+
+#[test]
 fn long_text_is_read_or_refused() {
     for piece in ["(", "AC 1 ", "1-", "x, ", "F/", "\n", "a\n", "hp 1\n", "1 or ", "a ", "+1"] {
         for lead in ["", "AC 5; D ", "name,weapon\nA,"] {

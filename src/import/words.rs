@@ -20,6 +20,8 @@ pub struct Words {
     pub body: Vec<String>,
     same: BTreeMap<String, String>,
     pub padding: Vec<String>,
+    pub uncounted: Vec<String>,
+    pub poisons: [String; 3],
     pub any_weapon: Vec<String>,
     pub before_gear: Vec<String>,
     pub named_by_armour_class: Vec<String>,

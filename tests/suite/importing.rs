@@ -40,7 +40,7 @@ fn lines(combatants: &[Table], fields: &str) -> Vec<String> {
 
 #[test]
 fn rosters_are_read_as_spreadsheets_save_them() {
-    assert_eq!(lines(&roster("current-and-full-hp.csv").0, "name count hp"), ["Aldric | - | 22"]);
+    assert_eq!(lines(&roster("current-and-full-hp.csv").0, "name count hp"), ["Aldric | - | 22/28"]);
     assert_eq!(
         lines(&roster("merged-side-cells.csv").0, "side rank"),
         ["Party | -", "Party | -", "Bandits | -", "Bandits | 2"]
@@ -142,9 +142,20 @@ fn columns_copied_from_a_page_are_a_combatant_each() {
         "MOTH, GIANT - QUEEN | large | 6 | -1 | 6 | 2d8",
     ];
     assert_eq!(lines(&text(page), "name size move ac hd damage"), expected);
-    // A paragraph under the table could be about any of them.
-    let described = text(&format!("{page}Surprise. The queen surprises on 1-4.\n"));
-    assert_eq!(lines(&described[..1], "traits not_simulated"), ["- | [Surprise]"]);
+    // A paragraph is about the columns that it names, or is under the subheading of.
+    let on_three = "surprises on 1-3";
+    for (prose, expected) in [
+        ("Surprise. They surprise on 1-3.", [on_three; 3]),
+        ("Surprise. The queen surprises on 1-3.", ["-", "-", on_three]),
+        ("Surprise (Adult only). On 1-3.", ["-", on_three, "-"]),
+        ("Surprise. All but the queen surprise on 1-3.", ["Surprise"; 3]),
+        ("They eat wool.\nADULT MOTHS\nSurprise. On 1-3.\nQUEEN MOTHS\nShe is fat.", ["-", on_three, "-"]),
+    ] {
+        let read = lines(&text(&format!("{page}{prose}\n")), "traits not_simulated");
+        let read: Vec<_> =
+            read.iter().map(|own| own.replace("- | ", "").replace(" | -", "").replace(['[', ']'], "")).collect();
+        assert_eq!(read, expected, "{prose}");
+    }
     assert_mentions(&refused(page.replace("None ", "").replace(" and", ",")), &["line 8", "3 columns"]);
 }
 

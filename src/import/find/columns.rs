@@ -1,6 +1,6 @@
 //! A stat block with a column for each kind of creature. Text copied from a page has only spaces between them.
 
-use super::{Entry, Record};
+use super::{Entry, Record, kinds};
 use crate::import::ImportError;
 use crate::import::label::Label;
 use crate::import::read::has_dice;
@@ -73,7 +73,7 @@ pub fn split(record: Record, titles: &[String]) -> Vec<Record> {
     if count == 1 {
         return vec![record];
     }
-    let mut blank = Record { entries: Vec::new(), is_column: true, ..record.clone() };
+    let mut blank = Record { entries: Vec::new(), ..record.clone() };
     if record.entries.iter().all(|entry| !entry.value.contains('\t')) {
         blank.notes.push(format!(
             "its table, headed `{}`, has only spaces between its {count} columns: compare it with the page",
@@ -81,9 +81,16 @@ pub fn split(record: Record, titles: &[String]) -> Vec<Record> {
         ));
     }
     let mut records = vec![blank; count];
-    for (own, name) in records.iter_mut().zip(names(&record, titles, count)) {
-        own.title = name;
+    let (family, cells) = (titles.first().map(|title| without_aside(title)), cells_of_title(&record, titles, count));
+    for (nth, own) in records.iter_mut().enumerate().filter(|_| record.get(Label::Name).is_none()) {
+        own.title = match (&cells, family) {
+            (None, _) => format!("{} - column {}", family.unwrap_or(without_aside(&record.title)), nth + 1),
+            (Some(cells), Some(family)) if !is_of_family(&cells[nth], family) => format!("{family} - {}", cells[nth]),
+            (Some(cells), _) => cells[nth].clone(),
+        };
     }
+    let header = [titles.get(1..).unwrap_or_default(), std::slice::from_ref(&record.title)].concat().join(" ");
+    kinds::share_prose(&mut records, cells.as_deref(), &header, titles.first().map_or("", String::as_str));
     for entry in &record.entries {
         let cuts = cuts(entry);
         let is_shared =
@@ -110,30 +117,26 @@ pub fn split(record: Record, titles: &[String]) -> Vec<Record> {
     records
 }
 
-/// Each column's name: its cell of the title, or an even share of the title's words, or else a number. The first
-/// of the `titles` above names the family, and any more are the title's own wrapped lines.
-fn names(record: &Record, titles: &[String], count: usize) -> Vec<String> {
-    let cells: Vec<&str> = record.title.split('\t').collect();
-    let words: Vec<&str> = record.title.split_whitespace().collect();
+/// Each column's cell of the title, or an even share of the title's words. The first of the `titles` above names the
+/// family, and any more are the title's own wrapped lines.
+fn cells_of_title(record: &Record, titles: &[String], count: usize) -> Option<Vec<String>> {
+    let title = record.get(Label::Name).map_or(&record.title, |name| &name.value);
+    let cells: Vec<&str> = title.split('\t').collect();
+    let words: Vec<&str> = title.split_whitespace().collect();
     let is_a_name = |word: &&str| !is_any(word, &WORDS.links) && !word.contains(['(', ',']);
-    let is_even = words.len().is_multiple_of(count)
-        && words.iter().all(is_a_name)
-        && is_capitals(&record.title)
-        && titles.len() < 2;
-    let plain = |title: &str| title.split('(').next().unwrap_or(title).trim().to_owned();
-    let family = titles.first().map(|title| plain(title));
-    let own: Vec<String> = match cells.len().checked_sub(count) {
-        _ if record.get(Label::Name).is_some() => return Vec::new(),
-        Some(corner) => cells[corner..].iter().map(|&cell| cell.to_owned()).collect(),
-        None if is_even => words.chunks(words.len() / count).map(|words| words.join(" ")).collect(),
-        None => {
-            let family = family.unwrap_or(plain(&record.title));
-            return (1..=count).map(|nth| format!("{family} - column {nth}")).collect();
-        }
-    };
-    let Some(family) = family else { return own };
-    let kind = family.split(',').next().unwrap_or_default().to_lowercase();
-    own.into_iter()
-        .map(|name| if name.to_lowercase().contains(&kind) { name } else { format!("{family} - {name}") })
-        .collect()
+    let is_even =
+        words.len().is_multiple_of(count) && words.iter().all(is_a_name) && is_capitals(title) && titles.len() < 2;
+    match cells.len().checked_sub(count) {
+        Some(corner) => Some(cells[corner..].iter().map(|&cell| cell.to_owned()).collect()),
+        None => is_even.then(|| words.chunks(words.len() / count).map(|words| words.join(" ")).collect()),
+    }
+}
+
+fn without_aside(title: &str) -> &str {
+    title.split('(').next().unwrap_or(title).trim()
+}
+
+/// Whether a column's name already holds its family's.
+fn is_of_family(name: &str, family: &str) -> bool {
+    name.to_lowercase().contains(&family.split(',').next().unwrap_or_default().to_lowercase())
 }

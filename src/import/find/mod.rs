@@ -4,6 +4,7 @@ mod blocks;
 mod columns;
 mod data;
 mod evidence;
+mod kinds;
 mod markup;
 mod passages;
 mod runs;
@@ -11,6 +12,7 @@ mod scan;
 mod table;
 mod workbook;
 
+pub use kinds::{Column, is_a_subheading};
 pub use workbook::{UNSAVED, first_sheet, is_workbook};
 
 use super::ImportError;
@@ -49,8 +51,8 @@ pub struct Record {
     pub entries: Vec<Entry>,
     /// The lines of prose that go with it. An empty one ends a paragraph.
     pub description: Vec<String>,
-    /// It is one of several columns that share their description.
-    pub is_column: bool,
+    /// What else it has, if it is one of several columns.
+    pub column: Option<Column>,
     /// It is a row of a roster, where each cell was typed to be read.
     pub is_row: bool,
     pub notes: Vec<String>,

@@ -129,7 +129,11 @@ impl Scanner<'_> {
         // The hyphen of `Str-11` is kept in its label, since that of `AC-2` may be a minus.
         let takes_a_hyphen =
             label.is_mark() || matches!(label, Label::Score(_) | Label::Int | Label::OtherScore | Label::Level);
-        if takes_a_hyphen && spelling.len() > 1 && rest.strip_prefix('-').is_some_and(starts_with_digit) {
+        if takes_a_hyphen
+            && spelling.len() > 1
+            && !before.ends_with('-')
+            && rest.strip_prefix('-').is_some_and(starts_with_digit)
+        {
             return Some(Open::new(Some(label), at, spelled + 1, spelled + 1));
         }
         let item = before.rsplit([',', ';', ':', '\n']).next().unwrap_or_default();

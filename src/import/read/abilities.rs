@@ -1,7 +1,7 @@
 //! Special attacks and defences, which are handed as they are worded to the reader of traits.
 
-use super::description;
 use super::draft::Draft;
+use super::{features, known};
 use crate::import::text::{after_word, bare, number};
 use crate::import::words::{WORDS, stems};
 use crate::scenario::Ability;
@@ -44,14 +44,20 @@ pub fn list(text: &str, is_of_defences: bool, draft: &mut Draft) {
 pub fn rider(text: &str, draft: &mut Draft) {
     let words = stems(text);
     let is_told = |other: &str| words.iter().all(|word| stems(other).contains(word));
-    let is_described = draft.doubted.iter().any(|title| is_told(title)) || draft.list("traits").any(is_told);
+    let is_described = draft.doubted.iter().any(|own| is_told(&own.title))
+        || draft.list("traits").any(|own| {
+            known::are_rivals(own, text) && (is_told(own) || draft.described.iter().any(|told| told == own))
+        });
     let is_pointer =
         after_word(text, &WORDS.elsewhere).is_some() && (draft.has("traits") || draft.has("not_simulated"));
     if !is_described && !is_pointer {
         // `gaze (petrification)` is a paragraph in little.
-        let aside = text.split_once('(').filter(|_| !is_known(text));
-        let meant = aside.and_then(|(name, aside)| description::meaning(name, aside));
-        list(meant.as_deref().unwrap_or(text), false, draft);
+        let (name, aside) = text.split_once('(').unwrap_or((text, ""));
+        let meant = (!is_known(text)).then(|| features::meaning(name, aside, text)).flatten();
+        match meant.filter(|own| !own.abilities.is_empty()) {
+            Some(meant) => meant.abilities.iter().for_each(|own| list(own, false, draft)),
+            None => list(text, false, draft),
+        }
     }
 }
 

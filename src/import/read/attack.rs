@@ -73,7 +73,7 @@ impl Attack {
             draft.not_used(&format!("the speed and length of {weapon}"));
         }
         draft.fill_from(spare);
-        let arm = draft.text("weapon").and_then(Arm::find);
+        let arm = draft.text("weapon").and_then(Arm::find_any);
         let is_armed = blows.iter().any(|blow| blow.is_armed);
         let by_weapon = wields && (is_armed || arm.is_some() || draft.has("class"));
         self.count_routines(stated, &mut dice, by_weapon, draft);
@@ -126,6 +126,7 @@ impl Attack {
             described
         };
         blows.iter_mut().for_each(|blow| tell(blow, draft));
+        place_poison(&blows, draft);
         let has_others = blows.iter().any(|blow| blow.dice.is_some());
         for blow in blows.iter_mut().filter(|blow| has_others && blow.dice.is_none()) {
             blow.dice =
@@ -233,6 +234,9 @@ fn shoot(blow: &Blow, draft: &mut Draft) {
 /// Hands on what is said of a blow that is used. One that only carries an ability does no damage.
 fn tell(blow: &mut Blow, draft: &mut Draft) {
     blow.notes.iter().for_each(|note| draft.note(note.clone()));
+    if WORDS.uncounted.iter().any(|words| blow.text.contains(words)) {
+        draft.not_simulated(&blow.text);
+    }
     blow.not_used.iter().for_each(|text| draft.not_used(text));
     blow.faults.iter().for_each(|cause| draft.fault(cause, "write a range like 2-8, or dice like 2d4"));
     for rider in &blow.riders {
@@ -247,6 +251,25 @@ fn tell(blow: &mut Blow, draft: &mut Draft) {
             blow.riders.push(blow.text.clone());
             abilities::rider(&blow.text, draft);
         }
+    }
+}
+
+/// Says which blows are poisoned, since plain poison is taken to be in the last.
+fn place_poison(blows: &[Blow], draft: &mut Draft) {
+    let [plain, first, every] = &WORDS.poisons;
+    let is_poisoned = |blow: &Blow| blow.riders.iter().any(|rider| rider.eq_ignore_ascii_case(plain));
+    let strikes = blows.iter().filter(|blow| blow.dice.is_some());
+    let poisoned: Vec<bool> =
+        strikes.flat_map(|blow| vec![is_poisoned(blow); blow.times.unwrap_or(1) as usize]).collect();
+    let wording = match &poisoned[..] {
+        [true, rest @ ..] if !rest.is_empty() && !rest.contains(&false) => every,
+        [true, rest @ ..] if !rest.is_empty() && !rest.contains(&true) => first,
+        _ => return,
+    };
+    if draft.list("traits").any(|own| own == plain) {
+        draft.retain("traits", |own| own != plain);
+        draft.push("traits", wording);
+        draft.described.push(wording.clone());
     }
 }
 

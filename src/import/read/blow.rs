@@ -58,10 +58,17 @@ impl Blow {
         for (nth, text) in [name].into_iter().chain(texts).enumerate() {
             let spaced = format!(" {text}");
             let choices = split_outside(&spaced, &[" or "]);
-            let first = choices[0];
+            let mut first = choices[0];
             let is_whole = Arm::find(number(first).map_or(first, |(_, rest)| rest)).is_some()
                 || for_damage(first).is_some()
                 || ends_in_bonus(first);
+            // `(1d6, 2d6 or 3d6)` has dice for each size of it.
+            if choices.len() > 1
+                && first.split(',').all(|own| own.trim().is_empty() || roll::after(own.trim()) == Some(""))
+            {
+                blow.not_used.push(first.to_owned());
+                first = "";
+            }
             let pieces =
                 if is_whole { vec![first] } else { split_outside(first, &["+", " plus ", " and ", "&", ";", ","]) };
             let first_words = if nth == 0 && is_name { Words::Name } else { Words::Remark };
@@ -157,7 +164,7 @@ impl Blow {
             self.take_words(rest.trim_start_matches('/'), Words::Remark);
         } else if let Some((plus, "")) = bonus(text).filter(|_| self.is_armed && self.dice.is_none()) {
             self.plus += plus;
-        } else if let Some(arm) = Arm::find(text).filter(|_| self.arm.is_none() && !words.iter().all(is_plain)) {
+        } else if let Some(arm) = Arm::find_any(text).filter(|_| self.arm.is_none() && !words.iter().all(is_plain)) {
             (self.arm, self.is_armed) = (Some(arm), true);
             self.wording = self.wording.or(wording(&words));
             self.name.extend(words);

@@ -3,6 +3,7 @@
 use toml::Value;
 
 use super::ammunition::Stock;
+use super::paragraphs::Paragraph;
 use crate::import::text::{bare, brief};
 use crate::import::words::is_nil;
 use crate::import::{Given, ImportError, Imported};
@@ -34,8 +35,10 @@ pub struct Draft {
     pub clashes: Vec<(&'static str, String)>,
     /// Why it is a sheet that cannot be read with confidence.
     pub misgiving: Option<String>,
-    /// Abilities whose description was not understood, so that their bare name is not to be trusted.
-    pub doubted: Vec<String>,
+    /// Paragraphs that were not understood, so that their bare title is not to be trusted.
+    pub doubted: Vec<Paragraph>,
+    /// The abilities that paragraphs gave.
+    pub described: Vec<String>,
     /// Spells as they were named, by their field. Which version is meant depends on the class.
     pub spells: Vec<(&'static str, String)>,
     pub stocks: Vec<Stock>,
@@ -121,7 +124,7 @@ impl Draft {
     /// Takes the fields that are still missing from another draft, and all that it has to say.
     pub fn fill_from(&mut self, other: Self) {
         for (field, value) in other.fields {
-            match value.as_array().filter(|_| ["traits", "not_simulated"].contains(&field)) {
+            match value.as_array().filter(|_| ["traits", "items", "not_simulated"].contains(&field)) {
                 Some(items) => items.iter().filter_map(Value::as_str).for_each(|item| self.push(field, item)),
                 None => self.set(field, value),
             }
@@ -156,7 +159,7 @@ impl Draft {
 
     /// Notes a guess that could change a fight.
     pub fn doubt(&mut self, note: String) {
-        self.doubts.push(note.clone());
+        self.doubts.extend((!self.doubts.contains(&note)).then(|| note.clone()));
         self.note(note);
     }
 
@@ -172,11 +175,7 @@ impl Draft {
 
     /// Lists something that could change a fight, and has no rule here.
     pub fn not_simulated(&mut self, text: &str) {
-        let mut item = brief(bare(text));
-        // A bare `poison` here would be taken for the usual kind.
-        if Ability::sort_out(&item, false)[1].is_empty() {
-            item += " (as its entry has it)";
-        }
+        let item = as_not_simulated(text);
         if is_worth_listing(bare(text)) && !self.list("not_simulated").any(|own| own.eq_ignore_ascii_case(&item)) {
             self.push("not_simulated", &item);
         }
@@ -221,6 +220,12 @@ impl Draft {
         let Self { fields, notes, doubts, no_bearing, misgiving, .. } = self;
         Ok(Imported { fields, notes, doubts, no_bearing, misgiving })
     }
+}
+
+/// How the text is listed. A bare `poison` would be taken for the usual kind.
+pub fn as_not_simulated(text: &str) -> String {
+    let item = brief(bare(text));
+    if Ability::sort_out(&item, false)[1].is_empty() { item + " (as its entry has it)" } else { item }
 }
 
 fn is_worth_listing(item: &str) -> bool {

@@ -4,6 +4,7 @@ use super::draft::Draft;
 use super::{abilities, ammunition, class, roll, stats};
 use crate::import::text::{after_word, bare, is_any, number, small_words, split_outside, squeeze, word_starts};
 use crate::import::words::{WORDS, is_nil, stems};
+use crate::scenario::{Treasury, is_a_named_weapon, is_an_item};
 use crate::tables::{Armour, Missile, Weapon, split_plus};
 
 /// No name of a weapon has more words, even with a few adjectives.
@@ -19,7 +20,10 @@ pub struct Arm {
     pub melee: Option<&'static Weapon>,
     pub plus: i32,
     pub name: &'static str,
-    is_silver: bool,
+    /// `silver ` or `cold iron `.
+    metal: &'static str,
+    /// What was printed, if it is one of the magic items.
+    item: Option<String>,
     /// What was printed, if that could mean something else.
     guessed_from: Option<String>,
 }
@@ -28,8 +32,13 @@ impl Arm {
     /// The weapon that the text names: `+2 Longsword`, `Sword, long +1`, `rusty spears`.
     pub fn find(text: &str) -> Option<Self> {
         let (printed, plus) = split_plus(unfilled(text));
-        let is_silver = |word: &&str| after_word(word, &["silver", "silvered"]).is_some();
-        let (silver, words): (Vec<&str>, Vec<&str>) = bare(&printed).split_whitespace().partition(is_silver);
+        let is_of_metal = |word: &&str| is_any(word, &["silver", "silvered", "cold", "iron", "cold-iron"]);
+        let (metal, words): (Vec<&str>, Vec<&str>) = bare(&printed).split_whitespace().partition(is_of_metal);
+        let metal = match metal.join(" ").to_lowercase().replace('-', " ").as_str() {
+            "silver" | "silvered" => "silver ",
+            "cold iron" => "cold iron ",
+            _ => "",
+        };
         let printed = words.join(" ");
         let starts: Vec<_> = word_starts(&printed).take(LONGEST_NAME + 1).collect();
         if starts.len() > LONGEST_NAME {
@@ -47,10 +56,21 @@ impl Arm {
                 melee,
                 plus,
                 name,
-                is_silver: !silver.is_empty(),
+                metal,
+                item: None,
                 guessed_from: (guessed || at > 0).then(|| printed.clone()),
             })
         })
+    }
+
+    /// The same, or a weapon that is one of the magic items: `flame tongue`.
+    pub fn find_any(text: &str) -> Option<Self> {
+        let (printed, treasury) = (unfilled(text), Treasury::default());
+        let Some((plain, usual)) = treasury.find(printed).and_then(|found| found.gear.as_a_weapon()) else {
+            return Self::find(text);
+        };
+        let plus = Some(split_plus(printed).1).filter(|plus| *plus != 0).unwrap_or(usual);
+        Some(Self { plus, item: Some(printed.to_owned()), guessed_from: None, ..Self::find(&plain)? })
     }
 
     /// Arms the combatant with it as a missile, even if it could be held.
@@ -65,7 +85,10 @@ impl Arm {
             None => "missile",
         };
         let plus = if self.plus == 0 { String::new() } else { format!(" {:+}", self.plus) };
-        let name = format!("{}{}{plus}", if self.is_silver { "silver " } else { "" }, self.name);
+        let name = self.item.clone().unwrap_or(format!("{}{}{plus}", self.metal, self.name));
+        if self.item.is_some() && draft.text(field).is_some_and(|held| held != name) {
+            return draft.push("items", &name);
+        }
         if let Some(printed) = &self.guessed_from {
             draft.read_as(printed, self.name);
         }
@@ -99,7 +122,14 @@ fn is_inverted(first: &str, second: &str) -> bool {
     let adjective = second.split(['(', '+']).next().unwrap_or(second).trim();
     let whole = format!("{noun}, {adjective}");
     let known = || Weapon::find(&whole).is_some() || Missile::find(&whole).is_some();
-    [noun, adjective].iter().all(|word| word.contains(char::is_alphabetic)) && known()
+    // `long sword +1, flame tongue`
+    let is_named = || {
+        first.contains('+')
+            && Arm::find(first).is_some()
+            && Arm::find(second).is_none()
+            && is_a_named_weapon(&format!("{first}, {second}"))
+    };
+    [noun, adjective].iter().all(|word| word.contains(char::is_alphabetic)) && known() || is_named()
 }
 
 /// Whether the text is just the name of a weapon or of armour.
@@ -119,12 +149,24 @@ pub fn read_remarks(text: &str, draft: &mut Draft) {
     for unused in read(text, draft) {
         if abilities::is_known(&unused) {
             abilities::list(&unused, false, draft);
-        } else if is_device(&unused) {
-            draft.not_simulated(&unused);
-            draft.doubt("a magic item counts only as `use`, `drink`, `save_bonus` or one of its `traits`".to_owned());
+        } else if split_outside(&unused, &[" and "]).iter().all(|own| is_an_item(unfilled(own)))
+            && !is_an_item(unfilled(&unused))
+        {
+            split_outside(&unused, &[" and "]).into_iter().for_each(|own| carry(own, draft));
         } else {
-            draft.not_read(&unused);
+            carry(&unused, draft);
         }
+    }
+}
+
+/// Gives the combatant an item. A monster's `acid` is no flask, so it has only what is plainly magic.
+fn carry(item: &str, draft: &mut Draft) {
+    let (item, treasury) = (unfilled(item), Treasury::default());
+    match treasury.find(item).map(|found| found.gear) {
+        Some(gear) if gear.is_of_no_consequence() => draft.no_bearing(item),
+        Some(gear) if gear.is_described() && (is_device(item) || !draft.has("hd")) => draft.push("items", item),
+        found if found.is_some() || is_device(item) => draft.not_simulated(item),
+        _ => draft.not_read(item),
     }
 }
 
@@ -151,9 +193,10 @@ pub fn is_of_consequence(text: &str) -> bool {
 
 /// Whether every item of the list is a weapon, armour or some other thing that is carried.
 pub fn is_all_gear(text: &str) -> bool {
-    let is_one =
-        |item: &String| small_words(item) < LONGEST_NAME && (equip(item, &mut Draft::default()) || is_device(item));
-    !text.contains(':') && !class::mentions_class(text) && items(bare(text), &[",", ";"]).iter().all(is_one)
+    let is_one = |item: &String| {
+        small_words(item) < LONGEST_NAME && (equip(item, &mut Draft::default()) || is_device(item) || is_an_item(item))
+    };
+    !text.contains(':') && !class::mentions_class(text) && items(bare(text), &[",", ";", " and "]).iter().all(is_one)
 }
 
 /// Takes a class, weapons and armour from a list, and returns the items left over.
@@ -184,7 +227,7 @@ pub fn read(text: &str, draft: &mut Draft) -> Vec<String> {
             draft.set("level", level);
             continue;
         }
-        let pieces = split_outside(&item, &JOINS);
+        let pieces = if is_an_item(&item) { vec![item.as_str()] } else { split_outside(&item, &JOINS) };
         let left: Vec<_> = pieces.iter().filter(|p| !equip(p, draft)).collect();
         if left.len() == pieces.len() {
             unused.push(item.clone());
@@ -199,6 +242,10 @@ fn equip(item: &str, draft: &mut Draft) -> bool {
     if ammunition::take(item, draft) {
         return true;
     }
+    // A `staff of curing` is no quarterstaff, and a `bag of holding` no weapon at all.
+    if is_an_item(unfilled(item)) {
+        return Arm::find_any(item).filter(|arm| arm.item.is_some()).map(|arm| arm.wield(draft)).is_some();
+    }
     let (name, aside) = item.split_at(item.find('(').unwrap_or(item.len()));
     let uncounted = number(name).map_or(name, |(_, rest)| rest);
     let Some(arm) = Arm::find(name).or_else(|| Arm::find(uncounted)) else {
@@ -209,8 +256,8 @@ fn equip(item: &str, draft: &mut Draft) -> bool {
     match bare(aside) {
         aside if aside.is_empty() || ammunition::take(aside, draft) => {}
         aside if is_held && is_any(aside, &WORDS.specialised) => draft.set("specialised", true),
-        aside if roll::has_dice(aside) => draft.not_used(&format!("`{aside}` in {}", item.trim())),
-        aside => draft.not_read(aside),
+        aside if aside.contains('+') && !roll::has_dice(aside) || is_of_consequence(aside) => draft.not_read(aside),
+        aside => draft.not_used(&format!("`{aside}` in {}", item.trim())),
     }
     true
 }

@@ -6,7 +6,7 @@ use crate::import::text::{
     after_word, bare, bracketed, is_title, number, number_after, small_words, squeeze, word_starts,
 };
 
-const NUMBERS: [&str; 12] =
+pub const NUMBERS: [&str; 12] =
     ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
 
 /// In words.

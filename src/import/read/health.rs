@@ -201,11 +201,8 @@ pub fn settle(draft: &mut Draft) {
     match (draft.whole("count"), &points[..]) {
         (Some(count), _) if count == listed => {}
         (_, &[current, full]) if draft.has_paired_points && current <= full => {
-            draft.replace("hp", current);
-            draft.read_as(
-                &format!("hp {current}/{full}"),
-                format!("{current} left of {full}; no cure takes it past {current}"),
-            );
+            draft.replace("hp", if current < full { format!("{current}/{full}").into() } else { Value::from(full) });
+            draft.read_as(&format!("hp {current}/{full}"), format!("{current} left of {full}"));
         }
         (None, [first, second]) if draft.has_paired_points => draft.fault(
             format!("hp {first}/{second} could be two creatures, or one that is wounded"),

@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::draft::Draft;
+use super::draft::{Draft, as_not_simulated};
+use super::paragraphs::Paragraph;
 use super::{abilities, attack, roll};
 use crate::dice::Roll;
 use crate::import::Given;
@@ -43,6 +44,8 @@ struct Subject {
     add_up: bool,
     #[serde(default)]
     is_literal: bool,
+    #[serde(default)]
+    varies: bool,
 }
 
 #[derive(Clone, Copy, Deserialize, PartialEq)]
@@ -168,22 +171,25 @@ fn share_abilities(record: &Record, monster: &Monster, draft: &mut Draft) {
     let its: Vec<(&str, Option<&Subject>)> =
         monster.traits.split_terminator(';').map(|own| (own, subject(own))).collect();
     let has_abilities = its.iter().any(|(own, _)| !own.starts_with("counts as")) || !monster.not_simulated.is_empty();
+    let listed = || draft.list("traits").chain(draft.list("not_simulated"));
+    let mentioned: Vec<&Subject> = listed().filter_map(subject).collect();
     let is_covered = |text: &str| {
-        let about = subject(text).filter(|about| !about.is_literal);
+        let about = subject(text).filter(|about| !about.is_literal && !draft.described.iter().any(|own| own == text));
         let says_no_more = |&(own, other): &(&str, _)| {
             about.is_some_and(|about| other == Some(about) && adds_nothing(text, own, about))
         };
-        has_abilities && is_a_pointer(text) || its.iter().any(says_no_more)
+        let is_told_of = |paragraph: &Paragraph| {
+            as_not_simulated(paragraph.name()) == text && its.iter().any(|(own, _)| stands_for(own, paragraph))
+        };
+        has_abilities && is_a_pointer(text) || its.iter().any(says_no_more) || draft.doubted.iter().any(is_told_of)
     };
-    let listed = || draft.list("traits").chain(draft.list("not_simulated"));
     let covered: Vec<String> = listed().filter(|text| is_covered(text)).map(str::to_owned).collect();
-    let mentioned: Vec<&Subject> = listed().filter_map(subject).collect();
     for field in ["traits", "not_simulated"] {
         draft.retain(field, |text| !covered.iter().any(|own| own == text));
     }
     if !covered.is_empty() {
         let quoted: Vec<String> = covered.iter().map(|text| format!("\"{}\"", brief(text))).collect();
-        draft.note(format!("the bestiary's abilities stand for {}", names::listed(&quoted, "and")));
+        draft.doubt(format!("the bestiary's abilities stand for {}", names::listed(&quoted, "and")));
     }
     for (own, about) in its.iter().filter_map(|&(own, about)| Some((own, about.filter(|about| !about.add_up)?))) {
         // Of two with one name the block's holds already.
@@ -194,6 +200,20 @@ fn share_abilities(record: &Record, monster: &Monster, draft: &mut Draft) {
             draft.doubt(format!("its entry says otherwise, so it is without the bestiary's \"{own}\""));
         }
     }
+}
+
+/// Whether one of the bestiary's abilities is what a paragraph tells of: its title adds nothing, and their dice agree.
+fn stands_for(own: &str, paragraph: &Paragraph) -> bool {
+    let title = paragraph.title.split('(').next().unwrap_or_default();
+    let dice = |text: &str| terms(text).into_iter().filter(|term| roll::starts(term)).collect::<Vec<_>>();
+    let (its, printed) = (dice(own), dice(&paragraph.text.replace('.', " ")));
+    subject(own).is_some_and(|about| !about.varies && subject(title) == Some(about) && adds_nothing(title, own, about))
+        && (printed.is_empty() || its.is_empty() || its.iter().any(|own| printed.contains(own)))
+}
+
+/// Whether two wordings are of one ability, so that only one of them can hold.
+pub fn are_rivals(first: &str, second: &str) -> bool {
+    first == second || subject(first).is_some_and(|about| !about.add_up && subject(second) == Some(about))
 }
 
 /// Whether it has `SA nil`, or the like.
@@ -212,8 +232,8 @@ fn is_a_pointer(text: &str) -> bool {
 
 fn subject(text: &str) -> Option<&'static Subject> {
     let name = Ability::find(Ability::built_in(), text).map_or(text, |(ability, _)| &ability.name);
-    let words = names::words(name);
-    KNOWN.subject.iter().find(|subject| words.iter().any(|word| subject.has(word)))
+    let of = |words: Vec<String>| KNOWN.subject.iter().find(|subject| words.iter().any(|word| subject.has(word)));
+    of(names::words(name)).or_else(|| of(names::words(text)))
 }
 
 impl Subject {

@@ -8,11 +8,13 @@ mod cell;
 mod class;
 mod description;
 mod draft;
+mod features;
 mod gear;
 mod head;
 mod health;
 mod known;
 mod pairing;
+mod paragraphs;
 mod roll;
 mod routine;
 mod sheet;
@@ -122,7 +124,12 @@ impl Reader<'_> {
             Label::AscendingAc => stats::armour_class(value, true, draft),
             Label::Move => stats::movement(value, moves_by_the_round(self.record, self.is_ascending), draft),
             Label::Hd => health::hit_dice(value, draft),
-            Label::FullHp if self.record.get(Label::Hp).is_some() => return draft.not_used(&whole),
+            Label::FullHp if self.record.get(Label::Hp).is_some() => {
+                return match draft.whole("hp").zip(number(value)) {
+                    Some((now, (full, ""))) if now < full => draft.replace("hp", format!("{now}/{full}")),
+                    _ => draft.not_used(&whole),
+                };
+            }
             Label::Hp | Label::FullHp => health::hit_points(value, draft),
             Label::Thac0 => stats::thac0(value, draft),
             Label::Morale => stats::morale(value, draft),

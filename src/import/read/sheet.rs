@@ -8,6 +8,7 @@ use crate::import::find::Record;
 use crate::import::label::Label;
 use crate::import::text::{bare, bonus, brief, is_any, number, word_starts};
 use crate::import::words::{WORDS, stems};
+use crate::scenario::Treasury;
 use crate::tables::{Armour, Monster};
 
 const SCORES: [&str; 6] = ["str", "int", "wis", "dex", "con", "cha"];
@@ -121,6 +122,7 @@ fn matters(piece: &str, draft: &Draft) -> bool {
         let is_new = |arm: Arm| arm.plus != 0 || !draft.has(if arm.melee.is_some() { "weapon" } else { "missile" });
         is_people && ["race", "alignment"].iter().any(|field| people.has(field) && !draft.has(field))
             || Arm::find(part).is_some_and(is_new)
+            || Treasury::default().find(part).is_some_and(|found| !found.gear.is_of_no_consequence())
             || !draft.has("ac") && Armour::find(part).is_some()
             || spells::names_one(part) && Label::of_column(part).is_none()
     };

@@ -117,11 +117,12 @@ pub fn settle(draft: &mut Draft) {
                 listed += 1;
             }
             None if field == "cast" => draft.push(field, &name),
+            // `Spells: 4/2/1` says only that there are some.
+            None if !name.contains(char::is_alphabetic) => draft.not_simulated(&WORDS.spell_use[0]),
             None => draft.not_simulated(&name),
         }
     }
-    // `SA spell use` and `Spells: 4/2/1` say no more than the list.
     if listed > 0 {
-        draft.retain("not_simulated", |text| !is_any(text, &WORDS.spell_use) && text.contains(char::is_alphabetic));
+        draft.retain("not_simulated", |text| !is_any(text, &WORDS.spell_use));
     }
 }

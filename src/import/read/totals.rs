@@ -24,7 +24,7 @@ impl Added {
 /// To hit, and to damage.
 pub fn added(draft: &Draft) -> [Added; 2] {
     let strength = draft.get("str").and_then(|score| score.to_string().replace('"', "").parse::<Strength>().ok());
-    let arm = draft.text("weapon").or(draft.text("missile").filter(|_| !draft.has("damage"))).and_then(Arm::find);
+    let arm = draft.text("weapon").or(draft.text("missile").filter(|_| !draft.has("damage"))).and_then(Arm::find_any);
     let is_shot = arm.as_ref().is_some_and(|arm| arm.melee.is_none());
     let specialisation =
         draft.get("specialised").and_then(|own| if own.as_bool() == Some(true) { Some("melee") } else { own.as_str() });

@@ -69,6 +69,12 @@ impl Gear {
         self.has("weapon") || self.has("missile")
     }
 
+    /// The plain weapon that it is, with its usual plus.
+    pub fn as_a_weapon(&self) -> Option<(String, i32)> {
+        let plus = self.table.scalar("plus").and_then(|plus| plus.parse().ok());
+        Some((self.texts("weapon").chain(self.texts("missile")).next()?, plus.unwrap_or(0)))
+    }
+
     pub fn is_of_no_consequence(&self) -> bool {
         self.is_on("no_consequence")
     }
