@@ -85,16 +85,14 @@ fn describe(scenario: &Scenario, one: &Combatant, thac0: i32) -> Vec<String> {
         }
         Training::Monster { hit_dice, .. } => marked("hd", format!("{hit_dice} HD")),
     };
-    let hit_points = match &one.hit_points {
-        HitPoints::Rolled(roll) => roll.to_string(),
-        HitPoints::Each(points) => points.iter().map(i32::to_string).collect::<Vec<_>>().join(", "),
+    let wounded = |(nth, &unhurt): (usize, &i32)| match one.wounds.get(nth) {
+        Some(lost @ 1..) => format!("{} of {unhurt}", unhurt - lost),
+        _ => unhurt.to_string(),
     };
-    let hit_points = match &one.wounds[..] {
-        wounds if wounds.iter().all(|&lost| lost == 0) => hit_points,
-        wounds => format!(
-            "{hit_points} less {} of wounds",
-            names::listed(&Vec::from_iter(wounds.iter().map(i32::to_string)), "and")
-        ),
+    let hit_points = match &one.hit_points {
+        HitPoints::Rolled(roll) if roll.count == 0 => wounded((0, &roll.plus)),
+        HitPoints::Rolled(roll) => roll.to_string(),
+        HitPoints::Each(points) => points.iter().enumerate().map(wounded).collect::<Vec<_>>().join(", "),
     };
     let figures = [
         ("thac0", format!("THAC0 {thac0}")),
@@ -170,7 +168,9 @@ fn describe(scenario: &Scenario, one: &Combatant, thac0: i32) -> Vec<String> {
             )
         )
     }));
-    lines.extend(one.magic.iter().map(|magic| {
+    // A wand that is used twice a round is in the list twice.
+    let is_second = |nth: usize| nth > 0 && one.magic[nth - 1].is_used_twice;
+    lines.extend(one.magic.iter().enumerate().filter(|&(nth, _)| !is_second(nth)).map(|(_, magic)| {
         let uses = match magic.cost.map(|cost| (cost.charges, &one.outfit.stores[usize::from(cost.store)])) {
             Some((cost, store)) if store.has_charges => format!(" ({cost} of {})", counted(store.charges, "charge")),
             Some((_, store)) => format!(" x{}", store.charges),
@@ -185,7 +185,9 @@ fn describe(scenario: &Scenario, one: &Combatant, thac0: i32) -> Vec<String> {
             .range
             .as_ref()
             .and_then(|range| range.evaluate(Facts::alone(&[magic.caster_level.into()]), &mut NoDice).ok());
-        let range = inches.map_or(String::new(), |inches| format!(", range {inches}\""));
+        let mut range = inches.map_or(String::new(), |inches| format!(", range {inches}\""));
+        range.extend(magic.is_used_twice.then_some(", twice a round"));
+        range.extend((magic.fails > 0).then(|| format!(", misread {}% of the time", magic.fails)));
         format!("  {}{uses}: {}{range}", magic.name, if magic.item == Item::Thrown { "thrown" } else { &time })
     }));
     lines.extend((!one.outfit.names.is_empty()).then(|| format!("  has {}", names::listed(&one.outfit.names, "and"))));

@@ -17,7 +17,7 @@ use crate::{limits, names};
 const AVERAGE_SCORE: &str = "10";
 
 /// The fields that tell only where surprise is rolled.
-const OF_SURPRISE: [&str; 2] = ["surprises_on", "surprised_on"];
+pub(super) const OF_SURPRISE: [&str; 2] = ["surprises_on", "surprised_on"];
 
 /// What is the same for every combatant.
 pub(super) struct Setting<'a> {

@@ -61,6 +61,8 @@ pub struct Magic {
     pub source: Option<String>,
     /// What each use takes from that item, if it has more than one.
     pub cost: Option<Cost>,
+    /// The percent chance that it comes to nothing, as a scroll may that is beyond its reader.
+    pub fails: u8,
     pub book: Option<&'static Spell>,
     /// A spell's class and level, and how many of those its caster can hold as each level is lost.
     pub slots_when_drained: Option<((&'static str, u8), Vec<usize>)>,
@@ -221,6 +223,7 @@ impl Magic {
             is_used_twice: false,
             source: None,
             cost: None,
+            fails: 0,
             book: None,
             slots_when_drained: None,
         }

@@ -178,6 +178,7 @@ impl Scenario {
             spellbook: &spellbook,
             traits: &mut traits,
             omissions: &mut omissions,
+            surprise,
             findings: &findings,
         };
         let outfits: Vec<_> =

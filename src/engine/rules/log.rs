@@ -195,6 +195,14 @@ pub enum Event {
         store: u8,
         left: u8,
     },
+    MayMisread {
+        percent: u8,
+        roll: u8,
+    },
+    HoldsThrow {
+        actor: Id,
+        magic: u8,
+    },
     FlaskLands {
         feet: u8,
         is_near: bool,

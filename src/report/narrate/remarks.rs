@@ -133,6 +133,14 @@ impl Narrator<'_> {
                     (false, _) => format!("{} has {left} more.", name(owner)),
                 }
             }
+            Event::MayMisread { percent, roll } => {
+                let result = if roll <= percent { "it fails" } else { "it works" };
+                format!("It is misread {percent}% of the time, and the roll is {roll}: {result}.")
+            }
+            Event::HoldsThrow { actor, magic } => {
+                let magic = &encounter.combatant(actor).magic[usize::from(magic)];
+                format!("{} keeps the {}: no foe is within a throw.", name(actor), magic.name)
+            }
             Event::FlaskLands { feet, is_near } => {
                 let how = if is_near { "near enough to splash" } else { "too far to splash" };
                 format!("It lands {feet} {} off, {how}.", if feet == 1 { "foot" } else { "feet" })

@@ -5,7 +5,7 @@ use super::phrase::Phrase;
 use crate::input::{Findings, Node, Reader, Table};
 use crate::names;
 use crate::scenario::arms::{Melee, Shooting};
-use crate::tables::{Armour, Missile, Rate, Weapon, split_plus};
+use crate::tables::{Armour, Missile, Rate, Weapon};
 
 /// The fields that name what is wielded.
 pub const HANDS: [&str; 3] = ["weapon", "off_hand", "missile"];
@@ -69,6 +69,9 @@ impl Outfit {
                 (weapon.item, weapon.counts_as) = (item, counts_as);
             }
         }
+        if let Some(Shooting { missile, .. }) = shooting {
+            missile.counts_as = missile.counts_as.max(self.magic_ammunition);
+        }
     }
 }
 
@@ -85,9 +88,9 @@ pub fn with_plus(name: &str, plus: i32) -> String {
 /// A plain weapon, armour or ammunition among the `items`.
 pub struct Plain {
     name: String,
-    plus: i32,
+    pub plus: i32,
     is_silver: bool,
-    count: Option<u32>,
+    pub count: Option<u32>,
     sort: Sort,
 }
 
@@ -146,15 +149,7 @@ impl Plain {
             Sort::Arms(hand) => hand,
             Sort::Armour if put_on(owner, &self.in_full(), node) => return,
             Sort::Armour => "armour",
-            Sort::Ammunition(bow) => match owner.scalar("missile").filter(|_| is_special) {
-                Some(missile) if shoots(&missile, bow) => {
-                    let (name, plus) = split_plus(&missile);
-                    let loaded = Self { name, plus: plus + self.plus, ..*self };
-                    owner.set("missile", Node::text(loaded.in_full(), &node.place));
-                    return findings.note(&about, format!("every shot is taken to be one of its {}", self.in_full()));
-                }
-                _ => "missile",
-            },
+            Sort::Ammunition(_) => return,
         };
         let is_in_use = owner.scalar(field).is_some_and(|own| {
             let mut pieces = Armour::pieces(&own).into_iter().filter_map(|piece| Self::find(&piece));
@@ -166,8 +161,22 @@ impl Plain {
     }
 }
 
-fn shoots(missile: &str, bow: &str) -> bool {
-    Plain::find(missile).and_then(|own| Missile::find(&own.name)).is_some_and(|own| own.name.contains(bow))
+/// Counts what its owner's bow or sling can shoot, and gives the best of it that is magical.
+pub fn load<'a>(all: &'a [(Plain, Node)], owner: &mut Table, findings: &Findings) -> Option<(&'a Plain, &'a Node)> {
+    let (missile, about) = (owner.scalar("missile")?, owner.scalar("name").unwrap_or_default());
+    let bow = &Missile::find(&Plain::find(&missile)?.name)?.name;
+    let fitting = || all.iter().filter(|(own, _)| matches!(own.sort, Sort::Ammunition(word) if bow.contains(word)));
+    // One who lists only its special arrows has plain ones too.
+    if let Some((_, node)) = fitting().find(|(own, _)| own.plus == 0 && !own.is_silver)
+        && let Some(count) = fitting().map(|(own, _)| own.count).sum::<Option<u32>>()
+    {
+        owner.fill("ammunition", Node::text(count.to_string(), &node.place));
+    }
+    if let Some((_, node)) = fitting().find(|(own, _)| own.is_silver) {
+        owner.set("missile", Node::text(format!("silver {missile}"), &node.place));
+        findings.note(&about, format!("its {node} are taken to last as long as they are needed"));
+    }
+    fitting().filter(|(own, _)| own.plus > 0).max_by_key(|(own, _)| own.plus).map(|(own, node)| (own, node))
 }
 
 /// Adds a suit or a shield to its owner's `armour`, unless it has one already.

@@ -1,11 +1,13 @@
 //! Magic items and gear as data. An item is traits and spells, with a count of their uses.
 //!
-//! `phrase` reads a sheet's wording, the [`Treasury`] finds what it means, and `outfit` gives it to its owner.
+//! `phrase` reads a sheet's wording, the [`Treasury`] finds what it means, `pack` gathers a combatant's, and `outfit`
+//! puts them to work.
 
 mod arming;
 mod blanks;
 mod families;
 mod outfit;
+mod pack;
 mod phrase;
 mod powers;
 mod treasury;
@@ -81,7 +83,7 @@ impl Gear {
 
     /// One that has nothing but a name is known to be an item, and no more.
     pub fn is_described(&self) -> bool {
-        self.table.0.iter().any(|entry| !NAMING.iter().any(|key| entry.is(key)))
+        !self.is_on("not_simulated") && self.table.0.iter().any(|entry| !NAMING.iter().any(|key| entry.is(key)))
     }
 
     #[cfg(feature = "native")]

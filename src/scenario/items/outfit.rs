@@ -1,14 +1,15 @@
 //! Giving a combatant its `items`: what it wields, what it wears, and what it can use.
 
-use super::arming::{self, HANDS, Plain, Wielded};
+use super::arming::{self, Wielded};
 use super::blanks::Owner;
+use super::pack::Carried;
 use super::powers::Store;
 use super::treasury::{Found, Treasury};
 use crate::error::Place;
-use crate::input::{Findings, Node, Reader, Table};
-use crate::message::{List, Remedy};
+use crate::input::{Entry, Findings, Node, Reader, Table};
 use crate::names;
 use crate::scenario::arms::Armoury;
+use crate::scenario::endowment::OF_SURPRISE;
 use crate::scenario::traits::Trait;
 use crate::scenario::{Magic, Omissions, Spellbook, TraitId, Traits, fields};
 use crate::tables::{Armour, ArmourClass};
@@ -16,10 +17,12 @@ use crate::tables::{Armour, ArmourClass};
 /// What a combatant's items come to, besides the fields that they give it.
 #[derive(Clone, Debug, Default)]
 pub struct Outfit {
-    /// The names of those that are at work.
+    /// The names of those that are worn, and at work.
     pub names: Vec<String>,
     pub traits: Vec<TraitId>,
     pub(super) wielded: Vec<Wielded>,
+    /// The plus of its best arrows or the like.
+    pub(super) magic_ammunition: i32,
     /// The armour class that it gives in place of armour, and what it takes off.
     armour_class: Option<ArmourClass>,
     protection: i8,
@@ -54,22 +57,8 @@ pub struct Outfitter<'a> {
     pub spellbook: &'a Spellbook,
     pub traits: &'a mut Traits,
     pub omissions: &'a mut Omissions,
+    pub surprise: bool,
     pub findings: &'a Findings,
-}
-
-/// One item of one combatant's.
-pub(super) struct Carried<'a> {
-    pub found: Found<'a>,
-    /// Where it was typed.
-    pub node: Node,
-    hands: Vec<&'static str>,
-}
-
-impl<'a> Carried<'a> {
-    /// One that is in neither hand.
-    pub fn packed(found: Found<'a>, node: &Node) -> Self {
-        Self { found, node: node.clone(), hands: Vec::new() }
-    }
 }
 
 impl<'a> Outfitter<'a> {
@@ -77,18 +66,23 @@ impl<'a> Outfitter<'a> {
     pub fn equip(&mut self, typed: &Table, owner: &mut Table) -> Outfit {
         let has_a_final_ac =
             owner.get("ac").is_some() && ["ac", "statblock"].iter().any(|own| typed.get(own).is_some());
-        let (mut outfit, about) = (Outfit { has_a_final_ac, ..Outfit::default() }, name_of(owner));
-        let (mut carried, mut plain) = (self.in_hand(owner), Vec::new());
-        for (text, node) in self.listed(owner) {
-            match (Plain::find(&text), self.treasury.find(&text)) {
-                (Some(own), _) => plain.push((own, node)),
-                (_, Some(found)) => self.add(Carried::packed(found, &node), owner, &mut carried),
-                _ if self.armoury.has(&text) => {}
-                _ => self.unknown(&text, &node, owner, &mut outfit),
-            }
-        }
-        let (ammunition, arms): (Vec<_>, Vec<_>) = plain.iter().partition(|(own, _)| own.is_ammunition());
+        let mut outfit = Outfit { has_a_final_ac, ..Outfit::default() };
+        let (carried, plain) = self.unpack(owner, &mut outfit);
+        let (ammunition, arms): (Vec<_>, Vec<_>) = plain.into_iter().partition(|(own, _)| own.is_ammunition());
         arms.iter().for_each(|(own, node)| own.take_up(owner, node, self.findings));
+        self.put_all_to_work(carried, owner, &mut outfit);
+        // Only now is it known what it shoots with.
+        let best = arming::load(&ammunition, owner, self.findings).and_then(|(own, node)| {
+            outfit.magic_ammunition = own.plus;
+            Some(Carried::packed(self.treasury.ammunition(own.plus, own.count)?, node))
+        });
+        self.put_all_to_work(best.into_iter().collect(), owner, &mut outfit);
+        [outfit.drunk, outfit.used] = ["drink", "use"].map(|field| self.ordered(field, owner));
+        outfit
+    }
+
+    fn put_all_to_work(&mut self, carried: Vec<Carried<'a>>, owner: &mut Table, outfit: &mut Outfit) {
+        let about = name_of(owner);
         let fill = |own: Carried<'a>| Some((own.found.filled(&Owner(owner), &own.node, self.findings)?, own));
         let filled: Vec<(Table, Carried)> = carried.into_iter().filter_map(fill).collect();
         for (nth, (table, own)) in filled.iter().enumerate() {
@@ -96,102 +90,25 @@ impl<'a> Outfitter<'a> {
             let names = [own.found.gear.name.clone(), own.node.scalar().unwrap_or_default()];
             let is_left_out = names.iter().any(|name| self.omissions.leaves_out(&about, name));
             match why_it_is_idle(&filled, nth, &Owner(owner)) {
-                None if !is_left_out => self.put_to_work(own, &item, owner, &mut outfit),
+                None if !is_left_out => self.put_to_work(own, &item, owner, outfit),
                 why => {
                     why.into_iter().for_each(|why| self.findings.note(&about, format!("{} {why}", own.node)));
                     own.hands.iter().for_each(|hand| wield(own, hand, &item, 0, owner));
                 }
             }
         }
-        ammunition.iter().for_each(|(own, node)| own.take_up(owner, node, self.findings));
-        [outfit.drunk, outfit.used] = ["drink", "use"].map(|field| self.ordered(field, owner));
-        outfit
-    }
-
-    /// The named weapons that its fields put in its hands.
-    fn in_hand(&self, owner: &Table) -> Vec<Carried<'a>> {
-        let mut carried: Vec<Carried> = Vec::new();
-        for (hand, node) in HANDS.into_iter().filter_map(|hand| Some((hand, owner.get(hand)?))) {
-            let text = node.scalar().filter(|text| !self.armoury.has(text));
-            let Some(mut found) = text.and_then(|text| self.treasury.find(&text)) else { continue };
-            if !found.gear.has(if hand == "missile" { hand } else { "weapon" }) {
-                continue;
-            }
-            found.settle_its_loose_number();
-            match carried.iter_mut().find(|own| hand == "missile" && own.found.gear.name == found.gear.name) {
-                Some(thrown_too) => thrown_too.hands.push(hand),
-                None => carried.push(Carried { found, node: node.clone(), hands: vec![hand] }),
-            }
-        }
-        carried
-    }
-
-    /// Each phrase of its `items`. One text may hold several, with commas between.
-    fn listed(&self, owner: &Table) -> Vec<(String, Node)> {
-        let is_known = |text: &str| Plain::find(text).is_some() || self.treasury.find(text).is_some();
-        let mut listed = Vec::new();
-        for node in owner.get("items").into_iter().flat_map(Node::items) {
-            let Some(text) = node.scalar() else {
-                self.findings.add(node.place.fault("items takes a list of names", "take out the inner brackets"));
-                continue;
-            };
-            let text = text.strip_prefix('[').and_then(|text| text.strip_suffix(']')).unwrap_or(&text);
-            let pieces = text.split(';').flat_map(|list| names::split(list, is_known));
-            let pieces = pieces.filter(|piece| !["none", "nothing"].iter().any(|word| names::same(word, piece)));
-            listed.extend(pieces.map(|piece| (piece.clone(), Node::text(piece, &node.place))));
-        }
-        listed
-    }
-
-    fn add(&mut self, mut own: Carried<'a>, owner: &mut Table, carried: &mut Vec<Carried<'a>>) {
-        let (gear, about) = (own.found.gear, name_of(owner));
-        let text = own.node.scalar().unwrap_or_default();
-        if gear.is_of_no_consequence() {
-            self.omissions.leaves_out(&about, &text);
-            return gear.texts("note").for_each(|note| self.findings.detail(&gear.name, note));
-        } else if !gear.is_described() {
-            return self.omissions.lack(&about, &text);
-        }
-        own.found.settle_its_loose_number();
-        if let Some(held) = carried.iter_mut().find(|held| !held.hands.is_empty() && held.found.gear.name == gear.name)
-        {
-            held.found.phrase.charges = held.found.phrase.charges.or(own.found.phrase.charges);
-            return;
-        }
-        let is_taken = |hand| carried.iter().any(|other| other.hands.contains(&hand));
-        let free = ["weapon", "missile"].into_iter().filter(|&hand| arming::is_free(owner, hand) && !is_taken(hand));
-        own.hands.extend(free.filter(|hand| gear.has(hand)));
-        if let Some(piece) = gear.table.scalar("armour") {
-            let plus = own.found.phrase.plus.or(gear.table.scalar("plus").and_then(|plus| plus.parse().ok()));
-            arming::put_on(owner, &arming::with_plus(&piece, plus.unwrap_or(0)), &own.node);
-        }
-        carried.push(own);
-    }
-
-    /// What no `[[item]]` names may yet be a `[[spell]]` or a `[[trait]]` of the scenario's own.
-    fn unknown(&mut self, text: &str, node: &Node, owner: &mut Table, outfit: &mut Outfit) {
-        let about = name_of(owner);
-        if self.add_own_spell(text, node, owner, outfit) {
-            return;
-        } else if self.traits.names.find(text).is_some_and(|own| !self.traits.is_built_in(own)) {
-            return owner.append("traits", node.clone());
-        }
-        self.omissions.lack(&about, text);
-        if self.omissions.unsimulated.iter().any(|own| own.name == text) {
-            let otherwise = Remedy::See(List::Items).then(", or define it under [[item]]");
-            let mend = names::suggest(text, self.treasury.nearest(text).as_deref(), otherwise);
-            let cause = crate::message::Message::from(format!("there is no item called \"{text}\": "));
-            self.findings.note(&about, cause.then(mend));
-        }
     }
 
     fn put_to_work(&mut self, own: &Carried, item: &Reader, owner: &mut Table, outfit: &mut Outfit) {
         let (Found { gear, is_a_guess, aside, .. }, about) = (&own.found, name_of(owner));
         let (plus, note) = (item.whole("plus").unwrap_or(0), |text| self.findings.note(&about, text));
-        if *is_a_guess {
-            note(format!("{} is taken as a {}", own.node, gear.name));
+        if *is_a_guess || aside.is_some() {
+            let rest = if aside.is_some() { ", with any count or charges; the rest is not read" } else { "" };
+            note(format!("{} is taken as \"{}\"{rest}", own.node, arming::with_plus(&gear.name, plus)));
         }
-        aside.iter().for_each(|aside| note(format!("of {}, \"{aside}\" is not read", own.node)));
+        if !gear.is_described() {
+            self.omissions.lack(&about, &gear.name);
+        }
         if gear.is_a_weapon() && own.hands.is_empty() && !gear.has("spell") {
             let hand = if gear.has("weapon") { "weapon" } else { "missile" };
             return note(format!("carries {}, but does not use it; for that give it as its `{hand}`", own.node));
@@ -209,8 +126,9 @@ impl<'a> Outfitter<'a> {
         if let Some(node) = item.node("traits") {
             owner.append("traits", node.clone());
         }
-        item.named("gives").iter().for_each(|field| owner.fill(&field.key, field.node.clone()));
-        item.named("sets").iter().for_each(|field| owner.set(&field.key, field.node.clone()));
+        let tells = |field: &&Entry| self.surprise || !OF_SURPRISE.iter().any(|own| field.is(own));
+        item.named("gives").iter().filter(tells).for_each(|field| owner.fill(&field.key, field.node.clone()));
+        item.named("sets").iter().filter(tells).for_each(|field| owner.set(&field.key, field.node.clone()));
         outfit.armour_class = outfit.armour_class.into_iter().chain(item.whole("armour_class").map(ArmourClass)).min();
         outfit.protection = outfit.protection.saturating_add(item.whole("protection").unwrap_or(0));
         let bonuses = item.items("strength").iter().filter_map(|node| item.number_of("strength", node));
@@ -228,7 +146,7 @@ impl<'a> Outfitter<'a> {
         outfit.traits.extend(made.map(|(which, _)| which).filter(|which| !outfit.traits.contains(which)));
         let draws_on_charges = made.filter(|&(_, costs)| costs).map(|(which, _)| which);
         self.add_powers(own, item, draws_on_charges, owner, outfit);
-        if !gear.has("spell") && own.found.spells.is_empty() {
+        if !gear.has("spell") && own.found.spells.is_empty() && hands.is_empty() {
             outfit.names.push(name);
         }
     }

@@ -96,7 +96,11 @@ impl Phrase {
                 }
                 Token::Number(number) if is(next, &CHARGES) || is(last, &CHARGES) => phrase.charges = Some(number),
                 Token::Number(_) if is(next, &["spell"]) => {}
-                Token::Number(number) if is(next, &MEASURES) || is(last, &["ac", "level"]) => {
+                Token::Number(number)
+                    if is(next, &MEASURES)
+                        || is(next, &["to"]) && is(next + 1, &["ac"])
+                        || is(last, &["ac", "level"]) =>
+                {
                     phrase.figure = Some(number as i32)
                 }
                 Token::Number(feet) if is(next, &LENGTHS) || is(next, &["radius"]) => {
@@ -106,8 +110,8 @@ impl Phrase {
                     phrase.count = Some(count)
                 }
                 Token::Number(number) => phrase.loose.push(number),
-                Token::Word(_) if is(at, &["x", "ac", "level"]) && (is_a_figure(last) || is_a_figure(next)) => {}
-                Token::Word(_) if is(at, &CHARGES) || is(at, &["remaining"]) => {}
+                Token::Word(_) if is(at, &["x", "level"]) && (is_a_figure(last) || is_a_figure(next)) => {}
+                Token::Word(_) if is(at, &CHARGES) || is(at, &["remaining", "ac"]) => {}
                 Token::Word(_) if is_a_figure(last) && (is(at, &MEASURES) || is(at, &LENGTHS)) => {}
                 Token::Word(_) if is(at, &["level"]) && is(last, &MEASURES) => {}
                 Token::Word(ref word) => phrase.words.push(word.clone()),
@@ -140,7 +144,11 @@ pub fn typed<'a>(words: impl IntoIterator<Item = &'a String>) -> Typed {
 /// The text before any brackets or colon, and what they hold.
 pub fn parted_from_its_aside(text: &str) -> Option<(&str, &str)> {
     let (main, aside) = text.split_once(['(', '[', ':'])?;
-    Some((main.trim(), aside.trim().trim_end_matches([')', ']'])))
+    let is_bracketed = !text[main.len()..].starts_with(':');
+    let aside = if is_bracketed { aside.trim().strip_suffix([')', ']'])? } else { aside };
+    // What follows the brackets would be lost.
+    let is_one_group = aside.find([')', ']']).is_none_or(|close| aside[..close].contains(['(', '[']));
+    is_one_group.then_some((main.trim(), aside.trim()))
 }
 
 #[cfg(test)]

@@ -1,20 +1,23 @@
 //! What an item can be used for, as magic that its owner chooses among, and the charges on which that draws.
 
 use super::blanks::Owner;
-use super::outfit::{Carried, Outfit, Outfitter, name_of};
+use super::outfit::{Outfit, Outfitter, name_of};
+use super::pack::Carried;
 use super::phrase::{self, Phrase};
 use super::treasury::Found;
 use crate::error::Place;
 use crate::input::{Findings, Node, Reader, Table};
 use crate::limits;
 use crate::names;
+use crate::scenario::classes::Calling;
 use crate::scenario::magic::{self, SCROLL_LEVEL};
 use crate::scenario::spellbook::Definition;
 use crate::scenario::{Item, Magic, Spellbook, TraitId, fields};
-use crate::tables::{Device, Spell};
+use crate::tables::{Device, Slots, Spell};
 
-/// From this level a thief reads scrolls (PHB 27).
+/// From this level a thief reads any scroll but a cleric's, and misreads so many in a hundred (PHB 27).
 const THIEF_READS_AT: u8 = 10;
+const THIEF_MISREADS: u8 = 25;
 
 /// The charges or doses of one item.
 #[derive(Clone, Debug)]
@@ -88,6 +91,19 @@ impl Found<'_> {
     }
 }
 
+/// The percent chance that a scroll fails: 5 for each level that its reader is short of the spell (DMG 128).
+/// `None` if it cannot be read at all.
+fn chance_to_misread(callings: &[Calling], spell: &Spell) -> Option<u8> {
+    let of = |&(class, level): &Calling| {
+        if class.backstabs {
+            return (level >= THIEF_READS_AT && spell.class != "cleric").then_some(THIEF_MISREADS);
+        }
+        let least = Slots::least_level(class, &spell.class, spell.level).filter(|_| !class.is_fighter())?;
+        Some(5 * least.saturating_sub(level))
+    };
+    callings.iter().filter_map(of).min().or(callings.is_empty().then_some(0))
+}
+
 /// What is defined under a power's full name comes before its spell.
 fn base_of<'a>(spellbook: &'a Spellbook, title: &str, function: &str, class: Option<&str>) -> Option<&'a Definition> {
     spellbook.find(title, None).or_else(|| spellbook.find(function, class))
@@ -159,11 +175,11 @@ impl Outfitter<'_> {
         let of_a_mage = || versions.iter().copied().find(|spell| spell.class == "magic-user");
         let book = versions.iter().copied().find(is_its_own).filter(|_| kind == Item::Scroll);
         let book = book.or_else(of_a_mage).or(versions.first().copied());
-        let reads_any = callings.iter().any(|&(class, level)| class.backstabs && level >= THIEF_READS_AT);
-        if kind == Item::Scroll && !callings.is_empty() && !reads_any && book.is_some_and(|spell| !is_its_own(&spell)) {
+        let fails = book.filter(|_| kind == Item::Scroll).map_or(Some(0), |spell| chance_to_misread(&callings, spell));
+        let Some(fails) = fails else {
             self.findings.note(&name_of(owner), format!("cannot read its {title}, which is no spell of its class"));
             return None;
-        }
+        };
         let base = base_of(self.spellbook, &title, &function, book.map(|spell| spell.class.as_str()));
         ["name", "costs", "uses", "casting_time"].iter().for_each(|key| drop(table.remove(key)));
         let changed = (!table.0.is_empty()).then(|| {
@@ -195,16 +211,9 @@ impl Outfitter<'_> {
             _ if found.spells.is_empty() => SCROLL_LEVEL,
             _ => SCROLL_LEVEL.max(2 * spell_level),
         });
-        let is_beyond = |spell: &Spell| {
-            let slots =
-                |&(class, level): &(_, u8)| crate::tables::Slots::of(class, &spell.class, level, spell.level, 18);
-            !callings.is_empty() && callings.iter().filter_map(slots).all(|slots| slots == 0)
-        };
-        if kind == Item::Scroll && book.is_some_and(is_beyond) {
-            self.findings.note(&name_of(owner), format!("its {title} is above its level, but is taken never to fail"));
-        }
         let magic = Magic {
             time_given: false,
+            fails,
             spell_level: if kind == Item::Scroll { spell_level } else { 0 },
             is_memorised: true,
             is_used_twice: device.is_some_and(|own| own.twice_a_round),

@@ -14,6 +14,9 @@ const VESSELS: [&str; 8] = ["flask", "vial", "phial", "bottle", "jar", "pint", "
 /// More words than the name of any weapon or spell has.
 const MOST_WORDS: usize = 7;
 
+const ENCHANTED: [&str; 6] = ["magic", "magical", "enchanted", "cursed", "of", "unidentified"];
+const LIKE_ENOUGH: f64 = 0.7;
+
 static BUILT_IN: LazyLock<Vec<Gear>> = LazyLock::new(|| {
     let text = include_str!("../../../data/items.toml").to_owned();
     let file = input::parse(Source { name: "the built-in items".to_owned(), text }).expect("the items are sound");
@@ -94,34 +97,49 @@ impl Treasury {
         self.own.iter().chain(BUILT_IN.iter())
     }
 
+    pub(super) fn ammunition(&self, plus: i32, count: Option<u32>) -> Option<Found<'_>> {
+        let phrase = Phrase { plus: Some(plus), figure: count.map(|count| count as i32), ..Phrase::default() };
+        Some(Found { phrase, ..Found::new(self.all().find(|gear| gear.is_on("is_ammunition"))?) })
+    }
+
     pub fn nearest(&self, text: &str) -> Option<String> {
         let words = Phrase::new(phrase::parted_from_its_aside(text).map_or(text, |(main, _)| main)).words;
         let mut known: Vec<String> = self.all().flat_map(|gear| gear.texts("says")).collect();
-        // Gear has so many short names that one of them is within almost any phrase.
-        known.retain(|name| strsim::osa_distance(&names::squash(name), &words.concat()) <= 2);
         known.extend(self.all().filter(|gear| !gear.is_on("holds_spells")).map(|gear| gear.name.clone()));
         if words.iter().any(|word| word == "scroll") {
             known.extend(Spell::all().iter().map(|spell| format!("scroll of {}", spell.name)));
         }
+        // Among so many names, one is within almost any phrase.
+        known.retain(|name| {
+            strsim::normalized_damerau_levenshtein(&names::squash(name), &words.concat()) >= LIKE_ENOUGH
+        });
         names::nearest(&words.join(" "), known.iter().map(String::as_str)).map(str::to_owned)
     }
 
     pub fn find(&self, text: &str) -> Option<Found<'_>> {
         let read =
             |text: &str| self.meaning(Phrase::new(text)).or_else(|| self.meaning(Phrase::counted_in_words(text)?));
-        read(text).or_else(|| {
+        let found = read(text).or_else(|| {
             let (main, aside) = phrase::parted_from_its_aside(text)?;
             let (found, whole) = (read(main)?, Phrase::new(text));
             let Phrase { plus, figure, count, charges, .. } = found.phrase;
             let phrase = Phrase {
-                plus: plus.or(whole.plus.filter(|_| !found.gear.has("plus"))),
+                plus: plus
+                    .or(Phrase::new(aside).plus.filter(|_| aside.starts_with(['+', '-']) && !found.gear.has("plus"))),
                 figure: figure.or(whole.figure.filter(|_| found.gear.has_the_blank("n"))),
                 count: count.or(whole.count),
                 charges: charges.or(whole.charges),
                 ..found.phrase
             };
             Some(Found { phrase, aside: Some(aside.to_owned()), ..found })
-        })
+        });
+        // A cloak +1 is no common cloak, and nor is a ring (magical).
+        let is_enchanted = |own: &Found| {
+            let is_said_to_be =
+                |aside: &String| names::words(aside).first().is_some_and(|word| ENCHANTED.contains(&word.as_str()));
+            own.phrase.plus.is_some() || own.aside.iter().any(is_said_to_be)
+        };
+        found.filter(|own| !own.gear.has("whatever") || !is_enchanted(own))
     }
 
     fn meaning(&self, phrase: Phrase) -> Option<Found<'_>> {
@@ -129,7 +147,11 @@ impl Treasury {
         let is_a_vessel = |word: &&String| VESSELS.contains(&names::singular(word).as_str());
         let found = self
             .called(words, |gear| !gear.is_on("holds_spells"))
-            .or_else(|| self.called(words.iter().filter(|word| !is_a_vessel(word)), |gear| gear.has("spell")))
+            .or_else(|| {
+                self.called(words.iter().filter(|word| !is_a_vessel(word)), |gear| {
+                    gear.has("spell") && !gear.is_on("holds_spells")
+                })
+            })
             .or_else(|| self.named_weapon(words))
             .or_else(|| self.holder(words))
             .or_else(|| self.common_gear(&phrase))?;
@@ -164,8 +186,10 @@ impl Treasury {
             let sorts = [&[][..], &words[run.end - 1..run.end], &["sword".to_owned()]];
             let called = |sort| (is_melee || is_a_missile).then(|| self.called(rest.clone().chain(sort), fits))?;
             let found = sorts.into_iter().find_map(called).filter(|_| run.len() < words.len())?;
-            let is_vague = Weapon::lookup(&weapon).is_some_and(|(_, is_a_guess)| is_a_guess);
-            Some(Found { weapon: Some(weapon).filter(|_| !is_vague), ..found })
+            // A bare `sword` is the item's usual one, and no guess.
+            let is_usual =
+                Weapon::find(&weapon).is_some_and(|own| found.gear.texts("weapon").any(|usual| usual == own.name));
+            Some(Found { weapon: Some(weapon).filter(|_| !is_usual), ..found })
         })
     }
 
@@ -201,7 +225,7 @@ impl Treasury {
 
     /// Gear is the same whatever its size, stuff or amount: `2 large leather sacks`, `50' of silk rope`.
     fn common_gear(&self, phrase: &Phrase) -> Option<Found<'_>> {
-        let gear = self.all().find(|gear| gear.has("whatever")).filter(|_| phrase.plus.is_none())?;
+        let gear = self.all().find(|gear| gear.has("whatever"))?;
         let ignored: Vec<String> = gear.texts("whatever").collect();
         let tells = |word: &&String| word.parse::<u32>().is_err() && !ignored.contains(&names::singular(word));
         let is_an_amount =

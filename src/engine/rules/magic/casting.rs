@@ -3,8 +3,8 @@
 use super::{charges, victims};
 use crate::dice::{Dice, Purpose};
 use crate::engine::questions::reach::{Radius, Scene};
-use crate::engine::questions::spellwork;
 use crate::engine::questions::targets::{Search, Sought};
+use crate::engine::questions::{scenes, spellwork};
 use crate::engine::rules::field::melee;
 use crate::engine::rules::field::melee::Seeker;
 use crate::engine::rules::formulas::Occasion;
@@ -175,7 +175,9 @@ fn finish(fight: &mut Fight<impl Dice>, id: Id, casting: Casting, fate: Fate) {
     figure.magic.casting = next;
     figure.conduct.spilled &= next.is_some();
     state.spills.retain(|spill| spill.act.actor != id || spill.act.part != casting.magic);
-    charges::use_up(fight, id, casting.magic);
+    if fate != Fate::Held {
+        charges::use_up(fight, id, casting.magic, fate == Fate::Lost);
+    }
 }
 
 /// The spell goes off, unless it was lost on the way.
@@ -184,13 +186,33 @@ pub fn complete(fight: &mut Fight<impl Dice>, act: &Act) {
         return;
     };
     let castable = &fight.troop(act.actor).magic[usize::from(act.part)];
+    if castable.item == Item::Thrown && !has_a_foe_within(fight, act, castable.range) {
+        fight.tell(|_| Event::HoldsThrow { actor: act.actor, magic: act.part });
+        return finish(fight, act.actor, casting, Fate::Held);
+    }
     // An area is aimed afresh as it goes off, and so is a spell whose mark has fallen.
     let is_aimed_afresh = (castable.area.is_some() || !fight.state[act.target].stands_at(act.tick)) && !fight.harmless;
     let has_a_mark =
         act.kind == ActKind::Harm && !castable.is_a_wall() && castable.activity != Activity::Potion && !is_aimed_afresh;
     log::tell_act(fight, act, Some(act.target).filter(|_| has_a_mark));
     finish(fight, act.actor, casting, Fate::Cast);
-    if !fight.harmless && !fight.has_answered() {
+    if !fight.harmless && !fight.has_answered() && !is_misread(fight, act) {
         victims::deliver(fight, act, castable);
+    }
+}
+
+fn has_a_foe_within(fight: &Fight<impl Dice>, act: &Act, range: Inches) -> bool {
+    let (state, scene) = (&fight.state, scenes::scene_if_any(fight.view(), act));
+    let range = Radius::new(&state[act.actor], range, scene);
+    state.foes(act.actor).iter().any(|&foe| state[foe].stands_at(act.tick) && range.finds(&state[foe]))
+}
+
+fn is_misread(fight: &mut Fight<impl Dice>, act: &Act) -> bool {
+    let percent = fight.encounter.combatant(act.actor).magic[usize::from(act.part)].fails;
+    percent > 0 && {
+        let nth = fight.state[act.actor].this_round.next_roll();
+        let roll = fight.dice.pick(fight.address(Purpose::Concentration, act.actor, nth), 100) as u8 + 1;
+        fight.tell(|_| Event::MayMisread { percent, roll });
+        roll <= percent
     }
 }

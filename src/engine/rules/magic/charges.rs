@@ -7,12 +7,14 @@ use crate::engine::tables::{Id, MagicSet};
 use crate::scenario::Cost;
 
 /// A spell is gone once it is cast or lost, and so is an order. An item lasts as long as its charges.
-pub fn use_up(fight: &mut Fight<impl Dice>, id: Id, magic: u8) {
-    let own = &fight.encounter.combatant(id).magic[usize::from(magic)];
+pub fn use_up(fight: &mut Fight<impl Dice>, id: Id, magic: u8, is_lost: bool) {
+    let owner = fight.encounter.combatant(id);
+    let own = &owner.magic[usize::from(magic)];
     if own.cost.is_none() || !own.is_memorised {
         fight.state[id].magic.spent |= MagicSet::nth(magic.into());
     }
-    if let Some(cost) = own.cost {
+    // A wand that does not go off keeps its charge.
+    if let Some(cost) = own.cost.filter(|cost| !is_lost || !owner.outfit.stores[usize::from(cost.store)].has_charges) {
         draw(fight, id, cost);
     }
 }

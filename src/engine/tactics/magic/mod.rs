@@ -130,7 +130,9 @@ impl<'a> Thinker<'a> {
                     perils[usize::from(is_later)].get_or_init(|| self.appraisal.peril(self.player, is_later))
                 };
                 let goes_off = |is_later| if self.can_lose(nth) { casting.goes_off(peril(is_later)) } else { 1.0 };
-                let worth = outlook.worth * (1.0 + f32::from(castable.is_used_twice)) / casting.rounds();
+                let works =
+                    1.0 - f32::from(self.view.encounter.combatant(self.id).magic[usize::from(nth)].fails) / 100.0;
+                let worth = works * outlook.worth * (1.0 + f32::from(castable.is_used_twice)) / casting.rounds();
                 if let Some(within) = outlook.wants_to_be_within {
                     let reason = if castable.is_helpful { Reason::FriendOutOfReach } else { Reason::SpellOutOfRange };
                     choices.extend(self.getting_within(within, reason, worth * goes_off(true).max(SOME_TIME)));
