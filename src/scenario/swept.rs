@@ -42,9 +42,7 @@ impl Swept {
             return names::split(&numbers::ungrouped(list), |text| self.is_one_range(text));
         }
         names::split(list, |text| match self.name.as_str() {
-            "weapon" | "offhand" => {
-                Weapon::find(text).is_some() || text.contains(',') && super::is_a_named_weapon(text)
-            }
+            "weapon" | "offhand" => Weapon::find(text).is_some(),
             "missile" => Missile::find(text).is_some(),
             "monster" => Monster::find(text).is_some(),
             "cast" | "spells" | "innate" => !Spell::versions(text).is_empty(),

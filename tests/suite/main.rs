@@ -12,6 +12,7 @@ mod fights;
 mod format_1;
 mod house_rules;
 mod importing;
+mod items;
 mod manual;
 mod messages;
 mod precision;

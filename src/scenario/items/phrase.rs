@@ -148,7 +148,7 @@ pub fn parted_from_its_aside(text: &str) -> Option<(&str, &str)> {
     let aside = if is_bracketed { aside.trim().strip_suffix([')', ']'])? } else { aside };
     // What follows the brackets would be lost.
     let is_one_group = aside.find([')', ']']).is_none_or(|close| aside[..close].contains(['(', '[']));
-    is_one_group.then_some((main.trim(), aside.trim()))
+    Some((main.trim(), aside.trim())).filter(|(main, _)| is_one_group && !main.ends_with(','))
 }
 
 #[cfg(test)]

@@ -103,9 +103,12 @@ impl Treasury {
     }
 
     pub fn nearest(&self, text: &str) -> Option<String> {
-        let words = Phrase::new(phrase::parted_from_its_aside(text).map_or(text, |(main, _)| main)).words;
-        let mut known: Vec<String> = self.all().flat_map(|gear| gear.texts("says")).collect();
-        known.extend(self.all().filter(|gear| !gear.is_on("holds_spells")).map(|gear| gear.name.clone()));
+        let Phrase { words, plus, .. } =
+            Phrase::new(phrase::parted_from_its_aside(text).map_or(text, |(main, _)| main));
+        let could_be_meant = |gear: &&Gear| !gear.is_on("holds_spells") && (plus.is_none() || !gear.has("whatever"));
+        let all = self.all().filter(could_be_meant);
+        let mut known: Vec<String> =
+            all.flat_map(|gear| [gear.name.clone()].into_iter().chain(gear.texts("says"))).collect();
         if words.iter().any(|word| word == "scroll") {
             known.extend(Spell::all().iter().map(|spell| format!("scroll of {}", spell.name)));
         }
