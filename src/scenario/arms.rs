@@ -372,7 +372,7 @@ fn read_routine(fields: &Reader, about: &str) -> Vec<[Roll; 2]> {
 }
 
 /// Takes "silver" or "cold iron" out of a weapon's name.
-fn split_bane(text: &str) -> (Bane, String) {
+pub(super) fn split_bane(text: &str) -> (Bane, String) {
     let words = names::words(text);
     let metals: [(&str, &[&str]); 2] =
         [("silver", &["silver", "silvered"]), ("iron", &["iron", "cold", "wrought", "coldiron"])];

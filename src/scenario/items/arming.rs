@@ -4,7 +4,7 @@ use super::outfit::Outfit;
 use super::phrase::Phrase;
 use crate::input::{Findings, Node, Reader, Table};
 use crate::names;
-use crate::scenario::arms::{Melee, Shooting};
+use crate::scenario::arms::{Bane, Melee, Shooting, split_bane};
 use crate::tables::{Armour, Missile, Rate, Weapon};
 
 /// The fields that name what is wielded.
@@ -89,7 +89,7 @@ pub fn with_plus(name: &str, plus: i32) -> String {
 pub struct Plain {
     name: String,
     pub plus: i32,
-    is_silver: bool,
+    bane: Bane,
     pub count: Option<u32>,
     sort: Sort,
 }
@@ -108,9 +108,9 @@ impl Plain {
         Self::of(Phrase::new(text)).or_else(|| Self::of(Phrase::counted_in_words(text)?))
     }
 
-    fn of(Phrase { mut words, plus, count, loose, figure, .. }: Phrase) -> Option<Self> {
-        let is_silver = words.extract_if(.., |word| word.starts_with("silver")).count() > 0;
-        let (name, count) = (words.join(" "), count.or(loose.first().copied()));
+    fn of(Phrase { words, plus, count, loose, figure, .. }: Phrase) -> Option<Self> {
+        let ((bane, name), count) = (split_bane(&words.join(" ")), count.or(loose.first().copied()));
+        let words = names::words(&name);
         let is_shot = |&&(shot, _): &&(&str, &str)| {
             let others = ["quiver", "case", "of", "with", "sling", "crossbow", "light", "heavy", "tipped", "normal"];
             words.iter().filter(|word| !others.contains(&word.as_str())).map(|word| names::singular(word)).eq([shot])
@@ -124,7 +124,7 @@ impl Plain {
             // A ring is a trinket, and not ring mail.
             None => Armour::find(&name).filter(|own| own.kind < 10 && name != "ring").map(|_| Sort::Armour)?,
         };
-        Some(Self { name, plus: plus.unwrap_or(0), is_silver, count, sort })
+        Some(Self { name, plus: plus.unwrap_or(0), bane, count, sort })
     }
 
     pub fn is_ammunition(&self) -> bool {
@@ -132,12 +132,12 @@ impl Plain {
     }
 
     fn in_full(&self) -> String {
-        format!("{}{}", if self.is_silver { "silver " } else { "" }, with_plus(&self.name, self.plus))
+        format!("{}{}", self.bane.map_or(String::new(), |metal| format!("{metal} ")), with_plus(&self.name, self.plus))
     }
 
     /// Puts it to use if its owner has no other, and otherwise says that it is only carried.
     pub fn take_up(&self, owner: &mut Table, node: &Node, findings: &Findings) {
-        let (about, is_special) = (owner.scalar("name").unwrap_or_default(), self.plus != 0 || self.is_silver);
+        let (about, is_special) = (owner.scalar("name").unwrap_or_default(), self.plus != 0 || self.bane.is_some());
         let field = match self.sort {
             Sort::Arms(hand) if is_free(owner, hand) => {
                 owner.set(hand, Node::text(self.in_full(), &node.place));
@@ -153,7 +153,7 @@ impl Plain {
         };
         let is_in_use = owner.scalar(field).is_some_and(|own| {
             let mut pieces = Armour::pieces(&own).into_iter().filter_map(|piece| Self::find(&piece));
-            pieces.any(|own| (own.plus, own.is_silver) == (self.plus, self.is_silver))
+            pieces.any(|own| (own.plus, own.bane) == (self.plus, self.bane))
         });
         if is_special && !is_in_use {
             findings.note(&about, format!("carries {node}, but does not use it; for that give it as its `{field}`"));
@@ -167,13 +167,13 @@ pub fn load<'a>(all: &'a [(Plain, Node)], owner: &mut Table, findings: &Findings
     let bow = &Missile::find(&Plain::find(&missile)?.name)?.name;
     let fitting = || all.iter().filter(|(own, _)| matches!(own.sort, Sort::Ammunition(word) if bow.contains(word)));
     // One who lists only its special arrows has plain ones too.
-    if let Some((_, node)) = fitting().find(|(own, _)| own.plus == 0 && !own.is_silver)
+    if let Some((_, node)) = fitting().find(|(own, _)| own.plus == 0 && own.bane.is_none())
         && let Some(count) = fitting().map(|(own, _)| own.count).sum::<Option<u32>>()
     {
         owner.fill("ammunition", Node::text(count.to_string(), &node.place));
     }
-    if let Some((_, node)) = fitting().find(|(own, _)| own.is_silver) {
-        owner.set("missile", Node::text(format!("silver {missile}"), &node.place));
+    if let Some((metal, node)) = fitting().find_map(|(own, node)| Some((own.bane?, node))) {
+        owner.set("missile", Node::text(format!("{metal} {missile}"), &node.place));
         findings.note(&about, format!("its {node} are taken to last as long as they are needed"));
     }
     fitting().filter(|(own, _)| own.plus > 0).max_by_key(|(own, _)| own.plus).map(|(own, node)| (own, node))
