@@ -197,9 +197,10 @@ pub(super) fn read_summoned(
                 let count = (most * uses * one.count).clamp(1, limits::COMBATANTS_A_SIDE);
                 let findings = Findings::default();
                 let (mut table, name) = creature.fields(&one.name, count, &findings);
-                let omissions = &mut *setting.omissions;
-                let outfit = Outfitter { treasury, armoury, spellbook, traits, omissions, findings: &findings }
-                    .equip(&creature.fields, &mut table);
+                let (surprise, omissions) = (setting.surprise, &mut *setting.omissions);
+                let outfit =
+                    Outfitter { treasury, armoury, spellbook, traits, omissions, surprise, findings: &findings }
+                        .equip(&creature.fields, &mut table);
                 let mut its_setting = Setting { findings: &findings, omissions: &mut *setting.omissions, ..*setting };
                 let endowment =
                     (traits.endow(&mut table, &mut its_setting), classes::split(&mut table, &findings), outfit);

@@ -26,7 +26,6 @@ pub fn sort_into_families(combatants: &mut [Combatant], traits: &Traits, finding
         let has_magic = one.magic.iter().any(|own| matches!(own.item, Item::Spell | Item::Innate));
         let plain = [
             ("small", one.size == Size::Small),
-            ("large", one.size == Size::Large),
             ("chaotic", one.is_chaotic),
             ("magical", has_magic || one.is(Kind::Conjured)),
         ];

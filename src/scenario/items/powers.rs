@@ -83,7 +83,9 @@ impl Found<'_> {
             let function = table.scalar("name").unwrap_or(title.clone());
             let base = base_of(&spellbook, &title, &function, None);
             let is_idle = Spell::versions(&function).first().is_some_and(|spell| spell.no_consequence);
-            let has_its_own = ["damage", "healing", "condition", "ends"].iter().any(|key| table.get(key).is_some());
+            let has_its_own = ["damage", "healing", "condition", "ends", "summons", "wall"]
+                .iter()
+                .any(|key| table.get(key).is_some());
             lacking.extend((base.is_none() && !is_idle && !has_its_own).then_some(function));
             effects.extend(base.map(Definition::to_toml));
         }
