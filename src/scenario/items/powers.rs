@@ -182,7 +182,12 @@ impl Outfitter<'_> {
             self.findings.note(&name_of(owner), format!("cannot read its {title}, which is no spell of its class"));
             return None;
         };
-        let base = base_of(self.spellbook, &title, &function, book.map(|spell| spell.class.as_str()));
+        let base = base_of(
+            self.spellbook,
+            &title,
+            book.map_or(&function, |spell| &spell.name),
+            book.map(|spell| spell.class.as_str()),
+        );
         ["name", "costs", "uses", "casting_time"].iter().for_each(|key| drop(table.remove(key)));
         let changed = (!table.0.is_empty()).then(|| {
             // What is drunk has no area, and takes only its drinker.
