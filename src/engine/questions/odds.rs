@@ -7,7 +7,7 @@ use super::defence::Defence;
 use super::{View, defence, protection, spellwork};
 use crate::dice::Total;
 use crate::engine::state::{Act, State};
-use crate::engine::tables::{Attack, Edge, Effect, Encounter, Exposure, FOOT, Id, Inches, Kinds};
+use crate::engine::tables::{Attack, Conditions, Edge, Effect, Encounter, Exposure, FOOT, Id, Inches, Kinds};
 use crate::rules::NaturalTwenty;
 use crate::scenario::Takes;
 use crate::tables::{SetAgainst, Size, needed_to_hit};
@@ -166,7 +166,7 @@ const MOST_REMEMBERED: usize = 1 << 14;
 /// An attack's odds are worked out once for all that they depend on, so nothing can make one stale.
 pub struct OddsCache<'e> {
     encounter: &'e Encounter,
-    known: FxHashMap<(u64, u64, u32, u64), Odds<'e>>,
+    known: FxHashMap<(Conditions, Conditions, u32, u64), Odds<'e>>,
     remembers: bool,
 }
 
@@ -192,7 +192,7 @@ impl<'e> OddsCache<'e> {
             attacker.vitals.strength_lost,
         ];
         let troops = u32::from(attacker.troop) << u16::BITS | u32::from(victim.troop);
-        let key = (attacker.conditions.bits(), victim.conditions.bits(), troops, u64::from_le_bytes(small));
+        let key = (attacker.conditions, victim.conditions, troops, u64::from_le_bytes(small));
         if let Some(&odds) = self.known.get(&key) {
             return odds;
         }

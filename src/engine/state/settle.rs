@@ -144,7 +144,7 @@ impl State {
                     u32::from_le_bytes(marks),
                     u32::from(this_round.damage as u16) << u16::BITS | u32::from(morale.checks_met.bits()),
                 ),
-                conduct.key.bits() ^ conditions.bits().rotate_right(8),
+                conduct.key.bits() ^ (conditions.bits() as u64).rotate_right(8),
             ] {
                 hasher.write_u64(word);
             }

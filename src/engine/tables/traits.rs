@@ -150,9 +150,12 @@ impl Traits {
             .collect();
         words.sort_unstable();
         words.dedup();
-        for (what, count) in [("conditions", conditions.len()), ("kinds that traits work against", words.len())] {
-            if count > u64::BITS as usize {
-                let cause = format!("the fight has {count} {what}, past the limit of {}", u64::BITS);
+        for (what, count, most) in [
+            ("conditions", conditions.len(), Conditions::all().bits().count_ones()),
+            ("kinds that traits work against", words.len(), Kinds::all().bits().count_ones()),
+        ] {
+            if count > most as usize {
+                let cause = format!("the fight has {count} {what}, past the limit of {most}");
                 return Err(Fault::new(cause, "let like creatures share a [[trait]]"));
             }
         }

@@ -37,7 +37,7 @@ macro_rules! numbered_sets {
 
 numbered_sets! {
     /// Of the encounter's conditions.
-    pub Conditions: u64;
+    pub Conditions: u128;
     /// Of kinds of creature or attack. Only those that some trait asks about are numbered.
     pub Kinds: u64;
     /// Of one figure's spells, scrolls, potions and devices.
