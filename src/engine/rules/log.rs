@@ -199,7 +199,7 @@ pub enum Event {
         percent: u8,
         roll: u8,
     },
-    HoldsThrow {
+    KeepsItem {
         actor: Id,
         magic: u8,
     },

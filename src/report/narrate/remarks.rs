@@ -137,9 +137,9 @@ impl Narrator<'_> {
                 let result = if roll <= percent { "it fails" } else { "it works" };
                 format!("It is misread {percent}% of the time, and the roll is {roll}: {result}.")
             }
-            Event::HoldsThrow { actor, magic } => {
+            Event::KeepsItem { actor, magic } => {
                 let magic = &encounter.combatant(actor).magic[usize::from(magic)];
-                format!("{} keeps the {}: no foe is within a throw.", name(actor), magic.name)
+                format!("{} does not use the {}: no foe is within its range.", name(actor), magic.name)
             }
             Event::FlaskLands { feet, is_near } => {
                 let how = if is_near { "near enough to splash" } else { "too far to splash" };

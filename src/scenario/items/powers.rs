@@ -106,6 +106,23 @@ fn chance_to_misread(callings: &[Calling], spell: &Spell) -> Option<u8> {
     callings.iter().filter_map(of).min().or(callings.is_empty().then_some(0))
 }
 
+/// The version of a spell that is on one of these classes' lists, or else the magic-user's.
+fn version_of(spell: &str, readers: &[Calling]) -> Option<&'static Spell> {
+    let is_read = |spell: &Spell| readers.iter().any(|(class, _)| class.casts_as.as_ref() == Some(&spell.class));
+    Spell::versions(spell).into_iter().min_by_key(|spell| (!is_read(spell), spell.class != "magic-user"))
+}
+
+/// In segments. The ruleset rolls a potion's, and a spell with no fixed time takes a round.
+fn usual_time(kind: Item, definition: Option<&Definition>, book: Option<&Spell>) -> Option<u16> {
+    let printed = book.map_or(1, |spell| spell.casting_time().unwrap_or(10));
+    match kind {
+        Item::Potion => None,
+        Item::Thrown => Some(0),
+        Item::Staff => Some(Device::STAFF.0),
+        _ => Some(definition.and_then(|own| own.casting_time).unwrap_or(printed)),
+    }
+}
+
 /// What is defined under a power's full name comes before its spell.
 fn base_of<'a>(spellbook: &'a Spellbook, title: &str, function: &str, class: Option<&str>) -> Option<&'a Definition> {
     spellbook.find(title, None).or_else(|| spellbook.find(function, class))
@@ -122,6 +139,9 @@ impl Outfitter<'_> {
     ) {
         let (Found { gear, phrase, spells, .. }, about) = (&own.found, name_of(owner));
         let powers = self.powers(&own.found, item, owner);
+        if gear.has("spell") && item.items("spell").is_empty() {
+            self.findings.note(&about, format!("gains nothing from {}, at its level", own.node));
+        }
         let usual: Option<u32> = item.whole("charges");
         let is_drawn_on = of_trait.is_some() || powers.iter().any(|own| own.costs > 0 && own.uses.is_none());
         if let Some(usual) = usual.filter(|_| phrase.charges.is_none() && is_drawn_on) {
@@ -171,12 +191,8 @@ impl Outfitter<'_> {
         let (function, callings) = (table.scalar("name").unwrap_or(title.clone()), Owner(owner).callings());
         let own = Reader::new(&table, &item.place, fields::ITEM_SPELL, self.findings);
         let (costs, uses, timed) = (own.whole("costs").unwrap_or(1), own.whole("uses"), own.whole("casting_time"));
-        let (kind, versions) = (magic::item_named(&found.gear.name), Spell::versions(&function));
-        let is_its_own =
-            |spell: &&Spell| callings.iter().any(|(class, _)| class.casts_as.as_ref() == Some(&spell.class));
-        let of_a_mage = || versions.iter().copied().find(|spell| spell.class == "magic-user");
-        let book = versions.iter().copied().find(is_its_own).filter(|_| kind == Item::Scroll);
-        let book = book.or_else(of_a_mage).or(versions.first().copied());
+        let kind = magic::item_named(&found.gear.name);
+        let book = version_of(&function, if kind == Item::Scroll { &callings } else { &[] });
         let fails = book.filter(|_| kind == Item::Scroll).map_or(Some(0), |spell| chance_to_misread(&callings, spell));
         let Some(fails) = fails else {
             self.findings.note(&name_of(owner), format!("cannot read its {title}, which is no spell of its class"));
@@ -189,7 +205,8 @@ impl Outfitter<'_> {
             book.map(|spell| spell.class.as_str()),
         );
         ["name", "costs", "uses", "casting_time"].iter().for_each(|key| drop(table.remove(key)));
-        let changed = (!table.0.is_empty()).then(|| {
+        let is_redefined = self.spellbook.own_names().any(|own| names::same(own, &title));
+        let changed = (!table.0.is_empty() && !is_redefined).then(|| {
             // What is drunk has no area, and takes only its drinker.
             if kind == Item::Potion && !found.spells.is_empty() {
                 table.set("targets", Node::text("1", &item.place));
@@ -203,15 +220,10 @@ impl Outfitter<'_> {
             .iter()
             .find_map(|name| Some(Device::functions(name)).filter(|all| all.len() == 1).map(|all| all[0]));
         let spell_level = definition.and_then(|own| own.level).or(book.map(|spell| spell.level)).unwrap_or(0);
-        let time = timed.or(item.whole("casting_time")).or(device.map(|own| own.segments)).or(match kind {
-            Item::Potion => None,
-            Item::Thrown => Some(0),
-            Item::Staff => Some(Device::STAFF.0),
-            _ => definition
-                .and_then(|own| own.casting_time)
-                .or(book.map(|own| own.casting_time().unwrap_or(10)))
-                .or(Some(1)),
-        });
+        let time = timed
+            .or(item.whole("casting_time"))
+            .or(device.map(|own| own.segments))
+            .or(usual_time(kind, definition, book));
         let said = found.phrase.figure.filter(|_| !found.spells.is_empty()).and_then(|level| u8::try_from(level).ok());
         let level = said.or(item.whole("level")).or(device.map(|own| own.level)).unwrap_or(match kind {
             Item::Staff => Device::STAFF.1,

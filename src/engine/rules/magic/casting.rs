@@ -186,8 +186,8 @@ pub fn complete(fight: &mut Fight<impl Dice>, act: &Act) {
         return;
     };
     let castable = &fight.troop(act.actor).magic[usize::from(act.part)];
-    if castable.item == Item::Thrown && !has_a_foe_within(fight, act, castable.range) {
-        fight.tell(|_| Event::HoldsThrow { actor: act.actor, magic: act.part });
+    if is_kept_back(fight, act) {
+        fight.tell(|_| Event::KeepsItem { actor: act.actor, magic: act.part });
         return finish(fight, act.actor, casting, Fate::Held);
     }
     // An area is aimed afresh as it goes off, and so is a spell whose mark has fallen.
@@ -201,10 +201,14 @@ pub fn complete(fight: &mut Fight<impl Dice>, act: &Act) {
     }
 }
 
-fn has_a_foe_within(fight: &Fight<impl Dice>, act: &Act, range: Inches) -> bool {
-    let (state, scene) = (&fight.state, scenes::scene_if_any(fight.view(), act));
-    let range = Radius::new(&state[act.actor], range, scene);
-    state.foes(act.actor).iter().any(|&foe| state[foe].stands_at(act.tick) && range.finds(&state[foe]))
+/// A spell must go off, but nobody throws a flask or spends a charge when no foe has come within its range.
+fn is_kept_back(fight: &Fight<impl Dice>, act: &Act) -> bool {
+    let (state, castable) = (&fight.state, &fight.troop(act.actor).magic[usize::from(act.part)]);
+    let is_chosen = castable.is_memorised && castable.activity == Activity::Device;
+    (castable.item == Item::Thrown || is_chosen && act.kind == ActKind::Harm && !castable.is_a_wall()) && {
+        let range = Radius::new(&state[act.actor], castable.farthest(), scenes::scene_if_any(fight.view(), act));
+        !state.foes(act.actor).iter().any(|&foe| state[foe].stands_at(act.tick) && range.takes_in(&state[foe]))
+    }
 }
 
 fn is_misread(fight: &mut Fight<impl Dice>, act: &Act) -> bool {
