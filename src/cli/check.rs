@@ -113,6 +113,7 @@ fn describe(scenario: &Scenario, one: &Combatant, thac0: i32) -> Vec<String> {
         one.monster.map(|monster| format!("  the bestiary's {}, in all that it does not give itself", monster.name)),
     );
     lines.push(format!("  {}", figures.map(|(field, text)| marked(field, text)).join(", ")));
+    lines.extend((one.arrives > 1).then(|| format!("  arrives in round {}", one.arrives)));
     let kinds: Vec<String> = one.kind_names().map(|kind| marked(kind, kind.to_owned())).collect();
     lines.extend((!kinds.is_empty()).then(|| format!("  kinds: {}", kinds.join(", "))));
     lines.extend(one.is(Kind::Animal).then(|| marked("weight", format!("  weighs {} pounds", one.weight))));

@@ -103,6 +103,8 @@ pub struct Effect {
     pub save_bonus: Option<Formula>,
     /// What a save for half leaves, if that is not half.
     pub damage_on_save: Option<Formula>,
+    /// Damage as each round ends, to whoever is where it stays.
+    pub each_round: Option<Formula>,
     pub save_help: SaveHelp,
     /// Each of the `times` that its dice are rolled is a missile, which may go to a foe of its own.
     pub is_shared: bool,
@@ -185,6 +187,7 @@ impl Effect {
             own.fault("damage_on_save", cause, "add damage, and save = \"half\"");
         }
         let effect = Self {
+            each_round: None,
             only_on: read_kinds(own, "only_on"),
             damage_on_save: read_formula(own, scope, "damage_on_save", name),
             kinds,
@@ -200,7 +203,7 @@ impl Effect {
             save_bonus: read_formula(own, scope, "save_bonus", name),
             consequences: first.into_iter().chain(consequences.into_iter().flatten()).chain(ends).collect(),
         };
-        Some(effect).filter(|effect| !effect.consequences.is_empty())
+        Some(effect).filter(|effect| !effect.consequences.is_empty() || own.has("each_round"))
     }
 
     pub fn heals(&self) -> bool {
@@ -251,7 +254,9 @@ impl Effect {
             | Consequence::Wall(_)
             | Consequence::LashesOut => None,
         });
-        let others = [&self.affects, &self.save_when, &self.save_bonus, &self.damage_on_save].into_iter().flatten();
+        let others = [&self.affects, &self.save_when, &self.save_bonus, &self.damage_on_save, &self.each_round]
+            .into_iter()
+            .flatten();
         own.chain(others).chain(self.wall().into_iter().flat_map(|wall| &wall.heat))
     }
 }

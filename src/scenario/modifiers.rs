@@ -109,6 +109,8 @@ pub struct Modifiers {
     pub hobbled: bool,
     pub strikes_last: bool,
     pub unseen: bool,
+    /// It is in nobody's way.
+    pub overhead: bool,
     pub cannot_cast: bool,
     /// It may forgo some blows of its routine, or spread them among its foes.
     pub varies_its_routine: bool,
@@ -145,6 +147,7 @@ impl Modifiers {
         hobbled: false,
         strikes_last: false,
         unseen: false,
+        overhead: false,
         cannot_cast: false,
         varies_its_routine: false,
         incapacity: Incapacity::None,
@@ -175,6 +178,7 @@ impl Modifiers {
             hobbled: self.hobbled | other.hobbled,
             strikes_last: self.strikes_last | other.strikes_last,
             unseen: self.unseen | other.unseen,
+            overhead: self.overhead | other.overhead,
             cannot_cast: self.cannot_cast | other.cannot_cast,
             varies_its_routine: self.varies_its_routine | other.varies_its_routine,
             incapacity: self.incapacity.max(other.incapacity),
@@ -208,6 +212,7 @@ impl Modifiers {
             hobbled,
             strikes_last: own.is_on("strikes_last"),
             unseen: own.is_on("unseen"),
+            overhead: own.is_on("overhead"),
             cannot_cast: own.is_on("cannot_cast"),
             varies_its_routine: own.has("forgoes") || own.has("spreads"),
             incapacity: own.choice("state", &[CannotAct, Helpless, Gone, Slain]).unwrap_or_default(),

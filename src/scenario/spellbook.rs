@@ -181,6 +181,14 @@ impl Definition {
         let delivery =
             Effect::read(&own, &name, &mut scope, &traits.names, wall.into_iter().collect()).map(|mut effect| {
                 effect.throw = Throw::read(&own, &name);
+                effect.each_round = read_formula(&own, &mut scope, "each_round", &name);
+                if own.has("each_round") && (!own.has("stays") || own.has("wall")) {
+                    own.fault(
+                        "each_round",
+                        format!("{name} has each_round, but is no area that stays"),
+                        "add a shape and stays; a wall has heat",
+                    );
+                }
                 let has_one_mark = area.is_none() && targets.is_none();
                 effect.is_shared = own.is_on("shared") && has_one_mark && !effect.heals();
                 let is_a_bare_condition = effect.save == Save::None
@@ -230,7 +238,7 @@ impl Definition {
         let mut table = base.map_or(Table::default(), |base| base.table.clone());
         // So many targets, or a new shape, stand in place of the built-in area.
         if changes.get("targets").is_some() || changes.get("shape").is_some() {
-            let area = ["note", "shape", "radius", "length", "width", "stays", "drifts", "ground"];
+            let area = ["note", "shape", "radius", "length", "width", "stays", "each_round", "drifts", "ground"];
             let wall = ["wall", "covers", "ring", "heat", "otherwise"];
             area.iter().chain(&wall).for_each(|key| drop(table.remove(key)));
         }

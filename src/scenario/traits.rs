@@ -132,10 +132,20 @@ pub(super) fn to_toml<'a>(tables: impl IntoIterator<Item = &'a Table>) -> String
 impl Part {
     fn read(own: &Reader, name: &str, known: &TraitNames) -> Self {
         let reaction = Reaction::read(own, name, known);
-        let holds_always =
-            ["pace", "strikes_last", "unseen", "cannot_cast", "state", "falls_at", "leaps", "forgoes", "spreads"]
-                .into_iter()
-                .find(|field| own.has(field));
+        let holds_always = [
+            "pace",
+            "strikes_last",
+            "unseen",
+            "overhead",
+            "cannot_cast",
+            "state",
+            "falls_at",
+            "leaps",
+            "forgoes",
+            "spreads",
+        ]
+        .into_iter()
+        .find(|field| own.has(field));
         if let Some(field) =
             holds_always.filter(|_| ["against", "unless", "with", "wielding"].iter().any(|key| own.has(key)))
         {

@@ -67,6 +67,12 @@ impl Spell {
             Some((name, class)) => (name, Some(class.casts_as.as_ref().unwrap_or(&class.name))),
             None => (text, None),
         };
+        // "Monster summoning 3" is monster summoning III.
+        const NUMERALS: [&str; 7] = ["i", "ii", "iii", "iv", "v", "vi", "vii"];
+        let numbered = text.trim().rsplit_once(' ').and_then(|(name, number)| {
+            Some(format!("{name} {}", NUMERALS.get(number.parse::<usize>().ok()?.checked_sub(1)?)?))
+        });
+        let text = numbered.as_deref().unwrap_or(text);
         let typed = Typed::new(text);
         let aliased = alias("spell", &typed).map(|alias| &alias.name);
         // Word order is forgiven only where it tells nothing: flesh to stone is not stone to flesh.

@@ -82,16 +82,16 @@ fn a_fate_is_withheld_when_what_the_foe_declares_is_not_simulated() {
         results.get(Metric::SpellDisrupted, "A").is_some()
     };
     let against = |top: &str, spells: &str| duel(top, &own, &format!("{MAGE}, hp = 9, cast = {spells}"));
-    assert!(!has_a_fate(against("", "'telekinesis'")));
-    assert!(has_a_fate(against("", "'telekinesis'").leave_out("telekinesis")));
-    assert!(has_a_fate(against("rounds = 3", "['magic missile', 'telekinesis']")));
-    assert!(!has_a_fate(against("surprise = true", "['magic missile', 'telekinesis']")));
+    assert!(!has_a_fate(against("", "'trip'")));
+    assert!(has_a_fate(against("", "'trip'").leave_out("trip")));
+    assert!(has_a_fate(against("rounds = 3", "['magic missile', 'trip']")));
+    assert!(!has_a_fate(against("surprise = true", "['magic missile', 'trip']")));
     // Default play would never choose it, but a player might.
-    for field in ["spells = ['telekinesis']", "innate = ['telekinesis']", "spells = ['magic missile', 'telekinesis']"] {
+    for field in ["spells = ['trip']", "innate = ['trip']", "spells = ['magic missile', 'trip']"] {
         assert!(!has_a_fate(duel("", &own, &format!("{MAGE}, hp = 9, {field}"))), "{field}");
     }
     // Its own spell has no say in whether it goes off.
-    assert!(sampled(against("", "'telekinesis'"), 100).get(Metric::SpellCast, "B").is_some());
+    assert!(sampled(against("", "'trip'"), 100).get(Metric::SpellCast, "B").is_some());
 }
 
 /// Every orc is surprised for at least a segment, and is too far off for sleep.

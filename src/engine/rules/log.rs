@@ -247,8 +247,11 @@ pub enum Event {
     StopsAtAWall {
         figure: Id,
     },
-    IsScorched {
+    /// It ends the round in a cloud, or in the heat of a wall.
+    StaysIn {
         figure: Id,
+        source: Id,
+        is_a_wall: bool,
     },
     LeavesTheHeat {
         figure: Id,

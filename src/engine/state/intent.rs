@@ -57,6 +57,7 @@ pub enum Reason {
     StandsFast,
     Screens,
     Silenced,
+    WalledOff,
     KeepsRank,
     StaysBack,
     NobodyElseWill,

@@ -87,6 +87,7 @@ impl Needs {
             cannot_cast: _,
             // No shortcut plays a round in which anybody moves.
             hobbled: _,
+            overhead: _,
             // Only the helpless are roused.
             can_be_roused: _,
             falls_at,

@@ -160,6 +160,7 @@ impl Thinker<'_> {
         let is_hurt = || self.troop.wits == Wits::Sharp && health(self.view, self.figure) < BADLY_HURT;
         match () {
             _ if legal::is_falling_back(self.figure) => Some(Reason::FallingBack),
+            _ if self.is_walled_off() => Some(Reason::WalledOff),
             _ if self.walk() == 0 => Some(Reason::WeaponInHand),
             _ if state.quiet_rounds > 0 || self.troop.wits == Wits::Beast => None,
             _ if self.troop.stays_back && (theirs.goers > 0.0 || friends_fight()) => Some(Reason::StaysBack),
@@ -275,7 +276,7 @@ impl Thinker<'_> {
         }
     }
 
-    /// Walking out of a silence.
+    /// Walking out of a silence, a darkness or a fog.
     pub fn backing_off(&self) -> Option<Choice> {
         let Player { view, id, figure, .. } = self.player;
         let hushes = |zone: &&Zone| {
@@ -285,7 +286,12 @@ impl Thinker<'_> {
         };
         let zone = view.state.zones.iter().find(hushes).filter(|_| figure.modifiers.cannot_cast)?;
         let inches = zone.radius + reach::forwardness(figure.side, figure.place.at - zone.centre);
-        let is_left = |&&(nth, _): &&(u8, f32)| !figure.magic.spent.contains(MagicSet::nth(nth.into()));
+        // A spell that would not reach from outside is no reason to go there, unless the foe is coming.
+        let (gap, are_coming) = (self.appraisal.course(id).gap, self.appraisal.front(figure.side.other()).goers > 0.0);
+        let is_left = |&&(nth, _): &&(u8, f32)| {
+            !figure.magic.spent.contains(MagicSet::nth(nth.into()))
+                && (are_coming || self.troop.magic[usize::from(nth)].farthest() > gap + inches)
+        };
         let &(_, power) = self.strength().magic.iter().find(is_left)?;
         let intent =
             Some(Intent::BackOff((inches / FOOT + 1) as u16)).filter(|&intent| legal::allows(view, id, intent))?;

@@ -262,6 +262,7 @@ impl Player<'_> {
             || self.walk() == 0
             || !self.is_free()
             || !self.sees_a_foe()
+            || self.is_walled_off()
             || legal::is_falling_back(self.figure)
         {
             return Going::Never;

@@ -70,6 +70,7 @@ pub fn choice(
         Reason::StandsFast => "the side does better to let the foe come",
         Reason::Screens => "stepping in front of those who are casting",
         Reason::Silenced => "to get to where it can cast",
+        Reason::WalledOff => "a wall is in the way",
         Reason::KeepsRank => "at the pace of the slowest, to keep the rank",
         Reason::StaysBack => "a magic-user keeps out of melee",
         Reason::NobodyElseWill => "nobody else is left to do it",

@@ -174,7 +174,10 @@ impl Narrator<'_> {
                 if is_solid { "Nothing passes it." } else { "Nothing can be aimed through it." }
             ),
             Event::StopsAtAWall { figure } => format!("{} stops short of the wall.", name(figure)),
-            Event::IsScorched { figure } => format!("As the round ends, {} is in the heat of the wall.", name(figure)),
+            Event::StaysIn { figure, source, is_a_wall: false } => {
+                format!("As the round ends, {} is in the spell that {} left there.", name(figure), name(source))
+            }
+            Event::StaysIn { figure, .. } => format!("As the round ends, {} is in the heat of the wall.", name(figure)),
             Event::LeavesTheHeat { figure } => format!("{} draws back out of it.", name(figure)),
             Event::WallEnds { caster } => format!("{}'s wall is gone.", name(caster)),
             Event::Misses(Miss::GoneRound) => "The wall does not shut the way, and the foe can go round it.".to_owned(),

@@ -20,11 +20,12 @@ fn form_rows_of(fight: &mut Fight<impl Dice>, side: Side, width: Inches) {
     let forward = |figure: &Figure| reach::forwardness(side, figure.place.at);
     let line = &mut scratch.victims;
     line.clone_from(&state.lines[side]);
-    line.sort_by_key(|&id| -forward(&state[id]));
+    line.sort_by_key(|&id| (state[id].modifiers.overhead, -forward(&state[id])));
+    let on_foot = line.partition_point(|&id| !state[id].modifiers.overhead);
     // It takes one figure for each 10 feet, standing within 10 feet of each other.
     let needed = (width as usize).div_ceil(REACH as usize);
     let bars = |abreast: &&[Id]| forward(&state[abreast[0]]) - forward(&state[abreast[needed - 1]]) < REACH;
-    let barrier = line.windows(needed).find(bars).map(|abreast| state[abreast[0]].place.at);
+    let barrier = line[..on_foot].windows(needed).find(bars).map(|abreast| state[abreast[0]].place.at);
     state.sides[side].barrier = barrier;
     // Those who have a place keep it, and those who can hurt no foe give way, as do those who wish to. Else the line's order holds.
     let view = View { encounter, state };

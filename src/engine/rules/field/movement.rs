@@ -238,8 +238,11 @@ fn look(
 /// The foes who stop a mover: its quarry; else those with room; else any. A barrier stops everyone.
 fn look_ahead(state: &State, strides: &[Inches], mover: &Mover) -> Option<Ahead> {
     let figure = &state[mover.seeker.id];
-    let has_room =
-        |foe: &Figure| !foe.modifiers.unseen && (mover.halts_at.is_some() || room::has_room(figure.size, foe));
+    let has_room = |foe: &Figure| {
+        !foe.modifiers.unseen
+            && !foe.modifiers.overhead
+            && (mover.halts_at.is_some() || room::has_room(figure.size, foe))
+    };
     let bars = |foe: &Figure| reach::is_beyond_a_barrier(state, figure.place.at, foe);
     let quarry = |troop| look(state, strides, mover, 1, |foe| has_room(foe) && foe.troop == troop || bars(foe));
     (mover.seeker.quarry.and_then(quarry))

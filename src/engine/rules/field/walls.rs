@@ -9,6 +9,7 @@ use crate::engine::questions::{reach, walls};
 use crate::engine::rules::Fight;
 use crate::engine::rules::log::Event;
 use crate::engine::rules::magic::effects::Resolution;
+use crate::engine::rules::magic::zones;
 use crate::engine::state::{Act, ActKind, Tick, Zone};
 use crate::engine::tables::{Few, Id, Inches, REACH};
 use crate::scenario::Wall;
@@ -84,9 +85,7 @@ pub fn give_off_heat(fight: &mut Fight<impl Dice>, now: &Act, zone: &Zone) {
         let depth = Some(walls::depth(state, zone, state[id].place.at)).filter(|&depth| depth > 0)?;
         Some((id, wall.heat.get(((depth - 1) / REACH) as usize)?))
     };
-    let standing = state.everyone().filter(|&id| state[id].stands_at(Tick::NEVER));
-    let near: Few<_> = standing.chain(state.helpless.iter().copied()).filter_map(band).collect();
-    for (id, heat) in near {
+    for (id, heat) in zones::there(state).filter_map(band).collect::<Few<_>>() {
         let mut resolution = Resolution::new(fight, zone.effect, zone.source, now, None);
         let is_burnt = resolution.burn(fight, id, heat);
         let is_free = fight.state[id].vitals.stops_at == Tick::NEVER && fight.troop(id).walk > 0;

@@ -176,13 +176,17 @@ impl<'a> Resolution<'a> {
         }
     }
 
-    /// The heat of a wall, against which there is no save. False if the victim is proof against it.
+    /// The heat of a wall or the harm of a cloud, against which there is no save. False if the victim is proof against it.
     pub fn burn(&mut self, fight: &mut Fight<impl Dice>, id: Id, heat: &Formula) -> bool {
         if protection::is_proof(fight.view(), self.effect, id) {
             return false;
         }
         fight.stir();
-        fight.tell(|_| Event::IsScorched { figure: id });
+        fight.tell(|_| Event::StaysIn {
+            figure: id,
+            source: self.source,
+            is_a_wall: self.effect.rule.wall().is_some(),
+        });
         if !self.is_resisted(fight, id) {
             let points = self.reckon(fight, heat, id).clamp(0.0, 1e6) as i32;
             let points = protection::taken(points, protection::takes(fight.view(), id, self.kinds(fight)));

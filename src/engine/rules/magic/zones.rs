@@ -8,7 +8,7 @@ use crate::engine::questions::{View, protection, spellwork};
 use crate::engine::rules::Fight;
 use crate::engine::rules::field::{halting, walls};
 use crate::engine::rules::log::Event;
-use crate::engine::state::{Act, Tick, Zone};
+use crate::engine::state::{Act, State, Tick, Zone};
 use crate::engine::tables::{Castable, Conditions, FOOT, Few, Id, Inches};
 use crate::formula::{Facts, NoDice};
 
@@ -44,7 +44,7 @@ pub fn held_by(view: View, zone: &Zone, id: Id, scene: Scene) -> Conditions {
 }
 
 /// Leaves a cloud on those whom it has `caught`, or else as far towards the foe as it goes. Where the walls
-/// leave room, everyone goes round it, and it is of no more account.
+/// leave room, everyone goes round it, and it is of no more account unless it goes on harming those who are in it.
 pub fn leave(fight: &mut Fight<impl Dice>, now: &Act, castable: &Castable, effect: u32, caught: &[Id], scene: Scene) {
     let (encounter, state) = (fight.encounter, &fight.state);
     let Some((area, rule)) = castable.area.as_ref().zip(castable.effect.as_ref().and_then(|own| own.0.area.as_ref()))
@@ -52,7 +52,8 @@ pub fn leave(fight: &mut Fight<impl Dice>, now: &Act, castable: &Castable, effec
         return;
     };
     let fills_the_way = encounter.scenario.width.is_some_and(|feet| feet * FOOT <= area.width);
-    let Some(stays) = rule.stays.as_ref().filter(|_| fills_the_way) else { return };
+    let goes_on_harming = encounter.effects[effect as usize].rule.each_round.is_some();
+    let Some(stays) = rule.stays.as_ref().filter(|_| fills_the_way || goes_on_harming) else { return };
     let Some(foe) = caught.first().copied().or(reach::nearest_foe(state, now.actor)) else { return };
     let (from, radius) = (state[now.actor].place_in(scene), area.length / 2);
     let way = if state[foe].place_in(scene) < from { -1 } else { 1 };
@@ -111,12 +112,25 @@ pub fn go_on(fight: &mut Fight<impl Dice>, now: &Act) {
         let is_overtaken = |&id: &Id| zone.covers(fight.state[id].place.at) && !was.covers(fight.state[id].place.at);
         let overtaken: Few<Id> = fight.state.foes(zone.source).iter().copied().filter(is_overtaken).collect();
         overtaken.into_iter().filter(|_| zone.rounds != Some(0)).for_each(|id| fall_on(fight, now, &zone, id));
+        harm_those_in_it(fight, now, &zone);
         walls::give_off_heat(fight, now, &zone);
         if zone.is_a_wall && zone.rounds == Some(0) {
             fight.tell(|_| Event::WallEnds { caster: zone.source });
         }
     }
     lift(fight, now, |zone| zone.rounds == Some(0));
+}
+
+fn harm_those_in_it(fight: &mut Fight<impl Dice>, now: &Act, zone: &Zone) {
+    let Some(damage) = &fight.encounter.effects[zone.effect as usize].rule.each_round else { return };
+    for id in there(&fight.state).filter(|&id| zone.covers(fight.state[id].place.at)).collect::<Few<Id>>() {
+        Resolution::new(fight, zone.effect, zone.source, now, None).burn(fight, id, damage);
+    }
+}
+
+/// Those who are standing or helpless as a round ends.
+pub fn there(state: &State) -> impl Iterator<Item = Id> {
+    state.everyone().filter(|&id| state[id].stands_at(Tick::NEVER)).chain(state.helpless.iter().copied())
 }
 
 pub fn lift(fight: &mut Fight<impl Dice>, now: &Act, is_gone: impl Fn(&Zone) -> bool) {

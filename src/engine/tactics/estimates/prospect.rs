@@ -95,7 +95,7 @@ impl Prospect {
             _ => [1.0, 0.0],
         };
         let mut own = Self { takes_hold: lands * (1.0 - saves), saved: lands * saves, ..Self::default() };
-        let mut wound = 0.0;
+        let mut wound = LONG_ENOUGH * rule.each_round.as_ref().map_or(0.0, usual);
         for consequence in &rule.consequences {
             match consequence {
                 Consequence::Damage(damage) => wound += points(damage),

@@ -35,6 +35,15 @@ impl Policy {
 }
 
 impl Player<'_> {
+    /// Whether every foe is beyond a wall that it cannot pass, or will not.
+    pub fn is_walled_off(&self) -> bool {
+        let (view, id) = (self.view, self.id);
+        walls::all(view.state).next().is_some() && {
+            let [least, most] = walls::bounds(view, self.figure.place.at, |wall| self.policy.dares(view, id, wall));
+            !self.foes().iter().any(|&foe| (least - REACH..=most + REACH).contains(&view.state[foe].place.at))
+        }
+    }
+
     /// It is mindless, or has been told where to go or stand.
     fn is_heedless(&self) -> bool {
         use Action::{Auto, Cast, Drink, Flee, Parley, TurnUndead, Use};
