@@ -187,14 +187,21 @@ impl<'a> Thinker<'a> {
         }
         let shares: f32 = marks.iter().map(|&id| casting.prospect(id).share).sum();
         let each = chance * usual_coverage(casting.castable, marks.len() as f32) / shares.max(1.0);
+        // A hindrance takes no share of a foe, so friends count off those who should come by it.
+        let only_hinders = |which| self.view.encounter.traits[which].modifiers.incapacity == Incapacity::None;
+        let hinders = effect.rule.condition().is_some_and(only_hinders);
+        let mut hindered = marks.iter().map(|&id| each * casting.prospect(id).takes_hold).sum::<f32>();
         let claim = |id: Id| {
             let (prospect, is_helpful) = (casting.prospect(id), casting.castable.is_helpful);
+            let has_it = (self.view.state[id].conditions | self.appraisal.of(id).promised).intersects(effect.condition);
+            let is_promised = if is_helpful { each > 0.5 } else { hinders && !has_it && hindered > 0.5 };
+            hindered -= f32::from(is_promised);
             let share = if is_helpful {
                 0.0
             } else {
                 each * prospect.share_taken(self.view.encounter, self.appraisal.of(id).hp)
             };
-            let condition = if is_helpful && each > 0.5 { effect.condition } else { Conditions::empty() };
+            let condition = if is_promised { effect.condition } else { Conditions::empty() };
             Claim { id, share, condition, is_a_cure: prospect.healing > 0.0 && each > 0.5 }
         };
         marks.into_iter().map(claim).collect()
