@@ -31,6 +31,7 @@ static BUILT_IN: LazyLock<Vec<Ability>> = LazyLock::new(|| {
         include_str!("../../data/abilities/attacks.toml"),
         include_str!("../../data/abilities/breaths.toml"),
         include_str!("../../data/abilities/powers.toml"),
+        include_str!("../../data/abilities/fiends.toml"),
         include_str!("../../data/abilities/conduct.toml"),
         include_str!("../../data/abilities/characters.toml"),
     ]

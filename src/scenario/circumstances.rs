@@ -41,7 +41,7 @@ impl Circumstance {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Surroundings {
-    sky: bool,
+    pub sky: bool,
     plants: bool,
     headroom: bool,
     pub daylight: bool,

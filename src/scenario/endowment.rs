@@ -260,6 +260,7 @@ impl Owner<'_> {
             "shoots" => u8::from(self.table.get("missile").is_some()).to_string(),
             "armed" => u8::from(self.is_armed).to_string(),
             "armoured" => u8::from(self.table.get("armour").is_some()).to_string(),
+            "outdoors" => u8::from(self.surroundings.sky).to_string(),
             "daylight" => u8::from(self.surroundings.daylight).to_string(),
             "attacks" => self.table.scalar("damage").map_or(1, |damage| damage.split('/').count()).to_string(),
             _ => self.table.scalar(figure).filter(|score| score.parse::<u8>().is_ok()).unwrap_or_else(|| {

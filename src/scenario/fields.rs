@@ -40,8 +40,10 @@ pub const ACTIONS: &[&str] = &[
 ];
 
 /// The blanks of a trait that its owner fills.
-pub const OWNERS_FIGURES: [&str; 10] =
-    ["level", "hp", "ac", "con", "wis", "attacks", "shoots", "armed", "armoured", "daylight"];
+pub const OWNERS_FIGURES: [&str; 11] =
+    ["level", "hp", "ac", "con", "wis", "attacks", "shoots", "armed", "armoured", "outdoors", "daylight"];
+
+pub const SPELL_LISTS: [&str; 4] = ["cleric", "druid", "illusionist", "magic-user"];
 
 /// A combatant's switches that each stand for the trait of the same name.
 pub const TRAIT_SWITCHES: [&str; 3] = ["hasted", "slowed", "invisible"];
@@ -59,11 +61,12 @@ pub const COMBATANT: &[Field] = &[
     Field::new("without", Several(&Text), "Abilities of its monster that it lacks"),
     Field::new("statblock", Text, "A pasted stat block; other fields override it"),
     Field::new("class", Text, "A character class, or several: fighter/thief"),
-    Field::new("race", Text, "Dwarf, elf, gnome, half-elf, half-orc, halfling or human"),
+    Field::new("race", Text, "Drow, dwarf, elf, gnome, half-elf, half-orc, halfling or human"),
     Field::new("alignment", Text, "Such as chaotic evil or LG; only one that says so is evil or good"),
     Field::new("level", Whole(0, limits::LEVEL as i64), "Its level in that class, or in each: 4/5"),
     Field::new("hd", Loose, "Hit dice: 4+1, 1-1, 1/2"),
     Field::new("thac0", Whole(-100, 1000), "The roll to hit armour class 0, before 20 repeats"),
+    Field::new("casts_as", Choice(&SPELL_LISTS), "For a monster: the class whose versions of spells it casts"),
     Field::new("saves_as", Text, "The class and level as which it saves, in place of its own: fighter 10"),
     Field::new("ac", Whole(-100, 20), "Armour class, with shield, magic and Dexterity counted in"),
     Field::new("armour", Loose, "What it wears, for weapon-against-armour adjustments: chain and shield"),

@@ -40,7 +40,7 @@ impl Kind {
     }
 
     pub fn is_a_stat_block(&self) -> bool {
-        self.text.contains(|c: char| c.is_ascii_digit())
+        self.text.contains(|c: char| c.is_ascii_digit()) && Monster::find(&self.text).is_none()
     }
 
     pub fn written(&self) -> String {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::classes::Calling;
+use super::fields::SPELL_LISTS;
 use super::items::{Cost, Outfit};
 use super::slots;
 use super::spellbook::{Definition, Delivery, Spellbook, level_scope};
@@ -287,7 +288,7 @@ impl Shelf<'_> {
         // It casts as the class that has the spell on its list, or else as one that casts at all.
         let casters = self.callings.iter().filter_map(|&(class, level)| Some((class.casts_as.as_deref()?, level)));
         let caster = casters.min_by_key(|&(list, _)| !versions.iter().any(|spell| spell.class == list));
-        let list = caster.map(|(list, _)| list);
+        let list = caster.map(|(list, _)| list).or_else(|| self.fields.choice("casts_as", &SPELL_LISTS));
         if versions.iter().any(|spell| Some(spell.class.as_str()) == list) {
             versions.retain(|spell| Some(spell.class.as_str()) == list);
         }
