@@ -33,13 +33,14 @@ fn every_simulated_spell_wand_and_potion_has_a_worked_case() {
 fn every_monster_of_the_bestiary_can_fight() {
     let listed = Desk::new().run("list monsters --format json");
     let monsters: Vec<serde_json::Value> = serde_json::from_str(&listed).unwrap();
+    let is_whole = |monster: &&serde_json::Value| monster["not_simulated"].as_str().is_none_or(str::is_empty);
     for monster in &monsters {
         let fields = format!("monster = {}", monster["name"]);
-        let results = sampled(duel("rounds = 5\nleave_out = [\"all\"]", &fields, "hp = 500"), 200);
+        let results = sampled(duel("rounds = 5\nleave_out = [\"all\"]", &fields, "hp = 500, damage = '1'"), 200);
         let [damage, wins] = [Metric::Damage, Metric::Wins].map(|metric| value(&results, metric, "A"));
-        assert!(damage + wins > 0.0, "{fields}");
+        // A rust monster does nothing but what is not simulated.
+        assert!(damage + wins > 0.0 || !is_whole(&monster), "{fields}");
     }
     assert!(monsters.len() >= 300);
-    let is_whole = |monster: &&serde_json::Value| monster["not_simulated"].as_str().is_none_or(str::is_empty);
     assert!(10 * monsters.iter().filter(is_whole).count() >= 9 * monsters.len());
 }

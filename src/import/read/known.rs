@@ -134,7 +134,8 @@ fn called(name: &str) -> Vec<&'static Monster> {
         let kept = words.iter().zip(0..).filter(|(_, at)| omitted >> at & 1 == 0);
         kept.map(|(word, _)| word.as_str()).collect::<Vec<_>>().join(" ")
     };
-    omissions.into_iter().filter_map(|omitted| find(&without(omitted))).collect()
+    // The numeral of `Type I demon` is part of its name.
+    find(name).into_iter().chain(omissions.into_iter().filter_map(|omitted| find(&without(omitted)))).collect()
 }
 
 /// Writes out what the block says without a field, where the monster's field would otherwise stand.

@@ -108,6 +108,8 @@ impl Narrator<'_> {
                     self.tell_broken_tie(events);
                     self.tell_of_no_blows(events);
                 }
+                // A breath that is held this round is not worth a line.
+                Event::Acts { act, .. } if self.is_an_idle_power(&act, events.get(nth + 1)) => {}
                 Event::Acts { act, target, segment, stage, peril, .. } => {
                     self.tell_moves(stage);
                     self.tell_act(event, Self::grounds(&act, &events[..nth]));
@@ -205,6 +207,12 @@ impl Narrator<'_> {
     fn takes_a_turn(&self, which: TraitId) -> bool {
         let mut reactions = self.encounter.scenario.traits[which].parts.iter().flat_map(|part| &part.reaction);
         reactions.any(|reaction| reaction.trigger == Trigger::Gazing)
+    }
+
+    fn is_an_idle_power(&self, act: &Act, next: Option<&Event>) -> bool {
+        let nothing_follows =
+            matches!(next, None | Some(Event::Acts { .. } | Event::MovesOn { .. } | Event::RoundEnds));
+        act.kind == ActKind::Gaze && nothing_follows && self.occupation(act.actor).is_none()
     }
 
     /// A condition by which a figure acts.
