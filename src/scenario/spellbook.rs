@@ -119,6 +119,8 @@ pub struct Definition {
     pub range: Option<Formula>,
     pub delivery: Option<Arc<Delivery>>,
     pub is_of_no_consequence: bool,
+    /// The book leaves it to the referee, so a scenario's own effect stands in its place, and is not added to it.
+    is_a_ruling: bool,
     table: Table,
 }
 
@@ -224,7 +226,17 @@ impl Definition {
         let range = read_formula(&own, &mut level_scope(), "range", &name);
         let (level, casting_time) = (own.whole("level"), own.whole("casting_time"));
         let is_of_no_consequence = own.is_on("no_consequence");
-        Some(Self { name, class, level, casting_time, range, delivery, is_of_no_consequence, table })
+        Some(Self {
+            name,
+            class,
+            level,
+            casting_time,
+            range,
+            delivery,
+            is_of_no_consequence,
+            is_a_ruling: false,
+            table,
+        })
     }
 
     /// A definition, or none, with some of its keys changed.
@@ -267,12 +279,16 @@ impl Definition {
 }
 
 static BUILT_IN: LazyLock<Vec<Definition>> = LazyLock::new(|| {
-    let source =
-        Source { name: "the built-in effects".to_owned(), text: include_str!("../../data/effects.toml").to_owned() };
-    let file = input::parse(source).expect("the built-in effects are sound");
-    let findings = Findings::default();
-    let read = |node: &Node| Definition::read(node.table()?.clone(), &node.place, Traits::built_in(), &findings);
-    let definitions = file.get("spell").map_or(&[][..], Node::items).iter().filter_map(read).collect();
+    let (mut definitions, findings) = (Vec::new(), Findings::default());
+    for (text, is_a_ruling) in
+        [(include_str!("../../data/effects.toml"), false), (include_str!("../../data/conjuring.toml"), true)]
+    {
+        let source = Source { name: "the built-in effects".to_owned(), text: text.to_owned() };
+        let file = input::parse(source).expect("the built-in effects are sound");
+        let read = |node: &Node| Definition::read(node.table()?.clone(), &node.place, Traits::built_in(), &findings);
+        let all = file.get("spell").map_or(&[][..], Node::items).iter().filter_map(read);
+        definitions.extend(all.map(|own| Definition { is_a_ruling, ..own }));
+    }
     findings.finish().expect("the built-in effects are sound");
     definitions
 });
@@ -289,7 +305,11 @@ impl Spellbook {
             let name = Spell::versions(&typed).first().map_or(typed, |spell| spell.name.clone());
             let class = table.scalar("class").and_then(|class| Class::find(&class)?.casts_as.as_deref());
             // Naming a built-in spell changes only the keys that are given.
-            let mut bases: Vec<_> = BUILT_IN.iter().filter(|base| base.is_for(&name, class)).map(Some).collect();
+            let has_an_effect = ["damage", "healing", "lingering", "condition", "ends", "drains", "no_consequence"]
+                .iter()
+                .any(|key| table.get(key).is_some());
+            let is_kept = |base: &&Definition| base.is_for(&name, class) && !(base.is_a_ruling && has_an_effect);
+            let mut bases: Vec<_> = BUILT_IN.iter().filter(is_kept).map(Some).collect();
             bases.resize(bases.len().max(1), None);
             let change = |base| Definition::changed(base, table.clone(), (&name, place), traits, file.findings);
             own.extend(bases.into_iter().filter_map(change));

@@ -13,7 +13,8 @@ fn every_simulated_spell_wand_and_potion_has_a_worked_case() {
     assert_eq!(spells.iter().filter(|spell| !is_reversed(spell)).count(), 414);
     assert!(spells.iter().filter(|spell| !is_reversed(spell) && spell["effect"] == "simulated").count() >= 100);
 
-    let effects: toml::Table = include_str!("../../data/effects.toml").parse().unwrap();
+    let effects: toml::Table =
+        concat!(include_str!("../../data/effects.toml"), include_str!("../../data/conjuring.toml")).parse().unwrap();
     let cases = [cases("spells.toml"), cases("conjuring.toml")].concat();
     let is_tried = |effect: &toml::Value| {
         cases.iter().flat_map(|case| case["combatant"].as_array().unwrap()).any(|one| {

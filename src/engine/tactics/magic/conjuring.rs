@@ -17,6 +17,8 @@ const FOR_LATER: f32 = 0.5;
 /// What it is worth to live through a lost fight; and the share of its hit points under which a caster thinks so.
 const GETTING_AWAY: f32 = 0.3;
 const TIME_TO_GO: f32 = 0.5;
+/// A side has no hope against one that is so many times as strong. A lucky spell can still beat less.
+const HOPELESS: f32 = 25.0;
 
 impl Policy {
     /// Whether a figure would pass through a wall that harms it, and not wait for it to go.
@@ -60,6 +62,12 @@ impl Casting<'_> {
     /// The least that one in `cast` is worth, since it need only be able to work.
     fn at_least(&self) -> f32 {
         if self.is_listed() { f32::EPSILON } else { 0.0 }
+    }
+
+    fn is_hopeless(&self) -> bool {
+        let (totals, side) = (&self.caster.appraisal.totals, self.caster.figure.side);
+        let [ours, theirs] = [side, side.other()].map(|side| totals[side].power * totals[side].staying);
+        theirs > HOPELESS * ours
     }
 
     /// To add a share to one's own side is as good as to take it from the foe, for as much of the fight as they are there.
@@ -114,9 +122,7 @@ impl Casting<'_> {
             }
         }
         let parting = match wall.rounds(level) {
-            None if wall.is_solid => {
-                f32::from(others == 0.0 && appraisal.is_won(side.other())) * kept_off.min(GETTING_AWAY)
-            }
+            None if wall.is_solid => f32::from(others == 0.0 && self.is_hopeless()) * kept_off.min(GETTING_AWAY),
             _ => FOR_LATER * f32::min(kept_off, others),
         };
         let outlook = Outlook::new((harm + parting).max(self.at_least()), self.caster.ordered_aim());
@@ -126,7 +132,7 @@ impl Casting<'_> {
     /// Nobody leaves a fight that could be won, or before it has come to harm.
     pub(super) fn leaving(&self) -> Outlook {
         let (caster, view) = (&self.caster, self.caster.view);
-        let is_time = caster.appraisal.is_won(caster.figure.side.other()) && health(view, caster.figure) < TIME_TO_GO;
+        let is_time = self.is_hopeless() && health(view, caster.figure) < TIME_TO_GO;
         Outlook::new(if is_time { GETTING_AWAY } else { self.at_least() }, caster.ordered_aim())
     }
 }
