@@ -18,7 +18,15 @@ const MAIN_RUN: f64 = 0.8;
 /// An arm for each declaration that the rules allow, and a note of the magic that they do not.
 pub fn choices(Arm { labels, setup }: &Arm, who: &str) -> Result<(Vec<Arm>, Vec<Note>)> {
     let at = setup.encounter.scenario.find(who)?;
-    let ((choices, untried), name) = (setup.choices(at), &setup.encounter.scenario.combatants[at].name);
+    let one = &setup.encounter.scenario.combatants[at];
+    if one.arrives > 1 {
+        let cause = format!("{} arrives in round {}, and so declares nothing in the first", one.name, one.arrives);
+        return Err(one
+            .place_of("arrives")
+            .fault(cause, "ask about another, or compare orders for it with `action`")
+            .into());
+    }
+    let ((choices, untried), name) = (setup.choices(at), &one.name);
     let arm = |(label, setup)| Arm { labels: [&labels[..], &[label]].concat(), setup };
     let arms: Vec<Arm> = choices.into_iter().map(arm).collect();
     let note = |magic| Note::new(name, format!("{magic} is not tried: it is out of reach in round 1"));

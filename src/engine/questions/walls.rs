@@ -24,11 +24,21 @@ pub fn depth(state: &State, wall: &Zone, place: Inches) -> Inches {
     forwardness(state[wall.source].side, place - wall.centre)
 }
 
+/// Where a figure is as a wall goes up. The caster's friends know that it is coming, and have not run on past it
+/// unless they are in melee already.
+pub fn place_as_it_rises(state: &State, caster: Id, id: Id, scene: Scene) -> Inches {
+    let figure = &state[id];
+    let has_met = figure.this_round.placed && i32::from(figure.conduct.key.contact()) < scene.unwrap_or(0);
+    let holds_back =
+        figure.side == state[caster].side && !has_met && forwardness(figure.side, figure.this_round.moves) > 0;
+    figure.place_in(scene.map(|scene| if holds_back { 0 } else { scene }))
+}
+
 /// Where a caster puts a wall: with all its friends behind it, and as near the foes beyond as its range allows.
 /// A solid one needs ground that is clear of the melee, and so may shut off only the rear ranks.
 pub fn site(View { state, .. }: View, caster: Id, wall: &Wall, range: Inches, scene: Scene) -> Option<Inches> {
     let side = state[caster].side;
-    let forward = |&id: &Id| forwardness(side, state[id].place_in(scene));
+    let forward = |&id: &Id| forwardness(side, place_as_it_rises(state, caster, id, scene));
     let front = state.lines[side].iter().map(forward).max()?;
     let least = front + if wall.is_solid { REACH + 1 } else { 1 };
     let foe = state.foes(caster).iter().map(forward).filter(|&foe| foe > least).min()?;

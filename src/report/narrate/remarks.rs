@@ -182,7 +182,7 @@ impl Narrator<'_> {
             Event::WallEnds { caster } => format!("{}'s wall is gone.", name(caster)),
             Event::Misses(Miss::GoneRound) => "The wall does not shut the way, and the foe can go round it.".to_owned(),
             Event::Misses(Miss::NoClearGround) => {
-                "Nothing comes of it: there is no clear ground for a wall between friend and foe.".to_owned()
+                "Nothing comes of it: there is no clear ground in range for a wall between friend and foe.".to_owned()
             }
             Event::Summons { summoner, ref figures, .. } if figures.is_empty() => {
                 format!("Nothing answers {}'s call.", name(summoner))

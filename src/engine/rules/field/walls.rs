@@ -31,7 +31,7 @@ pub fn raise(fight: &mut Fight<impl Dice>, now: &Act, (wall, effect): (&Wall, u3
         is_solid: wall.is_solid,
         rounds: rounds.map(|rounds| rounds.ceil() as u16),
     });
-    let stopped = scene.map_or(Few::new(), |scene| stop_those_on_their_way(fight, scene));
+    let stopped = scene.map_or(Few::new(), |scene| stop_those_on_their_way(fight, now.actor, scene));
     part(fight);
     // Blows and shots that were to come after it, between those whom it parts, never fall.
     let state = &mut fight.state;
@@ -49,10 +49,10 @@ pub fn raise(fight: &mut Fight<impl Dice>, now: &Act, (wall, effect): (&Wall, u3
 }
 
 /// The round's movement was planned before the wall was there. Gives those who now go less far.
-fn stop_those_on_their_way(fight: &mut Fight<impl Dice>, scene: i32) -> Few<Id> {
+fn stop_those_on_their_way(fight: &mut Fight<impl Dice>, caster: Id, scene: i32) -> Few<Id> {
     let mut stopped = Few::new();
     for id in fight.state.everyone().collect::<Few<Id>>() {
-        let (from, to) = (fight.state[id].place_at(scene), fight.state[id].place.at);
+        let (from, to) = (walls::place_as_it_rises(&fight.state, caster, id, Some(scene)), fight.state[id].place.at);
         let [least, most] = bounds(fight, id, from);
         if !(least..=most).contains(&to) {
             halting::halt_at(fight, id, to.clamp(least, most), scene);

@@ -85,6 +85,12 @@ impl Casting<'_> {
             shares += share;
         }
         let [comes_in, stays] = summons.usual_rounds(level).map(|rounds| rounds as f32);
+        // They are of no use until a wall that parts the sides is gone.
+        let wall = walls::all(view.state)
+            .filter(|_| self.caster.is_walled_off())
+            .map(|own| own.rounds.unwrap_or(u16::MAX))
+            .max();
+        let stays = (stays - (f32::from(wall.unwrap_or(0)) - comes_in).max(0.0)).max(0.0);
         // Sides that are still apart will fight for that much longer.
         let (fight, approach) = (2.0 * appraisal.horizon, f32::from(!reach::have_met(view.state)));
         let there = (fight + approach - comes_in - (self.rounds() - 1.0)).clamp(0.0, fight).min(stays) / fight;
