@@ -25,6 +25,7 @@ pub struct Words {
     pub any_weapon: Vec<String>,
     pub before_gear: Vec<String>,
     pub named_by_armour_class: Vec<String>,
+    pub after_spell: Vec<String>,
     pub specialised: Vec<String>,
     pub belongings: Vec<String>,
     pub of_spell_headings: Vec<String>,

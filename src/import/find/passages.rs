@@ -4,7 +4,7 @@ use super::markup::Line;
 use super::{Entry, scan};
 use crate::import::LONGEST_BLOCK;
 use crate::import::label::Label;
-use crate::import::read::{gives_class, has_dice, heads_spells, is_a_term, is_gear, starts_with_dice};
+use crate::import::read::{gives_class, has_dice, heads_spells, is_a_calling, is_a_term, is_gear, mentions_class, starts_with_dice};
 use crate::import::text::{bare, is_any, is_capitals, is_title, starts_with_digit, word_starts};
 use crate::import::words::{WORDS, is_unfinished};
 
@@ -62,7 +62,12 @@ impl Passage {
         // In `Borin, F6; LN; AC 1` the name is only the first clause.
         let is_whole = self.labels().filter(|own| own.is_mark()).count() > 1 || gives_class(&self.head);
         let head = bare(self.head.split(';').next().filter(|_| is_whole).unwrap_or(&self.head));
-        let is_small = head.starts_with(char::is_lowercase) && self.labels().filter(|own| own.is_mark()).count() < 3;
+        let has_a_calling = head
+            .split_once(", ")
+            .is_some_and(|(name, rest)| !name.contains(' ') && mentions_class(rest) && is_a_calling(rest));
+        let is_small = head.starts_with(char::is_lowercase)
+            && self.labels().filter(|own| own.is_mark()).count() < 3
+            && !has_a_calling;
         let is_a_value = || head.contains(';') || is_gear(head) || has_dice(head) && !head.contains(' ');
         head.starts_with(char::is_alphanumeric) && head.contains(char::is_alphabetic) && !is_small && !is_a_value()
     }

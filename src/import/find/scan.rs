@@ -137,7 +137,11 @@ impl Scanner<'_> {
             return Some(Open::new(Some(label), at, spelled + 1, spelled + 1));
         }
         let item = before.rsplit([',', ';', ':', '\n']).next().unwrap_or_default();
-        if label == Label::Ac && self.open.is_some() && after_word(item, &WORDS.named_by_armour_class).is_some() {
+        let is_part_of_an_item = match label {
+            Label::Ac => self.open.is_some() && after_word(item, &WORDS.named_by_armour_class).is_some(),
+            label => label == Label::Spells && after_word(rest, &WORDS.after_spell).is_some(),
+        };
+        if is_part_of_an_item {
             return None;
         }
         let colon = rest.trim_start_matches(' ').strip_prefix([':', '=', '\t']);

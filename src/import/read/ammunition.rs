@@ -6,7 +6,7 @@ use super::head::{leading_count, lone_count};
 use crate::import::text::{after_word, bare};
 use crate::import::words::{WORDS, stems};
 use crate::names;
-use crate::tables::Missile;
+use crate::tables::{Missile, split_plus};
 
 /// So many missiles, which may be listed before the weapon that shoots them.
 pub struct Stock {
@@ -65,7 +65,12 @@ fn counted(item: &str) -> Option<(i32, &str)> {
     leading_count(item).filter(|(_, name)| !name.contains('(')).or_else(in_brackets).or_else(times)
 }
 
-/// Magic arrows are left to be reported, since their plus is not the bow's.
+/// Whether the item is arrows or the like with a plus, which is not the bow's: `arrows +1 (6)`.
+pub fn is_magic(item: &str) -> bool {
+    let (name, plus) = split_plus(counted(item).map_or(item, |(_, name)| name));
+    plus != 0 && shot_from(&name).is_some()
+}
+
 fn shot_from(name: &str) -> Option<String> {
     let words = stems(name);
     let (last, before) = words.split_last()?;

@@ -21,7 +21,11 @@ struct Callings<'a> {
 
 impl Callings<'_> {
     fn set(&self, draft: &mut Draft) {
-        draft.set("class", self.classes.join("/"));
+        // In `F4/C3; Cleric spells` the second is no other class.
+        let has = |class: &&str| draft.text("class").is_some_and(|all| all.split('/').any(|own| own == *class));
+        if !(self.levels.is_empty() && self.classes.iter().all(has)) {
+            draft.set("class", self.classes.join("/"));
+        }
         set_levels(&self.levels, draft);
         let unknown = take_people(self.between, draft);
         draft.not_read(unknown);
@@ -68,7 +72,7 @@ pub fn take(text: &str, draft: &mut Draft) -> String {
 
 /// Takes classes without a level, if the text has nothing else but a race and the like: `LG half-elf fighter/thief`.
 pub fn take_whole(text: &str, draft: &mut Draft) -> bool {
-    let text = after_word(text, &["an", "a"]).unwrap_or(text).trim();
+    let text = after_word(text, &["an ", "a "]).unwrap_or(text).trim();
     let is_plain = |at: &usize| take_people(&text[..*at], &mut Draft::default()).is_empty();
     let whole =
         |at: usize| callings(&text[at..], true).filter(|(_, rest)| rest.trim().is_empty()).map(|own| (at, own.0));

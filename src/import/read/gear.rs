@@ -129,7 +129,9 @@ fn is_inverted(first: &str, second: &str) -> bool {
             && Arm::find(second).is_none()
             && is_a_named_weapon(&format!("{first}, {second}"))
     };
-    [noun, adjective].iter().all(|word| word.contains(char::is_alphabetic)) && known() || is_named()
+    // `wand of fire, 12 charges`
+    let has_charges = || stems(second).iter().any(|word| word == "charge") && !is_device(second) && is_device(first);
+    [noun, adjective].iter().all(|word| word.contains(char::is_alphabetic)) && known() || is_named() || has_charges()
 }
 
 /// Whether the text is just the name of a weapon or of armour.
@@ -166,6 +168,7 @@ fn carry(item: &str, draft: &mut Draft) {
         Some(gear) if gear.is_of_no_consequence() => draft.no_bearing(item),
         Some(gear) if gear.is_described() && (is_device(item) || !draft.has("hd")) => draft.push("items", item),
         found if found.is_some() || is_device(item) => draft.not_simulated(item),
+        _ if ammunition::is_magic(item) => draft.push("items", item),
         _ => draft.not_read(item),
     }
 }

@@ -58,8 +58,12 @@ pub fn combatant(record: &Record, is_ascending: bool, given: Given) -> Result<Im
     let mut entries: Vec<(&Entry, Option<Label>)> = Vec::new();
     let mut list = None;
     for entry in &record.entries {
-        // A list of abilities or spells may go on after a semicolon.
-        list = entry.label.or(list.filter(|_| entry.spelling == ";")).filter(|label| label.is_list());
+        // A list of abilities or spells may go on after a semicolon, and spells on lines of their own.
+        let goes_on = |list: &Label| {
+            entry.spelling == ";"
+                || *list == Label::Spells && entry.spelling.is_empty() && spells::are_all(&entry.value)
+        };
+        list = entry.label.or(list.filter(goes_on)).filter(|label| label.is_list());
         entries.push((entry, list));
     }
     // What others depend on goes first: `hp 3` prevails over `HD 1-4 hp`, and hit dice make `F1` no class.

@@ -2,11 +2,11 @@
 
 use super::draft::Draft;
 use super::gear::{self, Arm};
-use super::{class, spells};
+use super::{class, features, spells};
 use crate::import::Given;
 use crate::import::find::Record;
 use crate::import::label::Label;
-use crate::import::text::{bare, bonus, brief, is_any, number, word_starts};
+use crate::import::text::{bare, bonus, brief, is_any, is_capitals, number, word_starts};
 use crate::import::words::{WORDS, stems};
 use crate::scenario::Treasury;
 use crate::tables::{Armour, Monster};
@@ -93,8 +93,7 @@ fn misgiving(record: &Record, prose: &[String], draft: &Draft) -> Option<String>
     let unread = || prose.iter().chain(&draft.unread).filter(|text| !text.is_empty());
     let mut pieces = unread().flat_map(|text| text.split([',', ';', '.', '(', ')', '\t'])).map(bare);
     // `lizard man`, before a class.
-    let people =
-        || draft.unread.iter().find(|text| Monster::find(text).is_some_and(|own| !own.kinds.contains("animal")));
+    let people = || draft.unread.iter().find(|text| Monster::find(text).is_some_and(|own| !own.kinds.contains("animal")));
     if let Some(piece) = pieces.find(|piece| matters(piece, draft)).or_else(|| people().map(String::as_str)) {
         return Some(format!("`{}` could change a fight, and its place on the sheet is not clear", brief(piece)));
     }
@@ -127,6 +126,8 @@ fn matters(piece: &str, draft: &Draft) -> bool {
             || spells::names_one(part) && Label::of_column(part).is_none()
     };
     gear::is_of_consequence(piece)
+        || features::tells_of_a_rule(piece)
+        || !draft.has("alignment") && piece.split(' ').any(|word| is_capitals(word) && is_any(word, &WORDS.morals))
         || word_starts(piece).any(|at| gear::starts_with_a_device(&piece[at..]) || is_a_figure(&piece[at..]))
         || piece.split(' ').filter(|word| word.parse::<u8>().is_ok()).count() > 2
         || piece.match_indices('+').any(|(at, _)| bonus(&piece[at..]).is_some())
