@@ -25,15 +25,19 @@ pub fn is_a_subheading(line: &str) -> bool {
 /// column, those are their names.
 pub fn share_prose(columns: &mut [Record], names: Option<&[String]>, header: &str, family: &str) {
     let prose = columns[0].description.clone();
-    let mut parts: Vec<&[String]> = prose.chunk_by(|_, next| !is_a_subheading(next)).collect();
-    let mut shared = parts.extract_if(.., |part| !is_a_subheading(&part[0])).flatten().cloned().collect::<Vec<_>>();
-    // The next table's own headings may be among the last lines.
-    parts.retain(|part| part[1..].iter().any(|line| line.contains(char::is_lowercase)));
     let (header, mut family) = (stems(header), stems(family));
-    // The first that has no word of the table's starts some other creature's prose.
-    let is_of_the_table =
-        |part: &&&[String]| stems(&part[0]).iter().any(|own| header.contains(own) || family.contains(own));
-    parts.truncate(parts.iter().take_while(is_of_the_table).count());
+    let is_of_the_table = |line: &String| {
+        is_a_subheading(line) && stems(line).iter().any(|own| header.contains(own) || family.contains(own))
+    };
+    // The next table's own headings may be among the last lines.
+    let has_prose = |part: &&[String]| part[1..].iter().any(|line| line.contains(char::is_lowercase));
+    let mut parts: Vec<&[String]> = prose.chunk_by(|_, next| !is_of_the_table(next)).collect();
+    let mut top = if prose.first().is_some_and(|line| !is_of_the_table(line)) { parts.remove(0) } else { &[] };
+    parts.retain(has_prose);
+    // At the end, a subheading that has no word of the table's starts some other creature's prose.
+    let last = parts.last_mut().unwrap_or(&mut top);
+    *last = last.chunk_by(|_, next| !is_a_subheading(next)).next().unwrap_or_default();
+    let mut shared = top.to_vec();
     let is_one_each = parts.len() == columns.len();
     let words: Vec<Vec<String>> = match names {
         Some(names) => names.iter().map(|name| stems(name)).collect(),

@@ -4,7 +4,9 @@ use super::markup::Line;
 use super::{Entry, scan};
 use crate::import::LONGEST_BLOCK;
 use crate::import::label::Label;
-use crate::import::read::{gives_class, has_dice, heads_spells, is_a_calling, is_a_term, is_gear, mentions_class, starts_with_dice};
+use crate::import::read::{
+    gives_class, has_dice, heads_spells, is_a_calling, is_a_term, is_gear, mentions_class, starts_with_dice,
+};
 use crate::import::text::{bare, is_any, is_capitals, is_title, starts_with_digit, word_starts};
 use crate::import::words::{WORDS, is_unfinished};
 

@@ -29,6 +29,14 @@ pub fn hit_dice<'a>(value: &'a str, draft: &mut Draft) -> Option<&'a str> {
     let rest = after_word(rest, &["hit dice", "hit die", "hd"]).unwrap_or(rest).trim_start_matches('*');
     // `(3hp)`, `(hp 9, 7)`
     let Some((inside, after)) = bracketed(rest) else { return Some(rest) };
+    // `(8hp per HD)`
+    let each = number(inside).filter(|(_, unit)| {
+        after_word(unit, &HIT_POINTS).is_some_and(|per| is_any(per.trim(), &["per hd", "per hit die", "per die"]))
+    });
+    if let Some(((points, _), (dice, ""))) = each.zip(draft.text("hd").and_then(number)).filter(|_| !draft.has("hp")) {
+        draft.set("hp", points.saturating_mul(dice));
+        return Some(after);
+    }
     let labelled = after_word(inside, &HIT_POINTS).map(|points| points.trim_start_matches([':', ' ']));
     let is_points = !inside.starts_with('+') && HIT_POINTS.iter().any(|unit| inside.to_lowercase().ends_with(unit));
     let Some(points) = labelled.or(is_points.then_some(inside)).filter(|_| !draft.has("hp")) else { return Some(rest) };

@@ -175,10 +175,9 @@ fn share_abilities(record: &Record, monster: &Monster, draft: &mut Draft) {
     let listed = || draft.list("traits").chain(draft.list("not_simulated"));
     let mentioned: Vec<&Subject> = listed().filter_map(subject).collect();
     let is_covered = |text: &str| {
-        let about = subject(text).filter(|about| !about.is_literal && !draft.described.iter().any(|own| own == text));
-        let says_no_more = |&(own, other): &(&str, _)| {
-            about.is_some_and(|about| other == Some(about) && adds_nothing(text, own, about))
-        };
+        let is_its_own =
+            subject(text).is_some_and(|about| about.is_literal) || draft.described.iter().any(|own| own == text);
+        let says_no_more = |&(own, _): &(&str, _)| !is_its_own && tells_of(text, own);
         let is_told_of = |paragraph: &Paragraph| {
             as_not_simulated(paragraph.name()) == text && its.iter().any(|(own, _)| stands_for(own, paragraph))
         };
@@ -208,7 +207,8 @@ fn stands_for(own: &str, paragraph: &Paragraph) -> bool {
     let title = paragraph.title.split('(').next().unwrap_or_default();
     let dice = |text: &str| terms(text).into_iter().filter(|term| roll::starts(term)).collect::<Vec<_>>();
     let (its, printed) = (dice(own), dice(&paragraph.text.replace('.', " ")));
-    subject(own).is_some_and(|about| !about.varies && subject(title) == Some(about) && adds_nothing(title, own, about))
+    !subject(own).is_some_and(|about| about.varies)
+        && tells_of(title, own)
         && (printed.is_empty() || its.is_empty() || its.iter().any(|own| printed.contains(own)))
 }
 
@@ -243,12 +243,22 @@ impl Subject {
     }
 }
 
-/// Whether a block's wording has no word or figure that the bestiary's lacks.
-fn adds_nothing(text: &str, own: &str, about: &Subject) -> bool {
-    let own = terms(own);
-    let implied = || own.iter().filter_map(|word| KNOWN.implies.get(word)).flatten();
-    let is_filler = |term: &String| KNOWN.fillers.iter().chain(implied()).any(|word| stems(word).contains(term));
-    terms(text).iter().all(|term| about.has(term) || own.contains(term) || is_filler(term))
+/// Whether a block's wording is about one of the bestiary's abilities, and has no word or figure that that lacks.
+fn tells_of(text: &str, own: &str) -> bool {
+    let (about, said, mut its) = (subject(own), terms(text), terms(own));
+    let implied: Vec<String> =
+        its.iter().filter_map(|word| KNOWN.implies.get(word)).flatten().flat_map(|own| stems(own)).collect();
+    its.extend(implied);
+    let is_filler = |term: &String| KNOWN.fillers.iter().any(|word| stems(word).contains(term));
+    // A bare `charm` may be its gaze, but is not its immunity to charm.
+    let names_it = || {
+        let lists_kinds = |(_, filled): (_, Vec<(String, String)>)| filled.iter().any(|(blank, _)| blank == "kinds");
+        said.iter().any(|term| its.contains(term) && !is_filler(term))
+            && (!abilities::is_known(text) || abilities::name(text) == abilities::name(own))
+            && !Ability::find(Ability::built_in(), own).is_some_and(lists_kinds)
+    };
+    said.iter().all(|term| about.is_some_and(|about| about.has(term)) || its.contains(term) || is_filler(term))
+        && (about.is_some() && subject(text) == about || names_it())
 }
 
 /// Words as they are compared, and figures with their signs. `2-16` is `2d8`.

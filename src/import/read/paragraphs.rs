@@ -59,7 +59,9 @@ impl Paragraph {
 pub fn read(lines: &[String]) -> Vec<Paragraph> {
     let (mut all, mut open, mut is_mid_sentence) = (Vec::new(), Paragraph::default(), false);
     // The head and foot of a page may come in the middle of a sentence.
-    for line in lines.iter().filter(|line| !(is_capitals(line) && line.contains(['=', '\t']))) {
+    let is_furniture =
+        |line: &&String| is_capitals(line) && line.contains(char::is_numeric) && line.split(' ').count() > 3;
+    for line in lines.iter().filter(|line| !is_furniture(line)) {
         let is_section = line.starts_with(char::is_uppercase)
             && Label::starting(line).is_some_and(|(label, rest)| label.is_free_text() && bare(rest).is_empty());
         let awaits_its_text = !open.title.is_empty() && open.text.is_empty();
@@ -83,7 +85,7 @@ pub fn read(lines: &[String]) -> Vec<Paragraph> {
 
 fn is_title_case(text: &str) -> bool {
     let outside = text.split('(').next().unwrap_or(text);
-    outside.split(' ').all(|word| !word.starts_with(char::is_lowercase) || is_any(word, &WORDS.links))
+    outside.split(' ').all(|word| !word.starts_with(char::is_lowercase) || word == "be" || is_any(word, &WORDS.links))
 }
 
 /// The title with which a line starts, and the rest: `Bear hug: If both...`, `Toxic Cloud. Once a day...`

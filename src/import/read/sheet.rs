@@ -93,7 +93,8 @@ fn misgiving(record: &Record, prose: &[String], draft: &Draft) -> Option<String>
     let unread = || prose.iter().chain(&draft.unread).filter(|text| !text.is_empty());
     let mut pieces = unread().flat_map(|text| text.split([',', ';', '.', '(', ')', '\t'])).map(bare);
     // `lizard man`, before a class.
-    let people = || draft.unread.iter().find(|text| Monster::find(text).is_some_and(|own| !own.kinds.contains("animal")));
+    let people =
+        || draft.unread.iter().find(|text| Monster::find(text).is_some_and(|own| !own.kinds.contains("animal")));
     if let Some(piece) = pieces.find(|piece| matters(piece, draft)).or_else(|| people().map(String::as_str)) {
         return Some(format!("`{}` could change a fight, and its place on the sheet is not clear", brief(piece)));
     }
