@@ -127,6 +127,7 @@ impl Reader<'_> {
             Label::AscendingAc if self.record.get(Label::Ac).is_some() => return,
             Label::AscendingAc => stats::armour_class(value, true, draft),
             Label::Move => stats::movement(value, moves_by_the_round(self.record, self.is_ascending), draft),
+            Label::Hd if sheet::has_class_and_level(self.record) => return draft.not_used(&whole),
             Label::Hd => health::hit_dice(value, draft),
             Label::FullHp if self.record.get(Label::Hp).is_some() => {
                 return match draft.whole("hp").zip(number(value)) {

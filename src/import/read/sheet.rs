@@ -20,6 +20,13 @@ pub fn is_a_sheet(record: &Record) -> bool {
     scores > 2 && !is_one_line && !record.is_row
 }
 
+/// Whether the record has both, so that any hit dice are only what the class rolled.
+pub fn has_class_and_level(record: &Record) -> bool {
+    let after_name = [&record.title, &record.head].into_iter().filter_map(|text| Some(text.split_once(',')?.1));
+    let mut callings = record.get(Label::Class).map(|own| own.value.as_str()).into_iter().chain(after_name);
+    record.get(Label::Level).is_some() && callings.any(|own| class::take_whole(own, &mut Draft::default()))
+}
+
 /// Reads the race and class from the lines between a name and its figures, and returns the lines after them.
 pub fn take_callings<'a>(lines: &'a [String], draft: &mut Draft) -> &'a [String] {
     let count =
