@@ -97,12 +97,12 @@ fn gifts(fight: &Fight, deck: &mut Deck) -> Vec<Gift> {
         let list = deck.pick(slots(one));
         let spell = deck.pick(list).as_str();
         gifts.push(to("spell", one, "spells", [spells(one), vec![spell]].concat().into(), spell));
-
-        // A potion is no gift: `drink` is an order.
-        let item = deck.pick(&KITS.devices).as_str();
-        gifts.push(to("item", deck.pick(&casters), "use", item.into(), &format!("a {item}")));
     }
     if !characters.is_empty() {
+        let item = deck.pick(&KITS.items).as_str();
+        let holders = if item.starts_with("wand") && !casters.is_empty() { &casters } else { &characters };
+        gifts.push(to("item", deck.pick(holders), "items", vec![item].into(), &format!("a {item}")));
+
         // Its hit points are rolled, so both fights are given a number.
         let one = *deck.pick(&characters);
         let points = level(one) * deck.pick(2..=6);

@@ -13,7 +13,7 @@ pub struct Kits {
     pub enemy_caster: Vec<Table>,
     pub enemy_archers: Vec<Table>,
     from_afar: Vec<String>,
-    pub devices: Vec<String>,
+    pub items: Vec<String>,
     spells: BTreeMap<String, Vec<Vec<String>>>,
 }
 

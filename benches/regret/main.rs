@@ -42,6 +42,9 @@ struct Arguments {
     /// Draw foes that have spells, breath or missiles, and measure their regret
     #[arg(long)]
     monsters: bool,
+    /// Take the fights as they are drawn, and do not make them even
+    #[arg(long)]
+    as_drawn: bool,
     /// Play the scenarios in this folder, and draw none. Their sides are Party and Foes, and one group is called Foes
     #[arg(long, value_name = "FOLDER")]
     from: Option<PathBuf>,
@@ -69,7 +72,7 @@ fn measure(arguments: &Arguments) -> Result<bool> {
     let &Arguments { mode, seed, trials, monsters, .. } = arguments;
     let keep = arguments.keep.as_deref();
     // A side that is sure to win or to lose has nothing to regret, and nothing to lose by a gift.
-    let is_evened = mode != Mode::Endings;
+    let is_evened = mode != Mode::Endings && !arguments.as_drawn;
     let fights: Vec<Fight> = match &arguments.from {
         Some(folder) => {
             let evened = |fight: Fight| Ok(if is_evened { fight.evened(trials)?.0 } else { fight });

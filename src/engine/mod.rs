@@ -20,6 +20,6 @@ pub use questions::timing::Grounds;
 pub use rules::field::movement::Span;
 pub use rules::{FatesOnly, Fight, log};
 pub use shortcuts::{LaneTables, play_many};
-pub use state::{Act, ActKind, Approach, Declaration, Doubt, Intent, Reason, State, Status};
+pub use state::{Act, ActKind, Approach, Declaration, Doubt, Intent, Plan, Reason, State, Status};
 pub use tables::{Encounter, Id, Inches, Measure, Measures, Metric, MoraleResult, Scale};
-pub use trial::{Setup, Stage};
+pub use trial::{Point, Proposal, Setup, Stage, Verdict};

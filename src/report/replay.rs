@@ -189,7 +189,7 @@ impl Study {
         Ok(self.retell(self.replay_trial(trial)?, Some((trial, self.seed))))
     }
 
-    fn retell(&self, Trial { encounter, log, outcome, notes }: Trial, trial: Option<(u64, u64)>) -> Replay {
+    fn retell(&self, Trial { encounter, log, outcome, notes, agreed }: Trial, trial: Option<(u64, u64)>) -> Replay {
         let names = Names::new(&encounter);
         // A share of hit points is tallied in parts that would mean nothing here.
         let counted = |Measure { metric, subject, versus, counter, .. }: &Measure| {
@@ -199,12 +199,13 @@ impl Study {
         let member =
             |id| Member { name: names.listed(id), spoken: names.spoken(id), side: encounter.combatant(id).side };
         let weighing = |weight| Note::gather(notes.iter().filter(|own| own.weight == weight));
+        let agreement = narrate::agreement(&agreed).map(|text| Entry::Remark { round: 0, text });
         Replay {
             title: self.draft.title(),
             rules: encounter.rules.name.clone(),
             rules_title: encounter.rules.title.clone(),
             trial,
-            entries: narrate::entries(&encounter, &names, &log, trial.is_none()),
+            entries: agreement.into_iter().chain(narrate::entries(&encounter, &names, &log, trial.is_none())).collect(),
             outcome: encounter.measures().rows.iter().filter_map(counted).collect(),
             omissions: weighing(Weight::Omission),
             notes: weighing(Weight::Warning),

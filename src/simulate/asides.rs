@@ -48,7 +48,7 @@ pub struct Aside {
 }
 
 impl Aside {
-    pub fn of<'a>(Arm { labels, setup }: &'a Arm, study: &Study) -> impl Iterator<Item = Self> + use<'a> {
+    pub fn of<'a>(Arm { labels, setup, .. }: &'a Arm, study: &Study) -> impl Iterator<Item = Self> + use<'a> {
         let too_far =
             setup.out_of_range.iter().map(|fault| (AsideKind::OutOfRange, [fault.cause.clone(), String::new()]));
         let wasted =

@@ -16,7 +16,7 @@ const HEAT_DIVISOR: u64 = 16;
 const MAIN_RUN: f64 = 0.8;
 
 /// An arm for each declaration that the rules allow, and a note of the magic that they do not.
-pub fn choices(Arm { labels, setup }: &Arm, who: &str) -> Result<(Vec<Arm>, Vec<Note>)> {
+pub fn choices(Arm { labels, at: place, setup }: &Arm, who: &str) -> Result<(Vec<Arm>, Vec<Note>)> {
     let at = setup.encounter.scenario.find(who)?;
     let one = &setup.encounter.scenario.combatants[at];
     if one.arrives > 1 {
@@ -27,7 +27,7 @@ pub fn choices(Arm { labels, setup }: &Arm, who: &str) -> Result<(Vec<Arm>, Vec<
             .into());
     }
     let ((choices, untried), name) = (setup.choices(at), &one.name);
-    let arm = |(label, setup)| Arm { labels: [&labels[..], &[label]].concat(), setup };
+    let arm = |(label, setup)| Arm { labels: [&labels[..], &[label]].concat(), at: place.clone(), setup };
     let arms: Vec<Arm> = choices.into_iter().map(arm).collect();
     let note = |magic| Note::new(name, format!("{magic} is not tried: it is out of reach in round 1"));
     let notes = untried.into_iter().map(note).collect();

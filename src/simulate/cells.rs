@@ -63,6 +63,8 @@ impl Rows {
 pub struct Arm {
     /// Its value on each axis.
     pub labels: Vec<String>,
+    /// Its place on each, its ruleset, and any number of foes that was counted for it.
+    pub at: Vec<usize>,
     pub setup: Setup,
 }
 
@@ -159,7 +161,7 @@ impl Study {
             if extents.iter().all(|&extent| extent == 1) {
                 Error::unless(setup.out_of_range.clone(), ())?;
             }
-            arms.push(Arm { labels, setup });
+            arms.push(Arm { labels, at: at.iter().copied().chain(foes).collect(), setup });
         }
         Ok(arms)
     }

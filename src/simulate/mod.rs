@@ -9,6 +9,7 @@ mod even;
 mod exact;
 mod goal;
 mod graph;
+mod openings;
 mod precision;
 mod progress;
 mod replay;
@@ -138,7 +139,12 @@ impl Study {
         if self.question != Question::Odds {
             return self.searches(cell, settle, progress);
         }
-        settle(&Selection::cell(cell), &self.arms(cell)?.iter().collect::<Vec<_>>(), self.method, progress)
+        settle(
+            &Selection::cell(cell),
+            &self.with_openings(self.arms(cell)?)?.iter().collect::<Vec<_>>(),
+            self.method,
+            progress,
+        )
     }
 
     fn in_pool<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {

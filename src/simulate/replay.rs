@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Study, unless_faulted};
 use crate::dice::{Given, Seed};
 use crate::engine::log::Event;
-use crate::engine::{Encounter, Fight, Id, Measure, Metric, Setup, Stage};
+use crate::engine::{Encounter, Fight, Id, Measure, Metric, Proposal, Setup, Stage};
 use crate::error::{Fault, Place, Result};
 use crate::input::{Node, Note, Weight};
 use crate::limits;
@@ -82,6 +82,7 @@ pub struct Trial {
     /// A number for each counter; empty if the dice were given.
     pub outcome: Vec<u64>,
     pub notes: Vec<Note>,
+    pub agreed: Vec<Proposal>,
 }
 
 /// Who of two acts first on each fall of the initiative dice.
@@ -98,11 +99,11 @@ pub struct DiceGrid {
 impl Study {
     /// The one encounter of a study that has no axes and one ruleset.
     fn only_board(&self) -> Result<(Setup, Vec<Note>)> {
-        let mut arms = self.arms(0)?;
+        let arms = self.arms(0)?;
         if arms.len() > 1 {
             return Err(Fault::new("a round is explained under one ruleset at a time", Remedy::ChooseRuleset).into());
         }
-        let arm = arms.remove(0);
+        let arm = self.with_openings(arms)?.remove(0);
         let first = self.axes.iter().zip(&arm.labels).map(|(axis, label)| {
             Note::new(
                 "",
@@ -123,6 +124,7 @@ impl Study {
     /// Plays rounds on given dice, in which every attack misses and no spell has any effect.
     pub(crate) fn replay_dice(&self, rounds: &[Vec<i64>], surprise: Option<&[i64]>) -> Result<Trial> {
         let mut study = self.clone();
+        study.settled = Default::default();
         study.draft.set("rounds", Node::text(rounds.len().to_string(), &Place::option("--dice")))?;
         if surprise.is_some() {
             study.draft.set("surprise", Node::text("true", &Place::Nowhere))?;
@@ -163,7 +165,7 @@ impl Study {
         fight.harmless = true;
         fight.play_until(Stage::Muster, |_, next| next == Stage::Result);
         let log = unless_faulted(&mut fight.fault, fight.log)?;
-        Ok(Trial { encounter, log, outcome: Vec::new(), notes })
+        Ok(Trial { encounter, log, outcome: Vec::new(), notes, agreed: setup.agreed })
     }
 
     /// Plays one trial of the run again, counted from 1.
@@ -182,7 +184,7 @@ impl Study {
         let mut told = setup.fight(Given::none(dice));
         told.play();
         let (log, outcome) = unless_faulted(&mut told.fault, (told.log, counted.outcome))?;
-        Ok(Trial { encounter: setup.encounter, log, outcome, notes })
+        Ok(Trial { encounter: setup.encounter, log, outcome, notes, agreed: setup.agreed })
     }
 
     /// The first trial in which something happened, counted from 1.

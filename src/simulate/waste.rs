@@ -104,7 +104,7 @@ impl Study {
                 for cell in 0..self.cells() {
                     for arm in self.arms(cell)? {
                         let at = arm.setup.encounter.scenario.find(who)?;
-                        for Arm { labels, setup } in best::choices(&arm, who)?.0 {
+                        for Arm { labels, setup, .. } in best::choices(&arm, who)?.0 {
                             note(&labels[labels.len() - 1], waste(&setup, at).map(in_words));
                         }
                     }

@@ -40,6 +40,8 @@ pub enum Intent {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
     Ordered,
+    /// Its side tried out its openings, and settled on this.
+    Agreed,
     Surprised,
     Unable,
     HoldsOn,
@@ -63,6 +65,7 @@ pub enum Reason {
     NobodyElseWill,
     TooHurt,
     Retreats,
+    FightIsLost,
     FallingBack,
     CannotHurt,
     NoFoeToStrike,

@@ -159,7 +159,8 @@ impl Rating {
         let arms =
             vigour * (strength.blows * if troop.stays_back { RELUCTANT } else { 1.0 }).max(shots) + strength.besides;
         let (mut magic, mut best_magic, mut rounds) = (0.0, None, ROUNDS_AHEAD);
-        for &(nth, power) in strength.magic.iter().filter(|&&(nth, _)| legal::has_ready(view, id, nth)) {
+        let is_ready = |&&(nth, _): &&(u8, f32)| legal::has_ready(view, id, nth) && player.would_use(nth);
+        for &(nth, power) in strength.magic.iter().filter(is_ready) {
             let castable = &troop.magic[usize::from(nth)];
             let uses = spellwork::uses_left(view, id, nth).min(rounds);
             let power = if have_met && is_hard_to_place(castable, troop) { IN_A_MELEE * power } else { power };

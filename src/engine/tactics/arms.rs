@@ -4,13 +4,13 @@ use super::Player;
 use super::appraisal::{A_POINT, health};
 use super::choice::{Choice, NEXT_ROUND, Thinker};
 use super::estimates::Harm;
-use super::forecast::{LATER, segments};
+use super::forecast::{LATER, abreast, segments};
 use super::side::{A_STEP, BADLY_HURT};
 use crate::engine::questions::odds::BACKSTAB;
 use crate::engine::questions::reach::Radius;
 use crate::engine::questions::{legal, protection, reach, targets, undead};
-use crate::engine::state::{Approach, Declaration, Doubt, Intent, Plan, Reason, Row, Zone};
-use crate::engine::tables::{FOOT, Id, Inches, MagicSet, REACH, TimingKey, Wits, ground};
+use crate::engine::state::{Approach, Declaration, Doubt, Intent, Plan, Reason, Row, Status, Zone};
+use crate::engine::tables::{FOOT, Id, Inches, MagicSet, REACH, TimingKey, Wits};
 use crate::scenario::{Aim, Mark};
 use crate::tables::{SetAgainst, Size};
 
@@ -71,6 +71,9 @@ impl Thinker<'_> {
         if protection::is_unable_to_hurt(self.view, self.id) {
             return Choice::new(self.declaration(Intent::Parry, Reason::CannotHurt), 0.0);
         }
+        if self.is_better_off_gone() {
+            return Choice::new(self.declaration(Intent::Flee, Reason::FightIsLost), 0.0);
+        }
         let has_a_place = self.figure.this_round.row != Row::Back;
         if course.is_beset {
             return Choice::new(
@@ -120,6 +123,16 @@ impl Thinker<'_> {
         Choice::new(Declaration { pace: walk, ..self.strike(approach, reason) }, worth)
     }
 
+    /// One who is unseen and the last of its side does not show itself only to die.
+    fn is_better_off_gone(&self) -> bool {
+        self.figure.modifiers.unseen
+            && self.troop.wits == Wits::Sharp
+            && self.view.state.lines[self.troop.side].len() == 1
+            && self.view.state.sides[self.troop.side].census.figures[Status::Slain as usize] > 0
+            && self.appraisal.is_won(self.troop.side.other())
+            && legal::allows(self.view, self.id, Intent::Flee)
+    }
+
     /// What it is worth to take some of the blows that would fall on its friends, so that none of them falls so soon.
     fn relief(&self) -> f32 {
         let (side, appraisal) = (self.troop.side, self.appraisal);
@@ -138,9 +151,8 @@ impl Thinker<'_> {
         }
     }
 
-    /// How many of a size fit between the walls.
     pub fn abreast(&self, size: Size) -> f32 {
-        self.view.encounter.scenario.width.map_or(f32::MAX, |feet| (feet * FOOT / ground::frontage(size)).max(1) as f32)
+        abreast(self.view.encounter, size)
     }
 
     /// Why one who is not in melee does not go to it.

@@ -93,10 +93,12 @@ impl Policy {
         appraisal.update(view, self);
         let thinker = Thinker { player: Player::new(view, self, id), appraisal };
         let is_another_spell = |nth: u8| nth != under_way && thinker.troop.magic[usize::from(nth)].item == Item::Spell;
-        let listed = thinker.next_on_its_list(is_another_spell);
-        let mut choices = Choices::new();
-        thinker.magic(is_another_spell, &mut choices);
-        match listed.or_else(|| best(&choices).map(|own| own.declaration))?.intent {
+        let weighed = || {
+            let mut choices = Choices::new();
+            thinker.magic(|nth| is_another_spell(nth) && thinker.would_use(nth), &mut choices);
+            best(&choices).map(|own| own.declaration)
+        };
+        match thinker.next_on_its_list(is_another_spell).or_else(weighed)?.intent {
             Intent::Cast(nth) => Some(nth),
             _ => None,
         }
@@ -119,6 +121,9 @@ impl Thinker<'_> {
         if let Some((nth, reason)) = self.ordered_magic() {
             return self.cast_as_told(nth, reason);
         }
+        if let Some(nth) = self.agreed_magic().filter(|&nth| self.would_tell(nth)) {
+            return self.cast_as_told(nth, Reason::Agreed);
+        }
         if let Some(declaration) = self.next_on_its_list(|_| true) {
             return declaration;
         }
@@ -139,7 +144,7 @@ impl Thinker<'_> {
         choices.push(self.melee());
         [self.shooting(), self.turning(), self.rousing()].into_iter().flatten().for_each(|own| choices.push(own));
         if !self.troop.magic.is_empty() {
-            self.magic(|_| true, &mut choices);
+            self.magic(|nth| self.would_use(nth), &mut choices);
             choices.extend(self.backing_off());
         }
         let goes_forward = matches!(choices[0].declaration.intent, Intent::Strike(Approach::Best | Approach::Close))

@@ -4,11 +4,12 @@ use super::appraisal::{A_POINT, Appraisal, Rating, Totals};
 use super::{Player, Policy, side};
 use crate::engine::questions::{View, reach, room};
 use crate::engine::state::{Plan, Row};
-use crate::engine::tables::{Few, Id, Inches, REACH, ROOM, TimingKey, Wits};
+use crate::engine::tables::{Encounter, FOOT, Few, Id, Inches, REACH, ROOM, TimingKey, Wits, ground};
 use crate::sides::{BySide, Side};
+use crate::tables::Size;
 
-/// So many can strike at a man in a corridor.
-const ABREAST: f32 = 3.0;
+/// So many can strike at one man in a line.
+const IN_FRONT: f32 = 3.0;
 /// The share of the foes who are still there in a later round.
 const THINNED: f32 = 0.8;
 /// The chance that a foe's spell spoils one's own, if it comes first.
@@ -98,6 +99,11 @@ impl Forecast {
     }
 }
 
+/// How many of a size fit between the walls.
+pub fn abreast(encounter: &Encounter, size: Size) -> f32 {
+    encounter.scenario.width.map_or(f32::MAX, |feet| (feet * FOOT / ground::frontage(size)).max(1) as f32)
+}
+
 /// How long it takes to cover some distance; [`LATER`] if more than the round.
 pub fn segments(inches: Inches, pace: Inches) -> i32 {
     match inches {
@@ -154,15 +160,13 @@ impl Appraisal {
             }
         }
         let foe = &state[state.foes(id)[0]];
-        let room = if is_between_walls { ABREAST } else { f32::from(ROOM / room::share(foe.size, figure)) };
+        let room = if is_between_walls { IN_FRONT } else { f32::from(ROOM / room::share(foe.size, figure)) };
         // By then every fighter has come up, and some foes have fallen.
         let (level, strikers_left) =
             if is_later && screen == 0.0 { (ours.fighters.max(level), THINNED * strikers) } else { (level, strikers) };
         let past_the_screen =
             if is_between_walls && screen > 0.0 { 0.0 } else { (strikers_left - room * screen).max(0.0) };
-        let abreast =
-            if is_between_walls { past_the_screen.min(level * 1.5).min(2.0 * ABREAST) } else { past_the_screen };
-        (abreast / level).min(room) / strikers
+        (past_the_screen.min(abreast(encounter, foe.size)) / level).min(room) / strikers
     }
 
     pub(super) fn peril(&self, player @ Player { view, policy, id, figure, .. }: Player, is_later: bool) -> Peril {

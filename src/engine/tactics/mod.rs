@@ -5,6 +5,7 @@
 //!
 //! Read `appraisal` first, for what the balance is; then `side`, `choice`, `arms` and `magic`.
 
+mod agreement;
 mod appraisal;
 mod arms;
 mod choice;
@@ -14,14 +15,17 @@ mod magic;
 mod orders;
 mod side;
 
-pub use appraisal::Appraisal;
+pub use agreement::Undertaking;
+pub use appraisal::{Appraisal, health};
 
 use std::sync::Arc;
 
 use crate::engine::questions::{View, legal};
-use crate::engine::state::{Declaration, Figure};
+use crate::engine::state::{Declaration, Figure, Plan};
 use crate::engine::tables::{Encounter, Id, Troop};
 use crate::scenario::{Action, Aim, Orders};
+use crate::sides::BySide;
+use agreement::Agreed;
 use estimates::Estimates;
 
 /// How everyone in an encounter chooses: by its orders, and otherwise by default play.
@@ -30,12 +34,14 @@ pub struct Policy {
     /// By troop.
     orders: Vec<Orders>,
     first_magic: Vec<Option<u8>>,
+    agreed: Vec<Agreed>,
+    agreed_plans: BySide<Option<Plan>>,
     estimates: Arc<Estimates>,
 }
 
 /// A first declaration that is put to the test.
 #[derive(Clone, Copy)]
-pub struct Opening {
+pub struct FirstDeclaration {
     pub action: Action,
     /// By its place in the troop's list.
     pub magic: Option<u8>,
@@ -47,12 +53,14 @@ impl Policy {
         Self {
             orders: encounter.scenario.everyone().map(|one| one.orders.clone()).collect(),
             first_magic: vec![None; encounter.troops.len()],
+            agreed: vec![Agreed::default(); encounter.troops.len()],
+            agreed_plans: BySide::default(),
             estimates: Arc::new(Estimates::new(encounter)),
         }
     }
 
     /// The same, but for one troop's first declaration. Later rounds go as they would have.
-    pub fn opening_with(&self, troop: usize, Opening { action, magic }: Opening) -> Self {
+    pub fn opening_with(&self, troop: usize, FirstDeclaration { action, magic }: FirstDeclaration) -> Self {
         let mut policy = self.clone();
         let later = match self.orders[troop].actions[..] {
             // These orders are for one round only.
@@ -62,6 +70,7 @@ impl Policy {
         };
         policy.orders[troop].actions = [&[action], later].concat();
         policy.first_magic[troop] = magic;
+        policy.agreed[troop] = Agreed { opens: false, casts: None, ..self.agreed[troop] };
         policy
     }
 
@@ -135,6 +144,11 @@ impl<'a> Player<'a> {
 
     fn ordered_aim(&self) -> Aim {
         self.orders().aim(self.view.state.orders_round())
+    }
+
+    /// Whom its magic is for, by its orders or as its side agreed.
+    fn aim_of_magic(&self) -> Aim {
+        self.agreed().mark.map_or_else(|| self.ordered_aim(), Aim::Named)
     }
 
     fn foes(&self) -> &'a [Id] {

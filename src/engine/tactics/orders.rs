@@ -9,7 +9,8 @@ use crate::scenario::{Action, Aim};
 
 impl<'a> Player<'a> {
     pub(super) fn declaration(&self, intent: Intent, reason: Reason) -> Declaration {
-        Declaration::new(intent, reason, self.ordered_aim())
+        let is_agreed = reason == Reason::Ordered && self.agreed().opens && self.view.state.round <= 1;
+        Declaration::new(intent, if is_agreed { Reason::Agreed } else { reason }, self.ordered_aim())
     }
 
     /// For one who would declare the same in every later round.

@@ -3,8 +3,8 @@
 use super::Setup;
 use super::course::Stage;
 use crate::engine::questions::View;
-use crate::engine::state::{Intent, Reason, State};
-use crate::engine::tables::{Castable, Measure};
+use crate::engine::state::{Intent, Reason};
+use crate::engine::tables::{Castable, Measure, Troop};
 use crate::engine::tactics::Appraisal;
 use crate::sides::BySide;
 
@@ -19,10 +19,10 @@ impl Setup {
             let one = scenario.combatant(who);
             scenario.omissions.unsimulated.iter().any(|own| own.owner == one.name && own.name == one.magic[nth].name)
         };
-        let view = View { encounter, state: &State { round: 1, ..self.opening.clone() } };
-        let declared =
-            |who: usize| self.policy.declare(view, &mut Appraisal::default(), encounter.troops[who].members.start);
-        let first_magic = |who: usize| match declared(who).intent {
+        let view = View { encounter, state: &self.first_round() };
+        let declare = |troop: &Troop| self.policy.declare(view, &mut Appraisal::default(), troop.members.start);
+        let declared: Vec<_> = encounter.troops.iter().map(declare).collect();
+        let first_magic = |who: usize| match declared[who].intent {
             Intent::Cast(nth) => Some(usize::from(nth)),
             _ => None,
         };
@@ -32,7 +32,7 @@ impl Setup {
             let has = (0..troop.magic.len()).any(|nth| is_unsimulated(who, nth));
             has_any[troop.side] |= has;
             // Default play passes over what it cannot weigh, though a player might not.
-            let is_free = !matches!(declared(who).reason, Reason::Ordered | Reason::FirstOnItsList);
+            let is_free = !matches!(declared[who].reason, Reason::Ordered | Reason::FirstOnItsList);
             opens_with_any[troop.side] |=
                 has && is_free || first_magic(who).is_some_and(|nth| is_unsimulated(who, nth));
         }

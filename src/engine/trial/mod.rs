@@ -5,10 +5,12 @@ mod clauses;
 mod course;
 mod doubts;
 mod merging;
+mod proposals;
 pub mod record;
 mod vet;
 
 pub use course::Stage;
+pub use proposals::{Point, Proposal, Verdict};
 
 use std::sync::Arc;
 
@@ -23,6 +25,7 @@ use crate::rules::Ruleset;
 use crate::scenario::{Item, Scenario};
 
 /// All that trials are played from: who fights under what rules, how they choose, and how they begin.
+#[derive(Clone)]
 pub struct Setup {
     pub encounter: Arc<Encounter>,
     /// What the ruleset ignores or assumes of the scenario.
@@ -31,6 +34,8 @@ pub struct Setup {
     pub out_of_range: Vec<Fault>,
     /// False only in tests, which hold every shortcut and cache to the plain rules.
     pub takes_shortcuts: bool,
+    /// The openings that the sides have settled on.
+    pub agreed: Vec<Proposal>,
     pub(super) policy: Policy,
     pub(super) opening: State,
 }
@@ -63,7 +68,15 @@ impl Setup {
             let fetching = if drinks { encounter.rules.options.devices.fetching } else { 0 };
             figure.conduct.delay = troop.delays.first().copied().unwrap_or(fetching);
         }
-        Self { encounter, notes: Vec::new(), out_of_range: Vec::new(), takes_shortcuts, policy, opening }
+        Self {
+            encounter,
+            notes: Vec::new(),
+            out_of_range: Vec::new(),
+            agreed: Vec::new(),
+            takes_shortcuts,
+            policy,
+            opening,
+        }
     }
 
     /// Where a trial begins, unless it is told.

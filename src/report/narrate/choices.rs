@@ -1,7 +1,8 @@
 //! What each figure declares and why, in a player's words.
 
-use crate::engine::{Approach, Declaration, Doubt, Encounter, Id, Intent, Reason};
-use crate::scenario::Item;
+use crate::engine::{Approach, Declaration, Doubt, Encounter, Id, Intent, Plan, Point, Proposal, Reason};
+use crate::names;
+use crate::scenario::{Action, Item};
 
 /// Whether a first declaration is no news: there was nothing else to do, or the acts will show it at once.
 pub fn is_foregone(encounter: &Encounter, Declaration { intent, reason, runner_up, .. }: Declaration) -> bool {
@@ -55,6 +56,7 @@ pub fn choice(
     let mut why = match reason {
         Reason::UnderWay => return None,
         Reason::Ordered | Reason::FirstOnItsList => "as ordered",
+        Reason::Agreed => "as its side agreed",
         Reason::Surprised => "surprised",
         Reason::HoldsOn => "it has hold of its prey",
         Reason::Concentrates => "keeping up a spell",
@@ -76,6 +78,7 @@ pub fn choice(
         Reason::NobodyElseWill => "nobody else is left to do it",
         Reason::TooHurt => "badly hurt, and the fight is as good as won",
         Reason::Retreats => "too many of the side are out of the fight",
+        Reason::FightIsLost => "the fight is lost, and nobody can see it go",
         Reason::FallingBack => "falling back after a failed morale check",
         Reason::CannotHurt => "no foe can be hurt by that weapon",
         Reason::NoFoeToStrike => "there is no foe to strike",
@@ -84,10 +87,7 @@ pub fn choice(
     .to_owned();
     // It is a player's reckoning, and no finer than that.
     if let tenths @ ..10 = (chance + 5) / 10 {
-        why += &format!(
-            ", at a guess with {} in 10 of coming off in time",
-            crate::names::counted(tenths.max(1), "chance")
-        );
+        why += &format!(", at a guess with {} in 10 of coming off in time", names::counted(tenths.max(1), "chance"));
     }
     let runner_up = runner_up.filter(|_| reason != Reason::Ordered);
     if let Some((other, doubt)) = runner_up.and_then(|(other, doubt)| Some((deed(encounter, id, other)?, doubt))) {
@@ -100,4 +100,24 @@ pub fn choice(
         };
     }
     Some(format!("will {} ({why}).", deed(encounter, id, intent)?))
+}
+
+/// The openings that the sides have settled on, if any.
+pub fn agreement(agreed: &[Proposal]) -> Option<String> {
+    let told = |Proposal { who, point }: &Proposal| {
+        let what = match point {
+            Point::Plan(Plan::Stand | Plan::Melee) => "let the foe come".to_owned(),
+            Point::Plan(Plan::Screen) => "stand, with the fighters a step in front".to_owned(),
+            Point::Plan(Plan::Close) => "close without a charge".to_owned(),
+            Point::Plan(Plan::Charge) => "charge".to_owned(),
+            Point::Opens(Action::Set) => "set a weapon in round 1".to_owned(),
+            Point::Opens(action) => format!("{} in round 1", action.name()),
+            Point::Casts(magic) => format!("open with {magic}"),
+            Point::Marks(foe) => format!("aim magic at {foe}"),
+            Point::Keeps(magic) => format!("not use {magic}"),
+        };
+        format!("{} will {what}", names::listed(who, "and"))
+    };
+    let all: Vec<String> = agreed.iter().map(told).collect();
+    (!all.is_empty()).then(|| format!("Agreed beforehand, since it does best when tried out: {}.", all.join("; ")))
 }

@@ -6,6 +6,7 @@ mod opening;
 mod reasons;
 mod remarks;
 
+pub use choices::agreement;
 pub use names::Names;
 
 use super::{Change, Entry, Told, Whereabouts};

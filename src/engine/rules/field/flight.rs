@@ -39,6 +39,7 @@ fn pursuer(view @ View { encounter, state }: View, &Act { actor, tick, .. }: &Ac
             figure.this_round.moves != 0
         };
         is_after_it
+            && reach::sees(state, foe, actor)
             && figure.conduct.key.is(Activity::Blow)
             && figure.vitals.stops_at >= tick
             && pace(foe) > pace(actor)

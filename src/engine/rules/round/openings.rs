@@ -14,7 +14,7 @@ use crate::sides::BySide;
 const MOST_KEPT: usize = 1 << 14;
 
 #[derive(Default)]
-pub struct Opening {
+pub struct FirstRound {
     pub plans: Option<BySide<Plan>>,
     /// By figure.
     pub declarations: Vec<Option<Declaration>>,
@@ -24,7 +24,7 @@ pub struct Opening {
 pub struct Openings {
     remembers: bool,
     by_lines: FxHashMap<[Vec<Id>; 2], usize>,
-    all: Vec<Opening>,
+    all: Vec<FirstRound>,
     this_round: Option<usize>,
 }
 
@@ -47,11 +47,11 @@ impl Openings {
         if self.this_round.is_none() && (self.all.len() + 1) * state.figures.len() <= MOST_KEPT {
             self.this_round = Some(self.all.len());
             self.by_lines.insert(state.lines.0.clone(), self.all.len());
-            self.all.push(Opening { plans: None, declarations: vec![None; state.figures.len()] });
+            self.all.push(FirstRound { plans: None, declarations: vec![None; state.figures.len()] });
         }
     }
 
-    pub fn this_round(&mut self) -> Option<&mut Opening> {
+    pub fn this_round(&mut self) -> Option<&mut FirstRound> {
         self.this_round.map(|nth| &mut self.all[nth])
     }
 }

@@ -66,13 +66,25 @@ impl Casting<'_> {
 
     pub(super) fn at_a_mark(&self) -> Option<Outlook> {
         let (view, range, marks) = (self.caster.view, self.castable.range, self.marks());
-        let is_named = |foe: Id| self.caster.ordered_aim() == Aim::Named(view.state[foe].troop);
+        let is_named = |foe: Id| self.caster.aim_of_magic() == Aim::Named(view.state[foe].troop);
         let has_a_named = self.caster.foes().iter().any(|&foe| is_named(foe));
         // Having to wait for a mark halves its worth.
-        let rank = |&(foe, worth): &(Id, f32)| worth * self.comes_within(foe, range).max(0.5);
-        let open = marks.iter().filter(|&&(foe, _)| !has_a_named || is_named(foe));
-        let (_, &(mark, worth)) =
-            open.map(|own| (rank(own), own)).reduce(|best, own| if own.0 > best.0 { own } else { best })?;
+        let soon = |foe: Id, least: f32| self.comes_within(foe, range).max(least);
+        let best = |least: f32| {
+            let open = marks.iter().filter(|&&(foe, _)| !has_a_named || is_named(foe));
+            let ranked = open.map(|&(foe, worth)| (worth * soon(foe, least), (foe, worth)));
+            let (_, mark) = ranked.reduce(|best, own| if own.0 > best.0 { own } else { best })?;
+            self.at(mark, &marks).map(|outlook| (outlook.worth * soon(mark.0, 0.5), outlook))
+        };
+        // A spell that takes several may do as much at one who is in range already.
+        let (worth, outlook) = best(0.5)?;
+        let nearer = outlook.wants_to_be_within.and_then(|_| best(0.0)).filter(|&(own, _)| own > worth);
+        Some(nearer.map_or(outlook, |(_, outlook)| outlook))
+    }
+
+    /// What it would do to one of its `marks`, and to those about that one.
+    fn at(&self, (mark, worth): (Id, f32), marks: &[(Id, f32)]) -> Option<Outlook> {
+        let (view, range) = (self.caster.view, self.castable.range);
         let (effect, prospect) = (self.effect()?, self.prospect(mark));
         let share = |foe: Id| match self.prospect(foe) {
             own if !effect.shares.is_empty() => (self.caster.appraisal.of(foe).hp / own.damage()).min(1.0),
@@ -126,7 +138,7 @@ impl Casting<'_> {
         let worth_of = |id: Id| marks.iter().find(|&&(foe, _)| foe == id).map_or(0.0, |&(_, worth)| worth);
         let placement = Placement {
             caster: self.caster.id,
-            aim: self.caster.ordered_aim(),
+            aim: self.caster.aim_of_magic(),
             range: self.castable.range,
             scene: None,
             tick: Tick::NEVER,
