@@ -32,6 +32,8 @@ pub const FORMULA_TERMS: usize = 2_000;
 pub const CLAUSES: usize = 100;
 /// `[[trait]]` tables in one file.
 pub const TRAITS: usize = 1_000;
+/// Encounters in an adventure.
+pub const ENCOUNTERS: usize = 300;
 /// Ranks on a side.
 pub const RANKS: i64 = 100;
 /// Cells in a sweep, counting each ruleset.

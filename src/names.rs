@@ -145,7 +145,7 @@ pub fn listed(items: &[impl AsRef<str>], last: &str) -> String {
 /// `1 round`, `3 rounds`.
 pub fn counted(count: impl std::fmt::Display, noun: &str) -> String {
     let count = count.to_string();
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+    format!("{count} {}", if count == "1" { noun.to_owned() } else { plural(noun) })
 }
 
 /// `1,000,000`.
@@ -190,6 +190,11 @@ const ENDINGS: [[&str; 2]; 17] = [
     ["ey", "eys"], ["bie", "bies"], ["xie", "xies"], ["y", "ies"], ["ss", "sses"], ["us", "uses"], ["ch", "ches"], ["sh", "shes"],
     ["nx", "nxes"], ["s", "s"], ["", "s"],
 ];
+
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().map_or(String::new(), |first| first.to_uppercase().chain(letters).collect())
+}
 
 /// Several of a creature: wolves, harpies, lizard men. A plural stays as it is.
 pub fn plural(noun: &str) -> String {

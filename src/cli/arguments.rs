@@ -79,6 +79,9 @@ pub enum Command {
     New {
         /// The file to create, as NAME.toml; without it, the scenario is printed
         name: Option<String>,
+        /// Write an adventure: a party, and fights in a row
+        #[arg(long)]
+        adventure: bool,
     },
     /// Turn stat blocks or a spreadsheet into a scenario
     #[command(after_help = "Example:\n  speedfactor import party.csv --out party.toml")]

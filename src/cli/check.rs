@@ -1,13 +1,16 @@
 //! `check`: every combatant as it is understood.
 
+use std::ops::Range;
+
 use super::arguments::Setup;
 use super::patience::{watch, watch_reading};
 use super::print;
+use crate::engine::{Day, Encounter};
 use crate::error::Result;
 use crate::formula::{Facts, NoDice};
 use crate::input::Note;
 use crate::names::{self, counted};
-use crate::scenario::{Aim, Combatant, HitPoints, Item, Rounds, Scenario};
+use crate::scenario::{Aim, Combatant, HitPoints, Item, Rounds, Scenario, Stop};
 use crate::tables::{Kind, Training};
 use crate::{Draft, Ruleset, Study};
 
@@ -22,27 +25,47 @@ pub fn check(file: &str, setup: &Setup) -> Result<()> {
         draft => draft?,
     };
     let mut study = setup.apply(Study::new(draft)?)?;
-    let has_one_side = study.draft.add_stand_in();
+    let has_one_side = !study.draft.is_an_adventure() && study.draft.add_stand_in();
     let (mut notes, arms) = watch("checking", |_| -> Result<_> { Ok((study.vet()?.notes, study.arms(0)?)) })?;
-    notes.extend(arms[0].setup.encounter.scenario.omissions.notes());
-    let (encounter, scenario) = (&arms[0].setup.encounter, &arms[0].setup.encounter.scenario);
+    let (fights, party) = (arms[0].fights(), arms[0].day.as_ref().map(Day::party));
+    notes.extend(fights.iter().flat_map(|(_, setup)| setup.encounter.scenario.omissions.notes()));
+    let ground = if party.is_some() {
+        counted(fights.len(), "encounter") + "."
+    } else {
+        setting(&arms[0].setup.encounter.scenario)
+    };
     let rules: Vec<&str> = arms.iter().map(|arm| arm.setup.encounter.rules.name()).collect();
-    let mut lines =
-        vec![study.draft.title(), format!("Rules: {}. {}", names::listed(&rules, "and"), setting(scenario))];
+    let mut lines = vec![study.draft.title(), format!("Rules: {}. {}", names::listed(&rules, "and"), ground)];
     lines.extend(study.axes.iter().map(|axis| {
         format!("{} takes {}; below it is {}.", axis.name, counted(axis.values.len(), "value"), axis.values[0].0)
     }));
-    let own = &scenario.combatants[..scenario.combatants.len() - usize::from(has_one_side)];
-    for (combatant, thac0) in own.iter().zip(encounter.attack_bases()) {
-        lines.push(String::new());
-        lines.extend(describe(scenario, combatant, thac0));
-        lines.extend(
-            notes.iter().filter(|note| note.is_about(&combatant.name)).map(|note| format!("  note: {}", note.text)),
-        );
+    let mut tell = |heading: Option<String>, encounter: &Encounter, those: Range<usize>| {
+        lines.extend(heading.into_iter().flat_map(|heading| [String::new(), heading]));
+        for (one, thac0) in
+            encounter.scenario.combatants.iter().zip(encounter.attack_bases()).take(those.end).skip(those.start)
+        {
+            lines.push(String::new());
+            lines.extend(describe(&encounter.scenario, one, thac0));
+            let mut own: Vec<String> = notes
+                .iter()
+                .filter(|note| note.is_about(&one.name))
+                .map(|note| format!("  note: {}", note.text))
+                .collect();
+            own.dedup();
+            lines.append(&mut own);
+        }
+    };
+    let first = &arms[0].setup.encounter;
+    tell(None, first, 0..party.unwrap_or(first.scenario.combatants.len() - usize::from(has_one_side)));
+    for (stop, (_, setup)) in
+        study.draft.is_an_adventure().then(|| study.draft.stops(None)).transpose()?.iter().flatten().zip(&fights)
+    {
+        let heading = format!("== {} == {} {}", stop.name, circumstances(stop), setting(&setup.encounter.scenario));
+        tell(Some(heading), &setup.encounter, party.unwrap_or(0)..usize::MAX);
     }
     lines.push(String::new());
-    let general =
-        notes.iter().filter(|note| scenario.combatants.iter().all(|combatant| !note.is_about(&combatant.name)));
+    let everyone = || fights.iter().flat_map(|(_, setup)| &setup.encounter.scenario.combatants);
+    let general = notes.iter().filter(|note| everyone().all(|one| !note.is_about(&one.name)));
     lines.extend(Note::gather(general).iter().map(|note| format!("note: {note}")));
     if has_one_side {
         lines
@@ -50,6 +73,16 @@ pub fn check(file: &str, setup: &Setup) -> Result<()> {
     }
     lines.push("* assumed, or taken from the tables. The scenario is sound.".to_owned());
     print(&lines.iter().map(|line| line.replace(char::is_control, " ") + "\n").collect::<String>())
+}
+
+fn circumstances(Stop { rest, chance, numbers, scenario, .. }: &Stop) -> String {
+    let mut all = vec![format!("Rest before it: {}.", format!("{rest:?}").to_lowercase())];
+    all.extend(
+        (chance.0 < chance.1)
+            .then(|| format!("Met {:.1}% of the time.", 100.0 * f64::from(chance.0) / f64::from(chance.1))),
+    );
+    all.extend(numbers.iter().map(|(who, roll)| format!("{}: {roll} of them.", scenario.combatants[*who].name)));
+    all.join(" ")
 }
 
 fn setting(scenario: &Scenario) -> String {

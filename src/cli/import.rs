@@ -9,11 +9,11 @@ use crate::error::{Error, Fault, Result};
 use crate::input::{self, Note};
 use crate::{import, scenario};
 
-pub fn new(name: Option<&str>) -> Result<()> {
+pub fn new(name: Option<&str>, is_an_adventure: bool) -> Result<()> {
     let path = name.filter(|name| *name != "-").map(|name| {
         PathBuf::from(if name.to_lowercase().ends_with(".toml") { name.to_owned() } else { format!("{name}.toml") })
     });
-    deliver(scenario::starter(), path.as_deref())
+    deliver(if is_an_adventure { scenario::starter_adventure() } else { scenario::starter() }, path.as_deref())
 }
 
 pub fn import(file: &Path, options: &import::Options, out: Option<&Path>) -> Result<()> {

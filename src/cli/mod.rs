@@ -47,7 +47,7 @@ fn dispatch(command: Command) -> Result<()> {
         Command::Chart(chart) => odds::chart(&chart),
         Command::Explain(explain) => explain::explain(&explain),
         Command::Check { scenario, setup } => check::check(&scenario, &setup),
-        Command::New { name } => import::new(name.as_deref()),
+        Command::New { name, adventure } => import::new(name.as_deref(), adventure),
         Command::Import { file, side, party, ascending, skip_unreadable, out } => {
             import::import(&file, &crate::import::Options { side, party, ascending, skip_unreadable }, out.as_deref())
         }

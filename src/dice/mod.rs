@@ -38,6 +38,8 @@ pub enum Purpose {
     Reaction,
     Lot,
     Turning,
+    /// Whether an encounter is met, and how many its foes are.
+    Wandering,
     /// A blow or a die that another has earned.
     ExtraBlow,
 }

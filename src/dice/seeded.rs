@@ -95,6 +95,11 @@ impl Seeded {
         Self(self.0.wrapping_add(Address::distance(beats, dice).wrapping_mul(STEP)))
     }
 
+    /// The `nth` of a trial's sets of dice, for one that has several fights. The first is its own.
+    pub fn apart(self, nth: usize) -> Self {
+        if nth == 0 { self } else { Self(word(!self.0, nth as u64)) }
+    }
+
     /// A stream of the address's own, for when half a word is not enough.
     fn stream(self, address: Address) -> Xoshiro256PlusPlus {
         Xoshiro256PlusPlus::seed_from_u64(word(self.0, address.word) ^ u64::from(address.second))

@@ -184,30 +184,6 @@ combatant = [
   { name = 'Ogre', side = 'B', hp = 50, thac0 = 1, damage = '3' },
 ]";
 
-/// The ogre never misses, and the mage cannot fell it. With his guard there, it falls in round 1.
-#[test]
-fn a_fight_can_begin_from_wounds_spent_spells_and_absent_friends() {
-    let fresh = setup(MAGE_AND_GUARD);
-    let play = |pasts: [Past; 3], metric: Metric, subject: &str| {
-        let opening = State::opening(&fresh.encounter, |id| pasts[usize::from(id)]);
-        let setup = Setup::from_state(fresh.encounter.clone(), fresh.policy.clone(), opening, true);
-        let (counters, rows) = (setup.encounter.counters(), &setup.encounter.measures().rows);
-        let (mut fight, mut outcomes) = (setup.fight(Seed::new(0).trial(0)), vec![0; 200 * counters]);
-        play_many(&mut fight, LaneTables::new(&setup).as_ref(), &mut Seed::new(1).trials(0), &mut outcomes);
-        let counter = rows.iter().find(|row| row.metric == metric && row.subject == subject).unwrap().counter;
-        outcomes.chunks(counters).map(|outcome| outcome[counter]).collect::<HashSet<u64>>()
-    };
-    let (whole, absent) = (Past::default(), Past { is_absent: true, ..Past::default() });
-    assert_eq!(play([whole; 3], Metric::Rounds, ""), [1].into());
-    assert_eq!(play([whole, absent, whole], Metric::Rounds, ""), [3].into());
-    assert_eq!(play([whole, absent, whole], Metric::Casualties, "A"), [1].into());
-    assert_eq!(play([Past { wounds: 3, ..whole }, absent, whole], Metric::Rounds, ""), [2].into());
-    assert_eq!(play([whole, absent, whole], Metric::SpellCast, "Mage"), [0, 1].into());
-    assert_eq!(play([Past { spent: MagicSet::nth(0), ..whole }, absent, whole], Metric::SpellCast, "Mage"), [0].into());
-    // A guard of 21 to 24 hit points who has lost 20 falls to one blow, unless he had 24.
-    assert_eq!(play([absent, Past { wounds: 20, ..whole }, whole], Metric::Slain, "Guard"), [0, 1].into());
-}
-
 #[test]
 fn only_what_a_figure_has_the_means_and_the_freedom_for_is_legal() {
     let setup = setup(MAGE_AND_GUARD);

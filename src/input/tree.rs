@@ -25,6 +25,14 @@ impl Node {
         Self { value: Value::Text(text.into()), place: place.clone() }
     }
 
+    /// A list of one table.
+    pub fn list_of(table: Table, place: &Place) -> Self {
+        Self {
+            value: Value::List(vec![Self { value: Value::Table(table), place: place.clone() }]),
+            place: place.clone(),
+        }
+    }
+
     pub fn from_toml(value: &toml::Value, place: &Place) -> Self {
         let value = match value {
             toml::Value::String(text) => Value::Text(text.clone()),

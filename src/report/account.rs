@@ -87,6 +87,12 @@ impl Replay {
                     // A rule is given once in a fight, and a sum once in a round.
                     reasons.retain(|(_, has_a_sum)| !has_a_sum);
                 }
+                Entry::Chapter { heading } => {
+                    all.push(std::mem::replace(
+                        &mut now,
+                        Passage { round: 0, heading: format!("== {heading} =="), lines: Vec::new() },
+                    ));
+                }
                 Entry::Places { .. } | Entry::Change { .. } => {}
                 Entry::Move { text, .. } => {
                     let is_news = now.lines.last().is_none_or(|(_, told)| told != text);
@@ -168,7 +174,8 @@ impl Replay {
 
     fn json(&self) -> Value {
         let whole = |number: f64| if number.fract() == 0.0 { json!(number as i64) } else { json!(number) };
-        let [mut events, mut movement, mut remarks, mut places, mut changes] = [(); 5].map(|()| Vec::new());
+        let [mut events, mut movement, mut remarks, mut places, mut changes, mut chapters] =
+            [(); 6].map(|()| Vec::new());
         for entry in &self.entries {
             match entry {
                 Entry::Act(told) => events.push(json!({
@@ -196,11 +203,15 @@ impl Replay {
                     (own["subject"], own["round"], own["after_events"]) = (json!(subject), json!(round), json!(events.len()));
                     changes.push(own);
                 }
+                Entry::Chapter { heading } => chapters.push(json!({ "heading": heading, "after_events": events.len() })),
                 Entry::Round { .. } => {}
             }
         }
         let notes: Vec<_> = self.omissions.iter().chain(&self.notes).collect();
         let mut all = json!({ "rules": self.rules, "events": events, "movement": movement, "places": places, "changes": changes, "remarks": remarks, "notes": notes });
+        if !chapters.is_empty() {
+            all["chapters"] = chapters.into();
+        }
         if let Some((trial, seed)) = self.trial {
             let counted = |(metric, subject, versus, amount): &(Metric, String, String, u64)| json!({ "metric": metric.name(), "subject": subject, "versus": versus, "value": amount });
             (all["trial"], all["seed"], all["outcome"]) =

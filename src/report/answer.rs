@@ -2,7 +2,7 @@
 
 use super::headline::ALWAYS;
 use super::view::{Key, View};
-use super::{caveats, changes, even, ranking, sweep, words};
+use super::{caveats, changes, costs, day, even, ranking, sweep, words};
 use crate::engine::Metric;
 use crate::simulate::Question;
 
@@ -11,6 +11,7 @@ pub fn sentences(view: &View) -> Vec<String> {
     sentences.extend(match view.about.question {
         Question::Best { .. } => ranking::sentences(view),
         Question::Even { .. } => even::sentences(view),
+        _ if view.free.is_empty() && view.about.is_an_adventure() => day::sentences(view),
         _ if view.free.is_empty() => of_one_cell(view),
         _ if view.is_compared && view.free.len() == 1 => Vec::new(),
         _ if view.free.len() == 1 && view.spells().is_some() && view.headline.metric == Metric::SpellCast => {
@@ -51,6 +52,7 @@ fn of_one_cell(view: &View) -> Vec<String> {
     [first + "."]
         .into_iter()
         .chain(spell.map(|(cast, lost)| format!("{cast} of the time, and it is lost {lost}{rest}.")))
+        .chain(costs::sentence(view).filter(|_| view.is_fight))
         .collect()
 }
 

@@ -1,7 +1,7 @@
 //! Choosing the chart that suits the shape of the results, and filling it in.
 
 use super::view::{At, Key, View};
-use super::{answer, caveats, even, noise, sweep, words};
+use super::{answer, caveats, day, even, noise, sweep, words};
 use crate::charts::{
     self, Bar, Body, Chart, DicePanel, HeatPanel, HistogramPanel, Line, LinePanel, Mark, Pair, Stack, Unit,
 };
@@ -32,6 +32,8 @@ pub enum ChartKind {
     Outcomes,
     /// How many rounds the fight lasts
     Length,
+    /// An adventure, from encounter to encounter
+    Day,
 }
 
 impl ChartKind {
@@ -42,7 +44,7 @@ impl ChartKind {
 
 /// The charts to draw when none is asked for, the best first.
 pub fn choose(view: &View) -> Vec<ChartKind> {
-    use ChartKind::{Bars, Dice, Difference, Heatmap, Length, Lines, Outcomes};
+    use ChartKind::{Bars, Day, Dice, Difference, Heatmap, Length, Lines, Outcomes};
     let axes = view.free_axes();
     let few = view.spread(&view.origin(), &view.free).len() <= MOST_PANELS;
     let whole_fight = view.is_fight && view.focused.is_empty() && few;
@@ -54,6 +56,7 @@ pub fn choose(view: &View) -> Vec<ChartKind> {
             vec![Lines]
         }
         _ if view.about.goal.is_some() => vec![if view.free.len() == 1 { Bars } else { Heatmap }],
+        _ if view.about.is_an_adventure() && axes.is_empty() && few => vec![Day, Bars],
         _ if is_before_and_after(view) => vec![Bars, Outcomes, Length],
         [axis] if view.dimensions[axis].is_numeric() && view.dimensions[axis].values.len() > 2 => vec![Lines],
         _ if whole_fight && axes.len() < 2 => vec![Outcomes, Length, Bars],
@@ -61,6 +64,10 @@ pub fn choose(view: &View) -> Vec<ChartKind> {
         [_] if view.free.len() == 1 => vec![Bars],
         _ => vec![Heatmap],
     };
+    if view.about.is_an_adventure() {
+        kinds.retain(|&kind| kind != Length);
+        kinds.extend((few && !kinds.contains(&Day)).then_some(Day));
+    }
     if view.is_compared {
         kinds.insert(if view.free.len() > 2 { 0 } else { 1 }, Difference);
     }
@@ -109,6 +116,15 @@ pub fn chart(view: &View, kind: ChartKind, title: &str) -> Result<(Chart, String
             [] | [_] => builder.bars()?,
             ref axes => builder.heatmap(&[axes, &[compared]].concat())?,
         },
+        ChartKind::Day if !view.about.is_an_adventure() => {
+            return Err(Fault::new("a day chart needs an adventure", "add [[encounter]] tables"));
+        }
+        ChartKind::Day => {
+            builder.panels(&view.free)?;
+            let (body, subtitle) = day::chart(view, &mut builder.used);
+            builder.subtitle = subtitle;
+            body
+        }
         ChartKind::Dice => builder.dice()?,
         ChartKind::Outcomes => builder.outcomes()?,
         ChartKind::Length => builder.lengths()?,

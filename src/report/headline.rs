@@ -131,7 +131,8 @@ impl<'r> View<'r> {
         let mut keys = vec![self.headline];
         if self.is_fight && self.keys.iter().any(|key| key.metric == Metric::Wins) {
             keys.extend(both(Metric::Wins));
-            keys.extend([Key::new(Metric::AnyCasualty, self.ours()), Key::new(Metric::Rounds, "")]);
+            keys.extend([Metric::AnyDeath, Metric::AnyCasualty].map(|metric| Key::new(metric, self.ours())));
+            keys.push(Key::new(Metric::Rounds, ""));
             // Elsewhere a row of columns has no room for them.
             let rest = [Key::new(Metric::Casualties, self.ours()), Key::new(Metric::Draws, "")]
                 .into_iter()

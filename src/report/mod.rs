@@ -5,6 +5,8 @@ mod answer;
 mod caveats;
 mod changes;
 mod charting;
+mod costs;
+mod day;
 mod even;
 mod formats;
 mod headline;

@@ -1,7 +1,7 @@
 //! One round or fight, as the items of an account.
 
 use super::narrate::{self, Names};
-use crate::engine::{Id, Measure, Metric};
+use crate::engine::{Chapter, Heading, Id, Measure, Metric};
 use crate::error::Result;
 use crate::input::{Note, Weight};
 use crate::message::Message;
@@ -93,6 +93,11 @@ pub enum Change {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Entry {
+    /// In an adventure, an encounter or a rest begins.
+    Chapter {
+        /// The encounter's name, or the kind of rest.
+        heading: String,
+    },
     /// A round begins, or a free segment.
     Round {
         /// 0 in surprise.
@@ -189,24 +194,34 @@ impl Study {
         Ok(self.retell(self.replay_trial(trial)?, Some((trial, self.seed))))
     }
 
-    fn retell(&self, Trial { encounter, log, outcome, notes, agreed }: Trial, trial: Option<(u64, u64)>) -> Replay {
-        let names = Names::new(&encounter);
+    fn retell(&self, Trial { chapters, outcome, notes }: Trial, trial: Option<(u64, u64)>) -> Replay {
+        let first_fight = chapters.iter().find(|own| matches!(own.heading, Some(Heading::Encounter(_))));
+        let encounter = &first_fight.unwrap_or(&chapters[0]).encounter;
+        let names = Names::new(encounter);
         // A share of hit points is tallied in parts that would mean nothing here.
-        let counted = |Measure { metric, subject, versus, counter, .. }: &Measure| {
-            let amount = outcome.get(*counter).filter(|_| *metric != Metric::HpLeft)?;
-            Some((*metric, subject.clone(), versus.clone(), *amount))
+        let counted = |(Measure { metric, subject, versus, .. }, amount)| {
+            (metric != Metric::HpLeft).then_some((metric, subject, versus, amount))
+        };
+        let told = |Chapter { heading, encounter, agreed, log }: &Chapter| {
+            let heading = heading.as_ref().map(|own| Entry::Chapter { heading: narrate::heading(own) });
+            let agreement = narrate::agreement(agreed).map(|text| Entry::Remark { round: 0, text });
+            heading.into_iter().chain(agreement).chain(narrate::entries(
+                encounter,
+                &Names::new(encounter),
+                log,
+                trial.is_none(),
+            ))
         };
         let member =
             |id| Member { name: names.listed(id), spoken: names.spoken(id), side: encounter.combatant(id).side };
         let weighing = |weight| Note::gather(notes.iter().filter(|own| own.weight == weight));
-        let agreement = narrate::agreement(&agreed).map(|text| Entry::Remark { round: 0, text });
         Replay {
             title: self.draft.title(),
             rules: encounter.rules.name.clone(),
             rules_title: encounter.rules.title.clone(),
             trial,
-            entries: agreement.into_iter().chain(narrate::entries(&encounter, &names, &log, trial.is_none())).collect(),
-            outcome: encounter.measures().rows.iter().filter_map(counted).collect(),
+            entries: chapters.iter().flat_map(told).collect(),
+            outcome: outcome.into_iter().filter_map(counted).collect(),
             omissions: weighing(Weight::Omission),
             notes: weighing(Weight::Warning),
             members: (0..encounter.size() as Id).map(member).collect(),

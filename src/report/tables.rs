@@ -2,7 +2,7 @@
 
 use super::formats::Table;
 use super::view::{At, Key, View};
-use super::{ChartKind, changes, charting, even, ranking, words};
+use super::{ChartKind, changes, charting, day, even, ranking, words};
 use crate::charts;
 use crate::engine::Metric;
 use crate::message::Remedy;
@@ -18,6 +18,7 @@ pub fn all(view: &View) -> Vec<Table> {
     let mut tables = match view.free[..] {
         _ if matches!(view.about.question, Question::Best { .. }) => vec![ranking::table(view)],
         _ if matches!(view.about.question, Question::Even { .. }) => vec![even::table(view)],
+        [] if view.about.is_an_adventure() => vec![day::table(view), combatants(view, &view.origin())],
         [] => of_one_cell(view),
         [dimension] => vec![by_one_dimension(view, dimension)],
         _ => grids(view),
@@ -62,8 +63,9 @@ fn fit(tables: &mut Vec<Table>, how_to_see: &str) {
 fn of_one_cell(view: &View) -> Vec<Table> {
     let (at, crowded) = (view.origin(), view.about.combatants.len() > 2);
     let is_order = |key: &Key| matches!(key.metric, Metric::ActsFirst | Metric::Simultaneous);
-    let is_personal =
-        |key: &Key| matches!(key.metric, Metric::Survives | Metric::Slain | Metric::HpLeft | Metric::Damage);
+    let is_personal = |key: &Key| {
+        matches!(key.metric, Metric::Survives | Metric::Slain | Metric::HpLeft | Metric::Damage | Metric::LevelsLost)
+    };
     let mut listed: Vec<Key> =
         view.keys.iter().copied().filter(|key| !(crowded && (is_order(key) || is_personal(key)))).collect();
     listed.extend(view.focused.iter().filter(|key| !view.keys.contains(key)));
@@ -102,6 +104,7 @@ fn combatants(view: &View, at: &At) -> Table {
         (Metric::Slain, "Slain"),
         (Metric::HpLeft, "Hit points left"),
         (Metric::Damage, "Damage dealt"),
+        (Metric::LevelsLost, "Levels lost"),
     ];
     let columns: Vec<_> =
         columns.into_iter().filter(|(metric, _)| view.keys.iter().any(|key| key.metric == *metric)).collect();

@@ -268,8 +268,19 @@ impl Replay {
         )
     }
 
-    /// A timeline of each of the first few rounds.
+    /// Of an adventure, its first fight as a replay of its own.
+    fn first_fight(&self) -> Option<Self> {
+        let mut chapters = self.entries.chunk_by(|_, next| !matches!(next, Entry::Chapter { .. }));
+        let fight = chapters.find(|own| own.iter().any(|entry| matches!(entry, Entry::Round { .. })))?;
+        let [Entry::Chapter { heading }, entries @ ..] = fight else { return None };
+        Some(Self { title: format!("{}: {heading}", self.title), entries: entries.to_vec(), ..self.clone() })
+    }
+
+    /// A timeline of each of the first few rounds; in an adventure, of its first fight.
     pub fn timelines(&self, layout: &Layout) -> Result<Vec<Drawing>> {
+        if let Some(fight) = self.first_fight() {
+            return fight.timelines(layout);
+        }
         let mut rounds: Vec<u16> = self
             .entries
             .iter()
@@ -288,7 +299,7 @@ impl Replay {
 
     /// The timeline of any one round; 0 is surprise.
     pub fn timeline_of(&self, round: u16, layout: &Layout) -> Result<Drawing> {
-        let (chart, alt) = self.timeline(round, layout);
+        let (chart, alt) = self.first_fight().as_ref().unwrap_or(self).timeline(round, layout);
         Drawing::draw(format!("timeline-round-{round}"), &chart, alt, layout.style)
     }
 }

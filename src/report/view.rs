@@ -80,9 +80,12 @@ impl<'r> View<'r> {
 
     pub fn new(results: &'r Results, layout: &Layout) -> Result<Self> {
         let (about, store) = (&results.about, &results.store);
+        // An adventure is seen as it ends, so its encounters are no dimension.
+        let axes = about.axes.len().saturating_sub(about.is_an_adventure().into());
         let mut dimensions: Vec<Dimension> = about
             .axes
             .iter()
+            .take(axes)
             .map(String::as_str)
             .chain(["rules"])
             .map(|name| Dimension { name, values: Vec::new(), order: Vec::new() })
@@ -99,7 +102,14 @@ impl<'r> View<'r> {
             };
             let at: At = dimensions
                 .iter_mut()
-                .zip(cell.labels.iter().chain([&if about.rules_go_with_files { &store.cells[0] } else { cell }.rules]))
+                .zip(
+                    cell.labels.iter().take(axes).chain([&if about.rules_go_with_files {
+                        &store.cells[0]
+                    } else {
+                        cell
+                    }
+                    .rules]),
+                )
                 .enumerate()
                 .map(place)
                 .collect();
@@ -120,6 +130,11 @@ impl<'r> View<'r> {
                 }) |= row.estimate.value != usual || key.metric == Metric::Survives && usual == 0.0;
             }
         }
+        // A saved file may have been sorted.
+        let turn = |cell: &&Cell| about.encounters.iter().position(|name| cell.labels.last() == Some(name));
+        for (_, own) in cells.values_mut().filter(|(_, own)| own.iter().all(|cell| turn(cell).is_some())) {
+            own.sort_by_cached_key(turn);
+        }
         let focus = layout.metric.as_ref().or(about.focus.as_ref()).filter(|_| about.goal.is_none());
         let focused: Vec<Key> = keys
             .iter()
@@ -136,7 +151,7 @@ impl<'r> View<'r> {
         let casts = |name: &str| varies.contains_key(&Key::new(Metric::SpellCast, name)) || about.casts(name);
         let [one, other] = about.rivals.each_ref().map(String::as_str);
         let rivals = if casts(one) && !casts(other) { [other, one] } else { [one, other] };
-        let is_fight = keys.iter().any(|key| key.metric == Metric::FightLength);
+        let is_fight = about.is_an_adventure() || keys.iter().any(|key| key.metric == Metric::FightLength);
         let says = |key: &Key| varies.get(key) == Some(&true);
         let asked = focused.iter().find(|key| key.subject == rivals[0] && key.versus == rivals[1]).or(focused.first());
         let goal =
@@ -335,6 +350,20 @@ impl<'r> View<'r> {
 
     pub fn row(&self, at: &At, key: Key) -> Option<RowRef<'r>> {
         self.cells.get(at)?.1.iter().rev().find_map(|cell| self.store.find(cell, key.metric, key.subject, key.versus))
+    }
+
+    /// Those of an adventure, in order.
+    pub fn encounters(&self, at: &At) -> Vec<&'r str> {
+        let cells = self.cells.get(at).into_iter().flat_map(|(_, cells)| cells);
+        let mut names: Vec<&str> = cells.filter_map(|cell| Some(cell.labels.last()?.as_str())).collect();
+        names.dedup();
+        names
+    }
+
+    pub fn row_after(&self, at: &At, encounter: &str, key: Key) -> Option<RowRef<'r>> {
+        let mut cells =
+            self.cells.get(at)?.1.iter().filter(|cell| cell.labels.last().is_some_and(|own| own == encounter));
+        cells.find_map(|cell| self.store.find(cell, key.metric, key.subject, key.versus))
     }
 
     pub fn value(&self, at: &At, key: Key) -> Option<f64> {

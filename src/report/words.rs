@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::view::{At, Key, View};
 use crate::charts::{decimals_to_see, supported_decimals};
 use crate::engine::Metric;
+pub use crate::names::capitalised;
 use crate::names::{self, thousands};
 use crate::results::RowRef;
 use crate::simulate::{AsideKind, Counted, Estimate};
@@ -214,6 +215,10 @@ pub fn label(Key { metric, subject, versus }: Key) -> String {
         Metric::Unfinished => format!("Unfinished after {} rounds", thousands(crate::limits::ROUNDS.into())),
         Metric::Rounds => "Rounds fought".to_owned(),
         Metric::AnyCasualty => does(subject, "have a casualty"),
+        Metric::AnyDeath => does(subject, "have a death"),
+        Metric::SpellsLeft => format!("Spells left to {subject}"),
+        Metric::LevelsLost => format!("Levels lost by {subject}"),
+        Metric::ChargesUsed => format!("Charges used by {subject}"),
         Metric::Casualties => format!("Casualties of {subject}"),
         Metric::HpLeft => format!("Hit points left to {subject}"),
         Metric::Survives => does(subject, "be left standing"),
@@ -237,6 +242,7 @@ pub fn heading(key: Key) -> String {
         Metric::Unfinished => "Unfinished".to_owned(),
         Metric::Rounds => "Rounds".to_owned(),
         Metric::AnyCasualty => "Any casualty".to_owned(),
+        Metric::AnyDeath => "A death".to_owned(),
         Metric::Casualties => "Casualties".to_owned(),
         Metric::Damage => "Damage".to_owned(),
         _ => label(key),
@@ -252,19 +258,21 @@ pub fn measured(key: Key) -> String {
         Metric::Morale => format!("Chance that the worst morale result of {} is {result}", key.subject),
         Metric::Reaction => format!("Chance that the answer to {} is {result}", key.subject),
         Metric::HpLeft => format!("Mean share of hit points left to {}", key.subject),
-        Metric::Casualties => format!("Mean number of casualties of {}", key.subject),
         metric if metric.is_probability() => format!("Chance that {}", label(key)),
         Metric::Rounds => "Mean number of rounds".to_owned(),
         Metric::Damage => format!("Mean damage dealt by {}", key.subject),
-        _ => format!("Mean number of spells lost by {}", key.subject),
+        _ => format!("Mean number of {}", within(label(key))),
     }
 }
 
 /// The same within a sentence.
 pub fn measured_within(key: Key) -> String {
-    let mut measured = measured(key);
-    measured.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
-    measured
+    within(measured(key))
+}
+
+fn within(mut text: String) -> String {
+    text.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
+    text
 }
 
 /// An axis by what it varies: `Fighter.speed` is a speed factor.
@@ -301,11 +309,6 @@ pub fn axis(view: &View, nth: usize) -> String {
         "" => capitalised(&words),
         _ => format!("{whose}{} {words}", if whose.ends_with('s') { "'" } else { "'s" }),
     }
-}
-
-pub fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().map_or(String::new(), |first| first.to_uppercase().chain(letters).collect())
 }
 
 /// One value of a dimension, as a row's or a bar's label.

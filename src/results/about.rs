@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::engine::Day;
 use crate::error::Result;
 use crate::input::{Note, Weight};
 use crate::message::Message;
@@ -38,6 +39,9 @@ pub struct Combatant {
     /// It has nothing to attack with.
     #[serde(default)]
     pub is_unarmed: bool,
+    /// Those that each member begins with.
+    #[serde(default)]
+    pub spells: usize,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -56,6 +60,9 @@ pub struct About {
     /// How many rows the results have, so that a table cut short is noticed.
     pub rows: usize,
     pub axes: Vec<String>,
+    /// An adventure's, in order. They are the values of the last axis.
+    #[serde(default)]
+    pub encounters: Vec<String>,
     #[serde(default)]
     pub trials: u64,
     #[serde(default)]
@@ -101,6 +108,10 @@ pub struct About {
 }
 
 impl About {
+    pub fn is_an_adventure(&self) -> bool {
+        !self.encounters.is_empty()
+    }
+
     pub fn casts(&self, name: &str) -> bool {
         self.combatants.iter().any(|one| one.casts && one.name == name)
     }
@@ -125,7 +136,9 @@ impl About {
             }
         };
         let (title, last_axis, question) = asked(study, scenario)?;
-        let axes: Vec<String> = study.axes.iter().map(|axis| axis.name.clone()).chain(last_axis).collect();
+        let by_encounter = arms[0].day.as_ref().map(|_| "encounter".to_owned());
+        let axes: Vec<String> =
+            study.axes.iter().map(|axis| axis.name.clone()).chain(last_axis).chain(by_encounter).collect();
         let setting = setting(study, &arms, &caveats.setting.unwrap_or_default());
         let mut rulesets = study.loaded_rules()?.to_vec();
         rulesets.extend(arms.iter().map(|arm| arm.setup.encounter.rules.clone()));
@@ -146,7 +159,7 @@ impl About {
             title,
             trials: 0,
             question,
-            goal: study.goal(&arms[0].setup)?,
+            goal: study.goal(&arms[0])?,
             setting,
             wasted: study.wasted(&mut caveats.asides)?,
             rules_go_with_files: rulesets.len() > study.loaded_rules()?.len(),
@@ -155,12 +168,15 @@ impl About {
             seed: study.seed.to_string(),
             margin: if let Method::Margin(margin) = study.method { Some(margin) } else { None },
             rows,
+            encounters: arms[0].encounters(),
             compared_axis: study.compared_axis(),
             sides: scenario.sides.0.clone(),
             combatants: scenario
                 .combatants
                 .iter()
+                .take(arms[0].day.as_ref().map_or(usize::MAX, Day::party))
                 .map(|one| Combatant {
+                    spells: one.spells().count(),
                     name: one.name.clone(),
                     side: one.side as usize,
                     count: one.count,
@@ -207,6 +223,9 @@ fn asked(study: &Study, scenario: &Scenario) -> Result<(String, Option<String>, 
             (format!("What changes in {}?", study.draft.name()), None, question)
         }
         Question::Odds => (study.draft.title(), None, question),
+        Question::Best { .. } if study.draft.is_an_adventure() => {
+            ("Where should the party rest for the night?".to_owned(), Some("choice".to_owned()), question)
+        }
         Question::Best { who } => {
             let who = scenario.combatants[scenario.find(who)?].name.clone();
             (format!("What should {who} declare first?"), Some("choice".to_owned()), Question::Best { who })

@@ -102,6 +102,7 @@ pub const TRAIT: &[Field] = with_an_effect![
     Field::new("is", Several(&Text), "Kinds of creature that its owner counts as"),
     Field::new("cancels", Text, "Whoever has both this and that trait has the effect of neither"),
     Field::new("then", Text, "The trait that takes its place when its duration runs out"),
+    Field::new("lasts", Loose, "In an adventure, the rounds for which a condition with no duration outlasts the fight, or for good"),
     Field::new("against", Several(&Text), "It holds only against these kinds of creature, attack or effect"),
     Field::new("unless", Several(&Text), "It does not hold against these kinds"),
     Field::new("with", Several(&Text), "What it holds against must count as one of these kinds too"),

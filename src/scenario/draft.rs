@@ -19,11 +19,11 @@ pub struct Draft {
     /// The foes whose number is left open.
     pub(crate) uncounted: Vec<String>,
     /// The combatants whose `count` has been changed, by their places in the list.
-    recounted: BTreeSet<usize>,
+    pub(super) recounted: BTreeSet<usize>,
     pub(crate) files: Arc<dyn Files>,
     /// Where among them the rulesets that it names are looked for.
-    folder: PathBuf,
-    start: Place,
+    pub(super) folder: PathBuf,
+    pub(super) start: Place,
     is_a_file: bool,
 }
 
@@ -35,9 +35,14 @@ impl Draft {
 
     /// As [`Draft::load`], looking for it and for its rulesets among `files`.
     pub fn load_from(name_or_file: &str, files: Arc<dyn Files>) -> Result<Self> {
+        Self::as_typed(name_or_file, files, Path::new(""))?.spelt_out()
+    }
+
+    /// A file in some folder, or a built-in scenario, with no other file read for it.
+    pub(super) fn as_typed(name_or_file: &str, files: Arc<dyn Files>, folder: &Path) -> Result<Self> {
         let file = match name_or_file {
             "-" => Some(("Scenario".to_owned(), PathBuf::from("-"))),
-            _ => input::find(&*files, Path::new(""), name_or_file)
+            _ => input::find(&*files, folder, name_or_file)
                 .map(|(path, _)| (path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), path)),
         };
         if let Some((name, path)) = file {
@@ -46,7 +51,7 @@ impl Draft {
             return Ok(Self { is_a_file: true, ..draft });
         }
         match library::built_in().find(|(name, _)| names::same(name, name_or_file)) {
-            Some((name, text)) => Self::parse_with(name, text, files),
+            Some((name, text)) => Self::from_text(name, text, files),
             None => {
                 let known = library::built_in().map(|(name, _)| name);
                 let mend = names::suggest(
@@ -59,6 +64,10 @@ impl Draft {
         }
     }
 
+    fn spelt_out(mut self) -> Result<Self> {
+        self.spell_out_encounters().map(|()| self)
+    }
+
     /// Reads a scenario from its text; `name` stands in for the file's name.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         Self::parse_with(name, text, input::default_files())
@@ -66,6 +75,10 @@ impl Draft {
 
     /// As [`Draft::parse`], looking among `files` for the rulesets that it or its study names.
     pub fn parse_with(name: &str, text: &str, files: Arc<dyn Files>) -> Result<Self> {
+        Self::from_text(name, text, files)?.spelt_out()
+    }
+
+    fn from_text(name: &str, text: &str, files: Arc<dyn Files>) -> Result<Self> {
         Self::from_source(name, Source { name: name.to_owned(), text: text.to_owned() }, files, Path::new(""))
     }
 
@@ -100,15 +113,7 @@ impl Draft {
     }
 
     pub(crate) fn from_table(name: &str, mut table: Table) -> Self {
-        // Combatants are named before anything is varied, so that a name can stand for one.
-        let combatants = table.get_mut("combatant").into_iter().flat_map(Node::items_mut);
-        for (index, node) in combatants.enumerate() {
-            let place = node.place.clone();
-            if let Some(own) = node.table_mut().filter(|own| own.get("name").is_none()) {
-                let name = presets::expand(own, &Findings::default()).scalar("name");
-                own.set("name", Node::text(name.unwrap_or(format!("Combatant {}", index + 1)), &place));
-            }
-        }
+        name_combatants(&mut table, "Combatant");
         Self {
             table,
             name: name.to_owned(),
@@ -118,6 +123,19 @@ impl Draft {
             folder: PathBuf::new(),
             start: Place::Nowhere,
             is_a_file: false,
+        }
+    }
+
+    /// Another table, read from where this one was.
+    pub(super) fn with_table(&self, table: Table) -> Self {
+        let (files, folder, start) = (self.files.clone(), self.folder.clone(), self.start.clone());
+        Self {
+            table,
+            files,
+            folder,
+            start,
+            recounted: self.recounted.clone(),
+            ..Self::from_table(&self.name, Table::default())
         }
     }
 
@@ -240,13 +258,28 @@ impl Draft {
                 return Ok(());
             }
         }
-        let name = key.rsplit_once('.').map_or(key, |(name, _)| name);
-        let known: Vec<&str> = known.iter().map(String::as_str).take(30).collect();
+        if self.set_in_encounters(key, &node)? {
+            return Ok(());
+        }
+        let (name, others) = (key.rsplit_once('.').map_or(key, |(name, _)| name), self.names_in_encounters());
+        let known: Vec<&str> = known.iter().chain(&others).map(String::as_str).take(30).collect();
         let mend = match FIELDS.iter().any(|field| names::same(field.name, name)) {
             true => "a ruleset's option starts with rules., as in rules.morale.most_checks".to_owned(),
             false => names::choices(name, &known),
         };
-        Err(node.place.fault(format!("there is no combatant called \"{name}\""), mend).into())
+        let what = if self.is_an_adventure() { "combatant or encounter" } else { "combatant" };
+        Err(node.place.fault(format!("there is no {what} called \"{name}\""), mend).into())
+    }
+}
+
+/// Combatants are named before anything is varied, so that a name can stand for one.
+pub(super) fn name_combatants(table: &mut Table, otherwise: &str) {
+    for (index, node) in table.get_mut("combatant").into_iter().flat_map(Node::items_mut).enumerate() {
+        let place = node.place.clone();
+        if let Some(own) = node.table_mut().filter(|own| own.get("name").is_none()) {
+            let name = presets::expand(own, &Findings::default()).scalar("name");
+            own.set("name", Node::text(name.unwrap_or(format!("{otherwise} {}", index + 1)), &place));
+        }
     }
 }
 

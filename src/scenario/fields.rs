@@ -9,30 +9,53 @@ use Kind::{Any, Choice, Decimal, Loose, Named, Section, Several, Switch, Text, W
 const TIME: Kind = Whole(0, limits::CASTING_TIME as i64);
 const ABILITY: Kind = Whole(3, 18);
 
+/// A table's own fields, with the settings of a fight among them and what it can define at the end.
+macro_rules! of_a_fight {
+    ($($first:expr,)* ; $($then:expr,)*) => {&[
+        $($first,)*
+        Field::new("distance", Whole(0, limits::DISTANCE), "Feet between the sides; 10 is in reach"),
+        Field::new("width", Whole(1, limits::DISTANCE), "Feet between the walls; open ground by default"),
+        Field::new("height", Whole(1, limits::DISTANCE), "Feet from floor to ceiling; 10 by default"),
+        Field::new("outdoors", Switch, "Outdoor ranges, movement and charges"),
+        Field::new("daylight", Switch, "The sun is up, for those whom it troubles"),
+        Field::new("plants", Switch, "Plants grow there, for magic that needs them; by default they do outdoors"),
+        Field::new("surprise", Switch, "Roll for surprise"),
+        Field::new("morale", Switch, "Check morale"),
+        Field::new("reaction", Switch, "The first side speaks before the fight"),
+        $($then,)*
+        Field::new("weapon", Several(&Section(WEAPON)), "A weapon of your own"),
+        Field::new("spell", Several(&Section(SPELL)), "A spell, potion or device of your own, or a change to a built-in one"),
+        Field::new("item", Several(&Section(ITEM)), "A magic item of your own, or one in place of a built-in one"),
+        Field::new("trait", Several(&Section(TRAIT)), "An ability or condition of your own; tables with one name are one trait"),
+    ]};
+}
+
 #[rustfmt::skip]
-pub const SCENARIO: &[Field] = &[
+pub const SCENARIO: &[Field] = of_a_fight![
     Field::new("format", Whole(1, 1), "The version of this file format"),
     Field::new("title", Text, "The question, for charts and reports"),
     Field::new("rules", Several(&Text), "A ruleset's name or file, a list of them, or all"),
     Field::new("rounds", Loose, "How many rounds are fought: a number, or all"),
-    Field::new("distance", Whole(0, limits::DISTANCE), "Feet between the sides; 10 is in reach"),
-    Field::new("width", Whole(1, limits::DISTANCE), "Feet between the walls; open ground by default"),
-    Field::new("height", Whole(1, limits::DISTANCE), "Feet from floor to ceiling; 10 by default"),
-    Field::new("outdoors", Switch, "Outdoor ranges, movement and charges"),
-    Field::new("daylight", Switch, "The sun is up, for those whom it troubles"),
-    Field::new("plants", Switch, "Plants grow there, for magic that needs them; by default they do outdoors"),
-    Field::new("surprise", Switch, "Roll for surprise"),
-    Field::new("morale", Switch, "Check morale"),
-    Field::new("reaction", Switch, "The first side speaks before the fight"),
+    ;
     Field::new("metric", Text, "What tables and charts lead with"),
     Field::new("leave_out", Several(&Text), "Abilities and spells to play the fight without, or all that are not simulated"),
     Field::new("vary", Named(&Any), "Fields to sweep, each with a range or a list"),
     Field::new("combatant", Several(&Section(COMBATANT)), "One combatant, or a group of like ones"),
-    Field::new("weapon", Several(&Section(WEAPON)), "A weapon of your own"),
-    Field::new("spell", Several(&Section(SPELL)), "A spell, potion or device of your own, or a change to a built-in one"),
-    Field::new("item", Several(&Section(ITEM)), "A magic item of your own, or one in place of a built-in one"),
-    Field::new("trait", Several(&Section(TRAIT)), "An ability or condition of your own; tables with one name are one trait"),
+    Field::new("encounter", Several(&Section(ENCOUNTER)), "One fight of an adventure, whose own combatants are the party"),
 ];
+
+#[rustfmt::skip]
+pub const ENCOUNTER: &[Field] = of_a_fight![
+    Field::new("name", Text, "The room, or whatever else it is known by"),
+    Field::new("foes", Several(&Text), "Monsters or a stat block, each after its number or dice; or a file of combatants"),
+    Field::new("rest", Choice(&["none", "turn", "night", "full"]), "How long the party stops before it; a turn by default"),
+    Field::new("chance", Text, "How often it is met, as in 1 in 6; always by default"),
+    ;
+    Field::new("combatant", Several(&Section(COMBATANT)), "One of its foes, or a group of like ones"),
+];
+
+/// The lists of things that a file defines for its combatants.
+pub const DEFINITIONS: [&str; 4] = ["weapon", "spell", "item", "trait"];
 
 pub const ACTIONS: &[&str] = &[
     "auto", "strike", "shoot", "cast", "use", "drink", "turn", "close", "charge", "set", "wait", "parry", "flee",

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::dice::Roll;
 use crate::input::numbers;
 use crate::names;
 use crate::tables::Monster;
@@ -21,11 +22,25 @@ static AND: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i),?\s+(and|&|\+)\
 static STAT_BLOCK: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i)[:;]|\b(ac|hd|hp)\s*-?\d").expect("it is a pattern"));
 
+static THEN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i),?\s+(and\s+)?then\s+").expect("it is a pattern"));
+
+/// A number that is rolled, as `2d4` is. `2-8` would be a range.
+pub fn dice(number: &str) -> Option<Roll> {
+    number.parse().ok().filter(|_| number.contains(['d', 'D']))
+}
+
+/// The fights of "6 orcs then an ogre".
+pub fn in_a_row(text: &str) -> Vec<&str> {
+    if STAT_BLOCK.is_match(text) { vec![text] } else { THEN.split(text).collect() }
+}
+
 impl Kind {
     fn read(text: &str) -> Self {
         let words: Vec<&str> = text.split_whitespace().collect();
         let is_count = |word: &&&str| {
-            ["by", "to"].contains(*word) || word.chars().all(|c| c.is_ascii_digit() || ".,:-–—…".contains(c))
+            ["by", "to"].contains(*word)
+                || word.chars().all(|c| c.is_ascii_digit() || ".,:-–—…".contains(c))
+                || dice(word).is_some()
         };
         match words[..] {
             [one, ref foe @ ..] if !foe.is_empty() && ["a", "an"].contains(&&*one.to_lowercase()) => {

@@ -16,3 +16,8 @@ pub fn built_in() -> impl Iterator<Item = (&'static str, &'static str)> {
 pub fn starter() -> &'static str {
     include_str!("../../data/starter.toml")
 }
+
+#[cfg(feature = "native")]
+pub fn starter_adventure() -> &'static str {
+    include_str!("../../data/starter-adventure.toml")
+}

@@ -258,6 +258,11 @@ impl Magic {
         self.source.is_some()
     }
 
+    /// Whether a night's sleep gives it back.
+    pub fn comes_back(&self) -> bool {
+        matches!(self.item, Item::Spell | Item::Breath | Item::Innate) && self.cost.is_none()
+    }
+
     /// Whether the spell metrics can follow it. A wand in a fighter's pack does not make him a caster.
     pub fn is_cast(&self) -> bool {
         match self.item {
@@ -265,6 +270,20 @@ impl Magic {
             Item::Wand | Item::Staff | Item::Rod | Item::Other => !self.is_carried(),
             Item::Potion | Item::Breath | Item::Innate | Item::Thrown => false,
         }
+    }
+}
+
+impl super::Combatant {
+    /// Whether it carries anything that is used up.
+    pub fn has_charges(&self) -> bool {
+        !self.outfit.stores.is_empty() || self.magic.iter().any(|own| !own.comes_back() && !own.is_endless)
+    }
+
+    /// The places in its list of the spells that could bear on a fight, and are used up.
+    pub fn spells(&self) -> impl Iterator<Item = usize> {
+        let counts =
+            |own: &Magic| own.item == Item::Spell && own.comes_back() && own.delivery.is_some() && !own.is_endless;
+        (0..self.magic.len()).filter(move |&nth| counts(&self.magic[nth]))
     }
 }
 

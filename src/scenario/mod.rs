@@ -2,6 +2,7 @@
 //! one that has been checked.
 
 mod abilities;
+mod adventure;
 mod arms;
 mod choices;
 mod circumstances;
@@ -40,6 +41,7 @@ mod walls;
 mod wording;
 
 pub use abilities::Ability;
+pub use adventure::{Brought, Rest, Stop, in_encounter};
 pub use arms::{Melee, OffHand, Shooting};
 pub use circumstances::{Circumstance, Surroundings};
 pub use combatant::{Combatant, Role};
@@ -53,7 +55,7 @@ pub use items::{Cost, Treasury, is_a_named_weapon, is_an_item};
 pub use items::{Found, Gear};
 pub use library::built_in;
 #[cfg(feature = "native")]
-pub use library::starter;
+pub use library::{starter, starter_adventure};
 #[cfg(feature = "native")]
 pub use magic::potion_name;
 pub use magic::{Item, Magic};
@@ -66,7 +68,7 @@ pub use setting::Given;
 pub use spellbook::{Delivery, Reach, Recipient, Shape, Spellbook};
 pub use summons::{Creature, Summoned, Summons};
 pub use sweep::{Axis, too_many};
-pub use traits::{Part, TraitId, Traits};
+pub use traits::{Part, Trait, TraitId, Traits};
 pub use walls::Wall;
 
 use crate::error::{Place, Result};
@@ -120,6 +122,7 @@ pub struct Scenario {
     pub combatants: Vec<Combatant>,
     /// Those whom they could summon, who have no results of their own.
     pub summoned: Vec<Summoned>,
+    pub brought: Brought,
     pub traits: Traits,
     pub omissions: Omissions,
     pub notes: Vec<Note>,
@@ -263,6 +266,7 @@ impl Scenario {
             sides,
             combatants,
             summoned,
+            brought: Brought::default(),
             notes: findings.finish()?,
         })
     }

@@ -15,6 +15,12 @@ pub struct Omission {
 }
 
 impl Omission {
+    /// For a question that has no answer without them.
+    pub fn fault(all: &[Self]) -> crate::error::Fault {
+        let cause = format!("the answer would depend on what is not simulated: {}", Self::listed(all));
+        crate::error::Fault::new(cause, crate::message::Remedy::DescribeOrLeaveOut(None))
+    }
+
     /// Each thing once, with its owners: `stench (Ghasts) and wish (Mage)`.
     pub fn listed(all: &[Self]) -> String {
         const MOST_NAMED: usize = 6;

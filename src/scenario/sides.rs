@@ -1,10 +1,11 @@
 //! Changing who is on a draft's sides.
 
-use super::foes::Kind;
-use super::{Draft, folded, presets};
-use crate::dice::Roll;
-use crate::error::{Fault, Place, Result};
-use crate::input::{Findings, Node, Table, Value};
+use std::path::Path;
+
+use super::foes::{self, Kind};
+use super::{Draft, fields, folded, presets};
+use crate::error::{Error, Fault, Place, Result};
+use crate::input::{Findings, Node, Table};
 use crate::message::Message;
 use crate::names;
 use crate::tables::Monster;
@@ -14,8 +15,12 @@ impl Draft {
         self.table.get("combatant").into_iter().flat_map(Node::items).filter_map(Node::table)
     }
 
+    pub(super) fn members_mut(&mut self) -> impl Iterator<Item = &mut Table> {
+        self.table.get_mut("combatant").into_iter().flat_map(Node::items_mut).filter_map(Node::table_mut)
+    }
+
     /// In the order that they first appear.
-    fn sides(&self) -> Vec<String> {
+    pub(super) fn sides(&self) -> Vec<String> {
         let mut sides: Vec<String> = Vec::new();
         for side in self.members().filter_map(|one| one.scalar("side")) {
             sides.extend(Some(side.clone()).filter(|_| sides.iter().all(|known| folded(known) != folded(&side))));
@@ -24,7 +29,7 @@ impl Draft {
     }
 
     /// The name for a second side.
-    fn other_side(&self, place: &Place) -> Result<&'static str, Fault> {
+    pub(super) fn other_side(&self, place: &Place) -> Result<&'static str, Fault> {
         match &self.sides()[..] {
             [one, other, ..] => {
                 let cause = format!("the foes would be a second side, and the scenario already has {one} and {other}");
@@ -43,26 +48,41 @@ impl Draft {
         foes.to_lowercase().ends_with(".toml") && !foes.contains('\n')
     }
 
-    /// Adds everyone in another file as a second side, with the traits, spells and weapons that it defines.
-    pub(crate) fn add_foes_of(&mut self, file: &str, place: &Place) -> Result<()> {
-        let (side, mut foes) = (self.other_side(place)?, Self::load_from(file, self.files.clone())?);
+    /// Everyone in a file, as a second side, with all that it defines.
+    pub(super) fn foes_in(&self, file: &str, folder: &Path, place: &Place) -> Result<Table> {
+        let at_the_place = |fault: Fault| match fault.place {
+            Place::Nowhere => Fault { place: place.clone(), ..fault },
+            _ => fault,
+        };
+        let mut foes = Self::as_typed(file, self.files.clone(), folder)
+            .map_err(|error| Error::Input(error.into_faults().into_iter().map(at_the_place).collect()))?;
+        if foes.is_an_adventure() {
+            let cause = format!("{file} is an adventure, and one adventure cannot include itself or another");
+            return Err(place.fault(cause, "name a file that holds only the foes, as [[combatant]] tables").into());
+        }
         if let [one, other, ..] = &foes.sides()[..] {
             let cause = format!("{file} has two sides of its own, {one} and {other}");
-            return Err(place
-                .fault(
-                    cause,
-                    Message::with_flags("give everyone in it the same side", "; `import --side Foes` does so"),
-                )
-                .into());
+            let mend = Message::with_flags("give everyone in it the same side", "; `import --side Foes` does so");
+            return Err(place.fault(cause, mend).into());
         }
-        let members = foes.table.get_mut("combatant").into_iter().flat_map(Node::items_mut);
-        members.filter_map(Node::table_mut).for_each(|one| one.set("side", Node::text(side, place)));
-        for list in ["combatant", "trait", "spell", "weapon"] {
-            foes.table.get(list).into_iter().flat_map(Node::items).for_each(|own| self.table.append(list, own.clone()));
+        let side = self.other_side(place)?;
+        foes.members_mut().for_each(|one| one.set("side", Node::text(side, place)));
+        let mut kept = Table::default();
+        for list in ["combatant"].into_iter().chain(fields::DEFINITIONS) {
+            foes.table.remove(list).into_iter().for_each(|own| kept.set(list, own));
         }
+        Ok(kept)
+    }
+
+    pub(crate) fn add_foes_of(&mut self, file: &str, place: &Place) -> Result<()> {
+        self.foes_in(file, Path::new(""), place)?.0.into_iter().for_each(|own| self.table.append(&own.key, own.node));
         self.table.fill("rounds", Node::text("all", place));
-        self.call_it(|side| format!("{side} against {}: who wins?", foes.name()));
+        self.call_it(|side| format!("{side} against {}: who wins?", Self::stem_of(file)));
         Ok(())
+    }
+
+    pub(crate) fn stem_of(file: &str) -> String {
+        Path::new(file).file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
 
     /// Adds a band as a side of its own, to be fought to the finish unless the scenario says
@@ -72,8 +92,10 @@ impl Draft {
         let names = match &sides[..] {
             [_, _, ..] if are_to_be_counted => band.iter().map(|kind| self.find_foe(kind, place)).collect(),
             _ => {
-                let side = self.other_side(place)?;
-                band.iter().map(|kind| self.add_foe(kind, side, place)).collect::<Result<Vec<_>, _>>()
+                let foes = self.foes(band, place)?;
+                let names = foes.iter().map(|foe| foe.scalar("name").unwrap_or_default()).collect();
+                foes.into_iter().for_each(|foe| self.table.append("combatant", Node::list_of(foe, place)));
+                Ok::<Vec<_>, Fault>(names)
             }
         }?;
         self.table.fill("rounds", Node::text("all", place));
@@ -82,7 +104,7 @@ impl Draft {
         Ok(names)
     }
 
-    fn find_foe(&self, kind: &Kind, place: &Place) -> Result<String, Fault> {
+    pub(super) fn find_foe(&self, kind: &Kind, place: &Place) -> Result<String, Fault> {
         let names: Vec<String> = self.members().filter_map(|one| one.scalar("name")).collect();
         let monster = |text: &str| Monster::find(text).map(|own| &own.name);
         let is_of_the_kind = |one: &&Table| {
@@ -99,7 +121,22 @@ impl Draft {
         })
     }
 
-    fn add_foe(&mut self, kind: &Kind, side: &str, place: &Place) -> Result<String, Fault> {
+    /// A combatant for each kind of a band, with no number as yet.
+    pub(super) fn foes(&self, band: &[Kind], place: &Place) -> Result<Vec<Table>, Fault> {
+        let (side, mut taken, mut foes) = (self.other_side(place)?, self.names(), Vec::new());
+        for kind in band {
+            let mut foe = Self::foe(kind, place)?;
+            let name = presets::expand(&foe, &Findings::default()).scalar("name").unwrap_or("Foe".to_owned());
+            let is_taken = taken.iter().any(|own| names::same(own, &name));
+            taken.push(if is_taken { format!("Enemy {}", name.to_lowercase()) } else { name });
+            foe.set("name", Node::text(&taken[taken.len() - 1], place));
+            foe.set("side", Node::text(side, place));
+            foes.push(foe);
+        }
+        Ok(foes)
+    }
+
+    fn foe(kind: &Kind, place: &Place) -> Result<Table, Fault> {
         let (text, is_block) = (&kind.text, kind.is_a_stat_block());
         if [".txt", ".csv", ".md", ".xlsx"].iter().any(|ending| text.to_lowercase().ends_with(ending)) {
             let mend = Message::with_flags(
@@ -109,40 +146,25 @@ impl Draft {
             return Err(place.fault(format!("{text} is not a scenario's file"), mend));
         }
         if is_block && crate::import::statblock(text).is_err() && !text.contains([':', ';', ',']) {
-            let (first, foe) = text.split_once(' ').unwrap_or_default();
-            if let Ok(roll) = first.parse::<Roll>() {
-                let mend =
-                    format!("give one number, or try each in turn: \"{}..{} {foe}\"", roll.least().max(1), roll.most());
-                return Err(place.fault(format!("the number of foes cannot be rolled, as {first} is"), mend));
-            }
             let mend = "give each kind of foe after its number, as in \"6 gnolls and an ogre\" or \"10..60 by 5 orcs\"";
             return Err(place.fault(format!("\"{text}\" is not a monster or a stat block"), mend));
         }
-        let mut foe = Table::at_path(&[if is_block { "statblock" } else { "monster" }], Node::text(text, place));
-        let name = presets::expand(&foe, &Findings::default()).scalar("name").unwrap_or("Foe".to_owned());
-        let is_taken = self.members().any(|one| one.scalar("name").is_some_and(|own| names::same(&own, &name)));
-        let name = if is_taken { format!("Enemy {}", name.to_lowercase()) } else { name };
-        foe.set("name", Node::text(&name, place));
-        foe.set("side", Node::text(side, place));
-        let mut combatants = self.table.remove("combatant").map_or(Vec::new(), |node| node.items().to_vec());
-        combatants.push(Node { value: Value::Table(foe), place: place.clone() });
-        self.table.set("combatant", Node { value: Value::List(combatants), place: place.clone() });
-        Ok(name)
+        Ok(Table::at_path(&[if is_block { "statblock" } else { "monster" }], Node::text(text, place)))
     }
 
     /// A band as a label: `6 gnolls and 1 ogre`. A range is left to its axis.
-    pub(crate) fn foes_in_words(&self, band: &[Kind], are_to_be_counted: bool) -> String {
-        let added: Vec<String> = self.members().filter_map(|one| one.scalar("name")).collect();
-        let in_words = |(kind, name): (&Kind, &String)| {
-            let count = kind.count.clone().filter(|count| count.parse::<usize>().is_ok());
-            let text = if kind.is_a_stat_block() { name } else { &kind.text };
+    pub(crate) fn foes_in_words(band: &[Kind], are_to_be_counted: bool) -> String {
+        let in_words = |kind: &Kind| {
+            let count =
+                kind.count.clone().filter(|count| count.parse::<usize>().is_ok() || foes::dice(count).is_some());
+            let name = || presets::expand(&Self::foe(kind, &Place::Nowhere).ok()?, &Findings::default()).scalar("name");
+            let text = if kind.is_a_stat_block() { name().unwrap_or("Foe".to_owned()) } else { kind.text.clone() };
             match kind.count {
-                None if !are_to_be_counted => format!("1 {}", names::singular(text)),
-                _ => Kind { count, text: text.clone() }.written(),
+                None if !are_to_be_counted => format!("1 {}", names::singular(&text)),
+                _ => Kind { count, text }.written(),
             }
         };
-        let own = &added[added.len().saturating_sub(band.len())..];
-        names::listed(&band.iter().zip(own).map(in_words).collect::<Vec<_>>(), "and")
+        names::listed(&band.iter().map(in_words).collect::<Vec<_>>(), "and")
     }
 
     /// Gives it a title, made from its first side's name, if it has none.
@@ -175,9 +197,7 @@ impl Draft {
             all.join(" / ")
         });
         for (draft, pair) in drafts.into_iter().zip(&pairs) {
-            for one in
-                draft.table.get_mut("combatant").into_iter().flat_map(Node::items_mut).filter_map(Node::table_mut)
-            {
+            for one in draft.members_mut() {
                 let side =
                     pair.iter().position(|name| one.scalar("side").is_some_and(|own| folded(&own) == folded(name)));
                 side.into_iter().for_each(|side| one.set("side", Node::text(&joined[side], &Place::Nowhere)));

@@ -58,19 +58,40 @@ pub struct Trait {
     pub cancels: Option<TraitId>,
     /// What takes its place when it runs out.
     pub then: Option<TraitId>,
+    /// The rounds for which it goes on after a fight, if it was given for the whole of that.
+    pub lasts: u32,
     pub parts: Vec<Part>,
     tables: Vec<Table>,
 }
 
 impl Trait {
+    pub const FOR_GOOD: u32 = u32::MAX;
+
     pub(super) fn read(name: &str, tables: &[(&Table, &Place)], known: &TraitNames, findings: &Findings) -> Self {
-        let mut read =
-            Self { name: name.to_owned(), kinds: vec![], cancels: None, then: None, parts: vec![], tables: vec![] };
+        let mut read = Self {
+            name: name.to_owned(),
+            kinds: vec![],
+            cancels: None,
+            then: None,
+            lasts: 0,
+            parts: vec![],
+            tables: vec![],
+        };
         for &(table, place) in tables {
             let own = Reader::new(table, place, fields::TRAIT, findings);
             read.kinds.extend(read_kinds(&own, "is"));
             read.cancels = read.cancels.or(known.read(&own, "cancels"));
             read.then = read.then.or(known.read(&own, "then"));
+            let lasts = own.text("lasts").and_then(|text| match text.parse::<u16>() {
+                _ if names::same(&text, "for good") => Some(Self::FOR_GOOD),
+                Ok(rounds) => Some(rounds.into()),
+                Err(_) => own.refuse(
+                    "lasts",
+                    format!("lasts cannot be \"{text}\""),
+                    "give a number of rounds, or \"for good\"",
+                ),
+            });
+            read.lasts = lasts.unwrap_or(read.lasts);
             read.parts.push(Part::read(&own, name, known));
             read.tables.push(table.clone());
         }

@@ -8,7 +8,11 @@ use super::{Arm, Estimate, Finding, Goal, Method, Progress, Statistic};
 
 use crate::error::{Fault, Result};
 use crate::input::Note;
-use crate::message::Remedy;
+use crate::message::{Message, Remedy};
+use crate::names;
+
+/// What is chosen in an adventure.
+const REST: &str = "rest";
 
 /// The heat, which guesses at the winner, has at most one in so many of the trials.
 const HEAT_DIVISOR: u64 = 16;
@@ -16,7 +20,22 @@ const HEAT_DIVISOR: u64 = 16;
 const MAIN_RUN: f64 = 0.8;
 
 /// An arm for each declaration that the rules allow, and a note of the magic that they do not.
-pub fn choices(Arm { labels, at: place, setup }: &Arm, who: &str) -> Result<(Vec<Arm>, Vec<Note>)> {
+pub fn choices(Arm { labels, at: place, setup, day }: &Arm, who: &str) -> Result<(Vec<Arm>, Vec<Note>)> {
+    let arm = |label, setup, day| Arm { labels: [&labels[..], &[label]].concat(), at: place.clone(), setup, day };
+    if let Some(day) = day {
+        let places = day.places_to_rest();
+        return match (names::same(who, REST), places.len()) {
+            (true, 2..) => {
+                Ok((places.into_iter().map(|(label, day)| arm(label, setup.clone(), Some(day))).collect(), Vec::new()))
+            }
+            (true, _) => Err(Fault::new("the adventure has no place for a night's rest", "add an encounter").into()),
+            (false, _) => {
+                let cause = format!("an adventure has many first rounds, so no one of them can be asked of {who}");
+                Err(Fault::new(cause, Message::with_flags("ask of one fight, or ask where to rest", ": --for rest"))
+                    .into())
+            }
+        };
+    }
     let at = setup.encounter.scenario.find(who)?;
     let one = &setup.encounter.scenario.combatants[at];
     if one.arrives > 1 {
@@ -27,8 +46,7 @@ pub fn choices(Arm { labels, at: place, setup }: &Arm, who: &str) -> Result<(Vec
             .into());
     }
     let ((choices, untried), name) = (setup.choices(at), &one.name);
-    let arm = |(label, setup)| Arm { labels: [&labels[..], &[label]].concat(), at: place.clone(), setup };
-    let arms: Vec<Arm> = choices.into_iter().map(arm).collect();
+    let arms: Vec<Arm> = choices.into_iter().map(|(label, setup)| arm(label, setup, None)).collect();
     let note = |magic| Note::new(name, format!("{magic} is not tried: it is out of reach in round 1"));
     let notes = untried.into_iter().map(note).collect();
     if arms.len() < 2 {
@@ -95,7 +113,7 @@ pub fn race(
 
 /// Takes a finding's differences afresh, from the figures of one that it was not played beside.
 fn set_against(finding: &mut Finding, best: &Finding) {
-    let key = |own: &Statistic| (own.metric, own.subject.clone(), own.versus.clone());
+    let key = |own: &Statistic| (own.metric, own.subject.clone(), own.versus.clone(), own.after.clone());
     let firsts: FxHashMap<_, Estimate> = best.statistics.iter().map(|own| (key(own), own.estimate)).collect();
     for own in &mut finding.statistics {
         own.difference = firsts.get(&key(own)).map(|&first| Estimate::minus(own.estimate, first));

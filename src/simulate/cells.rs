@@ -7,13 +7,14 @@ use rustc_hash::FxHashSet;
 
 use super::study::option;
 use super::{Aside, Caveats, Goal, Method, Question, Study, best};
-use crate::engine::{Encounter, Setup};
+use crate::engine::{Day, Measures, Setup};
 use crate::error::{Error, Fault, Place, Result};
 use crate::input::Node;
 use crate::limits;
 use crate::message::{Message, Remedy};
 use crate::names::thousands;
-use crate::scenario::{self, Axis, Draft};
+use crate::rules::Ruleset;
+use crate::scenario::{self, Axis, Draft, Omission, Scenario, Stop};
 use crate::sides::Side;
 
 /// Cells that are checked before their notes, which mostly repeat, are thinned out.
@@ -31,9 +32,10 @@ struct Rows {
 }
 
 impl Rows {
-    fn of(encounter: &Encounter) -> Self {
-        let lengths = if encounter.last_round > 1 { encounter.last_round.into() } else { 0 };
-        Self { figures: encounter.measures().rows.len() as u64, lengths }
+    fn of(arm: &Arm) -> Self {
+        let rounds = arm.setup.encounter.last_round;
+        let lengths = if rounds > 1 && arm.day.is_none() { rounds.into() } else { 0 };
+        Self { figures: arm.measures().rows.len() as u64, lengths }
     }
 
     fn and(self, more: Self) -> Self {
@@ -65,7 +67,42 @@ pub struct Arm {
     pub labels: Vec<String>,
     /// Its place on each, its ruleset, and any number of foes that was counted for it.
     pub at: Vec<usize>,
+    /// The fight; or an adventure's first.
     pub setup: Setup,
+    pub day: Option<Day>,
+}
+
+impl Arm {
+    pub fn measures(&self) -> &Measures {
+        self.day.as_ref().map_or(self.setup.encounter.measures(), Day::measures)
+    }
+
+    /// An adventure's, each with its encounter's name; or the one, which has none.
+    pub fn fights(&self) -> Vec<(&str, &Setup)> {
+        self.day.as_ref().map_or_else(|| vec![("", &self.setup)], |day| day.fights().collect())
+    }
+
+    /// An adventure's.
+    pub fn encounters(&self) -> Vec<String> {
+        self.day.iter().flat_map(Day::fights).map(|(name, _)| name.to_owned()).collect()
+    }
+}
+
+/// A draft that has been checked.
+#[derive(Clone)]
+enum Checked {
+    Fight(Arc<Scenario>),
+    /// With the number of the party's entries.
+    Adventure(Arc<[Stop]>, usize),
+}
+
+impl Checked {
+    fn new(draft: &Draft, rules: Option<&Ruleset>) -> Result<Self> {
+        Ok(match draft.is_an_adventure() {
+            true => Self::Adventure(draft.stops(rules)?.into(), draft.names().len()),
+            false => Self::Fight(Arc::new(draft.check(rules)?)),
+        })
+    }
 }
 
 impl Study {
@@ -126,7 +163,7 @@ impl Study {
         let rulesets = match self.loaded_rules() {
             Ok(rulesets) => rulesets,
             Err(error) => {
-                let faults = self.draft_at(&at)?.check(None).err().into_iter().chain([error]);
+                let faults = Checked::new(&self.draft_at(&at)?, None).err().into_iter().chain([error]);
                 return Err(Error::Input(faults.flat_map(Error::into_faults).collect()));
             }
         };
@@ -138,7 +175,7 @@ impl Study {
                 let mut draft = self.draft_at(&at)?;
                 foes.into_iter()
                     .try_for_each(|count| draft.count_foes(Node::text(count.to_string(), &Place::Nowhere)))?;
-                draft.check(rules).map(Arc::new)
+                Checked::new(&draft, rules)
             };
             let mut ruleset = match self.axes.iter().position(Axis::is_of_drafts).filter(|_| self.own_rules.len() > 1) {
                 Some(axis) => self.changed(self.own_rules[at[axis]].clone())?,
@@ -156,21 +193,28 @@ impl Study {
             };
             let labels = self.axes.iter().zip(&at).map(|(axis, &at)| axis.values[at].0.clone());
             let labels = labels.chain(foes.map(|count| count.to_string())).collect();
-            let setup = Setup::new(scenario, ruleset, self.takes_shortcuts)?;
+            let (setup, day) = match scenario {
+                Checked::Fight(scenario) => (Setup::new(scenario, ruleset, self.takes_shortcuts)?, None),
+                Checked::Adventure(stops, party) => {
+                    let day = Day::new(&stops, party, &ruleset, self.takes_shortcuts)?;
+                    (day.first().clone(), Some(day))
+                }
+            };
             // Among others, one that is out of range is played and marked, so that they keep their answers.
-            if extents.iter().all(|&extent| extent == 1) {
+            if day.is_none() && extents.iter().all(|&extent| extent == 1) {
                 Error::unless(setup.out_of_range.clone(), ())?;
             }
-            arms.push(Arm { labels, at: at.iter().copied().chain(foes).collect(), setup });
+            arms.push(Arm { labels, at: at.iter().copied().chain(foes).collect(), setup, day });
         }
         Ok(arms)
     }
 
     /// What the study's question is judged by, in some encounter.
-    pub(crate) fn goal(&self, setup: &Setup) -> Result<Option<Goal>> {
-        let scenario = &setup.encounter.scenario;
+    pub(crate) fn goal(&self, arm: &Arm) -> Result<Option<Goal>> {
+        let scenario = &arm.setup.encounter.scenario;
         let (side, who) = match &self.question {
             Question::Odds => return Ok(None),
+            Question::Best { .. } if arm.day.is_some() => (Side::First, ""),
             Question::Best { who } => {
                 let one = &scenario.combatants[scenario.find(who)?];
                 (one.side, one.name.as_str())
@@ -181,7 +225,7 @@ impl Study {
                 (foe.map_or(Side::First, |foe| foe.side.other()), "")
             }
         };
-        let goal = Goal::new(self.judged_by.as_ref(), setup, side, who)?;
+        let goal = Goal::new(self.judged_by.as_ref(), arm, side, who)?;
         if matches!(self.question, Question::Even { .. }) && !goal.metric().is_probability() {
             let cause = format!("{} is a mean, and an even fight is found by a chance", goal.metric().name());
             return Err(Fault::new(cause, Remedy::Metric("any_casualty".to_owned()).after("try ")).into());
@@ -193,11 +237,11 @@ impl Study {
     fn survey(&self, arms: Vec<Arm>) -> Result<(Caveats, Rows)> {
         let (mut all, mut rows) = (Caveats::default(), Rows::default());
         for arm in &arms {
-            self.goal(&arm.setup)?;
-            all = all.and(Caveats::of(&arm.setup));
+            self.goal(arm)?;
+            all = arm.fights().into_iter().fold(all, |all, (_, setup)| all.and(Caveats::of(setup)));
             let findings = match &self.question {
                 Question::Odds => {
-                    if self.cells() * self.arms_in_a_cell() <= MOST_REMARKED {
+                    if arm.day.is_none() && self.cells() * self.arms_in_a_cell() <= MOST_REMARKED {
                         all.asides.extend(Aside::of(arm, self));
                     }
                     1
@@ -205,13 +249,13 @@ impl Study {
                 Question::Even { .. } => MOST_TRIED,
                 Question::Best { who } => {
                     let (choices, mut notes) = best::choices(arm, who)?;
-                    choices.iter().try_for_each(|own| self.goal(&own.setup).map(drop))?;
+                    choices.iter().try_for_each(|own| self.goal(own).map(drop))?;
                     notes.extend(choices.iter().flat_map(|own| own.setup.notes.iter().cloned()));
                     all.notes.append(&mut notes);
                     choices.len()
                 }
             };
-            rows = rows.and(Rows::of(&arm.setup.encounter).times(findings));
+            rows = rows.and(Rows::of(arm).times(findings));
         }
         Ok((all, rows))
     }
@@ -260,6 +304,20 @@ impl Study {
         }
         Error::unless(faults, ())?;
         all.finished(!self.is_matchup)
+    }
+
+    /// Refuses to play an adventure that could have no figures.
+    pub(super) fn check_adventure(&self, caveats: &Caveats) -> Result<()> {
+        let fault = match self.method {
+            _ if !self.draft.is_an_adventure() => return Ok(()),
+            Method::Exact => Fault::new(
+                "an adventure has too many outcomes to count",
+                Message::with_flags("sample it", ": leave out --exact"),
+            ),
+            _ if caveats.unsimulated.is_empty() => return Ok(()),
+            _ => Omission::fault(&caveats.unsimulated),
+        };
+        Err(fault.into())
     }
 
     pub(super) fn check_size(&self) -> Result<()> {

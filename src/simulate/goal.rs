@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Focus, Study};
-use crate::engine::{Metric, Setup};
+use super::{Arm, Focus, Study};
+use crate::engine::Metric;
 use crate::error::{Fault, Result};
 use crate::message::Remedy;
 use crate::scenario::{Axis, Omission};
@@ -43,7 +43,9 @@ impl Counted {
     pub(super) fn of(study: &Study) -> Self {
         match (study.axes.iter().rposition(Axis::is_of_drafts), &study.draft.uncounted[..]) {
             (Some(axis), _) => Self::Bands(axis),
-            (None, [only]) => Self::Kind(only.clone()),
+            (None, [only]) => {
+                Self::Kind(only.rsplit('.').next().filter(|_| study.draft.is_an_adventure()).unwrap_or(only).to_owned())
+            }
             (None, _) => Self::EachKind,
         }
     }
@@ -66,22 +68,17 @@ fn sign_for_its_subject(metric: Metric) -> Option<f64> {
     use Metric as M;
     match metric {
         M::ActsFirst | M::SpellCast | M::FirstBlood | M::Wins | M::WinsByRout => Some(1.0),
-        M::Survives | M::HpLeft | M::Damage => Some(1.0),
+        M::Survives | M::HpLeft | M::Damage | M::SpellsLeft => Some(1.0),
         M::SpellThreatened | M::SpellDisrupted | M::SpellsLost | M::Routs | M::Surprised | M::Rounds => Some(-1.0),
-        M::AnyCasualty | M::Casualties | M::Slain => Some(-1.0),
+        M::AnyCasualty | M::AnyDeath | M::Casualties | M::Slain | M::LevelsLost | M::ChargesUsed => Some(-1.0),
         M::Simultaneous | M::Draws | M::Truce | M::Unfinished | M::Morale | M::Reaction | M::FightLength => None,
     }
 }
 
 impl Goal {
     /// The row that a focus means to `who`, a combatant or a side: its own, or else its side's.
-    pub(super) fn new(
-        focus: Option<&Focus>,
-        setup @ Setup { encounter, .. }: &Setup,
-        side: Side,
-        who: &str,
-    ) -> Result<Self> {
-        let (scenario, wins) = (&encounter.scenario, Focus::new(Metric::Wins.name())?);
+    pub(super) fn new(focus: Option<&Focus>, arm: &Arm, side: Side, who: &str) -> Result<Self> {
+        let (scenario, wins) = (&arm.setup.encounter.scenario, Focus::new(Metric::Wins.name())?);
         let focus = focus.unwrap_or(&wins);
         let name = focus.metric().name();
         let neither = || {
@@ -90,23 +87,20 @@ impl Goal {
         };
         let sign = sign_for_its_subject(focus.metric()).ok_or_else(neither)?;
 
-        let rows = &encounter.measures().rows;
+        let rows: Vec<_> = arm.measures().rows.iter().filter(|row| row.after.is_empty()).collect();
         let is_ours = |subject: &str| {
             subject.is_empty()
                 || subject == scenario.sides[side]
                 || scenario.on_side(side).any(|one| one.name == subject)
         };
         let nearness = |subject: &str| [subject == who, subject == scenario.sides[side], is_ours(subject)];
-        let covered: Vec<_> = rows.iter().filter(|row| focus.covers(row.metric, &row.subject, &row.versus)).collect();
+        let covered: Vec<_> =
+            rows.iter().copied().filter(|row| focus.covers(row.metric, &row.subject, &row.versus)).collect();
         let nearest = covered.iter().map(|row| nearness(&row.subject)).max();
         let meant: Vec<_> = covered.into_iter().filter(|row| Some(nearness(&row.subject)) == nearest).collect();
         match meant[..] {
-            _ if !meant.iter().copied().all(setup.soundness()) => {
-                let cause = format!(
-                    "the answer would depend on what is not simulated: {}",
-                    Omission::listed(&scenario.omissions.unsimulated)
-                );
-                Err(Fault::new(cause, Remedy::DescribeOrLeaveOut(None)).into())
+            _ if !meant.iter().copied().all(arm.setup.soundness()) => {
+                Err(Omission::fault(&scenario.omissions.unsimulated).into())
             }
             [row] => Ok(Self {
                 metric: name.to_owned(),

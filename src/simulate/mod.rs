@@ -56,6 +56,8 @@ pub struct Statistic {
     pub metric: Metric,
     pub subject: String,
     pub versus: String,
+    /// As in [`Measure::after`].
+    pub after: String,
     pub estimate: Estimate,
     pub exact: Option<Chance>,
     /// From the first arm of the cell, in a comparison.
@@ -69,6 +71,8 @@ pub struct Finding {
     /// `None` if it was solved and not sampled.
     pub trials: Option<u64>,
     pub statistics: Vec<Statistic>,
+    /// An adventure's.
+    encounters: Vec<String>,
 }
 
 impl Statistic {
@@ -80,7 +84,22 @@ impl Statistic {
 
 impl Finding {
     fn find(&self, metric: Metric, subject: &str, versus: &str) -> Option<&Statistic> {
-        self.statistics.iter().find(|own| own.metric == metric && own.subject == subject && own.versus == versus)
+        let mut at_the_end = self.statistics.iter().filter(|own| own.after.is_empty());
+        at_the_end.find(|own| own.metric == metric && own.subject == subject && own.versus == versus)
+    }
+
+    /// An adventure's finding as one for each encounter, whose name is the last label.
+    fn by_encounter(mut self) -> Vec<Self> {
+        let Some(each) = self.statistics.len().checked_div(self.encounters.len()) else { return vec![self] };
+        let mut statistics = std::mem::take(&mut self.statistics).into_iter();
+        let after = |name: &String| Self {
+            rules: self.rules.clone(),
+            labels: self.labels.iter().chain([name]).cloned().collect(),
+            trials: self.trials,
+            statistics: statistics.by_ref().take(each).collect(),
+            encounters: Vec::new(),
+        };
+        self.encounters.iter().map(after).collect()
     }
 
     fn of(&self, goal: &Goal) -> Option<&Statistic> {
@@ -107,6 +126,7 @@ impl Study {
     ) -> Result<Outcome<Kept>> {
         self.in_pool(|| {
             let mut caveats = self.vet()?;
+            self.check_adventure(&caveats)?;
             let (cells, meter) = (self.cells(), Meter::new(progress));
             let each = meter.whole().part(1.0 / cells as f64);
             let answer = |cell| match played {
@@ -119,7 +139,9 @@ impl Study {
                 }
             };
             let kept = |finding: Finding| (finding.trials, keep(finding));
-            let findings = in_order(cells, |cell| Ok(answer(cell)?.into_iter().map(kept).collect::<Vec<_>>()))?;
+            let findings = in_order(cells, |cell| {
+                Ok(answer(cell)?.into_iter().flat_map(Finding::by_encounter).map(kept).collect::<Vec<_>>())
+            })?;
             let (trials, findings): (Vec<_>, _) = findings.into_iter().flatten().unzip();
             if matches!(self.method, Method::Margin(_)) && trials.contains(&Some(limits::MARGIN_TRIALS)) {
                 caveats.notes.push(Note::new(
@@ -170,14 +192,8 @@ impl Study {
             return self.findings(arms, None).inspect(|_| progress.advance(1.0));
         }
         let method = method.for_these(&encounters_of(arms));
-        let sampler = LazyCell::new(|| {
-            Sampler::new(
-                arms.iter().map(|arm| &arm.setup).collect(),
-                Seed::new(self.seed),
-                method.usual_trials(),
-                self.pairs(),
-            )
-        });
+        let sampler =
+            LazyCell::new(|| Sampler::new(arms.to_vec(), Seed::new(self.seed), method.usual_trials(), self.pairs()));
         let mut untold = 1.0;
         let tally = |trials: Range<u64>| {
             let left = selection.left(kept, trials.clone());
@@ -202,10 +218,11 @@ impl Study {
     fn findings(&self, arms: &[&Arm], tallies: Option<Vec<Tally>>) -> Result<Vec<Finding>> {
         let encounters = encounters_of(arms);
         let solve = if tallies.is_none() { exact::solve } else { exact::solve_if_cheap };
-        let solved = in_order(arms.len(), |nth| Ok(Solved::new(encounters[nth], solve(&arms[nth].setup)?)))?;
-        let longest = tallies.iter().flatten().map(Tally::longest).chain(solved.iter().map(Solved::longest));
+        let solved = |nth: usize| solve(&arms[nth].setup).map(|solution| Solved::new(encounters[nth], solution));
+        let solved = in_order(arms.len(), |nth| arms[nth].day.is_none().then(|| solved(nth)).transpose())?;
+        let longest = tallies.iter().flatten().map(Tally::longest).chain(solved.iter().flatten().map(Solved::longest));
         let longest = longest.max().unwrap_or(0);
-        let exact = |nth: usize, row: &Measure| solved[nth].value(encounters[nth], row);
+        let exact = |nth: usize, row: &Measure| solved[nth].as_ref()?.value(encounters[nth], row);
         let estimate = |nth: usize, row: &Measure| match &tallies {
             Some(tallies) => Some(tallies[nth].estimate(row)?.within(rows::possible(encounters[nth], row))),
             None => Some(Estimate::sure(exact(nth, row)?.value)),
@@ -219,7 +236,7 @@ impl Study {
             }
             None => Some(Estimate::sure(exact(nth, row)?.value - exact(0, first)?.value)),
         };
-        let firsts = if self.pairs() { rows::of(&arms[0].setup, longest) } else { Vec::new() };
+        let firsts = if self.pairs() { rows::of(arms[0], longest) } else { Vec::new() };
         let firsts = rows::by_key(&firsts);
         let finding = |(nth, arm): (usize, &&Arm)| {
             let statistic = |row: &Measure| {
@@ -227,6 +244,7 @@ impl Study {
                     metric: row.metric,
                     subject: row.subject.clone(),
                     versus: row.versus.clone(),
+                    after: row.after.clone(),
                     estimate: estimate(nth, row)?,
                     exact: exact(nth, row),
                     difference: firsts.get(&row.key()).and_then(|first| difference(nth, row, first)),
@@ -235,8 +253,9 @@ impl Study {
             Finding {
                 rules: arm.setup.encounter.rules.name.clone(),
                 labels: arm.labels.clone(),
+                encounters: arm.encounters(),
                 trials: tallies.as_ref().map(|tallies| tallies[nth].trials),
-                statistics: rows::of(&arm.setup, longest).iter().filter_map(statistic).collect(),
+                statistics: rows::of(arm, longest).iter().filter_map(statistic).collect(),
             }
         };
         Ok(arms.iter().enumerate().map(finding).collect())

@@ -95,18 +95,19 @@ impl Study {
         // A search knows for itself which differences matter.
         let plays_on = plays_on && self.question == Question::Odds;
         let (done, longest) = (tallies[0].trials, tallies.iter().map(Tally::longest).max().unwrap_or(0));
-        let firsts = if self.pairs() { rows::of(&arms[0].setup, longest) } else { Vec::new() };
+        let firsts = if self.pairs() { rows::of(arms[0], longest) } else { Vec::new() };
         let firsts = rows::by_key(&firsts);
         let (mut wanted, mut in_doubt) = (None, None);
         for (nth, (arm, tally)) in arms.iter().zip(tallies).enumerate() {
-            for row in rows::of(&arm.setup, longest) {
+            for row in rows::of(arm, longest) {
                 let first = firsts.get(&row.key()).filter(|_| nth > 0);
                 let difference = first.and_then(|first| tally.difference(&row, &tallies[0], first));
                 let widest =
                     tally.estimate(&row).into_iter().chain(difference).map(Estimate::margin).fold(0.0, f64::max);
                 if row.metric.is_probability() && widest > margin {
                     wanted = wanted.max(Some(to_narrow(widest, margin, done)));
-                } else if let Some(difference) = difference.filter(|_| plays_on && leads(&row)) {
+                } else if let Some(difference) = difference.filter(|_| plays_on && row.after.is_empty() && leads(&row))
+                {
                     in_doubt = in_doubt.max(to_tell(difference, row.metric, done));
                 }
             }

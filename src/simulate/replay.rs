@@ -1,19 +1,18 @@
 //! Single trials: a worked round on given dice, or any trial of a run over again.
 
-use std::sync::Arc;
-
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Study, unless_faulted};
-use crate::dice::{Given, Seed};
+use super::{Arm, Study, unless_faulted};
+use crate::dice::{Dice, Given, Seed, Seeded};
 use crate::engine::log::Event;
-use crate::engine::{Encounter, Fight, Id, Measure, Metric, Proposal, Setup, Stage};
+use crate::engine::{Chapter, Encounter, Fight, Id, Measure, Metric, Setup, Stage};
 use crate::error::{Fault, Place, Result};
 use crate::input::{Node, Note, Weight};
 use crate::limits;
 use crate::message::{Message, Remedy};
 use crate::names::{self, counted, thousands};
+use crate::scenario::Scenario;
 use crate::sides::Side;
 
 /// Figures played through a round before `find` gives up: some seconds.
@@ -77,12 +76,45 @@ impl Focus {
 
 /// One round or fight, played again with its log.
 pub struct Trial {
-    pub encounter: Arc<Encounter>,
-    pub log: Vec<Event>,
-    /// A number for each counter; empty if the dice were given.
-    pub outcome: Vec<u64>,
+    /// One, or an adventure's.
+    pub chapters: Vec<Chapter>,
+    /// What it came to at the end; empty if the dice were given.
+    pub outcome: Vec<(Measure, u64)>,
     pub notes: Vec<Note>,
-    pub agreed: Vec<Proposal>,
+}
+
+impl Arm {
+    fn ready<D: Dice>(&self, dice: impl Fn() -> D) -> Vec<Fight<'_, D>> {
+        self.fights().into_iter().map(|(_, setup)| setup.fight(dice())).collect()
+    }
+
+    /// Plays one trial in the fights that are [ready](Self::ready).
+    fn play<'a, D: Dice>(
+        &'a self,
+        fights: &mut [Fight<'a, D>],
+        trial: Seeded,
+        dice: impl Fn(Seeded) -> D,
+    ) -> Result<(Vec<Chapter>, Vec<u64>)> {
+        let mut outcome = vec![0; self.measures().counters];
+        let chapters = if let Some(day) = &self.day {
+            day.play(fights, trial, dice, &mut outcome)
+        } else {
+            fights[0].dice = dice(trial);
+            fights[0].play();
+            outcome.clone_from(&fights[0].outcome);
+            D::IS_TOLD.then(|| chapter(&self.setup, std::mem::take(&mut fights[0].log))).into_iter().collect()
+        };
+        fights.iter_mut().try_for_each(|fight| unless_faulted(&mut fight.fault, ()))?;
+        Ok((chapters, outcome))
+    }
+
+    fn final_rows(&self) -> impl Iterator<Item = &Measure> {
+        self.measures().rows.iter().filter(|row| row.after.is_empty())
+    }
+}
+
+fn chapter(setup: &Setup, log: Vec<Event>) -> Chapter {
+    Chapter { heading: None, encounter: setup.encounter.clone(), agreed: setup.agreed.clone(), log }
 }
 
 /// Who of two acts first on each fall of the initiative dice.
@@ -98,7 +130,7 @@ pub struct DiceGrid {
 
 impl Study {
     /// The one encounter of a study that has no axes and one ruleset.
-    fn only_board(&self) -> Result<(Setup, Vec<Note>)> {
+    fn only_board(&self) -> Result<(Arm, Vec<Note>)> {
         let arms = self.arms(0)?;
         if arms.len() > 1 {
             return Err(Fault::new("a round is explained under one ruleset at a time", Remedy::ChooseRuleset).into());
@@ -114,22 +146,27 @@ impl Study {
             )
             .weighing(Weight::Omission)
         });
-        let notes: Vec<Note> = first
-            .chain(arm.setup.encounter.scenario.omissions.notes())
-            .chain(arm.setup.encounter.scenario.notes.iter().chain(&arm.setup.notes).cloned())
-            .collect();
-        Ok((arm.setup, notes))
+        let of_a_fight = |(_, Setup { encounter, notes, .. }): (_, &Setup)| {
+            let Scenario { omissions, notes: read, .. } = &*encounter.scenario;
+            omissions.notes().into_iter().chain(read.iter().chain(notes).cloned()).collect::<Vec<_>>()
+        };
+        let notes = first.chain(arm.fights().into_iter().flat_map(of_a_fight)).collect();
+        Ok((arm, notes))
     }
 
     /// Plays rounds on given dice, in which every attack misses and no spell has any effect.
     pub(crate) fn replay_dice(&self, rounds: &[Vec<i64>], surprise: Option<&[i64]>) -> Result<Trial> {
+        if self.draft.is_an_adventure() {
+            let mend = Message::with_flags("tell one of its trials", ", as in --trial 1");
+            return Err(Fault::new("dice can be given only for a single fight, and this is an adventure", mend).into());
+        }
         let mut study = self.clone();
         study.settled = Default::default();
         study.draft.set("rounds", Node::text(rounds.len().to_string(), &Place::option("--dice")))?;
         if surprise.is_some() {
             study.draft.set("surprise", Node::text("true", &Place::Nowhere))?;
         }
-        let (setup, mut notes) = study.only_board()?;
+        let (Arm { setup, .. }, mut notes) = study.only_board()?;
         let encounter = setup.encounter.clone();
         let initiative = rounds.iter().map(|dice| initiative_dice(&encounter, dice)).collect::<Result<_, _>>()?;
         let sides = encounter.rules.options.surprise.die;
@@ -165,7 +202,7 @@ impl Study {
         fight.harmless = true;
         fight.play_until(Stage::Muster, |_, next| next == Stage::Result);
         let log = unless_faulted(&mut fight.fault, fight.log)?;
-        Ok(Trial { encounter, log, outcome: Vec::new(), notes, agreed: setup.agreed })
+        Ok(Trial { chapters: vec![chapter(&setup, log)], outcome: Vec::new(), notes })
     }
 
     /// Plays one trial of the run again, counted from 1.
@@ -177,41 +214,43 @@ impl Study {
             )
             .into());
         }
-        let (setup, notes) = self.only_board()?;
-        let dice = Seed::new(self.seed).trial(trial - 1);
-        let mut counted = setup.fight(dice);
-        counted.play();
-        let mut told = setup.fight(Given::none(dice));
-        told.play();
-        let (log, outcome) = unless_faulted(&mut told.fault, (told.log, counted.outcome))?;
-        Ok(Trial { encounter: setup.encounter, log, outcome, notes, agreed: setup.agreed })
+        let ((arm, notes), dice) = (self.only_board()?, Seed::new(self.seed).trial(trial - 1));
+        let (_, outcome) = arm.play(&mut arm.ready(|| dice), dice, |own| own)?;
+        let (chapters, _) = arm.play(&mut arm.ready(|| Given::none(dice)), dice, Given::none)?;
+        Ok(Trial {
+            chapters,
+            outcome: arm.final_rows().map(|row| (row.clone(), outcome[row.counter])).collect(),
+            notes,
+        })
     }
 
     /// The first trial in which something happened, counted from 1.
     pub fn find(&self, focus: &Focus) -> Result<u64> {
-        let (setup, _) = self.only_board()?;
-        let encounter = &setup.encounter;
+        let (arm, _) = self.only_board()?;
         let covered = |measure: &&Measure| focus.covers(measure.metric, &measure.subject, &measure.versus);
-        let counters: Vec<usize> =
-            encounter.measures().rows.iter().filter(covered).map(|measure| measure.counter).collect();
+        let counters: Vec<usize> = arm.final_rows().filter(covered).map(|measure| measure.counter).collect();
         if counters.is_empty() {
             return Err(focus
-                .missed(encounter.measures().rows.iter().map(|measure| (measure.metric, measure.subject.as_str())))
+                .missed(arm.final_rows().map(|measure| (measure.metric, measure.subject.as_str())))
                 .into());
         }
-        let most =
-            (SEARCH_EFFORT / (encounter.size() as u64 * u64::from(encounter.last_round.min(50)))).min(10_000_000);
-        let seed = Seed::new(self.seed);
-        let search = |fight: &mut Fight<_>, batch: u64| {
-            let mut dealer = seed.trials(batch * SEARCH_BATCH);
-            (1..=SEARCH_BATCH).map(|nth| batch * SEARCH_BATCH + nth).find(|_| {
-                fight.dice = dealer.deal();
-                fight.play();
-                fight.fault.is_some() || counters.iter().any(|&counter| fight.outcome[counter] > 0)
-            })
+        let effort = |(_, Setup { encounter, .. }): (_, &Setup)| {
+            encounter.size() as u64 * u64::from(encounter.last_round.min(50))
         };
+        let most = (SEARCH_EFFORT / arm.fights().into_iter().map(effort).sum::<u64>()).min(10_000_000);
+        let seed = Seed::new(self.seed);
         let batches = (0..most.div_ceil(SEARCH_BATCH)).into_par_iter();
-        let found = batches.map_init(|| setup.fight(seed.trial(0)), search).find_map_first(|found| found);
+        let found = batches.map_init(
+            || arm.ready(|| seed.trial(0)),
+            |fights, batch| {
+                let mut dealer = seed.trials(batch * SEARCH_BATCH);
+                (1..=SEARCH_BATCH).map(|nth| batch * SEARCH_BATCH + nth).find(|_| {
+                    let played = arm.play(fights, dealer.deal(), |own| own);
+                    played.ok().is_none_or(|(_, outcome)| counters.iter().any(|&counter| outcome[counter] > 0))
+                })
+            },
+        );
+        let found = found.find_map_first(|found| found);
         found.ok_or_else(|| {
             Fault::new(
                 format!("{} did not happen in the first {} trials", focus.text, thousands(most)),

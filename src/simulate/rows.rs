@@ -4,14 +4,16 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
 
-use crate::engine::{Encounter, Measure, Metric, Scale, Setup};
+use super::Arm;
+use crate::engine::{Encounter, Measure, Metric, Scale};
 use crate::sides::Side;
 
 /// Every row, with one for each length of fight up to the `longest`.
-pub fn of(setup @ Setup { encounter, .. }: &Setup, longest: usize) -> Vec<Measure> {
+pub fn of(arm @ Arm { setup, day, .. }: &Arm, longest: usize) -> Vec<Measure> {
+    let encounter = &setup.encounter;
     // A fight has its first length even if none ended, since reports know a fight by it.
-    let lengths = (shortest(encounter)..=longest.max(1)).filter(|_| encounter.last_round > 1);
-    let all = encounter.measures().rows.iter().cloned().chain(lengths.map(|rounds| length(encounter, rounds)));
+    let lengths = (shortest(encounter)..=longest.max(1)).filter(|_| encounter.last_round > 1 && day.is_none());
+    let all = arm.measures().rows.iter().cloned().chain(lengths.map(|rounds| length(encounter, rounds)));
     // No figure without its rules.
     all.filter(setup.soundness()).collect()
 }
@@ -22,12 +24,13 @@ pub fn length(encounter: &Encounter, rounds: usize) -> Measure {
         metric: Metric::FightLength,
         subject: String::new(),
         versus: rounds.to_string(),
+        after: String::new(),
         counter: encounter.counters() + rounds,
         scale: Scale::Chance,
     }
 }
 
-pub fn by_key(rows: &[Measure]) -> FxHashMap<(Metric, &str, &str), &Measure> {
+pub fn by_key(rows: &[Measure]) -> FxHashMap<(Metric, &str, &str, &str), &Measure> {
     rows.iter().map(|row| (row.key(), row)).collect()
 }
 

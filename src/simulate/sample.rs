@@ -7,6 +7,7 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
+use super::Arm;
 use super::routes::{CommonRolls, Pairs, Routes};
 use super::tally::{ChunkTally, Tally, mark_unfinished, merged};
 use crate::dice::{LANES, LaneDice, Seed, Seeded, widest};
@@ -21,8 +22,7 @@ const BATCH_COUNTERS: usize = 1 << 16;
 const STRETCH: usize = 32 * LANES;
 
 pub struct Sampler<'b> {
-    setups: Vec<&'b Setup>,
-    encounters: Vec<&'b Encounter>,
+    arms: Vec<&'b Arm>,
     /// For each encounter that may become a brawl, where there are no routes.
     lanes: Vec<Option<LaneTables>>,
     /// One for each encounter, where all are small enough.
@@ -35,21 +35,22 @@ pub struct Sampler<'b> {
     /// For each encounter's counters, the first's that measure the same.
     matches: Vec<Vec<usize>>,
     /// Fights between chunks, kept for the timings that they have learnt.
-    idle: Mutex<Vec<Vec<Fight<'b, Seeded>>>>,
+    idle: Mutex<Vec<Fights<'b>>>,
 }
+
+/// For each arm: one, or one for each encounter of an adventure.
+type Fights<'b> = Vec<Vec<Fight<'b, Seeded>>>;
 
 impl<'b> Sampler<'b> {
     /// `trials` is how many are expected, to judge whether routes are worth recording.
-    pub fn new(setups: Vec<&'b Setup>, seed: Seed, trials: u64, paired: bool) -> Self {
-        let encounters: Vec<&Encounter> = setups.iter().map(|setup| &*setup.encounter).collect();
-        let mut routes: Option<Vec<Routes>> = setups.par_iter().map(|setup| Routes::record(setup, trials)).collect();
-        let lanes = setups.par_iter().map(|setup| routes.is_none().then(|| LaneTables::new(setup)).flatten()).collect();
+    pub fn new(arms: Vec<&'b Arm>, seed: Seed, trials: u64, paired: bool) -> Self {
+        let encounters: Vec<&Encounter> = arms.iter().map(|arm| &*arm.setup.encounter).collect();
+        let fights = || arms.par_iter().map(|arm| Some(&arm.setup).filter(|_| arm.day.is_none()));
+        let mut routes: Option<Vec<Routes>> = fights().map(|setup| Routes::record(setup?, trials)).collect();
+        let lanes = fights().map(|setup| LaneTables::new(setup.filter(|_| routes.is_none())?)).collect();
         let rolls = CommonRolls::new(routes.as_deref_mut().unwrap_or_default());
-        let matches: Vec<Vec<usize>> = encounters
-            .iter()
-            .filter(|_| paired)
-            .map(|own| own.measures().matched_with(encounters[0].measures()))
-            .collect();
+        let matched = |arm: &&Arm| arm.measures().matched_with(arms[0].measures());
+        let matches: Vec<Vec<usize>> = arms.iter().filter(|_| paired).map(matched).collect();
         let pair = |routes: &[Routes], nth: usize| {
             let (own, first) = (encounters[nth], encounters[0]);
             let lengths = (first.counters()..).take(usize::from(own.last_round) + 1);
@@ -59,7 +60,7 @@ impl<'b> Sampler<'b> {
             )
         };
         let pairs = routes.iter().flat_map(|routes| (1..matches.len()).map(|nth| pair(routes, nth))).collect();
-        Self { setups, encounters, lanes, routes, pairs, rolls, seed, paired, matches, idle: Mutex::default() }
+        Self { arms, lanes, routes, pairs, rolls, seed, paired, matches, idle: Mutex::default() }
     }
 
     /// An outcome of the first arm, laid out as the `nth` arm's are.
@@ -71,11 +72,11 @@ impl<'b> Sampler<'b> {
     /// One tally for each encounter. `progress` is told of each chunk's trials.
     pub fn run(&self, trials: Range<u64>, progress: &(dyn Fn(u64) + Sync)) -> Result<Vec<Tally>> {
         let count = trials.end - trials.start;
-        let effort = if self.routes.is_some() {
-            1
-        } else {
-            (self.encounters[0].size() as u64).pow(2).div_ceil(2).min(8 * self.encounters[0].size() as u64)
+        let effort = |(_, setup): (_, &Setup)| {
+            let figures = setup.encounter.size() as u64;
+            figures.pow(2).div_ceil(2).min(8 * figures)
         };
+        let effort = if self.routes.is_some() { 1 } else { self.arms[0].fights().into_iter().map(effort).sum() };
         let size = (LARGEST_CHUNK / effort).min(count / 4).max(1);
         let chunk = |nth: u64| {
             let start = trials.start + nth * size;
@@ -93,17 +94,19 @@ impl<'b> Sampler<'b> {
     }
 
     fn fresh(&self) -> Vec<Tally> {
-        self.encounters.iter().map(|encounter| Tally::new(encounter)).collect()
+        self.arms.iter().map(|arm| Tally::new(arm.measures())).collect()
     }
 
-    fn take_fights(&self) -> Vec<Fight<'b, Seeded>> {
+    fn take_fights(&self) -> Fights<'b> {
         let rested = self.idle.lock().ok().and_then(|mut idle| idle.pop());
-        rested.unwrap_or_else(|| self.setups.iter().map(|setup| setup.fight(self.seed.trial(0))).collect())
+        let fights =
+            |arm: &&'b Arm| arm.fights().into_iter().map(|(_, setup)| setup.fight(self.seed.trial(0))).collect();
+        rested.unwrap_or_else(|| self.arms.iter().map(fights).collect())
     }
 
     /// Keeps fights for the next chunk, unless a formula has failed in one.
-    fn put_back(&self, mut fights: Vec<Fight<'b, Seeded>>) -> Result<()> {
-        fights.iter_mut().try_for_each(|fight| super::unless_faulted(&mut fight.fault, ()))?;
+    fn put_back(&self, mut fights: Fights<'b>) -> Result<()> {
+        fights.iter_mut().flatten().try_for_each(|fight| super::unless_faulted(&mut fight.fault, ()))?;
         if let Ok(mut idle) = self.idle.lock() {
             idle.push(fights);
         }
@@ -113,17 +116,22 @@ impl<'b> Sampler<'b> {
     fn play(&self, trials: Range<u64>) -> Result<Vec<Tally>> {
         let mut fights = self.take_fights();
         let (mut tallies, mut chunks) =
-            (self.fresh(), self.encounters.iter().map(|encounter| ChunkTally::new(encounter)).collect::<Vec<_>>());
-        let batch = (BATCH_COUNTERS / self.encounters[0].counters()).max(1);
+            (self.fresh(), self.arms.iter().map(|arm| ChunkTally::new(arm.measures())).collect::<Vec<_>>());
+        let batch = (BATCH_COUNTERS / self.arms[0].measures().counters).max(1);
         let (mut first, mut own, mut alike) = (Vec::new(), Vec::new(), Vec::new());
         for start in trials.clone().step_by(batch) {
-            for (nth, fight) in fights.iter_mut().enumerate() {
-                let counters = self.encounters[nth].counters();
+            for (nth, (fights, &arm)) in fights.iter_mut().zip(&self.arms).enumerate() {
+                let (counters, mut dealer) = (arm.measures().counters, self.seed.trials(start));
                 own.resize(counters * batch.min((trials.end - start) as usize), 0);
-                play_many(fight, self.lanes[nth].as_ref(), &mut self.seed.trials(start), &mut own);
-                mark_unfinished(self.encounters[nth], &mut own);
+                if let Some(day) = &arm.day {
+                    own.chunks_exact_mut(counters)
+                        .for_each(|own| drop(day.play(fights, dealer.deal(), |dice| dice, own)));
+                } else {
+                    play_many(&mut fights[0], self.lanes[nth].as_ref(), &mut dealer, &mut own);
+                    mark_unfinished(arm.measures(), &mut own);
+                }
                 alike.clear();
-                for outcome in first.chunks_exact(self.encounters[0].counters()).filter(|_| self.paired && nth > 0) {
+                for outcome in first.chunks_exact(self.arms[0].measures().counters).filter(|_| self.paired && nth > 0) {
                     alike.extend(self.as_laid_out(nth, outcome));
                 }
                 let mut firsts = alike.chunks_exact(counters);
@@ -202,7 +210,7 @@ impl<'b> Sampler<'b> {
         routes: &[Routes],
         ends: &[Vec<u32>],
         dice: &[LaneDice],
-        fights: &mut [Fight<Seeded>],
+        fights: &mut [Vec<Fight<Seeded>>],
         tallies: &mut [Tally],
     ) {
         let strays = ends.iter().flat_map(|ends| (0..ends.len()).filter(|&trial| ends[trial] == Routes::STRAYED));
@@ -210,14 +218,14 @@ impl<'b> Sampler<'b> {
             let has_strayed = |nth: usize| ends[nth][trial] == Routes::STRAYED;
             for (nth, tally) in tallies.iter_mut().enumerate() {
                 if has_strayed(nth) {
-                    fights[nth].dice = dice[trial / LANES].0[trial % LANES];
-                    fights[nth].play();
-                    tally.add(&fights[nth].outcome, 1);
+                    fights[nth][0].dice = dice[trial / LANES].0[trial % LANES];
+                    fights[nth][0].play();
+                    tally.add(&fights[nth][0].outcome, 1);
                 }
                 if self.paired && nth > 0 && (has_strayed(0) || has_strayed(nth)) {
                     let [own, first] = [nth, 0].map(|nth| {
                         if has_strayed(nth) {
-                            &fights[nth].outcome
+                            &fights[nth][0].outcome
                         } else {
                             &routes[nth].outcomes[ends[nth][trial] as usize]
                         }
@@ -262,12 +270,7 @@ mod tests {
             let names: Vec<&str> = crate::rules::built_in_names().cycle().skip(nth).take(2).collect();
             let study = Study::new(Draft::parse("test", &text).unwrap()).unwrap();
             let arms = study.rules(&names.join(",")).unwrap().arms(0).unwrap();
-            let sampler = Sampler::new(
-                arms.iter().map(|arm| &arm.setup).collect(),
-                Seed::new(nth as u64),
-                [300_000, 30_000][nth % 2],
-                true,
-            );
+            let sampler = Sampler::new(arms.iter().collect(), Seed::new(nth as u64), [300_000, 30_000][nth % 2], true);
             if let Some(routes) = &sampler.routes {
                 assert_eq!(sampler.follow(routes, 5..9_000).unwrap(), sampler.play(5..9_000).unwrap(), "{text}");
                 compared += 1;

@@ -48,7 +48,7 @@ impl Study {
         let against =
             |foes| -> Result<Arm> { Ok(self.with_openings(self.arms_against(cell, Some(arm), foes)?)?.remove(0)) };
         let own = self.arms_against(cell, Some(arm), None)?.remove(0);
-        match (&self.question, self.goal(&own.setup)?) {
+        match (&self.question, self.goal(&own)?) {
             (Question::Best { who }, Some(goal)) => {
                 let (choices, _) = best::choices(&against(None)?, who)?;
                 let play = |runners: &[usize], method, progress: &Progress| {

@@ -123,7 +123,7 @@ impl Study {
 
     /// Finds every fault that a run would find before it plays.
     pub fn check(&self) -> Result<()> {
-        self.in_pool(|| self.vet().map(drop))
+        self.in_pool(|| self.check_adventure(&self.vet()?))
     }
 
     /// Numbers of trials for ever better answers, ending with the study's own if its method is
@@ -192,8 +192,7 @@ impl Study {
         self.clone().method(Method::Trials(count)).check_size()?;
         let play = |cell| {
             let arms = self.arms_in(selection, cell)?;
-            Sampler::new(arms.iter().map(|arm| &arm.setup).collect(), Seed::new(self.seed), count, self.pairs())
-                .run(trials.clone(), &|_| {})
+            Sampler::new(arms.iter().collect(), Seed::new(self.seed), count, self.pairs()).run(trials.clone(), &|_| {})
         };
         let cells = if let Scope::Cells(cells) = &selection.0 { cells.len() } else { 1 };
         let cells = self.in_pool(|| in_order(cells, play))?;

@@ -166,7 +166,7 @@ impl Study {
 
     /// Adds a second side to a scenario that has one: monsters or a stat block, each after any number
     /// or range, as in `6 gnolls and an ogre` or `1..30 orcs`. With `or`, each band is fought in turn.
-    /// The name of a `.toml` file adds everyone in it.
+    /// The name of a `.toml` file adds everyone in it. With `then`, or in an adventure, each band is a further encounter.
     pub fn against(self, foes: &str) -> Result<Self> {
         self.with_foes(foes, false)
     }
@@ -186,7 +186,7 @@ impl Study {
     }
 
     /// Asks which first-round declaration is best for a combatant. The results gain the axis
-    /// `choice`, the best first, and each row's difference is from the best.
+    /// `choice`, the best first, and each row's difference is from the best. Of an adventure, ask for `rest`.
     pub fn best(self, combatant: &str) -> Self {
         Self { question: Question::Best { who: combatant.to_owned() }, ..self }
     }
@@ -200,7 +200,9 @@ impl Study {
     fn with_foes(mut self, text: &str, are_to_be_counted: bool) -> Result<Self> {
         self.settled = Settled::default();
         let place = Place::option(format!("--against \"{}\"", text.replace("\n\n", ", ")));
-        if Draft::is_named_by(text) {
+        if self.draft.is_an_adventure() || foes::in_a_row(text).len() > 1 {
+            return self.with_encounters(text, are_to_be_counted, &place);
+        } else if Draft::is_named_by(text) {
             return self.draft.add_foes_of(text, &place).map(|()| self);
         }
         let bands = foes::read(text, are_to_be_counted, &self.draft.names());
@@ -209,6 +211,12 @@ impl Study {
             return Err(place
                 .fault("no foe is named", Message::with_flags("name one", ", as in --against \"6 orcs\""))
                 .into());
+        }
+        if let Some((kind, roll)) = bands.iter().flatten().find_map(|own| Some((own, foes::dice(own.count.as_ref()?)?)))
+        {
+            let range = format!("{}..{} {}", roll.least().max(1), roll.most(), kind.text);
+            let cause = format!("the number of foes cannot be rolled, as {roll} is");
+            return refuse(&cause, &format!("give one number, or try each in turn: \"{range}\""));
         }
         let (bare, mut labels) = (self.draft.clone(), Vec::new());
         for (nth, band) in bands.iter().enumerate() {
@@ -222,11 +230,40 @@ impl Study {
                     None => {}
                 }
             }
-            labels.push(draft.foes_in_words(band, are_to_be_counted));
+            labels.push(Draft::foes_in_words(band, are_to_be_counted));
             if nth == 0 { self.draft = draft } else { self.others.push(draft) }
         }
         self.draft.call_it(|side| format!("{side} against {}: who wins?", names::listed(&labels, "or")));
         self.axes.extend((bands.len() > 1).then(|| Axis::of_drafts("foes", labels)));
+        Ok(self)
+    }
+
+    /// Adds an encounter for each fight of a row, unless the foes are to be counted and are in one already.
+    fn with_encounters(mut self, text: &str, are_to_be_counted: bool, place: &Place) -> Result<Self> {
+        let mut labels = Vec::new();
+        for text in foes::in_a_row(text) {
+            let file = Some(text).filter(|text| Draft::is_named_by(text));
+            let band = match &foes::read(text, false, &[])[..] {
+                _ if file.is_some() => Vec::new(),
+                [band] => band.clone(),
+                _ => return Err(place.fault("each encounter needs one band of foes", "leave out the \"or\"").into()),
+            };
+            let known = band.iter().map(|kind| self.draft.foes_called(kind).filter(|_| are_to_be_counted));
+            labels.push(file.map_or_else(|| Draft::foes_in_words(&band, are_to_be_counted), Draft::stem_of));
+            let names = match known.collect::<Option<Vec<_>>>().filter(|known| !known.is_empty()) {
+                Some(known) => known,
+                None => self.draft.add_encounter(&labels[labels.len() - 1], file, &band, place)?,
+            };
+            for (name, kind) in names.into_iter().zip(&band) {
+                let key = format!("{name}.count");
+                match kind.count.as_ref().map(|count| Axis::read(&key, &Node::text(count, place))).transpose()? {
+                    Some(mut axis) if axis.values.len() == 1 => self.draft.set(&key, axis.values.remove(0).1)?,
+                    Some(axis) => self = self.with_axis(Axis { name: format!("{}.count", kind.text), ..axis })?,
+                    None => self.draft.uncounted.push(name),
+                }
+            }
+        }
+        self.draft.call_it(|side| format!("{side} against {}: do they get through?", labels.join(", then ")));
         Ok(self)
     }
 
@@ -235,6 +272,12 @@ impl Study {
         let refuse = |cause: &str, mend: &str| Err(Fault::new(cause, mend).into());
         if !other.others.is_empty() || !self.others.is_empty() && !self.is_of_files {
             return refuse("files cannot be compared against several bands of foes", "name one band of foes");
+        }
+        if self.draft.is_an_adventure() != other.draft.is_an_adventure() {
+            return refuse(
+                "an adventure cannot be compared with a single fight",
+                "make the fight's foes an [[encounter]]",
+            );
         }
         let varied = |study: &Self| -> Vec<(String, Vec<String>)> {
             let axes = study.axes.iter().filter(|axis| !axis.is_of_drafts());

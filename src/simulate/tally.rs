@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Encounter, Measure, Measures, Metric, Scale};
+use crate::engine::{Measure, Measures, Metric, Scale};
 
 /// Standard errors either side of a 95% interval.
 const Z: f64 = 1.959_963_984_540_054;
@@ -13,10 +13,10 @@ const Z: f64 = 1.959_963_984_540_054;
 const ENDLESS: u64 = Measures::NARROW as u64;
 
 /// Readies some trials' outcomes to be tallied.
-pub fn mark_unfinished(encounter: &Encounter, outcomes: &mut [u64]) {
-    let Some(unfinished) = encounter.measures().unfinished else { return };
-    for outcome in outcomes.chunks_exact_mut(encounter.counters()).filter(|outcome| outcome[unfinished] > 0) {
-        outcome[encounter.measures().rounds] = ENDLESS;
+pub fn mark_unfinished(measures: &Measures, outcomes: &mut [u64]) {
+    let Some(unfinished) = measures.unfinished else { return };
+    for outcome in outcomes.chunks_exact_mut(measures.counters).filter(|outcome| outcome[unfinished] > 0) {
+        outcome[measures.rounds] = ENDLESS;
     }
 }
 
@@ -102,12 +102,12 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn new(encounter: &Encounter) -> Self {
+    pub fn new(measures: &Measures) -> Self {
         Self {
             trials: 0,
-            sums: vec![Sums::default(); encounter.counters()],
-            counters: encounter.counters(),
-            rounds_counter: encounter.measures().rounds,
+            sums: vec![Sums::default(); measures.counters],
+            counters: measures.counters,
+            rounds_counter: measures.rounds,
             unfinished: Unfinished::default(),
         }
     }
@@ -261,8 +261,8 @@ pub struct ChunkTally {
 }
 
 impl ChunkTally {
-    pub fn new(encounter: &Encounter) -> Self {
-        Self { sums: [(); 3].map(|()| vec![0; encounter.counters()]), trials: 0 }
+    pub fn new(measures: &Measures) -> Self {
+        Self { sums: [(); 3].map(|()| vec![0; measures.counters]), trials: 0 }
     }
 
     /// Counts one trial, and pairs it with the first arm's if there is one to compare with.
@@ -318,8 +318,14 @@ mod tests {
             own.add_pair(&[one], [other].into_iter());
             first.add(&[other], 1);
         }
-        let row =
-            Measure { metric: Metric::Rounds, subject: "".into(), versus: "".into(), counter: 0, scale: Scale::Mean };
+        let row = Measure {
+            metric: Metric::Rounds,
+            subject: "".into(),
+            versus: "".into(),
+            after: "".into(),
+            counter: 0,
+            scale: Scale::Mean,
+        };
         assert_eq!((own.estimate(&row).unwrap().value, own.longest()), (4.0, 6));
         // The means are 4 and 3, each of three fights. The trials pull them apart by 0, -2/3, 2/3, 0 and 0.
         let by = own.difference(&row, &first, &row).unwrap();

@@ -100,7 +100,7 @@ impl Study {
         };
         let arms = self.cells() * self.arms_in_a_cell();
         match (&self.question, self.spells()) {
-            (Question::Best { who }, _) if arms <= MOST_REMARKED => {
+            (Question::Best { who }, _) if !self.draft.is_an_adventure() && arms <= MOST_REMARKED => {
                 for cell in 0..self.cells() {
                     for arm in self.arms(cell)? {
                         let at = arm.setup.encounter.scenario.find(who)?;

@@ -1,5 +1,6 @@
 //! The tests that need no default features, so that a rule can be checked without building polars.
 
+mod adventures;
 #[path = "../common/mod.rs"]
 mod common;
 mod default_play;

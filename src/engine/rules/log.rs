@@ -330,6 +330,7 @@ pub enum Event {
         figure: Id,
         left: i32,
     },
+    Between(super::day::Happening),
     /// It goes out of the fight, or comes back into it.
     Becomes {
         figure: Id,

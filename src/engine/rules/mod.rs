@@ -1,6 +1,7 @@
 //! All that changes a fight, each rule with one owner, to be read beside the book.
 
 pub mod attacks;
+pub mod day;
 pub mod field;
 mod formulas;
 pub mod log;
@@ -68,6 +69,8 @@ pub struct Fight<'e, D> {
     pub log: Vec<Event>,
     /// Every attack misses and no spell has any effect: only the order is wanted.
     pub harmless: bool,
+    /// The trial began as the opening state has it, but for hit points that were rolled.
+    pub is_as_it_opens: bool,
     /// Only what becomes of the first spells is wanted.
     pub fates_only: Option<FatesOnly>,
     /// The first formula that failed. The trial means nothing once there is one.
@@ -98,6 +101,7 @@ impl<'e, D: Dice> Fight<'e, D> {
             dice,
             log: Vec::new(),
             harmless: false,
+            is_as_it_opens: true,
             fates_only: None,
             fault: None,
             appraisal: Appraisal::default(),

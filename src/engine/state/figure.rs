@@ -1,9 +1,9 @@
 //! One creature in the fight. Its parts last the whole trial, but for [`ThisRound`].
 
 use super::time::{Segment, Tick};
-use crate::engine::tables::{Bearing, Conditions, Id, Inches, MagicSet, MoraleResult, Occasions, TimingKey};
+use crate::engine::tables::{Bearing, Conditions, Id, Inches, MagicSet, MoraleResult, Occasions, TimingKey, Troop};
 use crate::limits;
-use crate::scenario::{Aim, Combatant, Grip, Incapacity, Modifiers};
+use crate::scenario::{Aim, Combatant, Grip, Incapacity, Magic, Modifiers};
 use crate::sides::Side;
 use crate::tables::Size;
 
@@ -91,6 +91,25 @@ pub struct Spellwork {
 impl Spellwork {
     pub fn charges_left(&self, owner: &Combatant, store: u8) -> u8 {
         owner.outfit.stores[usize::from(store)].charges.saturating_sub(self.used[usize::from(store)])
+    }
+
+    pub fn spells_left(&self, troop: &Troop) -> usize {
+        (troop.spells - self.spent).bits().count_ones() as usize
+    }
+
+    /// With each potion or scroll that was the only one of its kind.
+    pub fn charges_used(&self, owner: &Combatant) -> u64 {
+        let is_used_up = |(nth, own): &(usize, &Magic)| {
+            own.cost.is_none() && !own.comes_back() && !own.is_endless && self.spent.contains(MagicSet::nth(*nth))
+        };
+        let drawn: u64 = self.used.iter().copied().map(u64::from).sum();
+        drawn + owner.magic.iter().enumerate().filter(is_used_up).count() as u64
+    }
+
+    /// Has back all that a night's sleep gives.
+    pub fn sleep(&mut self, owner: &Combatant) {
+        let places = owner.magic.iter().enumerate().filter(|(_, own)| own.comes_back());
+        self.spent -= places.map(|(nth, _)| MagicSet::nth(nth)).collect();
     }
 
     /// Counts as spent each power for which too few charges are left.

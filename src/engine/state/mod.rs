@@ -10,8 +10,6 @@ mod time;
 pub use act::*;
 pub use figure::*;
 pub use intent::*;
-#[cfg(test)]
-pub use opening::Past;
 pub use time::*;
 
 use std::ops::{Index, IndexMut};

@@ -3,34 +3,19 @@
 use super::figure::{Conduct, Figure, Morale, Position, Spellwork, Status, ThisRound, Vitals};
 use super::time::Tick;
 use super::{State, Visit};
-use crate::engine::tables::{Encounter, Id, MagicSet, ground};
+use crate::engine::tables::{Encounter, Id, ground};
 use crate::limits;
 use crate::scenario::{Aim, Grip, HitPoints, Incapacity};
 
-/// What a figure brings to a fight from before it.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Past {
-    /// Hit points lost, whatever number it turns out to have.
-    pub wounds: i32,
-    pub spent: MagicSet,
-    /// The charges or doses that have gone from each of its stores.
-    pub used: [u8; limits::STORES],
-    pub is_absent: bool,
-}
-
 impl State {
     /// Everyone is there or on its way, with all its magic, and with no wounds but those that the scenario gives it.
-    pub fn fresh(encounter: &Encounter) -> Self {
-        Self::opening(encounter, |_| Past::default())
-    }
-
     /// Hit points that are yet to be rolled stand at their most, and the lines hold even the absent, until the muster.
-    pub fn opening(encounter: &Encounter, past: impl Fn(Id) -> Past) -> Self {
-        let figures: Vec<Figure> = (0..encounter.size() as Id).map(|id| figure(encounter, id, past(id))).collect();
+    pub fn fresh(encounter: &Encounter) -> Self {
+        let figures: Vec<Figure> = (0..encounter.size() as Id).map(|id| figure(encounter, id)).collect();
         let rollers = figures.iter().map(|figure| usize::from(figure.roller) + 1).max().unwrap_or(0);
         let mut state =
             Self { figures, lines: encounter.lines.clone(), initiative: vec![0; rollers], ..Self::default() };
-        for figure in (0..encounter.size() as Id).filter(|&id| !past(id).is_absent) {
+        for figure in 0..encounter.size() as Id {
             let comes_in = encounter.combatant(figure).arrives - 1;
             state.visits.extend((comes_in > 0).then_some(Visit {
                 figure,
@@ -39,25 +24,29 @@ impl State {
                 is_awaited: true,
             }));
         }
-        state.take_census(encounter);
         for (side, line) in state.sides.0.iter_mut().zip(&state.lines.0) {
             side.active = line.len();
-            side.hit_dice_at_the_start = side.census.hit_dice_standing;
         }
+        state.count_those_who_begin(encounter);
         state
+    }
+
+    pub fn count_those_who_begin(&mut self, encounter: &Encounter) {
+        self.take_census(encounter);
+        self.sides.0.iter_mut().for_each(|side| side.hit_dice_at_the_start = side.census.hit_dice_standing);
     }
 }
 
-fn figure(encounter: &Encounter, id: Id, past: Past) -> Figure {
+fn figure(encounter: &Encounter, id: Id) -> Figure {
     let (combatant, troop) = (encounter.combatant(id), encounter.troop(id));
     let full_hp = match &combatant.hit_points {
         HitPoints::Rolled(roll) => roll.most(),
         HitPoints::Each(points) => points[usize::from(id - troop.members.start)],
     };
     let wounds = combatant.wounds.get(usize::from(id - troop.members.start)).or(combatant.wounds.first());
-    let mut magic = Spellwork { spent: past.spent, used: past.used, ..Spellwork::default() };
+    let mut magic = Spellwork::default();
     magic.spend_the_drained(combatant);
-    let is_absent = past.is_absent || troop.is_summoned || combatant.arrives > 1;
+    let is_absent = troop.is_summoned || combatant.arrives > 1;
     let (status, out_at) = if is_absent { (Status::Absent, Tick::LONG_AGO) } else { (Status::Standing, Tick::NEVER) };
     Figure {
         troop: encounter.troop_of[usize::from(id)],
@@ -66,7 +55,7 @@ fn figure(encounter: &Encounter, id: Id, past: Past) -> Figure {
         shares: ground::shares(&encounter.rules, combatant.size),
         roller: encounter.roller(id) as u16,
         vitals: Vitals {
-            hp: full_hp - wounds.unwrap_or(&0) - past.wounds,
+            hp: full_hp - wounds.unwrap_or(&0),
             full_hp,
             out_at,
             stops_at: out_at,

@@ -152,6 +152,7 @@ impl<'a> TroopBuilder<'a> {
             band,
             side: combatant.side,
             is_summoned: summoner.is_some(),
+            spells: combatant.spells().map(MagicSet::nth).collect(),
             counts_for: summoner.unwrap_or(nth) as u16,
             conditions: combatant.traits.iter().map(|&id| self.traits[id].bit).collect(),
             delays: combatant.orders.delays.clone(),
@@ -499,6 +500,12 @@ impl<'a> TroopBuilder<'a> {
         let dispels = magic.delivery.as_deref().is_some_and(traits::dispels);
         Castable {
             is_helpful,
+            heals: is_helpful
+                && magic
+                    .delivery
+                    .iter()
+                    .flat_map(|own| &own.effect.consequences)
+                    .any(|own| matches!(own, crate::scenario::Consequence::Healing(_))),
             dispels,
 
             copies: MagicSet::empty(),

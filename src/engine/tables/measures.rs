@@ -64,6 +64,8 @@ metrics! {
     Rounds = "rounds",
     /// At least one of the side is slain or down, or left helpless in defeat.
     AnyCasualty = "any_casualty",
+    /// In an adventure: one of the party is dead, or is left down or helpless in defeat.
+    AnyDeath = "any_death",
     /// The mean number of the side who are slain or down, or left helpless in defeat.
     Casualties = "casualties",
     /// Still standing at the end; a group's mean share.
@@ -74,6 +76,12 @@ metrics! {
     HpLeft = "hp_left",
     /// Mean damage dealt to foes; a group's total.
     Damage = "damage",
+    /// Mean spells that a caster still has, and none if it has fallen; a group's total.
+    SpellsLeft = "spells_left",
+    /// Mean levels drained; a group's total.
+    LevelsLost = "levels_lost",
+    /// Mean charges, potions, scrolls and flasks used up; a group's total.
+    ChargesUsed = "charges_used",
     /// The worst morale result; a group's mean share.
     Morale = "morale",
     /// How the other side takes the first parley.
@@ -103,7 +111,8 @@ impl Metric {
 
     /// Whether it runs from 0 to 1.
     pub fn is_probability(self) -> bool {
-        !matches!(self, Self::SpellsLost | Self::Rounds | Self::Casualties | Self::Damage)
+        !matches!(self, Self::SpellsLost | Self::Rounds | Self::Casualties)
+            && !(Self::Damage..=Self::ChargesUsed).contains(&self)
     }
 }
 
@@ -123,14 +132,16 @@ pub struct Measure {
     pub metric: Metric,
     pub subject: String,
     pub versus: String,
+    /// In an adventure, the encounter after which it is taken; empty for the last.
+    pub after: String,
     pub counter: usize,
     pub scale: Scale,
 }
 
 impl Measure {
     /// What it is known by in another encounter.
-    pub fn key(&self) -> (Metric, &str, &str) {
-        (self.metric, &self.subject, &self.versus)
+    pub fn key(&self) -> (Metric, &str, &str, &str) {
+        (self.metric, &self.subject, &self.versus, &self.after)
     }
 }
 
@@ -162,6 +173,8 @@ pub struct Measures {
     pub truce: Option<usize>,
     /// For each caster: its troop, and four counters for threatened, disrupted, cast and lost.
     pub casters: Vec<(usize, usize)>,
+    /// What the fight costs those who can pay so: the metric, the troop and the counter.
+    pub costs: Vec<(Metric, usize, usize)>,
     /// Where morale is checked: wins by rout, and each troop's results.
     pub morale: Option<[usize; 2]>,
     pub reactions: BySide<Option<usize>>,
@@ -189,7 +202,7 @@ impl Measures {
     /// Damage is added to at every blow, so its run of counters comes first.
     pub const DAMAGE: usize = 0;
 
-    pub fn new(scenario: &Scenario) -> Self {
+    pub fn new(scenario: &Scenario, can_drain: bool) -> Self {
         let mut measures = Self::default();
         measures.add(Metric::Damage, scenario.combatants.iter().map(|one| (one.name.as_str(), Scale::Mean)));
         measures.add_order(scenario);
@@ -219,6 +232,17 @@ impl Measures {
                 .map(|metric| measures.add(metric, [caster]));
             measures.add(Metric::SpellsLost, [(caster.0, Scale::Mean)]);
             measures.casters.push((troop, first));
+        }
+        for (troop, one) in scenario.combatants.iter().enumerate() {
+            // One spell that is ordered for one round has its fate told already.
+            let has_spells = one.spells().any(|nth| one.magic[nth].is_memorised || scenario.rounds.limit() > 1);
+            let has_charges = one.has_charges() && (scenario.rounds.limit() > 1 || !one.outfit.names.is_empty());
+            let costs =
+                [(Metric::SpellsLeft, has_spells), (Metric::LevelsLost, can_drain), (Metric::ChargesUsed, has_charges)];
+            for (metric, _) in costs.into_iter().filter(|&(_, can_pay)| can_pay) {
+                let counter = measures.add(metric, [(one.name.as_str(), Scale::Mean)]);
+                measures.costs.push((metric, troop, counter));
+            }
         }
         if scenario.morale {
             measures.morale = Some([measures.add(Metric::WinsByRout, sides()), measures.counters]);
@@ -293,7 +317,8 @@ impl Measures {
     }
 
     fn row(&mut self, metric: Metric, subject: &str, versus: &str, counter: usize, scale: Scale) {
-        self.rows.push(Measure { metric, subject: subject.to_owned(), versus: versus.to_owned(), counter, scale });
+        let [subject, versus, after] = [subject, versus, ""].map(str::to_owned);
+        self.rows.push(Measure { metric, subject, versus, after, counter, scale });
     }
 
     /// Adds a counter for each subject, and gives the first.

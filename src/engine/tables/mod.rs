@@ -30,7 +30,7 @@ use std::sync::Arc;
 use crate::dice::Total;
 use crate::error::{Error, Result};
 use crate::rules::{Activity, Fact, RolledBy, Ruleset};
-use crate::scenario::{Aim, Combatant, Modifiers, Role, Scenario, Trigger};
+use crate::scenario::{Aim, Combatant, Consequence, Incapacity, Modifiers, Role, Scenario, TraitId, Trigger};
 use crate::sides::{BySide, Side};
 use builder::TroopBuilder;
 use lineup::Band;
@@ -116,7 +116,7 @@ impl Encounter {
             movement_starts: rules.timing.movement_starts.constant(),
             settled_after: rules.timing.last_distinct_round.max(traits.last_distinct_round).max(1),
             period: period as u16 * if traits.can_slow { 2 } else { 1 },
-            measures: Measures::new(&scenario),
+            measures: Measures::new(&scenario, traits.can_drain),
             flank,
             even_room: BySide::with(|side| ground::even_room(&scenario, &rules, side, !flank.is_empty())),
             troop_of,
@@ -187,6 +187,20 @@ impl Encounter {
             | Needs::FULL_HIT_POINTS.when(weighs_wounds)
             | Needs::WEAKEST.when(scenario.everyone().any(|one| one.orders.aims.contains(&Aim::Weakest)))
             | Needs::ARRIVALS.when(scenario.combatants.iter().any(|one| one.arrives > 1))
+    }
+
+    /// The names of the conditions that could hamper someone who still fights, long after this fight is over.
+    pub fn ailments(&self) -> impl Iterator<Item = &str> {
+        let is_timed = |which: TraitId| {
+            let mut all = self.effects.iter().flat_map(|effect| &effect.rule.consequences);
+            all.any(
+                |own| matches!(*own, Consequence::Condition { which: given, rounds: Some(_), .. } if given == which),
+            )
+        };
+        let lasting =
+            self.traits.conditions.iter().filter(move |&&own| self.scenario.traits[own].lasts > 0 || is_timed(own));
+        let all = lasting.map(|&own| &self.scenario.traits[own]);
+        all.filter(|own| !own.is_welcome() && own.modifiers().incapacity == Incapacity::None).map(|own| &*own.name)
     }
 
     /// Each further rank is 10 feet further back. Fronts that are nearer than 10 feet count as 10

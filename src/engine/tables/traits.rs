@@ -184,9 +184,8 @@ impl Traits {
                 .when(all.triggers.has(Trigger::Start) || scenario.combatants.iter().any(starts_unable))
                 | Needs::FULL_HIT_POINTS.when(reads_wounds),
             can_slow: all.slowed,
-            can_drain: effects()
-                .flat_map(|effect| &effect.consequences)
-                .any(|own| matches!(own, Consequence::Drain(_))),
+            can_drain: scenario.brought.is_drained
+                || effects().flat_map(|effect| &effect.consequences).any(|own| matches!(own, Consequence::Drain(_))),
             can_resist: parts().any(|part| part.resistance != Resistance::None),
             meet_arrivals: reactions().any(Reaction::meets_arrivals),
 
@@ -352,6 +351,7 @@ fn in_use(scenario: &Scenario) -> (Vec<TraitId>, Vec<TraitId>) {
     // What dispels can end only what other magic gives, so its long list costs nothing.
     let mut conditions: Vec<TraitId> =
         magic.filter(|delivery| !dispels(delivery)).flat_map(|delivery| named(&delivery.effect)).collect();
+    conditions.extend(&scenario.brought.conditions);
     let own = scenario.everyone().flat_map(|one| &one.traits);
     let mut unseen: Vec<TraitId> = own.chain(&conditions).copied().collect();
     let mut used = Vec::new();

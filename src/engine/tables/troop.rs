@@ -92,6 +92,7 @@ pub struct Castable {
     /// Those in its list that are the same spell again.
     pub copies: MagicSet,
     pub is_helpful: bool,
+    pub heals: bool,
     /// It is a burst that only ends conditions.
     pub dispels: bool,
     pub range: Inches,
@@ -148,6 +149,8 @@ pub struct Troop {
     pub band: u16,
     pub side: Side,
     pub is_summoned: bool,
+    /// Those of its magic that count as spells left.
+    pub spells: MagicSet,
     /// The troop in whose results its deeds count: itself, or its summoner.
     pub counts_for: u16,
     /// The conditions that it begins with.

@@ -137,8 +137,16 @@ impl Appraisal {
     }
 
     pub(super) fn is_won(&self, side: Side) -> bool {
-        let strength = |side: Side| self.totals[side].power * self.totals[side].staying;
-        strength(side) > AS_GOOD_AS_WON * strength(side.other())
+        self.is_won_with(self.totals[side].power, side)
+    }
+
+    pub(super) fn is_won_by_arms(&self, side: Side) -> bool {
+        self.is_won_with(self.totals[side].power - self.totals[side].magic, side)
+    }
+
+    fn is_won_with(&self, power: f32, side: Side) -> bool {
+        let theirs = &self.totals[side.other()];
+        power * self.totals[side].staying > AS_GOOD_AS_WON * theirs.power * theirs.staying
     }
 }
 

@@ -9,6 +9,7 @@ use crate::engine::questions::{View, reach};
 use crate::engine::state::{Approach, Declaration, Doubt, Intent, Reason};
 use crate::engine::tables::{Few, Id, Wits};
 use crate::scenario::{Aim, Item, Mark};
+use crate::sides::Side;
 
 /// What something is worth if it must wait a round.
 pub const NEXT_ROUND: f32 = 0.5;
@@ -95,7 +96,7 @@ impl Policy {
         let is_another_spell = |nth: u8| nth != under_way && thinker.troop.magic[usize::from(nth)].item == Item::Spell;
         let weighed = || {
             let mut choices = Choices::new();
-            thinker.magic(|nth| is_another_spell(nth) && thinker.would_use(nth), &mut choices);
+            thinker.magic(|nth| is_another_spell(nth) && thinker.would_spend(nth), &mut choices);
             best(&choices).map(|own| own.declaration)
         };
         match thinker.next_on_its_list(is_another_spell).or_else(weighed)?.intent {
@@ -121,7 +122,7 @@ impl Thinker<'_> {
         if let Some((nth, reason)) = self.ordered_magic() {
             return self.cast_as_told(nth, reason);
         }
-        if let Some(nth) = self.agreed_magic().filter(|&nth| self.would_tell(nth)) {
+        if let Some(nth) = self.agreed_magic().filter(|&nth| self.would_spend(nth) && self.would_tell(nth)) {
             return self.cast_as_told(nth, Reason::Agreed);
         }
         if let Some(declaration) = self.next_on_its_list(|_| true) {
@@ -144,7 +145,7 @@ impl Thinker<'_> {
         choices.push(self.melee());
         [self.shooting(), self.turning(), self.rousing()].into_iter().flatten().for_each(|own| choices.push(own));
         if !self.troop.magic.is_empty() {
-            self.magic(|nth| self.would_use(nth), &mut choices);
+            self.magic(|nth| self.would_spend(nth), &mut choices);
             choices.extend(self.backing_off());
         }
         let goes_forward = matches!(choices[0].declaration.intent, Intent::Strike(Approach::Best | Approach::Close))
@@ -166,6 +167,13 @@ impl Thinker<'_> {
         let runner_up = others.reduce(|best, own| if own.at_best > best.at_best { own } else { best });
         let runner_up = runner_up.map(|own| (own.declaration.intent, own.doubt.filter(|_| own.at_best > chosen.worth)));
         Declaration { runner_up, ..chosen.declaration }
+    }
+
+    /// A party with more to come keeps what it can, in a fight that its arms alone have as good as won.
+    fn would_spend(&self, nth: u8) -> bool {
+        let (castable, side) = (&self.troop.magic[usize::from(nth)], self.troop.side);
+        let is_sparing = self.policy.has_more_to_come && side == Side::First && self.appraisal.is_won_by_arms(side);
+        self.would_use(nth) && (!is_sparing || castable.is_endless)
     }
 
     fn rousing(&self) -> Option<Choice> {

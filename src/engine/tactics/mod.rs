@@ -14,9 +14,11 @@ mod forecast;
 mod magic;
 mod orders;
 mod side;
+mod tending;
 
 pub use agreement::Undertaking;
 pub use appraisal::{Appraisal, health};
+pub use tending::Cure;
 
 use std::sync::Arc;
 
@@ -36,6 +38,8 @@ pub struct Policy {
     first_magic: Vec<Option<u8>>,
     agreed: Vec<Agreed>,
     agreed_plans: BySide<Option<Plan>>,
+    /// The first side will fight again before it has slept.
+    pub has_more_to_come: bool,
     estimates: Arc<Estimates>,
 }
 
@@ -55,6 +59,7 @@ impl Policy {
             first_magic: vec![None; encounter.troops.len()],
             agreed: vec![Agreed::default(); encounter.troops.len()],
             agreed_plans: BySide::default(),
+            has_more_to_come: false,
             estimates: Arc::new(Estimates::new(encounter)),
         }
     }

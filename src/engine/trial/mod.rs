@@ -3,6 +3,7 @@
 mod choices;
 mod clauses;
 mod course;
+mod day;
 mod doubts;
 mod merging;
 mod proposals;
@@ -10,6 +11,7 @@ pub mod record;
 mod vet;
 
 pub use course::Stage;
+pub use day::{Chapter, Day, Heading};
 pub use proposals::{Point, Proposal, Verdict};
 
 use std::sync::Arc;

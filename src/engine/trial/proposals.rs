@@ -56,6 +56,7 @@ pub struct Verdict {
     /// From 0, for a defeat that cost the foe nothing, to 1 for such a victory.
     pub score: f64,
     pub has_won: bool,
+    pub is_unscathed: bool,
     standing: Standing,
     /// By troop.
     spent: Few<MagicSet>,
@@ -215,6 +216,7 @@ impl Setup {
         Verdict {
             score: (1.0 + FOR_WINNING * winning + (1.0 - FOR_WINNING) * lead) / 2.0,
             has_won: winning == 1.0,
+            is_unscathed: winning > 0.0 && state.sides[Side::First].census.figures[Status::Slain as usize] == 0,
             spent: self.encounter.troops.iter().map(|troop| state[troop.members.start].magic.spent).collect(),
             standing: state
                 .figures

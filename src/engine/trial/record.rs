@@ -4,8 +4,8 @@ use crate::dice::Dice;
 use crate::engine::questions::{View, legal, spellwork};
 use crate::engine::rules::Fight;
 use crate::engine::rules::attacks::out;
-use crate::engine::state::{Fate, Status, Tick};
-use crate::engine::tables::{Few, Measures, MoraleResult};
+use crate::engine::state::{Fate, Figure, Status, Tick};
+use crate::engine::tables::{Few, Measures, Metric, MoraleResult};
 use crate::sides::{BySide, Side};
 
 /// Who acts first, by the plan just made.
@@ -82,6 +82,16 @@ pub fn record_fight(fight: &mut Fight<impl Dice>) {
         outcome[measures.survives + nth] = present * u64::from(!is_beaten[troop.side]);
         outcome[measures.slain + nth] = slain;
         outcome[measures.hp_left + nth] = left;
+    }
+    for &(metric, troop, counter) in &measures.costs {
+        let own = &encounter.troops[troop];
+        let cost = |Figure { vitals, magic, .. }: &Figure| match metric {
+            Metric::LevelsLost => vitals.levels_lost.into(),
+            Metric::ChargesUsed => magic.charges_used(&encounter.scenario.combatants[troop]),
+            _ if vitals.status == Status::Slain => 0,
+            _ => magic.spells_left(own) as u64,
+        };
+        outcome[counter] = own.members.clone().map(|id| cost(&state[id])).sum();
     }
     if let Some([wins_by_rout, results]) = measures.morale {
         for side in Side::BOTH {

@@ -1,12 +1,14 @@
 //! The engine's log, turned into English.
 
 mod choices;
+mod day;
 mod names;
 mod opening;
 mod reasons;
 mod remarks;
 
 pub use choices::agreement;
+pub use day::heading;
 pub use names::Names;
 
 use super::{Change, Entry, Told, Whereabouts};

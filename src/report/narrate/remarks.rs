@@ -27,6 +27,7 @@ impl Narrator<'_> {
             | Event::Damage { .. }
             | Event::RoundEnds
             | Event::Becomes { .. } => return None,
+            Event::Between(ref happening) => super::day::happening(encounter, self.names, happening),
             Event::HitPoints { troop, roll, ref points } => {
                 let points: Vec<String> = points.iter().map(i32::to_string).collect();
                 format!("Hit points for {} ({roll}): {}.", scenario.combatants[troop].name, points.join(", "))

@@ -7,46 +7,60 @@ use std::sync::{Arc, Mutex};
 use rustc_hash::FxHashMap;
 
 use super::{Arm, Study, in_order};
-use crate::engine::Proposal;
+use crate::engine::{Proposal, Setup};
 use crate::error::Result;
 use crate::sides::Side;
 use race::{is_much_better, race};
 
 type Opening = Vec<Proposal>;
 
+/// For each of an arm's fights, by its name.
+type Openings = Vec<(String, Opening)>;
+
 /// The openings that a study has settled, by arm, for callers that come back to an arm again and again.
 #[derive(Clone, Debug, Default)]
-pub struct Settled(Arc<Mutex<FxHashMap<Vec<usize>, Opening>>>);
+pub struct Settled(Arc<Mutex<FxHashMap<Vec<usize>, Openings>>>);
 
 impl Study {
-    /// The same arms, each with its opening. Those of a comparison keep to the first's where they can, so that a
+    /// The same arms, each with its openings. Those of a comparison keep to the first's where they can, so that a
     /// small difference between them is not lost in the luck of two races.
-    pub(super) fn with_openings(&self, arms: Vec<Arm>) -> Result<Vec<Arm>> {
-        if arms.iter().all(|arm| arm.setup.party().is_none()) {
+    pub(super) fn with_openings(&self, mut arms: Vec<Arm>) -> Result<Vec<Arm>> {
+        if arms.iter().all(|arm| arm.day.is_none() && arm.setup.party().is_none()) {
             return Ok(arms);
         }
-        let first = self.opening(&arms[0], None)?;
-        let held = Some(&first).filter(|_| self.compared);
-        let rest = in_order(arms.len() - 1, |nth| self.opening(&arms[nth + 1], held))?;
-        let agreeing = |(arm, opening): (Arm, Opening)| Arm { setup: arm.setup.agreeing(&opening), ..arm };
-        Ok(arms.into_iter().zip([first].into_iter().chain(rest)).map(agreeing).collect())
+        let first = self.openings(&arms[0], &[])?;
+        let held = if self.compared { &first[..] } else { &[] };
+        let rest = in_order(arms.len() - 1, |nth| self.openings(&arms[nth + 1], held))?;
+        for (Arm { setup, day, .. }, openings) in arms.iter_mut().zip([first].into_iter().chain(rest)) {
+            let fights = day.as_mut().map_or_else(|| vec![setup], |day| day.fights_mut().collect());
+            fights.into_iter().zip(openings).for_each(|(setup, (_, opening))| *setup = setup.agreeing(&opening));
+        }
+        Ok(arms)
     }
 
-    fn opening(&self, Arm { at, setup, .. }: &Arm, held: Option<&Opening>) -> Result<Opening> {
-        let Some(party) = setup.party() else { return Ok(Opening::new()) };
-        if let Some(known) = self.settled.0.lock().ok().and_then(|all| all.get(at).cloned()) {
+    fn openings(&self, arm: &Arm, held: &[(String, Opening)]) -> Result<Openings> {
+        if let Some(known) = self.settled.0.lock().ok().and_then(|all| all.get(&arm.at).cloned()) {
             return Ok(known);
         }
-        let setup = &setup.seen_from(party)?;
-        let proposals = setup.proposals(Side::First);
-        let own = race(setup, &proposals);
-        let held = held.map(|held| held.iter().filter(|own| proposals.contains(own)).cloned().collect());
-        let opening = held.filter(|held| *held == own || !is_much_better(setup, [&own, held])).unwrap_or(own);
+        let fights = arm.fights();
+        let openings = in_order(fights.len(), |nth| {
+            let (name, setup) = fights[nth];
+            Ok((name.to_owned(), opening(setup, held.iter().find(|(own, _)| own == name).map(|(_, held)| held))?))
+        })?;
         if let Ok(mut all) = self.settled.0.lock() {
-            all.insert(at.clone(), opening.clone());
+            all.insert(arm.at.clone(), openings.clone());
         }
-        Ok(opening)
+        Ok(openings)
     }
+}
+
+fn opening(setup: &Setup, held: Option<&Opening>) -> Result<Opening> {
+    let Some(party) = setup.party() else { return Ok(Opening::new()) };
+    let setup = &setup.seen_from(party)?;
+    let proposals = setup.proposals(Side::First);
+    let own = race(setup, &proposals);
+    let held = held.map(|held| held.iter().filter(|own| proposals.contains(own)).cloned().collect());
+    Ok(held.filter(|held| *held == own || !is_much_better(setup, [&own, held])).unwrap_or(own))
 }
 
 #[cfg(test)]

@@ -29,6 +29,8 @@ const WORTH_MENDING: f64 = 0.1;
 const WORTH_DIFFERING: f64 = 0.025;
 /// The most of its own chance to survive that anyone will give up, beyond what the party gains by it.
 const SACRIFICE: f64 = 0.1;
+/// The most that the party will add to its chance of a casualty, whatever it gains.
+const MORE_BLOOD: f64 = 0.05;
 const MOST_RACES: usize = 3;
 
 /// Some proposals that are tried on top of what is agreed, with the trials that they have had.
@@ -85,7 +87,10 @@ impl Runner {
             let [own, before] = [self, leader].map(|own| own.setup.survival(proposal, &own.verdicts[..self.trials()]));
             own.zip(before).all(|(own, before)| own >= before - SACRIFICE - self.lead_over(leader).mean)
         };
-        self.trials() < FAIR_TRIAL || self.entry.iter().all(is_fair)
+        let [own, before] =
+            [self, leader].map(|own| own.verdicts[..self.trials()].iter().filter(|own| own.is_unscathed).count());
+        let is_safe = own as f64 >= before as f64 - MORE_BLOOD * self.trials() as f64;
+        self.trials() < FAIR_TRIAL || is_safe && self.entry.iter().all(is_fair)
     }
 }
 

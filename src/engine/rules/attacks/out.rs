@@ -57,6 +57,13 @@ pub fn update(fight: &mut Fight<impl Dice>, id: Id, now: &Act) {
     set_status(fight, id, status(&fight.state[id]), now);
 }
 
+/// Keeps a figure out of a fight that has yet to begin. The sides must then be counted afresh.
+pub fn leave_behind(fight: &mut Fight<impl Dice>, id: Id) {
+    let vitals = &mut fight.state[id].vitals;
+    (vitals.status, vitals.out_at, vitals.stops_at) = (Status::Absent, Tick::LONG_AGO, Tick::LONG_AGO);
+    fight.state.visits.retain(|visit| visit.figure != id);
+}
+
 /// Brings in one who has been absent.
 pub fn come_in(fight: &mut Fight<impl Dice>, id: Id, now: &Act) {
     let figure = &mut fight.state[id];

@@ -47,7 +47,7 @@ fn lose_levels(fight: &mut Fight<impl Dice>, now: &Act, id: Id, levels: u8, sour
     if lost == before || figure.vitals.status == Status::Slain {
         return;
     }
-    let share = |levels: u8| figure.vitals.full_hp * i32::from(levels) / i32::from(had);
+    let share = |levels: u8| points_of(levels, had, figure.vitals.full_hp);
     let points = share(lost) - share(before);
     figure.vitals.levels_lost = lost;
     figure.magic.spent |= spells_lost(&encounter.combatant(id).magic, figure.magic.spent, lost);
@@ -60,8 +60,13 @@ fn lose_levels(fight: &mut Fight<impl Dice>, now: &Act, id: Id, levels: u8, sour
     damage::apply(fight, id, Cause::new(now, source, points));
 }
 
+/// The hit points that go with so many of the levels that a figure `had`.
+pub fn points_of(levels: u8, had: u8, full_hp: i32) -> i32 {
+    full_hp * i32::from(levels) / i32::from(had.max(1))
+}
+
 /// Of the spells that it has left, it keeps as many of each level as it now has slots for: those listed first.
-fn spells_lost(magic: &[Magic], spent: MagicSet, levels_lost: u8) -> MagicSet {
+pub fn spells_lost(magic: &[Magic], spent: MagicSet, levels_lost: u8) -> MagicSet {
     let left =
         magic.iter().zip(0..).filter(|(own, nth)| own.item == Item::Spell && !spent.contains(MagicSet::nth(*nth)));
     let left = left.filter_map(|(own, nth)| Some((own.slots_when_drained.as_ref()?, nth)));

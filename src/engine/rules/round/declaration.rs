@@ -40,7 +40,7 @@ pub fn declare(fight: &mut Fight<impl Dice>) {
         return fight.tell(|_| Event::Lull);
     }
     fight.appraisal.forget();
-    fight.openings.turn_to(View { encounter: fight.encounter, state: &fight.state });
+    fight.openings.turn_to(&fight.state, fight.is_as_it_opens);
     if fight.encounter.needs.intersects(Needs::CORRIDOR) {
         form_up(fight);
     }

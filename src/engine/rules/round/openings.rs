@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::engine::questions::{View, reach};
-use crate::engine::state::{Declaration, Plan};
+use crate::engine::state::{Declaration, Plan, State};
 use crate::engine::tables::{Id, Needs};
 use crate::sides::BySide;
 
@@ -38,9 +38,9 @@ impl Openings {
     }
 
     /// Finds this round's entry, if it can have one. In melee, places are taken by lot and bear on what is declared.
-    pub fn turn_to(&mut self, View { state, .. }: View) {
+    pub fn turn_to(&mut self, state: &State, is_as_it_opens: bool) {
         self.this_round = None;
-        if !self.remembers || state.round != 1 || reach::have_met(state) {
+        if !self.remembers || !is_as_it_opens || state.round != 1 || reach::have_met(state) {
             return;
         }
         self.this_round = self.by_lines.get(&state.lines.0).copied();
