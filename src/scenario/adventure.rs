@@ -8,6 +8,7 @@ use crate::dice::Roll;
 use crate::error::{Error, Fault, Place, Result};
 use crate::input::{Findings, Node, Reader, Table, Value};
 use crate::limits;
+use crate::message::Message;
 use crate::names;
 use crate::rules::Ruleset;
 
@@ -138,6 +139,29 @@ impl Draft {
         self.spell_out_encounters().map(|()| keys)
     }
 
+    /// Adds the encounters of a file that has no party of its own. False if the file has none.
+    pub(crate) fn add_encounters_of(&mut self, file: &str, place: &Place) -> Result<bool> {
+        let Ok(mut dungeon) = Self::as_typed(file, self.files.clone(), Path::new("")) else { return Ok(false) };
+        if dungeon.is_an_adventure() && dungeon.members().next().is_some() {
+            return Err(place
+                .fault(format!("{file} is an adventure with a party of its own"), "run it by itself")
+                .into());
+        }
+        dungeon.spell_out_encounters()?;
+        let Some(mut all) = dungeon.table.remove("encounter") else { return Ok(false) };
+        let of_each = dungeon.table.0.iter().filter(|entry| fields::ENCOUNTER.iter().any(|own| entry.is(own.name)));
+        for own in all.items_mut().iter_mut().filter_map(Node::table_mut) {
+            for entry in of_each.clone() {
+                match fields::DEFINITIONS.into_iter().find(|list| entry.is(list)) {
+                    Some(list) => own.append(list, entry.node.clone()),
+                    None => own.fill(&names::squash(&entry.key), entry.node.clone()),
+                }
+            }
+        }
+        self.table.append("encounter", all);
+        self.spell_out_encounters().map(|()| true)
+    }
+
     fn encounters(&self) -> impl Iterator<Item = &Table> {
         self.table.get("encounter").into_iter().flat_map(Node::items).filter_map(Node::table)
     }
@@ -212,6 +236,13 @@ impl Draft {
             let cause =
                 format!("an adventure's own combatants are the party, and these are of two sides, {one} and {other}");
             return findings.add(place.fault(cause, "move the foes into an [[encounter]], as its `foes`"));
+        }
+        if self.members().next().is_none() {
+            let mend = Message::with_flags(
+                "add its members as [[combatant]] tables",
+                ", or run a party's file --against this one",
+            );
+            return findings.add(self.start.fault("the adventure has no party", mend));
         }
         let mut alone = self.clone();
         // A mark may be one of an encounter's foes.

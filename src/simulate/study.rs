@@ -200,7 +200,10 @@ impl Study {
     fn with_foes(mut self, text: &str, are_to_be_counted: bool) -> Result<Self> {
         self.settled = Settled::default();
         let place = Place::option(format!("--against \"{}\"", text.replace("\n\n", ", ")));
-        if self.draft.is_an_adventure() || foes::in_a_row(text).len() > 1 {
+        if Draft::is_named_by(text) && self.draft.add_encounters_of(text, &place)? {
+            self.draft.call_it(|side| format!("{side} in {}: do they get through?", Draft::stem_of(text)));
+            return Ok(self);
+        } else if self.draft.is_an_adventure() || foes::in_a_row(text).len() > 1 {
             return self.with_encounters(text, are_to_be_counted, &place);
         } else if Draft::is_named_by(text) {
             return self.draft.add_foes_of(text, &place).map(|()| self);

@@ -166,3 +166,15 @@ fn foes_come_from_a_file_beside_the_adventure_and_can_be_changed_by_name() {
     assert_eq!(rounds(study.clone().set("Posts.count", "5").unwrap()), 5.0);
     assert_eq!(rounds(study.set("yard.posts.hp", "3").unwrap()), 6.0);
 }
+
+#[test]
+fn a_party_can_be_sent_into_a_dungeon_that_has_none() {
+    let dungeon = "distance = 100\n[[encounter]]\nname = 'Yard'\ncombatant = [{ hp = 1, move = 0 }]";
+    let files = Arc::new(BTreeMap::from([("dungeon.toml".into(), dungeon.to_owned())]));
+    let error = Study::new(Draft::load_from("dungeon.toml", files.clone()).unwrap()).unwrap().check().unwrap_err();
+    assert!(error.to_string().contains("the adventure has no party"), "{error}");
+    // He takes round 1 to walk there, and strikes in round 2.
+    let hero = study("combatant = [{ name = 'Hero', thac0 = 1, damage = '1', action = 'close' }]").files(files);
+    let results = sampled(hero.against("dungeon.toml").unwrap(), 10);
+    assert_eq!(after(&results, "Yard", Metric::Rounds, "").estimate.value, 2.0);
+}
