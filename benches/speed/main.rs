@@ -41,6 +41,14 @@ fn matchup(study: Study) -> Job {
     Box::new(move || Ok(study.clone().threads(1).run()?.trials_played() as f64))
 }
 
+/// The same party against each of some bands, from reading its file to the results.
+fn expeditions(bands: Vec<String>) -> Job {
+    Box::new(move || {
+        let play = |foes: &String| scenario("expedition")?.against(foes)?.method(Method::Trials(5_000)).run().map(drop);
+        bands.iter().try_for_each(play).map(|()| 1.0)
+    })
+}
+
 /// Both ways of solving the long duel, which must agree on who wins.
 fn exact_duels() -> Result<[Job; 2]> {
     let study = scenario("long-duel")?.method(Method::Exact);
@@ -166,6 +174,13 @@ fn main() -> Result<ExitCode> {
     bench.compare("mixed party under a copy of segments, and under segments", || {
         let copy = Ruleset::parse("copy", &Ruleset::load("segments")?.to_toml())?;
         Ok([run(party.clone().rulesets(vec![copy]), 50_000), run(party.clone(), 50_000)])
+    });
+    bench.compare("a day of eight fights, and the eight by themselves", || {
+        let bands = ["10 orcs", "6 gnolls", "2 ogres", "8 zombies", "4 bugbears", "6 wolves", "an owlbear", "a troll"];
+        Ok([vec![bands.join(" then ")], bands.map(str::to_owned).into()].map(expeditions))
+    });
+    bench.compare("a day of 80 fights, and one of 8", || {
+        Ok([80, 8].map(|fights| expeditions(vec![vec!["4 kobolds"; fights].join(" then ")])))
     });
     let sweep = duel.clone().vary("Fighter.speed", "1..20")?.vary("Mage.casting_time", "1..10")?;
     for (what, study, trials) in

@@ -6,9 +6,8 @@ use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::questions::{View, legal};
-use super::state::Past;
 use super::tables::MagicSet;
-use super::{Approach, Intent, LaneTables, Metric, Setup, Stage, State, play_many};
+use super::{Approach, Intent, LaneTables, Setup, Stage, State, play_many};
 use crate::dice::{Address, Check, Dice, Seed, Seeded, Total};
 use crate::{Draft, Study, rules};
 
