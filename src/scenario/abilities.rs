@@ -88,8 +88,7 @@ impl Ability {
         let mut follows_an_immunity = false;
         while !rest.is_empty() {
             let can_be_read = |(own, filled): (&Self, Filled)| {
-                let has_its_figures = own.fill(&filled, &|_| Some("1".to_owned()), &mut Vec::new()).is_ok();
-                has_its_figures && !(is_of_defences && own.is_an_attack())
+                own.blank_left_by(&filled).is_none() && !(is_of_defences && own.is_an_attack())
             };
             let mut runs = (1..=rest.len().min(LONGEST_RUN)).rev().map(|length| (length, rest[..length].join(", ")));
             // In `immune to steam, fear` it causes no fear.
@@ -108,6 +107,11 @@ impl Ability {
             rest = &rest[length..];
         }
         [known, unknown]
+    }
+
+    /// A blank that neither the wording, nor an assumption, nor its owner can fill.
+    pub(super) fn blank_left_by(&self, filled: &Filled) -> Option<String> {
+        self.fill(filled, &|_| Some("1".to_owned()), &mut Vec::new()).err()
     }
 
     fn is_an_attack(&self) -> bool {

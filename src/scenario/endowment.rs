@@ -49,6 +49,12 @@ impl Traits {
                     omissions.lack(&about, &ability.name);
                     None
                 }
+                (_, Some((ability, filled))) if let Some(blank) = ability.blank_left_by(&filled) => {
+                    let note = Remedy::WordAs(ability.name).after(format!("\"{text}\" does not say how much: "));
+                    findings.note(&about, note.then(format!(", with a figure for {{{blank}}}")));
+                    omissions.lack(&about, &text);
+                    None
+                }
                 (_, Some((ability, filled))) => {
                     let is_left_out =
                         [&ability.name_with(&filled), &text].iter().any(|name| omissions.leaves_out(&about, name));
@@ -127,12 +133,7 @@ impl Traits {
             return None;
         }
         let mut assumed = Vec::new();
-        let tables = ability.fill(&filled, &|figure| owner.figure(figure, &about, findings), &mut assumed);
-        let lacks = |blank| {
-            let mend = Remedy::WordAs(ability.name.clone()).then(format!(", with a figure for {{{blank}}}"));
-            node.place.fault(format!("\"{text}\" does not say how much"), mend)
-        };
-        let tables = findings.keep(tables.map_err(lacks))?;
+        let tables = ability.fill(&filled, &|figure| owner.figure(figure, &about, findings), &mut assumed).ok()?;
         // Nothing is assumed where 0 stands for a clause that the wording leaves out.
         assumed.sort();
         assumed.dedup();

@@ -30,7 +30,6 @@ fn each_slip_in_a_scenario_is_pointed_at() {
         ("[[trait]]\nname = 'x'\ntrigger = 'always'\non = 'foes'\ndamage = 1", &["line 6", "only give a condition"]),
         ("[[trait]]\nname = 'x'\ntrigger = 'start'\nhealing = 'target.hd'", &["line 6", "no foe has a part"]),
         ("[[trait]]\nname = 'x'\ntrigger = 'hitting'\ndamage = 1\nduration = 2", &["line 8", "no condition"]),
-        ("traits = 'hug'", &["line 4", "does not say how much"]),
         ("race = 'dwraf'", &["line 4", "\"dwarf\""]),
         ("class = 'fighter/theif'", &["line 4", "\"thief\""]),
         ("class = 'fighter/thief'\nlevel = '1/2/3'", &["line 5", "one for each"]),
