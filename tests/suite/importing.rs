@@ -149,7 +149,10 @@ fn columns_copied_from_a_page_are_a_combatant_each() {
         ("Surprise. The queen surprises on 1-3.", ["-", "-", on_three]),
         ("Surprise (Adult only). On 1-3.", ["-", on_three, "-"]),
         ("Surprise. All but the queen surprise on 1-3.", ["Surprise"; 3]),
-        ("They eat wool.\nADULT MOTHS\nSurprise. On 1-3.\nQUEEN MOTHS\nShe is fat.", ["-", on_three, "-"]),
+        (
+            "They eat wool.\nADULT MOTHS\nThey fly.\nDAY NIGHT\nSurprise. On 1-3.\nQUEEN MOTHS\nShe is fat.",
+            ["-", on_three, "-"],
+        ),
     ] {
         let read = lines(&text(&format!("{page}{prose}\n")), "traits not_simulated");
         let read: Vec<_> =

@@ -32,7 +32,8 @@ pub fn read(record: &Record, prose: &[String], draft: &mut Draft) {
         draft.set("undead", true);
     }
     // Where titles are in capitals, another such line starts what may be some other creature's prose.
-    let end = prose.iter().position(|line| is_capitals(&record.title) && is_a_subheading(line));
+    let may_run_on = is_capitals(&record.title) && record.column.is_none();
+    let end = prose.iter().position(|line| may_run_on && is_a_subheading(line));
     let (lines, beyond) = prose.split_at(end.unwrap_or(prose.len()));
     let mut all: Vec<_> = paragraphs::read(lines).into_iter().map(|own| (Whose::Own, own)).collect();
     if let Some(column) = &record.column {
