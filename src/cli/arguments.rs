@@ -120,8 +120,8 @@ pub enum Command {
     Show {
         /// A name, or a ruleset's file
         name: String,
-        /// A second ruleset
-        other: Option<String>,
+        /// A second ruleset, or the rest of the name
+        other: Vec<String>,
     },
     /// Print a JSON Schema, for an editor to check files with
     #[command(after_help = "Example:\n  speedfactor schema scenario")]

@@ -277,9 +277,6 @@ pub fn show(name: &str, other: Option<&str>) -> Result<String> {
     if !found.is_empty() {
         return Ok(found.join("\n"));
     }
-    if let Some(text) = unlisted_item(name) {
-        return Ok(text);
-    }
     let things =
         Weapon::all().iter().map(|weapon| &weapon.name).chain(Missile::all().iter().map(|missile| &missile.name));
     let things = things
@@ -295,29 +292,6 @@ pub fn show(name: &str, other: Option<&str>) -> Result<String> {
         names::suggest(name, known, "see `speedfactor list --help`"),
     )
     .into())
-}
-
-/// What becomes of a potion, staff or scroll that is in no table, since a scenario accepts it all the same.
-fn unlisted_item(name: &str) -> Option<String> {
-    let words = names::words(name);
-    let is_a = |kind: &str| words.iter().any(|word| word == kind);
-    let unsimulated = |name: &str, field: &str| {
-        format!(
-            "{name} is not simulated. A scenario accepts {field} = \"{name}\" and times it, but withholds the outcome\n\
-             until its effect is defined under [[spell]] or it is left out with --leave-out.\n"
-        )
-    };
-    if is_a("scroll") {
-        let spell = name.to_lowercase().replace("scroll of", "").replace("scroll", "");
-        return show(&Spell::versions(spell.trim()).first()?.name, None).ok();
-    } else if is_a("potion") {
-        let name = scenario::potion_name(name)?;
-        let known = Spellbook::built_in().iter().filter_map(|own| own.name.strip_prefix("potion of "));
-        let known = names::listed(&known.collect::<Vec<_>>(), "and");
-        let lacking = || format!("{}The potions that are simulated are {known}.\n", unsimulated(&name, "drink"));
-        return Some(Spellbook::default().find(&name, None).map_or_else(lacking, |own| own.to_toml()));
-    }
-    is_a("staff").then(|| unsimulated(name, "use"))
 }
 
 fn difference(one: &Ruleset, other: &Ruleset) -> Result<String> {

@@ -52,7 +52,9 @@ fn dispatch(command: Command) -> Result<()> {
             import::import(&file, &crate::import::Options { side, party, ascending, skip_unreadable }, out.as_deref())
         }
         Command::List { what, format } => print(&lookup::list(what)?.render(format)),
-        Command::Show { name, other } => print(&lookup::show(&name, other.as_deref())?),
+        Command::Show { name, other } => {
+            print(&lookup::show(&name, Some(other.join(" ")).filter(|rest| !rest.is_empty()).as_deref())?)
+        }
         Command::Schema { of: Schema::Scenario } => {
             print(&format!("{:#}\n", input::schema("speedfactor scenario", scenario::FIELDS)))
         }

@@ -56,8 +56,6 @@ pub use items::{Found, Gear};
 pub use library::built_in;
 #[cfg(feature = "native")]
 pub use library::{starter, starter_adventure};
-#[cfg(feature = "native")]
-pub use magic::potion_name;
 pub use magic::{Item, Magic};
 pub use matchup::{Matchup, Staged};
 pub use modifiers::{Evades, Incapacity, Modifiers, Resistance, Takes, Trigger, Triggers};

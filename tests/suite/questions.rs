@@ -169,9 +169,9 @@ fn a_spell_of_another_class_is_refused_with_the_classes_that_have_it() {
 #[test]
 fn show_knows_the_items_that_a_scenario_accepts() {
     let desk = Desk::new();
-    assert_mentions(&desk.run("show 'potion of flying'"), &["is not simulated", "drink = ", "healing"]);
-    assert_mentions(&desk.run("show 'staff of thunder'"), &["is not simulated", "use = "]);
-    assert_eq!(desk.run("show 'scroll of fireball'"), desk.run("show fireball"));
+    assert_mentions(&desk.run("show 'potion of growth'"), &["Not simulated", "--leave-out"]);
+    assert_mentions(&desk.refused("show 'staff of pwer'"), &["staff of power"]);
+    assert_mentions(&desk.run("show 'scroll of fireball'"), &["[[item]]", "name = \"fireball\""]);
 }
 
 #[test]
