@@ -19,7 +19,7 @@ fn every_item_that_is_listed_can_be_carried_and_shown_and_withholds_only_if_it_s
     }
     assert!(items.iter().filter(|item| item["effect"] == "simulated").count() >= 120);
     assert_mentions(&desk.run("show '+2 ring of protection'"), &["[[item]]", "name = \"ring of protection\""]);
-    assert_mentions(&desk.run("show wand of lightning"), &["costs = 2", "wand of lightning (lightning bolt)"]);
+    assert_mentions(&desk.run("show 'wand of lightning'"), &["costs = 2", "wand of lightning (lightning bolt)"]);
 }
 
 #[test]

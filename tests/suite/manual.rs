@@ -108,7 +108,7 @@ fn the_gallery_agrees_with_the_engine() {
     let script = std::fs::read_to_string(root().join("reports/rebuild.sh")).unwrap();
     let lines: Vec<_> =
         script.lines().filter_map(|line| line.strip_prefix("speedfactor ")?.split_once(" --out ")).collect();
-    assert_eq!(lines.len(), 9);
+    assert_eq!(lines.len(), 11);
     let posts = std::fs::read_to_string(root().join("reports/README.md")).unwrap();
     for (line, folder) in lines {
         let (format, file) =
