@@ -21,6 +21,6 @@ pub use rules::day::{Happening, Lot};
 pub use rules::field::movement::Span;
 pub use rules::{FatesOnly, Fight, log};
 pub use shortcuts::{LaneTables, play_many};
-pub use state::{Act, ActKind, Approach, Declaration, Doubt, Intent, Plan, Reason, State, Status};
+pub use state::{Act, ActKind, Approach, Declaration, Doubt, Intent, Reason, State, Status};
 pub use tables::{Encounter, Id, Inches, Measure, Measures, Metric, MoraleResult, Scale};
-pub use trial::{Chapter, Day, Heading, Point, Proposal, Setup, Stage, Verdict};
+pub use trial::{Chapter, Day, Heading, Setup, Stage};

@@ -202,15 +202,9 @@ impl Study {
         let counted = |(Measure { metric, subject, versus, .. }, amount)| {
             (metric != Metric::HpLeft).then_some((metric, subject, versus, amount))
         };
-        let told = |Chapter { heading, encounter, agreed, log }: &Chapter| {
+        let told = |Chapter { heading, encounter, log }: &Chapter| {
             let heading = heading.as_ref().map(|own| Entry::Chapter { heading: narrate::heading(own) });
-            let agreement = narrate::agreement(agreed).map(|text| Entry::Remark { round: 0, text });
-            heading.into_iter().chain(agreement).chain(narrate::entries(
-                encounter,
-                &Names::new(encounter),
-                log,
-                trial.is_none(),
-            ))
+            heading.into_iter().chain(narrate::entries(encounter, &Names::new(encounter), log, trial.is_none()))
         };
         let member =
             |id| Member { name: names.listed(id), spoken: names.spoken(id), side: encounter.combatant(id).side };

@@ -284,28 +284,6 @@ impl Scenario {
         self.everyone().filter(move |combatant| combatant.side == side)
     }
 
-    /// The same, with its combatants listed in another order. The first of them is of the first side.
-    pub fn reordered(&self, order: &[usize]) -> Self {
-        let first = self.combatants[order[0]].side;
-        let place = |was: usize| order.iter().position(|&who| who == was).unwrap_or(was);
-        let moved = |one: &Combatant| {
-            let mut one = one.clone();
-            one.side = if one.side == first { Side::First } else { Side::Second };
-            for aim in &mut one.orders.aims {
-                if let Aim::Named(at) = aim {
-                    *at = place(usize::from(*at)) as u16;
-                }
-            }
-            one
-        };
-        let follow = |own: &Summoned| Summoned { by: place(own.by), combatant: moved(&own.combatant), ..own.clone() };
-        let mut summoned: Vec<Summoned> = self.summoned.iter().map(follow).collect();
-        summoned.sort_by_key(|own| own.by);
-        let combatants = order.iter().map(|&who| moved(&self.combatants[who])).collect();
-        let sides = BySide([first, first.other()].map(|side| self.sides[side].clone()));
-        Self { sides, combatants, summoned, ..self.clone() }
-    }
-
     pub fn on_side(&self, side: Side) -> impl Iterator<Item = &Combatant> + Clone {
         self.combatants.iter().filter(move |combatant| combatant.side == side)
     }

@@ -20,8 +20,8 @@ const HEAT_DIVISOR: u64 = 16;
 const MAIN_RUN: f64 = 0.8;
 
 /// An arm for each declaration that the rules allow, and a note of the magic that they do not.
-pub fn choices(Arm { labels, at: place, setup, day }: &Arm, who: &str) -> Result<(Vec<Arm>, Vec<Note>)> {
-    let arm = |label, setup, day| Arm { labels: [&labels[..], &[label]].concat(), at: place.clone(), setup, day };
+pub fn choices(Arm { labels, setup, day }: &Arm, who: &str) -> Result<(Vec<Arm>, Vec<Note>)> {
+    let arm = |label, setup, day| Arm { labels: [&labels[..], &[label]].concat(), setup, day };
     if let Some(day) = day {
         let places = day.places_to_rest();
         return match (names::same(who, REST), places.len()) {

@@ -65,8 +65,6 @@ impl Rows {
 pub struct Arm {
     /// Its value on each axis.
     pub labels: Vec<String>,
-    /// Its place on each, its ruleset, and any number of foes that was counted for it.
-    pub at: Vec<usize>,
     /// The fight; or an adventure's first.
     pub setup: Setup,
     pub day: Option<Day>,
@@ -204,7 +202,7 @@ impl Study {
             if day.is_none() && extents.iter().all(|&extent| extent == 1) {
                 Error::unless(setup.out_of_range.clone(), ())?;
             }
-            arms.push(Arm { labels, at: at.iter().copied().chain(foes).collect(), setup, day });
+            arms.push(Arm { labels, setup, day });
         }
         Ok(arms)
     }

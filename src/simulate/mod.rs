@@ -9,7 +9,6 @@ mod even;
 mod exact;
 mod goal;
 mod graph;
-mod openings;
 mod precision;
 mod progress;
 mod replay;
@@ -161,12 +160,7 @@ impl Study {
         if self.question != Question::Odds {
             return self.searches(cell, settle, progress);
         }
-        settle(
-            &Selection::cell(cell),
-            &self.with_openings(self.arms(cell)?)?.iter().collect::<Vec<_>>(),
-            self.method,
-            progress,
-        )
+        settle(&Selection::cell(cell), &self.arms(cell)?.iter().collect::<Vec<_>>(), self.method, progress)
     }
 
     fn in_pool<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {

@@ -114,7 +114,7 @@ impl Arm {
 }
 
 fn chapter(setup: &Setup, log: Vec<Event>) -> Chapter {
-    Chapter { heading: None, encounter: setup.encounter.clone(), agreed: setup.agreed.clone(), log }
+    Chapter { heading: None, encounter: setup.encounter.clone(), log }
 }
 
 /// Who of two acts first on each fall of the initiative dice.
@@ -131,11 +131,11 @@ pub struct DiceGrid {
 impl Study {
     /// The one encounter of a study that has no axes and one ruleset.
     fn only_board(&self) -> Result<(Arm, Vec<Note>)> {
-        let arms = self.arms(0)?;
+        let mut arms = self.arms(0)?;
         if arms.len() > 1 {
             return Err(Fault::new("a round is explained under one ruleset at a time", Remedy::ChooseRuleset).into());
         }
-        let arm = self.with_openings(arms)?.remove(0);
+        let arm = arms.remove(0);
         let first = self.axes.iter().zip(&arm.labels).map(|(axis, label)| {
             Note::new(
                 "",
@@ -161,7 +161,6 @@ impl Study {
             return Err(Fault::new("dice can be given only for a single fight, and this is an adventure", mend).into());
         }
         let mut study = self.clone();
-        study.settled = Default::default();
         study.draft.set("rounds", Node::text(rounds.len().to_string(), &Place::option("--dice")))?;
         if surprise.is_some() {
             study.draft.set("surprise", Node::text("true", &Place::Nowhere))?;

@@ -45,12 +45,11 @@ impl Study {
     }
 
     pub(super) fn search(&self, cell: usize, arm: usize, settle: &Settle, progress: &Progress) -> Result<Vec<Finding>> {
-        let against =
-            |foes| -> Result<Arm> { Ok(self.with_openings(self.arms_against(cell, Some(arm), foes)?)?.remove(0)) };
-        let own = self.arms_against(cell, Some(arm), None)?.remove(0);
+        let against = |foes| -> Result<Arm> { Ok(self.arms_against(cell, Some(arm), foes)?.remove(0)) };
+        let own = against(None)?;
         match (&self.question, self.goal(&own)?) {
             (Question::Best { who }, Some(goal)) => {
-                let (choices, _) = best::choices(&against(None)?, who)?;
+                let (choices, _) = best::choices(&own, who)?;
                 let play = |runners: &[usize], method, progress: &Progress| {
                     let selection = Selection(Scope::Choices { cell, arm, runners: runners.to_vec() });
                     let arms: Vec<&Arm> = runners.iter().map(|&nth| &choices[nth]).collect();

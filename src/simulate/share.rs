@@ -203,13 +203,11 @@ impl Study {
     fn arms_in(&self, selection: &Selection, nth: usize) -> Result<Vec<Arm>> {
         let stray = || Error::Failed("the selection is not one of this study's".to_owned());
         let only = |cell, arm, foes| match cell < self.cells() && arm < self.arms_in_a_cell() {
-            true => self.with_openings(self.arms_against(cell, Some(arm), foes)?),
+            true => self.arms_against(cell, Some(arm), foes),
             false => Err(stray()),
         };
         match (&selection.0, &self.question) {
-            (Scope::Cells(cells), Question::Odds) if cells[nth] < self.cells() => {
-                self.with_openings(self.arms(cells[nth])?)
-            }
+            (Scope::Cells(cells), Question::Odds) if cells[nth] < self.cells() => self.arms(cells[nth]),
             (&Scope::Foes { cell, arm, count }, Question::Even { .. }) => only(cell, arm, Some(count)),
             (Scope::Choices { cell, arm, runners }, Question::Best { who }) if !runners.is_empty() => {
                 let (choices, _) = best::choices(&only(*cell, *arm, None)?[0], who)?;

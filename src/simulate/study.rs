@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::openings::Settled;
 use super::{Focus, Question};
 use crate::error::{Error, Fault, Place, Result};
 use crate::input::{Node, Note};
@@ -56,8 +55,6 @@ pub struct Study {
     /// But what each of a few spells does to the attacker is, too.
     pub(crate) shows_gains: bool,
     pub(super) takes_shortcuts: bool,
-    /// Whatever changes a fight must empty this.
-    pub(super) settled: Settled,
     loaded: std::sync::OnceLock<Result<Vec<Arc<Ruleset>>>>,
 }
 
@@ -93,7 +90,6 @@ impl Study {
             is_matchup: false,
             shows_gains: false,
             takes_shortcuts: true,
-            settled: Settled::default(),
             loaded: Default::default(),
         };
         for axis in axes {
@@ -126,7 +122,6 @@ impl Study {
         Self {
             chosen_rules: Some(rulesets).filter(|rulesets| !rulesets.is_empty()),
             own_rules: Vec::new(),
-            settled: Settled::default(),
             loaded: Default::default(),
             ..self
         }
@@ -136,7 +131,7 @@ impl Study {
     pub fn set(mut self, key: &str, value: &str) -> Result<Self> {
         let node = Node::typed(value, &Place::option(format!("--set {key}={value}")));
         self.axes.retain(|axis| !same_key(&axis.key, key));
-        (self.loaded, self.settled) = Default::default();
+        self.loaded = Default::default();
         match option(key) {
             Some(option) => self.rule_changes.push((option.to_owned(), node)),
             None if same_key(key, "rules") => return self.rules(value),
@@ -198,7 +193,6 @@ impl Study {
     }
 
     fn with_foes(mut self, text: &str, are_to_be_counted: bool) -> Result<Self> {
-        self.settled = Settled::default();
         let place = Place::option(format!("--against \"{}\"", text.replace("\n\n", ", ")));
         if Draft::is_named_by(text) && self.draft.add_encounters_of(text, &place)? {
             self.draft.call_it(|side| format!("{side} in {}: do they get through?", Draft::stem_of(text)));
@@ -324,7 +318,6 @@ impl Study {
     }
 
     fn drafts_mut(&mut self) -> impl Iterator<Item = &mut Draft> {
-        self.settled = Settled::default();
         [&mut self.draft].into_iter().chain(&mut self.others)
     }
 
@@ -333,7 +326,6 @@ impl Study {
             let labels: Vec<&str> = axis.values.iter().map(|(label, _)| label.as_str()).collect();
             return self.rules(&labels.join(","));
         }
-        self.settled = Settled::default();
         self.notes.append(&mut axis.notes);
         match self.axes.iter_mut().find(|old| same_key(&old.key, &axis.key)) {
             Some(old) => *old = axis,
@@ -378,7 +370,7 @@ impl Study {
             }
             _ => self,
         };
-        Ok(Self { compared: true, settled: Settled::default(), ..study })
+        Ok(Self { compared: true, ..study })
     }
 
     fn unchanged_rules(&self) -> Result<Vec<Arc<Ruleset>>> {

@@ -40,8 +40,6 @@ pub enum Intent {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
     Ordered,
-    /// Its side tried out its openings, and settled on this.
-    Agreed,
     Surprised,
     Unable,
     HoldsOn,

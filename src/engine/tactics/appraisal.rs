@@ -167,7 +167,7 @@ impl Rating {
         let arms =
             vigour * (strength.blows * if troop.stays_back { RELUCTANT } else { 1.0 }).max(shots) + strength.besides;
         let (mut magic, mut best_magic, mut rounds) = (0.0, None, ROUNDS_AHEAD);
-        let is_ready = |&&(nth, _): &&(u8, f32)| legal::has_ready(view, id, nth) && player.would_use(nth);
+        let is_ready = |&&(nth, _): &&(u8, f32)| legal::has_ready(view, id, nth);
         for &(nth, power) in strength.magic.iter().filter(is_ready) {
             let castable = &troop.magic[usize::from(nth)];
             let uses = spellwork::uses_left(view, id, nth).min(rounds);

@@ -122,9 +122,6 @@ impl Thinker<'_> {
         if let Some((nth, reason)) = self.ordered_magic() {
             return self.cast_as_told(nth, reason);
         }
-        if let Some(nth) = self.agreed_magic().filter(|&nth| self.would_spend(nth) && self.would_tell(nth)) {
-            return self.cast_as_told(nth, Reason::Agreed);
-        }
         if let Some(declaration) = self.next_on_its_list(|_| true) {
             return declaration;
         }
@@ -173,7 +170,7 @@ impl Thinker<'_> {
     fn would_spend(&self, nth: u8) -> bool {
         let (castable, side) = (&self.troop.magic[usize::from(nth)], self.troop.side);
         let is_sparing = self.policy.has_more_to_come && side == Side::First && self.appraisal.is_won_by_arms(side);
-        self.would_use(nth) && (!is_sparing || castable.is_endless)
+        !is_sparing || castable.is_endless
     }
 
     fn rousing(&self) -> Option<Choice> {

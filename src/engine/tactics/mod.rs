@@ -5,7 +5,6 @@
 //!
 //! Read `appraisal` first, for what the balance is; then `side`, `choice`, `arms` and `magic`.
 
-mod agreement;
 mod appraisal;
 mod arms;
 mod choice;
@@ -16,18 +15,15 @@ mod orders;
 mod side;
 mod tending;
 
-pub use agreement::Undertaking;
-pub use appraisal::{Appraisal, health};
+pub use appraisal::Appraisal;
 pub use tending::Cure;
 
 use std::sync::Arc;
 
 use crate::engine::questions::{View, legal};
-use crate::engine::state::{Declaration, Figure, Plan};
+use crate::engine::state::{Declaration, Figure};
 use crate::engine::tables::{Encounter, Id, Troop};
 use crate::scenario::{Action, Aim, Orders};
-use crate::sides::BySide;
-use agreement::Agreed;
 use estimates::Estimates;
 
 /// How everyone in an encounter chooses: by its orders, and otherwise by default play.
@@ -36,8 +32,6 @@ pub struct Policy {
     /// By troop.
     orders: Vec<Orders>,
     first_magic: Vec<Option<u8>>,
-    agreed: Vec<Agreed>,
-    agreed_plans: BySide<Option<Plan>>,
     /// The first side will fight again before it has slept.
     pub has_more_to_come: bool,
     estimates: Arc<Estimates>,
@@ -57,8 +51,6 @@ impl Policy {
         Self {
             orders: encounter.scenario.everyone().map(|one| one.orders.clone()).collect(),
             first_magic: vec![None; encounter.troops.len()],
-            agreed: vec![Agreed::default(); encounter.troops.len()],
-            agreed_plans: BySide::default(),
             has_more_to_come: false,
             estimates: Arc::new(Estimates::new(encounter)),
         }
@@ -75,7 +67,6 @@ impl Policy {
         };
         policy.orders[troop].actions = [&[action], later].concat();
         policy.first_magic[troop] = magic;
-        policy.agreed[troop] = Agreed { opens: false, casts: None, ..self.agreed[troop] };
         policy
     }
 
@@ -149,11 +140,6 @@ impl<'a> Player<'a> {
 
     fn ordered_aim(&self) -> Aim {
         self.orders().aim(self.view.state.orders_round())
-    }
-
-    /// Whom its magic is for, by its orders or as its side agreed.
-    fn aim_of_magic(&self) -> Aim {
-        self.agreed().mark.map_or_else(|| self.ordered_aim(), Aim::Named)
     }
 
     fn foes(&self) -> &'a [Id] {

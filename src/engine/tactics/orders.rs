@@ -9,8 +9,7 @@ use crate::scenario::{Action, Aim};
 
 impl<'a> Player<'a> {
     pub(super) fn declaration(&self, intent: Intent, reason: Reason) -> Declaration {
-        let is_agreed = reason == Reason::Ordered && self.agreed().opens && self.view.state.round <= 1;
-        Declaration::new(intent, if is_agreed { Reason::Agreed } else { reason }, self.ordered_aim())
+        Declaration::new(intent, reason, self.ordered_aim())
     }
 
     /// For one who would declare the same in every later round.

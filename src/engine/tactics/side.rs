@@ -80,7 +80,7 @@ pub fn agree(
     if !reach::have_met(state) {
         let means = BySide::with(|side| means(view, policy, side, ratings, courses));
         for side in Side::BOTH {
-            fronts[side].plan = plan(view, side, &means, totals, policy.agreed_plans[side]);
+            fronts[side].plan = plan(view, side, &means, totals);
             fronts[side].slowest = means[side].slowest;
             fronts[side].gap = means[side].gap;
         }
@@ -144,7 +144,7 @@ fn means(view: View, policy: &Policy, side: Side, ratings: &[Rating], courses: &
 }
 
 /// A side stands if more of its power tells at a distance than of the foe's. Both cannot, so somebody closes.
-fn plan(view: View, side: Side, means: &BySide<Means>, totals: &BySide<Totals>, agreed: Option<Plan>) -> Plan {
+fn plan(view: View, side: Side, means: &BySide<Means>, totals: &BySide<Totals>) -> Plan {
     let (state, rules, foe) = (view.state, &view.encounter.rules.options, side.other());
     let lead = |side: Side, own: fn(&Means) -> f32| {
         own(&means[side]) / totals[side].power - own(&means[side.other()]) / totals[side.other()].power
@@ -178,13 +178,7 @@ fn plan(view: View, side: Side, means: &BySide<Means>, totals: &BySide<Totals>, 
     let can_be_held = means[side].screen > 0.0
         && (view.encounter.scenario.width.is_some() || means[foe].bulk <= 0.7 * means[side].screen);
     let is_charged = !stands(foe) && (means[foe].has_a_say || means[foe].comes_anyway);
-    // An agreement to stand is for foes who are coming, and one of any kind lapses once nothing comes of it.
-    let still_holds = |plan: &Plan| {
-        state.quiet_rounds == 0 && (is_charged || state.round <= 1 || matches!(plan, Plan::Close | Plan::Charge))
-    };
-    if let Some(plan) = agreed.filter(still_holds) {
-        plan
-    } else if stands(side) && is_charged && means[side].has_a_caster_in_front && can_be_held {
+    if stands(side) && is_charged && means[side].has_a_caster_in_front && can_be_held {
         Plan::Screen
     } else if stands(side) {
         Plan::Stand
@@ -245,9 +239,7 @@ impl Player<'_> {
             0.0
         };
         let reaches = |&(nth, _): &(u8, f32)| {
-            legal::has_ready(self.view, self.id, nth)
-                && self.would_use(nth)
-                && troop.magic[usize::from(nth)].farthest() >= gap
+            legal::has_ready(self.view, self.id, nth) && troop.magic[usize::from(nth)].farthest() >= gap
         };
         let can_cast =
             rating.best_magic.is_some() && strength.magic.iter().take_while(|own| own.1 > rating.arms).any(reaches);
@@ -279,8 +271,7 @@ impl Player<'_> {
             Action::Strike | Action::Charge => Going::Anyway { charges: true },
             Action::Close | Action::Backstab => Going::Anyway { charges: false },
             Action::Wait | Action::Set | Action::Parry | Action::Flee | Action::Shoot => Going::Never,
-            _ if self.ordered_magic().is_some() || self.agreed_magic().is_some() => Going::Never,
-            _ if troop.stays_back || strength.blows == 0.0 => Going::Never,
+            _ if self.ordered_magic().is_some() || troop.stays_back || strength.blows == 0.0 => Going::Never,
             _ if self.power_from(rating, course.gap) > self.patience(course) * rating.vigour * strength.blows => {
                 Going::Never
             }

@@ -26,7 +26,7 @@ impl Setup {
     }
 
     /// Those that an order can give.
-    pub(super) fn first_declarations(&self, who: usize) -> Vec<(String, FirstDeclaration)> {
+    fn first_declarations(&self, who: usize) -> Vec<(String, FirstDeclaration)> {
         let (encounter, one) = (&*self.encounter, &self.encounter.scenario.combatants[who]);
         let (view, mut all) =
             (View { encounter, state: &self.first_round() }, Vec::<(String, FirstDeclaration)>::new());

@@ -6,13 +6,11 @@ mod course;
 mod day;
 mod doubts;
 mod merging;
-mod proposals;
 pub mod record;
 mod vet;
 
 pub use course::Stage;
 pub use day::{Chapter, Day, Heading};
-pub use proposals::{Point, Proposal, Verdict};
 
 use std::sync::Arc;
 
@@ -36,8 +34,6 @@ pub struct Setup {
     pub out_of_range: Vec<Fault>,
     /// False only in tests, which hold every shortcut and cache to the plain rules.
     pub takes_shortcuts: bool,
-    /// The openings that the sides have settled on.
-    pub agreed: Vec<Proposal>,
     pub(super) policy: Policy,
     pub(super) opening: State,
 }
@@ -70,15 +66,7 @@ impl Setup {
             let fetching = if drinks { encounter.rules.options.devices.fetching } else { 0 };
             figure.conduct.delay = troop.delays.first().copied().unwrap_or(fetching);
         }
-        Self {
-            encounter,
-            notes: Vec::new(),
-            out_of_range: Vec::new(),
-            agreed: Vec::new(),
-            takes_shortcuts,
-            policy,
-            opening,
-        }
+        Self { encounter, notes: Vec::new(), out_of_range: Vec::new(), takes_shortcuts, policy, opening }
     }
 
     /// Where a trial begins, unless it is told.

@@ -1,8 +1,8 @@
 //! What each figure declares and why, in a player's words.
 
-use crate::engine::{Approach, Declaration, Doubt, Encounter, Id, Intent, Plan, Point, Proposal, Reason};
+use crate::engine::{Approach, Declaration, Doubt, Encounter, Id, Intent, Reason};
 use crate::names;
-use crate::scenario::{Action, Item};
+use crate::scenario::Item;
 
 /// Whether a first declaration is no news: there was nothing else to do, or the acts will show it at once.
 pub fn is_foregone(encounter: &Encounter, Declaration { intent, reason, runner_up, .. }: Declaration) -> bool {
@@ -56,7 +56,6 @@ pub fn choice(
     let mut why = match reason {
         Reason::UnderWay => return None,
         Reason::Ordered | Reason::FirstOnItsList => "as ordered",
-        Reason::Agreed => "as its side agreed",
         Reason::Surprised => "surprised",
         Reason::HoldsOn => "it has hold of its prey",
         Reason::Concentrates => "keeping up a spell",
@@ -100,24 +99,4 @@ pub fn choice(
         };
     }
     Some(format!("will {} ({why}).", deed(encounter, id, intent)?))
-}
-
-/// The openings that the sides have settled on, if any.
-pub fn agreement(agreed: &[Proposal]) -> Option<String> {
-    let told = |Proposal { who, point }: &Proposal| {
-        let what = match point {
-            Point::Plan(Plan::Stand | Plan::Melee) => "let the foe come".to_owned(),
-            Point::Plan(Plan::Screen) => "stand, with the fighters a step in front".to_owned(),
-            Point::Plan(Plan::Close) => "close without a charge".to_owned(),
-            Point::Plan(Plan::Charge) => "charge".to_owned(),
-            Point::Opens(Action::Set) => "set a weapon in round 1".to_owned(),
-            Point::Opens(action) => format!("{} in round 1", action.name()),
-            Point::Casts(magic) => format!("open with {magic}"),
-            Point::Marks(foe) => format!("aim magic at {foe}"),
-            Point::Keeps(magic) => format!("not use {magic}"),
-        };
-        format!("{} will {what}", names::listed(who, "and"))
-    };
-    let all: Vec<String> = agreed.iter().map(told).collect();
-    (!all.is_empty()).then(|| format!("Agreed beforehand, since it does best when tried out: {}.", all.join("; ")))
 }

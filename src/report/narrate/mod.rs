@@ -7,7 +7,6 @@ mod opening;
 mod reasons;
 mod remarks;
 
-pub use choices::agreement;
 pub use day::heading;
 pub use names::Names;
 

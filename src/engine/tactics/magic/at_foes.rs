@@ -66,7 +66,7 @@ impl Casting<'_> {
 
     pub(super) fn at_a_mark(&self) -> Option<Outlook> {
         let (view, range, marks) = (self.caster.view, self.castable.range, self.marks());
-        let is_named = |foe: Id| self.caster.aim_of_magic() == Aim::Named(view.state[foe].troop);
+        let is_named = |foe: Id| self.caster.ordered_aim() == Aim::Named(view.state[foe].troop);
         let has_a_named = self.caster.foes().iter().any(|&foe| is_named(foe));
         // Having to wait for a mark halves its worth.
         let soon = |foe: Id, least: f32| self.comes_within(foe, range).max(least);
@@ -138,7 +138,7 @@ impl Casting<'_> {
         let worth_of = |id: Id| marks.iter().find(|&&(foe, _)| foe == id).map_or(0.0, |&(_, worth)| worth);
         let placement = Placement {
             caster: self.caster.id,
-            aim: self.caster.aim_of_magic(),
+            aim: self.caster.ordered_aim(),
             range: self.castable.range,
             scene: None,
             tick: Tick::NEVER,

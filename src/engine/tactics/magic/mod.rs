@@ -99,13 +99,6 @@ impl<'a> Thinker<'a> {
         Declaration { aim, ..self.declaration(Intent::Cast(nth), reason) }
     }
 
-    /// Whether some magic could do any good, if it were begun now.
-    pub fn would_tell(&self, nth: u8) -> bool {
-        let casting = self.casting(nth);
-        let is_in_range = |own: Outlook| own.finds_them > 0.0 || own.wants_to_be_within.is_none();
-        self.may_cast(nth) && !casting.is_too_dear() && casting.outlook(0.0).is_some_and(is_in_range)
-    }
-
     /// The earliest spell in `cast` that would tell. One whose effect is not simulated takes its turn.
     pub fn next_on_its_list(&self, is_wanted: impl Fn(u8) -> bool) -> Option<Declaration> {
         let listed = self.troop.magic.iter().zip(0..).filter(|(own, _)| !own.is_memorised && own.item == Item::Spell);

@@ -4,23 +4,17 @@ mod ledger;
 
 use std::sync::Arc;
 
-use super::{Proposal, Setup, Stage};
+use super::{Setup, Stage};
 use crate::dice::{Address, Dice, Purpose, Seeded, Total};
-use crate::engine::questions::View;
 use crate::engine::rules::Fight;
 use crate::engine::rules::day::{self, Party};
 use crate::engine::rules::log::Event;
-use crate::engine::tables::{Encounter, Id, Measures};
-use crate::engine::tactics::Policy;
+use crate::engine::tables::{Encounter, Measures};
 use crate::error::{Error, Result};
 use crate::input::Note;
 use crate::rules::Ruleset;
 use crate::scenario::{Brought, Rest, Scenario, Stop, in_encounter};
 use ledger::{Columns, Ledger};
-
-/// A party keeps to the opening that it would choose if it were fresh, while each has this share of its hit points
-/// and of its spells.
-const FRESH_ENOUGH: f32 = 2.0 / 3.0;
 
 /// One encounter, ready to play.
 #[derive(Clone)]
@@ -30,8 +24,6 @@ struct Leg {
     chance: (u32, u32),
     numbers: Vec<(usize, Total)>,
     setup: Setup,
-    /// For a party that is too worn for its opening.
-    unagreed: Policy,
 }
 
 #[derive(Clone)]
@@ -53,7 +45,6 @@ pub struct Chapter {
     /// A fight by itself has none.
     pub heading: Option<Heading>,
     pub encounter: Arc<Encounter>,
-    pub agreed: Vec<Proposal>,
     pub log: Vec<Event>,
 }
 
@@ -72,8 +63,7 @@ impl Day {
                     ailments.dedup();
                     is_drained |= setup.encounter.traits.can_drain;
                     let numbers = numbers.iter().map(|&(troop, roll)| (troop, Total::new(roll))).collect();
-                    let unagreed = setup.policy.clone();
-                    legs.push(Leg { name: name.clone(), rest: *rest, chance: *chance, numbers, setup, unagreed });
+                    legs.push(Leg { name: name.clone(), rest: *rest, chance: *chance, numbers, setup });
                 }
                 Err(error) => faults.extend(in_encounter(name, error).into_faults()),
             }
@@ -94,7 +84,7 @@ impl Day {
     fn sparing(mut self) -> Self {
         let mut has_more_to_come = false;
         for leg in self.legs.iter_mut().rev() {
-            (leg.setup.policy.has_more_to_come, leg.unagreed.has_more_to_come) = (has_more_to_come, has_more_to_come);
+            leg.setup.policy.has_more_to_come = has_more_to_come;
             has_more_to_come = leg.rest < Rest::Night;
         }
         self
@@ -116,10 +106,6 @@ impl Day {
     /// Each encounter's name, and its fight.
     pub fn fights(&self) -> impl Iterator<Item = (&str, &Setup)> {
         self.legs.iter().map(|leg| (leg.name.as_str(), &leg.setup))
-    }
-
-    pub fn fights_mut(&mut self) -> impl Iterator<Item = &mut Setup> {
-        self.legs.iter_mut().map(|leg| &mut leg.setup)
     }
 
     /// The same day with no night's rest, and then with one in each place where it could be, each by its name.
@@ -149,10 +135,10 @@ impl Day {
     ) -> Vec<Chapter> {
         let (mut party, mut ledger) = (Party::new(self.columns.figures), Ledger::new(&self.columns));
         let (mut chapters, mut last) = (Vec::new(), 0);
-        let mut tell = |heading: &dyn Fn() -> Heading, leg: &Leg, agreed: &[Proposal], log: &mut Vec<Event>| {
+        let mut tell = |heading: &dyn Fn() -> Heading, leg: &Leg, log: &mut Vec<Event>| {
             if D::IS_TOLD {
                 let (heading, encounter) = (Some(heading()), leg.setup.encounter.clone());
-                chapters.push(Chapter { heading, encounter, agreed: agreed.to_vec(), log: std::mem::take(log) });
+                chapters.push(Chapter { heading, encounter, log: std::mem::take(log) });
             }
         };
         let muster = |fight: &mut Fight<D>, own: Seeded| {
@@ -167,38 +153,27 @@ impl Day {
             if ledger.is_going_on() && nth > 0 && leg.rest != Rest::None {
                 fights[last].dice = dice(between);
                 day::rest(&mut fights[last], &mut party, leg.rest);
-                tell(&|| Heading::Rest(leg.rest), &self.legs[last], &[], &mut fights[last].log);
+                tell(&|| Heading::Rest(leg.rest), &self.legs[last], &mut fights[last].log);
             }
             let is_met = between.pick(Address::new(0, Purpose::Wandering, 0, 0), leg.chance.1) < leg.chance.0;
             if ledger.is_going_on() && !is_met {
                 fights[last].log.clear();
-                tell(&|| Heading::NotMet(leg.name.clone()), leg, &[], &mut Vec::new());
+                tell(&|| Heading::NotMet(leg.name.clone()), leg, &mut Vec::new());
             } else if ledger.is_going_on() {
-                let mut is_fresh = true;
                 if let Ok([before, fight]) = fights.get_disjoint_mut([last, nth]) {
                     muster(fight, trial.apart(2 * nth));
                     day::march_in(fight, &mut party, &before.state);
-                    is_fresh =
-                        (0..party.lots.len() as Id).all(|id| party.can_fight(id) && is_fresh_enough(fight.view(), id));
                 }
                 let fight = &mut fights[nth];
-                fight.policy = if is_fresh { &leg.setup.policy } else { &leg.unagreed };
                 leg.numbers.iter().for_each(|(troop, dice)| day::thin_out(fight, *troop, dice));
                 fight.play_until(Stage::Prelude, |_, next| next == Stage::Result);
                 party.take_stock(fight);
                 ledger.enter(fight, &party);
-                let agreed = if is_fresh { &leg.setup.agreed[..] } else { &[] };
-                tell(&|| Heading::Encounter(leg.name.clone()), leg, agreed, &mut fight.log);
+                tell(&|| Heading::Encounter(leg.name.clone()), leg, &mut fight.log);
                 last = nth;
             }
             ledger.write(fights[last].view(), &party, figures);
         }
         chapters
     }
-}
-
-fn is_fresh_enough(view: View, id: Id) -> bool {
-    let (figure, troop) = (&view.state[id], view.troop(id));
-    figure.vitals.hp as f32 >= FRESH_ENOUGH * figure.vitals.full_hp as f32
-        && figure.magic.spells_left(troop) as f32 >= FRESH_ENOUGH * troop.spells.bits().count_ones() as f32
 }
