@@ -1,14 +1,17 @@
 //! Stat blocks and rosters, turned into the fields of a scenario's combatants.
 //!
 //! [`find`] cuts the input into records of labelled text, whatever its form; [`read`] turns a record into fields;
-//! and [`write`] makes a scenario of them. Labels and other words are data, under `data/import`.
+//! and [`write`] makes a scenario of them. A dungeon is first cut into [`rooms`].
+//! Labels and other words are data, under `data/import`.
 //!
 //! Every piece of the input is read, known to have no bearing on a fight, or reported. What cannot be read without a
 //! guess is an [`ImportError`].
 
 mod find;
 mod label;
+mod mention;
 mod read;
+mod rooms;
 mod sides;
 #[cfg(test)]
 mod tests;

@@ -7,7 +7,7 @@ use crate::message::{Message, Remedy};
 use crate::names;
 use crate::tables::Class;
 
-const PARTY: &str = "Party";
+pub const PARTY: &str = "Party";
 const MONSTERS: &str = "Monsters";
 /// For those with a class when nothing says whose side they are on.
 const CHARACTERS: &str = "Characters";
@@ -18,6 +18,8 @@ pub struct Member {
     pub name: String,
     /// The heading over it.
     pub group: Option<String>,
+    /// The room of a dungeon in which it is a foe.
+    pub room: Option<String>,
     pub imported: Imported,
 }
 
@@ -47,13 +49,8 @@ fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
     names.filter(|name| seen.insert(names::folded(name))).map(str::to_owned).collect()
 }
 
-/// Gives each member a side, by the first of these that has one for it: its own, the options, its heading.
-pub fn assign(members: &mut [Member], options: &Options, notes: &mut Vec<Message>) -> Result<(), ImportError> {
-    let give = |members: &mut [Member], side: &dyn Fn(&Member) -> Option<String>| {
-        for member in members.iter_mut().filter(|member| member.side().is_none()) {
-            member.imported.fields.extend(side(member).map(|side| ("side", side.into())));
-        }
-    };
+/// The names that the options give as the party.
+fn party(members: &[Member], options: &Options) -> Result<Vec<String>, ImportError> {
     let everyone: Vec<&str> = members.iter().map(|member| member.name.as_str()).collect();
     let is_here = |name: &str| everyone.iter().any(|own| names::same(own, name));
     let party = names::split(&options.party.join(","), is_here);
@@ -65,6 +62,48 @@ pub fn assign(members: &mut [Member], options: &Options, notes: &mut Vec<Message
             mend,
         ));
     }
+    Ok(party)
+}
+
+/// Takes a dungeon's party out of its rooms, and puts it first. Everyone else is a foe.
+pub fn in_dungeon(members: &mut [Member], options: &Options, notes: &mut Vec<Message>) -> Result<(), ImportError> {
+    let named = party(members, options)?;
+    for member in members.iter_mut() {
+        let is_ours = named.iter().any(|name| names::same(name, &member.name))
+            || member.side().or(member.heading()).is_some_and(|side| is_any(side, &WORDS.party))
+            || member.room.is_none() && member.side().is_some_and(|side| !is_any(side, &WORDS.foes));
+        if is_ours {
+            member.room = None;
+        } else if member.room.is_some() {
+            member.imported.fields.retain(|(field, _)| *field != "side");
+        } else {
+            let cause = format!("{} is in no room, and nothing says that it is of the party", member.name);
+            let mend = "put it under a room's key, or under the heading `Party:`";
+            return Err(ImportError::new(Some(member.line), cause, mend));
+        }
+        if member.side().is_none() {
+            member.imported.fields.push(("side", if is_ours { PARTY } else { MONSTERS }.into()));
+        }
+    }
+    members.sort_by_key(|member| member.room.is_some());
+    notes.push(Message::with_flags("each room with a stat block is an encounter", "; --side makes one list instead"));
+    if members.iter().all(|member| member.room.is_some()) {
+        notes.push(Message::with_flags(
+            "there is no party: add its members as [[combatant]] tables",
+            ", or run `speedfactor run party.toml --against dungeon.toml`",
+        ));
+    }
+    Ok(())
+}
+
+/// Gives each member a side, by the first of these that has one for it: its own, the options, its heading.
+pub fn assign(members: &mut [Member], options: &Options, notes: &mut Vec<Message>) -> Result<(), ImportError> {
+    let give = |members: &mut [Member], side: &dyn Fn(&Member) -> Option<String>| {
+        for member in members.iter_mut().filter(|member| member.side().is_none()) {
+            member.imported.fields.extend(side(member).map(|side| ("side", side.into())));
+        }
+    };
+    let party = party(members, options)?;
     give(members, &|member| {
         let rest = options.side.as_deref().or(Some(MONSTERS).filter(|_| !party.is_empty()));
         if party.iter().any(|name| names::same(name, &member.name)) { Some(PARTY) } else { rest }.map(str::to_owned)
@@ -117,6 +156,14 @@ pub fn assign(members: &mut [Member], options: &Options, notes: &mut Vec<Message
         _ => {}
     }
     Ok(())
+}
+
+/// Gives each member a name that no other has in its room, or outside the rooms.
+pub fn tell_apart(members: &mut [Member]) {
+    for together in members.chunk_by_mut(|a, b| a.room == b.room) {
+        let apart = names::told_apart(together.iter().map(|member| member.name.as_str()));
+        together.iter_mut().zip(apart).for_each(|(member, name)| member.name = name);
+    }
 }
 
 /// Puts casters in the second rank, where their side has anyone to stand in front.

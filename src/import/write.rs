@@ -4,14 +4,17 @@ use std::sync::Arc;
 
 use super::sides::{self, Member};
 use super::text::{brief, plain_lines};
-use super::{Given, ImportError, Imported, MOST_RECORDS, Options, find, read};
+use super::{Given, ImportError, Imported, MOST_RECORDS, Options, find, mention, read, rooms};
 use crate::error::{Error, Fault, Place, Result, Source};
 use crate::input::{self, Node, Note, Table, Value};
 use crate::message::{Message, Remedy};
-use crate::names::{self, thousands};
+use crate::names::thousands;
 use crate::scenario::Draft;
 
 const PREAMBLE: &str = "# Take the # off a line to use it.\n# rounds = \"all\"\n# distance = 60\n# morale = true\n";
+
+/// An adventure is always fought to the finish.
+const ADVENTURES_PREAMBLE: &str = "# Take the # off a line to use it.\n# distance = 30\n# morale = true\n";
 
 /// How to mend a character's sheet that is refused.
 const ONE_LINE: &str = "give the character on one line, as in `Mira, elf F3/MU3; CG; AC 4; hp 17; Str 16; long sword +1; \
@@ -36,10 +39,14 @@ pub fn scenario(name: &str, bytes: &[u8], options: &Options) -> Result<Written> 
         Error::unless(faults.collect(), ())
     };
     let mut members = members(&source, options, &mut notes).or_else(|errors| refuse(errors).map(|()| Vec::new()))?;
-    refuse(sides::assign(&mut members, options, &mut notes).err().into_iter().collect())?;
-    sides::rank(&mut members);
-    if options.skip_unreadable && check(members.iter().map(|member| table(member, &Place::Nowhere))).is_err() {
-        let cause = |member: &Member| check([table(member, &Place::Nowhere)].into_iter()).err()?.into_faults().pop();
+    let is_a_dungeon = members.iter().any(|member| member.room.is_some());
+    let assign = if is_a_dungeon { sides::in_dungeon } else { sides::assign };
+    refuse(assign(&mut members, options, &mut notes).err().into_iter().collect())?;
+    sides::tell_apart(&mut members);
+    members.chunk_by_mut(|a, b| a.room == b.room).for_each(sides::rank);
+    let nowhere = |_| Place::Nowhere;
+    if options.skip_unreadable && check(&members, nowhere).is_err() {
+        let cause = |member: &Member| check(std::slice::from_ref(member), nowhere).err()?.into_faults().pop();
         // With none left, the faults are the answer.
         if members.iter().any(|member| cause(member).is_none()) {
             members
@@ -47,15 +54,21 @@ pub fn scenario(name: &str, bytes: &[u8], options: &Options) -> Result<Written> 
         }
     }
     // Finding a line takes a while, so only a scenario that is at fault is checked again with its places.
-    if check(members.iter().map(|member| table(member, &Place::Nowhere))).is_err() {
-        check(members.iter().map(|member| table(member, &place(Some(member.line)))))?;
+    if check(&members, nowhere).is_err() {
+        check(&members, place)?;
     }
+    let preamble = if is_a_dungeon { ADVENTURES_PREAMBLE } else { PREAMBLE };
     let mut written = Written {
-        text: notes.iter().fold(PREAMBLE.to_owned(), |text, note| text + &comment("Note", &note.to_string())),
+        text: notes.iter().fold(preamble.to_owned(), |text, note| text + &comment("Note", &note.to_string())),
         not_simulated: Vec::new(),
         notes: notes.iter().map(|note| Note::new("", note.clone())).collect(),
     };
-    members.iter().for_each(|member| written.add(member));
+    for together in members.chunk_by(|a, b| a.room == b.room) {
+        if let Some(room) = &together[0].room {
+            written.text += &format!("\n[[encounter]]\n{}", named(room, &Place::Nowhere).to_toml());
+        }
+        together.iter().for_each(|member| written.add(member));
+    }
     Ok(written)
 }
 
@@ -80,7 +93,8 @@ fn text_of(name: &str, bytes: &[u8], notes: &mut Vec<Message>) -> Result<String,
 
 /// Every combatant of the file, each with a name of its own.
 fn members(source: &Source, options: &Options, notes: &mut Vec<Message>) -> Result<Vec<Member>, Vec<ImportError>> {
-    let found = find::records(&source.text, false);
+    let dungeon = rooms::records(&source.text, options.side.is_some());
+    let found = dungeon.unwrap_or_else(|| find::records(&source.text, false));
     let whole = |cause: String, mend: &str| Err(vec![ImportError::new(None, cause, mend)]);
     if !found.faults.is_empty() {
         return Err(found.faults);
@@ -101,14 +115,16 @@ fn members(source: &Source, options: &Options, notes: &mut Vec<Message>) -> Resu
     notes.extend(found.notes.into_iter().map(Message::from));
     let (mut members, mut errors) = (Vec::new(), Vec::new());
     for record in found.records {
-        match read::combatant(&record, options.ascending || ascending.is_some(), Given::default()) {
+        let read = read::combatant(&record, options.ascending || ascending.is_some(), Given::default());
+        match read.and_then(|imported| mention::counted(&record, imported, options.side.is_some())) {
             Ok(Imported { misgiving: Some(cause), .. }) => {
                 errors.push(ImportError::new(Some(record.line), cause, ONE_LINE))
             }
             Ok(imported) => {
                 let given =
                     ["name", "monster", "class"].iter().find_map(|field| imported.text(field)).unwrap_or("Combatant");
-                members.push(Member { line: record.line, name: given.to_owned(), group: record.group, imported });
+                let (line, group, room) = (record.line, record.group, record.room.filter(|_| options.side.is_none()));
+                members.push(Member { line, name: given.to_owned(), group, room, imported });
             }
             Err(faults) if read::is_a_sheet(&record) => errors.extend(
                 faults
@@ -122,8 +138,8 @@ fn members(source: &Source, options: &Options, notes: &mut Vec<Message>) -> Resu
     if errors.is_empty() || options.skip_unreadable && !members.is_empty() {
         errors.dedup_by(|a, b| a.message == b.message && a.line == b.line);
         notes.extend(errors.iter().map(|error| left_out(error.line.unwrap_or(1), &error.message)));
-        let apart = names::told_apart(members.iter().map(|member| member.name.as_str()));
-        return Ok(members.into_iter().zip(apart).map(|(member, name)| Member { name, ..member }).collect());
+        sides::tell_apart(&mut members);
+        return Ok(members);
     }
     if let Some(last) = errors.last_mut().filter(|_| !members.is_empty()) {
         last.mend = last.mend.clone().then("; or ").then(Remedy::SkipUnreadable);
@@ -135,21 +151,48 @@ fn left_out(line: usize, cause: &str) -> Message {
     format!("the entry at line {line} is left out: {cause}").into()
 }
 
-fn table(member: &Member, place: &Place) -> Table {
+fn named(name: &str, place: &Place) -> Table {
     let mut table = Table::default();
-    table.set("name", Node::text(&member.name, place));
-    table.set("side", Node::text(member.side().unwrap_or_default(), place));
+    table.set("name", Node::text(name, place));
+    table
+}
+
+fn table(member: &Member, place: &Place) -> Table {
+    let mut table = named(&member.name, place);
+    if member.room.is_none() {
+        table.set("side", Node::text(member.side().unwrap_or_default(), place));
+    }
     let others = member.imported.fields.iter().filter(|(field, _)| !["name", "side"].contains(field));
     others.for_each(|(field, value)| table.set(field, Node::from_toml(value, place)));
     table
 }
 
-fn check(combatants: impl Iterator<Item = Table>) -> Result<()> {
-    let node = |value| Node { value, place: Place::Nowhere };
-    let list = combatants.map(|table| node(Value::Table(table))).collect();
-    let mut draft = Draft::from_table("", Table::at_path(&["combatant"], node(Value::List(list))));
-    draft.add_stand_in();
-    draft.check(None).map(drop)
+fn check(members: &[Member], place: impl Fn(Option<usize>) -> Place) -> Result<()> {
+    let list = |tables: Vec<Table>| {
+        let node = |value| Node { value, place: Place::Nowhere };
+        node(Value::List(tables.into_iter().map(|table| node(Value::Table(table))).collect()))
+    };
+    let tables = |members: &[Member]| list(members.iter().map(|own| table(own, &place(Some(own.line)))).collect());
+    let (party, foes) = members.split_at(members.partition_point(|member| member.room.is_none()));
+    let mut file = Table::at_path(&["combatant"], tables(party));
+    if foes.is_empty() {
+        let mut draft = Draft::from_table("", file);
+        draft.add_stand_in();
+        return draft.check(None).map(drop);
+    } else if party.is_empty() {
+        let mut stand_in = named("(the party)", &Place::Nowhere);
+        stand_in.set("side", Node::text(sides::PARTY, &Place::Nowhere));
+        file.set("combatant", list(vec![stand_in]));
+    }
+    for together in foes.chunk_by(|a, b| a.room == b.room) {
+        let place = place(Some(together[0].line));
+        let mut encounter = named(together[0].room.as_deref().unwrap_or_default(), &place);
+        encounter.set("combatant", tables(together));
+        file.append("encounter", Node::list_of(encounter, &place));
+    }
+    let mut draft = Draft::from_table("", file);
+    draft.spell_out_encounters()?;
+    draft.stops(None).map(drop)
 }
 
 fn comment(heading: &str, text: &str) -> String {
@@ -167,14 +210,18 @@ impl Written {
     fn add(&mut self, member: &Member) {
         let imported = &member.imported;
         let notes = &imported.notes;
-        self.text += &format!("\n[[combatant]]\n{}", table(member, &Place::Nowhere).to_toml());
+        let (within, who) = match &member.room {
+            Some(room) => ("encounter.", format!("{} ({room})", member.name)),
+            None => ("", member.name.clone()),
+        };
+        self.text += &format!("\n[[{within}combatant]]\n{}", table(member, &Place::Nowhere).to_toml());
         notes.iter().for_each(|note| self.text += &comment("Note", note));
         if !imported.no_bearing.is_empty() {
             self.text += &comment("No bearing on a fight", &imported.no_bearing.join("; "));
         }
         let lacking = imported.get("not_simulated").and_then(toml::Value::as_array).into_iter().flatten();
         let lacking: Vec<String> = lacking.filter_map(toml::Value::as_str).map(brief).collect();
-        self.not_simulated.extend((!lacking.is_empty()).then(|| Note::new(&member.name, lacking.join("; "))));
-        self.notes.extend(notes.iter().map(|note| Note::new(&member.name, note)));
+        self.not_simulated.extend((!lacking.is_empty()).then(|| Note::new(&who, lacking.join("; "))));
+        self.notes.extend(notes.iter().map(|note| Note::new(&who, note)));
     }
 }

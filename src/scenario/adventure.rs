@@ -70,7 +70,7 @@ impl Draft {
 
     /// Names each encounter, and writes out its `foes` as combatants, so that they can be changed by name and the
     /// adventure needs no other file.
-    pub(super) fn spell_out_encounters(&mut self) -> Result<()> {
+    pub(crate) fn spell_out_encounters(&mut self) -> Result<()> {
         let Some(mut all) = self.table.remove("encounter") else { return Ok(()) };
         if all.items().len() > limits::ENCOUNTERS {
             let cause =

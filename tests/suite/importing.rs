@@ -283,3 +283,98 @@ fn a_scenario_is_not_taken_for_a_stat_block() {
     desk.write("fight.toml", desk.run("show party-vs-gnolls"));
     assert_mentions(&desk.refused("import fight.toml"), &["a scenario already", "speedfactor run"]);
 }
+
+const CAVES: &str = "THE CAVES OF WOE\n\n\
+    1. GUARD ROOM: Six orcs (AC 6; HD 1; hp 5 each; D 1-8) are playing dice.\n\n\
+    2. STOREROOM: Barrels and crates.\n\n\
+    3. KENNEL. In the corner lurk 3 giant rats (AC 7; HD 1/2; D 1-3). Their keeper is a gnoll (AC 5; HD 2; D 2-8).\n\n\
+    4a. Chief's Hall\nHe sits on a throne.\nOgre (AC 5; HD 4+1; D 1-10)\n2d4 Orcs (AC 6; HD 1; D 1-8)\n";
+
+/// The party, and then each room with its foes.
+fn dungeon(text: &str, options: &str) -> Vec<String> {
+    let desk = Desk::new();
+    desk.write("a.txt", text);
+    desk.notes(&format!("import a.txt {options} --out a.toml"));
+    let file: Table = desk.read("a.toml").parse().unwrap();
+    let all = |table: &Table, key| table.get(key).map_or(Vec::<Table>::new(), |own| own.clone().try_into().unwrap());
+    let foes = |room: &Table| lines(&all(room, "combatant"), "count name side").join(", ").replace(" | -", "");
+    let rooms =
+        all(&file, "encounter").into_iter().map(|room| format!("{}: {}", room["name"].as_str().unwrap(), foes(&room)));
+    let rooms = rooms.map(|room| room.replace("- | ", "").replace(" | ", " "));
+    lines(&all(&file, "combatant"), "name").into_iter().chain(rooms).collect()
+}
+
+#[test]
+fn a_dungeon_is_an_adventure_that_a_party_can_be_run_against() {
+    let expected = ["1. GUARD ROOM: 6 Orcs", "3. KENNEL: 3 Giant rats, Gnoll", "4a. Chief's Hall: Ogre, 2d4 Orcs"];
+    assert_eq!(dungeon(CAVES, ""), expected);
+    let led = "1. Crypt: Twenty skeletons (AC 7; HD 1; D 1-6) led by Vorn the Black (C5; AC 1; hp 30; mace).";
+    assert_eq!(dungeon(led, ""), ["1. Crypt: 20 Skeletons, Vorn the Black"]);
+    assert_eq!(dungeon(CAVES, "--side Foes"), ["Orcs", "Giant rats", "Gnoll", "Ogre", "Orcs (2)"]);
+    let (desk, hero) = (Desk::new(), "Aldric, F9; AC 0; hp 70; long sword\n");
+    desk.write("caves.txt", CAVES);
+    desk.write("party.txt", hero);
+    desk.write("both.txt", format!("Party:\n{hero}\n{CAVES}"));
+    assert_mentions(&desk.notes("import caves.txt --out caves.toml"), &["no stat block: 2. STOREROOM", "no party"]);
+    desk.notes("import party.txt --out party.toml");
+    desk.notes("import both.txt --out both.toml");
+    for command in ["run party.toml --against caves.toml --trials 50", "run both.toml --trials 50"] {
+        assert_mentions(&desk.run(command), &["1. GUARD ROOM", "3. KENNEL", "4a. Chief's Hall"]);
+    }
+}
+
+#[test]
+fn rooms_are_keyed_in_many_ways() {
+    for (key, name) in [
+        ("Room N - Crypt\n", "Room N. Crypt"),
+        ("N) Crypt. ", "N. Crypt"),
+        ("Na. CRYPT (30' x 40'): It is dark; ", "Na. CRYPT"),
+        ("N. OLD CRYPT ", "N. OLD CRYPT"),
+        ("**BN. Crypt** ", "BN. Crypt"),
+        ("## Ambush N\n", "Ambush N"),
+        ("### N. Crypt\n#### Creatures\n1. ", "N. Crypt"),
+        ("N. It is dark in here, and very cold. Against the wall stand ", "Room N"),
+    ] {
+        let text = ["1", "2"].map(|nth| format!("{}Two orcs (AC 6; HD 1; D 1-8)\n\n", key.replace('N', nth)));
+        assert_eq!(dungeon(&text.concat(), ""), ["1", "2"].map(|nth| name.replace('N', nth) + ": 2 Orcs"), "{key}");
+    }
+}
+
+#[test]
+fn a_dungeons_party_is_told_and_not_guessed() {
+    let (aldo, room) = ("Aldo, F3; AC 4; hp 20; mace\n", "\n1. Cell: Here lives Grok (AC 5; HD 4; D 1-10).\n");
+    for (party, options) in [
+        (format!("## Party\n{aldo}"), ""),
+        (aldo.to_owned(), "--party Aldo"),
+        ("Name,Side,Class,Level,AC\nAldo,Party,fighter,3,4\n".to_owned(), ""),
+    ] {
+        assert_eq!(dungeon(&(party + room), options), ["Aldo", "1. Cell: Grok"]);
+    }
+    assert_mentions(&refused(format!("{aldo}{room}")), &["line 1", "Aldo is in no room"]);
+}
+
+#[test]
+fn a_room_that_does_not_say_who_and_how_many_is_refused() {
+    for (lead, cause) in [
+        ("Several orcs", "does not tell who"),
+        ("Two dozen orcs", "does not tell who"),
+        ("Six orcs live here. They", "does not tell who"),
+        ("Six orcs guard a chest", "does not tell who"),
+        ("The orcs", "how many \"Orcs\""),
+        ("", "has no name"),
+    ] {
+        assert_mentions(&refused(format!("{CAVES}\n5. PIT: {lead} (AC 6; HD 1; D 1-8)\n")), &["line 14", cause]);
+    }
+    assert_mentions(&refused(format!("{CAVES}\n5. PIT: 2 orcs (AC 6; HD 99; D 1-8)\n")), &["line 14"]);
+}
+
+#[test]
+fn lists_and_bestiaries_are_no_dungeons() {
+    for list in [
+        "1. Orcs (6): AC 6; HD 1; D 1-8\n2. Gnolls (4): AC 5; HD 2; D 2-8\n",
+        "1. 6 Orcs; AC 6; HD 1; D 1-8\n2. 4 Gnolls, AC 5, HD 2, D 2-8\n",
+        "## Cave dwellers\nOrcs: AC 6; HD 1; D 1-8\n## Hyena men\nGnolls: AC 5; HD 2; D 2-8\n",
+    ] {
+        assert_eq!(lines(&text(list), "name side"), ["Orcs | Monsters", "Gnolls | Monsters"]);
+    }
+}

@@ -3,7 +3,7 @@
 use super::evidence::is_enough;
 use super::passages::Passage;
 use super::runs::{self, Run, is_sentence};
-use super::{Entry, Found, Record, columns, scan};
+use super::{Entry, Found, Record, STRAYS, columns, scan};
 use crate::import::label::Label;
 use crate::import::read::{gives_class, is_a_calling};
 use crate::import::text::{bare, is_capitals, is_name, small_words, squeeze};
@@ -59,7 +59,7 @@ pub fn read(all: &[Passage], is_lone: bool, found: &mut Found) {
     for Block { record, is_stacked, titles } in blocks {
         found.records.extend(if is_stacked { columns::split(record, &titles) } else { apart(record) });
     }
-    found.not_read("not read as part of any stat block", &strays);
+    found.not_read(STRAYS, &strays);
 }
 
 /// What comes before a run's first label, with the wrapped sentence that leads up to it, and the passages above that.

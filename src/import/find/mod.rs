@@ -20,6 +20,9 @@ use super::label::Label;
 use super::text::{brief, plain_lines};
 use crate::message::Message;
 
+/// How the note starts that lists the lines which belong to no record.
+pub const STRAYS: &str = "not read as part of any stat block";
+
 /// A label and its value, or a remark that has no label.
 #[derive(Debug, Clone)]
 pub struct Entry {
@@ -48,6 +51,10 @@ pub struct Record {
     pub head: String,
     /// The heading over it and its neighbours, with its colon if it has one.
     pub group: Option<String>,
+    /// The room of a dungeon that it is in.
+    pub room: Option<String>,
+    /// The dice that are rolled for its number there.
+    pub dice: Option<String>,
     pub entries: Vec<Entry>,
     /// The lines of prose that go with it. An empty one ends a paragraph.
     pub description: Vec<String>,

@@ -24,6 +24,7 @@ mod totals;
 
 pub use class::{gives_class, is_a_calling, mentions_class};
 pub use gear::{is_gear, mentions_gear, names_a_device};
+pub use head::leading_count;
 pub use roll::{has_dice, starts as starts_with_dice};
 pub use sheet::is_a_sheet;
 pub use spells::{heads_spells, is_spell};
