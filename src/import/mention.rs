@@ -1,11 +1,12 @@
 //! Who is meant by the sentence that leads up to a stat block in a room: `In the corner lurk 3 giant rats (AC 7`.
 
-use super::find::Record;
+use super::find::{self, Record};
 use super::label::Label;
 use super::read::{gives_class, leading_count, starts_with_dice};
 use super::text::{bare, brief, is_any, small_words, squeeze};
 use super::words::WORDS;
 use super::{ImportError, Imported};
+use crate::dice::Roll;
 use crate::names;
 use crate::tables::Monster;
 
@@ -113,6 +114,10 @@ pub fn settle(record: &mut Record) {
         return;
     }
     let whole = squeeze(lead(record));
+    if find::records(&whole, true).records.iter().any(|own| own.get(Label::Ac).is_some()) {
+        let cause = format!("two stat blocks run together in `{}`", brief(&whole));
+        return record.faults.push(ImportError::new(Some(record.line), cause, "give each a paragraph of its own"));
+    }
     let (earlier, sentence) = whole.split_at(last_clause(&whole));
     let (phrase, tail) = sentence.split_at(phrase(sentence).len());
     let words: Vec<&str> = phrase.split_whitespace().collect();
@@ -129,12 +134,14 @@ pub fn settle(record: &mut Record) {
         record.notes.push(format!("\"{}\" is read as {read}", brief(phrase)));
     }
     record.notes.extend((!earlier.is_empty()).then(|| format!("not read: {}", brief(bare(earlier)))));
-    record.dice = number.filter(|number| number.parse::<u32>().is_err());
+    // A `count` is given as 2d4, and not as 2-8.
+    let as_dice = |text: String| text.parse::<Roll>().map_or(text, |roll| roll.to_string());
+    record.dice = number.filter(|number| number.parse::<u32>().is_err()).map(as_dice);
     let own = if record.head.contains(char::is_alphabetic) { &mut record.head } else { &mut record.title };
     *own = if record.dice.is_some() { name } else { read } + tail;
 }
 
-/// Gives those in a room the number that is rolled for them, which only an adventure can do. Several must have a number.
+/// Gives those in a room the dice for their number, which only an adventure rolls. Several must have a number.
 pub fn counted(record: &Record, mut imported: Imported, is_one_list: bool) -> Result<Imported, Vec<ImportError>> {
     if record.room.is_none() || record.is_row || imported.get("count").is_some() {
         return Ok(imported);
