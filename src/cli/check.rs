@@ -206,7 +206,9 @@ fn describe(scenario: &Scenario, one: &Combatant, thac0: i32) -> Vec<String> {
     let is_second = |nth: usize| nth > 0 && one.magic[nth - 1].is_used_twice;
     lines.extend(one.magic.iter().enumerate().filter(|&(nth, _)| !is_second(nth)).map(|(_, magic)| {
         let uses = match magic.cost.map(|cost| (cost.charges, &one.outfit.stores[usize::from(cost.store)])) {
-            Some((cost, store)) if store.has_charges => format!(" ({cost} of {})", counted(store.charges, "charge")),
+            Some((cost, store)) if store.has_charges => {
+                format!(" (takes {cost} of {})", counted(store.charges, "charge"))
+            }
             Some((_, store)) => format!(" x{}", store.charges),
             None if magic.is_memorised && !magic.is_carried() => " (memorised)".to_owned(),
             None => String::new(),

@@ -275,6 +275,11 @@ fn within(mut text: String) -> String {
     text
 }
 
+/// In an adventure, foes may be known by their encounter too: `Crypt.Ghoul`.
+fn foes_of<'a>(view: &View, whose: &'a str) -> &'a str {
+    whose.rsplit('.').next().filter(|_| view.about.is_an_adventure()).unwrap_or(whose)
+}
+
 /// An axis by what it varies: `Fighter.speed` is a speed factor.
 pub fn axis(view: &View, nth: usize) -> String {
     let name = view.dimensions[nth].name;
@@ -286,7 +291,7 @@ pub fn axis(view: &View, nth: usize) -> String {
         "count" if nth == view.asked_dimension() && super::even::counted(view) == Some(&Counted::EachKind) => {
             return format!("Number of {whose}");
         }
-        "count" => return format!("Number of {}", names::plural(whose)),
+        "count" => return format!("Number of {}", names::plural(foes_of(view, whose))),
         "monster" => return "Monster".to_owned(),
         "rules" => "ruleset",
         "speed" => "speed factor",
@@ -395,6 +400,7 @@ pub fn setting(view: &View, at: &At, over: &[usize]) -> String {
         if speaks_for_itself && !shared {
             value
         } else if let Some((whose, _)) = dimension.name.rsplit_once('.').filter(|_| field == "count") {
+            let whose = foes_of(view, whose);
             format!("{value} {}", if value == "1" { names::singular(whose) } else { names::plural(whose) })
         } else if field == "distance" {
             format!("{value} feet")

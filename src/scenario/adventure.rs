@@ -77,7 +77,7 @@ impl Draft {
                 format!("the adventure has {} encounters, past the limit of {}", all.items().len(), limits::ENCOUNTERS);
             return Err(all.items()[limits::ENCOUNTERS].place.fault(cause, "give each level a file of its own").into());
         }
-        let side = self.sides().first().map_or(PARTY, String::as_str).to_owned();
+        let side = self.members().next().and_then(|first| first.scalar("side")).unwrap_or(PARTY.to_owned());
         self.members_mut().for_each(|one| one.fill("side", Node::text(&side, &Place::Nowhere)));
         let findings = Findings::default();
         for (node, nth) in all.items_mut().iter_mut().zip(1..) {
@@ -211,6 +211,7 @@ impl Draft {
         if file.items("encounter").is_empty() {
             file.fault("encounter", "the adventure has no encounters", "add one under a line that says [[encounter]]");
         }
+        findings.keep(self.check_no_foe_strays());
         let is_sound = findings.faults() == 0;
         for (table, place) in tables.into_iter().filter(|_| is_sound) {
             let name = name_of(table);
@@ -221,6 +222,28 @@ impl Draft {
             stops.extend(findings.keep(party.stop(table, place, rules).map_err(|error| in_encounter(&name, error))));
         }
         findings.finish().map(|_| stops)
+    }
+
+    /// A `[[combatant]]` that is typed among the encounters is one of the party, though it looks like a foe.
+    fn check_no_foe_strays(&self) -> Result<(), Fault> {
+        let starts = |list| {
+            let start = |node: &Node| {
+                if let Place::In(source, span) = &node.place { Some((source.name.clone(), span.start)) } else { None }
+            };
+            self.table.get(list).into_iter().flat_map(Node::items).filter_map(move |node| Some((start(node)?, node)))
+        };
+        let (Some((member, _)), Some((encounter, _))) = (starts("combatant").next(), starts("encounter").next()) else {
+            return Ok(());
+        };
+        let is_among_them = |at: &(String, usize)| {
+            at.0 == encounter.0
+                && *at > encounter
+                && (member < encounter || starts("encounter").any(|(own, _)| own > *at))
+        };
+        starts("combatant").find(|(at, _)| is_among_them(at)).map_or(Ok(()), |(_, node)| {
+            let mend = "head it [[encounter.combatant]] to make it a foe, or move it above the encounters";
+            Err(node.place.fault("this combatant comes after an encounter, but would be one of the party", mend))
+        })
     }
 
     fn check_party(&self, rules: Option<&Ruleset>, findings: &Findings) {
@@ -266,7 +289,7 @@ impl Draft {
                 foe.set("side", Node::text(theirs, place));
             }
             if let Some(count) = foe.get("count").cloned() {
-                let roll = count.scalar().and_then(|text| foes::dice(&text));
+                let roll = count.scalar().and_then(|text| text.parse::<Roll>().ok()).filter(|roll| roll.count > 0);
                 if roll.is_some() || !matches!(count.place, Place::In(..)) {
                     fight.recounted.insert(at);
                 }
@@ -280,7 +303,7 @@ impl Draft {
             }
             fight.table.append("combatant", Node::list_of(foe, place));
         }
-        if fight.sides().len() < 2 {
+        if fight.sides().len() < 2 && findings.faults() == 0 {
             own.fault("name", "there are no foes", "add some, as in foes = \"8 bandits\"");
         }
         for entry in &encounter.0 {

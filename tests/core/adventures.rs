@@ -142,6 +142,7 @@ fn bad_input_is_refused_at_its_line_with_the_name_of_its_encounter() {
         ("foes = 'missing.toml'", 5, "in the encounter \"Cellar\", there is no file"),
         ("foes = 'keep.toml'", 5, "in the encounter \"Cellar\", keep.toml is an adventure"),
         ("foes = 'an orc'\n[[encounter]]\nname = 'cellar'\nfoes = 'an orc'", 7, "two encounters are called"),
+        ("foe = 'an orc'", 5, "in the encounter \"Cellar\", there is no field called \"foe\""),
         (&too_many, 604, "past the limit of 300"),
     ] {
         let text =
@@ -177,4 +178,15 @@ fn a_party_can_be_sent_into_a_dungeon_that_has_none() {
     let hero = study("combatant = [{ name = 'Hero', thac0 = 1, damage = '1', action = 'close' }]").files(files);
     let results = sampled(hero.against("dungeon.toml").unwrap(), 10);
     assert_eq!(after(&results, "Yard", Metric::Rounds, "").estimate.value, 2.0);
+}
+
+#[test]
+fn a_combatant_among_the_encounters_is_not_taken_for_one_of_the_party() {
+    let [hero, room, ogre] =
+        ["[[combatant]]\nhp = 9\n", "[[encounter]]\nfoes = '2-8 orcs'\n", "[[combatant]]\nmonster = 'ogre'\n"];
+    for stray in [[hero, room, ogre], [room, ogre, room]] {
+        let error = study(&stray.concat()).check().unwrap_err().to_string();
+        assert!(error.contains("[[encounter.combatant]]"), "{error}");
+    }
+    study(&[room, room, hero, ogre].concat()).check().unwrap();
 }

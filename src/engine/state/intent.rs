@@ -109,7 +109,7 @@ pub enum Plan {
     #[default]
     Melee,
     Stand,
-    /// It stands, but its fighters step in front of its casters.
+    /// Its casters stand, and its fighters walk out in front of them.
     Screen,
     Close,
     Charge,

@@ -15,7 +15,7 @@ use crate::sides::{BySide, Side};
 
 /// A caster's power is that of its next few spells, of which some will be lost.
 const ROUNDS_AHEAD: usize = 3;
-const GOES_OFF: f32 = 0.75;
+const GOES_OFF: f32 = 0.5;
 /// What is left of the power of an area that would catch friends, once the sides have met.
 pub const IN_A_MELEE: f32 = 0.3;
 /// How much of its blows one who stays back is good for.
@@ -72,6 +72,8 @@ pub struct Appraisal {
     pub(super) totals: BySide<Totals>,
     /// The rounds that one who is in the fight now should go on fighting, on average.
     pub(super) horizon: f32,
+    /// The first side spends no magic that can run out.
+    pub(super) is_sparing: bool,
     pub(super) forecast: Forecast,
     pub(super) chances: Chances,
     pub(super) last_archer: Option<(Viewpoint, Declaration)>,
@@ -111,6 +113,14 @@ impl Appraisal {
             }
             self.totals[side] = totals;
         }
+        // A party with more to come keeps what it can, in a fight that its arms alone have as good as won.
+        let ours = &self.totals[Side::First];
+        self.is_sparing = policy.has_more_to_come && self.is_won_with(ours.power - ours.magic, Side::First);
+        for &id in state.lines[Side::First].iter().filter(|_| self.is_sparing) {
+            self.ratings[usize::from(id)]
+                .best_magic
+                .take_if(|&mut (nth, _)| !view.troop(id).magic[usize::from(nth)].is_endless);
+        }
         // The helpless have the weight that they would have if they were up.
         state.helpless.iter().for_each(|&id| self.ratings[usize::from(id)] = rate(id));
         for id in state.everyone().chain(state.helpless.iter().copied()) {
@@ -138,10 +148,6 @@ impl Appraisal {
 
     pub(super) fn is_won(&self, side: Side) -> bool {
         self.is_won_with(self.totals[side].power, side)
-    }
-
-    pub(super) fn is_won_by_arms(&self, side: Side) -> bool {
-        self.is_won_with(self.totals[side].power - self.totals[side].magic, side)
     }
 
     fn is_won_with(&self, power: f32, side: Side) -> bool {

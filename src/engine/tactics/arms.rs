@@ -5,7 +5,7 @@ use super::appraisal::{A_POINT, health};
 use super::choice::{Choice, NEXT_ROUND, Thinker};
 use super::estimates::Harm;
 use super::forecast::{LATER, abreast, segments};
-use super::side::{A_STEP, BADLY_HURT};
+use super::side::BADLY_HURT;
 use crate::engine::questions::odds::BACKSTAB;
 use crate::engine::questions::reach::Radius;
 use crate::engine::questions::{legal, protection, reach, targets, undead};
@@ -95,8 +95,8 @@ impl Thinker<'_> {
             };
             return Choice::new(declaration, times * blows);
         }
-        if ours.plan == Plan::Screen && course.pace == A_STEP {
-            let declaration = Declaration { pace: A_STEP, ..self.strike(Approach::Close, Reason::Screens) };
+        if ours.plan == Plan::Screen && course.pace > 0 {
+            let declaration = Declaration { pace: course.pace, ..self.strike(Approach::Close, Reason::Screens) };
             return Choice::new(declaration, if theirs.strikers > 0.0 { blows } else { 0.0 });
         }
         let is_in_rank = troop.wits != Wits::Beast && ours.plan != Plan::Melee && !self.figure.modifiers.unseen;

@@ -166,11 +166,8 @@ impl Thinker<'_> {
         Declaration { runner_up, ..chosen.declaration }
     }
 
-    /// A party with more to come keeps what it can, in a fight that its arms alone have as good as won.
     fn would_spend(&self, nth: u8) -> bool {
-        let (castable, side) = (&self.troop.magic[usize::from(nth)], self.troop.side);
-        let is_sparing = self.policy.has_more_to_come && side == Side::First && self.appraisal.is_won_by_arms(side);
-        !is_sparing || castable.is_endless
+        !self.appraisal.is_sparing || self.troop.side != Side::First || self.troop.magic[usize::from(nth)].is_endless
     }
 
     fn rousing(&self) -> Option<Choice> {

@@ -6,7 +6,7 @@ use super::forecast::{Course, Front};
 use super::{Player, Policy};
 use crate::engine::questions::{View, legal, reach, undead};
 use crate::engine::state::{Plan, Tick};
-use crate::engine::tables::{FOOT, Id, Inches, REACH, ROOM, Wits, ground};
+use crate::engine::tables::{Id, Inches, REACH, ROOM, Wits, ground};
 use crate::scenario::Action;
 use crate::sides::{BySide, Side};
 use crate::tables::{SetAgainst, Size};
@@ -17,8 +17,6 @@ const WORTH_WAITING: f32 = 0.05;
 const WORTH_A_DUEL: f32 = 0.2;
 /// What a spell must be worth for its caster to be screened.
 const WORTH_COVER: f32 = 0.3;
-/// The inches a segment at which fighters step in front of a caster.
-pub const A_STEP: Inches = FOOT;
 /// One who has less than this share of its hit points is badly hurt.
 pub const BADLY_HURT: f32 = 0.3;
 
@@ -98,8 +96,9 @@ pub fn agree(
             {
                 continue;
             }
-            (Going::WithItsSide, Plan::Screen) => (A_STEP, false),
-            (Going::WithItsSide, plan) => (own.walk().min(own.pace_of_its_rank(front)), plan != Plan::Close),
+            (Going::WithItsSide, plan) => {
+                (own.walk().min(own.pace_of_its_rank(front)), plan == Plan::Charge || plan == Plan::Melee)
+            }
             (Going::Anyway { charges }, _) => (own.walk(), charges),
         };
         let run = walk * own.troop.charge / own.troop.walk;
@@ -182,9 +181,7 @@ fn plan(view: View, side: Side, means: &BySide<Means>, totals: &BySide<Totals>) 
         Plan::Screen
     } else if stands(side) {
         Plan::Stand
-    } else if (gap - REACH) as f32 <= 10.0 * run
-        && (on_the_spears == 0.0 || charge_gains(side) - on_the_spears > -under_fire)
-    {
+    } else if (gap - REACH) as f32 <= 10.0 * run && charge_gains(side) - on_the_spears > -under_fire {
         Plan::Charge
     } else {
         Plan::Close

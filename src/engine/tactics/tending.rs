@@ -14,8 +14,8 @@ pub struct Cure {
 }
 
 impl Policy {
-    /// For the worst hurt: a spell of which half would be used, or else a potion or a charge of which all would.
-    /// Before a night, which brings the spells back, any spell is worth casting and nothing else is.
+    /// For the worst hurt, a spell or else a potion or a charge: one that would all be used, unless its patient is in
+    /// danger. Before a night, which brings the spells back, any spell is worth casting and nothing else is.
     pub fn cure(
         &self,
         view @ View { encounter, state }: View,
@@ -39,7 +39,7 @@ impl Policy {
                         (vitals.curable() as f32, prospects[usize::from(state[patient].troop)].healing);
                     let is_wanted = match (comes_back, is_before_a_night) {
                         (true, true) => wounds > 0.0,
-                        (true, false) => 2.0 * wounds >= points.min(vitals.full_hp as f32),
+                        (true, false) => wounds >= points.min(vitals.full_hp as f32 / 3.0),
                         (false, true) => false,
                         (false, false) => wounds >= points.min(vitals.full_hp as f32 / 2.0),
                     };

@@ -39,7 +39,7 @@ pub fn march_in(fight: &mut Fight<impl Dice>, party: &mut Party, before: &State)
             Event::Between(Happening::Enters {
                 figure: id,
                 hp: vitals.hp,
-                full_hp: vitals.full_hp,
+                full_hp: vitals.hp + vitals.curable(),
                 levels_lost: vitals.levels_lost,
                 spells: magic.spells_left(view.troop(id)),
                 conditions: brought.map(|&own| encounter.scenario.traits[own].name.clone()).collect(),
