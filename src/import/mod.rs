@@ -19,6 +19,7 @@ mod text;
 mod words;
 mod write;
 
+pub(crate) use read::prevailing;
 pub use words::intelligence;
 pub use write::{Written, scenario};
 

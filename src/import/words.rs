@@ -35,6 +35,8 @@ pub struct Words {
     pub comes_with: BTreeMap<String, Vec<String>>,
     pub devices: Vec<String>,
     pub races: Vec<String>,
+    pub within_races: BTreeMap<String, String>,
+    pub of_plain_weapons: Vec<String>,
     pub of_no_race: Vec<String>,
     pub stocks: Vec<String>,
     pub alignments: Vec<String>,

@@ -169,7 +169,9 @@ impl Scenario {
         let (armoury, mut spellbook) = (arms::Armoury::read(&file), Spellbook::read(&file, &traits));
 
         let typed = file.tables("combatant");
-        let mut tables: Vec<Table> = typed.iter().map(|(table, _)| presets::expand(table, &findings)).collect();
+        let defined: Vec<String> = file.tables("trait").iter().filter_map(|(table, _)| table.scalar("name")).collect();
+        let mut tables: Vec<Table> =
+            typed.iter().map(|(table, _)| presets::expand_beside(table, &defined, &findings)).collect();
         let mut omissions = Omissions::read(&file);
         let surroundings = Surroundings::read(&file, outdoors, width.map(|_| height));
         let treasury = Treasury::read(&file, spellbook.own_names());

@@ -11,6 +11,11 @@ type Notes = Vec<(Weight, String)>;
 
 /// The combatant's own fields, and then those of its stat block and its monster.
 pub fn expand(own: &Table, findings: &Findings) -> Table {
+    expand_beside(own, &[], findings)
+}
+
+/// The same, in a file that defines these traits for itself.
+pub fn expand_beside(own: &Table, defined: &[String], findings: &Findings) -> Table {
     let (mut table, mut notes) = (own.clone(), Notes::new());
     let given = |table: &Table, field| table.get(field).and_then(|node| Some((node.scalar()?, node.clone())));
     if let Some((text, node)) = given(own, "statblock") {
@@ -30,7 +35,8 @@ pub fn expand(own: &Table, findings: &Findings) -> Table {
         Some((text, _)) if names::same(&text, Monster::NONE) => drop(table.remove("monster")),
         Some((text, node)) => {
             if let Some(monster) = findings.keep(find(&text, &node, &mut notes)) {
-                add_monster(&mut table, monster, &node, findings);
+                let outdone = settle_rivals(&mut table, monster, defined, &mut notes);
+                add_monster(&mut table, monster, &outdone, &node, findings);
             }
         }
         None => {}
@@ -76,7 +82,31 @@ fn find(text: &str, node: &Node, notes: &mut Notes) -> Result<&'static Monster, 
     Ok(monster)
 }
 
-fn add_monster(table: &mut Table, monster: &Monster, node: &Node, findings: &Findings) {
+/// Takes out each of the combatant's traits that its monster has more fully, and returns the monster's that give way.
+fn settle_rivals<'a>(table: &mut Table, monster: &'a Monster, defined: &[String], notes: &mut Notes) -> Vec<&'a str> {
+    let Some(traits) = table.get("traits").filter(|_| table.get("without").is_none()) else { return Vec::new() };
+    let (mut kept, mut outdone) = (Vec::new(), Vec::new());
+    for node in traits.items() {
+        let text = node.scalar().unwrap_or_default();
+        let mut its = items(&monster.traits).filter(|_| !defined.iter().any(|own| names::same(own, &text)));
+        match its.find_map(|own| Some((own, import::prevailing(&text, own)? == own))) {
+            Some((own, true)) => {
+                notes.push((Weight::Warning, format!("the bestiary's \"{own}\" stands for \"{text}\"")))
+            }
+            rival => {
+                outdone.extend(rival.map(|(own, _)| own));
+                kept.push(node.clone());
+            }
+        }
+    }
+    if kept.len() < traits.items().len() {
+        let place = traits.place.clone();
+        table.set("traits", Node { value: Value::List(kept), place });
+    }
+    outdone
+}
+
+fn add_monster(table: &mut Table, monster: &Monster, outdone: &[&str], node: &Node, findings: &Findings) {
     let mut fields = fields_of(monster, node);
     // A weapon brings its own damage and length, but a giant's is of a giant's size.
     if table.get("weapon").is_some() && !monster.keeps_damage {
@@ -88,7 +118,7 @@ fn add_monster(table: &mut Table, monster: &Monster, node: &Node, findings: &Fin
     if table.get("hd").is_some() {
         fields.remove("hp");
     }
-    let lacked = lacked(table, monster, findings);
+    let lacked = [&lacked(table, monster, findings), outdone].concat();
     for (field, list) in [("traits", &monster.traits), ("not_simulated", &monster.not_simulated)] {
         let kept = items(list).filter(|text| !lacked.contains(text)).map(|text| Node::text(text, &node.place));
         fields.set(field, Node { value: Value::List(kept.collect()), place: node.place.clone() });

@@ -244,8 +244,19 @@ fn joined(lines: &[Line]) -> (Passage, usize) {
             .take(LONGEST_WRAP)
             .any(|line| Label::starting(&line.text).is_some_and(|(label, _)| label == Label::Hd))
     };
+    // `Lair:` over a whole stat block is a heading, and no label.
+    let heads_a_block = || {
+        is_only_a_label(&first.text)
+            && passage.labels().all(|label| matches!(label, Label::NoBearing | Label::Description))
+            && lines[1..]
+                .iter()
+                .take(3)
+                .find(|next| !next.text.is_empty())
+                .is_some_and(|next| passage.is_ended_by(&Passage::new(0, &next.text)))
+    };
     if first.text.is_empty()
         || is_heading
+        || heads_a_block()
         || !passage.entries.is_empty() && names_its_dice && is_above_rows() && is_repeated()
     {
         return (Passage::prose(first), 1);

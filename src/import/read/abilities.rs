@@ -28,7 +28,16 @@ pub fn list(text: &str, is_of_defences: bool, draft: &mut Draft) {
     if text.split([',', ';']).any(is_undead) {
         draft.set("undead", true);
     }
-    let [known, unknown] = Ability::sort_out(&spaced(bare(text)), is_of_defences);
+    let [mut known, mut unknown] = Ability::sort_out(&spaced(bare(text)), is_of_defences);
+    // Among defences, `+2 to hit` is the weapon that is needed.
+    let is_a_plus = |text: &mut String| {
+        text.starts_with('+') && text.get(2..).is_some_and(|rest| rest.eq_ignore_ascii_case(" to hit"))
+    };
+    for text in unknown.extract_if(.., |text| is_of_defences && is_a_plus(text)) {
+        let meant = format!("{} or better weapon to hit", &text[..2]);
+        draft.doubt(format!("\"{text}\" among its defences is read as \"{meant}\""));
+        known.push(meant);
+    }
     for text in known.into_iter().filter(|text| !is_undead(text)) {
         if !draft.list("traits").any(|own| name(own) == name(&text)) {
             draft.push("traits", &text);

@@ -112,18 +112,18 @@ pub fn take_people<'a>(text: &'a str, draft: &mut Draft) -> &'a str {
 }
 
 /// Takes from a character's name the class or the race that nothing else gives.
-pub fn settle(draft: &mut Draft) {
+pub fn settle(given_name: Option<&str>, draft: &mut Draft) {
     let name = draft.text("name").unwrap_or_default().to_owned();
     if let Some(class) = mentioned(&name).filter(|_| draft.has("level") && !draft.has("class")) {
         draft.note(format!("the name gives the class, {class}"));
         draft.set("class", class);
     }
     if draft.has("class") && !draft.has("race") && !draft.is_human {
-        let words: Vec<&str> = name.split(' ').collect();
+        let words: Vec<&str> = name.split(' ').chain(given_name.unwrap_or_default().split_whitespace()).collect();
         let mut phrases = words.windows(2).chain(words.chunks(1)).map(|words| words.join(" "));
         if let Some(race) = phrases.find_map(|words| race_named(&words)) {
             draft.doubt(format!("the name gives the race, {race}"));
-            draft.set("race", race);
+            set_race(race, draft);
         }
     }
 }
@@ -154,15 +154,23 @@ pub fn race(value: &str, draft: &mut Draft) {
 /// The race with rules of its own that the words name: `dwarven`, `half elf`, `wood elf`.
 fn race_named(words: &str) -> Option<&'static str> {
     let words = after_word(words, &WORDS.stocks).unwrap_or(words).trim_start().to_lowercase();
-    let could_be = WORDS.races.iter().any(|race| words.starts_with(&race[..2]));
+    let could_be = WORDS.races.iter().any(|race| words.starts_with(&race[..2]) || words.ends_with(race));
     let (race, _) = could_be.then(|| Ability::find(Ability::built_in(), &words)).flatten()?;
-    WORDS.races.contains(&race.name).then_some(&race.name)
+    (WORDS.races.contains(&race.name) || WORDS.within_races.contains_key(&race.name)).then_some(&race.name)
+}
+
+fn set_race(named: &str, draft: &mut Draft) {
+    let whole = WORDS.within_races.get(named);
+    draft.set("race", whole.map_or(named, String::as_str));
+    if whole.is_some() && !draft.list("traits").any(|own| own == named) {
+        draft.push("traits", named);
+    }
 }
 
 /// Whether the words are a race, which is then set, or are another such word that changes nothing.
 fn take_race(words: &str, draft: &mut Draft) -> bool {
     draft.is_human |= is_any(words, &WORDS.of_no_race[..1]);
-    race_named(words).map(|race| draft.set("race", race)).is_some() || is_any(words, &WORDS.of_no_race)
+    race_named(words).map(|race| set_race(race, draft)).is_some() || is_any(words, &WORDS.of_no_race)
 }
 
 /// Reads the value of a label for level, and returns the rest.

@@ -4,6 +4,7 @@ use super::draft::Draft;
 use super::{abilities, ammunition, class, roll, stats};
 use crate::import::text::{after_word, bare, is_any, number, small_words, split_outside, squeeze, word_starts};
 use crate::import::words::{WORDS, is_nil, stems};
+use crate::names;
 use crate::scenario::{Treasury, is_a_named_weapon, is_an_item};
 use crate::tables::{Armour, Missile, Weapon, split_plus};
 
@@ -26,6 +27,8 @@ pub struct Arm {
     item: Option<String>,
     /// What was printed, if that could mean something else.
     guessed_from: Option<String>,
+    /// A word before its name may make it more than the table's: `snake staff`.
+    is_strange: bool,
 }
 
 impl Arm {
@@ -47,6 +50,9 @@ impl Arm {
         // Adjectives may be dropped, but not the first half of `mace, sling`.
         let is_list = split_outside(&printed, &[",", " and ", " or ", "&"]).len() > 1;
         let tries = if is_list || is_of_consequence(&printed) { 1 } else { LONGEST_NAME };
+        let is_plain = |word: &String| {
+            WORDS.of_plain_weapons.contains(word) || WORDS.numbers.contains_key(word) || word.contains(char::is_numeric)
+        };
         starts.into_iter().take(tries).find_map(|at| {
             let name = &printed[at..];
             let melee = Weapon::lookup(name).map(|(row, guess)| (Some(row), &row.name, guess));
@@ -59,6 +65,7 @@ impl Arm {
                 metal,
                 item: None,
                 guessed_from: (guessed || at > 0).then(|| printed.clone()),
+                is_strange: !names::words(&printed[..at]).iter().all(is_plain),
             })
         })
     }
@@ -254,6 +261,15 @@ fn equip(item: &str, draft: &mut Draft) -> bool {
     let Some(arm) = Arm::find(name).or_else(|| Arm::find(uncounted)) else {
         return wear(item, draft) || !draft.has("hd") && item.len() > 3 && class::take_whole(item, draft);
     };
+    if arm.is_strange && draft.has("class") {
+        draft.doubt(format!(
+            "no weapon is known as \"{}\"; if it is an ordinary one, write \"{}\"",
+            bare(name),
+            arm.name
+        ));
+        draft.not_simulated(item);
+        return true;
+    }
     arm.wield(draft);
     let is_held = draft.text("weapon").and_then(Arm::find).is_some_and(|held| held.name == arm.name);
     match bare(aside) {

@@ -18,7 +18,7 @@ use crate::import::text::{bare, brief, is_any};
 use crate::import::words::{WORDS, is_nil, stems};
 use crate::names;
 use crate::scenario::Ability;
-use crate::tables::{Armour, HitDice, Monster, Weapon};
+use crate::tables::{Armour, HitDice, Kind, Monster, Weapon};
 
 /// In words.
 const LONGEST_NAME: usize = 6;
@@ -46,6 +46,8 @@ struct Subject {
     is_literal: bool,
     #[serde(default)]
     varies: bool,
+    #[serde(default)]
+    is_single: bool,
 }
 
 #[derive(Clone, Copy, Deserialize, PartialEq)]
@@ -88,7 +90,8 @@ fn namesake(record: &Record, given_name: Option<&str>, draft: &mut Draft) -> Opt
     // `Giant (hill)`
     let aside = [&record.head, &record.title].into_iter().find_map(|text| text.split_once('(')?.1.split_once(')'));
     let whole = aside.map(|(inside, _)| format!("{name} {inside}"));
-    let all: Vec<_> = whole.iter().chain([&name]).map(String::as_str).chain(given_name).flat_map(called).collect();
+    let all: Vec<_> =
+        whole.iter().chain([&name]).map(String::as_str).chain(given_name).flat_map(called_or_styled).collect();
     let dice = |text: &str| text.parse().ok().map(HitDice::dice);
     let own = draft.text("hd").and_then(dice);
     let is_within = |monster: &&&Monster, times: f64, more: f64| {
@@ -105,6 +108,8 @@ fn namesake(record: &Record, given_name: Option<&str>, draft: &mut Draft) -> Opt
         _ => {
             let words = names::words(&name);
             let kin = (1..words.len().min(LONGEST_NAME)).find_map(|at| find(&words[at..].join(" ")));
+            // `Drow priestess`
+            let kin = kin.or_else(|| find(words.first()?).filter(|kin| kin.is(Kind::Person) == Some(true)));
             let has_abilities = |kin: &&Monster| !kin.traits.is_empty();
             kin.filter(has_abilities)
                 .into_iter()
@@ -117,6 +122,18 @@ fn namesake(record: &Record, given_name: Option<&str>, draft: &mut Draft) -> Opt
 fn find(name: &str) -> Option<&'static Monster> {
     let singular = || name.split(' ').map(names::singular).collect::<Vec<_>>().join(" ");
     Monster::find(name).or_else(|| Monster::find(&singular()))
+}
+
+/// The same as [`called`], or else what follows a name of its own: `Count Orlo, vampire`, but not `Spider, wolf`.
+fn called_or_styled(name: &str) -> Vec<&'static Monster> {
+    let is_a_sort = |word: &String| Monster::all().iter().any(|monster| stems(&monster.name).contains(word));
+    let is_styled =
+        |(own, sort): &(&str, &str)| sort.starts_with(char::is_lowercase) && !stems(own).last().is_some_and(is_a_sort);
+    let mut all = called(name);
+    if let Some((_, sort)) = name.split_once(", ").filter(is_styled) {
+        all.extend(called(sort));
+    }
+    all
 }
 
 /// The monsters that a name could mean, the closest first: `Orc guards #2` are orc guards, or else orcs.
@@ -217,6 +234,14 @@ pub fn are_rivals(first: &str, second: &str) -> bool {
     first == second || subject(first).is_some_and(|about| !about.add_up && subject(second) == Some(about))
 }
 
+/// Which holds, if a typed ability and a monster's are of a subject that nobody has twice.
+/// The typed one does unless it says no more: `energy drain` beside `drains 2 levels`.
+pub fn prevailing<'a>(typed: &'a str, own: &'a str) -> Option<&'a str> {
+    let about = subject(own).filter(|about| about.is_single)?;
+    let are_two = typed != own && subject(typed) == Some(about) && abilities::is_known(typed);
+    are_two.then(|| if tells_of(typed, own) { own } else { typed })
+}
+
 /// Whether it has `SA nil`, or the like.
 fn denies(record: &Record, heading: Heading) -> bool {
     let labels = if heading == Heading::Attack { &KNOWN.deny_attacks } else { &KNOWN.deny_defences };
@@ -246,8 +271,9 @@ impl Subject {
 /// Whether a block's wording is about one of the bestiary's abilities, and has no word or figure that that lacks.
 fn tells_of(text: &str, own: &str) -> bool {
     let (about, said, mut its) = (subject(own), terms(text), terms(own));
+    let keys = its.iter().map(String::as_str).chain([own]);
     let implied: Vec<String> =
-        its.iter().filter_map(|word| KNOWN.implies.get(word)).flatten().flat_map(|own| stems(own)).collect();
+        keys.filter_map(|key| KNOWN.implies.get(key)).flatten().flat_map(|own| terms(own)).collect();
     its.extend(implied);
     let is_filler = |term: &String| KNOWN.fillers.iter().any(|word| stems(word).contains(term));
     // A bare `charm` may be its gaze, but is not its immunity to charm.

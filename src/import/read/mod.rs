@@ -25,6 +25,7 @@ mod totals;
 pub use class::{gives_class, is_a_calling, mentions_class};
 pub use gear::{is_gear, mentions_gear, names_a_device};
 pub use head::leading_count;
+pub use known::prevailing;
 pub use roll::{has_dice, starts as starts_with_dice};
 pub use sheet::is_a_sheet;
 pub use spells::{heads_spells, is_spell};
@@ -236,7 +237,7 @@ impl Reader<'_> {
             }
         }
         let prose = sheet::take_callings(&record.description, &mut draft);
-        class::settle(&mut draft);
+        class::settle(given.name, &mut draft);
         let (listed, remarks): (Vec<_>, Vec<_>) =
             remarks.into_iter().partition(|(text, list)| list.is_some() && !is_gear(text));
         for (text, list) in listed {

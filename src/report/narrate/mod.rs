@@ -131,7 +131,7 @@ impl Narrator<'_> {
                 // The act has named it already.
                 Event::Triggers { .. } if matches!(self.entries.last(), Some(Entry::Act(told)) if told.action == "gaze") =>
                     {}
-                Event::Damage { .. } => self.tell_wound(event, open_line),
+                Event::Damage { .. } => self.tell_wound(event, &events[nth + 1..], open_line),
                 _ => {
                     if let Some(text) = self.remark(event) {
                         self.say(text);
@@ -312,13 +312,16 @@ impl Narrator<'_> {
         }));
     }
 
-    fn tell_wound(&mut self, event: &Event, open_line: Option<usize>) {
+    fn tell_wound(&mut self, event: &Event, later: &[Event], open_line: Option<usize>) {
         let Event::Damage { figure: id, points, left, by, falls_at, is_fatal } = *event else { return };
         let name = self.names.spoken(id);
         let state = if left > falls_at {
             format!("has {left} left")
         } else if left + points > falls_at {
-            match is_fatal {
+            // A trait may yet take some of the wound back.
+            let mut sequel = later.iter().take_while(|own| !matches!(own, Event::Acts { .. } | Event::Damage { .. }));
+            let is_healed = sequel.any(|own| matches!(own, Event::Healed { figure, .. } if *figure == id));
+            match is_fatal.map(|is_fatal| is_fatal && !is_healed) {
                 Some(true) => format!("falls dead, at {left}"),
                 Some(false) => format!("falls, at {left}"),
                 None => "falls".to_owned(),
