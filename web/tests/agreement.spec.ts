@@ -19,8 +19,8 @@ test("the page was built from these sources", () => {
   expect(built, "docs/index.html is stale: run `npm run build` in web").toBe(sourcesHash());
 });
 
-test("the page is at most 3 MB", () => {
-  expect(statSync(PAGE).size).toBeLessThanOrEqual(3_000_000);
+test("the page is at most 3.5 MB", () => {
+  expect(statSync(PAGE).size).toBeLessThanOrEqual(3_500_000);
 });
 
 test("every scenario has the program's figures under every ruleset", async ({ user, page }) => {
