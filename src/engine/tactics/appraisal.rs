@@ -15,7 +15,7 @@ use crate::sides::{BySide, Side};
 
 /// A caster's power is that of its next few spells, of which some will be lost.
 const ROUNDS_AHEAD: usize = 3;
-const GOES_OFF: f32 = 0.5;
+const GOES_OFF: f32 = 0.75;
 /// What is left of the power of an area that would catch friends, once the sides have met.
 pub const IN_A_MELEE: f32 = 0.3;
 /// How much of its blows one who stays back is good for.

@@ -181,7 +181,9 @@ fn plan(view: View, side: Side, means: &BySide<Means>, totals: &BySide<Totals>) 
         Plan::Screen
     } else if stands(side) {
         Plan::Stand
-    } else if (gap - REACH) as f32 <= 10.0 * run && charge_gains(side) - on_the_spears > -under_fire {
+    } else if (gap - REACH) as f32 <= 10.0 * run
+        && (on_the_spears == 0.0 || charge_gains(side) - on_the_spears > -under_fire)
+    {
         Plan::Charge
     } else {
         Plan::Close

@@ -152,7 +152,10 @@ impl<'a> Thinker<'a> {
                         forgone = PATIENCE * (later - chance);
                     }
                 }
-                if is_spent && chance < FORLORN && blows() > 0.0 {
+                // Friends may yet draw the foe off, so nobody opens with such a throw.
+                let can_wait = self.view.state.round <= 1 && self.view.state.lines[self.figure.side].len() > 1;
+                let is_forlorn = is_spent && chance < FORLORN && (can_wait || blows() > 0.0);
+                if is_forlorn {
                     forgone = chance;
                 }
                 let declaration = self.declaration(Intent::Cast(nth), Reason::ShouldDoMost);
@@ -163,8 +166,11 @@ impl<'a> Thinker<'a> {
                 };
                 let doubt = if now < outlook.finds_them { Doubt::Spoiled } else { outlook.doubt };
                 // One who has nothing else to do takes the best of its poor chances.
-                let least =
-                    if self.troop.stays_back && outlook.finds_them == 1.0 { f32::EPSILON * chance } else { 0.0 };
+                let least = if self.troop.stays_back && outlook.finds_them == 1.0 && !is_forlorn {
+                    f32::EPSILON * chance
+                } else {
+                    0.0
+                };
                 let choice = Choice::new(declaration, ((chance - forgone) * worth).max(least));
                 most = most.max(choice.worth);
                 choices.push(Choice { at_best: worth, doubt: Some(doubt), ..choice });
