@@ -148,7 +148,7 @@ impl Study {
         });
         let of_a_fight = |(_, Setup { encounter, notes, .. }): (_, &Setup)| {
             let Scenario { omissions, notes: read, .. } = &*encounter.scenario;
-            omissions.notes().into_iter().chain(read.iter().chain(notes).cloned()).collect::<Vec<_>>()
+            omissions.notes().chain(read.iter().chain(notes).cloned()).collect::<Vec<_>>()
         };
         let notes = first.chain(arm.fights().into_iter().flat_map(of_a_fight)).collect();
         Ok((arm, notes))

@@ -32,9 +32,7 @@ impl Setup {
             (View { encounter, state: &self.first_round() }, Vec::<(String, FirstDeclaration)>::new());
         let legal = legal::legal(view, encounter.troops[who].members.start);
         for (name, first) in legal.filter_map(|own| opening(encounter, one, own)) {
-            if all.iter().all(|(other, _)| *other != name)
-                && vet::check_orders(encounter, &self.policy.opening_with(who, first), who).is_ok()
-            {
+            if all.iter().all(|(other, _)| *other != name) {
                 all.push((name, first));
             }
         }
