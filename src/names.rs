@@ -191,6 +191,10 @@ const ENDINGS: [[&str; 2]; 17] = [
     ["nx", "nxes"], ["s", "s"], ["", "s"],
 ];
 
+/// From one.
+pub const NUMBERS: [&str; 12] =
+    ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
+
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().map_or(String::new(), |first| first.to_uppercase().chain(letters).collect())

@@ -11,7 +11,7 @@ use crate::formula::{Facts, NoDice};
 use crate::input::Note;
 use crate::names::{self, counted};
 use crate::scenario::{Aim, Combatant, HitPoints, Item, Rounds, Scenario, Stop};
-use crate::tables::{Kind, Training};
+use crate::tables::{Kind, Training, with_plus};
 use crate::{Draft, Ruleset, Study};
 
 pub fn check(file: &str, setup: &Setup) -> Result<()> {
@@ -150,7 +150,6 @@ fn describe(scenario: &Scenario, one: &Combatant, thac0: i32) -> Vec<String> {
     let kinds: Vec<String> = one.kind_names().map(|kind| marked(kind, kind.to_owned())).collect();
     lines.extend((!kinds.is_empty()).then(|| format!("  kinds: {}", kinds.join(", "))));
     lines.extend(one.is(Kind::Animal).then(|| marked("weight", format!("  weighs {} pounds", one.weight))));
-    let plus = |plus: i32| if plus == 0 { String::new() } else { format!(" {plus:+}") };
     let named =
         |weapon: &str, item: Option<&String>| item.map_or(weapon.to_owned(), |item| format!("{item}, a {weapon}"));
     lines.extend(one.armour.map(|armour| format!("  wears armour of type {}", armour.kind)));
@@ -177,20 +176,19 @@ fn describe(scenario: &Scenario, one: &Combatant, thac0: i32) -> Vec<String> {
         } else {
             format!(", Strength {:+} to hit and {:+} to damage", strength[0], strength[1])
         };
-        lines.push(format!("  strikes with {weapon}{}: {}{strength}", plus(melee.plus), parts.join(", ")));
+        lines.push(format!("  strikes with {}: {}{strength}", with_plus(&weapon, melee.plus), parts.join(", ")));
         lines.extend(
             melee
                 .off_hand
                 .iter()
-                .map(|own| format!("  and with {}{}: damage {}", own.weapon.name, plus(own.plus), own.damage()[0])),
+                .map(|own| format!("  and with {}: damage {}", with_plus(&own.weapon.name, own.plus), own.damage()[0])),
         );
     }
     lines.extend(one.shooting.iter().map(|shooting| {
         let missile = &shooting.missile;
         format!(
-            "  shoots with {}{}: rate {}, damage {}, range {}/{}/{}\", {}",
-            named(&missile.name, missile.item.as_ref()),
-            plus(shooting.plus),
+            "  shoots with {}: rate {}, damage {}, range {}/{}/{}\", {}",
+            with_plus(&named(&missile.name, missile.item.as_ref()), shooting.plus),
             missile.rate,
             missile.damage,
             missile.short,

@@ -84,6 +84,17 @@ impl Roller for NoDice {
     }
 }
 
+/// Dice that all show their lowest face, or their highest.
+pub struct Loaded {
+    pub high: bool,
+}
+
+impl Roller for Loaded {
+    fn die(&mut self, _: u32, sides: u32) -> Result<i32, Trouble> {
+        Ok(if self.high { sides as i32 } else { 1 })
+    }
+}
+
 pub(super) fn is_die(sides: f64) -> bool {
     sides.fract() == 0.0 && (1.0..=limits::SIDES.into()).contains(&sides)
 }

@@ -8,7 +8,7 @@ mod sum;
 
 use std::sync::Arc;
 
-pub use evaluate::{Facts, NoDice, Roller, Trouble};
+pub use evaluate::{Facts, Loaded, NoDice, Roller, Trouble};
 pub use scope::Scope;
 
 use crate::dice::Total;

@@ -170,8 +170,14 @@ proptest! {
     ) {
         if let Ok(written) = scenario("test", text.as_bytes(), &Options::default()) {
             let mut draft = crate::Draft::parse("test", &written.text).unwrap();
-            draft.add_stand_in();
-            prop_assert!(draft.is_an_adventure() || draft.check(None).is_ok(), "{}", written.text);
+            if draft.is_an_adventure() {
+                let party = "[[combatant]]\nname = \"(the party)\"\n";
+                let whole = format!("{}{}", if draft.names().is_empty() { party } else { "" }, written.text);
+                prop_assert!(crate::Draft::parse("test", &whole).unwrap().stops(None).is_ok(), "{}", written.text);
+            } else {
+                draft.add_stand_in();
+                prop_assert!(draft.check(None).is_ok(), "{}", written.text);
+            }
         }
         if let Err(errors) = statblock(&text) {
             prop_assert!(!errors.is_empty());

@@ -9,7 +9,7 @@ use super::spellbook::level_scope;
 use super::{Combatant, Effect, Magic, RollCall, Spellbook, Traits, classes, fields, presets};
 use crate::dice::Roll;
 use crate::error::Place;
-use crate::formula::{Facts, Formula, Roller, Trouble};
+use crate::formula::{Facts, Formula, Loaded};
 use crate::input::{Findings, Node, Reader, Table};
 use crate::rules::Ruleset;
 use crate::{limits, names};
@@ -52,18 +52,9 @@ pub struct Summoned {
     pub combatant: Combatant,
 }
 
-/// Dice that all show their lowest face, or their highest.
-struct Extreme(bool);
-
-impl Roller for Extreme {
-    fn die(&mut self, _: u32, sides: u32) -> Result<i32, Trouble> {
-        Ok(if self.0 { sides as i32 } else { 1 })
-    }
-}
-
 /// The least and the most that a formula of level comes to. One that fails is a fault when it is played.
 fn extremes(formula: &Option<Formula>, level: u8) -> Option<[f64; 2]> {
-    let value = |high| formula.as_ref()?.evaluate(Facts::alone(&[level.into()]), &mut Extreme(high)).ok();
+    let value = |high| formula.as_ref()?.evaluate(Facts::alone(&[level.into()]), &mut Loaded { high }).ok();
     let (one, other) = (value(false)?, value(true)?);
     Some([one.min(other), one.max(other)].map(|value| value.max(0.0)))
 }

@@ -7,7 +7,8 @@ use rustc_hash::FxHashSet;
 
 use super::study::option;
 use super::{Aside, Caveats, Goal, Method, Question, Study, best};
-use crate::engine::{Day, Measures, Setup};
+use crate::dice::Dice;
+use crate::engine::{Day, Fight, Measure, Measures, Setup};
 use crate::error::{Error, Fault, Place, Result};
 use crate::input::Node;
 use crate::limits;
@@ -78,6 +79,16 @@ impl Arm {
     /// An adventure's, each with its encounter's name; or the one, which has none.
     pub fn fights(&self) -> Vec<(&str, &Setup)> {
         self.day.as_ref().map_or_else(|| vec![("", &self.setup)], |day| day.fights().collect())
+    }
+
+    /// Its [`fights`](Self::fights), ready to be played.
+    pub fn ready<D: Dice>(&self, dice: impl Fn() -> D) -> Vec<Fight<'_, D>> {
+        self.fights().into_iter().map(|(_, setup)| setup.fight(dice())).collect()
+    }
+
+    /// What is measured when all is over.
+    pub fn final_rows(&self) -> impl Iterator<Item = &Measure> {
+        self.measures().rows.iter().filter(|row| row.after.is_empty())
     }
 
     /// An adventure's.

@@ -87,7 +87,7 @@ impl Goal {
         };
         let sign = sign_for_its_subject(focus.metric()).ok_or_else(neither)?;
 
-        let rows: Vec<_> = arm.measures().rows.iter().filter(|row| row.after.is_empty()).collect();
+        let rows: Vec<_> = arm.final_rows().collect();
         let is_ours = |subject: &str| {
             subject.is_empty()
                 || subject == scenario.sides[side]

@@ -84,32 +84,24 @@ pub struct Trial {
 }
 
 impl Arm {
-    fn ready<D: Dice>(&self, dice: impl Fn() -> D) -> Vec<Fight<'_, D>> {
-        self.fights().into_iter().map(|(_, setup)| setup.fight(dice())).collect()
-    }
-
-    /// Plays one trial in the fights that are [ready](Self::ready).
+    /// Plays one trial in the fights that are [ready](Self::ready), and writes its `outcome`.
     fn play<'a, D: Dice>(
         &'a self,
         fights: &mut [Fight<'a, D>],
         trial: Seeded,
         dice: impl Fn(Seeded) -> D,
-    ) -> Result<(Vec<Chapter>, Vec<u64>)> {
-        let mut outcome = vec![0; self.measures().counters];
+        outcome: &mut [u64],
+    ) -> Result<Vec<Chapter>> {
         let chapters = if let Some(day) = &self.day {
-            day.play(fights, trial, dice, &mut outcome)
+            day.play(fights, trial, dice, outcome)
         } else {
             fights[0].dice = dice(trial);
             fights[0].play();
-            outcome.clone_from(&fights[0].outcome);
+            outcome.copy_from_slice(&fights[0].outcome);
             D::IS_TOLD.then(|| chapter(&self.setup, std::mem::take(&mut fights[0].log))).into_iter().collect()
         };
         fights.iter_mut().try_for_each(|fight| unless_faulted(&mut fight.fault, ()))?;
-        Ok((chapters, outcome))
-    }
-
-    fn final_rows(&self) -> impl Iterator<Item = &Measure> {
-        self.measures().rows.iter().filter(|row| row.after.is_empty())
+        Ok(chapters)
     }
 }
 
@@ -214,8 +206,9 @@ impl Study {
             .into());
         }
         let ((arm, notes), dice) = (self.only_board()?, Seed::new(self.seed).trial(trial - 1));
-        let (_, outcome) = arm.play(&mut arm.ready(|| dice), dice, |own| own)?;
-        let (chapters, _) = arm.play(&mut arm.ready(|| Given::none(dice)), dice, Given::none)?;
+        let mut outcome = vec![0; arm.measures().counters];
+        arm.play(&mut arm.ready(|| dice), dice, |own| own, &mut outcome)?;
+        let chapters = arm.play(&mut arm.ready(|| Given::none(dice)), dice, Given::none, &mut outcome.clone())?;
         Ok(Trial {
             chapters,
             outcome: arm.final_rows().map(|row| (row.clone(), outcome[row.counter])).collect(),
@@ -242,10 +235,10 @@ impl Study {
         let found = batches.map_init(
             || arm.ready(|| seed.trial(0)),
             |fights, batch| {
-                let mut dealer = seed.trials(batch * SEARCH_BATCH);
+                let (mut dealer, mut outcome) = (seed.trials(batch * SEARCH_BATCH), vec![0; arm.measures().counters]);
                 (1..=SEARCH_BATCH).map(|nth| batch * SEARCH_BATCH + nth).find(|_| {
-                    let played = arm.play(fights, dealer.deal(), |own| own);
-                    played.ok().is_none_or(|(_, outcome)| counters.iter().any(|&counter| outcome[counter] > 0))
+                    arm.play(fights, dealer.deal(), |own| own, &mut outcome).is_err()
+                        || counters.iter().any(|&counter| outcome[counter] > 0)
                 })
             },
         );

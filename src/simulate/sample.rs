@@ -99,9 +99,7 @@ impl<'b> Sampler<'b> {
 
     fn take_fights(&self) -> Fights<'b> {
         let rested = self.idle.lock().ok().and_then(|mut idle| idle.pop());
-        let fights =
-            |arm: &&'b Arm| arm.fights().into_iter().map(|(_, setup)| setup.fight(self.seed.trial(0))).collect();
-        rested.unwrap_or_else(|| self.arms.iter().map(fights).collect())
+        rested.unwrap_or_else(|| self.arms.iter().map(|&arm| arm.ready(|| self.seed.trial(0))).collect())
     }
 
     /// Keeps fights for the next chunk, unless a formula has failed in one.

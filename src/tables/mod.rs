@@ -91,6 +91,11 @@ fn lookup<T>(table: &str, rows: &'static [T], name: fn(&T) -> &str, text: &str) 
     }
 }
 
+/// `long sword +1`.
+pub fn with_plus(name: &str, plus: i32) -> String {
+    if plus == 0 { name.to_owned() } else { format!("{name} {plus:+}") }
+}
+
 /// Splits a magic bonus from either end of a name: `+1 spear`, `spear +1`, `spear, -2`.
 pub fn split_plus(text: &str) -> (String, i32) {
     let text = text.replace(['–', '−'], "-");

@@ -41,8 +41,7 @@ pub fn aim(view: View, caster: Id, castable: &Castable, scene: Scene) -> Vec<Enc
     let View { encounter, state } = view;
     let (ends, foes) = (encounter.effects[*effect as usize].ends, state[caster].side.other());
     let mut all = Vec::new();
-    for &condition in encounter.traits.conditions.iter().filter(|&&which| ends.intersects(encounter.traits[which].bit))
-    {
+    for condition in encounter.traits.among(ends) {
         let bit = encounter.traits[condition].bit;
         for (own, figure) in state.figures.iter().zip(0..) {
             if own.conditions.contains(bit)

@@ -5,7 +5,7 @@ use super::facts::Subject;
 use super::reach::Scene;
 use crate::engine::state::{Act, ActKind, Casting, Fate, Segment, State, Tick};
 use crate::engine::tables::{Castable, Effect, Encounter, Few, Id, Inches, MagicSet, Troop, reads_what_changes};
-use crate::formula::{Facts, Formula, NoDice, Roller, Trouble};
+use crate::formula::{Facts, Formula, Loaded, NoDice};
 use crate::names;
 use crate::rules::{Activity, CreatureFact, Spoiler};
 use crate::scenario::{Cost, Delivery, Item, Reaction, Recipient, TraitId};
@@ -215,17 +215,6 @@ pub fn extremes_from(view: View, effect: &Effect, source_hp: f64, id: Id, formul
         name => Subject::alone(id, &given).fact(view, name, false),
     };
     [false, true].map(|high| formula.evaluate(fact, &mut Loaded { high }).unwrap_or(0.0))
-}
-
-/// Dice that all show their lowest face, or their highest.
-pub struct Loaded {
-    pub high: bool,
-}
-
-impl Roller for Loaded {
-    fn die(&mut self, _: u32, sides: u32) -> Result<i32, Trouble> {
-        Ok(if self.high { sides as i32 } else { 1 })
-    }
 }
 
 /// Whether nothing more can become of any first spell.

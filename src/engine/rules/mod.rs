@@ -162,6 +162,12 @@ impl<'e, D: Dice> Fight<'e, D> {
         Address::new(self.state.beat, purpose, actor, nth)
     }
 
+    /// Draws one of so many lots, as a figure's next roll.
+    fn draw_lot(&mut self, actor: Id, lots: u32) -> u32 {
+        let nth = self.state[actor].this_round.next_roll();
+        self.dice.pick(self.address(Purpose::Lot, actor, 1 + nth), lots)
+    }
+
     /// Adds an event to the log. It costs nothing when the trial is not told.
     pub fn tell(&mut self, event: impl FnOnce(View) -> Event) {
         if D::IS_TOLD {

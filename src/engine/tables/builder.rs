@@ -500,12 +500,7 @@ impl<'a> TroopBuilder<'a> {
         let dispels = magic.delivery.as_deref().is_some_and(traits::dispels);
         Castable {
             is_helpful,
-            heals: is_helpful
-                && magic
-                    .delivery
-                    .iter()
-                    .flat_map(|own| &own.effect.consequences)
-                    .any(|own| matches!(own, crate::scenario::Consequence::Healing(_))),
+            heals: is_helpful && magic.delivery.as_ref().is_some_and(|own| own.effect.heals()),
             dispels,
 
             copies: MagicSet::empty(),

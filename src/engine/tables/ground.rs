@@ -19,6 +19,11 @@ pub struct Area {
 }
 
 impl Area {
+    /// Whether it reaches from wall to wall, so that nobody can go round it.
+    pub fn fills_the_way(&self, scenario: &Scenario) -> bool {
+        scenario.width.is_some_and(|feet| feet * FOOT <= self.width)
+    }
+
     /// `size` is a burst's radius, or the length of a cone or line.
     pub fn new(shape: Shape, size: Inches, width: Inches) -> Self {
         match shape {

@@ -297,6 +297,11 @@ impl Traits {
         }
     }
 
+    /// The traits that some conditions stand for.
+    pub fn among(&self, conditions: Conditions) -> impl Iterator<Item = TraitId> {
+        self.conditions.iter().copied().filter(move |&which| conditions.intersects(self[which].bit))
+    }
+
     /// For a troop with these traits, besides any conditions.
     pub fn parts(&self, own: &[TraitId]) -> Parts {
         let all = || own.iter().chain(&self.conditions).flat_map(|&id| &self[id].parts);

@@ -5,10 +5,10 @@ use std::sync::{LazyLock, OnceLock};
 use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
 
-use super::head::NUMBERS;
 use super::{abilities, known};
 use crate::import::text::{after_word, is_any, word_starts};
 use crate::import::words::stems;
+use crate::names::NUMBERS;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -6,7 +6,7 @@ use crate::import::text::{after_word, bare, is_any, number, small_words, split_o
 use crate::import::words::{WORDS, is_nil, stems};
 use crate::names;
 use crate::scenario::{Treasury, is_a_named_weapon, is_an_item};
-use crate::tables::{Armour, Missile, Weapon, split_plus};
+use crate::tables::{Armour, Missile, Weapon, split_plus, with_plus};
 
 /// No name of a weapon has more words, even with a few adjectives.
 const LONGEST_NAME: usize = 5;
@@ -91,8 +91,7 @@ impl Arm {
             Some(_) => "weapon",
             None => "missile",
         };
-        let plus = if self.plus == 0 { String::new() } else { format!(" {:+}", self.plus) };
-        let name = self.item.clone().unwrap_or(format!("{}{}{plus}", self.metal, self.name));
+        let name = self.item.clone().unwrap_or(format!("{}{}", self.metal, with_plus(self.name, self.plus)));
         if self.item.is_some() && draft.text(field).is_some_and(|held| held != name) {
             return draft.push("items", &name);
         }

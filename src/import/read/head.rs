@@ -5,9 +5,7 @@ use super::{class, gear, roll};
 use crate::import::text::{
     after_word, bare, bracketed, is_title, number, number_after, small_words, squeeze, word_starts,
 };
-
-pub const NUMBERS: [&str; 12] =
-    ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
+use crate::names::NUMBERS;
 
 /// In words.
 const LONGEST_TITLE: usize = 7;

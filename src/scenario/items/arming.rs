@@ -5,7 +5,7 @@ use super::phrase::Phrase;
 use crate::input::{Findings, Node, Reader, Table};
 use crate::names;
 use crate::scenario::arms::{Bane, Melee, Shooting, split_bane};
-use crate::tables::{Armour, Missile, Rate, Weapon};
+use crate::tables::{Armour, Missile, Rate, Weapon, with_plus};
 
 /// The fields that name what is wielded.
 pub const HANDS: [&str; 3] = ["weapon", "off_hand", "missile"];
@@ -78,11 +78,6 @@ impl Outfit {
 /// Whether a combatant has nothing of its own in that hand.
 pub fn is_free(owner: &Table, hand: &str) -> bool {
     owner.get(hand).is_none() && (hand == "missile" || owner.get("damage").is_none() && owner.get("speed").is_none())
-}
-
-/// `long sword +1`.
-pub fn with_plus(name: &str, plus: i32) -> String {
-    if plus == 0 { name.to_owned() } else { format!("{name} {plus:+}") }
 }
 
 /// A plain weapon, armour or ammunition among the `items`.

@@ -58,7 +58,7 @@ impl Found<'_> {
     /// Its table with every blank filled, every sum worked out, and only the parts that hold. `None` after a fault.
     pub(super) fn filled(&self, owner: &Owner, typed: &Node, findings: &Findings) -> Option<Table> {
         let (mut table, mut assumed) = (self.gear.table.clone(), Vec::new());
-        let usual: Option<i32> = table.scalar("plus").and_then(|plus| plus.parse().ok());
+        let usual = self.gear.usual_plus();
         let (plus, assumes) = (self.phrase.plus.or(usual), table.remove("assumes"));
         let mut value = |blank: &str| {
             let known = match blank {

@@ -71,10 +71,14 @@ impl Gear {
         self.has("weapon") || self.has("missile")
     }
 
+    /// `None` if it has none, or that is a sum.
+    fn usual_plus(&self) -> Option<i32> {
+        self.table.scalar("plus")?.parse().ok()
+    }
+
     /// The plain weapon that it is, with its usual plus.
     pub fn as_a_weapon(&self) -> Option<(String, i32)> {
-        let plus = self.table.scalar("plus").and_then(|plus| plus.parse().ok());
-        Some((self.texts("weapon").chain(self.texts("missile")).next()?, plus.unwrap_or(0)))
+        Some((self.texts("weapon").chain(self.texts("missile")).next()?, self.usual_plus().unwrap_or(0)))
     }
 
     pub fn is_of_no_consequence(&self) -> bool {

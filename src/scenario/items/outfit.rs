@@ -12,7 +12,7 @@ use crate::scenario::arms::Armoury;
 use crate::scenario::endowment::OF_SURPRISE;
 use crate::scenario::traits::Trait;
 use crate::scenario::{Magic, Omissions, Spellbook, TraitId, Traits, fields};
-use crate::tables::{Armour, ArmourClass};
+use crate::tables::{Armour, ArmourClass, with_plus};
 
 /// What a combatant's items come to, besides the fields that they give it.
 #[derive(Clone, Debug, Default)]
@@ -104,7 +104,7 @@ impl<'a> Outfitter<'a> {
         let (plus, note) = (item.whole("plus").unwrap_or(0), |text| self.findings.note(&about, text));
         if *is_a_guess || aside.is_some() {
             let rest = if aside.is_some() { ", with any count or charges; the rest is not read" } else { "" };
-            note(format!("{} is taken as \"{}\"{rest}", own.node, arming::with_plus(&gear.name, plus)));
+            note(format!("{} is taken as \"{}\"{rest}", own.node, with_plus(&gear.name, plus)));
         }
         if !gear.is_described() {
             self.omissions.lack(&about, &gear.name);
@@ -141,7 +141,7 @@ impl<'a> Outfitter<'a> {
                 "give its bonus to hit and to damage, as in [3, 6]",
             ),
         }
-        let name = arming::with_plus(&gear.name, if gear.is_a_weapon() { 0 } else { plus });
+        let name = with_plus(&gear.name, if gear.is_a_weapon() { 0 } else { plus });
         let made = self.its_trait(&name, item, &hands, own, owner);
         outfit.traits.extend(made.map(|(which, _)| which).filter(|which| !outfit.traits.contains(which)));
         let draws_on_charges = made.filter(|&(_, costs)| costs).map(|(which, _)| which);
@@ -204,7 +204,7 @@ pub(super) fn name_of(owner: &Table) -> String {
 fn wield(own: &Carried, hand: &str, item: &Reader, plus: i32, owner: &mut Table) {
     let usual = item.text(if hand == "missile" { hand } else { "weapon" }).unwrap_or_default();
     let said = own.found.weapon.as_ref().filter(|_| hand != "missile" || !item.has("weapon"));
-    owner.set(hand, Node::text(arming::with_plus(said.unwrap_or(&usual), plus), &own.node.place));
+    owner.set(hand, Node::text(with_plus(said.unwrap_or(&usual), plus), &own.node.place));
     let field = if hand == "missile" { "ammunition" } else { "damage" };
     if let Some(node) = item.node(field).filter(|_| hand != "off_hand") {
         owner.fill(field, node.clone());

@@ -6,6 +6,7 @@ use super::treasury::Found;
 use crate::input::{Node, Table};
 use crate::message::{List, Message, Remedy};
 use crate::names;
+use crate::tables::with_plus;
 
 /// One item of one combatant's.
 pub(super) struct Carried<'a> {
@@ -104,8 +105,8 @@ impl<'a> Outfitter<'a> {
         let free = ["weapon", "missile"].into_iter().filter(|&hand| arming::is_free(owner, hand) && !is_taken(hand));
         own.hands.extend(free.filter(|hand| gear.has(hand)));
         if let Some(piece) = gear.table.scalar("armour") {
-            let plus = own.found.phrase.plus.or(gear.table.scalar("plus").and_then(|plus| plus.parse().ok()));
-            arming::put_on(owner, &arming::with_plus(&piece, plus.unwrap_or(0)), &own.node);
+            let plus = own.found.phrase.plus.or(gear.usual_plus());
+            arming::put_on(owner, &with_plus(&piece, plus.unwrap_or(0)), &own.node);
         }
         carried.push(own);
     }

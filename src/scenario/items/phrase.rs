@@ -1,13 +1,11 @@
 //! An item as a sheet words it, parted into its words and its figures: `2 wands of fire +1 (12 charges)`.
 
-use crate::names::{self, Typed};
+use crate::names::{self, NUMBERS, Typed};
 
 /// Words that an item's name may have or lack.
 const FILLERS: [&str; 13] =
     ["a", "an", "the", "of", "and", "or", "to", "with", "pair", "set", "against", "vs", "versus"];
 const CHARGES: [&str; 8] = ["charge", "chg", "chgs", "ch", "dose", "use", "application", "left"];
-const NUMBERS: [&str; 12] =
-    ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
 /// After a number, these make it a figure of the item's own, and no count.
 const MEASURES: [&str; 8] = ["ac", "hd", "dice", "die", "st", "nd", "rd", "th"];
 const LENGTHS: [&str; 3] = ["feet", "foot", "ft"];

@@ -33,16 +33,14 @@ pub fn march_in(fight: &mut Fight<impl Dice>, party: &mut Party, before: &State)
         bring_conditions(fight, party, id);
         fight.tell(|view| {
             let (Figure { vitals, magic, conditions, .. }, encounter) = (&view.state[id], view.encounter);
-            let brought = *conditions - view.troop(id).conditions;
-            let brought =
-                encounter.traits.conditions.iter().filter(|&&own| brought.intersects(encounter.traits[own].bit));
+            let brought = encounter.traits.among(*conditions - view.troop(id).conditions);
             Event::Between(Happening::Enters {
                 figure: id,
                 hp: vitals.hp,
                 full_hp: vitals.hp + vitals.curable(),
                 levels_lost: vitals.levels_lost,
                 spells: magic.spells_left(view.troop(id)),
-                conditions: brought.map(|&own| encounter.scenario.traits[own].name.clone()).collect(),
+                conditions: brought.map(|own| encounter.scenario.traits[own].name.clone()).collect(),
             })
         });
     }

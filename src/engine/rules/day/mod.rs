@@ -126,9 +126,7 @@ impl<'d> Party<'d> {
             if gained.is_empty() || self.lots[usize::from(id)] == Lot::Dead {
                 continue;
             }
-            for &which in
-                encounter.traits.conditions.iter().filter(|&&own| gained.intersects(encounter.traits[own].bit))
-            {
+            for which in encounter.traits.among(gained) {
                 let (among, modifiers) = (&encounter.scenario.traits, encounter.traits[which].modifiers);
                 let rounds =
                     state.find_lasting(id, which).map_or(among[which].lasts, |at| state.lasting[at].rounds.into());

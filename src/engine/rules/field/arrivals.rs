@@ -21,12 +21,13 @@ pub fn summon(fight: &mut Fight<impl Dice>, summoner: Id, summons: &Summons, lev
     let rows: Few<_> = summoned::rows(fight.encounter, fight.state[summoner].troop, summons).collect();
     let shares: Few<u32> = rows.iter().map(|(creature, _)| creature.share(level)).collect();
     let all = shares.iter().sum();
-    let is_heard = |fight: &mut Fight<_>| summons.chance == 100 || draw(fight, summoner, 100) < summons.chance.into();
+    let is_heard =
+        |fight: &mut Fight<_>| summons.chance == 100 || fight.draw_lot(summoner, 100) < summons.chance.into();
     if all == 0 || !is_heard(fight) {
         return fight.tell(|_| Event::Summons { summoner, figures: Vec::new(), comes_in: 0 });
     }
     let roll_a_row = |fight: &mut Fight<_>| {
-        let mut left = if rows.len() > 1 { draw(fight, summoner, all) } else { 0 };
+        let mut left = if rows.len() > 1 { fight.draw_lot(summoner, all) } else { 0 };
         let is_hit = |&share: &u32| left.checked_sub(share).map(|rest| left = rest).is_none();
         rows[shares.iter().position(is_hit).unwrap_or(0)]
     };
@@ -49,11 +50,6 @@ pub fn summon(fight: &mut Fight<impl Dice>, summoner: Id, summons: &Summons, lev
         figures.push(figure);
     }
     fight.tell(|_| Event::Summons { summoner, figures: figures.to_vec(), comes_in });
-}
-
-fn draw(fight: &mut Fight<impl Dice>, summoner: Id, lots: u32) -> u32 {
-    let nth = fight.state[summoner].this_round.next_roll();
-    fight.dice.pick(fight.address(Purpose::Lot, summoner, 1 + nth), lots)
 }
 
 /// As a round ends, those whose time is up leave, and those who are due join.

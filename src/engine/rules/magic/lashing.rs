@@ -21,8 +21,7 @@ pub fn lash_out(fight: &mut Fight<impl Dice>, now: &Act, actor: Id) {
     if at_hand.is_empty() {
         return;
     }
-    let nth = fight.state[actor].this_round.next_roll();
-    let target = at_hand[fight.dice.pick(fight.address(Purpose::Lot, actor, 1 + nth), at_hand.len() as u32) as usize];
+    let target = at_hand[fight.draw_lot(actor, at_hand.len() as u32) as usize];
     for part in (0..routines).flat_map(|_| 0..weapon.attacks.len() as u8) {
         let act = Act { tick: now.tick, part, pass: Act::EXTRA, ..Act::untimed(ActKind::Blow, actor, target) };
         if routine::victim(fight, &act) != Some(target) {

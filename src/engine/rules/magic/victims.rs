@@ -2,7 +2,7 @@
 
 use super::effects::Resolution;
 use super::{auras, casting, conditions, dispelling, sanctuary, triggers, zones};
-use crate::dice::{Dice, Purpose};
+use crate::dice::Dice;
 use crate::engine::questions::area::{Miss, Placement};
 use crate::engine::questions::facts::Cause;
 use crate::engine::questions::reach::{Radius, Scene};
@@ -123,8 +123,7 @@ fn foes_in_the_way(
         victims.extend_from_slice(&area.aim(view, &placement, |foe| is_wanted(foe).into())?);
         if area.share_caught(view, victims) < 1.0 {
             // More stand there than it covers, so which of them it takes is by lot.
-            let nth = fight.state[caster].this_round.next_roll();
-            let first = fight.dice.pick(fight.address(Purpose::Lot, caster, 1 + nth), victims.len() as u32);
+            let first = fight.draw_lot(caster, victims.len() as u32);
             victims.rotate_left(first as usize);
             area.keep_those_caught(fight.view(), victims);
         }
@@ -237,8 +236,7 @@ pub fn around(
         (!reaction.asks_of_each || resolution.is_due(fight, reaction, id)) && resolution.works_on(fight, id)
     });
     if let Some(most) = reaction.targets.filter(|&most| most < victims.len()) {
-        let nth = fight.state[owner].this_round.next_roll();
-        let first = fight.dice.pick(fight.address(Purpose::Lot, owner, 1 + nth), victims.len() as u32);
+        let first = fight.draw_lot(owner, victims.len() as u32);
         victims.rotate_left(first as usize);
         victims.truncate(most);
     }

@@ -51,7 +51,7 @@ pub fn leave(fight: &mut Fight<impl Dice>, now: &Act, castable: &Castable, effec
     else {
         return;
     };
-    let fills_the_way = encounter.scenario.width.is_some_and(|feet| feet * FOOT <= area.width);
+    let fills_the_way = area.fills_the_way(&encounter.scenario);
     let goes_on_harming = encounter.effects[effect as usize].rule.each_round.is_some();
     let Some(stays) = rule.stays.as_ref().filter(|_| fills_the_way || goes_on_harming) else { return };
     let Some(foe) = caught.first().copied().or(reach::nearest_foe(state, now.actor)) else { return };

@@ -2,8 +2,9 @@
 
 use super::{Prospect, chance_of, usual_hit_points};
 use crate::engine::questions::facts::Subject;
-use crate::engine::questions::{View, odds, spellwork};
+use crate::engine::questions::{View, odds};
 use crate::engine::tables::{Edge, Id, Part, Weapon};
+use crate::formula::Loaded;
 use crate::rules::CreatureFact;
 use crate::scenario::{Incapacity, Reaction, Takes, Trigger, Whom};
 
@@ -109,7 +110,7 @@ fn reaction<'a, const N: usize>(
                 if of_target { Subject::alone(foe, &[]) } else { Subject::alone(id, occasions[usize::from(high)]) };
             subject.fact(view, index.into(), false)
         };
-        reaction.when.as_ref().is_none_or(|when| when.evaluate(fact, &mut spellwork::Loaded { high }) != Ok(0.0))
+        reaction.when.as_ref().is_none_or(|when| when.evaluate(fact, &mut Loaded { high }) != Ok(0.0))
     };
     let often = [0.0, SOMETIMES, 1.0][usize::from(holds(false)) + usize::from(holds(true))];
     let prospect = Prospect::of_effect(view, id, effect, foe, reaction.needs_a_hit);

@@ -193,8 +193,8 @@ impl Casting<'_> {
             .effect
             .as_ref()
             .is_some_and(|(own, _)| own.area.as_ref().is_some_and(|area| area.stays.is_some()));
-        let width = self.castable.area.as_ref().map_or(0, |area| area.width);
-        stays && self.caster.view.encounter.scenario.width.is_some_and(|feet| feet * FOOT <= width)
+        stays
+            && self.castable.area.as_ref().is_some_and(|area| area.fills_the_way(&self.caster.view.encounter.scenario))
     }
 
     /// The chance that the area can still take a foe, and no friend, when it goes off.

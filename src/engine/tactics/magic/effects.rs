@@ -79,8 +79,7 @@ impl Casting<'_> {
     /// What the conditions that an effect would take from a figure are worth to its side.
     fn ended(&self, id: Id, effect: &Effect) -> f32 {
         let (traits, ended) = (&self.caster.view.encounter.traits, self.caster.view.state[id].conditions & effect.ends);
-        let ended = traits.conditions.iter().filter(|&&which| ended.intersects(traits[which].bit));
-        ended.map(|&which| self.condition(id, which, f32::MAX)).sum()
+        traits.among(ended).map(|which| self.condition(id, which, f32::MAX)).sum()
     }
 
     fn will_be_in_melee(&self, id: Id) -> bool {
