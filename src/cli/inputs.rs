@@ -70,15 +70,33 @@ impl Inputs {
     pub fn load(&mut self, typed: &str) -> Result<Draft> {
         let draft = watch_reading(typed, || Draft::load(typed))?;
         if draft.is_a_file() {
-            let mut copy = draft.clone();
-            // Its own rulesets need not be sound if others are chosen.
-            if let Some(list) = draft.rulesets().ok().and_then(|own| self.list(&own, "")) {
-                copy.name_rulesets(&list);
-            }
-            let path = self.keep("", draft.name(), copy.to_toml());
-            self.words.push((typed.to_owned(), Some(format!("{FOLDER}/{path}"))));
+            let copy = self.copy(&draft);
+            self.words.push((typed.to_owned(), Some(copy)));
         }
         Ok(draft)
+    }
+
+    /// Keeps a copy of each file that some foes are read from.
+    pub fn load_foes(&mut self, typed: &str, study: &Study) -> Result<()> {
+        let (mut of_copies, mut rest, mut copies) = (String::new(), typed, BTreeMap::new());
+        for file in study.draft.files_among(typed) {
+            let Some((before, after)) = rest.split_once(&file) else { continue };
+            let draft = watch_reading(&file, || Draft::load(&file))?;
+            of_copies += &format!("{before}{}", copies.entry(file).or_insert_with(|| self.copy(&draft)));
+            rest = after;
+        }
+        self.words.extend((!of_copies.is_empty()).then(|| (typed.to_owned(), Some(of_copies + rest))));
+        Ok(())
+    }
+
+    /// Gives the copy's path within the report's folder.
+    fn copy(&mut self, draft: &Draft) -> String {
+        let mut copy = draft.clone();
+        // Its own rulesets need not be sound if others are chosen.
+        if let Some(list) = draft.rulesets().ok().and_then(|own| self.list(&own, "")) {
+            copy.name_rulesets(&list);
+        }
+        format!("{FOLDER}/{}", self.keep("", draft.name(), copy.to_toml()))
     }
 
     /// A ruleset's file was given where a scenario's might be.

@@ -85,9 +85,7 @@ impl Odds {
         if checked.is_none() && (layout.chart.is_some() || layout.style.size.is_some()) {
             return Err(Fault::new("a chart needs a folder to be written in", "add --out, as in --out my-chart").into());
         }
-        for foes in self.setup.against.iter().filter(|foes| Draft::is_named_by(foes)) {
-            inputs.load(foes)?;
-        }
+        self.setup.against.iter().try_for_each(|foes| inputs.load_foes(foes, study))?;
         let mut results = watch("working", |progress| study.run_with_progress(progress))?;
         inputs.note_rules(study);
         results.about.command = Some(inputs.command());

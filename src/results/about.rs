@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::input::{Note, Weight};
 use crate::message::Message;
 use crate::names;
-use crate::scenario::{Draft, Given, Magic, Omission, Rounds, Scenario};
+use crate::scenario::{Axis, Given, Magic, Omission, Rounds, Scenario};
 use crate::sides::Side;
 use crate::simulate::{Arm, Aside, Caveats, Counted, DiceGrid, Focus, Goal, Method, Question, Study};
 
@@ -144,15 +144,6 @@ impl About {
         rulesets.extend(arms.iter().map(|arm| arm.setup.encounter.rules.clone()));
         let mut seen = rustc_hash::FxHashSet::default();
         rulesets.retain(|own| seen.insert(own.name.clone()));
-        let ranges: String = study
-            .axes
-            .iter()
-            .filter(|axis| !axis.is_of_drafts())
-            .map(|axis| {
-                let values: Vec<String> = axis.values.iter().map(|(_, node)| node.to_string()).collect();
-                format!("{} = [{}]\n", crate::input::quoted(&axis.key), values.join(", "))
-            })
-            .collect();
         Ok(Self {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION").to_owned(),
@@ -204,7 +195,7 @@ impl About {
                 .filter_map(|arm| DiceGrid::new(&arm.setup, rivals))
                 .collect(),
             rule_changes: study.rule_changes(),
-            scenario: study.draft.to_toml() + if ranges.is_empty() { "" } else { "\n[vary]\n" } + &ranges,
+            scenario: study.draft.to_toml() + &Axis::to_toml(&study.axes),
             rules: rulesets.iter().map(rules).collect(),
             axes,
         })
@@ -215,9 +206,11 @@ impl About {
 fn asked(study: &Study, scenario: &Scenario) -> Result<(String, Option<String>, Question)> {
     let question = study.question.clone();
     Ok(match &question {
-        Question::Odds if study.is_of_files => {
-            let names = names::told_apart(study.drafts().map(Draft::name));
-            (format!("What changes from {} to {}?", names[0], names::listed(&names[1..], "or")), None, question)
+        Question::Odds if let Some(axis) = study.files_axis() => {
+            let names: Vec<&str> = study.axes[axis].values.iter().map(|(name, _)| name.as_str()).collect();
+            let is_shared = |title: &String| study.drafts().all(|own| own.own_title().as_ref() == Some(title));
+            let of_their_names = format!("What changes from {} to {}?", names[0], names::listed(&names[1..], "or"));
+            (study.draft.own_title().filter(is_shared).unwrap_or(of_their_names), None, question)
         }
         Question::Odds if study.compared && !study.draft.has_a_title() => {
             (format!("What changes in {}?", study.draft.name()), None, question)

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Axis, FIELDS, Scenario, folded, groups, library, presets};
+use super::{Axis, FIELDS, Scenario, folded, groups, lacks, library, options, presets};
 use crate::error::{Error, Fault, Place, Result, Source};
-use crate::input::{self, Entry, Files, Findings, Node, Table, Value};
+use crate::input::{self, Files, Findings, Node, Table, Value};
 use crate::message::{List, Remedy};
 use crate::names;
 use crate::rules::{self, Ruleset};
@@ -186,8 +186,13 @@ impl Draft {
         self.table.get("title").is_some()
     }
 
+    /// The title that the user gave it, and not one that was made for it.
+    pub(crate) fn own_title(&self) -> Option<String> {
+        self.table.get("title").filter(|node| !matches!(node.place, Place::Nowhere)).map(|_| self.title())
+    }
+
     pub(crate) fn metric(&self) -> Option<&Node> {
-        self.table.get("metric")
+        self.table.get("metric").filter(|node| !lacks::is_none(node))
     }
 
     /// The scenario as a file, with any changes written in.
@@ -209,36 +214,40 @@ impl Draft {
     /// The rulesets that it names, or else the default.
     pub(crate) fn rulesets(&self) -> Result<Vec<Arc<Ruleset>>> {
         let default = Node::text(rules::default_name(), &Place::Nowhere);
-        rulesets(self.table.get("rules").unwrap_or(&default), &*self.files, &self.folder)
+        let named = self.table.get("rules").filter(|node| !lacks::is_none(node));
+        rulesets(named.unwrap_or(&default), &*self.files, &self.folder)
     }
 
-    /// Takes out the axes of its `[vary]` table.
+    /// Takes out the axes of its `[vary]` table and of its `[options]`.
     pub(crate) fn take_axes(&mut self) -> Result<Vec<Axis>> {
-        fn gather(prefix: &str, entries: &[Entry], names: &[String], findings: &Findings, axes: &mut Vec<Axis>) {
-            for entry in entries {
-                let key = format!("{prefix}{}", entry.key);
-                match entry.node.table() {
-                    Some(inner) => gather(&format!("{key}."), &inner.0, names, findings, axes),
-                    None => axes.extend(findings.keep(Axis::read_among(&key, &entry.node, names))),
-                }
+        let (findings, mut axes, names) = (Findings::default(), Vec::new(), self.names());
+        if let Some(vary) = self.table.remove("vary") {
+            let mend = "put them under a [vary] heading, as in \"Fighter.speed\" = \"1..10\"";
+            let table =
+                findings.keep(vary.table().ok_or_else(|| vary.place.fault("vary holds several settings", mend)));
+            for entry in table.into_iter().flat_map(|table| options::flattened(&table.0)) {
+                axes.extend(findings.keep(Axis::read_among(&entry.key, &entry.node, &names)));
             }
         }
-        let Some(vary) = self.table.remove("vary") else { return Ok(Vec::new()) };
-        let misplaced = || {
-            vary.place.fault(
-                "vary holds several settings",
-                "put them under a [vary] heading, as in \"Fighter.speed\" = \"1..10\"",
-            )
-        };
-        let (findings, mut axes) = (Findings::default(), Vec::new());
-        gather("", &vary.table().ok_or_else(misplaced)?.0, &self.names(), &findings, &mut axes);
+        axes.extend(self.take_options(&findings));
         findings.finish().map(|_| axes)
     }
 
-    /// Changes one field: `distance`, or `Mage.ac`.
+    /// Changes several fields at once. Those that are `none` go first, since they take others with them.
+    pub(crate) fn set_all<'a>(&mut self, changes: impl IntoIterator<Item = (&'a str, &'a Node)>) -> Result<()> {
+        let mut changes: Vec<_> = changes.into_iter().collect();
+        changes.sort_by_key(|(_, node)| !lacks::is_none(node));
+        changes.into_iter().try_for_each(|(key, node)| self.set(key, node.clone()))
+    }
+
+    /// Changes one field: `distance`, or `Mage.ac`. With `none` it is left out.
     pub(crate) fn set(&mut self, key: &str, node: Node) -> Result<()> {
         if !key.contains('.') {
-            self.table.set(key.trim(), node);
+            // These are read from the draft itself.
+            match ["title", "metric", "rules", "leave_out"].into_iter().find(|own| names::same(own, key)) {
+                Some(field) if lacks::is_none(&node) => drop(self.table.remove(field)),
+                _ => self.table.set(key.trim(), node),
+            }
             return Ok(());
         }
         let mut combatants: Vec<&mut Table> =
@@ -253,6 +262,9 @@ impl Draft {
                     self.recounted.insert(at);
                 } else if names::same(field, "hp") && node.items().len() == 1 {
                     groups::keep_count(combatants[at]);
+                }
+                if lacks::is_none(&node) {
+                    lacks::make_way(combatants[at], field);
                 }
                 combatants[at].merge(Table::at_path(&field.trim().split('.').collect::<Vec<_>>(), node));
                 return Ok(());

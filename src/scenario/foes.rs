@@ -9,19 +9,23 @@ use crate::input::numbers;
 use crate::names;
 use crate::tables::Monster;
 
-/// One kind of foe: a monster's name or a stat block, and its number or range if one is given.
+/// One kind of foe: a monster's name, a stat block or a file, and its number or range if one is given.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Kind {
     pub count: Option<String>,
     pub text: String,
 }
 
+/// The bands that are fought one after another.
+pub type Row = Vec<Vec<Kind>>;
+
 static OR: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i),?\s+or\s+").expect("it is a pattern"));
 static AND: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i),?\s+(and|&|\+)\s+").expect("it is a pattern"));
 /// A label with its figure, as no list of monsters has.
 static STAT_BLOCK: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i)[:;]|\b(ac|hd|hp)\s*-?\d").expect("it is a pattern"));
-
+static ARMOUR_CLASS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?i)\b(ac|armou?r class)\b\W*\d").expect("it is a pattern"));
 static THEN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i),?\s+(and\s+)?then\s+").expect("it is a pattern"));
 
 /// A number that is rolled, as `2d4` is. `2-8` would be a range.
@@ -29,9 +33,49 @@ pub fn dice(number: &str) -> Option<Roll> {
     number.parse().ok().filter(|_| number.contains(['d', 'D']))
 }
 
-/// The fights of "6 orcs then an ogre".
-pub fn in_a_row(text: &str) -> Vec<&str> {
-    if STAT_BLOCK.is_match(text) { vec![text] } else { THEN.split(text).collect() }
+/// Splits a text at a word. A stat block has that word too, as in "1-8 or by weapon", so there it is split only
+/// between two things that could each be foes.
+fn split_at<'a>(word: &Regex, text: &'a str) -> Vec<&'a str> {
+    if !STAT_BLOCK.is_match(text) {
+        return word.split(text).collect();
+    }
+    let are_foes = |text: &str| {
+        let is_known = |kind: Kind| kind.is_a_file() || Monster::find(&kind.text).is_some();
+        let mut kinds =
+            THEN.split(text).flat_map(|own| OR.split(own)).flat_map(|own| AND.split(own)).flat_map(at_commas);
+        ARMOUR_CLASS.is_match(text) || kinds.next().is_some_and(is_known) && kinds.all(is_known)
+    };
+    let (words, mut parts, mut start) = (word.find_iter(text).collect::<Vec<_>>(), Vec::new(), 0);
+    for (nth, own) in words.iter().enumerate() {
+        let next = &text[own.end()..words.get(nth + 1).map_or(text.len(), |next| next.start())];
+        if are_foes(next) && are_foes(&text[start..own.start()]) {
+            parts.push(&text[std::mem::replace(&mut start, own.end())..own.start()]);
+        }
+    }
+    parts.push(&text[start..]);
+    parts
+}
+
+/// Whatever stands on either side of each "or". A file that `exists` is kept whole, whatever it is called.
+pub fn alternatives(
+    text: &str,
+    are_to_be_counted: bool,
+    combatants: &[String],
+    exists: &dyn Fn(&str) -> bool,
+) -> Vec<Row> {
+    let file = |text: &str| exists(text.trim()).then(|| vec![Kind { count: None, text: text.trim().to_owned() }]);
+    let parts = if exists(text) { vec![text] } else { split_at(&OR, text) };
+    let are_bands = parts.iter().all(|part| file(part).is_none() && split_at(&THEN, part).len() == 1);
+    if are_bands {
+        return read(text, are_to_be_counted, combatants).into_iter().map(|band| vec![band]).collect();
+    }
+    let band = |text: &str| file(text).unwrap_or_else(|| read(text, false, &[]).concat());
+    let rows = |part: &&str| match &split_at(&THEN, part)[..] {
+        _ if exists(part.trim()) => vec![vec![band(part)]],
+        [only] if !AND.is_match(only) => band(only).into_iter().map(|kind| vec![vec![kind]]).collect(),
+        fights => vec![fights.iter().map(|own| band(own)).collect()],
+    };
+    parts.iter().flat_map(rows).collect()
 }
 
 impl Kind {
@@ -54,8 +98,12 @@ impl Kind {
         }
     }
 
+    pub fn is_a_file(&self) -> bool {
+        super::Draft::is_named_by(&self.text)
+    }
+
     pub fn is_a_stat_block(&self) -> bool {
-        self.text.contains(|c: char| c.is_ascii_digit()) && Monster::find(&self.text).is_none()
+        !self.is_a_file() && self.text.contains(|c: char| c.is_ascii_digit()) && Monster::find(&self.text).is_none()
     }
 
     pub fn written(&self) -> String {
@@ -109,8 +157,8 @@ pub fn read(text: &str, are_to_be_counted: bool, combatants: &[String]) -> Vec<V
 fn bands(text: &str, are_to_be_counted: bool) -> Vec<Vec<Kind>> {
     let (mut bands, mut is_a_bare_list) = (vec![Vec::new()], true);
     for piece in text.split("\n\n") {
-        let is_block = STAT_BLOCK.is_match(piece);
-        for (nth, band) in OR.splitn(piece, if is_block { 1 } else { usize::MAX }).enumerate() {
+        for (nth, band) in split_at(&OR, piece).into_iter().enumerate() {
+            let is_block = STAT_BLOCK.is_match(band);
             bands.extend((nth > 0).then(Vec::new));
             is_a_bare_list &= is_block || !AND.is_match(band);
             let kinds = if is_block { vec![Kind::read(band)] } else { AND.split(band).flat_map(at_commas).collect() };
@@ -140,6 +188,10 @@ mod tests {
             ("orcs, gnolls", true, "orcs | gnolls"),
             ("an ogre, orcs", true, "1 ogre + orcs"),
             ("2 Brute: AC 5, HD 2, D 1-8 or 1-6\n\n3 orcs", false, "2 Brute: AC 5, HD 2, D 1-8 or 1-6 + 3 orcs"),
+            ("Brute: AC 5, D 1-8 or by weapon or 3 orcs", false, "Brute: AC 5, D 1-8 or by weapon | 3 orcs"),
+            ("Lady or Tiger's keeper: AC 5", false, "Lady or Tiger's keeper: AC 5"),
+            ("A: AC 5, HD 2 or 2 B: AC 3, HD 1", false, "A: AC 5, HD 2 | 2 B: AC 3, HD 1"),
+            ("a.toml, b.toml or c.toml", false, "a.toml | b.toml | c.toml"),
         ] {
             let band = |band: &Vec<super::Kind>| band.iter().map(super::Kind::written).collect::<Vec<_>>().join(" + ");
             assert_eq!(super::bands(text, counted).iter().map(band).collect::<Vec<_>>().join(" | "), meant);

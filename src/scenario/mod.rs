@@ -3,6 +3,7 @@
 
 mod abilities;
 mod adventure;
+mod against;
 mod arms;
 mod choices;
 mod circumstances;
@@ -20,11 +21,13 @@ mod handouts;
 mod hit_points;
 mod items;
 mod kinds;
+mod lacks;
 mod library;
 mod magic;
 mod matchup;
 mod modifiers;
 mod omissions;
+mod options;
 mod orders;
 mod presets;
 mod reactions;
@@ -42,6 +45,7 @@ mod wording;
 
 pub use abilities::Ability;
 pub use adventure::{Brought, Rest, Stop, in_encounter};
+pub use against::FOES;
 pub use arms::{Melee, OffHand, Shooting};
 pub use circumstances::{Circumstance, Surroundings};
 pub use combatant::{Combatant, Role};
@@ -53,6 +57,7 @@ pub use hit_points::HitPoints;
 pub use items::{Cost, Treasury, is_a_named_weapon, is_an_item};
 #[cfg(feature = "native")]
 pub use items::{Found, Gear};
+pub use lacks::is_none;
 pub use library::built_in;
 #[cfg(feature = "native")]
 pub use library::{starter, starter_adventure};
@@ -60,12 +65,13 @@ pub use magic::{Item, Magic};
 pub use matchup::{Matchup, Staged};
 pub use modifiers::{Evades, Incapacity, Modifiers, Resistance, Takes, Trigger, Triggers};
 pub use omissions::{Omission, Omissions, Request};
+pub use options::OPTION;
 pub use orders::{Action, Aim, Mark, Orders};
 pub use reactions::{Reaction, Whom};
 pub use setting::Given;
 pub use spellbook::{Delivery, Reach, Recipient, Shape, Spellbook};
 pub use summons::{Creature, Summoned, Summons};
-pub use sweep::{Axis, too_many};
+pub use sweep::{Axis, same_key, too_many};
 pub use traits::{Part, Trait, TraitId, Traits};
 pub use walls::Wall;
 
@@ -153,7 +159,8 @@ impl Scenario {
 
     fn read_as_it_stands(table: &Table, start: &Place, rules: Option<&Ruleset>) -> Result<Self> {
         let findings = Findings::default();
-        let file = Reader::new(table, start, FIELDS, &findings);
+        let table = lacks::settings(table, &findings);
+        let file = Reader::new(&table, start, FIELDS, &findings);
         file.whole::<u8>("format");
         file.text("title");
         file.text("metric");
@@ -184,13 +191,16 @@ impl Scenario {
             surprise,
             findings: &findings,
         };
-        let outfits: Vec<_> =
-            typed.iter().zip(&mut tables).map(|((own, _), table)| outfitter.equip(own, table)).collect();
+        let equip = |((own, _), table): (&(&Table, _), &mut Table)| {
+            lacks::with_hands_shut(own, table, |table| outfitter.equip(&lacks::given(own, &Findings::default()), table))
+        };
+        let outfits: Vec<_> = typed.iter().zip(&mut tables).map(equip).collect();
         let mut setting = endowment::Setting { surroundings, surprise, omissions: &mut omissions, findings: &findings };
         let endow = |(table, outfit): (&mut Table, _)| {
             (traits.endow(table, &mut setting), classes::split(table, &findings), outfit)
         };
         let endowments: Vec<_> = tables.iter_mut().zip(outfits).map(endow).collect();
+        typed.iter().zip(&mut tables).for_each(|((own, _), table)| lacks::take_back(own, table));
         spellbook.add_those_of(&mut traits, &findings);
         traits.note_unknown_kinds(&spellbook, &findings);
         let readers: Vec<Reader> = tables

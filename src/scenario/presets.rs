@@ -1,5 +1,6 @@
 //! `statblock` and `monster`: each stands for the fields that it would take to type it out.
 
+use super::lacks;
 use crate::error::Fault;
 use crate::import::{self, Given};
 use crate::input::{Findings, Node, Table, Value, Weight};
@@ -15,7 +16,8 @@ pub fn expand(own: &Table, findings: &Findings) -> Table {
 }
 
 /// The same, in a file that defines these traits for itself.
-pub fn expand_beside(own: &Table, defined: &[String], findings: &Findings) -> Table {
+pub fn expand_beside(typed: &Table, defined: &[String], findings: &Findings) -> Table {
+    let own = &*lacks::given(typed, findings);
     let (mut table, mut notes) = (own.clone(), Notes::new());
     let given = |table: &Table, field| table.get(field).and_then(|node| Some((node.scalar()?, node.clone())));
     if let Some((text, node)) = given(own, "statblock") {
@@ -25,6 +27,7 @@ pub fn expand_beside(own: &Table, defined: &[String], findings: &Findings) -> Ta
                 if own.get("weapon").is_some() {
                     fields.remove("damage");
                 }
+                lacks::trim_stat_block(typed, &mut fields);
                 fill(&mut table, fields);
             }
             Err(faults) => faults.into_iter().for_each(|fault| findings.add(fault)),
@@ -36,7 +39,9 @@ pub fn expand_beside(own: &Table, defined: &[String], findings: &Findings) -> Ta
         Some((text, node)) => {
             if let Some(monster) = findings.keep(find(&text, &node, &mut notes)) {
                 let outdone = settle_rivals(&mut table, monster, defined, &mut notes);
-                add_monster(&mut table, monster, &outdone, &node, findings);
+                let mut fields = as_a(&table, monster, &outdone, &node, findings);
+                notes.extend(lacks::trim_monster(typed, &mut fields).map(|note| (Weight::Warning, note)));
+                fill(&mut table, fields);
             }
         }
         None => {}
@@ -106,7 +111,8 @@ fn settle_rivals<'a>(table: &mut Table, monster: &'a Monster, defined: &[String]
     outdone
 }
 
-fn add_monster(table: &mut Table, monster: &Monster, outdone: &[&str], node: &Node, findings: &Findings) {
+/// What a combatant has as a monster, that its own fields do not replace.
+fn as_a(table: &Table, monster: &Monster, outdone: &[&str], node: &Node, findings: &Findings) -> Table {
     let mut fields = fields_of(monster, node);
     // A weapon brings its own damage and length, but a giant's is of a giant's size.
     if table.get("weapon").is_some() && !monster.keeps_damage {
@@ -123,7 +129,7 @@ fn add_monster(table: &mut Table, monster: &Monster, outdone: &[&str], node: &No
         let kept = items(list).filter(|text| !lacked.contains(text)).map(|text| Node::text(text, &node.place));
         fields.set(field, Node { value: Value::List(kept.collect()), place: node.place.clone() });
     }
-    fill(table, fields);
+    fields
 }
 
 fn items(list: &str) -> impl Iterator<Item = &str> {

@@ -74,33 +74,33 @@ impl Draft {
         Ok(kept)
     }
 
-    pub(crate) fn add_foes_of(&mut self, file: &str, place: &Place) -> Result<()> {
-        self.foes_in(file, Path::new(""), place)?.0.into_iter().for_each(|own| self.table.append(&own.key, own.node));
-        self.table.fill("rounds", Node::text("all", place));
-        self.call_it(|side| format!("{side} against {}: who wins?", Self::stem_of(file)));
-        Ok(())
-    }
-
-    pub(crate) fn stem_of(file: &str) -> String {
+    fn stem_of(file: &str) -> String {
         Path::new(file).file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    /// Adds a band as a side of its own, to be fought to the finish unless the scenario says
-    /// otherwise, and gives their names. Those that are to be counted may be there already.
-    pub(crate) fn add_foes(&mut self, band: &[Kind], are_to_be_counted: bool, place: &Place) -> Result<Vec<String>> {
-        let sides = self.sides();
-        let names = match &sides[..] {
-            [_, _, ..] if are_to_be_counted => band.iter().map(|kind| self.find_foe(kind, place)).collect(),
-            _ => {
-                let foes = self.foes(band, place)?;
-                let names = foes.iter().map(|foe| foe.scalar("name").unwrap_or_default()).collect();
-                foes.into_iter().for_each(|foe| self.table.append("combatant", Node::list_of(foe, place)));
-                Ok::<Vec<_>, Fault>(names)
-            }
-        }?;
+    /// Adds those in some files and a band as a side of their own, to be fought to the finish unless the scenario
+    /// says otherwise, and gives the band's names. Those that are to be counted may be there already.
+    pub(super) fn add_foes(
+        &mut self,
+        files: &[Kind],
+        band: &[Kind],
+        are_to_be_counted: bool,
+        place: &Place,
+    ) -> Result<Vec<String>> {
         self.table.fill("rounds", Node::text("all", place));
-        let open = names.iter().zip(band).filter(|(_, kind)| kind.count.is_none());
-        self.uncounted = open.map(|(name, _)| name.clone()).collect();
+        if are_to_be_counted && files.is_empty() && self.sides().len() > 1 {
+            return band.iter().map(|kind| Ok(self.find_foe(kind, place)?)).collect();
+        }
+        let filed =
+            files.iter().map(|own| self.foes_in(&own.text, Path::new(""), place)).collect::<Result<Vec<_>>>()?;
+        let (foes, party) = (self.foes(band, place)?, self.names().len());
+        let names = foes.iter().map(|foe| foe.scalar("name").unwrap_or_default()).collect();
+        filed.into_iter().flat_map(|own| own.0).for_each(|own| self.table.append(&own.key, own.node));
+        // A file that holds one kind of foe, and stands alone, is the kind to be counted.
+        if let ([only], true) = (&self.names()[party..], are_to_be_counted && band.is_empty()) {
+            self.uncounted.push(only.clone());
+        }
+        foes.into_iter().for_each(|foe| self.table.append("combatant", Node::list_of(foe, place)));
         Ok(names)
     }
 
@@ -160,6 +160,7 @@ impl Draft {
             let name = || presets::expand(&Self::foe(kind, &Place::Nowhere).ok()?, &Findings::default()).scalar("name");
             let text = if kind.is_a_stat_block() { name().unwrap_or("Foe".to_owned()) } else { kind.text.clone() };
             match kind.count {
+                _ if kind.is_a_file() => Self::stem_of(&text),
                 None if !are_to_be_counted => format!("1 {}", names::singular(&text)),
                 _ => Kind { count, text }.written(),
             }

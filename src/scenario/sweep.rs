@@ -2,9 +2,9 @@
 
 use super::swept::Swept;
 use crate::error::{Fault, Place};
-use crate::input::{Node, Note, Value, numbers};
+use crate::input::{Node, Note, Value, numbers, quoted};
 use crate::limits;
-use crate::names::thousands;
+use crate::names::{self, thousands};
 use crate::tables::{Missile, Monster, Spell, Weapon};
 
 #[derive(Clone, Debug)]
@@ -13,8 +13,9 @@ pub struct Axis {
     pub name: String,
     /// The field that it sets.
     pub key: String,
-    /// Each value with its label.
+    /// Each value with its label. A named option's is a table of the fields that it sets, by their whole keys.
     pub values: Vec<(String, Node)>,
+    pub is_of_options: bool,
     pub notes: Vec<Note>,
 }
 
@@ -26,8 +27,7 @@ impl Axis {
 
     /// As [`Axis::read`], where a value may be the name of one of these combatants.
     pub fn read_among(key: &str, node: &Node, combatants: &[String]) -> Result<Self, Fault> {
-        let mut axis =
-            Self { name: key.trim().to_owned(), key: key.trim().to_owned(), values: Vec::new(), notes: Vec::new() };
+        let mut axis = Self { is_of_options: false, ..Self::of_options(key.trim(), Vec::new()) };
         if axis.is_of_drafts() {
             return Err(node.place.fault("no field is named", "name the one to vary, as in Fighter.speed"));
         }
@@ -60,7 +60,70 @@ impl Axis {
     pub fn of_drafts(name: &str, labels: Vec<String>) -> Self {
         let value = |label: String| (label.clone(), Node::text(label, &Place::Nowhere));
         let values = labels.into_iter().map(value).collect();
-        Self { name: name.to_owned(), key: String::new(), values, notes: Vec::new() }
+        Self { key: String::new(), is_of_options: false, ..Self::of_options(name, values) }
+    }
+
+    /// An axis along which several fields change together.
+    pub fn of_options(name: &str, values: Vec<(String, Node)>) -> Self {
+        Self { name: name.to_owned(), key: name.to_owned(), values, is_of_options: true, notes: Vec::new() }
+    }
+
+    /// The fields that one of its values sets, each by its key.
+    pub fn changes(&self, at: usize) -> Vec<(&str, &Node)> {
+        let node = &self.values[at].1;
+        match node.table().filter(|_| self.is_of_options) {
+            Some(fields) => fields.0.iter().map(|own| (own.key.as_str(), &own.node)).collect(),
+            None if self.is_of_drafts() => Vec::new(),
+            None => vec![(&self.key, node)],
+        }
+    }
+
+    /// Every key that any of its values sets.
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        let differing = if self.is_of_options { self.values.len() } else { 1 };
+        (0..differing).flat_map(|at| self.changes(at)).map(|(key, _)| key)
+    }
+
+    /// Keeps only the options that a list names, in its order.
+    pub fn narrow(&mut self, list: &str, place: &Place) -> Result<(), Fault> {
+        let find = |name: &str| {
+            let called = |same: &dyn Fn(&str) -> bool| self.values.iter().position(|(own, _)| same(own));
+            called(&|own| names::folded(own) == names::folded(name)).or_else(|| called(&|own| names::same(own, name)))
+        };
+        let named = match find(list) {
+            Some(_) => vec![list.to_owned()],
+            None if list.trim().eq_ignore_ascii_case("all") => return Ok(()),
+            None => names::split(list, |name| find(name).is_some()),
+        };
+        let known: Vec<&str> = self.values.iter().map(|(own, _)| own.as_str()).take(30).collect();
+        let unknown =
+            |name: &str| place.fault(format!("there is no option called \"{name}\""), names::choices(name, &known));
+        let mut kept: Vec<usize> = Vec::new();
+        for name in &named {
+            kept.extend(Some(find(name).ok_or_else(|| unknown(name))?).filter(|at| !kept.contains(at)));
+        }
+        if kept.is_empty() {
+            return Err(unknown(list));
+        }
+        self.values = kept.into_iter().map(|at| self.values[at].clone()).collect();
+        Ok(())
+    }
+
+    /// Some axes as the tables of a file.
+    pub fn to_toml(axes: &[Self]) -> String {
+        let (mut ranges, mut options) = (String::new(), String::new());
+        for axis in axes.iter().filter(|axis| !axis.is_of_drafts()) {
+            if axis.is_of_options {
+                let owner =
+                    axis.name.rsplit_once('.').map_or(String::new(), |(owner, _)| format!(".{}", quoted(owner)));
+                options += &format!("\n[options{owner}]\n");
+                options.extend(axis.values.iter().map(|(name, fields)| format!("{} = {fields}\n", quoted(name))));
+            } else {
+                let values: Vec<String> = axis.values.iter().map(|(_, node)| node.to_string()).collect();
+                ranges += &format!("{} = [{}]\n", quoted(&axis.key), values.join(", "));
+            }
+        }
+        format!("{}{ranges}{options}", if ranges.is_empty() { "" } else { "\n[vary]\n" })
     }
 
     pub fn is_of_drafts(&self) -> bool {
@@ -101,6 +164,12 @@ impl Axis {
         let shared = |spell: &Spell| Spell::all().iter().filter(|other| other.name == spell.name).count() > 1;
         timed.into_iter().map(|spell| if shared(spell) { spell.full_name() } else { spell.name.clone() }).collect()
     }
+}
+
+/// Whether two dotted keys are one but for case and separators.
+pub fn same_key(a: &str, b: &str) -> bool {
+    let same = |(a, b): (&str, &str)| a == b || names::same(a, b);
+    a.split('.').count() == b.split('.').count() && a.split('.').zip(b.split('.')).all(same)
 }
 
 pub fn too_many(place: &Place) -> Fault {

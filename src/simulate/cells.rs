@@ -15,7 +15,7 @@ use crate::limits;
 use crate::message::{Message, Remedy};
 use crate::names::thousands;
 use crate::rules::Ruleset;
-use crate::scenario::{self, Axis, Draft, Omission, Scenario, Stop};
+use crate::scenario::{self, Draft, Omission, Scenario, Stop};
 use crate::sides::Side;
 
 /// Cells that are checked before their notes, which mostly repeat, are thinned out.
@@ -119,9 +119,9 @@ impl Study {
     /// that is varied, or the last field. `None` is the rulesets.
     pub(crate) fn compared_axis(&self) -> Option<usize> {
         let alone = self.loaded_rules().is_ok_and(|rulesets| rulesets.len() == 1);
-        let of_files = self.axes.iter().position(Axis::is_of_drafts).filter(|_| self.is_of_files);
         let of_options = self.axes.iter().rposition(|axis| option(&axis.key).is_some());
-        of_files.or(of_options.or(self.axes.len().checked_sub(1)).filter(|_| alone)).filter(|_| self.compared)
+        let last = self.axes.iter().rposition(|axis| axis.values.len() > 1);
+        self.files_axis().or(of_options.or(last).filter(|_| alone)).filter(|_| self.compared)
     }
 
     /// How many values each axis has, and last the rulesets.
@@ -145,14 +145,22 @@ impl Study {
         extents.into_iter().fold(1, usize::saturating_mul)
     }
 
+    /// The fields that are set at some place on the axes. A named option's go last, and so prevail.
+    fn changes_at<'a>(&'a self, at: &'a [usize]) -> impl Iterator<Item = Vec<(&'a str, &'a Node)>> {
+        let those =
+            move |are_options| self.axes.iter().zip(at).filter(move |(axis, _)| axis.is_of_options == are_options);
+        [false, true]
+            .into_iter()
+            .map(move |are_options| those(are_options).flat_map(|(axis, &at)| axis.changes(at)).collect())
+    }
+
     /// The scenario at some place on the axes.
     fn draft_at(&self, at: &[usize]) -> Result<Draft> {
-        let nth = self.axes.iter().position(Axis::is_of_drafts).map_or(0, |axis| at[axis]);
+        let through_drafts = self.axes.iter().zip(at).rev().filter(|(axis, _)| axis.is_of_drafts());
+        let nth = through_drafts.fold(0, |nth, (axis, at)| nth * axis.values.len() + at);
         let mut draft = self.drafts().nth(nth).unwrap_or(&self.draft).clone();
-        for (axis, &at) in self.axes.iter().zip(at) {
-            if !axis.is_of_drafts() && option(&axis.key).is_none() {
-                draft.set(&axis.key, axis.values[at].1.clone())?;
-            }
+        for changes in self.changes_at(at) {
+            draft.set_all(changes.into_iter().filter(|(key, _)| option(key).is_none()))?;
         }
         Ok(draft)
     }
@@ -186,13 +194,13 @@ impl Study {
                     .try_for_each(|count| draft.count_foes(Node::text(count.to_string(), &Place::Nowhere)))?;
                 Checked::new(&draft, rules)
             };
-            let mut ruleset = match self.axes.iter().position(Axis::is_of_drafts).filter(|_| self.own_rules.len() > 1) {
+            let mut ruleset = match self.files_axis().filter(|_| self.own_rules.len() > 1) {
                 Some(axis) => self.changed(self.own_rules[at[axis]].clone())?,
                 None => rulesets[at[self.axes.len()]].clone(),
             };
-            for (axis, &at) in self.axes.iter().zip(&at) {
-                if let Some(option) = option(&axis.key) {
-                    ruleset = ruleset.with(option, axis.values[at].1.clone())?;
+            for (key, node) in self.changes_at(&at).flatten() {
+                if let Some(option) = option(key) {
+                    ruleset = ruleset.with(option, node.clone())?;
                 }
             }
             let scenario = match plain.clone() {

@@ -9,7 +9,7 @@ use crate::input::{Node, Note};
 use crate::message::Message;
 use crate::names;
 use crate::rules::Ruleset;
-use crate::scenario::{self, Axis, Draft, Matchup, Staged, foes};
+use crate::scenario::{self, Axis, Draft, Matchup, OPTION, Staged, same_key};
 
 /// The Dungeon Masters Guide's year.
 const DEFAULT_SEED: u64 = 1979;
@@ -34,7 +34,7 @@ pub enum Method {
 #[derive(Clone, Debug)]
 pub struct Study {
     pub(crate) draft: Draft,
-    /// Other files, or the same against other foes. An axis runs through them all.
+    /// The same against other foes, and then each other file against them all. Axes run through them.
     others: Vec<Draft>,
     pub(crate) is_of_files: bool,
     /// Each file's ruleset, where they differ.
@@ -63,9 +63,9 @@ pub(super) fn option(key: &str) -> Option<&str> {
     key.split_once('.').filter(|(head, _)| head.trim().eq_ignore_ascii_case("rules")).map(|(_, option)| option)
 }
 
-fn same_key(a: &str, b: &str) -> bool {
-    let same = |(a, b): (&str, &str)| a == b || names::same(a, b);
-    a.split('.').count() == b.split('.').count() && a.split('.').zip(b.split('.')).all(same)
+/// A scenario that names no ruleset has the default.
+fn ruleset_named(text: &str) -> &str {
+    if scenario::is_none(&Node::text(text, &Place::Nowhere)) { crate::rules::default_name() } else { text }
 }
 
 impl Study {
@@ -127,14 +127,20 @@ impl Study {
         }
     }
 
-    /// Changes one field: `distance`, `Mage.ac` or `rules.casting.spoiled_by`.
+    /// Changes one field: `distance`, `Mage.ac` or `rules.casting.spoiled_by`. With `none` it is left out, and
+    /// `option` chooses one of the scenario's named options.
     pub fn set(mut self, key: &str, value: &str) -> Result<Self> {
-        let node = Node::typed(value, &Place::option(format!("--set {key}={value}")));
+        let place = Place::option(format!("--set {key}={value}"));
+        let node = Node::typed(value, &place);
+        if let Some(axis) = self.options_called(key, &place)? {
+            return Ok(self.axes[axis].narrow(value, &place).map(|()| self)?);
+        }
+        self.note_overruled(key);
         self.axes.retain(|axis| !same_key(&axis.key, key));
         self.loaded = Default::default();
         match option(key) {
             Some(option) => self.rule_changes.push((option.to_owned(), node)),
-            None if same_key(key, "rules") => return self.rules(value),
+            None if same_key(key, "rules") => return self.rules(ruleset_named(value)),
             None => {
                 // A combatant may be in only one of the files, or of the bands of foes.
                 let outcomes: Vec<Result<()>> = self.drafts_mut().map(|draft| draft.set(key, node.clone())).collect();
@@ -142,6 +148,34 @@ impl Study {
             }
         }
         Ok(self)
+    }
+
+    /// The axis of named options that a key means: `Aldric.option`, or `option` for the first.
+    fn options_called(&self, key: &str, place: &Place) -> Result<Option<usize>> {
+        let (whose, field) = key.rsplit_once('.').unwrap_or(("", key));
+        if !names::same(&names::singular(field.trim()), OPTION) {
+            return Ok(None);
+        }
+        let all = || self.axes.iter().enumerate().filter(|(_, axis)| axis.is_of_options);
+        let named = all().find(|(_, axis)| same_key(axis.key.rsplit_once('.').map_or("", |(own, _)| own), whose));
+        let known: Vec<&str> = all().map(|(_, axis)| axis.name.as_str()).collect();
+        let fault = || match known[..] {
+            [] => place
+                .fault("the scenario has no named options", "give it some, under a heading such as [options.Fighter]"),
+            _ => place.fault(format!("{whose} has no named options"), names::choices(key, &known)),
+        };
+        Ok(Some(named.or(all().next().filter(|_| whose.is_empty())).ok_or_else(fault)?.0))
+    }
+
+    /// Says so if a named option gives the field its own value.
+    fn note_overruled(&mut self, key: &str) {
+        for axis in self.axes.iter().filter(|axis| axis.is_of_options) {
+            let sets_it = |at: &usize| axis.changes(*at).iter().any(|(own, _)| same_key(own, key));
+            let those: Vec<String> =
+                (0..axis.values.len()).filter(sets_it).map(|at| format!("\"{}\"", axis.values[at].0)).collect();
+            let note = format!("{key} stays as the option gives it in {}", names::listed(&those, "and"));
+            self.notes.extend((!those.is_empty()).then(|| Note::new("", note)));
+        }
     }
 
     /// Plays the fight without an ability or spell, or with `all`, without any that is not simulated.
@@ -153,15 +187,22 @@ impl Study {
     }
 
     /// Adds an axis: a field as for [`Study::set`], and a range such as `1..10` or a comma list.
-    pub fn vary(self, key: &str, values: &str) -> Result<Self> {
-        let values = Node::text(values, &Place::option(format!("--vary {key}={values}")));
+    /// For `option`, the list keeps some of the scenario's named options.
+    pub fn vary(mut self, key: &str, values: &str) -> Result<Self> {
+        let place = Place::option(format!("--vary {key}={values}"));
+        if let Some(axis) = self.options_called(key, &place)? {
+            return Ok(self.axes[axis].narrow(values, &place).map(|()| self)?);
+        }
+        self.note_overruled(key);
+        let values = Node::text(values, &place);
         let combatants: Vec<String> = self.drafts().flat_map(Draft::names).collect();
         self.with_axis(Axis::read_among(key, &values, &combatants)?)
     }
 
     /// Adds a second side to a scenario that has one: monsters or a stat block, each after any number
-    /// or range, as in `6 gnolls and an ogre` or `1..30 orcs`. With `or`, each band is fought in turn.
+    /// or range or dice, as in `6 gnolls and an ogre`, `1..30 orcs` or `2d4 gnolls`.
     /// The name of a `.toml` file adds everyone in it. With `then`, or in an adventure, each band is a further encounter.
+    /// With `or` between any of these, each is played by itself, and the results gain the axis `foes`.
     pub fn against(self, foes: &str) -> Result<Self> {
         self.with_foes(foes, false)
     }
@@ -193,82 +234,21 @@ impl Study {
     }
 
     fn with_foes(mut self, text: &str, are_to_be_counted: bool) -> Result<Self> {
-        let place = Place::option(format!("--against \"{}\"", text.replace("\n\n", ", ")));
-        if Draft::is_named_by(text) && self.draft.add_encounters_of(text, &place)? {
-            self.draft.call_it(|side| format!("{side} in {}: do they get through?", Draft::stem_of(text)));
-            return Ok(self);
-        } else if self.draft.is_an_adventure() || foes::in_a_row(text).len() > 1 {
-            return self.with_encounters(text, are_to_be_counted, &place);
-        } else if Draft::is_named_by(text) {
-            return self.draft.add_foes_of(text, &place).map(|()| self);
+        if !self.others.is_empty() {
+            return Err(
+                Fault::new("the study has its foes already", "name them all at once, before any comparison").into()
+            );
         }
-        let bands = foes::read(text, are_to_be_counted, &self.draft.names());
-        let refuse = |cause: &str, mend: &str| Err(place.fault(cause, mend).into());
-        if bands.is_empty() {
-            return Err(place
-                .fault("no foe is named", Message::with_flags("name one", ", as in --against \"6 orcs\""))
-                .into());
-        }
-        if let Some((kind, roll)) = bands.iter().flatten().find_map(|own| Some((own, foes::dice(own.count.as_ref()?)?)))
-        {
-            let range = format!("{}..{} {}", roll.least().max(1), roll.most(), kind.text);
-            let cause = format!("the number of foes cannot be rolled, as {roll} is");
-            return refuse(&cause, &format!("give one number, or try each in turn: \"{range}\""));
-        }
-        let (bare, mut labels) = (self.draft.clone(), Vec::new());
-        for (nth, band) in bands.iter().enumerate() {
-            let mut draft = bare.clone();
-            for (name, kind) in draft.add_foes(band, are_to_be_counted, &place)?.iter().zip(band) {
-                let key = format!("{name}.count");
-                match kind.count.as_ref().map(|count| Axis::read(&key, &Node::text(count, &place))).transpose()? {
-                    Some(mut axis) if axis.values.len() == 1 => draft.set(&key, axis.values.remove(0).1)?,
-                    Some(axis) if bands.len() == 1 => self = self.with_axis(axis)?,
-                    Some(_) => return refuse("a range cannot go with \"or\"", "give each band one number"),
-                    None => {}
-                }
-            }
-            labels.push(Draft::foes_in_words(band, are_to_be_counted));
-            if nth == 0 { self.draft = draft } else { self.others.push(draft) }
-        }
-        self.draft.call_it(|side| format!("{side} against {}: who wins?", names::listed(&labels, "or")));
-        self.axes.extend((bands.len() > 1).then(|| Axis::of_drafts("foes", labels)));
-        Ok(self)
-    }
-
-    /// Adds an encounter for each fight of a row, unless the foes are to be counted and are in one already.
-    fn with_encounters(mut self, text: &str, are_to_be_counted: bool, place: &Place) -> Result<Self> {
-        let mut labels = Vec::new();
-        for text in foes::in_a_row(text) {
-            let file = Some(text).filter(|text| Draft::is_named_by(text));
-            let band = match &foes::read(text, false, &[])[..] {
-                _ if file.is_some() => Vec::new(),
-                [band] => band.clone(),
-                _ => return Err(place.fault("each encounter needs one band of foes", "leave out the \"or\"").into()),
-            };
-            let known = band.iter().map(|kind| self.draft.foes_called(kind).filter(|_| are_to_be_counted));
-            labels.push(file.map_or_else(|| Draft::foes_in_words(&band, are_to_be_counted), Draft::stem_of));
-            let names = match known.collect::<Option<Vec<_>>>().filter(|known| !known.is_empty()) {
-                Some(known) => known,
-                None => self.draft.add_encounter(&labels[labels.len() - 1], file, &band, place)?,
-            };
-            for (name, kind) in names.into_iter().zip(&band) {
-                let key = format!("{name}.count");
-                match kind.count.as_ref().map(|count| Axis::read(&key, &Node::text(count, place))).transpose()? {
-                    Some(mut axis) if axis.values.len() == 1 => self.draft.set(&key, axis.values.remove(0).1)?,
-                    Some(axis) => self = self.with_axis(Axis { name: format!("{}.count", kind.text), ..axis })?,
-                    None => self.draft.uncounted.push(name),
-                }
-            }
-        }
-        self.draft.call_it(|side| format!("{side} against {}: do they get through?", labels.join(", then ")));
-        Ok(self)
+        let (mut drafts, axes) = self.draft.against(text, are_to_be_counted)?;
+        (self.draft, self.others) = (drafts.remove(0), drafts);
+        axes.into_iter().try_fold(self, Self::with_axis)
     }
 
     /// Compares it with another scenario on the same dice. The results gain the axis `scenario`.
     pub fn compare_with(mut self, other: Self) -> Result<Self> {
         let refuse = |cause: &str, mend: &str| Err(Fault::new(cause, mend).into());
-        if !other.others.is_empty() || !self.others.is_empty() && !self.is_of_files {
-            return refuse("files cannot be compared against several bands of foes", "name one band of foes");
+        if other.is_of_files {
+            return refuse("one comparison cannot be compared with another", "add each of its scenarios in turn");
         }
         if self.draft.is_an_adventure() != other.draft.is_an_adventure() {
             return refuse(
@@ -276,12 +256,23 @@ impl Study {
                 "make the fight's foes an [[encounter]]",
             );
         }
+        let mut labels = self.files_axis().map_or(vec![self.draft.name().to_owned()], |nth| {
+            self.axes.remove(nth).values.into_iter().map(|(label, _)| label).collect()
+        });
         let varied = |study: &Self| -> Vec<(String, Vec<String>)> {
-            let axes = study.axes.iter().filter(|axis| !axis.is_of_drafts());
-            axes.map(|axis| (names::squash(&axis.key), axis.values.iter().map(|own| own.0.clone()).collect())).collect()
+            let value = |axis: &Axis, (label, node): &(String, Node)| match axis.is_of_options {
+                true => format!("{label} = {node}"),
+                false => label.clone(),
+            };
+            let whole =
+                |axis: &Axis| (names::squash(&axis.key), axis.values.iter().map(|own| value(axis, own)).collect());
+            study.axes.iter().map(whole).collect()
         };
         if varied(&self) != varied(&other) {
-            return refuse("the two files vary different things", "give both the same [vary] table, or neither");
+            return refuse(
+                "the two files vary different things",
+                "give both the same [vary] table and options, or neither",
+            );
         }
         let [ours, theirs] = [&self, &other].map(Self::unchanged_rules);
         let (ours, theirs) = (ours?, theirs?);
@@ -289,7 +280,7 @@ impl Study {
         match (&ours[..], &theirs[..]) {
             _ if texts(&ours) == texts(&theirs) && self.own_rules.is_empty() => {}
             ([ours], [theirs]) => {
-                self.own_rules.resize(1 + self.others.len(), ours.clone());
+                self.own_rules.resize(labels.len(), ours.clone());
                 self.own_rules.push(theirs.clone());
             }
             _ => {
@@ -300,12 +291,16 @@ impl Study {
                 .into());
             }
         }
-        self.others.push(other.draft);
+        labels.push(other.draft.name().to_owned());
+        self.others.extend([other.draft].into_iter().chain(other.others));
         Draft::agree_on_sides(self.drafts_mut().collect());
-        let labels = names::told_apart(self.drafts().map(Draft::name));
-        self.axes.retain(|axis| !axis.is_of_drafts());
-        self.axes.push(Axis::of_drafts("scenario", labels));
+        self.axes.push(Axis::of_drafts("scenario", names::told_apart(labels.iter().map(String::as_str))));
         Ok(Self { is_of_files: true, compared: true, ..self })
+    }
+
+    /// The axis that runs through the files of a comparison.
+    pub(crate) fn files_axis(&self) -> Option<usize> {
+        self.axes.iter().rposition(Axis::is_of_drafts).filter(|_| self.is_of_files)
     }
 
     /// The figure that the scenario itself leads with.
@@ -323,7 +318,7 @@ impl Study {
 
     fn with_axis(mut self, mut axis: Axis) -> Result<Self> {
         if same_key(&axis.key, "rules") {
-            let labels: Vec<&str> = axis.values.iter().map(|(label, _)| label.as_str()).collect();
+            let labels: Vec<&str> = axis.values.iter().map(|(label, _)| ruleset_named(label)).collect();
             return self.rules(&labels.join(","));
         }
         self.notes.append(&mut axis.notes);
