@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
-use crate::input::Kind;
-use crate::scenario::{self, Spellbook};
+use crate::input::{Field, Kind};
+pub use crate::rules::{GLOSSARY, Names, Setting};
+use crate::scenario::{self, Spellbook, Treasury};
 use crate::tables::{Armour, Class, Device, Missile, Monster, Spell, Weapon};
 use crate::{Metric, names, rules, tables};
 
@@ -90,6 +91,17 @@ pub fn devices() -> Vec<Listed> {
     Device::all().iter().map(one).collect()
 }
 
+/// Magic items and gear that have a bearing on a fight.
+pub fn items() -> Vec<Listed> {
+    let all = Treasury::built_in().iter().filter(|own| !own.is_of_no_consequence());
+    all.map(|own| listed(&own.name, if own.is_described() { "" } else { "not simulated" })).collect()
+}
+
+/// The magic items that are melee weapons.
+pub fn magic_weapons() -> Vec<Listed> {
+    Treasury::weapons().map(|name| listed(name, "magic")).collect()
+}
+
 /// Character classes.
 pub fn classes() -> Vec<Listed> {
     Class::all().iter().map(|class| listed(&class.name, "character").with_aliases("class")).collect()
@@ -135,7 +147,7 @@ pub fn house_rules() -> impl Iterator<Item = (&'static str, &'static str)> {
     rules::house_rules()
 }
 
-/// A key of a scenario file.
+/// A key of a scenario or a ruleset.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Key {
     /// As it is written.
@@ -152,11 +164,11 @@ pub struct Key {
     pub choices: &'static [&'static str],
 }
 
-/// The keys of a scenario that hold plain values, and then those of a combatant.
-pub fn keys() -> [Vec<Key>; 2] {
-    let key = |field: &crate::input::Field| {
+impl Key {
+    /// `None` for a field that holds tables.
+    pub(crate) fn of(field: &Field) -> Option<Self> {
         let (is_list, kind) = if let Kind::Several(kind) = field.kind { (true, *kind) } else { (false, field.kind) };
-        (!matches!(kind, Kind::Section(_) | Kind::Named(_))).then_some(Key {
+        (!matches!(kind, Kind::Section(_) | Kind::Named(_))).then_some(Self {
             name: field.name,
             about: field.about,
             is_list,
@@ -164,6 +176,11 @@ pub fn keys() -> [Vec<Key>; 2] {
             is_text: matches!(kind, Kind::Text),
             choices: if let Kind::Choice(choices) = kind { choices } else { &[] },
         })
-    };
-    [scenario::FIELDS, scenario::COMBATANT_FIELDS].map(|fields| fields.iter().filter_map(key).collect())
+    }
+}
+
+/// The keys of a scenario that hold plain values, those of a combatant, and those of an adventure's encounter.
+pub fn keys() -> [Vec<Key>; 3] {
+    [scenario::FIELDS, scenario::COMBATANT_FIELDS, scenario::ENCOUNTER_FIELDS]
+        .map(|fields| fields.iter().filter_map(Key::of).collect())
 }

@@ -6,7 +6,7 @@ use crate::error::{Fault, Result};
 use crate::input::Kind;
 use crate::names;
 use crate::report::{Format, Table};
-use crate::rules::{self, Fact};
+use crate::rules;
 use crate::scenario::{self, Ability, Found, Gear, Spellbook, Traits, Treasury};
 use crate::tables::{Class, Device, Missile, Monster, SetAgainst, Spell, Weapon};
 use crate::{Draft, Metric, Ruleset};
@@ -50,7 +50,12 @@ pub fn list(what: Listing) -> Result<Table> {
                 fields.iter().map(|field| vec![field.name.to_owned(), field.about.to_owned()]),
             ))
         }
-        Listing::Names => words(Table::new(["Name"], Fact::NAMES.iter().map(|name| vec![(*name).to_owned()]))),
+        Listing::Names => {
+            let rows = rules::GLOSSARY.iter().flat_map(|names| {
+                names.rows.iter().map(|(row, meaning)| [names.subject, row, meaning].map(str::to_owned).to_vec())
+            });
+            words(Table::new(["Formulas for", "Names", "Meaning"], rows))
+        }
         Listing::Metrics => words(Table::new(
             ["Metric", "Meaning"],
             Metric::ALL.iter().map(|metric| vec![metric.name().to_owned(), metric.meaning().to_owned()]),

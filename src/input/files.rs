@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
+use super::{Node, Value};
 use crate::error::{Fault, Result, Source, plainly};
 use crate::limits;
 use crate::message::Message;
@@ -43,6 +44,36 @@ impl Files for BTreeMap<PathBuf, String> {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         let key = self.identify(path).ok_or(io::ErrorKind::NotFound)?;
         Ok(self[&key].clone().into_bytes())
+    }
+}
+
+/// The name by which a scenario knows the house rule that it carries.
+const CARRIED: &str = "house-rule.toml";
+
+#[derive(Debug)]
+struct Carrying {
+    house_rule: String,
+    others: Arc<dyn Files>,
+}
+
+impl Files for Carrying {
+    fn identify(&self, path: &Path) -> Option<PathBuf> {
+        if path.ends_with(CARRIED) { Some(CARRIED.into()) } else { self.others.identify(path) }
+    }
+
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        if path.ends_with(CARRIED) { Ok(self.house_rule.clone().into_bytes()) } else { self.others.read(path) }
+    }
+}
+
+/// The same files, and any house rule whose text a scenario carries.
+pub fn with_house_rule(others: Arc<dyn Files>, carried: Option<&Node>) -> Result<Arc<dyn Files>> {
+    match carried {
+        None => Ok(others),
+        Some(Node { value: Value::Text(text), .. }) => Ok(Arc::new(Carrying { house_rule: text.clone(), others })),
+        Some(Node { place, .. }) => {
+            Err(place.fault("house_rule must be the text of a house rule", "put its lines between ''' and '''").into())
+        }
     }
 }
 

@@ -17,7 +17,7 @@ pub use fields::schema;
 pub use fields::{Field, Kind};
 #[cfg(feature = "native")]
 pub use files::read_bytes;
-pub use files::{Files, decode, default_files, find, read};
+pub use files::{Files, decode, default_files, find, read, with_house_rule};
 pub use note::{Note, Weight};
 pub use parse::{parse, straightened};
 pub use reader::{Findings, Reader};

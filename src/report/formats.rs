@@ -171,7 +171,8 @@ pub fn fenced(text: &str, language: &str) -> String {
 }
 
 impl Page {
-    pub(super) fn render(&self, format: Format) -> String {
+    /// The title, answer, tables and footer, as text in some format.
+    pub fn render(&self, format: Format) -> String {
         let title = escape(&self.title, format);
         let title = match format {
             Format::Html => return html::fragment(self, &[]).into_string() + "\n",

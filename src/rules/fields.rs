@@ -14,7 +14,7 @@ pub const RULESET: &[Field] = &[
     Field::new("title", Text, "Its name on charts and in sentences"),
     Field::new("summary", Text, "What it is, in a line"),
     Field::new("borrows", Text, "What another game's ruleset takes from the first edition, for charts to say"),
-    Field::new("extends", Text, "The ruleset or file that it changes"),
+    Field::new("extends", Several(&Text), "The ruleset or file that it changes, and then any house rules to lay over that"),
     Field::new("natural_attacks", Choice(&["together", "separate"]), "Claw, claw and bite as one routine or three"),
     Field::new("let", Named(&Loose), "Names for formulas used more than once"),
     Field::new("numbers", Named(&Decimal(-1e6, 1e6)), "Numbers that a combatant may give, with their defaults"),
@@ -29,7 +29,7 @@ pub const RULESET: &[Field] = &[
     Field::new("saves", Section(SAVES), "Saving throws"),
     Field::new("hit_points", Section(HIT_POINTS), "Hit points that are rolled"),
     Field::new("dying", Section(DYING), "Falling, bleeding and death"),
-    Field::new("movement", Section(MOVEMENT), "Closing"),
+    Field::new("movement", Section(MOVEMENT), "Movement and closing"),
     Field::new("charge", Section(CHARGE), "Charging and set weapons"),
     Field::new("missiles", Section(MISSILES), "Range, and shooting into melee"),
     Field::new("surprise", Section(SURPRISE), "Who is surprised, and what it costs"),
@@ -56,8 +56,8 @@ const CLAUSE: &[Field] = &[
 const INITIATIVE: &[Field] = &[
     Field::new("die", Loose, "Any dice, such as d6, d10 or 2d6"),
     Field::new("wins", Choice(&["high", "low"]), "The roll that wins"),
-    Field::new("rolled_by", Choice(&["side", "group", "combatant"]), "Who rolls"),
-    Field::new("rolled", Choice(&["each round", "once"]), "How often"),
+    Field::new("rolled_by", Choice(&["side", "group", "combatant"]), "Who rolls initiative"),
+    Field::new("rolled", Choice(&["each round", "once"]), "How often it is rolled"),
     Field::new("ties", Choice(&["stand", "reroll"]), "Whether sides that tie roll again"),
     Field::new("class_bonuses", Switch, "A kensai's +1 and a wu jen's +3 count towards bonus"),
 ];
@@ -66,7 +66,7 @@ const INITIATIVE: &[Field] = &[
 const CASTING: &[Field] = &[
     Field::new("starts", Loose, "Formula: the segment in which casting starts"),
     Field::new("exposed_from", Choice(&["declaration", "start"]), "When the spell can first be spoiled"),
-    Field::new("spoiled_by", Choice(&["hit", "damage", "nothing"]), "hit takes in a failed save too"),
+    Field::new("spoiled_by", Choice(&["hit", "damage", "nothing"]), "What spoils a spell: any hit or failed save, only damage, or nothing"),
     Field::new("half_damage_spoils", Switch, "Damage taken after a made save counts as a hit"),
     Field::new("simultaneous_spoils", Switch, "A blow or shot at the moment of completion spoils"),
     Field::new("keeps", Loose, "Formula: when true, a caster who is struck keeps the spell"),
@@ -92,7 +92,7 @@ const DEVICES: &[Field] = &[
 const ATTACKS: &[Field] = &[
     Field::new("past_ten", Choice(&["ranks", "waits", "spills"]), "An attack past segment 10 is merely last, is lost, or ends next round"),
     Field::new("against_armour", Switch, "Weapon-against-armour adjustments apply"),
-    Field::new("twenty", Choice(&["plain", "natural", "always hits"]), "natural: the repeated 20s need a natural 20"),
+    Field::new("twenty", Choice(&["plain", "natural", "always hits"]), "A 20 is a number like any other; or only a natural one makes the repeated 20s; or a natural one always hits"),
     Field::new("fighters_every_level", Switch, "Fighters improve by 1 each level, not 2 every other"),
     Field::new("thac0", Loose, "Formula: the roll to hit armour class 0, for one who gives none"),
     Field::new("hits", Loose, "Formula: whether a blow or shot hits"),
@@ -112,7 +112,7 @@ const ATTACKS: &[Field] = &[
     Field::new("changing_weapons", Whole(0, 10), "Segments to stow a bow and draw a weapon"),
     Field::new("parting", Choice(&["free", "usual"]), "One who flees draws a free routine, or only the blows that come first anyway"),
     Field::new("parting_to_hit", Whole(0, 20), "The bonus of an attack on one who flees"),
-    Field::new("parting_ignores_dexterity", Switch, "That attack ignores Dexterity as well as the shield"),
+    Field::new("parting_ignores_dexterity", Switch, "An attack on one who flees ignores Dexterity as well as the shield"),
 ];
 
 const SAVES: &[Field] = &[
@@ -141,7 +141,7 @@ const MOVEMENT: &[Field] = &[
     Field::new("starts", Loose, "Formula: the first segment of movement"),
     Field::new("rate", Decimal(0.01, 10.0), "Times the first edition's distance in a round"),
     Field::new("strike_after_closing", Switch, "Closing without a charge still allows a blow"),
-    Field::new("strike_within", Decimal(0.0, 1.0), "That is, after no more than this share of a round's move"),
+    Field::new("strike_within", Decimal(0.0, 1.0), "The most of a round's move after which one who closes may still strike"),
     Field::new("pursuit", Switch, "One who flees by order does not get away from faster foes"),
     Field::new("back_after_acting", Switch, "Segments left after acting may be spent moving back"),
     Field::new("outdoor_inch", Whole(1, 100), "Feet in an inch of movement outdoors"),
@@ -149,10 +149,10 @@ const MOVEMENT: &[Field] = &[
 
 #[rustfmt::skip]
 const CHARGE: &[Field] = &[
-    Field::new("indoors", Decimal(1.0, 10.0), "Times the usual speed"),
+    Field::new("indoors", Decimal(1.0, 10.0), "A charge's speed indoors, as a multiple of the usual"),
     Field::new("outdoors", Decimal(1.0, 10.0), "The same outdoors, on two legs"),
     Field::new("outdoors_quadruped", Decimal(1.0, 10.0), "The same outdoors, on four"),
-    Field::new("to_hit", Whole(-20, 20), "The charger's bonus"),
+    Field::new("to_hit", Whole(-20, 20), "The charger's bonus to hit"),
     Field::new("armour_penalty", Switch, "The charger loses the Dexterity bonus, or else is 1 worse"),
     Field::new("rest", Whole(0, 100), "Rounds between one charge and the next"),
     Field::new("set_weapons", Choice(&["broad", "narrow"]), "Every spiked pole arm, or only those that the Players Handbook marks"),
@@ -162,9 +162,9 @@ const CHARGE: &[Field] = &[
 const MISSILES: &[Field] = &[
     Field::new("into_melee", Choice(&["random", "aimed"]), "Whether a shot into melee strikes a random figure"),
     Field::new("rate", Choice(&["own", "one"]), "Shots a round: the weapon's own, or one at most"),
-    Field::new("short_range", Whole(-20, 20), "To hit"),
-    Field::new("medium_range", Whole(-20, 0), "To hit"),
-    Field::new("long_range", Whole(-20, 0), "To hit"),
+    Field::new("short_range", Whole(-20, 20), "Added to a shot's roll at short range"),
+    Field::new("medium_range", Whole(-20, 0), "Added to a shot's roll at medium range"),
+    Field::new("long_range", Whole(-20, 0), "Added to a shot's roll at long range"),
     Field::new("outdoor_inch", Whole(1, 100), "Feet in an inch of range outdoors"),
     Field::new("strike_when_caught", Switch, "An archer who loses shots to melee may change weapons and strike once"),
 ];
@@ -191,8 +191,8 @@ const MORALE: &[Field] = &[
     Field::new("checks", Several(&Section(MORALE_CHECK)), "Of those newly true, the one that adds most is rolled"),
     Field::new("most_checks", Whole(0, 100), "After this many nobody checks again; 0 for no end"),
     Field::new("fall_back_to", Whole(0, 1000), "Failing by up to this much: falls back fighting"),
-    Field::new("retreat_to", Whole(0, 1000), "By up to this much: retreats"),
-    Field::new("panic_to", Whole(0, 1000), "By up to this much: flees; by more, surrenders"),
+    Field::new("retreat_to", Whole(0, 1000), "Failing by up to this much: retreats"),
+    Field::new("panic_to", Whole(0, 1000), "Failing by up to this much: flees; by more, surrenders"),
 ];
 
 #[rustfmt::skip]

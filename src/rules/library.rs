@@ -20,6 +20,9 @@ static DEFAULTS: LazyLock<Table> = LazyLock::new(|| {
     input::parse(Source { name: "the default options".to_owned(), text }).expect("the defaults are sound")
 });
 
+/// Room for the whole cookbook.
+const MOST_STACKED: usize = 64;
+
 const CLAUSE_LISTS: [&str; 2] = ["timing", "extra_blow"];
 
 /// The built-in rulesets in the order they are shown, the default first.
@@ -69,6 +72,13 @@ pub fn named_in(list: &str) -> Vec<String> {
     names::split(list, is_known).into_iter().flat_map(each).collect()
 }
 
+/// A ruleset's file, with everything that it extends written in.
+pub struct Flattened {
+    pub table: Table,
+    /// The last built-in ruleset among those.
+    pub base: &'static str,
+}
+
 /// One file of a ruleset, without what it extends.
 struct Layer {
     name: String,
@@ -81,23 +91,25 @@ impl Layer {
     }
 }
 
-pub fn flatten_named(name: &str, files: &dyn Files, folder: &Path, place: &Place) -> Result<Table> {
+pub fn flatten_named(name: &str, files: &dyn Files, folder: &Path, place: &Place) -> Result<Flattened> {
     flatten(follow(name, files, folder, place, &mut Vec::new())?)
 }
 
-pub fn flatten_text(name: &str, source: Source, files: &dyn Files) -> Result<Table> {
+pub fn flatten_text(name: &str, source: Source, files: &dyn Files) -> Result<Flattened> {
     flatten(layers(name, source, files, Path::new(""), &mut Vec::new())?)
 }
 
-fn flatten(layers: Vec<Layer>) -> Result<Table> {
-    layers.into_iter().try_fold(DEFAULTS.clone(), |mut base, Layer { name, table }| {
+fn flatten(layers: Vec<Layer>) -> Result<Flattened> {
+    let base = layers.iter().rev().find_map(|layer| built_in_names().find(|name| *name == layer.name));
+    let table = layers.into_iter().try_fold(DEFAULTS.clone(), |mut base, Layer { name, table }| {
         let summary =
             base.scalar("name").map_or("A house rule".to_owned(), |parent| format!("A house rule on {parent}"));
         base.set("name", Node::text(name, &Place::Nowhere));
         base.set("summary", Node::text(summary, &Place::Nowhere));
         base.remove("title");
         extend(base, table)
-    })
+    })?;
+    Ok(Flattened { table, base: base.unwrap_or(default_name()) })
 }
 
 /// The layers of a ruleset, the lowest first. `trail` holds the files passed through, to catch a circle.
@@ -110,8 +122,7 @@ fn follow(
 ) -> Result<Vec<Layer>> {
     let typed = typed.trim();
     if typed.contains('+') && input::find(files, folder, typed).is_none() {
-        let parts = typed.split('+').map(|part| follow(part, files, folder, place, &mut trail.clone()));
-        return stack(parts.take(limits::FORMULA_DEPTH + 1).collect::<Result<_>>()?, place);
+        return follow_each(&typed.split('+').collect::<Vec<_>>(), files, folder, place, trail);
     }
     let known = || built_in_names().chain(house_rule_names());
     // The user's own copy of a cookbook rule is the one meant, unless it is the file that asks.
@@ -149,13 +160,23 @@ fn follow(
     layers(&name, input::read(files, &path)?, files, path.parent().unwrap_or(folder), trail)
 }
 
+fn follow_each(
+    names: &[impl AsRef<str>],
+    files: &dyn Files,
+    folder: &Path,
+    place: &Place,
+    trail: &[PathBuf],
+) -> Result<Vec<Layer>> {
+    if names.len() > MOST_STACKED {
+        return Err(place.fault(format!("the stack is past the limit of {MOST_STACKED}"), "shorten it").into());
+    }
+    let parts = names.iter().map(|name| follow(name.as_ref(), files, folder, place, &mut trail.to_vec()));
+    let mut parts: Vec<Vec<Layer>> = parts.collect::<Result<_>>()?;
+    if parts.len() > 1 { stack(parts, place) } else { Ok(parts.pop().unwrap_or_default()) }
+}
+
 /// A ruleset with house rules laid over it, as in `dmg+critical-hits+cleave`.
 fn stack(parts: Vec<Vec<Layer>>, place: &Place) -> Result<Vec<Layer>> {
-    if parts.len() > limits::FORMULA_DEPTH {
-        return Err(place
-            .fault(format!("the stack is past the limit of {}", limits::FORMULA_DEPTH), "shorten it")
-            .into());
-    }
     let top = |part: &[Layer]| part.last().map(|top| (top.name.clone(), top.table.scalar("title")));
     let (names, titles): (Vec<String>, Vec<_>) = parts.iter().filter_map(|part| top(part)).unzip();
     let mut stacked: Vec<Layer> = Vec::new();
@@ -168,7 +189,7 @@ fn stack(parts: Vec<Vec<Layer>>, place: &Place) -> Result<Vec<Layer>> {
         if own.is_empty() {
             return refuse(
                 format!("{name} is a whole ruleset, not a house rule"),
-                "put it first, or part the two with a comma",
+                "put it first, since a stack has only one",
             );
         } else if times
             && stacked.first().is_some_and(|base| base.name != root)
@@ -231,7 +252,13 @@ fn layers(
         return Err(node.place.fault("this is a scenario, not a ruleset", Remedy::OpenAsScenario(file)).into());
     }
     let mut layers = match table.remove("extends") {
-        Some(parent) => follow(&parent.scalar().unwrap_or_default(), files, folder, &parent.place, trail)?,
+        Some(parent) => {
+            let mend = "name a ruleset and any house rules, as in extends = [\"dmg\", \"critical-hits\"]";
+            let names: Option<Vec<String>> = parent.items().iter().map(Node::scalar).collect();
+            let names = names.filter(|names| !names.is_empty());
+            let names = names.ok_or_else(|| parent.place.fault(format!("extends cannot be {parent}"), mend))?;
+            follow_each(&names, files, folder, &parent.place, trail)?
+        }
         None => Vec::new(),
     };
     layers.push(Layer { name: name.to_owned(), table });

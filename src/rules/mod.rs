@@ -3,8 +3,10 @@
 mod combat;
 mod creature;
 mod fields;
+mod glossary;
 mod library;
 mod options;
+mod settings;
 mod show;
 mod timing;
 mod trait_fields;
@@ -15,16 +17,19 @@ use std::sync::Arc;
 pub use combat::{Dying, Flanks, Late, NaturalTwenty};
 pub use creature::{CreatureFact, CreatureFacts};
 pub use fields::{RULESET as FIELDS, kind_of};
+pub use glossary::{GLOSSARY, Names};
 #[cfg(feature = "native")]
 pub use library::house_rule_names;
 pub use library::{built_in_names, called, default_name, house_rules, named_in};
 pub use options::{Exposure, KeepsFact, MoraleCheck, MoraleFact, Options, Recovery, RolledBy, Spoiler};
+pub use settings::Setting;
 pub use timing::{Activity, Clause, Fact, Timing};
 pub use trait_fields::{BONUS, SPELL, TRAIT, TRIGGERS};
 
 use crate::error::{Place, Result, Source};
 use crate::formula::Scope;
 use crate::input::{self, Files, Findings, Node, Reader, Table, Value};
+use library::Flattened;
 
 /// A reading of the rules, checked and ready to play.
 #[derive(Debug)]
@@ -38,6 +43,7 @@ pub struct Ruleset {
     pub(crate) options: Options,
     /// The file with everything that it extends written in.
     flat: Table,
+    base: &'static str,
 }
 
 impl Ruleset {
@@ -81,6 +87,11 @@ impl Ruleset {
         &self.title
     }
 
+    /// The built-in ruleset that it is or that it changes, with which it can fairly be compared.
+    pub fn base(&self) -> &'static str {
+        self.base
+    }
+
     /// Its `[[trait]]` tables, which are read with each scenario's own.
     pub(crate) fn traits(&self) -> &[Node] {
         self.flat.get("trait").map_or(&[], Node::items)
@@ -118,7 +129,7 @@ impl Ruleset {
             },
             _ => Table::at_path(&path, node),
         };
-        Self::read(library::extend(self.flat.clone(), change)?)
+        Self::read(Flattened { table: library::extend(self.flat.clone(), change)?, base: self.base })
     }
 
     /// The same ruleset under another name.
@@ -126,10 +137,10 @@ impl Ruleset {
         let mut flat = self.flat.clone();
         flat.set("name", Node::text(name, &Place::Nowhere));
         flat.remove("title");
-        Self::read(flat)
+        Self::read(Flattened { table: flat, base: self.base })
     }
 
-    fn read(flat: Table) -> Result<Arc<Self>> {
+    fn read(Flattened { table: flat, base }: Flattened) -> Result<Arc<Self>> {
         let findings = Findings::default();
         let file = Reader::new(&flat, &Place::Nowhere, FIELDS, &findings);
         file.whole::<u8>("format");
@@ -143,7 +154,7 @@ impl Ruleset {
         findings.finish()?;
         let whole = timing
             .zip(options)
-            .map(|(timing, options)| Arc::new(Self { name, title, summary, borrows, timing, options, flat }));
+            .map(|(timing, options)| Arc::new(Self { name, title, summary, borrows, timing, options, flat, base }));
         Ok(whole.expect("the defaults give every option, and a bad one is a fault"))
     }
 }

@@ -100,6 +100,7 @@ impl Draft {
         if let Some(node) = mark_of_a_ruleset(&table) {
             return Err(node.place.fault("this is a ruleset, not a scenario", Remedy::OpenAsRuleset(file)).into());
         }
+        let files = input::with_house_rule(files, table.get("house_rule"))?;
         Ok(Self { files, folder: folder.to_owned(), start, ..Self::from_table(name, table) })
     }
 

@@ -35,6 +35,7 @@ pub const SCENARIO: &[Field] = of_a_fight![
     Field::new("format", Whole(1, 1), "The version of this file format"),
     Field::new("title", Text, "The question, for charts and reports"),
     Field::new("rules", Several(&Text), "A ruleset's name or file, a list of them, or all"),
+    Field::new("house_rule", Text, "The text of a house rule's file, which `rules` then knows as house-rule"),
     Field::new("rounds", Loose, "How many rounds are fought: a number, or all"),
     ;
     Field::new("metric", Text, "What tables and charts lead with"),

@@ -52,7 +52,7 @@ pub use combatant::{Combatant, Role};
 pub use draft::Draft;
 pub(crate) use draft::rulesets;
 pub use effects::{Consequence, Effect, Grip, Points, Save};
-pub use fields::{COMBATANT as COMBATANT_FIELDS, SCENARIO as FIELDS};
+pub use fields::{COMBATANT as COMBATANT_FIELDS, ENCOUNTER as ENCOUNTER_FIELDS, SCENARIO as FIELDS};
 pub use hit_points::HitPoints;
 pub use items::{Cost, Treasury, is_a_named_weapon, is_an_item};
 #[cfg(feature = "native")]

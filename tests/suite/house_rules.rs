@@ -94,3 +94,33 @@ fn a_house_rule_is_told_when_it_acts() {
     let told = desk.run("explain lord-vs-orcs --rules dmg+critical-hits+cleave --trial 1");
     crate::support::assert_mentions(&told.to_lowercase(), &["critical hit", "cleave"]);
 }
+
+#[test]
+fn a_list_in_extends_is_a_stack_on_its_first() {
+    let listed = Ruleset::parse("mine", "extends = ['osric2', 'Critical hits', 'death-at-zero']").unwrap();
+    assert_eq!(listed.base(), "osric2");
+    assert!(listed.differences(&Ruleset::load("osric2+critical-hits+death-at-zero").unwrap()).is_empty());
+    assert_eq!(Ruleset::parse("mine", "extends = ['addict']").unwrap().base(), "addict");
+    assert_eq!(Ruleset::load("speed-die").unwrap().base(), "dmg");
+    for (list, said) in [
+        ("[]", "extends cannot be []"),
+        ("[['dmg']]", "extends cannot be"),
+        ("['dmg', 'bx']", "a whole ruleset"),
+        ("['dmg', 'max-damage-on-20', 'all-weapons-d6']", "both set attacks.damage"),
+    ] {
+        let error = Ruleset::parse("mine", &format!("extends = {list}")).unwrap_err();
+        crate::support::assert_mentions(&error.to_string(), &[said]);
+    }
+}
+
+#[test]
+fn a_scenario_is_played_under_the_rule_that_it_carries() {
+    let desk = crate::support::Desk::new();
+    desk.write("house-rule.toml", "extends = 'dmg'");
+    desk.write(
+        "carried.toml",
+        "rules = 'house-rule'\nhouse_rule = '''\ntitle = 'Sevens'\nextends = 'dmg'\nattacks.damage = '7'\n'''\n\
+         combatant = [{ name = 'A', side = 'A', thac0 = 1, damage = '1' }, { name = 'B', side = 'B', hp = 7 }]",
+    );
+    crate::support::assert_mentions(&desk.run("run carried.toml --exact --metric wins:A"), &["Sevens", "100%"]);
+}

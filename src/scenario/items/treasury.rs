@@ -68,7 +68,6 @@ pub fn is_a_named_weapon(text: &str) -> bool {
 }
 
 impl Treasury {
-    #[cfg(feature = "native")]
     pub fn built_in() -> &'static [Gear] {
         &BUILT_IN
     }

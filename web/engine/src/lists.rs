@@ -79,7 +79,7 @@ pub fn lists() -> Result<Ts<Lists>> {
         is_switch: key.is_switch,
         choices: key.choices.to_vec(),
     };
-    let [_, combatant] = catalogue::keys();
+    let [_, combatant, _] = catalogue::keys();
     sent(Lists {
         weapons: choices(catalogue::weapons()),
         missiles: choices(catalogue::missiles()),

@@ -100,7 +100,7 @@ pub fn send_form(text: &str) -> Result<Ts<Form>> {
 
 fn form(text: &str) -> Result<Form> {
     let (draft, file) = parse(text)?;
-    let [scenario_keys, combatant_keys] = catalogue::keys();
+    let [scenario_keys, combatant_keys, _] = catalogue::keys();
     let settings = values(file.as_table(), &scenario_keys);
     let mut form = Form { rules: rules(&settings), settings, sides: Vec::new(), members: Vec::new() };
     let (mut line, mut counted) = (1, 0);
