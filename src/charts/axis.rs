@@ -45,6 +45,15 @@ impl Labels {
         Ok(Self { placed: centres(names.len(), width).zip(blocks).collect(), upwards })
     }
 
+    /// A name for each of some columns, which are wide enough for their words.
+    pub fn over(canvas: &Canvas, names: &[String], widths: &[i32]) -> Self {
+        let place = |right: &mut i32, (name, &width): (&String, &i32)| {
+            *right += width;
+            Some((*right - width / 2, canvas.font.wrap(name, width - canvas.ems(0.3))))
+        };
+        Self { placed: names.iter().zip(widths).scan(0, place).collect(), upwards: false }
+    }
+
     /// Labels for equal columns that count upwards, so that a reader can supply those left out.
     pub fn counted(canvas: &Canvas, labels: &[String], width: i32) -> Fit<Self> {
         let counts = |label: &String| label.starts_with(|c: char| c.is_ascii_digit());

@@ -13,29 +13,32 @@ use super::{Bar, Estimate, Pair, Stack, Unit, axis, legend, numbers};
 const LONG: usize = 20;
 
 /// The rows of a bar chart, with their names and scale drawn.
-struct Rows {
+pub struct Rows {
     /// The full extent of each bar.
     tracks: Vec<Rect>,
-    frame: Rect,
-    bottom: i32,
+    /// The same, with the space between them shared out.
+    pub bands: Vec<Rect>,
+    pub frame: Rect,
+    pub bottom: i32,
 }
 
 impl Rows {
-    /// `overhang` is the room kept for figures before and after the scale.
+    /// They lie between the edges `from` and `to`. `overhang` is the room kept for figures before and after the scale.
     fn draw<'a>(
         canvas: &Canvas,
         top: i32,
+        (from, to): (i32, i32),
         names: impl Iterator<Item = &'a String>,
         scale: &Scale,
         overhang: (i32, i32),
         thickness: i32,
     ) -> Fit<Self> {
-        let names = canvas.font.wrap_all(names, canvas.width() * 2 / 5);
-        let names_right = canvas.left + widest(&names);
+        let names = canvas.font.wrap_all(names, (to - from) * 2 / 5);
+        let names_right = from + widest(&names);
         let half_tick = scale.widest_tick(canvas.font) / 2;
-        let left = (names_right + canvas.ems(0.6) + overhang.0).max(canvas.left + half_tick);
-        let width = canvas.right - overhang.1.max(half_tick) - left;
-        require(width >= 10 * canvas.em)?;
+        let left = (names_right + canvas.ems(0.6) + overhang.0).max(from + half_tick);
+        let width = to - overhang.1.max(half_tick) - left;
+        require(width >= if to < canvas.right { 6 } else { 10 } * canvas.em)?;
 
         let long = names.len() > LONG;
         let gap = if long { canvas.flex(0.1, 0.35, 0.6) } else { canvas.flex(0.2, 0.7, 1.4) };
@@ -54,37 +57,46 @@ impl Rows {
         }
 
         let mut y = top;
-        let mut tracks = Vec::new();
+        let (mut tracks, mut bands) = (Vec::new(), Vec::new());
         for name in &names {
             let middle = y + height(name) / 2;
             canvas.label(name, (names_right, middle), HPos::Right, canvas.palette.ink);
             tracks.push(Rect::new(left, middle - thickness / 2, width, thickness));
+            bands.push(Rect::new(left, y, width, height(name)));
             y += height(name);
         }
-        Ok(Self { tracks, frame, bottom: ticks.below(canvas, frame) })
+        Ok(Self { tracks, bands, frame, bottom: ticks.below(canvas, frame) })
+    }
+
+    /// Writes what the scale measures, and returns the bottom.
+    fn titled(self, canvas: &Canvas, title: &str) -> i32 {
+        axis::title(canvas, title, (self.frame.left, self.frame.right()), self.bottom + canvas.ems(0.3))
     }
 }
 
 pub fn plain(canvas: &Canvas, top: i32, title: &str, unit: Unit, bars: &[Bar]) -> Fit<i32> {
     let estimates: Vec<_> = bars.iter().map(|bar| bar.estimate.drawable()).collect();
-    grouped(canvas, top, (title, unit), bars.iter().map(|bar| &bar.label).collect(), &estimates)
+    let names = bars.iter().map(|bar| &bar.label).collect();
+    Ok(grouped(canvas, top, (canvas.left, canvas.right), unit, names, &estimates)?.titled(canvas, title))
 }
 
 pub fn paired(canvas: &Canvas, top: i32, title: &str, names: &[String; 2], pairs: &[Pair]) -> Fit<i32> {
     let entries = canvas.palette.bars.iter().zip(names.iter().map(String::as_str));
     let top = legend::draw(canvas, top, entries, |colour, swatch| canvas.rect(swatch, colour.filled()));
     let estimates: Vec<_> = pairs.iter().flat_map(|pair| pair.estimates).map(|own| own?.drawable()).collect();
-    grouped(canvas, top, (title, Unit::Percent), pairs.iter().map(|pair| &pair.label).collect(), &estimates)
+    let names = pairs.iter().map(|pair| &pair.label).collect();
+    Ok(grouped(canvas, top, (canvas.left, canvas.right), Unit::Percent, names, &estimates)?.titled(canvas, title))
 }
 
-/// Draws one or two bars for each name.
-fn grouped(
+/// Draws one or two bars for each name, between two edges.
+pub fn grouped(
     canvas: &Canvas,
     top: i32,
-    (title, unit): (&str, Unit),
+    edges: (i32, i32),
+    unit: Unit,
     names: Vec<&String>,
     estimates: &[Option<Estimate>],
-) -> Fit<i32> {
+) -> Fit<Rows> {
     let (palette, each) = (canvas.palette, (estimates.len() / names.len()) as i32);
     let known = || estimates.iter().flatten();
     let scale = Scale::from_zero(extent(known().flat_map(|e| [e.low, e.high])), unit, 6);
@@ -102,7 +114,7 @@ fn grouped(
         1 => canvas.flex(1.1, 1.6, 2.6),
         _ => canvas.flex(1.15, 1.35, 2.0),
     };
-    let rows = Rows::draw(canvas, top, names.into_iter(), &scale, (before, after), each * thickness)?;
+    let rows = Rows::draw(canvas, top, edges, names.into_iter(), &scale, (before, after), each * thickness)?;
     let within_a_row =
         |row: &Rect, nth: i32| (Rect { top: row.top + nth * thickness, height: thickness - (each - 1), ..*row }, nth);
     let tracks = rows.tracks.iter().flat_map(|row| (0..each).map(|nth| within_a_row(row, nth)));
@@ -138,8 +150,7 @@ fn grouped(
         canvas.label(text, (text_left, middle), HPos::Left, palette.ink);
     }
     canvas.rule((x(0.0), rows.frame.top), (x(0.0), rows.frame.bottom()), palette.muted);
-    let edges = (rows.frame.left, rows.frame.right());
-    Ok(axis::title(canvas, title, edges, rows.bottom + canvas.ems(0.3)))
+    Ok(rows)
 }
 
 pub fn stacked(canvas: &Canvas, top: i32, outcomes: &[String], bars: &[Stack]) -> Fit<i32> {
@@ -151,7 +162,7 @@ pub fn stacked(canvas: &Canvas, top: i32, outcomes: &[String], bars: &[Stack]) -
     let scale = Scale::new((0.0, 1.0), Unit::Percent, 5);
     let thickness = if bars.len() > LONG { canvas.ems(1.4) } else { canvas.flex(1.3, 2.1, 3.4) };
     let names = bars.iter().map(|bar| &bar.label);
-    let rows = Rows::draw(canvas, top, names, &scale, (0, 0), thickness)?;
+    let rows = Rows::draw(canvas, top, (canvas.left, canvas.right), names, &scale, (0, 0), thickness)?;
 
     for (track, bar) in rows.tracks.iter().zip(bars) {
         let mut sum = 0.0;

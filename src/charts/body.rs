@@ -61,6 +61,17 @@ pub enum Body {
         /// The pairs, from the top down.
         pairs: Vec<Pair>,
     },
+    /// Averages as bars, the best first, each beside the figures that it is the average of.
+    Ranking {
+        /// What the bars are, and what the columns are.
+        titles: [String; 2],
+        /// The unit of the values.
+        unit: Unit,
+        /// The column labels, from the left. With none, there are only the bars.
+        columns: Vec<String>,
+        /// The rows, from the top down.
+        rows: Vec<Ranked>,
+    },
     /// Lines labelled at their ends. Lines that coincide are drawn once, under all their names.
     Lines {
         /// What varies from left to right.
@@ -142,6 +153,19 @@ pub struct Bar {
     pub label: String,
     /// Its length and interval.
     pub estimate: Estimate,
+}
+
+/// One row of [`Body::Ranking`].
+#[derive(Debug, Clone, PartialEq)]
+pub struct Ranked {
+    /// Such as `1`, or `2=` for one of several.
+    pub place: String,
+    /// Its name.
+    pub label: String,
+    /// Its bar; `None` where there is no figure.
+    pub average: Option<Estimate>,
+    /// Its figure in each column.
+    pub cells: Vec<Option<Estimate>>,
 }
 
 /// One pair of [`Body::Paired`].

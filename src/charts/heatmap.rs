@@ -97,6 +97,21 @@ impl<'a, 'svg> Heat<'a, 'svg> {
         Err(Trouble::Cramped)
     }
 
+    /// The narrowest cell that holds every figure in full.
+    pub fn least_width(&self) -> i32 {
+        let decimals = self.decimals(false);
+        let texts: Vec<_> = estimates(self.panels).map(|value| self.figure(value, decimals, false)).collect();
+        widest(&texts) + self.canvas.ems(0.4)
+    }
+
+    /// Gives the way to draw a cell that the caller has laid out.
+    pub fn painter(&self) -> impl Fn(Rect, Option<Estimate>) {
+        let decimals = self.decimals(false);
+        move |cell, value| {
+            self.draw_cell(cell, value.and_then(Estimate::drawable), |own| self.figure(own, decimals, false))
+        }
+    }
+
     fn draw_cell(&self, cell: Rect, value: Option<Estimate>, figure: impl Fn(Estimate) -> Block) {
         let canvas = self.canvas;
         if let Some(value) = value {

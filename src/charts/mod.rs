@@ -18,6 +18,7 @@ mod numbers;
 mod page;
 mod palette;
 mod panels;
+mod ranking;
 #[cfg(feature = "native")]
 mod raster;
 mod scale;
@@ -34,8 +35,8 @@ mod tests;
 use std::fmt;
 
 pub use body::{
-    Bar, Body, DicePanel, Estimate, HeatPanel, HistogramPanel, Lane, Line, LinePanel, Mark, Pair, Span, SpanKind,
-    Stack, Tick, TickKind, Unit,
+    Bar, Body, DicePanel, Estimate, HeatPanel, HistogramPanel, Lane, Line, LinePanel, Mark, Pair, Ranked, Span,
+    SpanKind, Stack, Tick, TickKind, Unit,
 };
 pub use numbers::{are_far_apart, decimals_to_see, supported_decimals};
 

@@ -7,7 +7,7 @@ use super::canvas::{Canvas, Fit, Setting, Trouble, require};
 use super::palette::Palette;
 use super::text::{Font, clean};
 use super::{Body, Chart, ChartError, Picture, Size, Style};
-use super::{bars, dice, heatmap, histogram, lines, timeline};
+use super::{bars, dice, heatmap, histogram, lines, ranking, timeline};
 
 /// Text of this size on the narrowest page can still be read when shown 640 pixels wide.
 const EM: i32 = 22;
@@ -157,6 +157,9 @@ fn draw_body(canvas: &Canvas, body: &Body, top: i32) -> Fit<i32> {
     match body {
         Body::Bars { axis, unit, bars } if !bars.is_empty() => bars::plain(canvas, top, axis, *unit, bars),
         Body::Paired { axis, legend, pairs } if !pairs.is_empty() => bars::paired(canvas, top, axis, legend, pairs),
+        Body::Ranking { titles: [bars, cells], unit, columns, rows } if !rows.is_empty() => {
+            ranking::draw(canvas, top, [bars, cells], *unit, columns, rows)
+        }
         Body::Stacked { legend, bars } if !bars.is_empty() => bars::stacked(canvas, top, legend, bars),
         Body::Lines { x_axis, y_axis, unit, xs, panels, mark } if !xs.is_empty() && !panels.is_empty() => {
             lines::draw(canvas, top, [x_axis, y_axis], *unit, xs, panels, mark.as_ref())

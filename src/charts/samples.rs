@@ -57,6 +57,18 @@ pub fn bars(count: usize, unit: Unit) -> Chart {
     chart(Body::Bars { axis: "Chance that the fighter wins".into(), unit, bars })
 }
 
+pub fn ranking(count: usize, columns: usize) -> Chart {
+    let row = |(i, label): (usize, String)| Ranked {
+        place: format!("{}=", i + 1),
+        label,
+        average: Some(about(falling(i, count / 2))),
+        cells: (0..columns).map(|x| Some(about(falling(i, x)))).collect(),
+    };
+    let (titles, rows) =
+        (["Average".into(), "Against".into()], names(count).into_iter().enumerate().map(row).collect());
+    chart(Body::Ranking { titles, unit: Unit::Percent, columns: names(columns), rows })
+}
+
 pub fn lines(xs: Vec<String>, count: usize, panels: usize) -> Chart {
     let middle = xs.len() / 2;
     let line = |panel: usize, (i, label): (usize, String)| Line {
@@ -174,6 +186,9 @@ pub fn crowded() -> Vec<Chart> {
         heatmap(names(24), counting(6), 1, Unit::Points),
         heatmap(names(12), names(12), 1, Unit::Points),
         heatmap(counting(5), names(4), 5, Unit::Percent),
+        ranking(3, 4),
+        ranking(30, 8),
+        ranking(30, 0),
         dice(6, 12),
         dice(20, 2),
         stacked(12),
@@ -198,6 +213,15 @@ pub fn uniform(count: usize, value: f64, text: &str) -> Vec<Chart> {
     };
     let bodies = [
         Body::Bars { axis: word(), unit, bars: many(count, Bar { label: word(), estimate }) },
+        Body::Ranking {
+            titles: [word(), word()],
+            unit,
+            columns: words(),
+            rows: many(
+                count,
+                Ranked { place: word(), label: word(), average: Some(estimate), cells: vec![Some(estimate), None] },
+            ),
+        },
         Body::Lines {
             x_axis: word(),
             y_axis: word(),

@@ -39,6 +39,7 @@ choices!(ChartKind {
     Difference: "difference" | "diff" | "diverging" => "How each ruleset differs from the first",
     Dice: "dice" | "grid" | "initiative" => "Who goes first on each fall of the initiative dice",
     Outcomes: "outcomes" | "stacked" => "Stacked bars of win, rout, draw and loss",
+    Ranking: "ranking" | "rank" | "averages" => "Spells, weapons or options by their average against several foes",
     Day: "day" | "adventure" => "An adventure, from encounter to encounter",
     Length: "length" | "histogram" | "distribution" => "How many rounds the fight lasts",
 });

@@ -2,15 +2,16 @@
 
 use super::headline::ALWAYS;
 use super::view::{Key, View};
-use super::{caveats, changes, costs, day, even, ranking, sweep, words};
+use super::{averages, caveats, changes, costs, day, even, ranking, sweep, words};
 use crate::engine::Metric;
 use crate::simulate::Question;
 
 pub fn sentences(view: &View) -> Vec<String> {
-    let mut sentences = changes::lead(view);
+    let mut sentences = if view.compares_entrants() { Vec::new() } else { changes::lead(view) };
     sentences.extend(match view.about.question {
         Question::Best { .. } => ranking::sentences(view),
         Question::Even { .. } => even::sentences(view),
+        _ if let Some(contest) = view.contest => averages::sentences(view, contest),
         _ if view.free.is_empty() && view.about.is_an_adventure() => day::sentences(view),
         _ if view.free.is_empty() => of_one_cell(view),
         _ if view.is_compared && view.free.len() == 1 => Vec::new(),

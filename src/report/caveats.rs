@@ -100,7 +100,15 @@ fn asides(view: &View, kind: AsideKind) -> Vec<String> {
     let sentence = |(text, places, why): &(&str, Vec<&At>, &str)| {
         // What is out of range names its own weapon and distance.
         let is_placed = places.len() < cells.len() && kind != AsideKind::OutOfRange;
-        let place = if is_placed { format!("for {}, ", words::cells(view, places)) } else { String::new() };
+        let named = match view.contest.filter(|_| kind == AsideKind::Wasted && view.free.len() == 2) {
+            Some(own) => {
+                let pair =
+                    |at: &&At| [own.entrants, own.foes].map(|nth| words::setting(view, at, &[nth])).join(" against ");
+                words::some_of(places.iter().map(pair).collect())
+            }
+            None => words::cells(view, places),
+        };
+        let place = if is_placed { format!("for {named}, ") } else { String::new() };
         words::capitalised(&format!("{place}{text}{}{why}.", if why.is_empty() { "" } else { ": " }))
     };
     alike.iter().take(MOST_ASIDES).map(sentence).collect()

@@ -8,6 +8,7 @@ use super::view::{At, Key, View};
 use super::{noise, words};
 use crate::engine::Metric;
 use crate::names;
+use crate::scenario::OPTION;
 use crate::simulate::Estimate;
 
 const MOST_ROWS: usize = 12;
@@ -120,7 +121,7 @@ fn arms(view: &View, values: &[usize]) -> String {
     let are_added = values.iter().all(|&own| words::value(view, compared, own).starts_with(&format!("{first} + ")));
     if is_of_rules && !are_added {
         return format!("under {named}");
-    } else if is_of_rules || ["scenario", "foes"].contains(&name) {
+    } else if is_of_rules || ["scenario", "foes", OPTION].contains(&name.rsplit('.').next().unwrap_or(name)) {
         return format!("with {named}");
     }
     let mut axis = words::axis(view, compared);

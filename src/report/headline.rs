@@ -1,7 +1,7 @@
 //! Which figure leads, which few go with it, and the order in which named things are shown.
 
 use super::view::{At, Key, View};
-use super::{noise, words};
+use super::{averages, noise, words};
 use crate::engine::Metric;
 use crate::names;
 use crate::simulate::{Estimate, Question};
@@ -38,6 +38,12 @@ impl<'r> View<'r> {
 
     /// The figure to lead with when none is asked for. `has` tells what is measured.
     pub(super) fn usual_headline(&self, has: impl Fn(&Key) -> bool) -> Option<Key<'r>> {
+        // Against several monsters, the best spell is the one that does most.
+        let gain =
+            self.gain().filter(|&key| self.contest.is_some() && self.everywhere(key).iter().any(|own| own.value > 0.0));
+        if gain.is_some() {
+            return gain;
+        }
         let ([one, other], ours) = (self.rivals, self.about.sides[0].as_str());
         let is_threatened = self.everywhere(Key::new(Metric::SpellThreatened, other)).iter().any(|own| own.value > 0.0);
         let order = Key { metric: Metric::ActsFirst, subject: one, versus: other };
@@ -84,6 +90,10 @@ impl<'r> View<'r> {
     /// Ranks a list of names by the headline, with spells that do nothing last. Numbers, a pair, and
     /// those that are level keep their own order.
     pub(super) fn rank_names(&mut self) {
+        if let Some(contest) = self.contest {
+            self.dimensions[contest.entrants].order = averages::order(self, contest);
+            return;
+        }
         let lone = Some(&self.free).filter(|free| free.len() == 1 && self.about.question == Question::Odds);
         let Some(nth) = self.spells().or(lone.map(|free| free[0])) else { return };
         if self.dimensions[nth].is_numeric() || self.dimensions[nth].values.len() < 3 && self.spells().is_none() {

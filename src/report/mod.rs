@@ -2,6 +2,7 @@
 
 mod account;
 mod answer;
+mod averages;
 mod caveats;
 mod changes;
 mod charting;

@@ -2,7 +2,7 @@
 
 use super::view::{At, Key, View};
 use super::{noise, words};
-use crate::simulate::{AsideKind, Estimate};
+use crate::simulate::AsideKind;
 
 /// The cells at one end of a ranking.
 struct End {
@@ -12,16 +12,6 @@ struct End {
     is_nothing: bool,
     /// They are level only as far as the trials can tell.
     is_rough: bool,
-}
-
-/// A tier's figure; or `84–87%`, if a table prints its cells with different ones.
-fn span(key: Key, tier: &[(&At, Estimate)]) -> String {
-    let mut all: Vec<Estimate> = tier.iter().map(|own| own.1).collect();
-    all.sort_by(|one, other| one.value.total_cmp(&other.value));
-    match [all[0], all[all.len() - 1]].map(|end| words::figure(key.metric, end)) {
-        [least, most] if least == most => most,
-        [least, most] => format!("{}–{most}", least.trim_end_matches('%')),
-    }
 }
 
 /// The highest of some cells, and the lowest unless nothing tells them apart.
@@ -38,7 +28,7 @@ fn ends(view: &View, cells: &[At], key: Key) -> Option<(End, Option<End>)> {
     let end = |tier: &Vec<_>| End {
         named: words::cells(view, &tier.iter().map(|&(at, _)| at).collect::<Vec<_>>()),
         count: tier.len(),
-        figure: span(key, tier),
+        figure: words::span(key.metric, tier.iter().map(|own| own.1)),
         is_nothing: tier.iter().any(|own| own.1.value == 0.0),
         is_rough: tier.iter().any(|own| (own.1.value - tier[0].1.value).abs() > noise::NOTHING),
     };

@@ -2,7 +2,7 @@
 
 use super::formats::Table;
 use super::view::{At, Key, View};
-use super::{ChartKind, changes, charting, day, even, ranking, words};
+use super::{ChartKind, averages, changes, charting, day, even, ranking, words};
 use crate::charts;
 use crate::engine::Metric;
 use crate::message::Remedy;
@@ -18,12 +18,16 @@ pub fn all(view: &View) -> Vec<Table> {
     let mut tables = match view.free[..] {
         _ if matches!(view.about.question, Question::Best { .. }) => vec![ranking::table(view)],
         _ if matches!(view.about.question, Question::Even { .. }) => vec![even::table(view)],
+        _ if let Some(contest) = view.contest => match averages::tables(view, contest) {
+            (whole, true) => whole,
+            (averages, false) => [averages, grids(view)].concat(),
+        },
         [] if view.about.is_an_adventure() => vec![day::table(view), combatants(view, &view.origin())],
         [] => of_one_cell(view),
         [dimension] => vec![by_one_dimension(view, dimension)],
         _ => grids(view),
     };
-    if let Some(changes) = changes::table(view) {
+    if let Some(changes) = Some(view).filter(|_| !view.compares_entrants()).and_then(changes::table) {
         tables.insert(if view.about.is_matchup { tables.len() } else { 0 }, changes);
     }
     tables.retain(|table| !table.rows.is_empty());
@@ -202,7 +206,7 @@ fn grids(view: &View) -> Vec<Table> {
             .map(|(label, figures)| [&[label], figures].concat());
         let setting =
             if rest.is_empty() { String::new() } else { format!(" ({})", words::setting(view, panel, &rest)) };
-        let caption = format!("{}{setting}. Across: {}.", words::measured(key), words::axis(view, across));
+        let caption = format!("{}{setting}. Across: {}.", averages::measured(view), words::axis(view, across));
         Table { caption, ..Table::new([words::axis(view, down)].into_iter().chain(columns.iter().cloned()), rows) }
     };
     let mut grids: Vec<Table> = panels.iter().take(MOST_GRIDS).map(grid).collect();

@@ -7,7 +7,7 @@ use crate::engine::Metric;
 use crate::error::Result;
 use crate::message::{Interface, Message};
 use crate::results::{About, Cell, Results, RowRef, Store};
-use crate::simulate::{Aside, AsideKind, Estimate};
+use crate::simulate::{Aside, AsideKind, Contest, Estimate};
 
 /// One figure, in whatever cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,6 +61,8 @@ pub struct View<'r> {
     /// A figure was asked for, though it may be withheld.
     is_focused: bool,
     pub is_compared: bool,
+    /// Where a list is ranked against several foes.
+    pub contest: Option<Contest>,
     /// Nothing is left out of a table to make it short.
     pub shows_all: bool,
     interface: Interface,
@@ -167,8 +169,13 @@ impl<'r> View<'r> {
         for aside in about.asides.iter().filter(sets_apart) {
             asides.entry((&aside.labels[..], &*aside.rules)).or_default().push(aside);
         }
+        let free: Vec<usize> = (0..dimensions.len()).filter(|&nth| dimensions[nth].values.len() > 1).collect();
         let mut view = Self {
-            free: (0..dimensions.len()).filter(|&nth| dimensions[nth].values.len() > 1).collect(),
+            // A saved file may have been cut down.
+            contest: about
+                .contest
+                .filter(|own| own.entrants != own.foes && free.contains(&own.entrants) && free.contains(&own.foes)),
+            free,
             is_compared: about.goal.is_none() && store.has_differences(),
             shows_all: layout.all,
             interface: layout.interface,
@@ -215,7 +222,7 @@ impl<'r> View<'r> {
 
     pub fn is_told(&self, row: &RowRef) -> bool {
         let key = Key::of(row);
-        if self.about.goal.is_some() {
+        if self.about.goal.is_some() || self.compares_entrants() {
             key == self.headline
         } else if self.free.is_empty() || self.is_compared {
             self.is_wanted(key)
@@ -315,6 +322,11 @@ impl<'r> View<'r> {
     /// The dimension along which differences are taken.
     pub fn compared_dimension(&self) -> usize {
         self.about.compared_axis.filter(|&axis| axis < self.dimensions.len()).unwrap_or(self.rules_dimension())
+    }
+
+    /// Whether those that are ranked are also what is compared.
+    pub fn compares_entrants(&self) -> bool {
+        self.is_compared && self.contest.is_some_and(|own| own.entrants == self.compared_dimension())
     }
 
     /// The axes that have more than one value.

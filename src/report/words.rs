@@ -8,6 +8,7 @@ use crate::engine::Metric;
 pub use crate::names::capitalised;
 use crate::names::{self, thousands};
 use crate::results::RowRef;
+use crate::scenario::{NONE, OPTION};
 use crate::simulate::{AsideKind, Counted, Estimate};
 use crate::tables::landmark;
 
@@ -72,6 +73,16 @@ pub fn figure_to(most: usize, metric: Metric, estimate: Estimate) -> String {
     match estimate.value {
         value if metric.is_probability() => percent(value, decimals),
         value => rounded(value, decimals.max(decimals_to_see(value).min(most))),
+    }
+}
+
+/// The figure of some that are level; or `84–87%`, if a table prints them with different ones.
+pub fn span(metric: Metric, level: impl Iterator<Item = Estimate>) -> String {
+    let mut all: Vec<Estimate> = level.collect();
+    all.sort_by(|one, other| one.value.total_cmp(&other.value));
+    match [all.first(), all.last()].map(|end| end.map_or(String::new(), |&end| figure(metric, end))) {
+        [least, most] if least == most => most,
+        [least, most] => format!("{}–{most}", least.trim_end_matches('%')),
     }
 }
 
@@ -395,9 +406,14 @@ pub fn setting(view: &View, at: &At, over: &[usize]) -> String {
         let (dimension, value) = (&view.dimensions[nth], value(view, nth, at[nth]));
         let field = dimension.name.rsplit('.').next().unwrap_or_default();
         let speaks_for_itself = nth == view.rules_dimension()
-            || ["weapon", "missile", "spell", "cast", "monster", "choice", "foes", "scenario"].contains(&field);
+            || ["weapon", "missile", "spell", "spells", "cast", "monster", "choice", "foes", "scenario"]
+                .contains(&field);
         let shared = view.dimensions.iter().filter(|other| other.name.ends_with(field)).count() > 1;
-        if speaks_for_itself && !shared {
+        if field == OPTION {
+            value
+        } else if names::same(&value, NONE) && !shared && nth != view.rules_dimension() {
+            format!("no {}", if field == "cast" { "spell" } else { field }.replace('_', " "))
+        } else if speaks_for_itself && !shared {
             value
         } else if let Some((whose, _)) = dimension.name.rsplit_once('.').filter(|_| field == "count") {
             let whose = foes_of(view, whose);

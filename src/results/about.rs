@@ -9,7 +9,7 @@ use crate::message::Message;
 use crate::names;
 use crate::scenario::{Axis, Given, Magic, Omission, Rounds, Scenario};
 use crate::sides::Side;
-use crate::simulate::{Arm, Aside, Caveats, Counted, DiceGrid, Focus, Goal, Method, Question, Study};
+use crate::simulate::{Arm, Aside, Caveats, Contest, Counted, DiceGrid, Focus, Goal, Method, Question, Study};
 
 /// The version of the saved format.
 pub const FORMAT: u32 = 1;
@@ -80,6 +80,9 @@ pub struct About {
     pub rules_go_with_files: bool,
     /// The axis along which differences are taken, when it is not the rulesets.
     pub compared_axis: Option<usize>,
+    /// Where a list is ranked by its average against several foes.
+    #[serde(default)]
+    pub contest: Option<Contest>,
     pub sides: [String; 2],
     pub combatants: Vec<Combatant>,
     /// The two whose order is of most interest: one of each side.
@@ -117,8 +120,8 @@ impl About {
     }
 
     pub(super) fn new(study: &Study, focus: Option<Focus>, mut caveats: Caveats, rows: usize) -> Result<Self> {
-        let arms = study.arms(0)?;
-        let scenario = &arms[0].setup.encounter.scenario;
+        let (arms, fullest) = (study.arms(0)?, study.fullest_arm()?);
+        let scenario = &fullest.setup.encounter.scenario;
         // A caster against the first of his foes, or else the first of each side.
         let caster = scenario.combatants.iter().find(|one| one.magic.iter().any(Magic::is_cast));
         let rivals = Side::BOTH.map(|side| {
@@ -161,6 +164,7 @@ impl About {
             rows,
             encounters: arms[0].encounters(),
             compared_axis: study.compared_axis(),
+            contest: study.contest(),
             sides: scenario.sides.0.clone(),
             combatants: scenario
                 .combatants

@@ -68,6 +68,19 @@ impl Draft {
         Ok((drafts, axes))
     }
 
+    /// The side whose member a key is a field of: 0 for the first, and 1 for its foes.
+    pub(crate) fn side_of(&self, key: &str) -> Option<usize> {
+        let (name, _) =
+            key.rsplit_once('.').filter(|(name, _)| !names::same(name.split('.').next().unwrap_or(name), "rules"))?;
+        let mut members = self.members();
+        let Some(own) = members.find(|own| own.scalar("name").is_some_and(|own| names::same(&own, name))) else {
+            return self.is_an_adventure().then_some(1);
+        };
+        self.sides()
+            .iter()
+            .position(|side| own.scalar("side").is_some_and(|own| names::folded(&own) == names::folded(side)))
+    }
+
     /// Whether it is a file of encounters.
     fn is_a_dungeon(&self, kind: &Kind) -> bool {
         let read = || Self::as_typed(&kind.text, self.files.clone(), "".as_ref());

@@ -144,6 +144,10 @@ pub fn take_back(typed: &Table, owner: &mut Table) {
     for field in DISPENSABLE.iter().filter(|&&field| field != "weapon" && lacks(typed, field)) {
         owner.remove(field);
     }
+    // A caster who is said to have no spells need not be told so.
+    if let Some(node) = typed.get("spells").filter(|node| is_none(node)) {
+        owner.set("spells", Node { value: Value::List(Vec::new()), place: node.place.clone() });
+    }
 }
 
 /// Before a field is changed to `none`, takes out what would be senseless without it.

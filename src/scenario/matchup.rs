@@ -135,7 +135,12 @@ impl Matchup {
                 axes.push((who, axis));
             }
         }
-        let shows_gains = matches!(&axes[..], [(_, only)] if only.name == "spell" && only.values.len() <= FEW_SPELLS);
+        let lists = |name: &str, (_, axis): &(usize, Axis)| axis.name == name && axis.values.len() <= FEW_SPELLS;
+        let shows_gains = match &axes[..] {
+            [spells] => lists("spell", spells),
+            [monsters, spells] => lists("monster", monsters) && lists("spell", spells),
+            _ => false,
+        };
         if !shows_gains {
             pair[0].set("hp", Node::typed(STURDY, &Place::Nowhere));
         }
@@ -145,6 +150,7 @@ impl Matchup {
         pair[0].set("name", Node::text(&names[0], &Place::Nowhere));
         let [attacker, spell] = words.map(|words| if words.is_empty() { names[0].clone() } else { words.join(", ") });
         let mut title = match shows_gains {
+            true if several => "Which spell is best against these monsters?".to_owned(),
             true => format!("Which spell against {attacker}?"),
             false => format!("{attacker} against {spell}: which comes first?"),
         };

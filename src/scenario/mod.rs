@@ -57,7 +57,7 @@ pub use hit_points::HitPoints;
 pub use items::{Cost, Treasury, is_a_named_weapon, is_an_item};
 #[cfg(feature = "native")]
 pub use items::{Found, Gear};
-pub use lacks::is_none;
+pub use lacks::{NONE, is_none};
 pub use library::built_in;
 #[cfg(feature = "native")]
 pub use library::{starter, starter_adventure};

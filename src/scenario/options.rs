@@ -7,9 +7,9 @@
 //! ```
 
 use super::fields::{COMBATANT, SCENARIO};
-use super::{Axis, Draft};
+use super::{Axis, Draft, presets, same_key};
 use crate::error::{Fault, Result};
-use crate::input::{Entry, Field, Findings, Node, Table, Value};
+use crate::input::{Entry, Field, Findings, Node, Note, Table, Value};
 use crate::names;
 use crate::tables::Monster;
 
@@ -71,6 +71,19 @@ impl Draft {
         axes.extend((!rest.is_empty()).then(|| axis(&rest, None, &known, findings)));
         axes
     }
+
+    /// A note for each combatant whose armour varies while its armour class stays as it is given.
+    pub(crate) fn idle_armour(&self, axes: &[Axis]) -> Vec<Note> {
+        let keys: Vec<&str> = axes.iter().flat_map(Axis::keys).collect();
+        let varies = |name: &str, field: &str| keys.iter().any(|key| same_key(key, &format!("{name}.{field}")));
+        let note = |one: &Table| {
+            let name = one.scalar("name").filter(|name| varies(name, "armour") && !varies(name, "ac"))?;
+            let text =
+                "its ac is final, so other armour does not change it; with ac = \"none\" it comes from the armour";
+            presets::expand(one, &Findings::default()).get("ac").map(|_| Note::new(&name, text))
+        };
+        self.members().filter_map(note).collect()
+    }
 }
 
 fn axis(options: &[&Entry], owner: Option<&str>, known: &[String], findings: &Findings) -> Axis {
@@ -91,7 +104,7 @@ fn axis(options: &[&Entry], owner: Option<&str>, known: &[String], findings: &Fi
         for Entry { key, place, node, .. } in flattened(&fields.0) {
             let key = findings.keep(in_full(&key, owner, known).map_err(|own| Fault { place: place.clone(), ..own }));
             match key {
-                Some(key) if changes.0.iter().any(|own| super::same_key(&own.key, &key)) => {
+                Some(key) if changes.0.iter().any(|own| same_key(&own.key, &key)) => {
                     findings.add(place.fault(format!("{key} is given twice"), "keep one"));
                 }
                 key => changes.0.extend(key.map(|key| Entry::new(&key, place, node))),

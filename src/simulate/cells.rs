@@ -15,7 +15,7 @@ use crate::limits;
 use crate::message::{Message, Remedy};
 use crate::names::thousands;
 use crate::rules::Ruleset;
-use crate::scenario::{self, Draft, Omission, Scenario, Stop};
+use crate::scenario::{self, Axis, Draft, Omission, Scenario, Stop};
 use crate::sides::Side;
 
 /// Cells that are checked before their notes, which mostly repeat, are thinned out.
@@ -116,12 +116,16 @@ impl Checked {
 
 impl Study {
     /// A comparison is between two files, or else along the rulesets, or else along the last option
-    /// that is varied, or the last field. `None` is the rulesets.
+    /// that is varied, a list that is ranked, or the last field. `None` is the rulesets.
     pub(crate) fn compared_axis(&self) -> Option<usize> {
+        if !self.compared {
+            return None;
+        }
         let alone = self.loaded_rules().is_ok_and(|rulesets| rulesets.len() == 1);
         let of_options = self.axes.iter().rposition(|axis| option(&axis.key).is_some());
-        let last = self.axes.iter().rposition(|axis| axis.values.len() > 1);
-        self.files_axis().or(of_options.or(last).filter(|_| alone)).filter(|_| self.compared)
+        let last = || self.axes.iter().rposition(|axis| axis.values.len() > 1);
+        let of_fields = || self.contest().map(|own| own.entrants).or_else(last);
+        self.files_axis().or(of_options.or_else(of_fields).filter(|_| alone))
     }
 
     /// How many values each axis has, and last the rulesets.
@@ -168,6 +172,16 @@ impl Study {
     /// The encounters of one cell, which all meet the same dice.
     pub(crate) fn arms(&self, cell: usize) -> Result<Vec<Arm>> {
         self.arms_against(cell, None, None)
+    }
+
+    /// The first arm in which nothing that varies is `none`: the one that shows who has what.
+    pub(crate) fn fullest_arm(&self) -> Result<Arm> {
+        let is_full = |axis: &Axis, at: usize| axis.changes(at).iter().all(|(_, node)| !scenario::is_none(node));
+        let first = |axis: &Axis| (0..axis.values.len()).find(|&at| is_full(axis, at)).unwrap_or(0);
+        let at: Vec<usize> = self.axes.iter().map(first).chain([0]).collect();
+        let (extents, inner) = (self.extents(), self.inner());
+        let cell = (0..at.len()).filter(|&nth| nth != inner).fold(0, |cell, nth| cell * extents[nth] + at[nth]);
+        Ok(self.arms_against(cell, Some(at[inner]), None)?.remove(0))
     }
 
     /// As [`Study::arms`], but perhaps only one of them, and against so many of the foes that `even` counts.
@@ -301,7 +315,11 @@ impl Study {
             // The number of foes is not among what is held fixed.
             found.extend([1, 2].map(|foes| Ok(self.survey(self.arms_against(0, None, Some(foes))?)?.0)));
         }
-        let (mut all, mut seen, mut faults) = (Caveats::noting(self.notes.clone()), FxHashSet::default(), Vec::new());
+        let (mut all, mut seen, mut faults) = (
+            Caveats::noting([self.notes.clone(), self.draft.idle_armour(&self.axes)].concat()),
+            FxHashSet::default(),
+            Vec::new(),
+        );
         for start in (1..=cells).step_by(SURVEYED_AT_ONCE) {
             let batch = (start..cells.min(start + SURVEYED_AT_ONCE)).into_par_iter();
             for survey in batch.map(|cell| self.survey(self.arms(cell)?)).collect::<Vec<_>>() {

@@ -64,7 +64,7 @@ pub struct Goal {
 }
 
 /// 1 if a subject wants more of it, and -1 if less.
-fn sign_for_its_subject(metric: Metric) -> Option<f64> {
+pub fn sign_for_its_subject(metric: Metric) -> Option<f64> {
     use Metric as M;
     match metric {
         M::ActsFirst | M::SpellCast | M::FirstBlood | M::Wins | M::WinsByRout => Some(1.0),
