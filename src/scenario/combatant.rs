@@ -342,7 +342,7 @@ impl Combatant {
                 ));
             }
         }
-        let has_only_items = self.magic.iter().all(Magic::is_carried);
+        let has_only_items = self.magic.iter().all(Magic::is_carried) && !self.gives("spells");
         if has_only_items && self.class.is_some_and(|class| class.casts_as.is_some() && !class.is_fighter()) {
             note("casts no spells, since it has no `cast` or `spells`".to_owned());
         }

@@ -41,6 +41,7 @@ pub const SCENARIO: &[Field] = of_a_fight![
     Field::new("metric", Text, "What tables and charts lead with"),
     Field::new("leave_out", Several(&Text), "Abilities and spells to play the fight without, or all that are not simulated"),
     Field::new("vary", Named(&Any), "Fields to sweep, each with a range or a list"),
+    Field::new("options", Named(&Any), "Named sets of fields to try in turn; under [options.NAME] they are that combatant's"),
     Field::new("combatant", Several(&Section(COMBATANT)), "One combatant, or a group of like ones"),
     Field::new("encounter", Several(&Section(ENCOUNTER)), "One fight of an adventure, whose own combatants are the party"),
 ];

@@ -201,7 +201,7 @@ fn a_spell_s_fate_that_is_withheld_says_why() {
 #[test]
 fn a_spell_that_is_wasted_only_here_and_there_is_marked_just_there() {
     let said = Desk::new().run("matchup --monster skeleton,ogre --spell 'sleep,magic missile'");
-    assert_mentions(answer(&said), &["For skeleton, sleep, the spell is wasted: cannot affect the foe."]);
+    assert_mentions(answer(&said), &["For sleep against skeleton, the spell is wasted: cannot affect the foe."]);
     assert_eq!(said.matches("(wasted)").count(), 1, "{said}");
     let said = Desk::new().run("matchup --monster bugbear --spell sleep,web --distance 30,100 --level 5");
     assert_mentions(answer(&said), &["100 feet, the spell is wasted: out of range."]);

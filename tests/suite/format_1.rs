@@ -74,6 +74,18 @@ fn comparisons_and_exact_odds_still_open() {
 }
 
 #[test]
+fn a_matchup_of_two_lists_and_several_bands_of_foes_still_open() {
+    for matchup in opened("matchup") {
+        assert_eq!(matchup.axes(), ["monster", "spell"]);
+        assert_mentions(&text(&matchup), &["Mage gets the spell off", "ogre", "fireball"]);
+    }
+    for foes in opened("foes") {
+        assert_eq!(foes.axes(), ["foes"]);
+        assert_mentions(&text(&foes), &["2 orcs", "1 ogre"]);
+    }
+}
+
+#[test]
 fn results_still_say_what_they_lack() {
     for results in opened("left-out") {
         assert_eq!(results.left_out().collect::<Vec<_>>(), [("hideous wail", "Beast")]);

@@ -15,6 +15,7 @@ mod importing;
 mod items;
 mod manual;
 mod messages;
+mod options;
 mod precision;
 mod properties;
 mod questions;
