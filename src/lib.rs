@@ -78,4 +78,4 @@ pub use report::{
 pub use results::{Results, Row, RowRef};
 pub use rules::Ruleset;
 pub use scenario::{Draft, Matchup};
-pub use simulate::{DiceGrid, Estimate, Focus, Method, Selection, Share, Study};
+pub use simulate::{DiceGrid, Estimate, Focus, Method, Order, Selection, Share, Study};

@@ -54,3 +54,5 @@ pub const MARGIN_TRIALS: u64 = 1_000_000_000;
 pub const EVEN_FOES: usize = 1_000;
 /// Worker threads.
 pub const THREADS: usize = 1_024;
+/// Entries on a side whose best orders, or whose weights, are asked for.
+pub const ASKED_ABOUT: usize = 30;

@@ -47,11 +47,17 @@ pub enum Command {
   speedfactor compare party-vs-gnolls --vary Mage.rank=1,2
   speedfactor compare party-vs-ghouls party-vs-wights"#)]
     Compare(Compare),
-    /// Find a combatant's best declaration for the first round
+    /// Find a combatant's best declaration for the first round, or a whole side's best orders
     #[command(after_help = r#"Examples:
   speedfactor best party-vs-gnolls --for Mage
-  speedfactor best party-vs-ghouls --for Cleric --metric any_casualty"#)]
-    Best(Best),
+  speedfactor best party-vs-ghouls --for Cleric --metric any_casualty
+  speedfactor best party-vs-ghouls --for Party"#)]
+    Best(About),
+    /// Weigh every small change to a combatant: a point of armour class, of speed factor, each spell and item
+    #[command(after_help = r#"Examples:
+  speedfactor worth party-vs-gnolls --for Fighter
+  speedfactor worth party-vs-gnolls --for Mage --metric any_casualty --vary Mage.rank=1"#)]
+    Worth(About),
     /// Find how many foes make an even fight
     #[command(after_help = r#"Examples:
   speedfactor even party-vs-ghouls --against ghouls
@@ -269,8 +275,8 @@ pub struct Compare {
 }
 
 #[derive(Args)]
-pub struct Best {
-    /// The combatant who chooses
+pub struct About {
+    /// A combatant, or a whole side
     #[arg(long = "for", value_name = "NAME")]
     pub who: String,
     #[command(flatten)]

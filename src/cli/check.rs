@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::formula::{Facts, NoDice};
 use crate::input::Note;
 use crate::names::{self, counted};
-use crate::scenario::{Aim, Combatant, HitPoints, Item, Rounds, Scenario, Stop};
+use crate::scenario::{Combatant, HitPoints, Item, Rounds, Scenario, Stop};
 use crate::tables::{Kind, Training, with_plus};
 use crate::{Draft, Ruleset, Study};
 
@@ -247,15 +247,9 @@ fn describe(scenario: &Scenario, one: &Combatant, thac0: i32) -> Vec<String> {
             .map(|(_, moral)| (*moral).to_owned()),
     );
     lines.extend(one.friendly_fire.then(|| "  shoots and casts at the risk of its friends".to_owned()));
-    let aim = |aim: &Aim| {
-        if let Aim::Named(at) = aim {
-            scenario.combatants[usize::from(*at)].name.clone()
-        } else {
-            format!("{aim:?}").to_lowercase()
-        }
-    };
-    let or = |list: Vec<String>, default: &str| if list.is_empty() { default.to_owned() } else { list.join(", then ") };
-    let actions = or(one.orders.actions.iter().map(|action| action.name().to_owned()).collect(), "auto*");
-    lines.push(format!("  action: {actions}; target: {}", or(one.orders.aims.iter().map(aim).collect(), "random*")));
+    let or = |list: Vec<&str>, default: &str| if list.is_empty() { default.to_owned() } else { list.join(", then ") };
+    let actions = or(one.orders.actions.iter().map(|action| action.name()).collect(), "auto*");
+    lines.push(format!("  action: {actions}; target: {}", or(one.orders.targets(scenario), "auto*")));
+    lines.extend(one.orders.opens_with.map(|nth| format!("  opens with {}", one.magic[usize::from(nth)].name)));
     lines
 }

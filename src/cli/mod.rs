@@ -42,6 +42,7 @@ fn dispatch(command: Command) -> Result<()> {
         Command::Run(run) => odds::run(&run),
         Command::Compare(compare) => odds::compare(&compare),
         Command::Best(best) => odds::best(&best),
+        Command::Worth(worth) => odds::worth(&worth),
         Command::Even(even) => odds::even(&even),
         Command::Matchup(matchup) => odds::matchup(&matchup),
         Command::Chart(chart) => odds::chart(&chart),

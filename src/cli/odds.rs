@@ -1,4 +1,4 @@
-//! `run`, `compare`, `best`, `even`, `matchup` and `chart`.
+//! `run`, `compare`, `best`, `worth`, `even`, `matchup` and `chart`.
 
 use super::arguments::{self, Dice, Odds, Output, Setup, Subject};
 use super::inputs::Inputs;
@@ -138,10 +138,16 @@ pub fn compare(arguments::Compare { files, odds }: &arguments::Compare) -> Resul
     odds.play(&all.compare()?, inputs)
 }
 
-pub fn best(arguments::Best { who, run }: &arguments::Best) -> Result<()> {
+pub fn best(arguments::About { who, run }: &arguments::About) -> Result<()> {
     let mut inputs = Inputs::default();
     let study = run.odds.apply(Study::new(inputs.load(&run.scenario)?)?)?;
     run.odds.play(&study.best(who), inputs)
+}
+
+pub fn worth(arguments::About { who, run }: &arguments::About) -> Result<()> {
+    let mut inputs = Inputs::default();
+    let study = run.odds.apply(Study::new(inputs.load(&run.scenario)?)?.worth(who))?;
+    run.odds.play(&study, inputs)
 }
 
 pub fn even(arguments::Even { chance, run }: &arguments::Even) -> Result<()> {

@@ -23,4 +23,4 @@ pub use rules::{FatesOnly, Fight, log};
 pub use shortcuts::{LaneTables, play_many};
 pub use state::{Act, ActKind, Approach, Declaration, Doubt, Intent, Reason, State, Status};
 pub use tables::{Encounter, Id, Inches, Measure, Measures, Metric, MoraleResult, Scale};
-pub use trial::{Chapter, Day, Heading, Setup, Stage};
+pub use trial::{Chapter, Day, Heading, Opening, Setup, Stage};

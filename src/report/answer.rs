@@ -2,7 +2,7 @@
 
 use super::headline::ALWAYS;
 use super::view::{Key, View};
-use super::{averages, caveats, changes, costs, day, even, ranking, sweep, words};
+use super::{averages, caveats, changes, costs, day, even, plan, ranking, sweep, words, worth};
 use crate::engine::Metric;
 use crate::simulate::Question;
 
@@ -10,6 +10,8 @@ pub fn sentences(view: &View) -> Vec<String> {
     let mut sentences = if view.compares_entrants() { Vec::new() } else { changes::lead(view) };
     sentences.extend(match view.about.question {
         Question::Best { .. } => ranking::sentences(view),
+        Question::Plan { .. } => plan::sentences(view),
+        Question::Worth { .. } => worth::sentences(view),
         Question::Even { .. } => even::sentences(view),
         _ if let Some(contest) = view.contest => averages::sentences(view, contest),
         _ if view.free.is_empty() && view.about.is_an_adventure() => day::sentences(view),

@@ -103,6 +103,7 @@ impl Search {
 pub fn margin_of_the_answer(view: &View) -> Option<f64> {
     let answer = |case: &At| match view.about.question {
         Question::Even { .. } => Search::of(view, case).told().map(|own| own.at.clone()),
+        Question::Plan { .. } | Question::Worth { .. } => None,
         _ => view.as_played(case, view.asked_dimension()).into_iter().next(),
     };
     view.about.goal.as_ref().filter(|_| view.about.question != Question::Odds)?;

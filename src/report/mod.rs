@@ -14,6 +14,7 @@ mod headline;
 mod html;
 mod narrate;
 mod noise;
+mod plan;
 mod ranking;
 mod replay;
 #[cfg(feature = "native")]
@@ -22,7 +23,9 @@ mod sweep;
 mod tables;
 mod timeline;
 mod view;
+mod weights;
 mod words;
+mod worth;
 
 pub use account::{LineKind, Passage};
 pub use charting::ChartKind;

@@ -3,7 +3,7 @@
 use super::formats::Table;
 use super::noise::NOTHING;
 use super::view::{At, Key, View};
-use super::{noise, words};
+use super::{noise, plan, words};
 use crate::charts::decimals_to_see;
 use crate::engine::Metric;
 use crate::message::Remedy;
@@ -239,7 +239,17 @@ pub fn sentences(view: &View) -> Vec<String> {
     [lead].into_iter().chain(each).collect()
 }
 
-pub fn table(view: &View) -> Table {
+/// The figures, and for one case how to order the best.
+pub fn tables(view: &View) -> Vec<Table> {
+    let best = Some(view.cases().1).filter(|cases| cases.len() == 1).map(|cases| standings(view, &cases[0]));
+    let to_paste = best
+        .iter()
+        .filter_map(|placed| placed.first())
+        .map(|best| plan::to_paste(String::new(), plan::orders(view, &best.at)));
+    [table(view)].into_iter().chain(to_paste).collect()
+}
+
+fn table(view: &View) -> Table {
     let ((rest, cases), key) = (view.cases(), view.headline);
     if let [case] = &cases[..] {
         let (fate, placed) = (fate(view), standings(view, case));

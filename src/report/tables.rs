@@ -2,7 +2,7 @@
 
 use super::formats::Table;
 use super::view::{At, Key, View};
-use super::{ChartKind, averages, changes, charting, day, even, ranking, words};
+use super::{ChartKind, averages, changes, charting, day, even, plan, ranking, words, worth};
 use crate::charts;
 use crate::engine::Metric;
 use crate::message::Remedy;
@@ -16,7 +16,9 @@ const SCREEN: usize = 26;
 
 pub fn all(view: &View) -> Vec<Table> {
     let mut tables = match view.free[..] {
-        _ if matches!(view.about.question, Question::Best { .. }) => vec![ranking::table(view)],
+        _ if matches!(view.about.question, Question::Best { .. }) => ranking::tables(view),
+        _ if matches!(view.about.question, Question::Plan { .. }) => plan::tables(view),
+        _ if matches!(view.about.question, Question::Worth { .. }) => worth::tables(view),
         _ if matches!(view.about.question, Question::Even { .. }) => vec![even::table(view)],
         _ if let Some(contest) = view.contest => match averages::tables(view, contest) {
             (whole, true) => whole,

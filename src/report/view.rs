@@ -7,7 +7,7 @@ use crate::engine::Metric;
 use crate::error::Result;
 use crate::message::{Interface, Message};
 use crate::results::{About, Cell, Results, RowRef, Store};
-use crate::simulate::{Aside, AsideKind, Contest, Estimate};
+use crate::simulate::{Aside, AsideKind, Contest, Estimate, What};
 
 /// One figure, in whatever cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -69,6 +69,7 @@ pub struct View<'r> {
     main_keys: Vec<Key<'r>>,
     /// By a cell's labels and rules.
     asides: FxHashMap<(&'r [String], &'r str), Vec<&'r Aside>>,
+    tried: FxHashMap<(&'r [String], &'r str), &'r What>,
     store: &'r Store,
     /// Each place's turn in the results, and its rows: in one run, unless a saved file has been sorted.
     cells: FxHashMap<At, (usize, Vec<&'r Cell>)>,
@@ -181,6 +182,7 @@ impl<'r> View<'r> {
             interface: layout.interface,
             main_keys: Vec::new(),
             asides,
+            tried: about.tried.iter().map(|own| ((&own.labels[..], &*own.rules), &own.what)).collect(),
             about,
             dimensions,
             keys: Vec::new(),
@@ -277,6 +279,12 @@ impl<'r> View<'r> {
         cell.and_then(|own| self.asides.get(&(&own.labels[..], &*own.rules))).into_iter().flatten().copied()
     }
 
+    /// Which choice or change a cell is.
+    pub fn tried(&self, at: &At) -> Option<&'r What> {
+        let cell = self.cells.get(at)?.1[0];
+        self.tried.get(&(&cell.labels[..self.rules_dimension()], &*cell.rules)).copied()
+    }
+
     pub fn is_everywhere(&self, kind: AsideKind) -> bool {
         self.cells.keys().all(|at| self.asides(at).any(|own| own.kind == kind))
     }
@@ -291,7 +299,7 @@ impl<'r> View<'r> {
         self.main_keys.clone()
     }
 
-    /// The axis that `best` or `even` adds.
+    /// The axis that `best`, `worth` or `even` adds.
     pub fn asked_dimension(&self) -> usize {
         self.rules_dimension().saturating_sub(1)
     }

@@ -9,7 +9,7 @@ pub use crate::names::capitalised;
 use crate::names::{self, thousands};
 use crate::results::RowRef;
 use crate::scenario::{NONE, OPTION};
-use crate::simulate::{AsideKind, Counted, Estimate};
+use crate::simulate::{AsideKind, Counted, Estimate, Question};
 use crate::tables::landmark;
 
 /// Fractions longer than this are shown as decimals.
@@ -88,10 +88,13 @@ pub fn span(metric: Metric, level: impl Iterator<Item = Estimate>) -> String {
 
 /// The size of a difference, with its unit if it is of chances. It keeps its first digit, however small.
 pub fn gap(metric: Metric, by: Estimate) -> String {
+    with_unit(metric, &size(metric, by))
+}
+
+pub fn size(metric: Metric, by: Estimate) -> String {
     let [size, margin] = [by.value.abs(), by.margin()].map(|own| points(metric, own));
     let most = if metric.is_probability() || margin > 0.0 { 1 } else { 2 };
-    let size = rounded(size, supported_decimals(size, margin, most).max(decimals_to_see(size)));
-    with_unit(metric, &size)
+    rounded(size, supported_decimals(size, margin, most).max(decimals_to_see(size)))
 }
 
 /// A difference of chances is in points.
@@ -447,7 +450,8 @@ pub fn footer<'r>(view: &View, rows: impl Iterator<Item = RowRef<'r>>) -> String
     for (row, trials) in rows.filter(|row| !row.is_exact()).filter_map(|row| Some((row, row.trials?))) {
         (least, most) = (least.min(trials), most.max(Some(trials)));
         let widest = if row.metric.is_probability() { &mut widest_chance } else { &mut widest_mean };
-        *widest = Some(points(row.metric, row.estimate.margin()).max(widest.unwrap_or(0.0)));
+        let shown = row.difference.filter(|_| matches!(view.about.question, Question::Worth { .. }));
+        *widest = Some(points(row.metric, shown.unwrap_or(row.estimate).margin()).max(widest.unwrap_or(0.0)));
     }
     let method = match most {
         Some(most) => {

@@ -7,9 +7,9 @@ use crate::error::Result;
 use crate::input::{Note, Weight};
 use crate::message::Message;
 use crate::names;
-use crate::scenario::{Axis, Given, Magic, Omission, Rounds, Scenario};
+use crate::scenario::{Axis, Given, Magic, Omission, Rounds, Whose};
 use crate::sides::Side;
-use crate::simulate::{Arm, Aside, Caveats, Contest, Counted, DiceGrid, Focus, Goal, Method, Question, Study};
+use crate::simulate::{Arm, Aside, Caveats, Contest, Counted, DiceGrid, Focus, Goal, Method, Question, Study, Tried};
 
 /// The version of the saved format.
 pub const FORMAT: u32 = 1;
@@ -69,6 +69,9 @@ pub struct About {
     pub question: Question,
     #[serde(default)]
     pub goal: Option<Goal>,
+    /// What each choice of `best` and each change of `worth` is.
+    #[serde(default)]
+    pub tried: Vec<Tried>,
     /// What is the same in every cell, in words.
     #[serde(default)]
     pub setting: String,
@@ -138,7 +141,7 @@ impl About {
                 toml: rules.to_toml(),
             }
         };
-        let (title, last_axis, question) = asked(study, scenario)?;
+        let (title, last_axis, question) = asked(study, &fullest)?;
         let by_encounter = arms[0].day.as_ref().map(|_| "encounter".to_owned());
         let axes: Vec<String> =
             study.axes.iter().map(|axis| axis.name.clone()).chain(last_axis).chain(by_encounter).collect();
@@ -153,6 +156,7 @@ impl About {
             title,
             trials: 0,
             question,
+            tried: Vec::new(),
             goal: study.goal(&arms[0])?,
             setting,
             wasted: study.wasted(&mut caveats.asides)?,
@@ -207,7 +211,7 @@ impl About {
 }
 
 /// The title, the axis that the question adds, and the question with its names as the scenario spells them.
-fn asked(study: &Study, scenario: &Scenario) -> Result<(String, Option<String>, Question)> {
+fn asked(study: &Study, arm: &Arm) -> Result<(String, Option<String>, Question)> {
     let question = study.question.clone();
     Ok(match &question {
         Question::Odds if let Some(axis) = study.files_axis() => {
@@ -220,12 +224,20 @@ fn asked(study: &Study, scenario: &Scenario) -> Result<(String, Option<String>, 
             (format!("What changes in {}?", study.draft.name()), None, question)
         }
         Question::Odds => (study.draft.title(), None, question),
-        Question::Best { .. } if study.draft.is_an_adventure() => {
+        Question::Best { who } if arm.is_asked_where_to_rest(who) => {
             ("Where should the party rest for the night?".to_owned(), Some("choice".to_owned()), question)
         }
-        Question::Best { who } => {
-            let who = scenario.combatants[scenario.find(who)?].name.clone();
-            (format!("What should {who} declare first?"), Some("choice".to_owned()), Question::Best { who })
+        Question::Best { who } | Question::Plan { side: who } => match arm.whose(who)? {
+            Whose { name: side, is_a_side: true, .. } => {
+                (format!("How should {side} open the fight?"), Some("choice".to_owned()), Question::Plan { side })
+            }
+            Whose { name: who, .. } => {
+                (format!("What should {who} declare first?"), Some("choice".to_owned()), Question::Best { who })
+            }
+        },
+        Question::Worth { who } => {
+            let who = arm.whose(who)?.name;
+            (format!("What is each thing worth to {who}?"), Some("change".to_owned()), Question::Worth { who })
         }
         Question::Even { chance, counted } => {
             let (foes, how_many) = match counted {

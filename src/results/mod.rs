@@ -22,7 +22,7 @@ pub use store::{Cell, Store};
 use crate::engine::Metric;
 use crate::error::{Error, Result};
 use crate::message::Message;
-use crate::simulate::{DiceGrid, Estimate, Finding, Outcome, Share, Study};
+use crate::simulate::{DiceGrid, Estimate, Finding, Order, Outcome, Share, Study, What};
 
 /// One row of the results.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -146,6 +146,14 @@ impl Results {
         self.about.trials
     }
 
+    /// For each choice of [`Study::best`], by its labels: the orders that give it, as each combatant's fields.
+    pub fn orders(&self) -> impl Iterator<Item = (&[String], &[Order])> {
+        self.about.tried.iter().filter_map(|own| match &own.what {
+            What::Orders(orders) => Some((&own.labels[..], &orders[..])),
+            What::Step { .. } => None,
+        })
+    }
+
     /// What was assumed or ignored that could change the answer.
     pub fn notes(&self) -> &[Message] {
         &self.about.notes
@@ -210,10 +218,10 @@ impl Study {
         let focus = self.own_focus()?;
         let names = Mutex::new(store::Names::default());
         let pack = |finding: Finding| names.lock().unwrap_or_else(PoisonError::into_inner).pack(rows_of(&finding));
-        let Outcome { findings, caveats, trials } = self.simulate(played, progress, &pack)?;
+        let Outcome { findings, caveats, trials, tried } = self.simulate(played, progress, &pack)?;
         let names = names.into_inner().unwrap_or_else(PoisonError::into_inner);
         let store = Store { names, cells: findings.into_iter().flatten().collect() };
-        let about = About { trials, ..About::new(self, focus, caveats, store.len())? };
+        let about = About { trials, tried, ..About::new(self, focus, caveats, store.len())? };
         Ok(Results::new(store, about))
     }
 }

@@ -295,8 +295,9 @@ impl Weapons {
         Self(file.named("weapons").iter().filter_map(weapon).collect())
     }
 
-    pub fn number(&self, weapon: &str, number: &str) -> Option<f64> {
+    /// One of a weapon's numbers: its `own`, or else the ruleset's.
+    pub fn number(&self, weapon: &str, own: &[(String, f64)], number: &str) -> Option<f64> {
         let numbers = self.0.iter().rev().filter(|(name, _)| name == weapon).flat_map(|(_, numbers)| numbers);
-        numbers.into_iter().find(|(name, _)| name == number).map(|&(_, value)| value)
+        own.iter().chain(numbers).find(|(name, _)| name == number).map(|&(_, value)| value)
     }
 }

@@ -268,7 +268,8 @@ impl Draft {
             return findings.add(self.start.fault("the adventure has no party", mend));
         }
         let mut alone = self.clone();
-        // A mark may be one of an encounter's foes.
+        // These may name an encounter's foes.
+        alone.table.remove("wins_initiative");
         alone.members_mut().for_each(|one| drop(one.remove("target")));
         alone.add_stand_in();
         findings.keep(alone.check(rules));

@@ -101,6 +101,8 @@ pub struct Combatant {
     pub to_hit: i32,
     pub damage_bonus: i32,
     pub save_bonus: i32,
+    /// In segments, which its `magic` has had taken off already.
+    pub casting_bonus: i32,
     /// Its classes besides the one that it fights as.
     pub other_classes: Vec<Calling>,
     /// Its row of the turning table, if its fields or its name give one.
@@ -154,6 +156,7 @@ impl Combatant {
         };
         let size = fields.choice("size", &[Size::Small, Size::Medium, Size::Large].repeat(2)).unwrap_or(Size::Medium);
         let roles = [Role::Player, Role::Hireling, Role::Monster];
+        let magic = magic::read(fields, &name, &callings, level, spellbook, &mut outfit);
         let mut combatant = Self {
             side,
             count,
@@ -190,10 +193,10 @@ impl Combatant {
             loyalty: fields.whole("loyalty"),
             melee,
             shooting,
-            magic: magic::read(fields, &name, &callings, level, spellbook, &mut outfit),
+            orders: Orders::read(fields, roll_call, &magic),
+            magic,
             outfit,
             retreats_at: read_retreats_at(fields),
-            orders: Orders::read(fields, roll_call),
             holds_spell: fields.switch("holds_spell"),
             moves_back: fields.is_on("moves_back"),
             surprises_on: surprise("surprises_on", class.map(|class| class.surprises_on)),
@@ -203,6 +206,7 @@ impl Combatant {
             cover: fields.whole("cover").unwrap_or(0),
             concealment: fields.whole("concealment").unwrap_or(0),
             reaction_modifier: fields.whole("reaction_modifier").unwrap_or(0),
+            casting_bonus: fields.whole("casting_bonus").unwrap_or(0),
             traits,
             friendly_fire: fields.is_on("friendly_fire"),
             mounted: fields.is_on("mounted"),
@@ -242,6 +246,14 @@ impl Combatant {
         let turns_as = |(class, level): Calling| Some(level.checked_sub(class.turns_undead_at?)? + 1);
         let is_ordered = self.class.is_none() && self.orders.actions.contains(&Action::TurnUndead);
         self.callings().filter_map(turns_as).max().or(is_ordered.then_some(self.level.max(1)))
+    }
+
+    /// Its speed factor, which a ruleset may give its weapon. A natural attack has none.
+    pub fn speed_under(&self, rules: &Ruleset) -> Option<f64> {
+        let melee = self.melee.as_ref()?;
+        let weapon = melee.weapon.as_ref().filter(|_| !self.gives("speed"));
+        let ruled = weapon.and_then(|own| rules.options.weapons.number(&own.name, &own.numbers, "speed"));
+        ruled.or(melee.speed.map(|speed| speed.0.into()))
     }
 
     pub fn callings(&self) -> impl Iterator<Item = Calling> {

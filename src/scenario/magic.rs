@@ -71,17 +71,18 @@ pub struct Magic {
 
 /// A list's entries, each with its number of uses: `sleep x2`, or `None` for `fear at will`.
 fn with_uses<'a>(fields: &Reader<'a>, field: &str) -> Vec<(String, &'a Node, Option<usize>)> {
-    let entry = |node: &'a Node| {
-        let text = fields.text_of(field, node)?;
-        let tidy = text.to_lowercase().replace('×', " x").replace(['(', ')'], " ");
-        let times = tidy.rsplit_once(" x").and_then(|(name, times)| Some((name, times.trim().parse::<u32>().ok()?)));
-        Some(match (tidy.trim_end().strip_suffix(" at will"), times) {
-            (Some(name), _) => (name.trim().to_owned(), node, None),
-            (_, Some((name, times))) => (name.trim().to_owned(), node, Some(times as usize)),
-            _ => (text, node, Some(1)),
-        })
-    };
+    let entry = |node: &'a Node| fields.text_of(field, node).map(split_uses).map(|(name, uses)| (name, node, uses));
     fields.items(field).iter().filter_map(entry).collect()
+}
+
+pub(super) fn split_uses(text: String) -> (String, Option<usize>) {
+    let tidy = text.to_lowercase().replace('×', " x").replace(['(', ')'], " ");
+    let times = tidy.rsplit_once(" x").and_then(|(name, times)| Some((name, times.trim().parse::<u32>().ok()?)));
+    match (tidy.trim_end().strip_suffix(" at will"), times) {
+        (Some(name), _) => (name.trim().to_owned(), None),
+        (_, Some((name, times))) => (name.trim().to_owned(), Some(times as usize)),
+        _ => (text, Some(1)),
+    }
 }
 
 struct Shelf<'a> {
@@ -156,6 +157,10 @@ pub fn read(
     let mut carried = std::mem::take(&mut outfit.powers);
     magic.iter_mut().filter(|own| !own.is_memorised).for_each(|ordered| draw_on(ordered, &mut carried));
     magic.append(&mut carried);
+    let bonus: i32 = fields.whole("casting_bonus").unwrap_or(0);
+    for time in magic.iter_mut().filter(|own| own.takes_a_casting_time()).filter_map(|own| own.time.as_mut()) {
+        *time = (i32::from(*time) - bonus).clamp(i32::from(*time).min(1), limits::CASTING_TIME.into()) as u16;
+    }
     if magic.len() > limits::SPELLS {
         magic.retain(|own| !own.is_memorised || own.delivery.is_some() || own.is_unsimulated);
     }
@@ -252,6 +257,18 @@ impl Magic {
         };
         let range = own.and_then(|own| own.range.clone()).or_else(printed);
         Self { is_unsimulated: delivery.is_none() && !is_idle, book, range, delivery, ..self }
+    }
+
+    /// Its name, with its time if it is known by nothing else.
+    pub fn as_a_choice(&self) -> String {
+        match (self.item, self.book, self.time) {
+            (Item::Spell, None, Some(time)) if self.time_given => format!("{} ({time} segments)", self.name),
+            _ => self.name.clone(),
+        }
+    }
+
+    pub fn takes_a_casting_time(&self) -> bool {
+        matches!(self.item, Item::Spell | Item::Scroll)
     }
 
     pub fn is_carried(&self) -> bool {

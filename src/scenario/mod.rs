@@ -35,6 +35,7 @@ mod setting;
 mod sides;
 mod slots;
 mod spellbook;
+mod steps;
 mod summons;
 mod sweep;
 mod swept;
@@ -47,6 +48,7 @@ pub use abilities::Ability;
 pub use adventure::{Brought, Rest, Stop, in_encounter};
 pub use against::FOES;
 pub use arms::{Melee, OffHand, Shooting};
+pub use choices::Whose;
 pub use circumstances::{Circumstance, Surroundings};
 pub use combatant::{Combatant, Role};
 pub use draft::Draft;
@@ -70,6 +72,7 @@ pub use orders::{Action, Aim, Mark, Orders};
 pub use reactions::{Reaction, Whom};
 pub use setting::Given;
 pub use spellbook::{Delivery, Reach, Recipient, Shape, Spellbook};
+pub use steps::{Fields, Step, Thing, Way};
 pub use summons::{Creature, Summoned, Summons};
 pub use sweep::{Axis, same_key, too_many};
 pub use traits::{Part, Trait, TraitId, Traits};
@@ -122,6 +125,8 @@ pub struct Scenario {
     pub surprise: bool,
     pub morale: bool,
     pub reaction: bool,
+    /// The side that is handed the better initiative die.
+    pub wins_initiative: Option<Side>,
     pub sides: BySide<String>,
     pub combatants: Vec<Combatant>,
     /// Those whom they could summon, who have no results of their own.
@@ -209,6 +214,11 @@ impl Scenario {
             .map(|(table, (_, place))| Reader::new(table, place, fields::COMBATANT, &findings))
             .collect();
         let (sides, roll_call) = read_sides(&file, &readers);
+        let wins_initiative = file.text("wins_initiative").and_then(|text| {
+            let mend = || names::choices(&text, &sides.0.each_ref().map(String::as_str));
+            let unknown = || file.refuse("wins_initiative", format!("there is no side called \"{text}\""), mend());
+            Side::BOTH.into_iter().find(|&side| names::same(&sides[side], &text)).or_else(unknown)
+        });
         let read =
             |(index, (reader, own))| Combatant::read(reader, index, &roll_call, (&armoury, &spellbook), rules, own);
         let mut combatants: Vec<Combatant> = readers.iter().zip(endowments).enumerate().map(read).collect();
@@ -273,6 +283,7 @@ impl Scenario {
             surprise,
             morale,
             reaction,
+            wins_initiative,
             sides,
             combatants,
             summoned,

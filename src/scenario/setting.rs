@@ -61,7 +61,8 @@ impl Scenario {
         let walls = self.width.map(|feet| format!("walls {feet} feet apart"));
         let switches = [(self.outdoors, "outdoors"), (self.surprise, "with surprise"), (self.morale, "with morale")];
         let switches = switches.map(|(is_on, text)| switch(is_on, text));
-        say("", [Some(apart), walls].into_iter().chain(switches).chain([Some(rounds)]).collect());
+        let dice = self.wins_initiative.map(|side| format!("initiative to {}", self.sides[side]));
+        say("", [Some(apart), walls, dice].into_iter().chain(switches).chain([Some(rounds)]).collect());
         all
     }
 }

@@ -1,62 +1,16 @@
-//! `best`: a race between a combatant's first declarations, on the same dice. Every one is played to the
+//! `best`: a race between a few choices, on the same dice. Every one is played to the
 //! usual precision, since every one is shown; only those near the best are played further.
 
 use rustc_hash::FxHashMap;
 
 use super::precision::{CLEAR, FIRST_TRIALS, HALF_A_POINT, to_tell};
-use super::{Arm, Estimate, Finding, Goal, Method, Progress, Statistic};
-
-use crate::error::{Fault, Result};
-use crate::input::Note;
-use crate::message::{Message, Remedy};
-use crate::names;
-
-/// What is chosen in an adventure.
-const REST: &str = "rest";
+use super::{Estimate, Finding, Goal, Method, Progress, Statistic};
+use crate::error::Result;
 
 /// The heat, which guesses at the winner, has at most one in so many of the trials.
 const HEAT_DIVISOR: u64 = 16;
 /// The share of the work that is taken to be the run of all the choices.
 const MAIN_RUN: f64 = 0.8;
-
-/// An arm for each declaration that the rules allow, and a note of the magic that they do not.
-pub fn choices(Arm { labels, setup, day }: &Arm, who: &str) -> Result<(Vec<Arm>, Vec<Note>)> {
-    let arm = |label, setup, day| Arm { labels: [&labels[..], &[label]].concat(), setup, day };
-    if let Some(day) = day {
-        let places = day.places_to_rest();
-        return match (names::same(who, REST), places.len()) {
-            (true, 2..) => {
-                Ok((places.into_iter().map(|(label, day)| arm(label, setup.clone(), Some(day))).collect(), Vec::new()))
-            }
-            (true, _) => Err(Fault::new("the adventure has no place for a night's rest", "add an encounter").into()),
-            (false, _) => {
-                let cause = format!("an adventure has many first rounds, so no one of them can be asked of {who}");
-                Err(Fault::new(cause, Message::with_flags("ask of one fight, or ask where to rest", ": --for rest"))
-                    .into())
-            }
-        };
-    }
-    let at = setup.encounter.scenario.find(who)?;
-    let one = &setup.encounter.scenario.combatants[at];
-    if one.arrives > 1 {
-        let cause = format!("{} arrives in round {}, and so declares nothing in the first", one.name, one.arrives);
-        return Err(one
-            .place_of("arrives")
-            .fault(cause, "ask about another, or compare orders for it with `action`")
-            .into());
-    }
-    let ((choices, untried), name) = (setup.choices(at), &one.name);
-    let arms: Vec<Arm> = choices.into_iter().map(|(label, setup)| arm(label, setup, None)).collect();
-    let note = |magic| Note::new(name, format!("{magic} is not tried: it is out of reach in round 1"));
-    let notes = untried.into_iter().map(note).collect();
-    if arms.len() < 2 {
-        let only =
-            arms.first().and_then(|arm| arm.labels.last()).map_or(String::new(), |own| format!(" but \"{own}\""));
-        let mend = Remedy::Set("distance", "60").after("give it spells or a missile, or start the sides apart: ");
-        return Err(Fault::new(format!("{name} has no choice{only}"), mend).into());
-    }
-    Ok((arms, notes))
-}
 
 /// The findings for each choice, the best first, each with its difference from the best.
 /// `play` plays some of the choices, each paired with the first of them.

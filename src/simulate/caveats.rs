@@ -36,10 +36,10 @@ impl Caveats {
         Self { notes, ..Self::default() }
     }
 
-    pub fn of(setup @ Setup { encounter, notes, out_of_range, .. }: &Setup) -> Self {
+    pub fn of(setup @ Setup { encounter, out_of_range, .. }: &Setup) -> Self {
         let scenario = &encounter.scenario;
         let omissions = scenario.omissions.clone();
-        let notes = scenario.notes.iter().chain(notes).cloned().collect();
+        let notes = setup.all_notes().collect();
         let (unsimulated, left_out, requests) = (omissions.unsimulated, omissions.left_out, omissions.requests);
         Self {
             notes,

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::study::option;
-use super::{Aside, Caveats, Goal, Method, Question, Study, best};
+use super::{Aside, Caveats, Goal, Method, Question, Study};
 use crate::dice::Dice;
 use crate::engine::{Day, Fight, Measure, Measures, Setup};
 use crate::error::{Error, Fault, Place, Result};
@@ -15,7 +15,7 @@ use crate::limits;
 use crate::message::{Message, Remedy};
 use crate::names::thousands;
 use crate::rules::Ruleset;
-use crate::scenario::{self, Axis, Draft, Omission, Scenario, Stop};
+use crate::scenario::{self, Axis, Draft, Fields, Omission, Scenario, Stop};
 use crate::sides::Side;
 
 /// Cells that are checked before their notes, which mostly repeat, are thinned out.
@@ -63,7 +63,10 @@ impl Rows {
 }
 
 /// One cell under one ruleset, ready to play.
+#[derive(Clone)]
 pub struct Arm {
+    /// Its place on each of the study's axes, and last among the rulesets.
+    pub at: Vec<usize>,
     /// Its value on each axis.
     pub labels: Vec<String>,
     /// The fight; or an adventure's first.
@@ -112,6 +115,22 @@ impl Checked {
             false => Self::Fight(Arc::new(draft.check(rules)?)),
         })
     }
+
+    fn ready(self, ruleset: Arc<Ruleset>, takes_shortcuts: bool) -> Result<(Setup, Option<Day>)> {
+        Ok(match self {
+            Self::Fight(scenario) => (Setup::new(scenario, ruleset, takes_shortcuts)?, None),
+            Self::Adventure(stops, party) => {
+                let day = Day::new(&stops, party, &ruleset, takes_shortcuts)?;
+                (day.first().clone(), Some(day))
+            }
+        })
+    }
+}
+
+/// A ruleset, with those of some changes that are to its options.
+fn with_options<'a>(ruleset: Arc<Ruleset>, changes: impl Iterator<Item = (&'a str, &'a Node)>) -> Result<Arc<Ruleset>> {
+    let mut options = changes.filter_map(|(key, node)| Some((option(key)?, node)));
+    options.try_fold(ruleset, |ruleset, (option, node)| ruleset.with(option, node.clone()))
 }
 
 impl Study {
@@ -159,7 +178,7 @@ impl Study {
     }
 
     /// The scenario at some place on the axes.
-    fn draft_at(&self, at: &[usize]) -> Result<Draft> {
+    pub(super) fn draft_at(&self, at: &[usize]) -> Result<Draft> {
         let through_drafts = self.axes.iter().zip(at).rev().filter(|(axis, _)| axis.is_of_drafts());
         let nth = through_drafts.fold(0, |nth, (axis, at)| nth * axis.values.len() + at);
         let mut draft = self.drafts().nth(nth).unwrap_or(&self.draft).clone();
@@ -208,15 +227,11 @@ impl Study {
                     .try_for_each(|count| draft.count_foes(Node::text(count.to_string(), &Place::Nowhere)))?;
                 Checked::new(&draft, rules)
             };
-            let mut ruleset = match self.files_axis().filter(|_| self.own_rules.len() > 1) {
+            let ruleset = match self.files_axis().filter(|_| self.own_rules.len() > 1) {
                 Some(axis) => self.changed(self.own_rules[at[axis]].clone())?,
                 None => rulesets[at[self.axes.len()]].clone(),
             };
-            for (key, node) in self.changes_at(&at).flatten() {
-                if let Some(option) = option(key) {
-                    ruleset = ruleset.with(option, node.clone())?;
-                }
-            }
+            let ruleset = with_options(ruleset, self.changes_at(&at).flatten())?;
             let scenario = match plain.clone() {
                 _ if ruleset.changes_combatants() => read(Some(&ruleset))?,
                 Some(scenario) if !changes_the_scenario => scenario,
@@ -224,20 +239,24 @@ impl Study {
             };
             let labels = self.axes.iter().zip(&at).map(|(axis, &at)| axis.values[at].0.clone());
             let labels = labels.chain(foes.map(|count| count.to_string())).collect();
-            let (setup, day) = match scenario {
-                Checked::Fight(scenario) => (Setup::new(scenario, ruleset, self.takes_shortcuts)?, None),
-                Checked::Adventure(stops, party) => {
-                    let day = Day::new(&stops, party, &ruleset, self.takes_shortcuts)?;
-                    (day.first().clone(), Some(day))
-                }
-            };
+            let (setup, day) = scenario.ready(ruleset, self.takes_shortcuts)?;
             // Among others, one that is out of range is played and marked, so that they keep their answers.
             if day.is_none() && extents.iter().all(|&extent| extent == 1) {
                 Error::unless(setup.out_of_range.clone(), ())?;
             }
-            arms.push(Arm { labels, setup, day });
+            arms.push(Arm { at: at.clone(), labels, setup, day });
         }
         Ok(arms)
+    }
+
+    /// One of its arms, with some more fields or options set.
+    pub(super) fn arm_with(&self, arm: &Arm, fields: &Fields) -> Result<Arm> {
+        let (mut draft, changes) = (self.draft_at(&arm.at)?, || fields.iter().map(|(key, node)| (key.as_str(), node)));
+        draft.set_all(changes().filter(|(key, _)| option(key).is_none()))?;
+        let ruleset = with_options(arm.setup.encounter.rules.clone(), changes())?;
+        let scenario = Checked::new(&draft, Some(&*ruleset).filter(|own| own.changes_combatants()))?;
+        let (setup, day) = scenario.ready(ruleset, self.takes_shortcuts)?;
+        Ok(Arm { at: arm.at.clone(), labels: arm.labels.clone(), setup, day })
     }
 
     /// What the study's question is judged by, in some encounter.
@@ -245,18 +264,17 @@ impl Study {
         let scenario = &arm.setup.encounter.scenario;
         let (side, who) = match &self.question {
             Question::Odds => return Ok(None),
-            Question::Best { .. } if arm.day.is_some() => (Side::First, ""),
-            Question::Best { who } => {
-                let one = &scenario.combatants[scenario.find(who)?];
-                (one.side, one.name.as_str())
+            Question::Best { who } if arm.is_asked_where_to_rest(who) => (Side::First, String::new()),
+            Question::Best { who } | Question::Plan { side: who } | Question::Worth { who } => {
+                arm.whose(who).map(|whose| (whose.side, whose.name))?
             }
             Question::Even { .. } => {
                 let is_counted = |name: &String| self.drafts().any(|draft| draft.uncounted.contains(name));
                 let foe = scenario.combatants.iter().find(|one| is_counted(&one.name));
-                (foe.map_or(Side::First, |foe| foe.side.other()), "")
+                (foe.map_or(Side::First, |foe| foe.side.other()), String::new())
             }
         };
-        let goal = Goal::new(self.judged_by.as_ref(), arm, side, who)?;
+        let goal = Goal::new(self.judged_by.as_ref(), arm, side, &who)?;
         if matches!(self.question, Question::Even { .. }) && !goal.metric().is_probability() {
             let cause = format!("{} is a mean, and an even fight is found by a chance", goal.metric().name());
             return Err(Fault::new(cause, Remedy::Metric("any_casualty".to_owned()).after("try ")).into());
@@ -278,10 +296,10 @@ impl Study {
                     1
                 }
                 Question::Even { .. } => MOST_TRIED,
-                Question::Best { who } => {
-                    let (choices, mut notes) = best::choices(arm, who)?;
+                _ => {
+                    let (choices, mut notes) = self.choices(arm)?;
+                    let choices = choices.arms(&choices.plain())?;
                     choices.iter().try_for_each(|own| self.goal(own).map(drop))?;
-                    notes.extend(choices.iter().flat_map(|own| own.setup.notes.iter().cloned()));
                     all.notes.append(&mut notes);
                     choices.len()
                 }
@@ -390,7 +408,7 @@ impl Study {
                 )
             }
             _ if self.compared && self.question != Question::Odds => {
-                Fault::new("`best` and `even` cannot also be compared", "leave the comparison out")
+                Fault::new("`best`, `worth` and `even` cannot also be compared", "leave the comparison out")
             }
             _ => return Ok(()),
         };

@@ -1,8 +1,8 @@
-//! The figure that `best` ranks by and `even` aims at, and which way is better.
+//! The figure that `best` and `worth` go by and `even` aims at, and which way is better.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Arm, Focus, Study};
+use super::{Arm, Estimate, Finding, Focus, Study};
 use crate::engine::Metric;
 use crate::error::{Fault, Result};
 use crate::message::Remedy;
@@ -17,6 +17,10 @@ pub enum Question {
     Odds,
     /// Which first declaration of a combatant does best. The last axis is the choice.
     Best { who: String },
+    /// The same, as the results have it when `who` was a side.
+    Plan { side: String },
+    /// What each small change to a combatant or a side is worth. The last axis is the change.
+    Worth { who: String },
     /// How many foes bring the goal to a chance; without one, have the sides win equally often. The
     /// last axis is their number.
     Even {
@@ -120,6 +124,11 @@ impl Goal {
 
     pub fn metric(&self) -> Metric {
         Metric::named(&self.metric).unwrap_or(Metric::Wins)
+    }
+
+    /// How much better the side does in a finding than in the one that it was paired with.
+    pub(super) fn gain(&self, finding: &Finding) -> Option<Estimate> {
+        finding.of(self)?.difference.map(|by| Estimate::around(self.sign * by.value, by.margin()))
     }
 
     /// Whether an even fight is one that the sides win equally often, draws apart.

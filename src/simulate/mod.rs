@@ -5,11 +5,14 @@ mod best;
 mod caveats;
 mod cells;
 mod chance;
+mod choices;
 mod contest;
 mod even;
 mod exact;
 mod goal;
 mod graph;
+mod idle;
+mod plan;
 mod precision;
 mod progress;
 mod replay;
@@ -22,6 +25,7 @@ mod solved;
 mod study;
 mod tally;
 mod waste;
+mod worth;
 
 use std::cell::{LazyCell, RefCell};
 use std::ops::Range;
@@ -33,6 +37,7 @@ pub use asides::{Aside, AsideKind};
 pub use caveats::Caveats;
 pub use cells::Arm;
 pub use chance::Chance;
+pub use choices::{Order, Tried, What};
 pub use contest::Contest;
 pub use goal::{Counted, Goal, Question, sign_for_its_subject};
 pub use replay::{DiceGrid, Focus, Trial};
@@ -40,7 +45,6 @@ pub use share::{Selection, Share};
 pub use study::{Method, Study};
 pub use tally::Estimate;
 
-use crate::dice::Seed;
 use crate::engine::{Encounter, Measure, Metric};
 use crate::error::{Error, Fault, Result};
 use crate::input::Note;
@@ -74,6 +78,7 @@ pub struct Finding {
     pub statistics: Vec<Statistic>,
     /// An adventure's.
     encounters: Vec<String>,
+    what: Option<What>,
 }
 
 impl Statistic {
@@ -99,8 +104,13 @@ impl Finding {
             trials: self.trials,
             statistics: statistics.by_ref().take(each).collect(),
             encounters: Vec::new(),
+            what: None,
         };
         self.encounters.iter().map(after).collect()
+    }
+
+    fn tried(&mut self) -> Option<Tried> {
+        self.what.take().map(|what| Tried { rules: self.rules.clone(), labels: self.labels.clone(), what })
     }
 
     fn of(&self, goal: &Goal) -> Option<&Statistic> {
@@ -114,6 +124,7 @@ pub struct Outcome<Kept> {
     pub caveats: Caveats,
     /// In every arm of every cell, with those that a search looked at and set aside.
     pub trials: u64,
+    pub tried: Vec<Tried>,
 }
 
 impl Study {
@@ -141,8 +152,11 @@ impl Study {
             };
             let kept = |finding: Finding| (finding.trials, keep(finding));
             let findings = in_order(cells, |cell| {
-                Ok(answer(cell)?.into_iter().flat_map(Finding::by_encounter).map(kept).collect::<Vec<_>>())
+                let mut findings = answer(cell)?;
+                let tried: Vec<Tried> = findings.iter_mut().filter_map(Finding::tried).collect();
+                Ok((findings.into_iter().flat_map(Finding::by_encounter).map(kept).collect::<Vec<_>>(), tried))
             })?;
+            let (findings, tried): (Vec<_>, Vec<_>) = findings.into_iter().unzip();
             let (trials, findings): (Vec<_>, _) = findings.into_iter().flatten().unzip();
             if matches!(self.method, Method::Margin(_)) && trials.contains(&Some(limits::MARGIN_TRIALS)) {
                 caveats.notes.push(Note::new(
@@ -154,7 +168,7 @@ impl Study {
                 ));
             }
             let trials = played.map_or(meter.trials(), |shares| shares.iter().map(Share::trials_played).sum());
-            Ok(Outcome { findings, caveats, trials })
+            Ok(Outcome { findings, caveats, trials, tried: tried.concat() })
         })
     }
 
@@ -185,11 +199,12 @@ impl Study {
         progress: &Progress,
     ) -> Result<Vec<Finding>> {
         if method == Method::Exact {
-            return self.findings(arms, None).inspect(|_| progress.advance(1.0));
+            return self.findings(selection, arms, None).inspect(|_| progress.advance(1.0));
         }
         let method = method.for_these(&encounters_of(arms));
-        let sampler =
-            LazyCell::new(|| Sampler::new(arms.to_vec(), Seed::new(self.seed), method.usual_trials(), self.pairs()));
+        let sampler = LazyCell::new(|| {
+            Sampler::new(arms.to_vec(), selection.seed(self.seed), method.usual_trials(), self.pairs())
+        });
         let mut untold = 1.0;
         let tally = |trials: Range<u64>| {
             let left = selection.left(kept, trials.clone());
@@ -207,15 +222,16 @@ impl Study {
         };
         let tallies = self.sample(arms, method, tally)?;
         progress.advance(untold);
-        self.findings(arms, Some(tallies))
+        self.findings(selection, arms, Some(tallies))
     }
 
     /// What some arms' tallies come to. Without any, the arms are solved exactly.
-    fn findings(&self, arms: &[&Arm], tallies: Option<Vec<Tally>>) -> Result<Vec<Finding>> {
+    fn findings(&self, selection: &Selection, arms: &[&Arm], tallies: Option<Vec<Tally>>) -> Result<Vec<Finding>> {
         let encounters = encounters_of(arms);
         let solve = if tallies.is_none() { exact::solve } else { exact::solve_if_cheap };
         let solved = |nth: usize| solve(&arms[nth].setup).map(|solution| Solved::new(encounters[nth], solution));
-        let solved = in_order(arms.len(), |nth| arms[nth].day.is_none().then(|| solved(nth)).transpose())?;
+        let is_solved = |nth: usize| arms[nth].day.is_none() && (tallies.is_none() || !selection.is_a_heat());
+        let solved = in_order(arms.len(), |nth| is_solved(nth).then(|| solved(nth)).transpose())?;
         let longest = tallies.iter().flatten().map(Tally::longest).chain(solved.iter().flatten().map(Solved::longest));
         let longest = longest.max().unwrap_or(0);
         let exact = |nth: usize, row: &Measure| solved[nth].as_ref()?.value(encounters[nth], row);
@@ -250,6 +266,7 @@ impl Study {
                 rules: arm.setup.encounter.rules.name.clone(),
                 labels: arm.labels.clone(),
                 encounters: arm.encounters(),
+                what: None,
                 trials: tallies.as_ref().map(|tallies| tallies[nth].trials),
                 statistics: rows::of(arm, longest).iter().filter_map(statistic).collect(),
             }

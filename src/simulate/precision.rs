@@ -13,11 +13,12 @@ use crate::limits;
 /// So many 95% margins are four standard errors: one judgement in 30,000 is misled.
 pub const CLEAR: f64 = 2.05;
 /// So many are three standard errors, which is enough where the intervals are read only a few times.
-const TOLD_APART: f64 = 1.53;
+pub const TOLD_APART: f64 = 1.53;
 pub const HALF_A_POINT: f64 = 0.005;
 /// Chances are printed to a tenth of a point and means to a hundredth, so no finer margin could show.
 const FINEST_CHANCE: f64 = 0.0005;
 const FINEST_MEAN: f64 = 0.005;
+const SHARE_OF_A_WEIGHT: f64 = 0.1;
 /// The trials that are played before the intervals are first read.
 pub const FIRST_TRIALS: u64 = 2_000;
 /// A short run tells only roughly how many more trials are needed, so none is more than quadrupled.
@@ -58,6 +59,18 @@ pub fn to_tell(difference: Estimate, metric: Metric, done: u64) -> Option<u64> {
     // The difference itself is known only roughly, so each step is from a quarter more to twice as many.
     let wanted = || to_narrow(margin, goal, done).max((done + done / 4).next_multiple_of(STEP)).min(2 * done);
     (margin > goal && done < limits::AUTO_TRIALS).then(|| wanted().min(limits::AUTO_TRIALS))
+}
+
+/// The trials that bring some differences, each of [`FIRST_TRIALS`], within half a point and within a small share
+/// of the middling one; but at most so many.
+pub fn to_weigh(differences: &[Estimate], metric: Metric, most: u64) -> u64 {
+    let mut sizes: Vec<f64> = differences.iter().map(|own| own.value.abs()).filter(|&size| size > 0.0).collect();
+    sizes.sort_by(f64::total_cmp);
+    let goal = sizes.get(sizes.len() / 2).map_or(0.0, |middling| SHARE_OF_A_WEIGHT * middling);
+    let goal = if metric.is_probability() { goal.clamp(FINEST_CHANCE, HALF_A_POINT) } else { goal.max(FINEST_MEAN) };
+    let widest = differences.iter().map(|own| own.margin()).fold(0.0, f64::max);
+    let enough = (FIRST_TRIALS as f64 * (widest / goal) * (widest / goal)) as u64;
+    (enough.max(MOST_GROWTH * FIRST_TRIALS).min(most) / STEP).max(1) * STEP
 }
 
 impl Study {

@@ -12,7 +12,6 @@ use crate::input::{Node, Note, Weight};
 use crate::limits;
 use crate::message::{Message, Remedy};
 use crate::names::{self, counted, thousands};
-use crate::scenario::Scenario;
 use crate::sides::Side;
 
 /// Figures played through a round before `find` gives up: some seconds.
@@ -85,7 +84,7 @@ pub struct Trial {
 
 impl Arm {
     /// Plays one trial in the fights that are [ready](Self::ready), and writes its `outcome`.
-    fn play<'a, D: Dice>(
+    pub(super) fn play<'a, D: Dice>(
         &'a self,
         fights: &mut [Fight<'a, D>],
         trial: Seeded,
@@ -138,9 +137,8 @@ impl Study {
             )
             .weighing(Weight::Omission)
         });
-        let of_a_fight = |(_, Setup { encounter, notes, .. }): (_, &Setup)| {
-            let Scenario { omissions, notes: read, .. } = &*encounter.scenario;
-            omissions.notes().chain(read.iter().chain(notes).cloned()).collect::<Vec<_>>()
+        let of_a_fight = |(_, setup): (_, &Setup)| {
+            setup.encounter.scenario.omissions.notes().chain(setup.all_notes()).collect::<Vec<_>>()
         };
         let notes = first.chain(arm.fights().into_iter().flat_map(of_a_fight)).collect();
         Ok((arm, notes))

@@ -1,8 +1,11 @@
-//! What `best` and `even` have in common: each tries some arms for ever more trials, and decides
-//! from that what to try next. Neither knows whether they are played or recalled from shares.
+//! What `best`, `even` and `worth` have in common: each tries some arms for ever more trials, and decides
+//! from that what to try next. None knows whether they are played or recalled from shares.
 
+use super::choices::{Choices, Runner};
+use super::plan::Heats;
 use super::precision::FIRST_TRIALS;
 use super::share::{Scope, Selection};
+use super::worth::{self, Changes};
 use super::{Arm, Finding, Method, Progress, Question, Study, best, even};
 use crate::error::Result;
 
@@ -31,7 +34,7 @@ pub fn stages(method: Method, first: u64) -> Vec<Method> {
 impl Study {
     /// Whether arms that are played together each get their difference from the first.
     pub(super) fn pairs(&self) -> bool {
-        self.compared || matches!(self.question, Question::Best { .. })
+        self.compared || matches!(self.question, Question::Best { .. } | Question::Worth { .. })
     }
 
     /// Searches each arm of a cell.
@@ -47,15 +50,48 @@ impl Study {
     pub(super) fn search(&self, cell: usize, arm: usize, settle: &Settle, progress: &Progress) -> Result<Vec<Finding>> {
         let against = |foes| -> Result<Arm> { Ok(self.arms_against(cell, Some(arm), foes)?.remove(0)) };
         let own = against(None)?;
+        let play = |choices: &Choices, runners: &[Runner], method, is_a_heat, progress: &Progress| {
+            let selection = Selection(Scope::Choices { cell, arm, runners: runners.to_vec(), is_a_heat });
+            let mut findings =
+                settle(&selection, &choices.arms(runners)?.iter().collect::<Vec<_>>(), method, progress)?;
+            findings.iter_mut().zip(runners).for_each(|(finding, runner)| finding.what = choices.orders(runner));
+            Ok(findings)
+        };
         match (&self.question, self.goal(&own)?) {
-            (Question::Best { who }, Some(goal)) => {
-                let (choices, _) = best::choices(&own, who)?;
-                let play = |runners: &[usize], method, progress: &Progress| {
-                    let selection = Selection(Scope::Choices { cell, arm, runners: runners.to_vec() });
-                    let arms: Vec<&Arm> = runners.iter().map(|&nth| &choices[nth]).collect();
-                    settle(&selection, &arms, method, progress)
+            (Question::Best { .. }, Some(goal)) => {
+                let (choices, _) = self.choices(&own)?;
+                let heats = Heats {
+                    play: &|runners, method| play(&choices, runners, method, true, &progress.unseen()),
+                    method: self.method.for_these(&[&own.setup.encounter]),
+                    goal: &goal,
                 };
-                best::race(choices.len(), play, self.method, &goal, progress)
+                let runners = match &choices {
+                    Choices::Openings { openings, whose, .. } if whose.is_a_side => {
+                        let mut both = vec![Vec::new(), heats.plan(openings)?];
+                        both.dedup();
+                        return play(&choices, &both, self.method, false, progress);
+                    }
+                    Choices::Openings { openings, .. } => heats.declarations(openings)?,
+                    Choices::Arms(_) => choices.plain(),
+                };
+                let race = |some: &[usize], method, progress: &Progress| {
+                    play(
+                        &choices,
+                        &some.iter().map(|&nth| runners[nth].clone()).collect::<Vec<_>>(),
+                        method,
+                        false,
+                        progress,
+                    )
+                };
+                best::race(runners.len(), race, self.method, &goal, progress)
+            }
+            (Question::Worth { who }, Some(goal)) => {
+                let Changes { arms, steps, .. } = self.changes(&own, who)?;
+                let choices = Choices::Arms(arms);
+                let weigh = |runners: &[Runner], method, is_a_heat: bool| {
+                    play(&choices, runners, method, is_a_heat, &progress.part(f64::from(u8::from(!is_a_heat))))
+                };
+                worth::weigh((&own, &steps), weigh, self.method, (&goal, &own.whose(who)?.name))
             }
             (&Question::Even { chance, .. }, Some(goal)) => {
                 let play = |count, method, progress: &Progress| {

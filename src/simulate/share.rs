@@ -9,10 +9,11 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::choices::Runner;
 use super::sample::Sampler;
 use super::search::stages;
 use super::tally::{Tally, merged};
-use super::{Arm, Finding, Meter, Method, Progress, Question, Study, best, in_order};
+use super::{Arm, Finding, Meter, Method, Progress, Question, Study, in_order};
 use crate::dice::Seed;
 
 use crate::error::{Error, Result};
@@ -25,8 +26,8 @@ pub struct Selection(pub(super) Scope);
 pub(super) enum Scope {
     /// Every arm of some cells, which are in order.
     Cells(Vec<usize>),
-    /// Some of the declarations in one arm of a cell, each paired with the first of them.
-    Choices { cell: usize, arm: usize, runners: Vec<usize> },
+    /// Some of the choices in one arm of a cell, each paired with the first of them. A heat has other dice.
+    Choices { cell: usize, arm: usize, runners: Vec<Runner>, is_a_heat: bool },
     /// One arm of a cell against so many foes.
     Foes { cell: usize, arm: usize, count: usize },
 }
@@ -83,7 +84,20 @@ impl Share {
     }
 }
 
+pub(super) fn stray() -> Error {
+    Error::Failed("the selection is not one of this study's".to_owned())
+}
+
 impl Selection {
+    pub(super) fn is_a_heat(&self) -> bool {
+        matches!(self.0, Scope::Choices { is_a_heat: true, .. })
+    }
+
+    /// Its dice, in a run with some seed.
+    pub(super) fn seed(&self, seed: u64) -> Seed {
+        Seed::new(if self.is_a_heat() { !seed } else { seed })
+    }
+
     pub(super) fn cell(cell: usize) -> Self {
         Self(Scope::Cells(vec![cell]))
     }
@@ -160,7 +174,7 @@ impl Study {
                 })
             };
             let settle = |selection: &Selection, arms: &[&Arm], method, _: &Progress| {
-                self.findings(arms, Some(sample(selection, arms, method)?))
+                self.findings(selection, arms, Some(sample(selection, arms, method)?))
             };
             let ended = match self.question {
                 Question::Odds => {
@@ -192,7 +206,8 @@ impl Study {
         self.clone().method(Method::Trials(count)).check_size()?;
         let play = |cell| {
             let arms = self.arms_in(selection, cell)?;
-            Sampler::new(arms.iter().collect(), Seed::new(self.seed), count, self.pairs()).run(trials.clone(), &|_| {})
+            Sampler::new(arms.iter().collect(), selection.seed(self.seed), count, self.pairs())
+                .run(trials.clone(), &|_| {})
         };
         let cells = if let Scope::Cells(cells) = &selection.0 { cells.len() } else { 1 };
         let cells = self.in_pool(|| in_order(cells, play))?;
@@ -201,7 +216,6 @@ impl Study {
 
     /// The arms of the `nth` of a selection's cells.
     fn arms_in(&self, selection: &Selection, nth: usize) -> Result<Vec<Arm>> {
-        let stray = || Error::Failed("the selection is not one of this study's".to_owned());
         let only = |cell, arm, foes| match cell < self.cells() && arm < self.arms_in_a_cell() {
             true => self.arms_against(cell, Some(arm), foes),
             false => Err(stray()),
@@ -209,10 +223,8 @@ impl Study {
         match (&selection.0, &self.question) {
             (Scope::Cells(cells), Question::Odds) if cells[nth] < self.cells() => self.arms(cells[nth]),
             (&Scope::Foes { cell, arm, count }, Question::Even { .. }) => only(cell, arm, Some(count)),
-            (Scope::Choices { cell, arm, runners }, Question::Best { who }) if !runners.is_empty() => {
-                let (choices, _) = best::choices(&only(*cell, *arm, None)?[0], who)?;
-                let mut choices: Vec<Option<Arm>> = choices.into_iter().map(Some).collect();
-                runners.iter().map(|&nth| choices.get_mut(nth).and_then(Option::take).ok_or_else(stray)).collect()
+            (Scope::Choices { cell, arm, runners, .. }, _) => {
+                self.choices(&only(*cell, *arm, None)?[0])?.0.arms(runners)
             }
             _ => Err(stray()),
         }
@@ -226,6 +238,6 @@ impl Study {
         arms: &[&Arm],
         method: Method,
     ) -> Result<Vec<Finding>> {
-        self.findings(arms, Some(self.sample(arms, method, |trials| selection.tallies(played, trials))?))
+        self.findings(selection, arms, Some(self.sample(arms, method, |trials| selection.tallies(played, trials))?))
     }
 }

@@ -42,6 +42,8 @@ pub struct Study {
     pub(crate) question: Question,
     pub(crate) judged_by: Option<Focus>,
     pub(crate) axes: Vec<Axis>,
+    /// What `worth` weighs besides its own steps.
+    pub(super) changes: Vec<Axis>,
     /// `None` for those that the scenario names.
     pub(crate) chosen_rules: Option<Vec<Arc<Ruleset>>>,
     rule_changes: Vec<(String, Node)>,
@@ -80,6 +82,7 @@ impl Study {
             question: Question::Odds,
             judged_by: None,
             axes: Vec::new(),
+            changes: Vec::new(),
             chosen_rules: None,
             rule_changes: Vec::new(),
             notes: Vec::new(),
@@ -187,7 +190,8 @@ impl Study {
     }
 
     /// Adds an axis: a field as for [`Study::set`], and a range such as `1..10` or a comma list.
-    /// For `option`, the list keeps some of the scenario's named options.
+    /// For `option`, the list keeps some of the scenario's named options. After [`Study::worth`], each value is
+    /// one more change to weigh.
     pub fn vary(mut self, key: &str, values: &str) -> Result<Self> {
         let place = Place::option(format!("--vary {key}={values}"));
         if let Some(axis) = self.options_called(key, &place)? {
@@ -196,7 +200,13 @@ impl Study {
         self.note_overruled(key);
         let values = Node::text(values, &place);
         let combatants: Vec<String> = self.drafts().flat_map(Draft::names).collect();
-        self.with_axis(Axis::read_among(key, &values, &combatants)?)
+        let mut axis = Axis::read_among(key, &values, &combatants)?;
+        if matches!(self.question, Question::Worth { .. }) && !same_key(key, "rules") {
+            self.notes.append(&mut axis.notes);
+            self.changes.push(axis);
+            return Ok(self);
+        }
+        self.with_axis(axis)
     }
 
     /// Adds a second side to a scenario that has one: monsters or a stat block, each after any number
@@ -223,11 +233,20 @@ impl Study {
 
     /// Asks which first-round declaration is best for a combatant. The results gain the axis
     /// `choice`, the best first, and each row's difference is from the best. Of an adventure, ask for `rest`.
-    pub fn best(self, combatant: &str) -> Self {
-        Self { question: Question::Best { who: combatant.to_owned() }, ..self }
+    ///
+    /// For a side, the choices are the side as it is, from which differences are taken, and then the best orders
+    /// that were found, if any do better. [`Results::orders`](crate::Results::orders) has them as fields.
+    pub fn best(self, who: &str) -> Self {
+        Self { question: Question::Best { who: who.to_owned() }, ..self }
     }
 
-    /// The figure that [`Study::best`] and [`Study::even`] go by, and whose difference a
+    /// Asks what each small change to a combatant, or to all of a side, is worth. The results gain the axis
+    /// `change`, and each row's difference is from `no change`.
+    pub fn worth(self, who: &str) -> Self {
+        Self { question: Question::Worth { who: who.to_owned() }, ..self }
+    }
+
+    /// The figure that [`Study::best`], [`Study::worth`] and [`Study::even`] go by, and whose difference a
     /// comparison plays on to tell, in place of the side's wins.
     pub fn judged_by(self, metric: Focus) -> Self {
         Self { judged_by: Some(metric), ..self }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::cells::MOST_REMARKED;
-use super::{Arm, Aside, AsideKind, Question, Study, best};
+use super::{Arm, Aside, AsideKind, Question, Study};
 use crate::dice::{Given, Seed};
 use crate::engine::log::Event;
 use crate::engine::{Miss, Setup, Stage};
@@ -73,7 +73,7 @@ impl Study {
     pub(super) fn waste_in(&self, setup: &Setup) -> Option<&'static str> {
         let scenario = &setup.encounter.scenario;
         let of_a_matchup = self.is_matchup.then(|| scenario.combatants.len() - 1);
-        let at = self.spells().and_then(|(_, who)| scenario.find(who).ok()).or(of_a_matchup)?;
+        let at = self.spells().and_then(|(_, who)| scenario.find(who)).or(of_a_matchup)?;
         let spell = scenario.combatants[at].magic.first()?;
         let unaimed = match &spell.delivery {
             Some(own) if own.on == Recipient::Foe => {
@@ -103,8 +103,9 @@ impl Study {
             (Question::Best { who }, _) if !self.draft.is_an_adventure() && arms <= MOST_REMARKED => {
                 for cell in 0..self.cells() {
                     for arm in self.arms(cell)? {
-                        let at = arm.setup.encounter.scenario.find(who)?;
-                        for Arm { labels, setup, .. } in best::choices(&arm, who)?.0 {
+                        let Some(at) = arm.setup.encounter.scenario.find(who) else { continue };
+                        let (choices, _) = self.choices(&arm)?;
+                        for Arm { labels, setup, .. } in choices.arms(&choices.plain())? {
                             note(&labels[labels.len() - 1], waste(&setup, at).map(in_words));
                         }
                     }

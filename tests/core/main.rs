@@ -9,6 +9,8 @@ mod guesses;
 mod known_odds;
 mod layers;
 mod library;
+mod plans;
 mod support;
 mod worked_cases;
 mod worked_rounds;
+mod worth;

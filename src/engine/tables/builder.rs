@@ -260,8 +260,7 @@ impl<'a> TroopBuilder<'a> {
     }
 
     fn of_weapon(&self, in_hand: &InHand, number: &str) -> Option<f64> {
-        let own = in_hand.numbers.iter().find(|(own, _)| own == number).map(|&(_, value)| value);
-        own.or_else(|| self.rules.options.weapons.number(in_hand.name, number))
+        self.rules.options.weapons.number(in_hand.name, in_hand.numbers, number)
     }
 
     /// One of the ruleset's formulas of a combatant, if it has that one.
@@ -396,10 +395,10 @@ impl<'a> TroopBuilder<'a> {
         let weapon = melee.weapon.as_ref();
         let in_hand =
             weapon.map_or(InHand::default(), |own| InHand { name: &own.name, numbers: &own.numbers, facts: &[] });
-        let ruled = |field| self.of_weapon(&in_hand, field).filter(|_| !combatant.gives(field));
+        let length = self.of_weapon(&in_hand, "length").filter(|_| !combatant.gives("length"));
         let facts = &[
-            (Fact::Speed, ruled("speed").or(melee.speed.map(|speed| speed.0.into())).unwrap_or(0.0)),
-            (Fact::Length, ruled("length").unwrap_or(melee.length)),
+            (Fact::Speed, combatant.speed_under(self.rules).unwrap_or(0.0)),
+            (Fact::Length, length.unwrap_or(melee.length)),
             (Fact::Plus, melee.plus.into()),
             (Fact::TwoHanded, weapon.is_some_and(|weapon| weapon.two_handed).into()),
             (Fact::Armed, melee.speed.is_some().into()),

@@ -171,6 +171,7 @@ impl Encounter {
             | Needs::EARLY_TRIGGERS.when(troops.iter().any(acts_early))
             | (Needs::MORALE | Needs::FULL_HIT_POINTS | Needs::TIMED_MORALE.when(times_morale)).when(scenario.morale)
             | Needs::ODD_INITIATIVE.when(initiative.die.count != 1 || initiative.once || initiative.reroll_ties)
+            | Needs::ODD_INITIATIVE.when(scenario.wins_initiative.is_some())
             | Needs::HOUSE_ATTACKS.when(rules.options.attacks.are_unusual() || rules.timing.reads(Fact::Damage))
             | Needs::LIVE_TIMING.when(rules.timing.is_live())
             | Needs::ODD_DYING.when(bleeds_oddly)
@@ -185,7 +186,7 @@ impl Encounter {
             | Needs::CHANGING_WEAPONS.when(troops.iter().any(|troop| troop.missile.is_some() && troop.melee.is_some()))
             | Needs::PLANS.when(!self.starts_in_reach())
             | Needs::FULL_HIT_POINTS.when(weighs_wounds)
-            | Needs::WEAKEST.when(scenario.everyone().any(|one| one.orders.aims.contains(&Aim::Weakest)))
+            | Needs::WEAKEST.when(scenario.everyone().any(|one| one.orders.aims.contains(&Some(Aim::Weakest))))
             | Needs::ARRIVALS.when(scenario.combatants.iter().any(|one| one.arrives > 1))
     }
 

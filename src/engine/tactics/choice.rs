@@ -184,6 +184,6 @@ impl Thinker<'_> {
     }
 
     pub fn picks_its_mark(&self) -> bool {
-        self.orders().aims.is_empty() && self.troop.wits == Wits::Sharp
+        self.given_aim().is_none() && self.troop.wits == Wits::Sharp
     }
 }

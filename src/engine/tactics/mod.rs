@@ -31,18 +31,9 @@ use estimates::Estimates;
 pub struct Policy {
     /// By troop.
     orders: Vec<Orders>,
-    first_magic: Vec<Option<u8>>,
     /// The first side will fight again before it has slept.
     pub has_more_to_come: bool,
     estimates: Arc<Estimates>,
-}
-
-/// A first declaration that is put to the test.
-#[derive(Clone, Copy)]
-pub struct FirstDeclaration {
-    pub action: Action,
-    /// By its place in the troop's list.
-    pub magic: Option<u8>,
 }
 
 impl Policy {
@@ -50,24 +41,15 @@ impl Policy {
     pub fn new(encounter: &Encounter) -> Self {
         Self {
             orders: encounter.scenario.everyone().map(|one| one.orders.clone()).collect(),
-            first_magic: vec![None; encounter.troops.len()],
             has_more_to_come: false,
             estimates: Arc::new(Estimates::new(encounter)),
         }
     }
 
-    /// The same, but for one troop's first declaration. Later rounds go as they would have.
-    pub fn opening_with(&self, troop: usize, FirstDeclaration { action, magic }: FirstDeclaration) -> Self {
-        let mut policy = self.clone();
-        let later = match self.orders[troop].actions[..] {
-            // These orders are for one round only.
-            [] | [Action::Cast | Action::Use | Action::Drink | Action::TurnUndead | Action::Parley] => &[Action::Auto],
-            [_] => &self.orders[troop].actions[..],
-            [_, ref later @ ..] => later,
-        };
-        policy.orders[troop].actions = [&[action], later].concat();
-        policy.first_magic[troop] = magic;
-        policy
+    /// The same, with other orders for one troop.
+    pub fn ordering(mut self, troop: usize, orders: Orders) -> Self {
+        self.orders[troop] = orders;
+        self
     }
 
     pub fn orders(&self, troop: u16) -> &Orders {
@@ -76,7 +58,7 @@ impl Policy {
 
     /// The magic that a troop is to use before any other, whatever the order of its list.
     pub fn first_magic(&self, troop: u16) -> Option<u8> {
-        self.first_magic[usize::from(troop)]
+        self.orders(troop).opens_with
     }
 
     /// The last round for which anyone has orders of its own.
@@ -138,8 +120,12 @@ impl<'a> Player<'a> {
         self.orders().action(self.view.state.orders_round())
     }
 
+    fn given_aim(&self) -> Option<Aim> {
+        self.orders().given_aim(self.view.state.orders_round())
+    }
+
     fn ordered_aim(&self) -> Aim {
-        self.orders().aim(self.view.state.orders_round())
+        self.given_aim().unwrap_or(Aim::Random)
     }
 
     fn foes(&self) -> &'a [Id] {

@@ -22,7 +22,7 @@ impl<'a> Player<'a> {
     pub(super) fn without_thought(&self) -> Option<Declaration> {
         if let Some((intent, reason)) = legal::compelled(self.figure) {
             // A spell that runs on is still meant for the same foes.
-            let aim = if self.orders().aims.is_empty() { self.figure.conduct.aim } else { self.ordered_aim() };
+            let aim = self.given_aim().unwrap_or(self.figure.conduct.aim);
             return Some(Declaration::new(intent, reason, if intent == Intent::GoOn { aim } else { Aim::Random }));
         }
         let (conduct, ordered) = (&self.figure.conduct, |intent| Some(self.declaration(intent, Reason::Ordered)));

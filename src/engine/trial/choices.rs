@@ -1,35 +1,83 @@
-//! What one combatant could declare in the first round, each set up to be put to the test.
+//! What one combatant could declare in the first round, as orders that can be put to the test.
 
 use super::{Setup, vet};
 use crate::engine::questions::{View, legal};
 use crate::engine::state::{Approach, Intent, Reason, State};
 use crate::engine::tables::{Encounter, FOOT, REACH};
-use crate::engine::tactics::{Appraisal, FirstDeclaration};
-use crate::scenario::{Action, Combatant, Item};
+use crate::engine::tactics::Appraisal;
+use crate::input::Note;
+use crate::scenario::{Action, Combatant, Orders, Recipient};
+
+/// In a crowd, only the most dangerous foes are tried as marks.
+const MOST_MARKS: usize = 8;
+
+/// One way in which a combatant can begin.
+#[derive(Clone)]
+pub struct Opening {
+    pub who: usize,
+    /// What it declares. `None` if that is left as it was, and only the mark is given.
+    pub declaration: Option<String>,
+    pub mark: Option<String>,
+    pub orders: Orders,
+    pub notes: Vec<Note>,
+}
+
+impl Opening {
+    pub fn name(&self) -> String {
+        match (self.declaration.as_deref(), &self.mark) {
+            (declaration, None) => declaration.unwrap_or_default().to_owned(),
+            (None, Some(mark)) => format!("go for {mark}"),
+            (Some(declaration), Some(mark)) => format!("{declaration} at {mark}"),
+        }
+    }
+}
 
 impl Setup {
-    /// Each different declaration that the rules allow, with its name; and the names of the magic that they do not.
-    pub fn choices(&self, who: usize) -> (Vec<(String, Self)>, Vec<String>) {
+    /// Each different declaration that the rules allow, followed by the same at each mark; and the names of the magic
+    /// that they do not allow.
+    pub fn openings(&self, who: usize) -> (Vec<Opening>, Vec<String>) {
         let (encounter, one) = (&*self.encounter, &self.encounter.scenario.combatants[who]);
-        let choice = |(name, first)| {
-            let policy = self.policy.opening_with(who, first);
-            let notes = vet::check_orders(encounter, &policy, who).ok()?;
-            let setup = Self::from_state(self.encounter.clone(), policy, self.opening.clone(), self.takes_shortcuts);
-            Some((name, Self { notes, ..setup }))
-        };
-        let firsts = self.first_declarations(who).into_iter().chain(self.unordered_opening(who));
-        let choices: Vec<(String, Self)> = firsts.filter_map(choice).collect();
+        let (marks, mut all) = (self.marks(one), Vec::new());
+        let declared = self.first_declarations(who).into_iter().chain(self.unordered_opening(who));
+        for (declaration, orders) in declared.map(|(name, own)| (Some(name), own)).chain([(None, one.orders.clone())]) {
+            let Ok(notes) = vet::check_orders(encounter, &self.policy.clone().ordering(who, orders.clone()), who)
+            else {
+                continue;
+            };
+            let own = Opening { who, declaration, mark: None, orders, notes };
+            all.extend(own.declaration.is_some().then(|| own.clone()));
+            for &mark in marks.iter().filter(|_| own.declaration.is_none() || is_aimed(one, &own.orders)) {
+                let name = encounter.scenario.combatants[mark].name.clone();
+                all.push(Opening { mark: Some(name), orders: own.orders.aimed_at(mark), ..own.clone() });
+            }
+        }
         let magic = (0..one.magic.len() as u8).filter_map(|nth| opening(encounter, one, Intent::Cast(nth)));
-        let untried =
-            magic.map(|(name, _)| name).filter(|name| choices.iter().all(|(tried, _)| tried != name)).collect();
-        (choices, untried)
+        let is_tried = |name: &String| all.iter().any(|own| own.declaration.as_ref() == Some(name));
+        let untried = magic.map(|(name, _)| name).filter(|name| !is_tried(name)).collect();
+        (all, untried)
+    }
+
+    /// The same fight, begun in these ways.
+    pub fn opening_with(&self, openings: &[&Opening]) -> Self {
+        let policy = openings.iter().fold(self.policy.clone(), |all, own| all.ordering(own.who, own.orders.clone()));
+        Self::from_state(self.encounter.clone(), policy, self.opening.clone(), self.takes_shortcuts)
+    }
+
+    /// One of each kind of foe, if there is a choice.
+    fn marks(&self, one: &Combatant) -> Vec<usize> {
+        let (troops, all) = (&self.encounter.troops, &self.encounter.scenario.combatants);
+        let mut foes: Vec<usize> =
+            (0..all.len()).filter(|&at| all[at].side != one.side && all[at].arrives == 1).collect();
+        foes.sort_by_key(|&at| (all[at].magic.is_empty(), std::cmp::Reverse(all[at].level), troops[at].band));
+        foes.dedup_by_key(|at| troops[*at].band);
+        foes.truncate(if foes.len() > 1 { MOST_MARKS } else { 0 });
+        foes
     }
 
     /// Those that an order can give.
-    fn first_declarations(&self, who: usize) -> Vec<(String, FirstDeclaration)> {
+    fn first_declarations(&self, who: usize) -> Vec<(String, Orders)> {
         let (encounter, one) = (&*self.encounter, &self.encounter.scenario.combatants[who]);
-        let (view, mut all) =
-            (View { encounter, state: &self.first_round() }, Vec::<(String, FirstDeclaration)>::new());
+        let (view, mut all) = (View { encounter, state: &self.first_round() }, Vec::<(String, Orders)>::new());
         let legal = legal::legal(view, encounter.troops[who].members.start);
         for (name, first) in legal.filter_map(|own| opening(encounter, one, own)) {
             if all.iter().all(|(other, _)| *other != name) {
@@ -45,10 +93,10 @@ impl Setup {
     }
 
     /// What default play would declare, if no order gives the same.
-    fn unordered_opening(&self, who: usize) -> Option<(String, FirstDeclaration)> {
+    fn unordered_opening(&self, who: usize) -> Option<(String, Orders)> {
         let (encounter, mut state) = (&*self.encounter, self.first_round());
-        let (opening, troop) = (FirstDeclaration { action: Action::Auto, magic: None }, &encounter.troops[who]);
-        let (policy, appraisal) = (self.policy.opening_with(who, opening), &mut Appraisal::default());
+        let (orders, troop) = (self.policy.orders(who as u16).opening(Action::Auto, None), &encounter.troops[who]);
+        let (policy, appraisal) = (self.policy.clone().ordering(who, orders.clone()), &mut Appraisal::default());
         state.sides[troop.side].plan = policy.plans(View { encounter, state: &state }, appraisal)[troop.side];
         let declared = policy.declare(View { encounter, state: &state }, appraisal, troop.members.start);
         let name = match (declared.intent, declared.reason) {
@@ -57,12 +105,20 @@ impl Setup {
             (_, Reason::KeepsRank) => "advance in rank".to_owned(),
             _ => return None,
         };
-        Some((name, opening))
+        Some((name, orders))
+    }
+}
+
+/// Whether the first declaration is made at some foe.
+fn is_aimed(one: &Combatant, orders: &Orders) -> bool {
+    match orders.opens_with {
+        Some(nth) => one.magic[usize::from(nth)].delivery.as_ref().is_some_and(|own| own.on == Recipient::Foe),
+        None => matches!(orders.action(1), Action::Strike | Action::Shoot | Action::Charge | Action::Close),
     }
 }
 
 /// The order that gives a declaration, and its name. `None` if it would only repeat another, or is no way to fight.
-fn opening(encounter: &Encounter, one: &Combatant, intent: Intent) -> Option<(String, FirstDeclaration)> {
+fn opening(encounter: &Encounter, one: &Combatant, intent: Intent) -> Option<(String, Orders)> {
     let scenario = &encounter.scenario;
     let weapon = one.melee.as_ref().and_then(|own| own.weapon.as_ref()).map(|weapon| weapon.name.as_str());
     let armed = |verb: &str| weapon.map_or(verb.to_owned(), |name| format!("{verb} with {name}"));
@@ -71,12 +127,8 @@ fn opening(encounter: &Encounter, one: &Combatant, intent: Intent) -> Option<(St
         Intent::Cast(nth) => {
             let magic = &one.magic[usize::from(nth)];
             let action = [Action::Cast, Action::Drink, Action::Use].into_iter().find(|own| own.works(magic.item))?;
-            let name = match (magic.item, magic.book, magic.time) {
-                _ if scenario.omissions.left_out.iter().any(|own| own.name == magic.name) => return None,
-                (Item::Spell, None, Some(time)) if magic.time_given => format!("{} ({time} segments)", magic.name),
-                _ => magic.name.clone(),
-            };
-            return Some((name, FirstDeclaration { action, magic: Some(nth) }));
+            let is_played = scenario.omissions.left_out.iter().all(|own| own.name != magic.name);
+            return is_played.then(|| (magic.as_a_choice(), one.orders.opening(action, Some(nth))));
         }
         Intent::Strike(Approach::Best) if !is_apart => (armed("strike"), Action::Strike),
         Intent::Shoot => (format!("shoot {}", one.shooting.as_ref()?.missile.name), Action::Shoot),
@@ -89,5 +141,5 @@ fn opening(encounter: &Encounter, one: &Combatant, intent: Intent) -> Option<(St
         }
         _ => return None,
     };
-    Some((name, FirstDeclaration { action, magic: None }))
+    Some((name, one.orders.opening(action, None)))
 }

@@ -9,6 +9,7 @@ mod merging;
 pub mod record;
 mod vet;
 
+pub use choices::Opening;
 pub use course::Stage;
 pub use day::{Chapter, Day, Heading};
 
@@ -67,6 +68,11 @@ impl Setup {
             figure.conduct.delay = troop.delays.first().copied().unwrap_or(fetching);
         }
         Self { encounter, notes: Vec::new(), out_of_range: Vec::new(), takes_shortcuts, policy, opening }
+    }
+
+    /// The scenario's, and then the ruleset's.
+    pub fn all_notes(&self) -> impl Iterator<Item = Note> {
+        self.encounter.scenario.notes.iter().chain(&self.notes).cloned()
     }
 
     /// Where a trial begins, unless it is told.

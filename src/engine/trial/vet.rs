@@ -5,7 +5,7 @@ use crate::engine::tables::{Castable, Encounter, FOOT, MOST_PAIRS, REACH, Troop,
 use crate::engine::tactics::Policy;
 use crate::error::{Fault, Result};
 use crate::input::{Findings, Note, Weight};
-use crate::rules::Fact;
+use crate::rules::{Fact, RolledBy};
 use crate::scenario::{Action, Combatant, Magic, Orders, Reach, Recipient, Role};
 use crate::tables::Kind;
 use crate::tables::SetAgainst;
@@ -38,6 +38,9 @@ pub fn check(encounter: &Encounter, policy: &Policy) -> Result<Vec<Note>> {
                 encounter.rules.name
             ),
         );
+    }
+    if scenario.wins_initiative.is_some() && options.initiative.rolled_by != RolledBy::Side {
+        findings.note("", format!("{} ignores wins_initiative, since the sides do not roll", encounter.rules.name));
     }
     if encounter.measures.by_side {
         findings
@@ -187,12 +190,14 @@ fn note_ignored(encounter: &Encounter, combatant: &Combatant, findings: &Finding
     let (scenario, rules) = (&encounter.scenario, &encounter.rules);
     let note = |text: String| findings.note(&combatant.name, text);
     let reads = |fact| rules.timing.reads(fact);
+    let times_its_spells = reads(Fact::Time) || combatant.magic.iter().any(|magic| magic.time > Some(10));
     let by_the_ruleset = [
         ("speed", reads(Fact::Speed)),
         ("length", reads(Fact::Length)),
         ("delay", reads(Fact::Delay)),
         ("initiative_bonus", reads(Fact::Bonus)),
-        ("casting_time", reads(Fact::Time) || combatant.magic.iter().any(|magic| magic.time > Some(10))),
+        ("casting_time", times_its_spells),
+        ("casting_bonus", times_its_spells),
         ("activation_time", reads(Fact::Time)),
         ("armour", rules.options.attacks.against_armour || !combatant.gives("ac")),
         ("iaijutsu", rules.options.surprise.contest),

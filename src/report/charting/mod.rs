@@ -5,7 +5,7 @@ mod fights;
 mod sweeps;
 
 use super::view::{At, Key, View};
-use super::{answer, averages, caveats, day, noise, words};
+use super::{answer, averages, caveats, day, noise, plan, words, worth};
 use crate::charts::{self, Body, Chart, DicePanel, Unit};
 use crate::engine::Metric;
 use crate::error::Fault;
@@ -55,6 +55,7 @@ pub fn choose(view: &View) -> Vec<ChartKind> {
         _ if matches!(view.about.question, Question::Even { .. }) => {
             vec![if view.free.len() == 1 { Lines } else { Bars }]
         }
+        _ if matches!(view.about.question, Question::Plan { .. } | Question::Worth { .. }) => return vec![Bars],
         [axis, _] if view.about.goal.is_some() && view.free.len() == 2 && view.dimensions[axis].is_numeric() => {
             vec![Lines]
         }
@@ -109,6 +110,12 @@ pub fn chart(view: &View, kind: ChartKind, title: &str) -> Result<(Chart, String
         ChartKind::Bars if matches!(view.about.question, Question::Even { .. }) && view.free.len() > 1 => {
             builder.even_numbers()
         }
+        ChartKind::Bars if matches!(view.about.question, Question::Plan { .. }) => builder.filled_by(plan::chart),
+        ChartKind::Bars | ChartKind::Heatmap | ChartKind::Difference
+            if matches!(view.about.question, Question::Worth { .. }) =>
+        {
+            builder.filled_by(worth::chart)
+        }
         ChartKind::Bars if is_before_and_after(view) => builder.before_and_after(),
         ChartKind::Bars => builder.risks_and_gains().map_or_else(|| builder.bars(), Ok)?,
         ChartKind::Ranking => builder.ranking()?,
@@ -130,9 +137,7 @@ pub fn chart(view: &View, kind: ChartKind, title: &str) -> Result<(Chart, String
         }
         ChartKind::Day => {
             builder.panels(&view.free)?;
-            let (body, subtitle) = day::chart(view, &mut builder.used);
-            builder.subtitle = subtitle;
-            body
+            builder.filled_by(day::chart)
         }
         ChartKind::Dice => builder.dice()?,
         ChartKind::Outcomes => builder.outcomes()?,
@@ -202,6 +207,13 @@ fn too_many(what: &str, most: usize) -> Fault {
 }
 
 impl<'r> ChartBuilder<'_, 'r> {
+    /// By a question's own chart, which gives its subtitle and notes the rows that it uses.
+    fn filled_by(&mut self, chart: fn(&View<'r>, &mut Vec<RowRef<'r>>) -> (Body, String)) -> Body {
+        let body;
+        (body, self.subtitle) = chart(self.view, &mut self.used);
+        body
+    }
+
     fn estimate(&mut self, at: &At, key: Key) -> Option<charts::Estimate> {
         let row = self.view.row(at, key)?;
         self.used.push(row);

@@ -122,6 +122,10 @@ impl Plain {
         Some(Self { name, plus: plus.unwrap_or(0), bane, count, sort })
     }
 
+    pub fn is_a_weapon(&self) -> bool {
+        matches!(self.sort, Sort::Arms(_))
+    }
+
     pub fn is_ammunition(&self) -> bool {
         matches!(self.sort, Sort::Ammunition(_))
     }

@@ -20,6 +20,8 @@ pub struct Outfit {
     /// The names of those that are worn, and at work.
     pub names: Vec<String>,
     pub traits: Vec<TraitId>,
+    /// The phrases of its `items` that could bear on a fight, and whether each is only a weapon.
+    pub phrases: Vec<(String, bool)>,
     pub(super) wielded: Vec<Wielded>,
     /// The plus of its best arrows or the like.
     pub(super) magic_ammunition: i32,

@@ -28,7 +28,16 @@ impl<'a> Outfitter<'a> {
     pub(super) fn unpack(&mut self, owner: &mut Table, outfit: &mut Outfit) -> (Vec<Carried<'a>>, Vec<(Plain, Node)>) {
         let (mut carried, mut plain) = (self.in_hand(owner), Vec::new());
         for (text, node) in self.listed(owner) {
-            match (Plain::find(&text), self.treasury.find(&text)) {
+            let (own, found) = (Plain::find(&text), self.treasury.find(&text));
+            let is_only_a_weapon = match (&own, &found) {
+                (Some(own), _) => Some(own.is_a_weapon()),
+                (_, Some(Found { gear, .. })) => {
+                    (!gear.is_of_no_consequence()).then(|| gear.is_a_weapon() && !gear.has("spell"))
+                }
+                _ => Some(self.armoury.has(&text)),
+            };
+            outfit.phrases.extend(is_only_a_weapon.map(|is| (text.clone(), is)));
+            match (own, found) {
                 (Some(own), _) => plain.push((own, node)),
                 (_, Some(found)) => self.add(Carried::packed(found, &node), owner, &mut carried),
                 _ if self.armoury.has(&text) => {}

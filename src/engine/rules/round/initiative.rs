@@ -33,5 +33,10 @@ pub fn roll_initiative(fight: &mut Fight<impl Dice>) {
         let faces = dice.twins(address, die).map(|face| face as u8);
         state.initiative[..2].copy_from_slice(&faces);
     }
+    if let Some(side) = encounter.scenario.wins_initiative.filter(|_| rules.rolled_by == RolledBy::Side)
+        && rules.beats(state.initiative[side.other() as usize], state.initiative[side as usize])
+    {
+        state.initiative.swap(0, 1);
+    }
     fight.tell(|view| Event::Initiative(view.state.everyone().map(|id| (id, view.state.die(id))).collect()));
 }

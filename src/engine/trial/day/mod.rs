@@ -103,6 +103,13 @@ impl Day {
         &self.legs[0].setup
     }
 
+    /// The same, with its first fight set up another way.
+    pub fn beginning_with(&self, setup: Setup) -> Self {
+        let mut day = self.clone();
+        day.legs[0].setup = setup;
+        day
+    }
+
     /// Each encounter's name, and its fight.
     pub fn fights(&self) -> impl Iterator<Item = (&str, &Setup)> {
         self.legs.iter().map(|leg| (leg.name.as_str(), &leg.setup))

@@ -1,0 +1,117 @@
+//! The answer to `best` for a side: the orders that were found, and what they gain.
+
+use super::formats::Table;
+use super::view::{At, View};
+use super::{noise, words};
+use crate::charts::{self, Bar, Body, Unit};
+use crate::results::RowRef;
+use crate::simulate::{Estimate, Order, What};
+
+/// Cases that each get a sentence.
+const MOST_TOLD: usize = 4;
+
+/// One case: the side as it is, and with the orders that were found, if any were.
+struct Found {
+    unordered: At,
+    ordered: Option<At>,
+}
+
+pub fn orders<'r>(view: &View<'r>, at: &At) -> &'r [Order] {
+    if let Some(What::Orders(orders)) = view.tried(at) { orders } else { &[] }
+}
+
+impl Found {
+    fn in_each_case(view: &View) -> Vec<Self> {
+        let found = |case: &At| {
+            let cells = view.as_played(case, view.asked_dimension()).into_iter();
+            let (mut unordered, mut ordered): (Vec<At>, Vec<At>) = cells.partition(|at| orders(view, at).is_empty());
+            Some(Self { unordered: unordered.pop()?, ordered: ordered.pop() })
+        };
+        view.cases().1.iter().filter_map(found).collect()
+    }
+
+    /// How much better the side does with the orders.
+    fn gain(&self, view: &View) -> Option<Estimate> {
+        let by =
+            noise::apart(view.row(self.ordered.as_ref()?, view.headline)?, view.row(&self.unordered, view.headline)?);
+        Some(Estimate::around(view.about.goal.as_ref()?.sign * by.value, by.margin()))
+    }
+
+    fn verdict(&self, view: &View) -> Option<String> {
+        let (key, axis) = (view.headline, view.asked_dimension());
+        let (unordered, before) = (words::value(view, axis, self.unordered[axis]), view.figure(&self.unordered, key)?);
+        let Some((ordered, gain)) = self.ordered.as_ref().zip(self.gain(view)) else {
+            return Some(format!(
+                "no opening was found that does better than {unordered}: {}",
+                words::stated(key, &before)
+            ));
+        };
+        let stated = format!("{}, against {before} with {unordered}", words::stated(key, &view.figure(ordered, key)?));
+        Some(match gain.low > noise::NOTHING {
+            true => format!("the best opening found gains {}: {stated}", words::gap(key.metric, gain)),
+            false => format!("the best opening found is not surely better than {unordered}: {stated}"),
+        })
+    }
+}
+
+pub fn sentences(view: &View) -> Vec<String> {
+    let (all, rest) = (Found::in_each_case(view), view.cases().0);
+    let gains = all.iter().filter(|own| own.gain(view).is_some_and(|gain| gain.low > noise::NOTHING)).count();
+    let lead = (all.len() > 1).then(|| format!("Orders do better in {gains} of {} cases.", all.len()));
+    let each = |own: &Found| {
+        let case = if rest.is_empty() { String::new() } else { words::setting(view, &own.unordered, &rest) + ": " };
+        Some(words::capitalised(&(case + &own.verdict(view)?)) + ".")
+    };
+    let is_sampled = |at: &At| view.row(at, view.headline).is_some_and(|row| !row.is_exact());
+    let dice = all.iter().filter_map(|own| own.ordered.as_ref()).any(is_sampled);
+    let dice =
+        dice.then(|| "The orders were searched for on other dice than those that give these figures.".to_owned());
+    lead.into_iter().chain(all.iter().filter(|_| all.len() <= MOST_TOLD).filter_map(each)).chain(dice).collect()
+}
+
+/// Each member's order, with a field to paste on each line.
+pub fn to_paste(caption: String, orders: &[Order]) -> Table {
+    let lines = |Order { who, name, fields }: &Order| {
+        let firsts = [[who.clone(), name.clone()]].into_iter().chain(std::iter::repeat(Default::default()));
+        firsts.zip(fields).map(|([who, name], field)| vec![who, name, field.clone()]).collect::<Vec<_>>()
+    };
+    Table { caption, labels: 3, ..Table::new(["Who", "Order", "Fields to paste"], orders.iter().flat_map(lines)) }
+}
+
+pub fn tables(view: &View) -> Vec<Table> {
+    let (all, rest, key) = (Found::in_each_case(view), view.cases().0, view.headline);
+    let case = |own: &Found| words::setting(view, &own.unordered, &rest);
+    let line = |own: &Found| {
+        let figures = [Some(&own.unordered), own.ordered.as_ref()].map(|at| view.figure(at?, key));
+        let gain = own.gain(view).filter(|gain| gain.low > noise::NOTHING).map(|gain| words::gap(key.metric, gain));
+        [case(own)].into_iter().chain(figures.into_iter().chain([gain]).map(Option::unwrap_or_default)).collect()
+    };
+    let figures =
+        Table::new(["Case", "As it is", "With orders", "Gain"], all.iter().filter(|_| all.len() > 1).map(line));
+    let each = all
+        .iter()
+        .filter_map(|own| Some(to_paste(words::capitalised(&case(own)), orders(view, own.ordered.as_ref()?))));
+    [Table { caption: words::measured(key), ..figures }].into_iter().chain(each).collect()
+}
+
+/// The chart and its subtitle. The rows that it rests on are added to those `used`.
+pub fn chart<'r>(view: &View<'r>, used: &mut Vec<RowRef<'r>>) -> (Body, String) {
+    let (all, key, over) =
+        (Found::in_each_case(view), view.headline, [view.cases().0, vec![view.asked_dimension()]].concat());
+    let bar = |at: &At| {
+        let row = view.row(at, key)?;
+        let Estimate { value, low, high } = row.best();
+        used.push(row);
+        Some(Bar {
+            label: words::capitalised(&words::setting(view, at, &over)),
+            estimate: charts::Estimate { value, low, high },
+        })
+    };
+    let bars = all.iter().flat_map(|own| own.ordered.iter().chain([&own.unordered])).filter_map(bar).collect();
+    let (unit, axis) = if key.metric.is_probability() {
+        (Unit::Percent, "Chance".to_owned())
+    } else {
+        (Unit::Number, words::label(key))
+    };
+    (Body::Bars { axis, unit, bars }, words::measured(key))
+}
