@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::formula::{Facts, NoDice};
 use crate::input::Note;
 use crate::names::{self, counted};
-use crate::scenario::{Combatant, HitPoints, Item, Rounds, Scenario, Stop};
+use crate::scenario::{Combatant, HitPoints, Item, Rounds, Scenario};
 use crate::tables::{Kind, Training, with_plus};
 use crate::{Draft, Ruleset, Study};
 
@@ -57,11 +57,15 @@ pub fn check(file: &str, setup: &Setup) -> Result<()> {
     };
     let first = &arms[0].setup.encounter;
     tell(None, first, 0..party.unwrap_or(first.scenario.combatants.len() - usize::from(has_one_side)));
-    for (stop, (_, setup)) in
-        study.draft.is_an_adventure().then(|| study.draft.stops(None)).transpose()?.iter().flatten().zip(&fights)
-    {
-        let heading = format!("== {} == {} {}", stop.name, circumstances(stop), setting(&setup.encounter.scenario));
-        tell(Some(heading), &setup.encounter, party.unwrap_or(0)..usize::MAX);
+    for leg in arms[0].day.iter().flat_map(Day::legs) {
+        let encounter = &leg.setup.encounter;
+        let mut all = vec![format!("== {} == Rest before it: {}.", leg.name, format!("{:?}", leg.rest).to_lowercase())];
+        let share = f64::from(leg.chance.0) / f64::from(leg.chance.1);
+        all.extend((share < 1.0).then(|| format!("Met {:.1}% of the time.", 100.0 * share)));
+        let foes = &encounter.scenario.combatants;
+        all.extend(leg.numbers.iter().map(|(who, dice)| format!("{}: {} of them.", foes[*who].name, dice.roll())));
+        all.push(setting(&encounter.scenario));
+        tell(Some(all.join(" ")), encounter, party.unwrap_or(0)..usize::MAX);
     }
     lines.push(String::new());
     let everyone = || fights.iter().flat_map(|(_, setup)| &setup.encounter.scenario.combatants);
@@ -73,16 +77,6 @@ pub fn check(file: &str, setup: &Setup) -> Result<()> {
     }
     lines.push("* assumed, or taken from the tables. The scenario is sound.".to_owned());
     print(&lines.iter().map(|line| line.replace(char::is_control, " ") + "\n").collect::<String>())
-}
-
-fn circumstances(Stop { rest, chance, numbers, scenario, .. }: &Stop) -> String {
-    let mut all = vec![format!("Rest before it: {}.", format!("{rest:?}").to_lowercase())];
-    all.extend(
-        (chance.0 < chance.1)
-            .then(|| format!("Met {:.1}% of the time.", 100.0 * f64::from(chance.0) / f64::from(chance.1))),
-    );
-    all.extend(numbers.iter().map(|(who, roll)| format!("{}: {roll} of them.", scenario.combatants[*who].name)));
-    all.join(" ")
 }
 
 fn setting(scenario: &Scenario) -> String {

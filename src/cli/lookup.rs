@@ -148,6 +148,7 @@ fn items() -> Table {
         let lacking = Found::new(own).borrowed().0;
         let effect = match &lacking[..] {
             _ if own.is_of_no_consequence() => "no consequence".to_owned(),
+            _ if own.is_only_against_items() => "withheld if a foe has an item for it to work on".to_owned(),
             _ if !own.is_described() => "not simulated".to_owned(),
             [] => "simulated".to_owned(),
             _ => format!("not simulated: {}", lacking.join(", ")),

@@ -162,7 +162,7 @@ fn keys(lines: &[&str]) -> Vec<Key> {
 }
 
 /// Whether these keys, with the stat blocks under each, are rooms, and not a list of monsters or their families.
-fn is_a_dungeon(stocked: &[(&Key, Vec<Record>)]) -> bool {
+fn is_a_dungeon(stocked: &[(&Key, &[Record])]) -> bool {
     let named = || stocked.iter().filter(|(key, records)| !key.names_a_block && mention::is_named(&records[0]));
     let telling = named().filter(|(key, records)| key.is_a_place() || records.iter().any(mention::is_counted));
     let telling: rustc_hash::FxHashSet<String> = telling.map(|(key, _)| key.name()).collect();
@@ -181,7 +181,7 @@ fn with_leaders(mut record: Record) -> Vec<Record> {
         if entry.label.is_some() || !entry.value.contains('(') || entry.value.starts_with('(') {
             return true;
         }
-        let own = find::records(&("\n".repeat(entry.line - 1) + &entry.value), false).records;
+        let own = find::records_from(entry.line, &entry.value, false).records;
         let is_a_remark = own.is_empty();
         others.extend(own);
         is_a_remark
@@ -199,18 +199,17 @@ pub fn records(text: &str, must_be_sure: bool) -> Option<Found> {
         return None;
     }
     let ends = keys.iter().skip(1).map(|key| key.at).chain([lines.len()]);
-    let body = |(key, end): (&Key, usize)| format!("{}\n{}\n", key.rest, lines[key.at + 1..end].join("\n"));
-    let bodies: Vec<String> = keys.iter().zip(ends).map(body).collect();
-    let rooms = keys.iter().zip(&bodies).filter(|(key, _)| !key.is_the_party());
-    let stocked = rooms.map(|(key, body)| (key, find::records(body, false).records));
-    if !is_a_dungeon(&stocked.filter(|(_, records)| !records.is_empty()).collect::<Vec<_>>()) {
+    let read = |(key, end): (&Key, usize)| {
+        find::records_from(key.at + 1, &format!("{}\n{}\n", key.rest, lines[key.at + 1..end].join("\n")), false)
+    };
+    let contents: Vec<Found> = keys.iter().zip(ends).map(read).collect();
+    let rooms = keys.iter().zip(&contents).map(|(key, found)| (key, &found.records[..]));
+    if !is_a_dungeon(&rooms.filter(|(key, records)| !key.is_the_party() && !records.is_empty()).collect::<Vec<_>>()) {
         return None;
     }
     let (mut all, mut empty) = (find::records(&lines[..keys[0].at].join("\n"), false), Vec::new());
     let names: Vec<String> = keys.iter().map(Key::name).collect();
-    for ((key, body), name) in keys.iter().zip(bodies).zip(names::told_apart(names.iter().map(String::as_str))) {
-        // Empty lines stand for those above, so that each line keeps its number.
-        let mut found = find::records(&("\n".repeat(key.at) + &body), false);
+    for ((key, mut found), name) in keys.iter().zip(contents).zip(names::told_apart(names.iter().map(String::as_str))) {
         found.records = found.records.into_iter().flat_map(with_leaders).collect();
         if found.records.is_empty() {
             found.notes.retain(|note| !note.starts_with(find::STRAYS));

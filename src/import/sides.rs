@@ -39,7 +39,10 @@ impl Member {
     fn is_caster(&self) -> bool {
         let stays_back =
             |classes: &str| classes.split('/').all(|class| Class::find(class).is_some_and(|class| class.stays_back));
-        ["spells", "cast"].iter().any(|field| self.imported.get(field).is_some()) && self.has_class()
+        // A ranger's or a paladin's few spells do not keep him back.
+        let is_a_fighter = self.imported.text("class").and_then(Class::find).is_some_and(|class| class.is_fighter())
+            && !self.imported.text("class").is_some_and(|classes| classes.contains('/'));
+        ["spells", "cast"].iter().any(|field| self.imported.get(field).is_some()) && self.has_class() && !is_a_fighter
             || self.imported.text("class").is_some_and(stays_back)
     }
 }
@@ -111,9 +114,9 @@ pub fn assign(members: &mut [Member], options: &Options, notes: &mut Vec<Message
     let headings = distinct(members.iter().filter(|member| member.side().is_none()).filter_map(Member::heading));
     let is_party = |heading: &str| is_any(heading, &WORDS.party);
     let is_side = |heading: &String| is_party(heading) || is_any(heading, &WORDS.foes);
-    // A heading is as likely a room or a family of monsters, unless it names a side or is one of a pair that end in colons.
+    // A heading is as likely a room or a family of monsters, unless it names a side or there are at most two and they end in colons.
     let all_have_colons = members.iter().all(|member| member.group.as_ref().is_some_and(|group| group.ends_with(':')));
-    if headings.len() <= 2 && headings.iter().any(is_side) || headings.len() == 2 && all_have_colons {
+    if matches!(headings.len(), 1 | 2) && (headings.iter().any(is_side) || all_have_colons) {
         notes.push(format!("the headings give the sides: {}", names::listed(&headings, "and")).into());
         give(members, &|member| member.heading().map(str::to_owned));
     } else if headings.iter().any(|heading| is_party(heading)) {

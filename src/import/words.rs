@@ -32,6 +32,8 @@ pub struct Words {
     pub ordinals: Vec<String>,
     pub spell_use: Vec<String>,
     pub of_consequence: Vec<String>,
+    pub envenomed: Vec<String>,
+    pub venoms: BTreeMap<String, String>,
     pub comes_with: BTreeMap<String, Vec<String>>,
     pub devices: Vec<String>,
     pub races: Vec<String>,

@@ -83,6 +83,7 @@ impl Ability {
     /// Parts a stat block's list of abilities into those that can be read, and the rest. No attack is
     /// read among defences, where "poison" is what it is proof against.
     pub fn sort_out(text: &str, mut is_of_defences: bool) -> [Vec<String>; 2] {
+        let text = without_thousands(text);
         let phrases: Vec<&str> = text.split([',', ';']).map(str::trim).collect();
         let ([mut known, mut unknown], mut rest) = ([Vec::new(), Vec::new()], &phrases[..]);
         let mut follows_an_immunity = false;
@@ -205,6 +206,14 @@ pub(super) fn fill_node(node: &mut Node, values: &mut impl FnMut(&str) -> Option
         Value::Number(_) | Value::Switch(_) => {}
     }
     Ok(())
+}
+
+/// `4,000` as `4000`, so that its comma ends no phrase.
+fn without_thousands(text: &str) -> String {
+    let is_in_a_number = |at: usize| {
+        text[..at].ends_with(char::is_numeric) && text[at + 1..].chars().take_while(char::is_ascii_digit).count() == 3
+    };
+    text.char_indices().filter(|&(at, c)| c != ',' || !is_in_a_number(at)).map(|(_, c)| c).collect()
 }
 
 /// The first phrase, and how many pieces it is in: a comma within brackets does not end it.

@@ -11,11 +11,14 @@ use crate::error::{Fault, Place};
 use crate::formula::Formula;
 use crate::input::{Findings, Node, Reader};
 use crate::message::{List, Message, Remedy};
-use crate::tables::{Device, Spell};
+use crate::tables::{Device, Slots, Spell};
 use crate::{limits, names};
 
 /// A scroll's spell works at this level at least (DMG 128).
 pub(super) const SCROLL_LEVEL: u8 = 6;
+/// From this level a thief reads any scroll but a cleric's, and misreads so many in a hundred (PHB 27).
+const THIEF_READS_AT: u8 = 10;
+const THIEF_MISREADS: u8 = 25;
 /// No list is read past so many entries, whatever they are.
 const MOST_LISTED: usize = 1_000;
 
@@ -48,6 +51,8 @@ pub struct Magic {
     pub caster_level: u8,
     /// It is one of `spells`, among which the caster chooses.
     pub is_memorised: bool,
+    /// An item gives it a second time, and so it takes no slot.
+    pub is_recalled: bool,
     /// In game inches; `None` for no limit.
     pub range: Option<Formula>,
     /// `None` if it is only timed.
@@ -87,6 +92,7 @@ pub(super) fn split_uses(text: String) -> (String, Option<usize>) {
 
 struct Shelf<'a> {
     fields: &'a Reader<'a>,
+    about: &'a str,
     callings: &'a [Calling],
     level: u8,
     spellbook: &'a Spellbook,
@@ -100,7 +106,7 @@ pub fn read(
     spellbook: &Spellbook,
     outfit: &mut Outfit,
 ) -> Vec<Magic> {
-    let shelf = Shelf { fields, callings, level, spellbook };
+    let shelf = Shelf { fields, about, callings, level, spellbook };
     let (spells, times) = (fields.items("cast"), fields.items("casting_time"));
     let lists = ["spells", "breath", "innate"].map(|field| with_uses(fields, field));
     let listed: usize = lists.iter().flatten().map(|(.., uses)| uses.unwrap_or(1)).sum();
@@ -154,6 +160,11 @@ pub fn read(
         }
         None => {}
     }
+    for &level in &outfit.recalls {
+        let is_it = |own: &&Magic| own.item == Item::Spell && own.spell_level == level && own.delivery.is_some();
+        let again = magic.iter().find(is_it).map(|own| Magic { is_memorised: true, is_recalled: true, ..own.clone() });
+        magic.extend(again);
+    }
     let mut carried = std::mem::take(&mut outfit.powers);
     magic.iter_mut().filter(|own| !own.is_memorised).for_each(|ordered| draw_on(ordered, &mut carried));
     magic.append(&mut carried);
@@ -177,6 +188,19 @@ fn draw_on(ordered: &mut Magic, carried: &mut Vec<Magic>) {
         Some((_, cost)) => (ordered.cost, ordered.is_endless) = (cost, false),
         None => {}
     }
+}
+
+/// The percent chance that a scroll fails: 5 for each level that its reader is short of the spell (DMG 128).
+/// `None` if it cannot be read at all.
+pub(super) fn chance_to_misread(callings: &[Calling], spell: &Spell) -> Option<u8> {
+    let of = |&(class, level): &Calling| {
+        if class.backstabs {
+            return (level >= THIEF_READS_AT && spell.class != "cleric").then_some(THIEF_MISREADS);
+        }
+        let least = Slots::least_level(class, &spell.class, spell.level).filter(|_| !class.is_fighter())?;
+        Some(5 * least.saturating_sub(level))
+    };
+    callings.iter().filter_map(of).min().or(callings.is_empty().then_some(0))
 }
 
 /// What sort of thing an item is, by a word in its name.
@@ -222,6 +246,7 @@ impl Magic {
             spell_level: 0,
             caster_level,
             is_memorised: false,
+            is_recalled: false,
             range: None,
             delivery: None,
             is_unsimulated: false,
@@ -328,7 +353,7 @@ impl Shelf<'_> {
         if versions.iter().any(|spell| Some(spell.class.as_str()) == list) {
             versions.retain(|spell| Some(spell.class.as_str()) == list);
         }
-        let book = versions.first().copied();
+        let book = Spell::version(text, list.as_slice());
         let name = book.map_or(text, |spell| &spell.name);
         let own = self.spellbook.find(name, book.map(|spell| spell.class.as_str()).or(list));
         if book.is_none() && own.is_none() {
@@ -366,6 +391,17 @@ impl Shelf<'_> {
             (kind, slots::when_drained(self.callings, magic.caster_level, kind, wisdom))
         });
         Some(self.with_effect(Magic { slots_when_drained, ..magic }, own, book))
+    }
+
+    /// For a scroll that it is ordered to read. A level that nobody gave is taken to be enough.
+    fn misreads(&self, spell: Option<&Spell>) -> u8 {
+        let has_a_level = self.fields.node("level").is_some_and(|node| !matches!(node.place, Place::Nowhere));
+        let Some(spell) = spell.filter(|_| has_a_level) else { return 0 };
+        chance_to_misread(self.callings, spell).unwrap_or_else(|| {
+            let text = format!("reads its scroll of {} as ordered, though that is no spell of its class", spell.name);
+            self.fields.findings.note(self.about, text);
+            0
+        })
     }
 
     /// The fault of a caster whose class is known, and has none of a spell's versions.
@@ -409,7 +445,8 @@ impl Shelf<'_> {
         if item == Item::Scroll && own.is_none() && (given.is_none() || !Spell::versions(&spell).is_empty()) {
             let spell = self.spell(spell.trim(), node, given, "activation_time")?;
             let caster_level = SCROLL_LEVEL.max(2 * spell.spell_level);
-            return Some(Magic { name: format!("scroll of {}", spell.name), item, caster_level, ..spell });
+            let (name, fails) = (format!("scroll of {}", spell.name), self.misreads(spell.book));
+            return Some(Magic { name, item, caster_level, fails, ..spell });
         }
         let fixed = given.or(own.and_then(|own| own.casting_time));
         let (name, device, (time, level)) = match Device::functions(text)[..] {

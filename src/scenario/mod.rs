@@ -239,6 +239,7 @@ impl Scenario {
         called.iter_mut().for_each(|one| ready(one, &mut omissions, &spellbook));
         combatants.append(&mut called);
         items::sort_into_families(&mut combatants, &traits, &findings);
+        items::meet_counters(&combatants, &mut omissions, &findings);
         let called = calls.into_iter().zip(combatants.split_off(typed.len()));
         let summoned: Vec<_> = called.map(|((by, summons), combatant)| Summoned { by, summons, combatant }).collect();
         combatants.iter().for_each(|one| surroundings.note_idle_magic(one, &findings));

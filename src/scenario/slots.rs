@@ -20,8 +20,8 @@ pub(super) fn note_excess(one: &Combatant, fields: &Reader) {
     if one.has_any_level() {
         return;
     }
-    let mut kinds: Vec<_> =
-        one.magic.iter().filter(|magic| magic.item == Item::Spell).filter_map(|magic| magic.book).collect();
+    let held = one.magic.iter().filter(|magic| magic.item == Item::Spell && !magic.is_recalled);
+    let mut kinds: Vec<_> = held.filter_map(|magic| magic.book).collect();
     kinds.sort_by_key(|spell| (&spell.class, spell.level));
     let wisdom = fields.whole("wis").unwrap_or(10);
     for like in kinds.chunk_by(|one, other| (&one.class, one.level) == (&other.class, other.level)) {

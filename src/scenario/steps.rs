@@ -185,7 +185,7 @@ impl Combatant {
                 let name = weapon.item.clone().unwrap_or(with_plus(&weapon.name, melee.plus));
                 add(Thing::Arms, format!("the magic of the {name}"), vec![("weapon", text(&weapon.name))]);
             }
-            for second in &melee.off_hand {
+            if let Some(second) = &melee.off_hand {
                 add(Thing::Arms, format!("the off-hand {}", second.weapon.name), vec![("off_hand", text("none"))]);
             }
         }
@@ -204,7 +204,7 @@ impl Combatant {
             let mut fields: Vec<_> =
                 holders.map(|&(field, own)| (field, list(own.iter().filter(is_another).cloned()))).collect();
             // Each of these goes with the spell in the same place.
-            for times in table.get("casting_time").into_iter() {
+            if let Some(times) = table.get("casting_time") {
                 let kept = times
                     .items()
                     .iter()

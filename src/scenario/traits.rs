@@ -60,6 +60,8 @@ pub struct Trait {
     pub then: Option<TraitId>,
     /// The rounds for which it goes on after a fight, if it was given for the whole of that.
     pub lasts: u32,
+    /// The hit points that its owner gets back in each turn between fights.
+    pub regains: u32,
     pub parts: Vec<Part>,
     tables: Vec<Table>,
 }
@@ -74,6 +76,7 @@ impl Trait {
             cancels: None,
             then: None,
             lasts: 0,
+            regains: 0,
             parts: vec![],
             tables: vec![],
         };
@@ -92,6 +95,7 @@ impl Trait {
                 ),
             });
             read.lasts = lasts.unwrap_or(read.lasts);
+            read.regains = own.whole("regains").unwrap_or(read.regains);
             read.parts.push(Part::read(&own, name, known));
             read.tables.push(table.clone());
         }

@@ -68,6 +68,8 @@ pub type Filled = Vec<(String, String)>;
 fn singular(word: &str) -> &str {
     if ["ft", "foot"].contains(&word) {
         return "feet";
+    } else if ["r", "rad"].contains(&word) {
+        return "radius";
     }
     word.strip_suffix('s').filter(|stem| stem.len() > 2).unwrap_or(word)
 }

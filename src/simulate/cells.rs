@@ -81,7 +81,10 @@ impl Arm {
 
     /// An adventure's, each with its encounter's name; or the one, which has none.
     pub fn fights(&self) -> Vec<(&str, &Setup)> {
-        self.day.as_ref().map_or_else(|| vec![("", &self.setup)], |day| day.fights().collect())
+        self.day.as_ref().map_or_else(
+            || vec![("", &self.setup)],
+            |day| day.legs().iter().map(|leg| (&*leg.name, &leg.setup)).collect(),
+        )
     }
 
     /// Its [`fights`](Self::fights), ready to be played.
@@ -96,7 +99,7 @@ impl Arm {
 
     /// An adventure's.
     pub fn encounters(&self) -> Vec<String> {
-        self.day.iter().flat_map(Day::fights).map(|(name, _)| name.to_owned()).collect()
+        self.day.iter().flat_map(Day::legs).map(|leg| leg.name.clone()).collect()
     }
 }
 

@@ -73,6 +73,16 @@ impl Spell {
             Some(format!("{name} {}", NUMERALS.get(number.parse::<usize>().ok()?.checked_sub(1)?)?))
         });
         let text = numbered.as_deref().unwrap_or(text);
+        // "Silence 15 ft. r." is silence, 15' radius.
+        let with_radius = text.find(char::is_numeric).and_then(|at| {
+            let rest = text[at..].trim_start_matches(char::is_numeric);
+            let is_of_a_radius = |word: &String| ["ft", "foot", "feet", "r", "rad", "radius"].contains(&word.as_str());
+            names::words(rest)
+                .iter()
+                .all(is_of_a_radius)
+                .then(|| format!("{} radius", &text[..text.len() - rest.len()]))
+        });
+        let text = with_radius.as_deref().unwrap_or(text);
         let typed = Typed::new(text);
         let aliased = alias("spell", &typed).map(|alias| &alias.name);
         // Word order is forgiven only where it tells nothing: flesh to stone is not stone to flesh.
@@ -83,6 +93,12 @@ impl Spell {
         let named = SPELLS.iter().filter(|spell| is_named(spell));
         let aliased = SPELLS.iter().filter(|spell| Some(&spell.name) == aliased && !is_named(spell));
         named.chain(aliased).filter(|spell| class.is_none_or(|class| *class == spell.class)).collect()
+    }
+
+    /// The version that is on the first of these `lists` to have it, or else the magic-user's, or else any.
+    pub fn version(text: &str, lists: &[&str]) -> Option<&'static Self> {
+        let place = |spell: &Self| lists.iter().chain(&["magic-user"]).position(|list| *list == spell.class);
+        Self::versions(text).into_iter().min_by_key(|spell| place(spell).unwrap_or(usize::MAX))
     }
 
     /// In whole segments, so feather fall's tenth is 1. `None` where the book fixes no time.

@@ -35,6 +35,14 @@ fn an_unknown_item_withholds_the_outcome_and_a_near_name_is_suggested() {
 }
 
 #[test]
+fn an_item_that_works_on_items_withholds_the_outcome_only_if_a_foe_has_one() {
+    for (foe, is_withheld) in [(ORC, false), ("class = 'magic-user', items = 'wand of fear'", true)] {
+        let results = sampled(duel("", "items = 'wand of negation'", foe), 20);
+        assert_eq!(results.unsimulated().next().is_some(), is_withheld, "{foe}");
+    }
+}
+
+#[test]
 fn an_item_that_is_left_out_does_nothing() {
     let damage = |settings: &str| {
         let study = duel(settings, "hp = 500, items = 'ring of protection +2'", "thac0 = 20, damage = '1'");

@@ -59,6 +59,7 @@ pub fn needs_of(figure: &Figure) -> Needs {
     let Vitals {
         hp: _,
         full_hp: _,
+        hp_when_slain: _,
         out_at: _,
         status: _,
         incapacity: _,

@@ -41,6 +41,8 @@ pub struct Vitals {
     pub scars: u16,
     /// What it has lost while down, besides `hp`.
     pub bled: u16,
+    /// What it had when it was slain outright, and would have again if that were undone.
+    pub hp_when_slain: u16,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -89,6 +89,7 @@ impl State {
                 figure.conduct.key = fresh.conduct.key;
             }
             let vitals = &mut figure.vitals;
+            vitals.hp_when_slain = 0;
             if vitals.stops_at != Tick::NEVER {
                 vitals.stops_at = Tick::LONG_AGO;
             }

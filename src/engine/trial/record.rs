@@ -5,7 +5,7 @@ use crate::engine::questions::{View, legal, spellwork};
 use crate::engine::rules::Fight;
 use crate::engine::rules::attacks::out;
 use crate::engine::state::{Fate, Figure, Status, Tick};
-use crate::engine::tables::{Few, Measures, Metric, MoraleResult};
+use crate::engine::tables::{Few, Id, Measures, Metric, MoraleResult};
 use crate::sides::{BySide, Side};
 
 /// Who acts first, by the plan just made.
@@ -46,6 +46,17 @@ pub fn share_left(hp: i32, full_hp: i32, whole: u32) -> u64 {
     (f64::from(hp.max(0)) * f64::from(whole) / f64::from(full_hp) + 0.5) as i64 as u64
 }
 
+/// The levels or charges that a figure has lost, or else the spells that it has left. One who `is_out` has none.
+pub fn cost(view: View, metric: Metric, id: Id, is_out: bool) -> u64 {
+    let Figure { vitals, magic, .. } = &view.state[id];
+    match metric {
+        Metric::LevelsLost => vitals.levels_lost.into(),
+        Metric::ChargesUsed => magic.charges_used(view.encounter.combatant(id)),
+        _ if is_out => 0,
+        _ => magic.spells_left(view.troop(id)) as u64,
+    }
+}
+
 /// How the fight stands after its last round.
 pub fn record_fight(fight: &mut Fight<impl Dice>) {
     record_first_blood(fight);
@@ -84,14 +95,9 @@ pub fn record_fight(fight: &mut Fight<impl Dice>) {
         outcome[measures.hp_left + nth] = left;
     }
     for &(metric, troop, counter) in &measures.costs {
-        let own = &encounter.troops[troop];
-        let cost = |Figure { vitals, magic, .. }: &Figure| match metric {
-            Metric::LevelsLost => vitals.levels_lost.into(),
-            Metric::ChargesUsed => magic.charges_used(&encounter.scenario.combatants[troop]),
-            _ if vitals.status == Status::Slain => 0,
-            _ => magic.spells_left(own) as u64,
-        };
-        outcome[counter] = own.members.clone().map(|id| cost(&state[id])).sum();
+        let members = encounter.troops[troop].members.clone();
+        let of_one = |id| cost(View { encounter, state }, metric, id, state[id].vitals.status == Status::Slain);
+        outcome[counter] = members.map(of_one).sum();
     }
     if let Some([wins_by_rout, results]) = measures.morale {
         for side in Side::BOTH {

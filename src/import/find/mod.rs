@@ -92,6 +92,11 @@ impl Found {
 
 /// Finds every record. Text that is known to be one stat block `is_lone`, and needs fewer figures to count as one.
 pub fn records(text: &str, is_lone: bool) -> Found {
+    records_from(1, text, is_lone)
+}
+
+/// The same, in a part of a file that starts on its `first` line.
+pub fn records_from(first: usize, text: &str, is_lone: bool) -> Found {
     let text = plain_lines(text);
     let mut found = Found::default();
     let opens_combatants =
@@ -99,13 +104,14 @@ pub fn records(text: &str, is_lone: bool) -> Found {
     if let Some(at) = text.lines().position(opens_combatants) {
         let mend =
             Message::with_flags("it needs no importing", ": give it to `speedfactor run`, or as foes to --against");
-        found.faults.push(ImportError::new(Some(at + 1), "this is a scenario already", mend));
+        found.faults.push(ImportError::new(Some(first + at), "this is a scenario already", mend));
     } else if data::is_data(&text) {
-        data::read(&text, 1, &mut found);
-    } else if is_lone || !table::read_delimited(&text, &mut found) {
+        data::read(&text, first, &mut found);
+    } else if is_lone || !table::read_delimited(&text, first, &mut found) {
         let mut document = markup::read(&text);
+        document.lines.iter_mut().for_each(|line| line.number += first - 1);
         for (line, fenced) in &document.data {
-            data::read(fenced, *line, &mut found);
+            data::read(fenced, line + first - 1, &mut found);
         }
         table::take_rosters(&mut document.lines, &mut found);
         if is_lone || !found.records.is_empty() || !evidence::is_program(&text) {

@@ -43,7 +43,7 @@ impl Run<'_> {
     fn stands_out(&self) -> bool {
         let first = self.first();
         let has = |labels: &[Label]| self.labels().any(|own| labels.contains(&own));
-        let is_whole = has(&[Label::Ac]) && (has(&[Label::Hd, Label::Thac0]) || gives_class(&first.text))
+        let is_whole = has(&[Label::Ac]) && (has(&[Label::Hd, Label::Thac0, Label::Level]) || gives_class(&first.text))
             || has(&[Label::Ac, Label::Hp]) && gives_class(&first.head);
         let above = self.range.start.checked_sub(1).map(|at| &self.all[at].text);
         let is_mid_sentence =

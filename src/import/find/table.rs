@@ -19,7 +19,7 @@ struct Row {
 }
 
 /// Reads the text as CSV, if it has a header with some delimiter.
-pub fn read_delimited(text: &str, found: &mut Found) -> bool {
+pub fn read_delimited(text: &str, first: usize, found: &mut Found) -> bool {
     let text = format!("{text}\n{END}");
     let declared = after_word(&text, &["sep=", "\"sep="]).and_then(|rest| rest.bytes().next());
     let delimiters = || b",;\t".iter().copied().filter(|&own| declared.is_none_or(|declared| declared == own));
@@ -29,6 +29,7 @@ pub fn read_delimited(text: &str, found: &mut Found) -> bool {
     let down = || delimiters().find(|&own| own != b'\t' && is_labelled_down(&top(own)));
     let Some(delimiter) = across.map(|(_, delimiter)| delimiter).or_else(down) else { return false };
     let mut rows: Vec<_> = rows(&text, delimiter).skip(declared.iter().len()).collect();
+    rows.iter_mut().for_each(|row| row.line += first - 1);
     if let Some(last) = rows.pop().filter(|last| last.cells != [END]) {
         let cause = "a quotation mark opens a cell and is never closed";
         found.faults.push(ImportError::new(Some(last.line), cause, "close it, or take it out"));

@@ -5,6 +5,7 @@ use super::{features, known};
 use crate::import::text::{after_word, bare, number};
 use crate::import::words::{WORDS, stems};
 use crate::scenario::Ability;
+use crate::tables::Spell;
 
 pub const STAR: &str = "what the star on its hit dice stands for";
 
@@ -46,7 +47,12 @@ pub fn list(text: &str, is_of_defences: bool, draft: &mut Draft) {
     let mut unknown: Vec<String> = unknown.into_iter().filter(|text| !is_undead(text)).collect();
     // In `immune to gas, poison` the poison is part of the immunity.
     unknown.dedup_by(|text, before| is_known(text).then(|| *before = format!("{before}, {text}")).is_some());
-    unknown.iter().for_each(|text| draft.not_simulated(text));
+    for text in &unknown {
+        match Spell::version(text, &[]) {
+            Some(spell) if spell.no_consequence => draft.no_bearing(text),
+            _ => draft.not_simulated(text),
+        }
+    }
 }
 
 /// Reads what an attack does besides its damage, unless the description has said it better.

@@ -1,5 +1,6 @@
 //! How many missiles are carried: `2 javelins`, `darts (6)`, `quiver of 12 arrows`.
 
+use super::abilities;
 use super::draft::Draft;
 use super::gear::{self, Arm};
 use super::head::{leading_count, lone_count};
@@ -19,6 +20,8 @@ pub struct Stock {
 /// Whether the item is a number of missiles. Those that are a weapon in themselves arm the combatant.
 pub fn take(item: &str, draft: &mut Draft) -> bool {
     let Some((count, name)) = counted(item) else { return false };
+    let plain = after_word(name, &WORDS.envenomed).filter(|_| venom(draft).is_some());
+    let name = plain.map_or(name, str::trim_start);
     let arm = Arm::find(name);
     let hurled = || {
         let missile = Missile::find(arm.as_ref().filter(|arm| arm.melee.is_none())?.name)?;
@@ -46,12 +49,21 @@ pub fn take_from(list: &str, draft: &mut Draft) -> String {
     if left == all { list.to_owned() } else { left.join(", ") }
 }
 
+/// What is always on the missiles of its race.
+fn venom(draft: &Draft) -> Option<&'static String> {
+    WORDS.venoms.get(draft.text("race")?)
+}
+
 /// Gives the missile weapon all that it can shoot.
 pub fn settle(draft: &mut Draft) {
     let words = names::words(draft.text("missile").unwrap_or_default());
     let (own, others): (Vec<Stock>, Vec<Stock>) = draft.stocks.drain(..).partition(|own| words.contains(&own.weapon));
     if let Some(count) = own.iter().map(|stock| stock.count).reduce(i32::saturating_add) {
         draft.set("ammunition", count);
+    }
+    if let Some(venom) = venom(draft).filter(|_| draft.has("missile")) {
+        draft.doubt(format!("its missiles are taken to bear its race's {venom}"));
+        abilities::list(venom, false, draft);
     }
     others.iter().for_each(|stock| draft.not_used(&stock.text));
 }
@@ -65,10 +77,11 @@ fn counted(item: &str) -> Option<(i32, &str)> {
     leading_count(item).filter(|(_, name)| !name.contains('(')).or_else(in_brackets).or_else(times)
 }
 
-/// Whether the item is arrows or the like with a plus, which is not the bow's: `arrows +1 (6)`.
-pub fn is_magic(item: &str) -> bool {
+/// Whether the item is arrows or the like with a plus or a metal, which is not the bow's: `arrows +1 (6)`.
+pub fn is_special(item: &str) -> bool {
     let (name, plus) = split_plus(counted(item).map_or(item, |(_, name)| name));
-    plus != 0 && shot_from(&name).is_some()
+    let plain = after_word(&name, &["silver-tipped", "silvered", "silver", "cold iron"]);
+    (plus != 0 || plain.is_some()) && shot_from(plain.unwrap_or(&name)).is_some()
 }
 
 fn shot_from(name: &str) -> Option<String> {

@@ -174,7 +174,7 @@ fn carry(item: &str, draft: &mut Draft) {
         Some(gear) if gear.is_of_no_consequence() => draft.no_bearing(item),
         Some(gear) if gear.is_described() && (is_device(item) || !draft.has("hd")) => draft.push("items", item),
         found if found.is_some() || is_device(item) => draft.not_simulated(item),
-        _ if ammunition::is_magic(item) => draft.push("items", item),
+        _ if ammunition::is_special(item) => draft.push("items", item),
         _ => draft.not_read(item),
     }
 }

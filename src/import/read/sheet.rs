@@ -16,8 +16,12 @@ const SCORES: [&str; 6] = ["str", "int", "wis", "dex", "con", "cha"];
 /// Whether the record is laid out as a character's sheet, whether or not its class is found.
 pub fn is_a_sheet(record: &Record) -> bool {
     let scores = record.entries.iter().filter(|entry| matches!(entry.label, Some(Label::Score(_)))).count();
-    let is_one_line = record.entries.iter().all(|entry| entry.line == record.line);
-    scores > 2 && !is_one_line && !record.is_row
+    let is_enough = if record.get(Label::Hd).is_some() { 3 } else { 1 };
+    scores >= is_enough && is_spread_out(record)
+}
+
+fn is_spread_out(record: &Record) -> bool {
+    !record.is_row && record.entries.iter().any(|entry| entry.line != record.line)
 }
 
 /// Whether the record has both, so that any hit dice are only what the class rolled.
@@ -63,8 +67,11 @@ pub fn take_lists<'a>(
 /// Gives the draft a misgiving if it is a character's, and may be wrong. `prose` is what stood under its lists.
 pub fn settle(record: &Record, prose: &[String], given: Given, draft: &mut Draft) {
     let classes = draft.text("class").unwrap_or_default().split('/');
-    let usual: Vec<&String> = classes.filter_map(|class| WORDS.comes_with.get(class)).flatten().collect();
-    draft.retain("not_simulated", |text| !is_any(text, &usual));
+    let callings = classes.chain(draft.text("race"));
+    let usual: Vec<&String> = callings.filter_map(|own| WORDS.comes_with.get(own)).flatten().collect();
+    for field in ["traits", "not_simulated"] {
+        draft.retain(field, |text| !usual.iter().any(|own| stems(own) == stems(text)));
+    }
     let name = draft.text("name").map_or("the character".to_owned(), brief);
     let cause = misgiving(record, prose, draft).filter(|_| !record.is_row && !given.has_class);
     draft.misgiving = cause.map(|cause| format!("the sheet of {name} cannot be read with confidence: {cause}"));
@@ -77,7 +84,10 @@ fn misgiving(record: &Record, prose: &[String], draft: &Draft) -> Option<String>
         let has_a_level = draft.text("name").is_some_and(|name| name.contains(',') && name.ends_with(char::is_numeric));
         let has_a_class =
             record.get(Label::Class).is_some() || prose.iter().any(|line| line.to_lowercase().contains("class:"));
+        // The part of a sheet under `Combat` has hit points, and no hit dice or dice of damage.
+        let is_a_part = is_spread_out(record) && draft.has("hp") && !draft.has("damage");
         let is_a_character = scores > 3
+            || is_a_part
             || has_a_class
             || (has_a_level || draft.get("level").is_some_and(|own| own.as_integer() != Some(0)))
                 && !draft.has("thac0");

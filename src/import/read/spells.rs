@@ -90,26 +90,36 @@ pub fn read(text: &str, field: &'static str, draft: &mut Draft) {
     }
 }
 
+/// The class whose list has most of its spells, if several classes have any one of them. A tie goes to the magic-user.
+fn fullest_list(draft: &Draft) -> Option<&'static str> {
+    let all: Vec<_> = draft.spells.iter().map(|(_, name)| Spell::versions(name)).collect();
+    let count = |list: &str| all.iter().flatten().filter(|spell| spell.class == list).count();
+    let rivals = all.iter().filter(|versions| versions.len() > 1).flatten().map(|spell| spell.class.as_str());
+    rivals.max_by_key(|&list| (count(list), list == "magic-user", list == "cleric"))
+}
+
 /// Lists the spells that can be timed for the combatant's classes. The others are not simulated.
 pub fn settle(draft: &mut Draft) {
     let classes = draft.text("class").unwrap_or_default().split('/').filter_map(Class::find);
-    let lists: Vec<&String> = classes.filter_map(|class| class.casts_as.as_ref()).collect();
+    let mut lists: Vec<&str> = classes.filter_map(|class| class.casts_as.as_deref()).collect();
+    if let Some(list) = fullest_list(draft).filter(|_| !draft.has("class")) {
+        draft.set("casts_as", draft.text("casts_as").unwrap_or(list).to_owned());
+        lists.extend(draft.text("casts_as").and_then(Class::find).and_then(|class| class.casts_as.as_deref()));
+    }
     let mut listed = 0;
     for (field, name) in std::mem::take(&mut draft.spells) {
-        let mut versions = Spell::versions(&name);
-        if let Some(list) = lists.iter().find(|list| versions.iter().any(|spell| spell.class == ***list)) {
-            versions.retain(|spell| spell.class == **list);
-        }
-        let time = versions.first().and_then(|spell| spell.casting_time());
-        let is_timed = time.is_some() && versions.iter().all(|spell| spell.casting_time() == time);
-        match versions.first() {
+        let is_plain = |spell: &Spell| {
+            lists.contains(&spell.class.as_str())
+                || Spell::versions(&name).iter().all(|other| other.casting_time() == spell.casting_time())
+        };
+        match Spell::version(&name, &lists) {
             Some(_) if listed == limits::SPELLS => draft.not_simulated(&format!("spells past the limit of {listed}")),
-            Some(_) if is_timed || field == "cast" => {
+            Some(spell) if field != "cast" && spell.casting_time().is_none() => {
+                draft.not_used(&format!("{}, which has no fixed casting time", spell.name))
+            }
+            Some(spell) if field == "cast" || is_plain(spell) => {
                 draft.push(field, &name);
                 listed += 1;
-            }
-            Some(spell) if time.is_none() => {
-                draft.not_used(&format!("{}, which has no fixed casting time", spell.name))
             }
             Some(spell) => {
                 draft.read_as(&name, spell.full_name());

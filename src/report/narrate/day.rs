@@ -26,9 +26,14 @@ pub fn happening(encounter: &Encounter, names: &Names, happening: &Happening) ->
                 Item::Potion if patient == healer => format!("drinks a {name}"),
                 Item::Potion => format!("gives {whom} a {name}"),
                 Item::Spell => format!("casts {name}{on}"),
+                Item::Scroll => format!("reads a {name}{on}"),
                 _ => format!("uses {name}{on}"),
             };
             format!("{} {deed}.", names.spoken(healer))
+        }
+        Happening::Recovers { figure, ref condition } => format!("{} is no longer {condition}.", names.spoken(figure)),
+        Happening::Regenerates { figure, points } => {
+            format!("{} regenerates {}.", names.spoken(figure), counted(points, "hit point"))
         }
         Happening::NoCure => "No cure is wanted, or none is left.".to_owned(),
         Happening::Sleeps => "The party sleeps, and its spells come back.".to_owned(),

@@ -10,7 +10,7 @@ use crate::tables::{Armour, Class, HitDice, Strength};
 const RACES: [&str; 7] = ["dwarf", "elf", "gnome", "half-elf", "half-orc", "halfling", "human"];
 
 /// The keys of an item whose numbers may be written as sums.
-const SUMS: [&str; 4] = ["plus", "armour_class", "protection", "only_if"];
+const SUMS: [&str; 5] = ["plus", "armour_class", "protection", "recalls", "only_if"];
 
 /// A combatant, as its fields stand before they are read. One that cannot be read is refused with the others.
 pub struct Owner<'a>(pub &'a Table);

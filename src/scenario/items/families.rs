@@ -11,18 +11,19 @@ pub fn sort_into_families(combatants: &mut [Combatant], traits: &Traits, finding
     for one in combatants.iter() {
         // A scroll of protection gives a condition, which gives another to those about its reader.
         let carried = one.magic.iter().filter(|own| own.book.is_none()).filter_map(|own| own.delivery.as_ref());
+        asked.extend(carried.clone().flat_map(|own| &own.effect.only_on).map(|kind| (one.side, kind.clone())));
         let circles = carried.filter_map(|own| own.effect.condition()).flat_map(|own| &traits[own].parts);
         let given = circles.filter_map(|part| part.reaction.as_ref()?.effect.condition());
         let parts = one.outfit.traits.iter().copied().chain(given).flat_map(|own| &traits[own].parts);
         asked.extend(
             parts
                 .flat_map(|part| part.against.iter().chain(&part.unless).chain(&part.with))
-                .map(|kind| (one.side, kind)),
+                .map(|kind| (one.side, kind.clone())),
         );
     }
     for one in combatants.iter_mut().filter(|_| !asked.is_empty()) {
         let side = one.side.other();
-        let is_asked = |kind: &str| asked.iter().any(|&(asker, own)| asker == side && own == kind);
+        let is_asked = |kind: &str| asked.iter().any(|(asker, own)| *asker == side && own == kind);
         let has_magic = one.magic.iter().any(|own| matches!(own.item, Item::Spell | Item::Innate));
         let plain = [
             ("small", one.size == Size::Small),

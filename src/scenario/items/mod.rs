@@ -5,6 +5,7 @@
 
 mod arming;
 mod blanks;
+mod counters;
 mod families;
 mod outfit;
 mod pack;
@@ -12,6 +13,7 @@ mod phrase;
 mod powers;
 mod treasury;
 
+pub(super) use counters::meet_counters;
 pub(super) use families::sort_into_families;
 pub use outfit::{Outfit, Outfitter};
 pub use powers::Cost;
@@ -83,6 +85,10 @@ impl Gear {
 
     pub fn is_of_no_consequence(&self) -> bool {
         self.is_on("no_consequence")
+    }
+
+    pub fn is_only_against_items(&self) -> bool {
+        self.has("works_on")
     }
 
     /// One that has nothing but a name is known to be an item, and no more.

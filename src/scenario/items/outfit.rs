@@ -2,6 +2,7 @@
 
 use super::arming::{self, Wielded};
 use super::blanks::Owner;
+use super::counters::Counter;
 use super::pack::Carried;
 use super::powers::Store;
 use super::treasury::{Found, Treasury};
@@ -32,6 +33,9 @@ pub struct Outfit {
     pub strength: Option<[i32; 2]>,
     pub powers: Vec<Magic>,
     pub stores: Vec<Store>,
+    /// The levels of spell of which it has one more.
+    pub recalls: Vec<u8>,
+    pub(super) counters: Vec<Counter>,
     /// What its `drink` and its `use` mean, where only an `[[item]]` says.
     pub drunk: Option<Magic>,
     pub used: Option<Magic>,
@@ -133,6 +137,7 @@ impl<'a> Outfitter<'a> {
         item.named("sets").iter().filter(tells).for_each(|field| owner.set(&field.key, field.node.clone()));
         outfit.armour_class = outfit.armour_class.into_iter().chain(item.whole("armour_class").map(ArmourClass)).min();
         outfit.protection = outfit.protection.saturating_add(item.whole("protection").unwrap_or(0));
+        outfit.recalls.extend(item.whole::<u8>("recalls"));
         let bonuses = item.items("strength").iter().filter_map(|node| item.number_of("strength", node));
         match bonuses.map(|bonus| bonus as i32).collect::<Vec<_>>()[..] {
             [] => {}

@@ -1,6 +1,7 @@
 //! What a combatant has with it: the named weapons in its hands, and each phrase of its `items`.
 
 use super::arming::{self, HANDS, Plain};
+use super::counters::Counter;
 use super::outfit::{Outfit, Outfitter, name_of};
 use super::treasury::Found;
 use crate::input::{Node, Table};
@@ -39,6 +40,10 @@ impl<'a> Outfitter<'a> {
             outfit.phrases.extend(is_only_a_weapon.map(|is| (text.clone(), is)));
             match (own, found) {
                 (Some(own), _) => plain.push((own, node)),
+                (_, Some(found)) if found.gear.is_only_against_items() => {
+                    let takes_any_item = found.gear.texts("works_on").any(|own| names::same(&own, "items"));
+                    outfit.counters.push(Counter { name: text, takes_any_item });
+                }
                 (_, Some(found)) => self.add(Carried::packed(found, &node), owner, &mut carried),
                 _ if self.armoury.has(&text) => {}
                 _ => self.unknown(&text, &node, owner, outfit),

@@ -9,15 +9,10 @@ use crate::error::Place;
 use crate::input::{Findings, Node, Reader, Table};
 use crate::limits;
 use crate::names;
-use crate::scenario::classes::Calling;
 use crate::scenario::magic::{self, SCROLL_LEVEL};
 use crate::scenario::spellbook::Definition;
 use crate::scenario::{Item, Magic, Spellbook, TraitId, fields};
-use crate::tables::{Device, Slots, Spell};
-
-/// From this level a thief reads any scroll but a cleric's, and misreads so many in a hundred (PHB 27).
-const THIEF_READS_AT: u8 = 10;
-const THIEF_MISREADS: u8 = 25;
+use crate::tables::{Device, Spell};
 
 /// The charges or doses of one item.
 #[derive(Clone, Debug)]
@@ -91,25 +86,6 @@ impl Found<'_> {
         }
         (lacking, effects)
     }
-}
-
-/// The percent chance that a scroll fails: 5 for each level that its reader is short of the spell (DMG 128).
-/// `None` if it cannot be read at all.
-fn chance_to_misread(callings: &[Calling], spell: &Spell) -> Option<u8> {
-    let of = |&(class, level): &Calling| {
-        if class.backstabs {
-            return (level >= THIEF_READS_AT && spell.class != "cleric").then_some(THIEF_MISREADS);
-        }
-        let least = Slots::least_level(class, &spell.class, spell.level).filter(|_| !class.is_fighter())?;
-        Some(5 * least.saturating_sub(level))
-    };
-    callings.iter().filter_map(of).min().or(callings.is_empty().then_some(0))
-}
-
-/// The version of a spell that is on one of these classes' lists, or else the magic-user's.
-fn version_of(spell: &str, readers: &[Calling]) -> Option<&'static Spell> {
-    let is_read = |spell: &Spell| readers.iter().any(|(class, _)| class.casts_as.as_ref() == Some(&spell.class));
-    Spell::versions(spell).into_iter().min_by_key(|spell| (!is_read(spell), spell.class != "magic-user"))
 }
 
 /// In segments. The ruleset rolls a potion's, and a spell with no fixed time takes a round.
@@ -192,8 +168,11 @@ impl Outfitter<'_> {
         let own = Reader::new(&table, &item.place, fields::ITEM_SPELL, self.findings);
         let (costs, uses, timed) = (own.whole("costs").unwrap_or(1), own.whole("uses"), own.whole("casting_time"));
         let kind = magic::item_named(&found.gear.name);
-        let book = version_of(&function, if kind == Item::Scroll { &callings } else { &[] });
-        let fails = book.filter(|_| kind == Item::Scroll).map_or(Some(0), |spell| chance_to_misread(&callings, spell));
+        let readers = callings.iter().filter(|_| kind == Item::Scroll);
+        let lists: Vec<&str> = readers.filter_map(|(class, _)| class.casts_as.as_deref()).collect();
+        let book = Spell::version(&function, &lists);
+        let fails =
+            book.filter(|_| kind == Item::Scroll).map_or(Some(0), |spell| magic::chance_to_misread(&callings, spell));
         let Some(fails) = fails else {
             self.findings.note(&name_of(owner), format!("cannot read its {title}, which is no spell of its class"));
             return None;
@@ -267,7 +246,7 @@ impl Outfitter<'_> {
         let text = if field == "drink" { magic::potion_name(&text)? } else { text };
         let is_defined = self.spellbook.find(&text, None).is_some() || !Device::functions(&text).is_empty();
         let found = Some(&text).filter(|_| !is_defined).and_then(|text| self.treasury.find(text))?;
-        // A scroll of a spell is read as ordered by anyone, and any other device of a spell needs its time.
+        // A scroll of a spell is read with the owner's spells, and any other device of a spell needs its time.
         if field == "use" && !found.spells.is_empty() {
             return None;
         }

@@ -48,6 +48,7 @@ pub fn slay(fight: &mut Fight<impl Dice>, now: &Act, source: Id, id: Id) {
     let vitals = &mut fight.state[id].vitals;
     vitals.incapacity = Incapacity::Slain;
     let all = vitals.hp.max(0);
+    vitals.hp_when_slain = vitals.hp_when_slain.max(all as u16);
     damage::apply(fight, id, Cause::new(now, source, all));
     update(fight, id, now);
 }

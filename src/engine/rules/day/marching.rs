@@ -2,22 +2,24 @@
 
 use super::{Happening, Party};
 use crate::dice::{Address, Dice, Purpose, Total};
+use crate::engine::questions::View;
 use crate::engine::rules::Fight;
 use crate::engine::rules::attacks::out;
 use crate::engine::rules::log::Event;
 use crate::engine::rules::magic::conditions;
 use crate::engine::rules::round::round_end;
-use crate::engine::state::{Figure, Lasting, State};
+use crate::engine::state::{Figure, Lasting};
 use crate::engine::tables::Id;
 use crate::limits;
 
 /// Puts the party, as it was left `before`, into a fight that has been mustered.
-pub fn march_in(fight: &mut Fight<impl Dice>, party: &mut Party, before: &State) {
+pub fn march_in(fight: &mut Fight<impl Dice>, party: &mut Party, before: View) {
     let troops = fight.state[party.members().end - 1].troop;
     fight.log.retain(|event| !matches!(*event, Event::HitPoints { troop, .. } if troop <= troops.into()));
     let told = std::mem::take(&mut fight.log);
     for id in party.members() {
-        let (Figure { vitals, magic, .. }, was) = (&mut fight.state[id], &before[id]);
+        bring_tallies(fight, before, id);
+        let (Figure { vitals, magic, .. }, was) = (&mut fight.state[id], &before.state[id]);
         (vitals.hp, vitals.full_hp) = (was.vitals.hp, was.vitals.full_hp);
         (vitals.scars, vitals.levels_lost) = (was.vitals.scars, was.vitals.levels_lost);
         (magic.spent, magic.used) = (was.magic.spent, was.magic.used);
@@ -48,6 +50,17 @@ pub fn march_in(fight: &mut Fight<impl Dice>, party: &mut Party, before: &State)
     count_afresh(fight);
 }
 
+/// What its own traits have counted, if they `last`: the points that a brooch has taken, or the arrows that are shot.
+fn bring_tallies(fight: &mut Fight<impl Dice>, before: View, id: Id) {
+    let (traits, own) = (&fight.encounter.scenario.traits, &fight.encounter.combatant(id).traits);
+    for &((_, which), tally) in before.state.kept.iter().filter(|((keeper, _), _)| *keeper == id) {
+        let was = &before.encounter.scenario.traits[which];
+        if let Some(&which) = own.iter().find(|&&own| was.lasts > 0 && traits[own].name == was.name) {
+            fight.state.keep(id, which, tally);
+        }
+    }
+}
+
 /// Those that the fight knows are now its business.
 fn bring_conditions(fight: &mut Fight<impl Dice>, party: &mut Party, id: Id) {
     let (encounter, before) = (fight.encounter, fight.state[id].conditions);
@@ -55,6 +68,7 @@ fn bring_conditions(fight: &mut Fight<impl Dice>, party: &mut Party, id: Id) {
         let is_it = |which: &&_| own.figure == id && encounter.scenario.traits[**which].name == own.condition().name;
         let Some(&which) = encounter.traits.conditions.iter().find(is_it) else { return true };
         fight.state[id].conditions |= encounter.traits[which].bit;
+        fight.state.keep(id, which, own.tally);
         if own.rounds < limits::ROUNDS.into()
             && let Err(at) = fight.state.find_lasting(id, which)
         {

@@ -3,6 +3,7 @@
 
 mod marching;
 mod resting;
+mod tending;
 
 pub use marching::{march_in, thin_out};
 pub use resting::rest;
@@ -35,11 +36,17 @@ struct Ailment<'d> {
     among: &'d Traits,
     which: TraitId,
     rounds: u32,
+    /// The number that it keeps; or if it has slain, the hit points that it took.
+    tally: i16,
 }
 
 impl<'d> Ailment<'d> {
     fn condition(&self) -> &'d Trait {
         &self.among[self.which]
+    }
+
+    fn has_slain(&self) -> bool {
+        self.condition().modifiers().incapacity == Incapacity::Slain
     }
 
     fn keeps_out(&self) -> bool {
@@ -58,6 +65,14 @@ pub enum Happening {
         healer: Id,
         magic: u8,
         patient: Id,
+    },
+    Recovers {
+        figure: Id,
+        condition: String,
+    },
+    Regenerates {
+        figure: Id,
+        points: i32,
     },
     NoCure,
     Sleeps,
@@ -123,18 +138,20 @@ impl<'d> Party<'d> {
                 _ => Lot::Fit,
             };
             let gained = figure.conditions - encounter.troop(id).conditions;
-            if gained.is_empty() || self.lots[usize::from(id)] == Lot::Dead {
+            if gained.is_empty() {
                 continue;
             }
             for which in encounter.traits.among(gained) {
                 let (among, modifiers) = (&encounter.scenario.traits, encounter.traits[which].modifiers);
                 let rounds =
                     state.find_lasting(id, which).map_or(among[which].lasts, |at| state.lasting[at].rounds.into());
-                // Sleepers are woken; and what keeps a count, as mirror images do, would begin it afresh.
-                let ends =
-                    modifiers.can_be_roused || modifiers.triggers.has(Trigger::Start) || state.kept(id, which) != 0;
-                if rounds != u32::from(Lasting::WHILE_NEAR) && !ends {
-                    self.ailments.push(Ailment { figure: id, among, which, rounds });
+                let own = Ailment { figure: id, among, which, rounds, tally: state.kept(id, which) };
+                // Sleepers are woken; and what acts as it is gained would act again.
+                let ends = modifiers.can_be_roused || modifiers.triggers.has(Trigger::Start);
+                if own.has_slain() {
+                    self.ailments.push(Ailment { tally: figure.vitals.hp_when_slain as i16, ..own });
+                } else if rounds != u32::from(Lasting::WHILE_NEAR) && !ends && self.lots[usize::from(id)] != Lot::Dead {
+                    self.ailments.push(own);
                 }
             }
         }
@@ -149,7 +166,7 @@ impl<'d> Party<'d> {
             }
             let Some(next) = own.condition().then.filter(|_| own.rounds == 0) else { return own.rounds > 0 };
             (own.which, own.rounds) = (next, own.among[next].lasts);
-            if own.condition().modifiers().incapacity == Incapacity::Slain {
+            if own.has_slain() {
                 lots[usize::from(own.figure)] = Lot::Dead;
                 fight.state[own.figure].vitals.hp = 0;
                 fight.tell(|_| Event::Between(Happening::Succumbs { figure: own.figure }));

@@ -1,16 +1,14 @@
 //! The time between two fights (DMG 38, 40 and 82).
 
+use super::tending::{cure_ailments, cure_wounds};
 use super::{Happening, Lot, Party};
 use crate::dice::Dice;
-use crate::engine::questions::View;
 use crate::engine::rules::Fight;
 use crate::engine::rules::attacks::out;
 use crate::engine::rules::log::Event;
-use crate::engine::rules::magic::effects::Resolution;
-use crate::engine::rules::magic::{charges, conditions, drain};
-use crate::engine::state::{Act, Figure, Tick};
-use crate::engine::tables::{Few, Id};
-use crate::engine::tactics::Cure;
+use crate::engine::rules::magic::drain;
+use crate::engine::state::Figure;
+use crate::engine::tables::Id;
 use crate::scenario::{Rest, Trait};
 
 /// In rounds.
@@ -37,41 +35,33 @@ pub fn rest<'d>(fight: &mut Fight<'d, impl Dice>, party: &mut Party<'d>, rest: R
         Rest::Night => NIGHT,
         Rest::Full => Trait::FOR_GOOD,
     };
-    party.let_time_pass(fight, rounds);
     // Its dice do not turn on how long the fight took.
     fight.state.beat = 0;
     party.members().for_each(|id| fight.state[id].forget_round());
+    cure_ailments(fight, party, rounds);
+    party.let_time_pass(fight, rounds);
+    party.members().for_each(|id| regenerate(fight, party, id, rounds / TURN));
     if rest == Rest::Night {
-        tend(fight, party, true);
+        cure_wounds(fight, party, true);
     }
     if rest >= Rest::Night {
         fight.tell(|_| Event::Between(Happening::Sleeps));
         party.members().for_each(|id| sleep(fight, party, id, rest));
+        cure_ailments(fight, party, 0);
     }
-    tend(fight, party, false);
+    cure_wounds(fight, party, false);
     if fight.log.is_empty() {
         fight.tell(|_| Event::Between(Happening::NoCure));
     }
 }
 
-fn tend(fight: &mut Fight<impl Dice>, party: &Party, is_before_a_night: bool) {
-    let (able, now) =
-        (party.members().filter(|&id| party.can_fight(id)).collect::<Few<Id>>(), Act::interval(Tick::LONG_AGO));
-    let mut patients = able.clone();
-    loop {
-        let view = View { encounter: fight.encounter, state: &fight.state };
-        let Some(Cure { healer, magic, effect, patient }) =
-            fight.policy.cure(view, &able, &patients, is_before_a_night)
-        else {
-            return;
-        };
-        let before = fight.state[patient].vitals.hp;
-        fight.tell(|_| Event::Between(Happening::Tends { healer, magic, patient }));
-        charges::use_up(fight, healer, magic, false);
-        Resolution::new(fight, effect, healer, &now, None).fall_on(fight, &[patient], false, false);
-        conditions::reach_moment(fight, Tick::NEVER);
-        // No more is spent on one whom it does no good.
-        patients.retain(|id| *id != patient || fight.state[patient].vitals.hp > before);
+fn regenerate(fight: &mut Fight<impl Dice>, party: &Party, id: Id, turns: u32) {
+    let (traits, vitals) = (&fight.encounter.scenario.traits, &mut fight.state[id].vitals);
+    let each_turn: u32 = fight.encounter.combatant(id).traits.iter().map(|&own| traits[own].regains).sum();
+    let points = each_turn.saturating_mul(turns).min(vitals.curable() as u32) as i32;
+    if points > 0 && matches!(party.lots[usize::from(id)], Lot::Fit | Lot::Down) {
+        vitals.hp += points;
+        fight.tell(|_| Event::Between(Happening::Regenerates { figure: id, points }));
     }
 }
 

@@ -196,7 +196,7 @@ pub fn complete(fight: &mut Fight<impl Dice>, act: &Act) {
         act.kind == ActKind::Harm && !castable.is_a_wall() && castable.activity != Activity::Potion && !is_aimed_afresh;
     log::tell_act(fight, act, Some(act.target).filter(|_| has_a_mark));
     finish(fight, act.actor, casting, Fate::Cast);
-    if !fight.harmless && !fight.has_answered() && !is_misread(fight, act) {
+    if !fight.harmless && !fight.has_answered() && !is_misread(fight, act.actor, act.part) {
         victims::deliver(fight, act, castable);
     }
 }
@@ -211,11 +211,11 @@ fn is_kept_back(fight: &Fight<impl Dice>, act: &Act) -> bool {
     }
 }
 
-fn is_misread(fight: &mut Fight<impl Dice>, act: &Act) -> bool {
-    let percent = fight.encounter.combatant(act.actor).magic[usize::from(act.part)].fails;
+pub fn is_misread(fight: &mut Fight<impl Dice>, reader: Id, magic: u8) -> bool {
+    let percent = fight.encounter.combatant(reader).magic[usize::from(magic)].fails;
     percent > 0 && {
-        let nth = fight.state[act.actor].this_round.next_roll();
-        let roll = fight.dice.pick(fight.address(Purpose::Concentration, act.actor, nth), 100) as u8 + 1;
+        let nth = fight.state[reader].this_round.next_roll();
+        let roll = fight.dice.pick(fight.address(Purpose::Concentration, reader, nth), 100) as u8 + 1;
         fight.tell(|_| Event::MayMisread { percent, roll });
         roll <= percent
     }

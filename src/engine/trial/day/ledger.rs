@@ -158,10 +158,7 @@ impl<'c> Ledger<'c> {
                 Metric::Survives => (lot == Lot::Fit && !self.is_beaten && figure.vitals.status != Status::Gone).into(),
                 Metric::Slain => (lot == Lot::Dead).into(),
                 Metric::HpLeft => record::share_left(figure.vitals.hp, figure.vitals.full_hp, WHOLE_HP),
-                Metric::SpellsLeft if lot == Lot::Fit => figure.magic.spells_left(view.troop(id)) as u64,
-                Metric::LevelsLost => figure.vitals.levels_lost.into(),
-                Metric::ChargesUsed => figure.magic.charges_used(view.encounter.combatant(id)),
-                _ => 0,
+                _ => record::cost(view, metric, id, lot != Lot::Fit),
             }
         };
         for (figure, (metric, whose)) in figures.iter_mut().zip(&self.columns.each) {

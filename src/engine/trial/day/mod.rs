@@ -18,12 +18,12 @@ use ledger::{Columns, Ledger};
 
 /// One encounter, ready to play.
 #[derive(Clone)]
-struct Leg {
-    name: String,
-    rest: Rest,
-    chance: (u32, u32),
-    numbers: Vec<(usize, Total)>,
-    setup: Setup,
+pub struct Leg {
+    pub name: String,
+    pub rest: Rest,
+    pub chance: (u32, u32),
+    pub numbers: Vec<(usize, Total)>,
+    pub setup: Setup,
 }
 
 #[derive(Clone)]
@@ -110,9 +110,8 @@ impl Day {
         day
     }
 
-    /// Each encounter's name, and its fight.
-    pub fn fights(&self) -> impl Iterator<Item = (&str, &Setup)> {
-        self.legs.iter().map(|leg| (leg.name.as_str(), &leg.setup))
+    pub fn legs(&self) -> &[Leg] {
+        &self.legs
     }
 
     /// The same day with no night's rest, and then with one in each place where it could be, each by its name.
@@ -131,7 +130,7 @@ impl Day {
         [None].into_iter().chain(places.map(Some)).map(resting).collect()
     }
 
-    /// Plays a trial in one fight for each of [`Day::fights`], and writes its `outcome`. The first encounter has the
+    /// Plays a trial in one fight for each of [`Day::legs`], and writes its `outcome`. The first encounter has the
     /// trial's own dice, and so goes as that fight by itself would. Gives what happened, if the `dice` are told.
     pub fn play<'d, D: Dice>(
         &'d self,
@@ -169,7 +168,7 @@ impl Day {
             } else if ledger.is_going_on() {
                 if let Ok([before, fight]) = fights.get_disjoint_mut([last, nth]) {
                     muster(fight, trial.apart(2 * nth));
-                    day::march_in(fight, &mut party, &before.state);
+                    day::march_in(fight, &mut party, before.view());
                 }
                 let fight = &mut fights[nth];
                 leg.numbers.iter().for_each(|(troop, dice)| day::thin_out(fight, *troop, dice));
