@@ -10,6 +10,9 @@ speedfactor run archers-vs-caster --out reports/archers
 speedfactor compare front-rank --vary Mage.rank=1,2 --out reports/front-rank
 speedfactor compare party-vs-gnolls --rules dmg+critical-hits --title "What do critical hits cost the players?" --out reports/critical-hits
 speedfactor even party-vs-ghouls --against ghouls --chance 90% --title "How many ghouls can we take?" --out reports/ghouls
+speedfactor worth party-vs-gnolls --for Fighter --title "What is a point of armour class worth?" --out reports/armour-class
+speedfactor run first-level-spells --out reports/first-level-spells
+speedfactor compare fighting-styles --out reports/fighting-styles
 speedfactor run ruined-keep --out reports/clear-the-level
 speedfactor compare ruined-keep --rules dmg+critical-hits --title "What do critical hits cost over a whole day?" --out reports/critical-day
 speedfactor run weapon-vs-spell --out reports/weapon-vs-spell

@@ -197,13 +197,18 @@ fn main() -> Result<ExitCode> {
             Ok([run(crowd(10 * small)?, trials / 20), run(crowd(small)?, trials)])
         });
     }
-    bench.row("run party-vs-ghouls by default, and with a million trials", || {
-        let both = [&["run", "party-vs-ghouls"][..], &["run", "party-vs-ghouls", "--trials", "1M"]];
-        let turns = [(); 3].map(|()| both.map(seconds));
-        let [usual, million] = [0, 1].map(|nth| median(turns.iter().map(|turn| turn[nth])));
-        let ratio = median(turns.iter().map(|[usual, million]| usual / million));
-        Ok(format!("{usual:>10.3} s {million:>10.3} s {ratio:>7.3}"))
-    });
+    for asked in [
+        &["run", "party-vs-ghouls"][..],
+        &["worth", "party-vs-ghouls", "--for", "Cleric"],
+        &["worth", "party-vs-trolls", "--for", "Mage"],
+    ] {
+        bench.row(&format!("{}, and a million trials of that fight", asked.join(" ")), || {
+            let turns = [(); 3].map(|()| [asked, &["run", asked[1], "--trials", "1M"]].map(seconds));
+            let [usual, million] = [0, 1].map(|nth| median(turns.iter().map(|turn| turn[nth])));
+            let ratio = median(turns.iter().map(|[usual, million]| usual / million));
+            Ok(format!("{usual:>10.3} s {million:>10.3} s {ratio:>7.3}"))
+        });
+    }
     bench.time_command(&["matchup", "--weapon", "long sword", "--spell", "fireball"]);
     bench.time_command(&["matchup", "--weapon", "all", "--casting-time", "1..10"]);
     bench.time_command(&["run", "weapon-vs-spell", "--exact"]);

@@ -5,6 +5,7 @@
 mod disk;
 mod fields;
 mod files;
+mod key;
 mod note;
 pub mod numbers;
 mod other_names;
@@ -18,6 +19,7 @@ pub use fields::{Field, Kind};
 #[cfg(feature = "native")]
 pub use files::read_bytes;
 pub use files::{Files, decode, default_files, find, read, with_house_rule};
+pub use key::Key;
 pub use note::{Note, Weight};
 pub use parse::{parse, straightened};
 pub use reader::{Findings, Reader};

@@ -67,7 +67,7 @@ impl<'r> Weights<'r> {
             let Some(What::Step { thing, name, way, why_not }) = view.tried(&at) else { continue };
             let by = noise::apart(view.row(&at, key)?, view.row(&unchanged, key)?);
             let is_nothing = by.low.abs().max(by.high.abs()) <= NOTHING;
-            let why_not = why_not.as_deref().or(is_nothing.then_some("it changes the fight, but not this figure"));
+            let why_not = why_not.as_deref().or(is_nothing.then_some("it changes some trials, but never this figure"));
             let step = Stepped { label: view.dimensions[axis].values[at[axis]], at, way: *way, by, why_not };
             match all.iter_mut().find(|own| own.name == name) {
                 Some(own) => own.steps.push(step),

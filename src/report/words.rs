@@ -104,7 +104,8 @@ pub fn with_unit(metric: Metric, size: &str) -> String {
 
 /// A margin, to as many places as it takes to see it.
 pub fn amount(number: f64) -> String {
-    rounded(number, decimals_to_see(number).max(usize::from(number != 0.0)))
+    // 0.096 is 0.1, and not 0.10.
+    rounded(number, decimals_to_see(number / 0.95).max(usize::from(number != 0.0)))
 }
 
 /// A few things by name, and the rest by number.

@@ -52,23 +52,28 @@ fn hit_points(own: Estimate) -> String {
 
 /// Several things, each with what it is worth: in hit points, if those are worth anything.
 fn rates(view: &View, weights: &Weights, wanted: impl Fn(&Weight) -> bool) -> Option<String> {
+    const TRIFLES: [&str; 2] = ["almost nothing", "nothing"];
     let (metric, mut has_a_unit) = (view.headline.metric, false);
-    let clause = |(nth, own): (usize, &Weight)| {
-        let in_hit_points = weights.in_hit_points(own);
-        let worth = match in_hit_points {
-            _ if own.does_nothing() => "nothing".to_owned(),
-            _ if !noise::is_real(own.worth) || in_hit_points.is_some_and(|own| own.value.abs() < 0.1) => {
-                "almost nothing".to_owned()
-            }
-            Some(own) if std::mem::replace(&mut has_a_unit, true) => hit_points(own),
-            Some(own) => names::counted(hit_points(own), "hit point"),
-            None => words::with_unit(metric, &number(metric, own.worth)),
-        };
-        format!("{} {}{worth}", own.name, if nth == 0 { "is worth " } else { "" })
+    let rate = |own: &Weight| match weights.in_hit_points(own) {
+        _ if own.does_nothing() => TRIFLES[1].to_owned(),
+        rate if !noise::is_real(own.worth) || rate.is_some_and(|own| own.value.abs() < 0.1) => TRIFLES[0].to_owned(),
+        Some(own) if std::mem::replace(&mut has_a_unit, true) => hit_points(own),
+        Some(own) => names::counted(hit_points(own), "hit point"),
+        None => words::with_unit(metric, &number(metric, own.worth)),
     };
-    let mut clauses: Vec<String> = weights.all.iter().filter(|own| wanted(own)).enumerate().map(clause).collect();
+    let wanted = || weights.all.iter().filter(|own| wanted(own));
+    let mut rates: Vec<(&str, String)> = wanted().map(|own| own.name).zip(wanted().map(rate)).collect();
+    let trifle = |rate: &String| TRIFLES.iter().position(|own| own == rate);
+    rates.sort_by_key(|(_, rate)| trifle(rate));
+    let clause = |(nth, alike): (usize, &[(&str, String)])| {
+        let verb = [["is worth ", "are worth "][usize::from(alike.len() > 1)], ""][nth.min(1)];
+        format!("{} {verb}{}", names::listed(&alike.iter().map(|own| own.0).collect::<Vec<_>>(), "and"), alike[0].1)
+    };
+    let alike = rates.chunk_by(|(_, one), (_, other)| one == other && trifle(one).is_some());
+    let comma = if alike.clone().any(|own| own.len() > 2) { ";" } else { "," };
+    let mut clauses: Vec<String> = alike.enumerate().map(clause).collect();
     let last = clauses.pop()?;
-    Some(if clauses.is_empty() { last } else { format!("{}, and {last}", clauses.join(", ")) })
+    Some(if clauses.is_empty() { last } else { format!("{}{comma} and {last}", clauses.join(&format!("{comma} "))) })
 }
 
 /// What is worth most, and how much.
@@ -195,7 +200,7 @@ fn of_one_case(view: &View, weights: &Weights) -> Table {
         let in_hit_points = weights.in_hit_points(own).map(|own| match own {
             own if !noise::is_real(own) => String::new(),
             own if own.margin() == 0.0 => hit_points(own),
-            own => format!("{} (±{})", hit_points(own), hit_points(Estimate::around(own.margin(), own.margin() / 3.0))),
+            own => format!("{} (±{})", hit_points(own), words::amount(own.margin())),
         });
         let step = |way| match own.steps.iter().find(|step| step.way == way).map(|step| step.by) {
             Some(by) if noise::is_real(by) => {
@@ -231,10 +236,9 @@ pub fn chart<'r>(view: &View<'r>, used: &mut Vec<RowRef<'r>>) -> (Body, String) 
             Bar { label: words::capitalised(own.name) + &more, estimate: drawn(own) }
         };
         let now = view.figure(&only.unchanged, key).unwrap_or_default();
-        return (
-            Body::Bars { axis, unit, bars: all[0].all.iter().map(bar).collect() },
-            format!("{subtitle}, which is {now}"),
-        );
+        let key = only.a_hit_point().map_or("", |_| ", and how many hit points would do as much");
+        let bars = only.all.iter().map(bar).collect();
+        return (Body::Bars { axis, unit, bars }, format!("{subtitle} (now {now}){key}"));
     }
     let names = in_order(&all);
     let cells = names.iter().map(|name| all.iter().map(|own| find(own, name).map(drawn)).collect()).collect();

@@ -1,8 +1,7 @@
 //! A ruleset's options one by one, for a form.
 
 use super::{FIELDS, Ruleset};
-use crate::catalogue::Key;
-use crate::input::{Field, Kind, Node, Table};
+use crate::input::{Field, Key, Kind, Node, Table};
 
 /// The one option that is in no section, and the section whose subject it shares.
 const LOOSE: (&str, &str) = ("natural_attacks", "attacks");

@@ -9,7 +9,7 @@ use super::slots;
 use super::spellbook::{Definition, Delivery, Spellbook, level_scope};
 use crate::error::{Fault, Place};
 use crate::formula::Formula;
-use crate::input::{Findings, Node, Reader};
+use crate::input::{Findings, Node, Reader, quoted};
 use crate::message::{List, Message, Remedy};
 use crate::tables::{Device, Slots, Spell};
 use crate::{limits, names};
@@ -358,7 +358,13 @@ impl Shelf<'_> {
         let own = self.spellbook.find(name, book.map(|spell| spell.class.as_str()).or(list));
         if book.is_none() && own.is_none() {
             let known = self.spellbook.own_names().chain(Spell::all().iter().map(|spell| spell.name.as_str()));
-            let mend = names::suggest(text, known, Remedy::See(List::Spells).then(", or define it under [[spell]]"));
+            let pieces: Vec<String> = text.split(',').map(|own| quoted(own.trim())).collect();
+            let mend = match text.split_once(',') {
+                Some((first, _)) if !Spell::versions(&split_uses(first.to_owned()).0).is_empty() => {
+                    format!("write several spells as a list: [{}]", pieces.join(", ")).into()
+                }
+                _ => names::suggest(text, known, Remedy::See(List::Spells).then(", or define it under [[spell]]")),
+            };
             return self.refuse(node, format!("there is no spell called \"{text}\""), mend);
         }
         let fixed = given.or(own.and_then(|own| own.casting_time));

@@ -212,7 +212,10 @@ impl Combatant {
                     .filter(|&(_, nth)| lists[0].1.get(nth).is_none_or(|own| is_another(&own)));
                 fields.push(("casting_time", list(kept.map(|(time, _)| time.clone()))));
             }
-            add(Thing::Magic, name, fields);
+            let its_own = lists.iter().flat_map(|(_, own)| *own).filter(|node| !is_another(node));
+            let uses: Option<usize> = its_own.map(|node| split_uses(node.scalar().unwrap_or_default()).1).sum();
+            let times = uses.filter(|&uses| uses > 1).map_or(String::new(), |uses| format!(" x{uses}"));
+            add(Thing::Magic, name + &times, fields);
         }
         let ordered = ["use", "drink"].map(|field| (field, table.scalar(field)));
         let phrases = || self.outfit.phrases.iter();

@@ -127,7 +127,7 @@ fn a_search_broken_off_at_any_trial_gives_the_figures_of_one_run_at_each_length(
     let even = skirmish().even("Rat", None).unwrap();
     let stray = best.wants(&[]).unwrap().remove(0).0;
     assert!(even.play(&stray, 0..1).is_err());
-    for study in [best, even] {
+    for study in [best, even, skirmish().best("Mage").set("Rat.count", "2").unwrap(), skirmish().worth("Mage")] {
         let mut played = Vec::new();
         let lengths = study.clone().method(Method::Trials(2_001)).previews().unwrap();
         assert_eq!(lengths, [500, 2_001]);

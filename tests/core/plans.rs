@@ -99,6 +99,7 @@ fn an_opening_that_cannot_be_made_is_refused() {
         let text = TWO_MARKS.replacen("damage = \"1\"", &format!("damage = \"1\", spells = \"sleep\", {fields}"), 1);
         study(&text).run().unwrap_err().to_string()
     };
+    assert!(refusal("innate = \"sleep x2, web\"").contains(r#"as a list: ["sleep x2", "web"]"#));
     assert!(refusal("opens_with = \"slep\"").contains("sleep"));
     assert!(refusal("opens_with = \"sleep\", action = \"strike\"").contains("its first action is to strike"));
 }

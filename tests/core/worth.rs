@@ -72,15 +72,15 @@ fn a_step_is_given_in_hit_points() {
         (by("+1 hit point") - 0.5 / 4.0).abs() < 1e-12 && (by("armour class 1 better") - 0.75 / 20.0).abs() < 1e-12
     );
     let said = said(&results);
-    assert!(said.contains("For A a point of armour class is worth 0.3 hit points, a point to hit nothing"), "{said}");
+    let meant =
+        "For A a point of armour class is worth 0.3 hit points, and a point to hit and a point of damage nothing";
+    assert!(said.contains(meant), "{said}");
     assert!(said.contains("no attack is made by A"), "{said}");
 }
 
 #[test]
-fn a_segment_of_casting_time_is_the_throws_of_the_dice_that_it_turns() {
-    // Against a blow with no speed factor, a spell is lost to a higher die, to a tie that is under its casting time,
-    // and to a lower die if the caster's own is under its casting time (DMG 65). The blow always hits. At 3 segments
-    // it is safe on a 3 to 6 that wins or ties: 3 + 4 + 5 + 6 throws. At 2 segments a 2 is too, and at 4 a 3 is not.
+fn a_segment_of_casting_time_is_worth_what_a_quicker_spell_would_gain() {
+    // The blow always hits, and the dart always fells. So A wins just when the spell goes off.
     let text = r#"spell = [{ name = "dart", casting_time = 3, damage = "9" }]
     combatant = [
       { name = "A", side = "Ours", hp = 9, ac = 10, spells = ["dart"] },

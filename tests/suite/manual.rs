@@ -43,6 +43,7 @@ fn every_example_in_the_help_runs() {
         "matchup",
         "compare",
         "best",
+        "worth",
         "even",
         "explain",
         "chart",
@@ -108,7 +109,7 @@ fn the_gallery_agrees_with_the_engine() {
     let script = std::fs::read_to_string(root().join("reports/rebuild.sh")).unwrap();
     let lines: Vec<_> =
         script.lines().filter_map(|line| line.strip_prefix("speedfactor ")?.split_once(" --out ")).collect();
-    assert_eq!(lines.len(), 11);
+    assert_eq!(lines.len(), 14);
     let posts = std::fs::read_to_string(root().join("reports/README.md")).unwrap();
     for (line, folder) in lines {
         let (format, file) =

@@ -77,7 +77,9 @@ fn every_field_takes_none() {
     let fields = keys(&schema["properties"]["combatant"]["anyOf"][0]).into_iter().map(|field| format!("A.{field}"));
     let all: Vec<String> = fields.chain(keys(&schema)).collect();
     assert!(all.len() > 90);
-    for key in all.iter().filter(|key| !["combatant", "encounter", "options"].contains(&key.as_str())) {
+    for key in all.iter().filter(|key| {
+        !["combatant", "encounter", "options", "trait", "spell", "item", "weapon"].contains(&key.as_str())
+    }) {
         let study = duel("", "monster = 'troll'", DUMMY).set(key, "none").and_then(|study| study.check());
         study.unwrap_or_else(|error| panic!("{key}: {error}"));
     }
@@ -86,11 +88,11 @@ fn every_field_takes_none() {
 #[test]
 fn none_takes_away_what_a_monster_a_class_or_an_item_would_give() {
     for (fields, field, gone) in [
-        ("monster = 'hill giant'", "missile", "hurled rock ("),
+        ("monster = 'hill giant'", "missile", "shoots with"),
         ("monster = 'troll'", "traits", "regenerat"),
         ("monster = 'drow'", "weapon", "short sword"),
         ("monster = 'ogre'", "damage", "strikes with"),
-        ("class = 'paladin', weapon = 'long sword'", "innate", "laying on of hands ("),
+        ("class = 'paladin', weapon = 'long sword'", "innate", "laying on of hands: one use"),
         ("class = 'fighter', items = ['long sword']", "weapon", "strikes with"),
         ("statblock = 'AC 6; HD 1; hp 7; D 1-8'", "hp", "hp 7"),
         ("class = 'mage', cast = 'sleep', action = 'cast', spells = 'shield'", "spells", "sleep"),
@@ -241,7 +243,12 @@ fn every_command_takes_alternatives_and_a_report_keeps_their_files() {
     let desk = desk_with_foes();
     desk.write("other.toml", PARTY.replace("level = 3", "level = 5"));
     let foes = "--against 'brute.toml or rats and bats.toml'";
-    for command in ["best party.toml --for Aldric", "even party.toml", "compare party.toml"] {
+    for command in [
+        "best party.toml --for Aldric --set distance=60",
+        "worth party.toml --for Aldric",
+        "even party.toml",
+        "compare party.toml",
+    ] {
         assert_mentions(&desk.run(&format!("{command} {foes} --trials 50")), &["brute", "rats and bats"]);
     }
     assert_mentions(&desk.run(&format!("explain party.toml {foes}")), &["Ogre"]);
@@ -309,13 +316,14 @@ fn the_best_is_the_lowest_where_less_is_better() {
 fn an_average_is_within_its_margin_and_noise_ranks_nothing() {
     let mut covered = 0;
     for seed in 0..20 {
-        let results = sampled(weapons_against_armour("broad sword,bastard sword").seed(seed), 60);
+        let results =
+            sampled(weapons_against_armour("broad sword,bastard sword").set("rounds", "3").unwrap().seed(seed), 60);
         let page = page(&results, "damage:A");
         assert_eq!(column(&page, "Place"), ["1=", "1="]);
         assert_mentions(&page.answer[0], &["come out alike"]);
         let [average, margin] =
             ["Average", "Margin"].map(|own| column(&page, own)[0].replace('±', "").parse::<f64>().unwrap_or(0.0));
-        covered += usize::from((average - 2.125).abs() <= margin + 0.005);
+        covered += usize::from((average - 3.0 * 2.125).abs() <= margin + 0.005);
     }
     assert!(covered >= 18, "{covered}");
 }

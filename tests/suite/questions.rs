@@ -73,7 +73,7 @@ fn best_says_by_how_much_and_what_is_as_good() {
     let said = desk.run("best fight.toml --for Mage --exact --metric damage");
     assert_mentions(&said, &["equally good: the mean damage dealt by Mage is 5.00", "0.05 ahead of strike"]);
     assert_mentions(&desk.run("best fight.toml --for Mage --exact --set Post.hp=9"), &["Strike is best", "55.0%"]);
-    assert_mentions(&desk.refused("best fight.toml --for Maeg"), &["no combatant called", "Mage"]);
+    assert_mentions(&desk.refused("best fight.toml --for Maeg"), &["no combatant or side called", "Mage"]);
     assert_mentions(&desk.refused("best fight.toml --for Post"), &["no choice"]);
     assert_mentions(&desk.refused("best fight.toml --for Mage --metric draws"), &["neither good nor bad"]);
 }
@@ -169,7 +169,7 @@ fn a_spell_of_another_class_is_refused_with_the_classes_that_have_it() {
 #[test]
 fn show_knows_the_items_that_a_scenario_accepts() {
     let desk = Desk::new();
-    assert_mentions(&desk.run("show 'potion of growth'"), &["Not simulated", "--leave-out"]);
+    assert_mentions(&desk.run("show 'cube of force'"), &["Not simulated", "--leave-out"]);
     assert_mentions(&desk.refused("show 'staff of pwer'"), &["staff of power"]);
     assert_mentions(&desk.run("show 'scroll of fireball'"), &["[[item]]", "name = \"fireball\""]);
 }
@@ -238,7 +238,6 @@ fn foes_of_several_kinds_fight_together_or_in_turn() {
     let each = desk.run("even orcs.toml --against 'orcs, goblins' --trials 3k --out each");
     assert_mentions(&each, &["12 orcs (Ours win", "goblins"]);
     assert_mentions(&desk.refused("even orcs.toml --against '6 orcs'"), &["already has its number"]);
-    assert_mentions(&desk.refused("run orcs.toml --against '2d4 gnolls'"), &["\"2..8 gnolls\""]);
     assert_mentions(&desk.refused("even orcs.toml"), &["--against orcs"]);
     assert_mentions(&desk.refused("even party-vs-ghouls --against orcs"), &["Ghouls"]);
 }

@@ -8,7 +8,7 @@ use crate::engine::tactics::Appraisal;
 use crate::input::Note;
 use crate::scenario::{Action, Combatant, Orders, Recipient};
 
-/// In a crowd, only the most dangerous foes are tried as marks.
+/// In a crowd, only one of each of the most dangerous kinds of foe is tried as marks.
 const MOST_MARKS: usize = 8;
 
 /// One way in which a combatant can begin.
@@ -63,13 +63,15 @@ impl Setup {
         Self::from_state(self.encounter.clone(), policy, self.opening.clone(), self.takes_shortcuts)
     }
 
-    /// One of each kind of foe, if there is a choice.
+    /// Each foe or group of foes, if there is a choice.
     fn marks(&self, one: &Combatant) -> Vec<usize> {
         let (troops, all) = (&self.encounter.troops, &self.encounter.scenario.combatants);
         let mut foes: Vec<usize> =
             (0..all.len()).filter(|&at| all[at].side != one.side && all[at].arrives == 1).collect();
         foes.sort_by_key(|&at| (all[at].magic.is_empty(), std::cmp::Reverse(all[at].level), troops[at].band));
-        foes.dedup_by_key(|at| troops[*at].band);
+        if foes.len() > MOST_MARKS {
+            foes.dedup_by_key(|at| troops[*at].band);
+        }
         foes.truncate(if foes.len() > 1 { MOST_MARKS } else { 0 });
         foes
     }
