@@ -1,6 +1,6 @@
-//! Default play, against orders that a player might give instead, from `tests/data/tactics.toml`.
+//! Default play, against orders that a player might give instead and as a referee would read it, from `tests/data/tactics.toml`.
 
-use speedfactor::Metric;
+use speedfactor::{Format, Metric};
 use toml::Table;
 
 use crate::support::{cases, sampled, study_of, take};
@@ -23,7 +23,7 @@ fn no_order_does_much_better_and_no_gift_does_harm() {
     for mut case in cases("tactics.toml") {
         let [orders, gifts]: [Vec<Vec<String>>; 2] =
             ["orders", "gifts"].map(|key| take(&mut case, key).unwrap_or_default());
-        case.retain(|key, _| !["why", "expect"].contains(&key));
+        case.retain(|key, _| !["why", "expect", "told", "in_order"].contains(&key));
         let side = case["combatant"][0]["side"].as_str().unwrap();
         let play = |changes: &[String]| {
             let results = sampled(study_of(changed(case.clone(), changes)), 8_000);
@@ -41,4 +41,24 @@ fn no_order_does_much_better_and_no_gift_does_harm() {
         }
     }
     assert!(wrong.is_empty() && tried >= 9, "{}", wrong.join("\n"));
+}
+
+#[test]
+fn nothing_foolish_is_told() {
+    let (mut wrong, mut read) = (Vec::new(), 0);
+    for mut case in cases("tactics.toml") {
+        let Some(told) = take::<Vec<(String, usize, usize)>>(&mut case, "told") else { continue };
+        let in_order: Vec<String> = take(&mut case, "in_order").unwrap_or_default();
+        case.retain(|key, _| !["why", "expect", "orders", "gifts"].contains(&key));
+        let (title, study) = (case["title"].clone(), study_of(case));
+        let is_right = |text: &String| {
+            let places: Option<Vec<usize>> = in_order.iter().map(|words| text.find(words)).collect();
+            told.iter().all(|(words, least, most)| (*least..=*most).contains(&text.matches(words).count()))
+                && places.is_some_and(|places| places.is_sorted())
+        };
+        let mut accounts = (1..=10).map(|trial| study.explain_trial(trial).unwrap().render(Format::Text));
+        wrong.extend(accounts.find(|text| !is_right(text)).map(|text| format!("{title}: {told:?}, but\n{text}")));
+        read += 1;
+    }
+    assert!(wrong.is_empty() && read >= 9, "{}", wrong.join("\n"));
 }

@@ -21,7 +21,7 @@ fn check(file: &str) -> usize {
     let (mut wrong, mut counted) = (Vec::new(), 0);
     for mut case in cases(file) {
         let why: String = take(&mut case, "why").unwrap_or_default();
-        case.retain(|key, _| !["orders", "gifts"].contains(&key));
+        case.retain(|key, _| !["orders", "gifts", "told", "in_order"].contains(&key));
         let title = format!("{} ({why})", case["title"]);
         let Some(expectations) = take::<Vec<Vec<toml::Value>>>(&mut case, "expect") else { continue };
         let figures = |one: &toml::Value| one.get("count").and_then(toml::Value::as_integer).unwrap_or(1);

@@ -30,6 +30,13 @@ pub struct Placement {
     pub tick: Tick,
 }
 
+impl Placement {
+    /// With everyone where they stand as the round is declared.
+    pub fn now(caster: Id, aim: Aim, range: Inches) -> Self {
+        Self { caster, aim, range, scene: None, tick: Tick::NEVER }
+    }
+}
+
 /// A figure as the caster sees it, looking one way along the line.
 #[derive(Clone, Copy)]
 struct Sighting {

@@ -3,7 +3,7 @@
 
 use super::reach::{Radius, Scene, Swing};
 use super::{View, protection, room, spellwork};
-use crate::engine::state::{Figure, State, Tick};
+use crate::engine::state::{Figure, Row, State, Tick};
 use crate::engine::tables::{FOOT, Id, Inches, Needs};
 use crate::scenario::{Aim, Mark};
 use crate::sides::Side;
@@ -120,6 +120,8 @@ impl Search {
                 let is_tracked = view.encounter.needs.intersects(Needs::FULL_HIT_POINTS);
                 (
                     view.troop(foe).band != band,
+                    mark == Mark::LeastHurt && state[foe].this_round.is_marked,
+                    mark != Mark::Any && state[foe].this_round.row != Row::Front,
                     match mark {
                         Mark::MostHurt if is_tracked => health(),
                         Mark::LeastHurt if is_tracked => -health(),

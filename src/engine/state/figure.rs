@@ -200,6 +200,8 @@ pub struct ThisRound {
     pub has_struck: bool,
     /// It lets a friend have its place in a corridor.
     pub gives_way: bool,
+    /// A foe has begun a spell at it that gives a condition.
+    pub is_marked: bool,
     /// A friend is waking it.
     pub is_being_roused: bool,
     /// The segment in which it came into melee: 0 if it began there, or [`ThisRound::APART`].
@@ -238,6 +240,7 @@ impl ThisRound {
         shield_has_met: 0,
         has_struck: false,
         gives_way: false,
+        is_marked: false,
         is_being_roused: false,
         joined: Self::APART,
         assailant: 0,

@@ -50,6 +50,7 @@ pub enum Reason {
     ShouldDoMost,
     SpellOutOfRange,
     FriendOutOfReach,
+    FriendsInTheWay,
     OutOfBowshot,
     OnlyAMissile,
     NoClearShot,
@@ -66,6 +67,7 @@ pub enum Reason {
     FightIsLost,
     FallingBack,
     CannotHurt,
+    DrawsBlows,
     NoFoeToStrike,
     Unarmed,
 }
@@ -79,6 +81,8 @@ pub enum Doubt {
     OutOfRange,
     /// Those with no room to fight would wake the sleepers.
     Woken,
+    /// There is more to come, and arms alone should win this fight.
+    Spared,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

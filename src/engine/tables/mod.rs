@@ -162,7 +162,8 @@ impl Encounter {
             let unordered = troop.magic.iter().any(|own| !own.opens_its_list || own.is_endless);
             unordered || troop.has_choices && self.size() > 2 || troop.missile.is_some() && troop.melee.is_some()
         };
-        let weighs_wounds = scenario.width.is_some() || troops.iter().any(has_options);
+        let starts_hurt = scenario.everyone().flat_map(|one| &one.wounds).any(|&wounds| wounds > 0);
+        let weighs_wounds = starts_hurt || scenario.width.is_some() || troops.iter().any(has_options);
         let acts_early = |troop: &Troop| {
             let triggers = troop.opening_modifiers.triggers;
             triggers.has(Trigger::Declaring) || triggers.has(Trigger::Always)

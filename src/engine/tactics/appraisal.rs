@@ -6,6 +6,7 @@
 
 use super::estimates::{Chances, Strength};
 use super::forecast::Forecast;
+use super::side::BADLY_HURT;
 use super::{Player, Policy};
 use crate::engine::questions::{View, legal, reach, spellwork};
 use crate::engine::state::{Declaration, Figure, Tick};
@@ -24,6 +25,8 @@ const RELUCTANT: f32 = 0.25;
 pub const A_POINT: f32 = 0.1;
 /// A side that is so many times as strong has as good as won.
 const AS_GOOD_AS_WON: f32 = 4.0;
+/// In a side that is weaker than this beside its foe, everyone fights who can stand.
+const DESPERATE: f32 = 0.5;
 /// No side is reckoned to have less than this, so that nothing is divided by nothing.
 const LEAST: f32 = 0.01;
 
@@ -40,6 +43,8 @@ pub struct Rating {
     pub magic: f32,
     /// The spell that it is most to be feared for, and that one's power.
     pub best_magic: Option<(u8, f32)>,
+    /// The one that it would be, if it were not kept for a harder fight.
+    pub spared: Option<u8>,
     /// What that spell should be worth.
     pub menace: f32,
     pub weight: f32,
@@ -47,9 +52,13 @@ pub struct Rating {
     pub weight_of_magic: f32,
     /// The share of it that its foes' spells of this round should leave.
     pub unclaimed: f32,
-    /// The conditions that it is about to be given, and whether a cure is on its way.
+    /// The conditions that friends' or foes' spells of this round are to give it, and the chance that they will.
     pub promised: Conditions,
+    pub promise: f32,
+    /// A cure is on its way.
     pub is_tended: bool,
+    /// It is badly hurt, and its side can do without it in melee.
+    pub keeps_out: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -62,7 +71,7 @@ pub struct Totals {
 }
 
 /// What sets one archer's choice apart from its neighbour's.
-pub type Viewpoint = (u16, Inches, Conditions, u16, [bool; 3]);
+pub type Viewpoint = (u16, Inches, Conditions, u16, [bool; 4]);
 
 #[derive(Default)]
 pub struct Appraisal {
@@ -115,11 +124,12 @@ impl Appraisal {
         }
         // A party with more to come keeps what it can, in a fight that its arms alone have as good as won.
         let ours = &self.totals[Side::First];
-        self.is_sparing = policy.has_more_to_come && self.is_won_with(ours.power - ours.magic, Side::First);
+        self.is_sparing =
+            policy.has_more_to_come && self.lead(Side::First) * (1.0 - ours.magic / ours.power) > AS_GOOD_AS_WON;
         for &id in state.lines[Side::First].iter().filter(|_| self.is_sparing) {
-            self.ratings[usize::from(id)]
-                .best_magic
-                .take_if(|&mut (nth, _)| !view.troop(id).magic[usize::from(nth)].is_endless);
+            let own = &mut self.ratings[usize::from(id)];
+            let runs_out = |&mut (nth, _): &mut (u8, f32)| !view.troop(id).magic[usize::from(nth)].is_endless;
+            own.spared = own.best_magic.take_if(runs_out).map(|(nth, _)| nth);
         }
         // The helpless have the weight that they would have if they were up.
         state.helpless.iter().for_each(|&id| self.ratings[usize::from(id)] = rate(id));
@@ -129,12 +139,32 @@ impl Appraisal {
             own.weight_of_magic = (own.magic / totals.power).min(1.0);
             own.weight = ((own.arms + own.magic) / totals.power).min(1.0) + (own.staying / totals.staying).min(1.0);
         }
+        Side::BOTH.into_iter().for_each(|side| self.excuse_the_hurt(view, policy, side));
         // Magic runs out, so it counts for half.
         let lasts = |side: Side| {
             self.totals[side].staying / (self.totals[side.other()].power - self.totals[side.other()].magic / 2.0)
         };
         self.horizon = (lasts(Side::First).min(lasts(Side::Second)) / 2.0).max(1.0);
         self.forecast.update(view, policy, &self.ratings, &self.totals);
+    }
+
+    /// The worse one is hurt, the worse the fight must go before it joins in. Somebody else must be fit to.
+    fn excuse_the_hurt(&mut self, view: View, policy: &Policy, side: Side) {
+        let (line, lead) = (&view.state.lines[side], self.lead(side));
+        let is_fit = |player: Player| {
+            player.troop.melee.is_some() && !player.troop.stays_back && player.is_free() && !player.minds_its_wounds()
+        };
+        for &id in line.iter().filter(|&&id| Player::new(view, policy, id).minds_its_wounds()) {
+            let left = health(view, &view.state[id]) / BADLY_HURT;
+            self.ratings[usize::from(id)].keeps_out = lead > (AS_GOOD_AS_WON * left * left).max(DESPERATE)
+                && line.iter().any(|&friend| is_fit(Player::new(view, policy, friend)));
+        }
+    }
+
+    /// How many times as strong as the other a side is.
+    pub(super) fn lead(&self, side: Side) -> f32 {
+        let [ours, theirs] = [side, side.other()].map(|side| self.totals[side].power * self.totals[side].staying);
+        ours / theirs
     }
 
     pub(super) fn of(&self, id: Id) -> &Rating {
@@ -147,12 +177,7 @@ impl Appraisal {
     }
 
     pub(super) fn is_won(&self, side: Side) -> bool {
-        self.is_won_with(self.totals[side].power, side)
-    }
-
-    fn is_won_with(&self, power: f32, side: Side) -> bool {
-        let theirs = &self.totals[side.other()];
-        power * self.totals[side].staying > AS_GOOD_AS_WON * theirs.power * theirs.staying
+        self.lead(side) > AS_GOOD_AS_WON
     }
 }
 
@@ -160,6 +185,11 @@ impl Rating {
     /// The weight of some share of its hit points. A caster is as dangerous as ever until it falls.
     pub fn wounded_by(&self, share: f32) -> f32 {
         share * (self.weight - (1.0 - share) * self.weight_of_magic)
+    }
+
+    /// The chance that it is about to be given one of some conditions.
+    pub fn promise_of(&self, conditions: Conditions) -> f32 {
+        if self.promised.intersects(conditions) { self.promise } else { 0.0 }
     }
 
     fn new(player @ Player { view, id, figure, troop, .. }: Player, strength: &Strength, have_met: bool) -> Self {
@@ -207,7 +237,7 @@ fn worth_of(power: f32, against: &Totals) -> f32 {
     (2.0 * power / against.staying).min(2.0)
 }
 
-fn is_hard_to_place(castable: &Castable, troop: &Troop) -> bool {
+pub fn is_hard_to_place(castable: &Castable, troop: &Troop) -> bool {
     castable
         .area
         .as_ref()

@@ -1,21 +1,24 @@
 //! What a blow, a shot or turning the undead is worth.
 
 use super::Player;
-use super::appraisal::{A_POINT, health};
+use super::appraisal::A_POINT;
 use super::choice::{Choice, NEXT_ROUND, Thinker};
 use super::estimates::Harm;
 use super::forecast::{LATER, abreast, segments};
-use super::side::BADLY_HURT;
 use crate::engine::questions::odds::BACKSTAB;
 use crate::engine::questions::reach::Radius;
 use crate::engine::questions::{legal, protection, reach, targets, undead};
-use crate::engine::state::{Approach, Declaration, Doubt, Intent, Plan, Reason, Row, Status, Zone};
+use crate::engine::state::{Approach, Declaration, Doubt, Intent, Plan, Reason, Row, Zone};
 use crate::engine::tables::{FOOT, Id, Inches, MagicSet, REACH, TimingKey, Wits};
 use crate::scenario::{Aim, Mark};
 use crate::tables::{SetAgainst, Size};
 
 /// How much of a blow is saved when it falls on one more body, and not on the same few.
 const SHARING: f32 = 0.5;
+/// Blows fall at random, and so wound many and fell few. They count for this much beside harm that is aimed.
+const SCATTERED: f32 = 0.7;
+/// The chance that what one walks to do is still there to be done.
+const ON_ARRIVAL: f32 = 0.7;
 /// A spell that is spoiled is worth this share of what it would have done, since its caster has others.
 const SPOILING: f32 = 0.5;
 
@@ -58,7 +61,7 @@ impl Thinker<'_> {
         let (sum, count) = if near.1 > 0.0 { near } else { any };
         let is_unseen = self.figure.modifiers.unseen && self.troop.backstab > 0;
         let backstab = if is_unseen { self.troop.backstab as f32 * (1.0 + A_POINT * BACKSTAB as f32) } else { 1.0 };
-        backstab * sum / f32::max(count, 1.0)
+        SCATTERED * backstab * sum / f32::max(count, 1.0)
     }
 
     /// Striking, and going to strike or standing to receive. It is what a figure does when nothing is worth anything.
@@ -69,7 +72,8 @@ impl Thinker<'_> {
             return Choice::new(self.declaration(Intent::Nothing, Reason::Unarmed), 0.0);
         }
         if protection::is_unable_to_hurt(self.view, self.id) {
-            return Choice::new(self.declaration(Intent::Parry, Reason::CannotHurt), 0.0);
+            let parries = Choice::new(self.declaration(Intent::Parry, Reason::CannotHurt), 0.0);
+            return self.drawing_blows().unwrap_or(parries);
         }
         if self.is_better_off_gone() {
             return Choice::new(self.declaration(Intent::Flee, Reason::FightIsLost), 0.0);
@@ -83,6 +87,10 @@ impl Thinker<'_> {
         }
         if let Some(reason) = self.reason_to_stand() {
             let is_reached = self.appraisal.share_of_blows(self.view, self.id, false) > 0.0;
+            let step_back = Intent::BackOff((REACH / FOOT) as u16);
+            if reason == Reason::TooHurt && is_reached && legal::allows(self.view, self.id, step_back) {
+                return Choice::new(self.declaration(step_back, reason), self.appraisal.of(self.id).weight);
+            }
             let sets = troop.set_against != SetAgainst::Never && theirs.goers > 0.0 && reason == Reason::StandsFast;
             let declaration = self.strike(if sets { Approach::Set } else { Approach::Hold }, reason);
             let is_lying_in_wait = self.figure.modifiers.unseen && troop.backstab > 0 && theirs.goers > 0.0;
@@ -125,11 +133,12 @@ impl Thinker<'_> {
 
     /// One who is unseen and the last of its side does not show itself only to die.
     fn is_better_off_gone(&self) -> bool {
+        let (state, side) = (self.view.state, self.troop.side);
         self.figure.modifiers.unseen
             && self.troop.wits == Wits::Sharp
-            && self.view.state.lines[self.troop.side].len() == 1
-            && self.view.state.sides[self.troop.side].census.figures[Status::Slain as usize] > 0
-            && self.appraisal.is_won(self.troop.side.other())
+            && state.lines[side].iter().all(|&friend| state[friend].modifiers.unseen)
+            && self.friends_lost() > 0
+            && (self.appraisal.is_won(side.other()) || self.troop.stays_back && self.appraisal.lead(side) < 1.0)
             && legal::allows(self.view, self.id, Intent::Flee)
     }
 
@@ -155,28 +164,47 @@ impl Thinker<'_> {
         abreast(self.view.encounter, size)
     }
 
+    /// Whether any friend who is fit for melee is in it, or going to it, or standing to receive it.
+    fn friends_fight(&self) -> bool {
+        let stands = matches!(self.appraisal.front(self.troop.side).plan, Plan::Stand | Plan::Screen);
+        let fights = |&friend: &Id| {
+            let (course, rating) = (self.appraisal.course(friend), self.appraisal.of(friend));
+            friend != self.id
+                && !self.view.troop(friend).stays_back
+                && (course.is_beset || course.pace > 0 || stands)
+                && rating.arms > 0.0
+        };
+        self.view.state.lines[self.troop.side].iter().any(fights)
+    }
+
+    /// One who can hurt no foe can still stand by those who can, and take its share of the blows.
+    fn drawing_blows(&self) -> Option<Choice> {
+        let (side, walk) = (self.troop.side, Intent::MoveUp((REACH / FOOT) as u16));
+        let ours = self.appraisal.front(side);
+        let is_fit = self.troop.wits == Wits::Sharp && !self.troop.stays_back && !self.minds_its_wounds();
+        let is_wanted = is_fit
+            && ours.plan == Plan::Melee
+            && ours.beset < self.abreast(self.figure.size)
+            && !self.appraisal.course(self.id).is_beset
+            && !self.appraisal.is_won(side)
+            && !self.appraisal.is_won(side.other())
+            && self.friends_fight();
+        (is_wanted && self.walk() > 0 && !self.is_walled_off() && legal::allows(self.view, self.id, walk))
+            .then(|| Choice::new(self.declaration(walk, Reason::DrawsBlows), NEXT_ROUND * self.relief()))
+    }
+
     /// Why one who is not in melee does not go to it.
     fn reason_to_stand(&self) -> Option<Reason> {
         let (state, side) = (self.view.state, self.troop.side);
         let (ours, theirs) = (self.appraisal.front(side), self.appraisal.front(side.other()));
-        let friends_fight = || {
-            let fights = |&friend: &Id| {
-                let (course, rating) = (self.appraisal.course(friend), self.appraisal.of(friend));
-                friend != self.id
-                    && !self.view.troop(friend).stays_back
-                    && (course.is_beset || course.pace > 0 || matches!(ours.plan, Plan::Stand | Plan::Screen))
-                    && rating.arms > 0.0
-            };
-            state.lines[side].iter().any(fights)
-        };
-        let is_hurt = || self.troop.wits == Wits::Sharp && health(self.view, self.figure) < BADLY_HURT;
+        let is_spared = || theirs.goers > 0.0 || self.friends_fight();
         match () {
             _ if legal::is_falling_back(self.figure) => Some(Reason::FallingBack),
             _ if self.is_walled_off() => Some(Reason::WalledOff),
             _ if self.walk() == 0 => Some(Reason::WeaponInHand),
             _ if state.quiet_rounds > 0 || self.troop.wits == Wits::Beast => None,
-            _ if self.troop.stays_back && (theirs.goers > 0.0 || friends_fight()) => Some(Reason::StaysBack),
-            _ if is_hurt() && self.appraisal.is_won(side) && friends_fight() => Some(Reason::TooHurt),
+            _ if self.troop.stays_back && is_spared() => Some(Reason::StaysBack),
+            _ if self.appraisal.of(self.id).keeps_out && is_spared() => Some(Reason::TooHurt),
             _ if self.figure.modifiers.unseen && theirs.goers == 0.0 => None,
             _ => (ours.plan == Plan::Stand || ours.plan == Plan::Screen && self.appraisal.course(self.id).pace == 0)
                 .then_some(Reason::StandsFast),
@@ -246,7 +274,7 @@ impl Thinker<'_> {
                     Reason::ShouldDoMost
                 };
                 let declaration =
-                    Declaration { aim: self.aim_at(foe, Mark::Any), ..self.declaration(Intent::Shoot, reason) };
+                    Declaration { aim: self.aim_at(foe, Mark::MostHurt), ..self.declaration(Intent::Shoot, reason) };
                 // A shot that may be held still costs one who would only stand there nothing.
                 let choice = Choice::new(
                     declaration,
@@ -256,8 +284,11 @@ impl Thinker<'_> {
             }
             _ if nearer > 0.0
                 && (has_no_other_weapon
-                    || troop.stays_back
-                    || self.appraisal.front(troop.side).plan == Plan::Stand) =>
+                    || match troop.stays_back {
+                        // No dart is worth walking out for, while others do the fighting.
+                        true => !self.friends_fight(),
+                        false => self.appraisal.front(troop.side).plan == Plan::Stand,
+                    }) =>
             {
                 let within = if best.is_some() { troop.ranges[0] } else { troop.ranges[2] };
                 self.getting_within(within, Reason::OutOfBowshot, nearer)
@@ -271,18 +302,25 @@ impl Thinker<'_> {
         let (course, side) = (self.appraisal.course(self.id), self.troop.side);
         let (ours, theirs) = (self.appraisal.front(side), self.appraisal.front(side.other()));
         let walk = Intent::MoveUp((within.max(REACH) / FOOT).min(u16::MAX.into()) as u16);
+        // A magic-user does not walk out in front of a line that stands fast.
+        let leaves_cover =
+            || self.troop.stays_back && ours.plan == Plan::Stand && within < ours.gap && self.friends_fight();
         if course.is_beset {
             None
         } else if ours.plan != Plan::Melee && theirs.goers > 0.0 && self.view.state.quiet_rounds == 0 {
             Some(Choice { is_a_wait: true, ..Choice::new(self.strike(Approach::Hold, reason), NEXT_ROUND * worth) })
         } else if course.gap > within.max(REACH)
-            && within > REACH
+            && (within > REACH || reason == Reason::FriendsInTheWay)
             && self.walk() > 0
+            && !leaves_cover()
             && legal::allows(self.view, self.id, walk)
         {
             let pace = if ours.goers > 0.0 { self.walk().min(self.pace_of_its_rank(ours)) } else { self.walk() };
             let rounds = 1 + (course.gap - within) / (10 * pace).max(1);
-            Some(Choice::new(Declaration { pace, ..self.declaration(walk, reason) }, worth / (1.0 + rounds as f32)))
+            Some(Choice::new(
+                Declaration { pace, ..self.declaration(walk, reason) },
+                ON_ARRIVAL * worth / (1.0 + rounds as f32),
+            ))
         } else {
             None
         }

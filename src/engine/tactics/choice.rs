@@ -2,8 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::appraisal::{Appraisal, health};
-use super::side::BADLY_HURT;
+use super::appraisal::Appraisal;
 use super::{Player, Policy};
 use crate::engine::questions::{View, reach};
 use crate::engine::state::{Approach, Declaration, Doubt, Intent, Reason};
@@ -66,7 +65,12 @@ impl Policy {
         appraisal.update(view, self);
         // Those who stand together with nothing but their arms choose alike.
         let (figure, is_only_armed) = (player.figure, player.troop.magic.is_empty() && view.state.helpless.is_empty());
-        let marks = [health(view, figure) < BADLY_HURT, player.has_a_bow_in_hand(), figure.conduct.key.engaged()];
+        let marks = [
+            player.minds_its_wounds(),
+            appraisal.of(id).keeps_out,
+            player.has_a_bow_in_hand(),
+            figure.conduct.key.engaged(),
+        ];
         let viewpoint = (figure.troop, figure.place.at, figure.conditions, figure.place.may_charge_from, marks);
         let is_like_the_rest = is_only_armed
             && !player.can_turn()
@@ -163,11 +167,17 @@ impl Thinker<'_> {
         let others = acts().filter(|own| is_another(own.declaration.intent) && own.at_best > 0.0);
         let runner_up = others.reduce(|best, own| if own.at_best > best.at_best { own } else { best });
         let runner_up = runner_up.map(|own| (own.declaration.intent, own.doubt.filter(|_| own.at_best > chosen.worth)));
+        let runner_up = self.spared().map(|nth| (Intent::Cast(nth), Some(Doubt::Spared))).or(runner_up);
         Declaration { runner_up, ..chosen.declaration }
     }
 
     fn would_spend(&self, nth: u8) -> bool {
         !self.appraisal.is_sparing || self.troop.side != Side::First || self.troop.magic[usize::from(nth)].is_endless
+    }
+
+    /// The spell that would do more than its arms, if it were not being kept.
+    fn spared(&self) -> Option<u8> {
+        self.appraisal.of(self.id).spared.filter(|_| self.view.state.round == 1)
     }
 
     fn rousing(&self) -> Option<Choice> {

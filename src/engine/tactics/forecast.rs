@@ -113,6 +113,15 @@ pub fn segments(inches: Inches, pace: Inches) -> i32 {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum When {
+    Now,
+    /// Once all have come up.
+    Later,
+    /// Then, if it has stepped up to the front rank.
+    InFront,
+}
+
 /// The attacks that one who stands still can expect in a round.
 #[derive(Default)]
 pub struct Peril {
@@ -169,8 +178,19 @@ impl Appraisal {
         (past_the_screen.min(abreast(encounter, foe.size)) / level).min(room) / strikers
     }
 
-    pub(super) fn peril(&self, player @ Player { view, policy, id, figure, .. }: Player, is_later: bool) -> Peril {
-        let (blows, course, mut peril) = (self.share_of_blows(view, id, is_later), self.course(id), Peril::default());
+    /// The same for one who steps up to the melee. Between walls it can keep behind a full front row.
+    fn share_in_front(&self, View { encounter, state }: View, id: Id) -> f32 {
+        let (figure, foe) = (&state[id], &state[state.foes(id)[0]]);
+        let (ours, strikers) = (self.front(figure.side), self.front(figure.side.other()).fighters.max(1.0));
+        let room = f32::from(ROOM / room::share(foe.size, figure));
+        let each = (strikers.min(abreast(encounter, foe.size)) / (ours.fighters + 1.0)).min(room);
+        if ours.fighters >= abreast(encounter, figure.size) { 0.0 } else { each / strikers }
+    }
+
+    pub(super) fn peril(&self, player @ Player { view, policy, id, figure, .. }: Player, when: When) -> Peril {
+        let (is_later, course, mut peril) = (when != When::Now, self.course(id), Peril::default());
+        let blows =
+            if when == When::InFront { self.share_in_front(view, id) } else { self.share_of_blows(view, id, is_later) };
         let (ours, friends) = (&self.totals[figure.side], view.state.lines[figure.side].len() as f32);
         let charge = 1.0 + 1.5 * A_POINT * view.encounter.rules.options.charge.to_hit as f32;
         let mut add = |key: TimingKey, hits: f32| match peril.hits.last_mut() {
@@ -187,8 +207,9 @@ impl Appraisal {
             let aimed = 1.0 / if is_a_mark { ours.casters } else { friends };
             let harm = || &policy.estimates.harms(view.encounter, other.figure.troop)[usize::from(figure.troop)];
             let strikes = if is_later { own.is_beset || own.pace > 0 } else { own.strikes };
+            let is_in_view = reach::has_a_line(view.state, foe, id) && reach::sees(view.state, foe, id);
             if let Some((nth, _)) = rating.best_magic {
-                add(other.key_of(nth), BY_A_SPELL * aimed);
+                add(other.key_of(nth), BY_A_SPELL * aimed * f32::from(is_in_view));
             } else if strikes && let Some(weapon) = &other.troop.melee {
                 if blows > 0.0 {
                     let key = if is_later {
@@ -203,7 +224,7 @@ impl Appraisal {
                     peril.power += blows * rating.arms;
                 }
             } else if let Some(bow) =
-                other.troop.missile.as_ref().filter(|_| !course.is_beset && other.has_a_bow_in_hand())
+                other.troop.missile.as_ref().filter(|_| is_in_view && !course.is_beset && other.has_a_bow_in_hand())
             {
                 let inches = reach::gap(view.state, None, id, foe);
                 if inches <= other.troop.ranges[2] {

@@ -54,11 +54,13 @@ impl<'a> Player<'a> {
     #[inline(always)]
     pub(super) fn must_retreat(&self) -> bool {
         self.troop.retreats_at.is_some_and(|enough| {
-            let figures = &self.view.state.sides[self.figure.side].census.figures;
-            let out: u16 =
-                [Status::Helpless, Status::Slain, Status::Gone].iter().map(|&own| figures[own as usize]).sum();
-            out >= enough && !self.figure.conduct.was_run_down && self.troop.walk > 0
+            self.friends_lost() >= enough && !self.figure.conduct.was_run_down && self.troop.walk > 0
         })
+    }
+
+    pub(super) fn friends_lost(&self) -> u16 {
+        let figures = &self.view.state.sides[self.figure.side].census.figures;
+        [Status::Helpless, Status::Slain, Status::Gone].iter().map(|&own| figures[own as usize]).sum()
     }
 
     /// An order to use magic, turn or parley holds once, unless a list of actions repeats it.
@@ -76,7 +78,9 @@ impl<'a> Player<'a> {
         troop.has_choices && (self.has_a_bow_in_hand() || self.has_any_magic() || self.can_turn())
             || state.sides[troop.side].plan != Plan::Melee
             || !state.helpless.is_empty() && self.could_rouse()
-            || troop.stays_back && !reach::is_beset(state, self.id)
+            || troop.stays_back && self.figure.modifiers.unseen
+            || (troop.stays_back || self.minds_its_wounds() || protection::is_unable_to_hurt(self.view, self.id))
+                && !reach::is_beset(state, self.id)
     }
 
     fn has_any_magic(&self) -> bool {

@@ -1,12 +1,13 @@
 //! What a whole side agrees on as a round begins: to stand and receive, to close, or to charge.
 
-use super::appraisal::{A_POINT, Appraisal, Rating, Totals, health};
+use super::appraisal::{A_POINT, Appraisal, Rating, Totals, health, is_hard_to_place};
 use super::choice::NEXT_ROUND;
 use super::forecast::{Course, Front};
 use super::{Player, Policy};
+use crate::engine::questions::area::Placement;
 use crate::engine::questions::{View, legal, reach, undead};
 use crate::engine::state::{Plan, Tick};
-use crate::engine::tables::{Id, Inches, REACH, ROOM, Wits, ground};
+use crate::engine::tables::{Area, Id, Inches, REACH, ROOM, Wits, ground};
 use crate::scenario::Action;
 use crate::sides::{BySide, Side};
 use crate::tables::{SetAgainst, Size};
@@ -15,7 +16,9 @@ use crate::tables::{SetAgainst, Size};
 /// and for those who are not.
 const WORTH_WAITING: f32 = 0.05;
 const WORTH_A_DUEL: f32 = 0.2;
-/// What a spell must be worth for its caster to be screened.
+/// How much less it may have, and still stand while an area is cast.
+const OUTSHOT: f32 = 0.3;
+/// What a spell must be worth for its caster to be screened, or for friends to keep out of its way.
 const WORTH_COVER: f32 = 0.3;
 /// One who has less than this share of its hit points is badly hurt.
 pub const BADLY_HURT: f32 = 0.3;
@@ -39,6 +42,9 @@ struct Means {
     bulk: f32,
     slowest: [Inches; 2],
     gap: Inches,
+    /// The most that an area in range is worth, which friends who went forward would spoil.
+    area: f32,
+    has_casters: bool,
 }
 
 /// Whether a figure goes forward.
@@ -60,8 +66,7 @@ impl Policy {
 
     /// Whether a figure would let a friend take its place in a corridor.
     pub fn gives_way(&self, view: View, id: Id) -> bool {
-        let player = Player::new(view, self, id);
-        health(view, player.figure) < BADLY_HURT && player.troop.wits == Wits::Sharp && player.action() == Action::Auto
+        Player::new(view, self, id).minds_its_wounds()
     }
 }
 
@@ -96,6 +101,7 @@ pub fn agree(
             {
                 continue;
             }
+            (Going::WithItsSide, Plan::Screen) => (own.walk().min(own.pace_of_its_rank(front)), false),
             (Going::WithItsSide, plan) => {
                 (own.walk().min(own.pace_of_its_rank(front)), plan == Plan::Charge || plan == Plan::Melee)
             }
@@ -122,6 +128,8 @@ fn means(view: View, policy: &Policy, side: Side, ratings: &[Rating], courses: &
         means.has_a_caster_in_front |= course.gap == nearest && own.wants_cover(rating);
         means.in_range += own.power_from(rating, course.gap);
         means.at_range += own.power_from(rating, 2 * REACH);
+        means.has_casters |= !own.troop.magic.is_empty() && own.troop.wits == Wits::Sharp;
+        means.area = means.area.max(own.area_in_range(rating, course.gap - nearest));
         match own.going(rating, course) {
             Going::Never => continue,
             Going::Anyway { .. } => means.comes_anyway = true,
@@ -160,9 +168,12 @@ fn plan(view: View, side: Side, means: &BySide<Means>, totals: &BySide<Totals>) 
         match () {
             // Nothing came of the last round.
             _ if state.quiet_rounds > 0 => false,
+            _ if means[side].area > WORTH_COVER && now > -OUTSHOT => true,
             _ if !theirs.has_a_say && !theirs.comes_anyway => now > WORTH_A_DUEL,
             _ if now.abs() > WORTH_WAITING => now > 0.0,
             _ if lead(side, |own| own.at_range).abs() > WORTH_WAITING => lead(side, |own| own.at_range) > 0.0,
+            // Those who stopped to cast would be left behind by a charge.
+            _ if theirs.comes_anyway && means[side].has_casters => true,
             _ => would_set(side) && (theirs.comes_anyway || !would_set(side.other())),
         }
     };
@@ -196,6 +207,11 @@ impl Player<'_> {
         self.figure.vitals.stops_at == Tick::NEVER && !self.figure.this_round.dazed
     }
 
+    /// It is badly hurt, and has the wits and the leave to do something about it.
+    pub(super) fn minds_its_wounds(&self) -> bool {
+        self.troop.wits == Wits::Sharp && health(self.view, self.figure) < BADLY_HURT && self.action() == Action::Auto
+    }
+
     fn sees_a_foe(&self) -> bool {
         self.foes().iter().any(|&foe| reach::sees(self.view.state, self.id, foe))
     }
@@ -226,6 +242,19 @@ impl Player<'_> {
                 };
                 rating.menace > WORTH_COVER && self.can_lose(nth) && self.foes().iter().any(takes)
             })
+    }
+
+    /// What its best spell is worth, if that is an area which it could put on the foe and on no friend, from where it
+    /// stands or by walking up to a front rank that is so far `ahead`.
+    fn area_in_range(&self, rating: &Rating, ahead: Inches) -> f32 {
+        let is_ready = |&(nth, _): &(u8, f32)| {
+            let castable = &self.troop.magic[usize::from(nth)];
+            let placement = Placement::now(self.id, self.ordered_aim(), castable.range + ahead.min(10 * self.walk()));
+            let finds_a_place = |area: &Area| area.aim(self.view, &placement, |_| 1.0).is_ok();
+            is_hard_to_place(castable, self.troop) && castable.area.as_ref().is_some_and(finds_a_place)
+        };
+        let is_its_choice = self.is_free() && matches!(self.action(), Action::Auto | Action::Cast | Action::Use);
+        if is_its_choice && rating.best_magic.as_ref().is_some_and(is_ready) { rating.menace } else { 0.0 }
     }
 
     /// Its power against foes so far off.
@@ -271,6 +300,7 @@ impl Player<'_> {
             Action::Close | Action::Backstab => Going::Anyway { charges: false },
             Action::Wait | Action::Set | Action::Parry | Action::Flee | Action::Shoot => Going::Never,
             _ if self.ordered_magic().is_some() || troop.stays_back || strength.blows == 0.0 => Going::Never,
+            _ if rating.keeps_out => Going::Never,
             _ if self.power_from(rating, course.gap) > self.patience(course) * rating.vigour * strength.blows => {
                 Going::Never
             }

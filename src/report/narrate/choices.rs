@@ -65,6 +65,7 @@ pub fn choice(
         Reason::ShouldDoMost | Reason::WeaponInHand => "that should do most",
         Reason::SpellOutOfRange => "the magic that should do most is not yet in range",
         Reason::FriendOutOfReach => "a friend who needs a cure is out of reach",
+        Reason::FriendsInTheWay => "friends are in the way of the magic that should do most",
         Reason::OutOfBowshot => "no foe is near enough to hit",
         Reason::OnlyAMissile => "no other weapon",
         Reason::NoClearShot => "there is no good shot clear of the melee",
@@ -75,11 +76,12 @@ pub fn choice(
         Reason::KeepsRank => "at the pace of the slowest, to keep the rank",
         Reason::StaysBack => "a magic-user keeps out of melee",
         Reason::NobodyElseWill => "nobody else is left to do it",
-        Reason::TooHurt => "badly hurt, and the fight is as good as won",
+        Reason::TooHurt => "badly hurt, and the others can do without it",
         Reason::Retreats => "too many of the side are out of the fight",
         Reason::FightIsLost => "the fight is lost, and nobody can see it go",
         Reason::FallingBack => "falling back after a failed morale check",
         Reason::CannotHurt => "no foe can be hurt by that weapon",
+        Reason::DrawsBlows => "it can hurt no foe, but can draw blows from those who can",
         Reason::NoFoeToStrike => "there is no foe to strike",
         Reason::Unarmed => "nothing to fight with",
     }
@@ -95,6 +97,7 @@ pub fn choice(
             Some(Doubt::Spoiled) => format!("; to {other} would do more, but is too likely to be spoiled"),
             Some(Doubt::TooLate) => format!("; to {other} would do more, but the foe may be in melee first"),
             Some(Doubt::Woken) => format!("; to {other} will do more when fewer are left to wake the sleepers"),
+            Some(Doubt::Spared) => format!("; to {other} would do more, but that is kept for a harder fight"),
             Some(Doubt::OutOfRange) => format!("; to {other} would do more, but the foe may not be in range"),
         };
     }

@@ -34,6 +34,7 @@ pub fn entries(encounter: &Encounter, names: &Names, log: &[Event], is_supposed:
         open_line: None,
         is_supposed,
         moves: Vec::new(),
+        afterwords: Vec::new(),
         perils: Vec::new(),
         head_starts: vec![None; encounter.size()],
         conditions: Vec::new(),
@@ -62,6 +63,8 @@ struct Narrator<'a> {
     is_supposed: bool,
     /// Moves are planned before anything happens, but told among the acts, as they begin.
     moves: Vec<Entry>,
+    /// What is settled as an attack begins, but makes sense only once it is over.
+    afterwords: Vec<String>,
     /// What has been said of each spell that is under way.
     perils: Vec<(Id, Peril, String)>,
     /// By figure: how much of the spell in hand was cast before this round.
@@ -90,6 +93,9 @@ impl Narrator<'_> {
     fn tell_round(&mut self, events: &[Event]) {
         for (nth, event) in events.iter().enumerate() {
             let open_line = self.open_line.take();
+            if matches!(event, Event::Acts { .. } | Event::MovesOn { .. } | Event::RoundEnds) {
+                self.tell_afterwords();
+            }
             match *event {
                 Event::Round { round, free_segment } => {
                     (self.round, self.is_between_acts) = (round, false);
@@ -131,6 +137,11 @@ impl Narrator<'_> {
                 // The act has named it already.
                 Event::Triggers { .. } if matches!(self.entries.last(), Some(Entry::Act(told)) if told.action == "gaze") =>
                     {}
+                Event::Triggers { .. } | Event::HoldsFire { .. } if Self::has_been_told(event, &events[..nth]) => {}
+                Event::Gains { figure, condition } if self.is_only_a_tally(figure, condition) => {
+                    self.afterwords.extend(self.remark(event));
+                    self.follow_up(event);
+                }
                 Event::Damage { .. } => self.tell_wound(event, &events[nth + 1..], open_line),
                 _ => {
                     if let Some(text) = self.remark(event) {
@@ -140,13 +151,40 @@ impl Narrator<'_> {
                 }
             }
         }
+        self.tell_afterwords();
         self.tell_moves(u8::MAX);
+    }
+
+    /// Whether a condition that a striker gains only records that one of its traits is spent.
+    fn is_only_a_tally(&self, id: Id, condition: TraitId) -> bool {
+        let traits = self.encounter.combatant(id).traits.iter().map(|&own| &self.encounter.scenario.traits[own]);
+        self.is_between_acts
+            && self.last_act.is_some_and(|act| act.actor == id && act.kind == ActKind::Blow)
+            && traits.flat_map(|own| &own.parts).any(|part| part.until == Some(condition))
+    }
+
+    fn tell_afterwords(&mut self) {
+        std::mem::take(&mut self.afterwords).into_iter().for_each(|text| self.say(text));
     }
 
     /// Whether anything has come of the last act among these.
     fn has_had_an_effect(events: &[Event]) -> bool {
         let mut since = events.iter().rev().take_while(|event| !matches!(event, Event::Acts { .. }));
         since.any(|event| matches!(event, Event::Triggers { .. } | Event::Gains { .. } | Event::Healed { .. }))
+    }
+
+    /// A trait is named once in an act, and an archer holds its shots once in a round.
+    fn has_been_told(event: &Event, earlier: &[Event]) -> bool {
+        let mut earlier = earlier.iter().rev();
+        match *event {
+            Event::HoldsFire { actor: id, .. } => {
+                earlier.any(|own| matches!(*own, Event::HoldsFire { actor, .. } if actor == id))
+            }
+            Event::Triggers { owner: id, which: named, .. } => earlier
+                .take_while(|own| !matches!(own, Event::Acts { .. } | Event::RoundEnds))
+                .any(|own| matches!(*own, Event::Triggers { owner, which, .. } if (owner, which) == (id, named))),
+            _ => false,
+        }
     }
 
     /// Those that begin before some stage of the round.

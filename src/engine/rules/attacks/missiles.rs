@@ -65,6 +65,7 @@ pub fn shot(fight: &mut Fight<impl Dice>, act: &Act) {
     let Some(aimed) = mark(fight, act, scene) else { return };
     let is_risky = !rules.aimed_into_melee && !targets::is_clear(&fight.state[aimed], Some(id), scene);
     if is_risky && !is_willing(fight, id, aimed) && has_a_friend_at(fight.view(), act, aimed) {
+        fight.tell(|view| Event::MovesOn { stage: log::stage(view, act) });
         return fight.tell(|_| Event::HoldsFire { actor: id, target: aimed });
     }
     log::tell_act(fight, act, Some(aimed));

@@ -14,7 +14,7 @@ use crate::engine::rules::{Fight, formulas, log, pools};
 use crate::engine::state::{Act, ActKind, Approach, Casting, Fate, Segment, Tick};
 use crate::engine::tables::{Id, Inches, TimingKey, Troop};
 use crate::rules::{Activity, KeepsFact, Spoiler};
-use crate::scenario::{Aim, Item};
+use crate::scenario::{Aim, Item, Mark};
 use crate::tables::SaveKind;
 
 pub fn kind(troop: &Troop, magic: u8) -> ActKind {
@@ -64,7 +64,11 @@ pub fn begin(fight: &mut Fight<impl Dice>, id: Id, magic: u8, aim_at: Aim) {
 /// Picks the foe at whom magic, or turning, is aimed.
 pub fn aim(fight: &mut Fight<impl Dice>, id: Id, magic: Option<u8>, aim: Aim) {
     let hostile = magic.filter(|&magic| !fight.troop(id).magic[usize::from(magic)].is_helpful);
-    choose_mark(fight, id, hostile, aim, None, Tick::NEVER);
+    let mark = choose_mark(fight, id, hostile, aim, None, Tick::NEVER);
+    if let (Some(mark), Aim::Chosen(_, Mark::LeastHurt)) = (mark, aim) {
+        fight.state[mark].this_round.is_marked = true;
+        fight.pools.forget_if(|search, _| search.aim == aim);
+    }
 }
 
 pub fn choose_mark(

@@ -10,7 +10,7 @@ use crate::engine::questions::{View, protection, scenes, spellwork, targets};
 use crate::engine::rules::Fight;
 use crate::engine::rules::field::walls;
 use crate::engine::rules::log::Event;
-use crate::engine::state::{Act, ActKind};
+use crate::engine::state::{Act, ActKind, Row, ThisRound};
 use crate::engine::tables::{Castable, Conditions, FOOT, Few, Id, Inches, Part};
 use crate::rules::CreatureFact;
 use crate::scenario::{Aim, Consequence, Delivery, Reach, Reaction, Recipient, Save, Trigger, Whom};
@@ -149,6 +149,11 @@ fn foes_in_the_way(
             let is_near =
                 |&&foe: &&Id| foe != mark && fight.state[foe].stands_at(act.tick) && about.takes_in(&fight.state[foe]);
             victims.extend(after.iter().chain(before).filter(is_near));
+            // Those who have it already, or who wait at the back of a corridor, come last.
+            victims[1..].sort_by_key(|&foe| {
+                let ThisRound { is_marked, row, .. } = fight.state[foe].this_round;
+                (conditions::had_or_due(fight, foe).intersects(effect.condition), is_marked, row != Row::Front)
+            });
         }
     }
     // A spell that is measured in hit dice takes the weakest first (PHB 68).

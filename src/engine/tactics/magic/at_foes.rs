@@ -136,14 +136,10 @@ impl Casting<'_> {
         let nearest =
             marks.iter().map(|&(foe, _)| foe).min_by_key(|&foe| self.caster.gap_to(foe)).filter(|_| all > to_beat)?;
         let worth_of = |id: Id| marks.iter().find(|&&(foe, _)| foe == id).map_or(0.0, |&(_, worth)| worth);
-        let placement = Placement {
-            caster: self.caster.id,
-            aim: self.caster.ordered_aim(),
-            range: self.castable.range,
-            scene: None,
-            tick: Tick::NEVER,
-        };
+        let placement = Placement::now(self.caster.id, self.caster.ordered_aim(), self.castable.range);
         let shares = |ids: &mut dyn Iterator<Item = Id>| ids.map(|id| self.prospect(id).share).sum::<f32>().max(1.0);
+        let as_usual =
+            || all * usual_coverage(self.castable, marks.len() as f32) / shares(&mut marks.iter().map(|&(foe, _)| foe));
         match area.aim(view, &placement, worth_of) {
             Ok(covered) => {
                 let is_a_friend = |id: Id| view.state[id].side == self.caster.figure.side;
@@ -162,6 +158,14 @@ impl Casting<'_> {
                 let outlook = Outlook::new(sum * share, self.caster.aim_at(mark, Mark::Any));
                 Some(Outlook { finds_them: (in_time / sum).clamp(0.0, 1.0), doubt: Doubt::TooLate, ..outlook })
             }
+            // From the front rank, a cone has nobody in its way.
+            Err(miss @ (Miss::OutOfRange | Miss::FriendsInTheWay))
+                if area.shape == Shape::Cone
+                    && (miss == Miss::FriendsInTheWay || appraisal.front(self.caster.figure.side).beset > 0.0) =>
+            {
+                let outlook = Outlook::new(as_usual(), self.caster.ordered_aim());
+                Some(Outlook { finds_them: 0.0, wants_to_be_within: Some(REACH), steps_up: true, ..outlook })
+            }
             Err(Miss::OutOfRange) => {
                 // A cone is widest at its end; and what starts at its caster has friends in its way by the time that foes come.
                 let range = if area.shape == Shape::Cone { area.farthest(0) - REACH } else { self.castable.range };
@@ -171,13 +175,11 @@ impl Casting<'_> {
                     Shape::Burst if area.holds.is_infinite() => 0.0,
                     _ => self.comes_within(nearest, area.farthest(range)),
                 };
-                let worth = all * usual_coverage(self.castable, marks.len() as f32)
-                    / shares(&mut marks.iter().map(|&(foe, _)| foe));
                 // Friends who go forward will be among the foes by the time that it is in range.
                 let ours = appraisal.front(self.caster.figure.side);
                 let are_mixed = ours.beset + ours.goers > f32::from(appraisal.course(self.caster.id).pace > 0);
                 let share = if are_mixed && is_careful && comes == 0.0 { IN_A_MELEE } else { 1.0 };
-                let outlook = Outlook::new(share * worth, self.caster.ordered_aim());
+                let outlook = Outlook::new(share * as_usual(), self.caster.ordered_aim());
                 let finds_them = (comes - (1.0 - self.is_clear_by_then(nearest))).max(0.0);
                 Some(Outlook { finds_them, wants_to_be_within: self.within(nearest, range), ..outlook })
                     .filter(|_| range > REACH)

@@ -65,11 +65,9 @@ impl Casting<'_> {
     }
 
     fn is_hopeless(&self) -> bool {
-        let (totals, side) = (&self.caster.appraisal.totals, self.caster.figure.side);
-        let [ours, theirs] = [side, side.other()].map(|side| totals[side].power * totals[side].staying);
+        let (state, side) = (self.caster.view.state, self.caster.figure.side);
         // A friend who is held or asleep may be back.
-        let state = self.caster.view.state;
-        theirs > HOPELESS * ours && state.helpless.iter().all(|&id| state[id].side != side)
+        self.caster.appraisal.lead(side.other()) > HOPELESS && state.helpless.iter().all(|&id| state[id].side != side)
     }
 
     /// To add a share to one's own side is as good as to take it from the foe, for as much of the fight as they are there.

@@ -13,6 +13,8 @@ use crate::scenario::{Incapacity, TraitId, Trigger, Whom};
 
 /// What a friend's life is worth, besides its weight in the fight.
 const A_LIFE: f32 = 0.1;
+/// Nobody adds its spell to friends' that have this chance of giving the same condition.
+const SEEN_TO: f32 = 0.7;
 /// Nobody is reckoned to be in less danger than this, or more, against 1 for an even share of its side's.
 const DANGER: [f32; 2] = [0.1, 1.5];
 
@@ -73,7 +75,7 @@ impl Casting<'_> {
         }
         let spoils =
             if rating.best_magic.is_some() { prospect.takes_hold * self.caster.spoiling(id, self.key) } else { 0.0 };
-        -gain * rating.unclaimed + spoils
+        -gain * rating.unclaimed + spoils * (1.0 - rating.promise_of(effect.condition))
     }
 
     /// What the conditions that an effect would take from a figure are worth to its side.
@@ -121,9 +123,11 @@ impl Casting<'_> {
     fn change(&self, id: Id, change: &Change, worth: Option<f32>) -> f32 {
         let (view, rating) = (self.caster.view, self.caster.appraisal.of(id));
         let bit = view.encounter.traits[change.condition].bit;
-        if change.chance == 0.0 || (view.state[id].conditions | rating.promised).intersects(bit) {
+        let promise = rating.promise_of(bit);
+        if change.chance == 0.0 || view.state[id].conditions.intersects(bit) || promise > SEEN_TO {
             return 0.0;
         }
+        let change = &Change { chance: change.chance * (1.0 - promise), ..*change };
         let Some(worth) = worth else {
             return change.chance * (self.condition(id, change.condition, change.rounds) + self.spread(id, change));
         };

@@ -4,27 +4,17 @@ mod at_foes;
 mod conjuring;
 mod effects;
 mod on_friends;
-
-use std::cell::OnceCell;
+mod timing;
 
 use super::Player;
 use super::appraisal::Rating;
-use super::choice::{Choice, Choices, Thinker};
+use super::choice::Thinker;
 use super::estimates::{Prospect, usual_coverage};
-use super::forecast::Peril;
-use crate::engine::questions::{legal, spellwork};
+use crate::engine::questions::protection;
 use crate::engine::state::{Declaration, Doubt, Intent, Reason};
-use crate::engine::tables::{Castable, Conditions, Few, Id, Inches, MagicSet, TimingKey};
+use crate::engine::tables::{Castable, Conditions, Few, Id, Inches, TimingKey};
 use crate::rules::{Activity, Spoiler};
 use crate::scenario::{Aim, Grip, Incapacity, Item, Recipient};
-
-/// How much a better chance in a later round counts for, beside one now.
-const PATIENCE: f32 = 0.8;
-
-/// There is usually some round in which a spell has this much of a chance.
-const SOME_TIME: f32 = 0.4;
-/// One who can fight does not stake a spell on a smaller chance.
-const FORLORN: f32 = 0.25;
 
 /// The share of the fight for which a caster is reckoned to keep up a spell that takes concentration.
 const KEPT_UP: f32 = 0.7;
@@ -39,11 +29,13 @@ struct Outlook {
     doubt: Doubt,
     /// How near the nearest foe must be for it to be in range, if it is not.
     wants_to_be_within: Option<Inches>,
+    /// That is in the front rank, since friends are in its way.
+    steps_up: bool,
 }
 
 impl Outlook {
     fn new(worth: f32, aim: Aim) -> Self {
-        Self { worth, aim, finds_them: 1.0, doubt: Doubt::OutOfRange, wants_to_be_within: None }
+        Self { worth, aim, finds_them: 1.0, doubt: Doubt::OutOfRange, wants_to_be_within: None, steps_up: false }
     }
 }
 
@@ -52,6 +44,7 @@ pub struct Claim {
     id: Id,
     share: f32,
     condition: Conditions,
+    chance: f32,
     is_a_cure: bool,
 }
 
@@ -59,7 +52,10 @@ impl Claim {
     pub fn enter(self, ratings: &mut [Rating]) {
         let own = &mut ratings[usize::from(self.id)];
         own.unclaimed *= 1.0 - self.share;
-        own.promised |= self.condition;
+        if self.chance > 0.0 {
+            own.promise = 1.0 - (1.0 - own.promise_of(self.condition)) * (1.0 - self.chance);
+            own.promised |= self.condition;
+        }
         own.is_tended |= self.is_a_cure;
     }
 }
@@ -111,73 +107,6 @@ impl<'a> Thinker<'a> {
         listed.into_iter().find(tells).map(|(_, nth)| self.cast_as_told(nth, Reason::NextOnItsList))
     }
 
-    /// Adds each different piece of magic that would tell, or getting into range for it.
-    pub fn magic(&self, is_wanted: impl Fn(u8) -> bool, choices: &mut Choices) {
-        let (mut weighed, perils) = (MagicSet::empty(), [OnceCell::new(), OnceCell::new()]);
-        let (mut most, blows) = (0.0_f32, OnceCell::new());
-        // An area takes longest to weigh, and need not be if something else is plainly better.
-        for has_an_area in [false, true] {
-            for (castable, nth) in self.troop.magic.iter().zip(0..).filter(|(own, _)| own.area.is_some() == has_an_area)
-            {
-                if weighed.intersects(castable.copies) || !is_wanted(nth) || !legal::has_ready(self.view, self.id, nth)
-                {
-                    continue;
-                }
-                weighed |= castable.copies;
-                let casting = self.casting(nth);
-                let Some(outlook) = casting.outlook(most).filter(|_| !casting.is_too_dear()) else { continue };
-                let peril = |is_later: bool| {
-                    perils[usize::from(is_later)].get_or_init(|| self.appraisal.peril(self.player, is_later))
-                };
-                let goes_off = |is_later| if self.can_lose(nth) { casting.goes_off(peril(is_later)) } else { 1.0 };
-                let works =
-                    1.0 - f32::from(self.view.encounter.combatant(self.id).magic[usize::from(nth)].fails) / 100.0;
-                let worth = works * outlook.worth * (1.0 + f32::from(castable.is_used_twice)) / casting.rounds();
-                if let Some(within) = outlook.wants_to_be_within {
-                    let reason = if castable.is_helpful { Reason::FriendOutOfReach } else { Reason::SpellOutOfRange };
-                    choices.extend(self.getting_within(within, reason, worth * goes_off(true).max(SOME_TIME)));
-                }
-                if outlook.finds_them == 0.0 || !self.may_cast(nth) {
-                    continue;
-                }
-                // A spell that is lost now is not there for a better time, if one should come.
-                let (now, is_spent) = (goes_off(false), spellwork::uses_left(self.view, self.id, nth) == 1);
-                let chance = now * outlook.finds_them;
-                let blows = || if self.troop.stays_back { 0.0 } else { *blows.get_or_init(|| self.blows()) };
-                let mut forgone = 0.0;
-                if is_spent && chance < 1.0 && !self.appraisal.is_won(self.figure.side.other()) {
-                    let is_gone_by_then = outlook.doubt == Doubt::TooLate;
-                    let later = goes_off(true).max(SOME_TIME) * if is_gone_by_then { outlook.finds_them } else { 1.0 };
-                    if later > chance && later * worth > blows() {
-                        forgone = PATIENCE * (later - chance);
-                    }
-                }
-                // Friends may yet draw the foe off, so nobody opens with such a throw.
-                let can_wait = self.view.state.round <= 1 && self.view.state.lines[self.figure.side].len() > 1;
-                let is_forlorn = is_spent && chance < FORLORN && (can_wait || blows() > 0.0);
-                if is_forlorn {
-                    forgone = chance;
-                }
-                let declaration = self.declaration(Intent::Cast(nth), Reason::ShouldDoMost);
-                let declaration = Declaration {
-                    aim: outlook.aim,
-                    chance: (100.0 * if outlook.doubt == Doubt::Woken { now } else { chance }) as u8,
-                    ..declaration
-                };
-                let doubt = if now < outlook.finds_them { Doubt::Spoiled } else { outlook.doubt };
-                // One who has nothing else to do takes the best of its poor chances.
-                let least = if self.troop.stays_back && outlook.finds_them == 1.0 && !is_forlorn {
-                    f32::EPSILON * chance
-                } else {
-                    0.0
-                };
-                let choice = Choice::new(declaration, ((chance - forgone) * worth).max(least));
-                most = most.max(choice.worth);
-                choices.push(Choice { at_best: worth, doubt: Some(doubt), ..choice });
-            }
-        }
-    }
-
     /// Those on whom a spell that it has declared should fall.
     pub fn claims(&self, nth: u8, declaration: Declaration) -> Few<Claim> {
         let (casting, chance) = (self.casting(nth), f32::from(declaration.chance) / 100.0);
@@ -194,21 +123,21 @@ impl<'a> Thinker<'a> {
         let shares: f32 = marks.iter().map(|&id| casting.prospect(id).share).sum();
         let each = chance * usual_coverage(casting.castable, marks.len() as f32) / shares.max(1.0);
         // A hindrance takes no share of a foe, so friends count off those who should come by it.
-        let only_hinders = |which| self.view.encounter.traits[which].modifiers.incapacity == Incapacity::None;
-        let hinders = effect.rule.condition().is_some_and(only_hinders);
-        let mut hindered = marks.iter().map(|&id| each * casting.prospect(id).takes_hold).sum::<f32>();
+        let hinders = casting.only_hinders();
+        let mut aimed_at = usual_coverage(casting.castable, marks.len() as f32) * marks.len() as f32 / shares.max(1.0);
+        marks.sort_by(|&one, &other| self.appraisal.of(one).promise.total_cmp(&self.appraisal.of(other).promise));
         let claim = |id: Id| {
             let (prospect, is_helpful) = (casting.prospect(id), casting.castable.is_helpful);
-            let has_it = (self.view.state[id].conditions | self.appraisal.of(id).promised).intersects(effect.condition);
-            let is_promised = if is_helpful { each > 0.5 } else { hinders && !has_it && hindered > 0.5 };
-            hindered -= f32::from(is_promised);
+            let is_aimed_at = hinders && aimed_at > 0.5 && !self.view.state[id].conditions.intersects(effect.condition);
+            aimed_at -= f32::from(is_aimed_at);
+            let chance =
+                if is_helpful { f32::from(each > 0.5) } else { f32::from(is_aimed_at) * chance * prospect.takes_hold };
             let share = if is_helpful {
                 0.0
             } else {
                 each * prospect.share_taken(self.view.encounter, self.appraisal.of(id).hp)
             };
-            let condition = if is_promised { effect.condition } else { Conditions::empty() };
-            Claim { id, share, condition, is_a_cure: prospect.healing > 0.0 && each > 0.5 }
+            Claim { id, share, condition: effect.condition, chance, is_a_cure: prospect.healing > 0.0 && each > 0.5 }
         };
         marks.into_iter().map(claim).collect()
     }
@@ -263,14 +192,18 @@ impl Casting<'_> {
         !self.is_listed() && (has_a_price && appraisal.is_won(side) || self.rounds() > 1.0 + appraisal.horizon)
     }
 
-    fn goes_off(&self, peril: &Peril) -> f32 {
-        let (chances, encounter) = (&self.caster.appraisal.chances, self.caster.view.encounter);
-        let hits: f32 =
-            peril.hits.iter().map(|&(key, hits)| hits * chances.race(encounter, key, self.key).can_spoil).sum();
-        // A caster who may keep the spell is reckoned to, half the time.
-        let hits =
-            hits * self.rounds() * if encounter.rules.options.casting.keeps.constant().is_some() { 1.0 } else { 0.5 };
-        // The chance of none, to the first terms of its series.
-        1.0 / (1.0 + hits * (1.0 + hits * (0.5 + hits / 3.0)))
+    /// It gives a condition that takes nobody out of the fight.
+    fn only_hinders(&self) -> bool {
+        let is_mild = |which| self.caster.view.encounter.traits[which].modifiers.incapacity == Incapacity::None;
+        self.effect().and_then(|effect| effect.rule.condition()).is_some_and(is_mild)
+    }
+
+    /// It could be used for ever, but only helps in a fight that none of its side has the means to win.
+    fn only_drags_on(&self) -> bool {
+        let view = self.caster.view;
+        self.castable.is_endless
+            && self.only_hinders()
+            && self.prospects.iter().all(|own| own.damage() == 0.0)
+            && view.state.lines[self.caster.figure.side].iter().all(|&id| protection::is_unable_to_hurt(view, id))
     }
 }
