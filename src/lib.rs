@@ -77,5 +77,5 @@ pub use report::{
 };
 pub use results::{Results, Row, RowRef};
 pub use rules::Ruleset;
-pub use scenario::{Draft, Matchup};
+pub use scenario::{Draft, Matchup, Options as NamedOptions};
 pub use simulate::{DiceGrid, Estimate, Focus, Method, Order, Selection, Share, Study};

@@ -67,7 +67,7 @@ pub use magic::{Item, Magic};
 pub use matchup::{Matchup, Staged};
 pub use modifiers::{Evades, Incapacity, Modifiers, Resistance, Takes, Trigger, Triggers};
 pub use omissions::{Omission, Omissions, Request};
-pub use options::OPTION;
+pub use options::{OPTION, Options};
 pub use orders::{Action, Aim, Mark, Orders};
 pub use reactions::{Reaction, Whom};
 pub use setting::Given;

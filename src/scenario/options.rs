@@ -20,6 +20,15 @@ pub const OPTION: &str = "option";
 const SHARED: [&str; 7] = ["format", "title", "rules", "metric", "vary", "options", "name"];
 const EXAMPLE: &str = "\"two weapons\" = { weapon = \"long sword\", off_hand = \"dagger\" }";
 
+/// One table of a scenario's named options.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Options {
+    /// The combatant that heads it, if one does.
+    pub whose: Option<String>,
+    /// Each option's name, and its fields as TOML with every key in full: `{ "Aldric.off_hand" = "dagger" }`.
+    pub each: Vec<(String, String)>,
+}
+
 /// Each value of some nested tables, under its dotted key.
 pub(super) fn flattened(entries: &[Entry]) -> Vec<Entry> {
     let within = |entry: &Entry| match entry.node.table() {
@@ -37,6 +46,17 @@ fn is_among(fields: &[Field], key: &str) -> bool {
 }
 
 impl Draft {
+    /// Each table of its named options.
+    pub fn options(&self) -> Result<Vec<Options>> {
+        let findings = Findings::default();
+        let axes = self.clone().take_options(&findings);
+        let table = |axis: Axis| Options {
+            whose: axis.key.rsplit_once('.').map(|(whose, _)| whose.to_owned()),
+            each: axis.values.into_iter().map(|(name, fields)| (name, fields.to_string())).collect(),
+        };
+        findings.finish().map(|_| axes.into_iter().map(table).collect())
+    }
+
     /// Takes out its `[options]`: an axis for each combatant that has a table of its own, and one for the rest.
     pub(super) fn take_options(&mut self, findings: &Findings) -> Vec<Axis> {
         let Some(all) = self.table.remove("options") else { return Vec::new() };
