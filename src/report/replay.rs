@@ -178,7 +178,8 @@ pub struct Replay {
     /// What was assumed or ignored that could change the fight.
     pub notes: Vec<Message>,
     pub(super) rules_title: String,
-    pub(super) members: Vec<Member>,
+    /// Those of each chapter. A single fight is one.
+    pub(super) members: Vec<Vec<Member>>,
     pub(super) sides: [String; 2],
 }
 
@@ -197,7 +198,6 @@ impl Study {
     fn retell(&self, Trial { chapters, outcome, notes }: Trial, trial: Option<(u64, u64)>) -> Replay {
         let first_fight = chapters.iter().find(|own| matches!(own.heading, Some(Heading::Encounter(_))));
         let encounter = &first_fight.unwrap_or(&chapters[0]).encounter;
-        let names = Names::new(encounter);
         // A share of hit points is tallied in parts that would mean nothing here.
         let counted = |(Measure { metric, subject, versus, .. }, amount)| {
             (metric != Metric::HpLeft).then_some((metric, subject, versus, amount))
@@ -206,8 +206,12 @@ impl Study {
             let heading = heading.as_ref().map(|own| Entry::Chapter { heading: narrate::heading(own) });
             heading.into_iter().chain(narrate::entries(encounter, &Names::new(encounter), log, trial.is_none()))
         };
-        let member =
-            |id| Member { name: names.listed(id), spoken: names.spoken(id), side: encounter.combatant(id).side };
+        let members = |Chapter { encounter, .. }: &Chapter| {
+            let names = Names::new(encounter);
+            let member =
+                |id| Member { name: names.listed(id), spoken: names.spoken(id), side: encounter.combatant(id).side };
+            (0..encounter.size() as Id).map(member).collect()
+        };
         let weighing = |weight| Note::gather(notes.iter().filter(|own| own.weight == weight));
         Replay {
             title: self.draft.title(),
@@ -218,7 +222,7 @@ impl Study {
             outcome: outcome.into_iter().filter_map(counted).collect(),
             omissions: weighing(Weight::Omission),
             notes: weighing(Weight::Warning),
-            members: (0..encounter.size() as Id).map(member).collect(),
+            members: chapters.iter().map(members).collect(),
             sides: encounter.scenario.sides.0.clone(),
         }
     }

@@ -233,7 +233,7 @@ impl Replay {
                     .collect(),
             })
         };
-        let mut lanes: Vec<Lane> = self.members.iter().filter_map(lane).collect();
+        let mut lanes: Vec<Lane> = self.members[0].iter().filter_map(lane).collect();
         if lanes.len() > MOST_LANES {
             lanes.retain(|lane| !lane.marks.is_empty());
         }
@@ -268,12 +268,28 @@ impl Replay {
         )
     }
 
+    /// Each encounter and rest of an adventure, as a replay of its own with its heading for a title.
+    /// A single fight has none.
+    pub fn chapters(&self) -> Vec<Self> {
+        let shared = Self { entries: Vec::new(), members: Vec::new(), ..self.clone() };
+        let chapter = |(entries, members): (&[Entry], &Vec<Member>)| {
+            let [Entry::Chapter { heading }, entries @ ..] = entries else { return None };
+            let (title, entries, members) = (heading.clone(), entries.to_vec(), vec![members.clone()]);
+            Some(Self { title, entries, members, ..shared.clone() })
+        };
+        let all = self.entries.chunk_by(|_, next| !matches!(next, Entry::Chapter { .. }));
+        all.zip(&self.members).filter_map(chapter).collect()
+    }
+
+    /// Whether it has a round, and so a timeline.
+    pub fn was_fought(&self) -> bool {
+        self.entries.iter().any(|entry| matches!(entry, Entry::Round { .. }))
+    }
+
     /// Of an adventure, its first fight as a replay of its own.
     fn first_fight(&self) -> Option<Self> {
-        let mut chapters = self.entries.chunk_by(|_, next| !matches!(next, Entry::Chapter { .. }));
-        let fight = chapters.find(|own| own.iter().any(|entry| matches!(entry, Entry::Round { .. })))?;
-        let [Entry::Chapter { heading }, entries @ ..] = fight else { return None };
-        Some(Self { title: format!("{}: {heading}", self.title), entries: entries.to_vec(), ..self.clone() })
+        let fight = self.chapters().into_iter().find(Self::was_fought)?;
+        Some(Self { title: format!("{}: {}", self.title, fight.title), ..fight })
     }
 
     /// A timeline of each of the first few rounds; in an adventure, of its first fight.

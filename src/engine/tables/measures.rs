@@ -104,6 +104,11 @@ impl Metric {
         self <= Self::SpellCast || matches!(self, Self::Surprised | Self::Reaction)
     }
 
+    /// Whether it is a side's figure, and never a combatant's.
+    pub fn is_of_a_side(self) -> bool {
+        (Self::FirstBlood..=Self::Casualties).contains(&self) || self == Self::Reaction
+    }
+
     /// Whether it says what becomes of a caster's first spell.
     pub(crate) fn is_a_fate(self) -> bool {
         matches!(self, Self::SpellThreatened | Self::SpellDisrupted | Self::SpellCast)
