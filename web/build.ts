@@ -8,9 +8,10 @@ import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { brotliCompressSync, constants } from "node:zlib";
+import { brotliCompressSync, constants, deflateRawSync } from "node:zlib";
 import { buildSync } from "esbuild";
 import { sourcesHash } from "./sources.ts";
+import { toBase85 } from "./src/engine/base85.ts";
 
 const TARGET = "wasm32-unknown-unknown";
 const { values: flags } = parseArgs({ options: { quick: { type: "boolean" }, "no-engine": { type: "boolean" } } });
@@ -59,8 +60,8 @@ const params = { [constants.BROTLI_PARAM_QUALITY]: isDraft ? 5 : 11, [constants.
 const parts: Record<string, string> = {
   sources: isDraft ? "draft" : sourcesHash(),
   style: bundle("src/styles/index.css"),
-  engine: brotliCompressSync(readFileSync("build/engine_bg.wasm"), { params }).toString("base64"),
-  brotli: readFileSync(new URL(import.meta.resolve("brotli-dec-wasm/web/bg.wasm")), "base64"),
+  engine: toBase85(brotliCompressSync(readFileSync("build/engine_bg.wasm"), { params })),
+  brotli: toBase85(deflateRawSync(readFileSync(new URL(import.meta.resolve("brotli-dec-wasm/web/bg.wasm"))))),
   script,
   scriptHash: createHash("sha256").update(script).digest("base64"),
 };

@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Lists } from "#engine";
 import { Problems } from "./controls/Problems.tsx";
+import { Undo } from "./controls/toasts.tsx";
 import { Embedded } from "./Embedded.tsx";
 import { problem } from "./engine/calls.ts";
 import { useCall } from "./engine/hooks.ts";
@@ -8,8 +9,9 @@ import { desk, opening } from "./engine/pool.ts";
 import { Fight } from "./fight/Fight.tsx";
 import { HouseRule } from "./house/HouseRule.tsx";
 import { Matchup } from "./matchup/Matchup.tsx";
+import { HOUSE_RULE } from "./questions.ts";
 import type { Tab } from "./state.ts";
-import { change, isLinkDamaged, useStore } from "./store.ts";
+import { change, isLinkDamaged, lastLoss, useStore } from "./store.ts";
 
 const TABS: [Tab, string][] = [
   ["matchup", "Matchup"],
@@ -30,11 +32,16 @@ const NO_LISTS: Lists = {
   devices: [],
   classes: [],
   armours: [],
-  metrics: [],
+  items: [],
+  magicWeapons: [],
   rulesets: [],
   cookbook: [],
   examples: [],
-  fields: [],
+  houseRule: { name: HOUSE_RULE, label: "My house rule", about: "" },
+  glossary: [],
+  scenarioFields: [],
+  memberFields: [],
+  encounterFields: [],
 };
 
 export function App() {
@@ -43,7 +50,9 @@ export function App() {
   useEffect(() => void opening.then(() => setOpen(true)), []);
   // A matchup is answered before the lists are drawn up. The other tabs need the examples.
   const { value: loaded, problems } = useCall(desk, "lists", isOpen || state.tab !== "matchup" ? [] : undefined);
-  const [lists, canShow] = [loaded ?? NO_LISTS, loaded !== undefined || state.tab === "matchup"];
+  const houseRule = useCall(desk, "house_choice", loaded && [state.house.text]).value ?? NO_LISTS.houseRule;
+  const lists = { ...(loaded ?? NO_LISTS), houseRule };
+  const canShow = loaded !== undefined || state.tab === "matchup";
   const View = VIEWS[state.tab];
   if (state.embed && canShow) return <Embedded state={state} lists={lists} />;
   if (state.embed) return <Problems problems={problems} />;
@@ -71,6 +80,7 @@ export function App() {
         {isLinkDamaged() && <Problems problems={[DAMAGED]} />}
         <Problems problems={problems} />
         {canShow && <View state={state} lists={lists} />}
+        <Undo loss={lastLoss()} />
       </main>
       <footer class="colophon">
         Everything is worked out in your browser, and nothing is sent anywhere. The tables were compiled by a language

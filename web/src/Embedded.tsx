@@ -3,27 +3,33 @@
 import { Answer } from "./answer/Answer.tsx";
 import { useRun } from "./engine/hooks.ts";
 import { EmbeddedFight } from "./fight/EmbeddedFight.tsx";
-import { Comparison, DIFFERENCE } from "./house/HouseRule.tsx";
+import { Trial, useTrial } from "./house/Trial.tsx";
 import { Picks } from "./matchup/Matchup.tsx";
-import { type Given, houseQuestion, matchupQuestion } from "./questions.ts";
+import { type Given, matchupQuestion } from "./questions.ts";
 import { addressOf } from "./store.ts";
 
-function EmbeddedPicks(given: Given) {
-  const isMatchup = given.state.tab === "matchup";
-  const run = useRun(isMatchup ? matchupQuestion(given.state) : houseQuestion(given), given.state.trials);
+function EmbeddedMatchup(given: Given) {
+  const run = useRun(matchupQuestion(given.state), given.state.trials);
   return (
     <>
-      <div class="few">{isMatchup ? <Picks {...given} isCompact /> : <Comparison {...given} />}</div>
-      <Answer run={run} lead={isMatchup ? undefined : DIFFERENCE} isCompact />
+      <div class="few">
+        <Picks {...given} isCompact />
+      </div>
+      <Answer run={run} isCompact />
     </>
   );
 }
 
+const EmbeddedRule = (given: Given) => <Trial {...given} trial={useTrial(given)} />;
+
+const VIEWS = { matchup: EmbeddedMatchup, fight: EmbeddedFight, house: EmbeddedRule };
+
 export function Embedded(given: Given) {
+  const View = VIEWS[given.state.tab];
   return (
     <main class="embedded">
       <h1 class="unseen">speedfactor</h1>
-      {given.state.tab === "fight" ? <EmbeddedFight {...given} /> : <EmbeddedPicks {...given} />}
+      <View {...given} />
       <a href={addressOf({ ...given.state, embed: false })} target="_blank" rel="noopener">
         Open in speedfactor
       </a>

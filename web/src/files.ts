@@ -1,7 +1,8 @@
 // Files in and out, all within the browser.
 
-import type { Chart } from "#engine";
+import type { Chart, FileKind } from "#engine";
 import { problem, Refused } from "./engine/calls.ts";
+import { desk } from "./engine/pool.ts";
 import { MOST_TEXT } from "./state.ts";
 
 export function download(name: string, content: Blob | string, type = "text/plain"): void {
@@ -28,11 +29,17 @@ export async function bytesOf(file: File): Promise<Uint8Array> {
   return new Uint8Array(await file.arrayBuffer());
 }
 
+/** What a file is, so that opening it in the wrong place replaces nothing. */
+export async function kindOf(file: File): Promise<FileKind> {
+  const bytes = await bytesOf(file);
+  const kind = await desk.call("kind_of", [new TextDecoder().decode(bytes)]);
+  return kind === "roster" && /\.toml$/i.test(file.name) ? "either" : kind;
+}
+
 export async function textOf(file: File): Promise<string> {
   const text = new TextDecoder().decode(await bytesOf(file));
   if (/[\0\uFFFD]/.test(text)) {
-    const mend = 'save it with the encoding UTF-8; a roster goes in by "Paste or import", on the Fight tab';
-    throw new Refused([problem(`${file.name} is not UTF-8 text`, mend)]);
+    throw new Refused([problem(`${file.name} is not UTF-8 text`, "save it again with the encoding UTF-8")]);
   }
   return text.replace(/\r\n?/g, "\n");
 }

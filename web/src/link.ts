@@ -9,8 +9,9 @@ const LONGEST = 400_000;
 
 export function toHash(state: v.InferInput<typeof State>): string {
   const packed = btoa(strFromU8(deflateSync(strToU8(JSON.stringify(state)), { level: 9 }), true));
-  // Forums end a link at many kinds of punctuation.
-  return PREFIX + packed.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  // Forums end a link at many kinds of punctuation, and drop it from the end of one. More after the data does no harm.
+  const safe = packed.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  return PREFIX + safe + (/[-_]$/.test(safe) ? "AA" : "");
 }
 
 /** Gives nothing if the link is damaged, or past a limit. */
@@ -18,7 +19,9 @@ export function fromHash(hash: string): State | undefined {
   if (!hash.startsWith(PREFIX)) return FRESH;
   if (hash.length > LONGEST) return undefined;
   try {
-    const packed = strToU8(atob(hash.slice(PREFIX.length).replaceAll("-", "+").replaceAll("_", "/")), true);
+    // A link in a sentence often takes the full stop or the bracket after it along.
+    const own = /^[\w-]*/.exec(hash.slice(PREFIX.length))?.[0] ?? "";
+    const packed = strToU8(atob(own.replaceAll("-", "+").replaceAll("_", "/")), true);
     return v.parse(State, JSON.parse(strFromU8(inflateSync(packed, { out: new Uint8Array(3 * MOST_TEXT) }))));
   } catch {
     return undefined;

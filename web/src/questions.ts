@@ -7,13 +7,7 @@ export const HOUSE_RULE = "house-rule";
 export const SCENARIO_FILE = "scenario.toml";
 export const HOUSE_RULE_FILE = "house-rule.toml";
 const FIRST_EXAMPLE = "party-vs-gnolls";
-const FIRST_HOUSE_RULE = `# As the Dungeon Masters Guide, but a hit at the moment of completion spoils the spell.
-title = "My house rule"
-extends = "dmg"
-
-[casting]
-simultaneous_spoils = true
-`;
+const BLANK_RULE = 'title = "My house rule"\nextends = "dmg"\n';
 
 /** What every view is given. */
 export interface Given {
@@ -23,24 +17,27 @@ export interface Given {
 
 export const exampleText = (lists: Lists, name: string) => lists.examples.find((own) => own.name === name)?.text;
 export const fightText = ({ state, lists }: Given) => state.fight.text ?? exampleText(lists, FIRST_EXAMPLE) ?? "";
-export const houseText = (state: State) => state.house.text ?? FIRST_HOUSE_RULE;
+export const houseText = (state: State) => state.house.text || BLANK_RULE;
 
-export const isSearch = ({ ask }: Question) => ask.kind === "best" || ask.kind === "even";
+export const isSearch = ({ ask }: Question) => ask.kind !== "odds" && ask.kind !== "sweep";
 
 export function rulesChoices(lists: Lists): Choice[] {
-  const own = { name: HOUSE_RULE, label: "My house rule", about: "As it stands on the House rule tab" };
-  return [...lists.rulesets, own, ...lists.cookbook];
+  return [...lists.rulesets, lists.houseRule, ...lists.cookbook];
 }
+
+export const rulesLabel = (lists: Lists, name: string) =>
+  rulesChoices(lists).find((own) => own.name === name)?.label ?? name;
 
 function plain(state: State, subject: Subject): Question {
   return {
     subject,
     ask: { kind: "odds" },
     rules: [],
-    houseRule: houseText(state),
+    houseRule: state.house.text,
     leaveOut: [],
     metric: "",
     seed: state.seed,
+    isEmbedded: state.embed,
   };
 }
 
@@ -61,9 +58,13 @@ export function fightQuestion(given: Given, ask: Ask = { kind: "odds" }): Questi
   return { ...plain(given.state, { kind: "scenario", text: fightText(given) }), ask };
 }
 
-export function houseQuestion(given: Given): Question {
-  const { triedOn, base, metric, leaveOut } = given.state.house;
-  const text = triedOn === "fight" ? fightText(given) : exampleText(given.lists, triedOn);
-  const subject: Subject = text === undefined ? matchupQuestion(given.state).subject : { kind: "scenario", text };
-  return { ...plain(given.state, subject), rules: [base, HOUSE_RULE], metric, leaveOut };
+/** What a house rule can be tried on: `matchup`, `fight`, or an example by its name. */
+export function subjectOf(given: Given, name: string): Subject {
+  const text = name === "fight" ? fightText(given) : exampleText(given.lists, name);
+  return text === undefined ? matchupQuestion(given.state).subject : { kind: "scenario", text };
+}
+
+export function houseQuestion(given: Given, triedOn: string, base: string): Question {
+  const { metric, leaveOut } = given.state.house;
+  return { ...plain(given.state, subjectOf(given, triedOn)), rules: [base, HOUSE_RULE], metric, leaveOut };
 }

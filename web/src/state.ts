@@ -31,12 +31,17 @@ const Fight = v.object({
   /** Without one, the first example. */
   text: v.optional(text),
   asText: v.optional(v.boolean(), false),
-  ask: v.optional(v.picklist(["odds", "even", "best", "sweep", "replay"]), "odds"),
+  ask: v.optional(v.picklist(["odds", "even", "best", "worth", "sweep", "replay"]), "odds"),
   metric: v.optional(name, ""),
   judgedBy: v.optional(name, ""),
   against: v.optional(name, ""),
   percent: v.optional(whole(1, 99), 50),
   chooser: v.optional(name, ""),
+  /** Whose changes are weighed. */
+  weighed: v.optional(name, ""),
+  /** A field of theirs, and values for it to weigh as well. */
+  changed: v.optional(name, ""),
+  changes: v.optional(name, ""),
   swept: v.optional(name, ""),
   values: v.optional(name, ""),
   replayRules: v.optional(name, ""),
@@ -44,12 +49,23 @@ const Fight = v.object({
   step: v.optional(whole(0, 2_000), 0),
 });
 
+/** What a link means if it has no house rule of its own. */
+const SAMPLE_RULE = `# As the Dungeon Masters Guide, but a hit at the moment of completion spoils the spell.
+title = "My house rule"
+extends = "dmg"
+
+[casting]
+simultaneous_spoils = true
+`;
+
 const House = v.object({
-  /** Without one, a rule from the cookbook. */
-  text: v.optional(text),
-  base: v.optional(name, "dmg"),
-  /** `matchup`, `fight`, or an example's name. */
-  triedOn: v.optional(name, "matchup"),
+  /** Empty until one is made. */
+  text: v.optional(text, SAMPLE_RULE),
+  asText: v.optional(v.boolean(), false),
+  /** What a link compares it with, if that is not its own base. */
+  base: v.optional(name, ""),
+  /** `matchup`, `fight`, an example's name, or empty for wherever it makes a difference. */
+  triedOn: v.optional(name, ""),
   metric: v.optional(name, ""),
   leaveOut: v.optional(names, []),
 });
@@ -68,4 +84,4 @@ export const State = v.object({
 export type State = v.InferOutput<typeof State>;
 export type Tab = State["tab"];
 
-export const FRESH: State = v.parse(State, {});
+export const FRESH: State = v.parse(State, { house: { text: "" } });

@@ -1,6 +1,6 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import type { Locator } from "@playwright/test";
-import { expect, test } from "./support.ts";
+import { expect, scenario, test } from "./support.ts";
 import type { Linked } from "./user.ts";
 
 const VIEWS: Linked[] = [
@@ -8,6 +8,9 @@ const VIEWS: Linked[] = [
   { tab: "fight" },
   { tab: "fight", fight: { ask: "replay", asText: true } },
   { tab: "house", house: { text: "extends = 'qqq'" } },
+  { tab: "fight", fight: { text: scenario("ruined-keep") } },
+  { tab: "house" },
+  { tab: "house", house: { asText: true } },
   { tab: "fight", embed: true },
 ];
 
@@ -58,7 +61,7 @@ test("the keyboard alone picks, chooses dice, shares and edits a fight @served",
   await user.settled();
   await tabTo(user.button("Share"));
   await page.keyboard.press("Enter");
-  await expect(user.button("Link")).toBeFocused();
+  await expect(page.getByRole("dialog").locator(":focus")).toBeVisible();
   await page.keyboard.press("Escape");
   await expect(user.button("Share")).toBeFocused();
   await tabTo(user.button(/^Fighter rolls 1, Mage rolls 1/));

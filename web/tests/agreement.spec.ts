@@ -23,12 +23,14 @@ test("the page is at most 3.5 MB", () => {
   expect(statSync(PAGE).size).toBeLessThanOrEqual(3_500_000);
 });
 
-test("every scenario has the program's figures under every ruleset", async ({ user, page }) => {
+test("every scenario and adventure has the program's figures under every ruleset", async ({ user, page }) => {
   test.slow();
   for (const [seed, name] of namesIn("scenarios").entries()) {
     await test.step(name, async () => {
       await user.open({ tab: "fight", trials: 200, seed, fight: { text: under(["all"], name) } });
-      await expect(user.box("Title")).toHaveValue(/^title = "(.*)"/m.exec(scenario(name))?.[1] ?? "");
+      await expect(page.getByLabel("Title", { exact: true })).toHaveValue(
+        /^title = "(.*)"/m.exec(scenario(name))?.[1] ?? "",
+      );
       expect(await expectProgramAgrees(user)).toContain(`--seed ${seed}`);
       await page.keyboard.press("Escape");
     });
@@ -74,6 +76,7 @@ const BY_DEFAULT: Record<string, Linked> = {
     house: { triedOn: "fight", text: scenario("house-rules/ties-to-players"), metric: "spell_disrupted" },
   },
   "the best declaration": { tab: "fight", fight: { text: SKIRMISH, ask: "best" } },
+  "what each change is worth": { tab: "fight", fight: { text: SKIRMISH, ask: "worth" } },
   "the even fight": { tab: "fight", fight: { text: SKIRMISH, ask: "even" } },
 };
 

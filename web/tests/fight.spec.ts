@@ -1,11 +1,4 @@
-import { expect, expectProgramAgrees, scenario, test } from "./support.ts";
-
-const GAZER = `rounds = "all"
-combatant = [
-  { name = "Hero", side = "Party", class = "fighter", level = 4, ac = 3, weapon = "long sword" },
-  { name = "Thing", side = "Lair", hd = 4, ac = 5, damage = "1d8", not_simulated = "baleful hum" },
-]
-`;
+import { expect, expectProgramAgrees, GAZER, scenario, test } from "./support.ts";
 
 test("two sides are built in the form @served", async ({ user }) => {
   await user.open({ tab: "fight" });
@@ -24,6 +17,7 @@ test("two sides are built in the form @served", async ({ user }) => {
   await user.type("Rank", "2");
   await user.pick("Add to spells memorised", "sleep");
   await user.type("Distance, in feet", "30");
+  await user.unfold("The setting");
   await user.type("Width, in feet", "10");
   await user.page.getByLabel("Surprise", { exact: true }).click();
   await user.page.getByLabel("Morale", { exact: true }).click();
@@ -101,16 +95,29 @@ test("the even fight is the program's @served", async ({ user }) => {
 
 test("the best declaration is the program's @served", async ({ user }) => {
   await user.open({ tab: "fight" });
-  await user.choose("Best declaration");
+  await user.choose("Best plan");
   await user.list("Best first round for").selectOption("Cleric");
   await expect(user.answer).toContainText("hold person");
   await user.pick("Judged by", "survives");
   expect(await expectProgramAgrees(user)).toContain("best party-vs-gnolls --for Cleric --metric survives");
 });
 
-test("a search is judged by a figure of its own, and can be told whose", async ({ user }) => {
+test("what each change is worth is the program's, with changes of one's own and for a side", async ({ user }) => {
+  await user.open({ tab: "fight", trials: 200 });
+  await user.choose("What is it worth?");
+  await user.list("Also try another").selectOption("Weapon");
+  await user.type("Each of these", "halberd, long sword +2");
+  await expect(user.answer).toContainText("long sword +2");
+  expect(await expectProgramAgrees(user)).toContain('worth party-vs-gnolls --for Fighter --vary "Fighter.weapon=halb');
+  await user.button("Close").click();
+  await user.list("Changes to").selectOption("All of Party");
+  expect(await expectProgramAgrees(user)).toContain('--for "side Party" --trials');
+});
+
+test("a search is judged by a figure of its own, and can be told whose", async ({ user, page }) => {
   await user.open({ tab: "fight", fight: { ask: "even" } });
-  await user.pick("Judged by", "survives");
+  await user.list("Judged by").fill("survives");
+  await page.getByRole("option", { name: "survives as typed" }).click();
   await expect(user.alerts).toContainText('Type whose under "Judged by", as in "survives:');
   await user.pick("Judged by", "survives:Cleric");
   expect(await expectProgramAgrees(user)).toContain("--metric survives:Cleric");

@@ -15,8 +15,9 @@ interface Saved {
   files: Record<string, string>;
 }
 
-const HOME = "https://example.org/odds.html";
-const SAVED: Saved[] = JSON.parse(readFileSync(join(ROOT, "tests/data/format-1/links.json"), "utf8"));
+const SAVED: Saved[] = ["links.json", "more-links.json"].flatMap((name) =>
+  JSON.parse(readFileSync(join(ROOT, "tests/data/format-1", name), "utf8")),
+);
 
 for (const { what, link, embed, command, files } of SAVED) {
   test(`an old link and embed of ${what} ask what they asked`, async ({ user, page }) => {
@@ -27,10 +28,10 @@ for (const { what, link, embed, command, files } of SAVED) {
       expect(await user.copy("Command line")).toBe(command);
       for (const [name, text] of Object.entries(files)) expect(String(await user.download(`Save ${name}`))).toBe(text);
     };
-    await expectSameQuestion(link.replace(HOME, user.address));
+    await expectSameQuestion(user.here(link));
 
     const blog = test.info().outputPath("blog.html");
-    writeFileSync(blog, `<!doctype html>${embed.replace(HOME, user.address)}`);
+    writeFileSync(blog, `<!doctype html>${user.here(embed)}`);
     await page.goto(pathToFileURL(blog).href);
     const frame = page.frameLocator("iframe");
     await expect(frame.getByRole("img")).toBeVisible();

@@ -35,6 +35,14 @@ export const test = plain.extend<{ user: User }>({
 
 export const scenario = (name: string) => readFileSync(join(ROOT, "scenarios", `${name}.toml`), "utf8");
 
+/** A fight with something that is not simulated. */
+export const GAZER = `rounds = "all"
+combatant = [
+  { name = "Hero", side = "Party", class = "fighter", level = 4, ac = 3, weapon = "long sword" },
+  { name = "Thing", side = "Lair", hd = 4, ac = 5, damage = "1d8", not_simulated = "baleful hum" },
+]
+`;
+
 /** Runs a command line as a shell would, in the test's own folder. */
 export function shell(line: string): string {
   const cwd = test.info().outputPath();

@@ -10,6 +10,9 @@ import { chromiumPath, PAGE } from "./places.ts";
 
 export type Linked = v.InferInput<typeof State>;
 
+/** An address that is only ever written down, and never visited. */
+export const HOME = "https://example.org/odds.html";
+
 export class User {
   readonly answer: Locator;
   readonly sentences: Locator;
@@ -94,6 +97,28 @@ export class User {
 
   async upload(label: string, name: string, text: string | Buffer) {
     await this.page.getByLabel(label).setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+  }
+
+  /** Opens a fold by the start of its heading. */
+  async unfold(name: string) {
+    await this.page
+      .locator("details:not([open]) > summary")
+      .filter({ hasText: new RegExp(`^${name}`) })
+      .click();
+  }
+
+  tick(name: string) {
+    return this.page.getByRole("checkbox", { name, exact: true });
+  }
+
+  /** Opens Share, and from a disk says where the page is. Its links are then for `here` to bring back. */
+  async share() {
+    await this.button("Share").click();
+    if (this.address.startsWith("file:")) await this.type("This page's address on the web", HOME);
+  }
+
+  here(text: string): string {
+    return text.replace(HOME, this.address);
   }
 
   /** In the Share dialog. */

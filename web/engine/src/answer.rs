@@ -4,15 +4,19 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use speedfactor::{Format, Layout, Results, Share, Study};
+use speedfactor::{Format, Layout, Order, Page, Results, Ruleset, Share, Study};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::command::{Command, command};
+use crate::lists::distinct;
 use crate::picture::{Chart, ChartStyle};
 use crate::problem::{Refusal, Result, sent};
-use crate::question::Question;
-use crate::remedies::ON_THE_PAGE;
+use crate::question::{Ask, HOUSE_RULE, Question, Subject, files};
+use crate::{form, house};
+
+/// The rest of a table is in the CSV.
+const MOST_ROWS: usize = 300;
 
 #[derive(Serialize, Tsify)]
 pub struct Table {
@@ -28,6 +32,8 @@ pub struct Table {
 pub struct Answer {
     title: String,
     sentences: Vec<String>,
+    /// What the house rule is, if it is played.
+    house_rule: Option<String>,
     charts: Vec<Chart>,
     tables: Vec<Table>,
     footer: String,
@@ -36,6 +42,16 @@ pub struct Answer {
     details: Vec<String>,
     /// The abilities and spells for which figures are withheld.
     unsimulated: Vec<String>,
+    /// Each number that an even fight came to.
+    even_numbers: Vec<usize>,
+    /// Each set of orders that was tried and is not yet given, the best first.
+    plans: Vec<Plan>,
+}
+
+#[derive(PartialEq, Serialize, Tsify)]
+pub struct Plan {
+    label: String,
+    orders: Vec<form::Order>,
 }
 
 /// An answer in each form in which it can be taken away.
@@ -125,10 +141,55 @@ fn charts(results: &Results, layout: &Layout) -> (Vec<Chart>, Vec<String>) {
     (drawings.into_iter().map(Chart::from).collect(), skipped)
 }
 
+/// A warning for each house rule that is set beside a ruleset other than the one that it changes.
+fn unfair_comparisons(question: &Question, results: &Results) -> Vec<String> {
+    let names = distinct(results.iter().map(|row| row.rules));
+    let load = |name: &str| Ruleset::load_from(name, &files(&question.house_rule)).ok();
+    let warning = |name: &&str| {
+        let (first, own) = (load(names[0])?, load(name)?);
+        let base = if *name == HOUSE_RULE { house::base_of(&question.house_rule).ok()? } else { own.base().to_owned() };
+        let base = load(&base).filter(|base| ![own.name(), first.base()].contains(&base.name()))?;
+        let [own, base, first] = [own.title(), base.title(), first.title()];
+        Some(format!(
+            "“{own}” is a change to {base}, so its difference from {first} takes in all that differs between those two"
+        ))
+    };
+    names.iter().skip(1).filter_map(warning).collect()
+}
+
+/// What is on the screen, and so what a post holds.
+fn page(question: &Question, results: &Results, layout: &Layout) -> Result<Page> {
+    let mut page = results.summary(&Layout { all: true, ..layout.clone() })?;
+    page.notes.splice(..0, unfair_comparisons(question, results));
+    if let Subject::Scenario { text } = &question.subject {
+        page.notes.extend(form::unread(text));
+    }
+    for table in page.tables.iter_mut().filter(|table| table.rows.len() > MOST_ROWS) {
+        table.rows.truncate(MOST_ROWS);
+        table.caption = format!("{} (the first {MOST_ROWS} rows)", table.caption).trim_start().to_owned();
+    }
+    Ok(page)
+}
+
+fn house_rule(question: &Question) -> Option<String> {
+    let own = question.names_house_rule().then(|| house::choice(&question.house_rule))?;
+    Some(format!("“{}” is {}", own.label, own.about))
+}
+
+fn plans(results: &Results) -> Vec<Plan> {
+    let plan = |orders: &[Order]| Plan {
+        label: orders.iter().map(|own| format!("{}: {}", own.who, own.name)).collect::<Vec<_>>().join("; "),
+        orders: orders.iter().map(|own| form::Order { who: own.who.clone(), fields: own.fields.clone() }).collect(),
+    };
+    let all = results.orders().map(|(_, orders)| orders);
+    distinct(all.filter(|orders| orders.iter().any(|own| !own.fields.is_empty())).map(plan))
+}
+
 #[wasm_bindgen]
 pub fn answer(question: Ts<Question>, played: Ts<Played>, look: Ts<ChartStyle>) -> Result<Ts<Answer>> {
-    let (results, layout) = conclude(&question.to_rust()?, &played.to_rust()?, look.to_rust()?)?;
-    let page = results.summary(&Layout { all: true, ..layout.clone() })?;
+    let question = question.to_rust()?;
+    let (results, layout) = conclude(&question, &played.to_rust()?, look.to_rust()?)?;
+    let page = page(&question, &results, &layout)?;
     let (charts, skipped) = charts(&results, &layout);
     let mut unsimulated: Vec<String> = results.unsimulated().map(|(name, _)| name.to_owned()).collect();
     unsimulated.sort_unstable();
@@ -139,15 +200,24 @@ pub fn answer(question: Ts<Question>, played: Ts<Played>, look: Ts<ChartStyle>) 
         rows: own.rows,
         labels: own.labels,
     };
+    let mut even_numbers = Vec::new();
+    if let Ask::Even { .. } = question.ask {
+        even_numbers.extend(results.even_numbers()?.into_iter().flatten());
+        even_numbers.sort_unstable();
+        even_numbers.dedup();
+    }
     sent(Answer {
         title: page.title,
         sentences: page.answer,
+        house_rule: house_rule(&question),
         charts,
         tables: page.tables.into_iter().map(table).collect(),
         footer: page.footer,
         notes: skipped.into_iter().chain(page.notes).collect(),
-        details: results.details().iter().map(|note| note.worded(ON_THE_PAGE)).collect(),
+        details: results.details().iter().map(|note| note.worded(layout.interface)).collect(),
         unsimulated,
+        even_numbers,
+        plans: plans(&results),
     })
 }
 
@@ -155,10 +225,13 @@ pub fn answer(question: Ts<Question>, played: Ts<Played>, look: Ts<ChartStyle>) 
 pub fn exports(question: Ts<Question>, played: Ts<Played>, look: Ts<ChartStyle>) -> Result<Ts<Exports>> {
     let (question, played) = (question.to_rust()?, played.to_rust()?);
     let (results, layout) = conclude(&question, &played, look.to_rust()?)?;
+    let mut post = page(&question, &results, &layout)?;
+    let notes = post.notes.iter().map(|note| format!("Note: {}.", note.trim_end_matches('.')));
+    post.answer.extend(house_rule(&question).into_iter().chain(notes));
     sent(Exports {
         csv: results.render(Format::Csv, &layout)?,
-        markdown: results.render(Format::Markdown, &layout)?,
-        bbcode: results.render(Format::Bbcode, &layout)?,
+        markdown: post.render(Format::Markdown),
+        bbcode: post.render(Format::Bbcode),
         charts: charts(&results, &layout).0,
         command: command(&question, played.trials),
     })

@@ -4,7 +4,7 @@ use serde::Serialize;
 use speedfactor::catalogue;
 use tsify::Tsify;
 
-use crate::question::{Ask, HOUSE_RULE, HOUSE_RULE_FILE, Picks, Question, SCENARIO_FILE, Subject, chance};
+use crate::question::{Ask, HOUSE_RULE_FILE, Picks, Question, SCENARIO_FILE, Subject, chance};
 
 #[derive(Serialize, Tsify)]
 pub struct Command {
@@ -30,6 +30,10 @@ pub fn command(question: &Question, trials: Option<u32>) -> Command {
             options.push(("for", name.clone()));
             "best"
         }
+        Ask::Worth { name, .. } => {
+            options.push(("for", name.clone()));
+            "worth"
+        }
         Ask::Even { against, percent } => {
             options.push(("against", against.clone()));
             options.extend(chance(*percent).map(|_| ("chance", format!("{percent}%"))));
@@ -38,10 +42,11 @@ pub fn command(question: &Question, trials: Option<u32>) -> Command {
         _ if question.compares() => "compare",
         _ => "run",
     };
-    if let Ask::Sweep { field, values } = &question.ask {
+    if let Ask::Sweep { field, values } | Ask::Worth { field, values, .. } = &question.ask
+        && !values.is_empty()
+    {
         options.push(("vary", format!("{field}={values}")));
     }
-    let mut names_house_rule = question.rules.iter().any(|name| name.contains(HOUSE_RULE));
     let start = match &question.subject {
         Subject::Matchup(Picks { attacker, attackers, spells, level, distance }) => {
             options.extend([(attacker.as_str(), attackers.join(",")), ("spell", spells.join(","))]);
@@ -49,13 +54,12 @@ pub fn command(question: &Question, trials: Option<u32>) -> Command {
             "matchup".to_owned()
         }
         Subject::Scenario { text } => {
-            names_house_rule |= text.contains(HOUSE_RULE);
             let built_in = catalogue::scenarios().find(|(_, own)| own == text).map(|(name, _)| name);
             files.extend(built_in.is_none().then(|| (SCENARIO_FILE.to_owned(), text.clone())));
             format!("{verb} {}", built_in.unwrap_or(SCENARIO_FILE))
         }
     };
-    files.extend(names_house_rule.then(|| (HOUSE_RULE_FILE.to_owned(), question.house_rule.clone())));
+    files.extend(question.names_house_rule().then(|| (HOUSE_RULE_FILE.to_owned(), question.house_rule.clone())));
     options.extend([("rules", question.rules.join(",")), ("metric", question.metric.clone())]);
     options.extend(question.leave_out.iter().map(|name| ("leave-out", name.clone())));
     options.extend([

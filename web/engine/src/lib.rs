@@ -3,11 +3,14 @@
 
 mod answer;
 mod command;
+mod figures;
 mod form;
-mod house_rule;
+mod house;
 mod lists;
 mod picture;
 mod problem;
 mod question;
 mod remedies;
 mod replay;
+mod saving;
+mod text;

@@ -5,7 +5,7 @@ use speedfactor::{Error, Fault, Remedy};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::JsValue;
 
-use crate::remedies::ON_THE_PAGE;
+use crate::remedies::{IN_AN_EMBED, ON_THE_PAGE};
 
 /// The most that are shown at once.
 const MOST: usize = 20;
@@ -15,6 +15,8 @@ const MOST: usize = 20;
 pub struct Problem {
     cause: String,
     mend: String,
+    /// The same, where the page's controls are not to hand.
+    mend_in_an_embed: String,
     file: Option<String>,
     line: Option<usize>,
     /// Playing without what is not simulated would mend it.
@@ -51,6 +53,7 @@ impl From<Error> for Refusal {
         let problem = |fault: &Fault| Problem {
             cause: fault.cause.clone(),
             mend: fault.mend.worded(ON_THE_PAGE),
+            mend_in_an_embed: fault.mend.worded(IN_AN_EMBED),
             file: fault.line().map(|(file, _)| file.to_owned()),
             line: fault.line().map(|(_, line)| line),
             offers_leave_out: fault.mend.remedies().any(|remedy| matches!(remedy, Remedy::DescribeOrLeaveOut(_))),

@@ -10,7 +10,9 @@ use serde::Deserialize;
 use speedfactor::{Draft, Focus, Layout, Matchup, Method, Study, limits};
 use tsify::Tsify;
 
+use crate::form::form;
 use crate::problem::{Refusal, Result};
+use crate::remedies::{IN_AN_EMBED, ON_THE_PAGE};
 
 /// The names by which faults and the command line know the page's two texts.
 pub const SCENARIO_FILE: &str = "scenario.toml";
@@ -32,9 +34,23 @@ pub enum Subject {
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Ask {
     Odds,
-    Sweep { field: String, values: String },
-    Best { name: String },
-    Even { against: String, percent: u8 },
+    Sweep {
+        field: String,
+        values: String,
+    },
+    Best {
+        name: String,
+    },
+    /// With a field and its values, each of those is one more change to weigh.
+    Worth {
+        name: String,
+        field: String,
+        values: String,
+    },
+    Even {
+        against: String,
+        percent: u8,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Tsify)]
@@ -44,11 +60,14 @@ pub struct Question {
     pub ask: Ask,
     /// Empty for the scenario's own.
     pub rules: Vec<String>,
+    /// Empty if none has been made.
     pub house_rule: String,
     pub leave_out: Vec<String>,
     /// Empty for the usual one.
     pub metric: String,
     pub seed: u32,
+    /// It is asked in an embed, which has few controls.
+    pub is_embedded: bool,
 }
 
 /// The files that a scenario or a list of rulesets may name.
@@ -101,6 +120,10 @@ impl Question {
     /// The subject under its rulesets, with nothing yet asked of it.
     pub fn setup(&self) -> Result<Study> {
         within_limit(self.house_rule.len())?;
+        if self.house_rule.is_empty() && self.names_house_rule() {
+            let mend = "make or open one on the House rule tab, or choose other rules";
+            return Err(Refusal::new("this is to be played under your house rule, and there is none yet", mend));
+        }
         let files = Arc::new(files(&self.house_rule));
         let mut study = match &self.subject {
             Subject::Matchup(picks) => Study::matchup(&matchup(picks)?)?.files(files),
@@ -120,13 +143,24 @@ impl Question {
         Ok(study.seed(self.seed.into()))
     }
 
+    /// Whether it is played under the rule on the House rule tab.
+    pub fn names_house_rule(&self) -> bool {
+        let own = match &self.subject {
+            Subject::Scenario { text } if self.rules.is_empty() && text.contains(HOUSE_RULE) => {
+                form(text).map_or(Vec::new(), |form| form.rules_from_outside())
+            }
+            _ => Vec::new(),
+        };
+        self.rules.iter().chain(&own).any(|name| name.contains(HOUSE_RULE))
+    }
+
     /// Whether each ruleset is set against the first.
     pub fn compares(&self) -> bool {
         self.rules.len() > 1 && !self.is_search()
     }
 
-    fn is_search(&self) -> bool {
-        matches!(self.ask, Ask::Best { .. } | Ask::Even { .. })
+    pub fn is_search(&self) -> bool {
+        !matches!(self.ask, Ask::Odds | Ask::Sweep { .. })
     }
 
     fn make_study(&self) -> Result<Study> {
@@ -135,6 +169,8 @@ impl Question {
             Ask::Odds => setup,
             Ask::Sweep { field, values } => setup.vary(field, values)?,
             Ask::Best { name } => setup.best(name),
+            Ask::Worth { name, values, .. } if values.is_empty() => setup.worth(name),
+            Ask::Worth { name, field, values } => setup.worth(name).vary(field, values)?,
             Ask::Even { against, percent } => setup.even(against, chance(*percent))?,
         };
         let study = self.layout()?.metric.into_iter().fold(study, Study::judged_by);
@@ -165,6 +201,6 @@ impl Question {
 
     pub fn layout(&self) -> Result<Layout> {
         let metric = (!self.metric.is_empty()).then(|| Focus::new(&self.metric)).transpose()?;
-        Ok(Layout { metric, interface: crate::remedies::ON_THE_PAGE, ..Layout::default() })
+        Ok(Layout { metric, interface: if self.is_embedded { IN_AN_EMBED } else { ON_THE_PAGE }, ..Layout::default() })
     }
 }

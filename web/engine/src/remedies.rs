@@ -4,18 +4,31 @@ use speedfactor::{Interface, List, Remedy};
 
 pub const ON_THE_PAGE: Interface = Interface(words);
 
+/// An embed has none of those controls, but it has a link to them.
+pub const IN_AN_EMBED: Interface = Interface(words_in_an_embed);
+
+fn words_in_an_embed(remedy: &Remedy) -> String {
+    match remedy {
+        Remedy::Set(..) | Remedy::CommandLine(_) | Remedy::See(List::Monsters | List::Spells | List::Weapons) => {
+            words(remedy)
+        }
+        Remedy::Metric(metric) => format!("\"{}\", after \"Open in speedfactor\"", metric.replace('_', " ")),
+        _ => "choose \"Open in speedfactor\" to see to it".into(),
+    }
+}
+
 fn words(remedy: &Remedy) -> String {
     match remedy {
         Remedy::Set(field, value) => format!("the {field} set to {value}"),
         Remedy::Metric(metric) => format!("\"{}\" under \"Judged by\"", metric.replace('_', " ")),
         Remedy::SayWhose(metric) => format!("type whose under \"Judged by\", as in \"{metric}\""),
         Remedy::See(List::Devices | List::Monsters | List::Spells | List::Weapons) => "choose one from the list".into(),
-        Remedy::See(List::Items) => "see the manual's page on items".into(),
-        Remedy::See(List::Names) => "see the manual's page on house rules".into(),
+        Remedy::See(List::Items) => "choose one from the list of items".into(),
+        Remedy::See(List::Names) => "see \"Names in formulas\", on the House rule tab".into(),
         Remedy::See(List::Rules) => "name a built-in ruleset, or house-rule for the one on the House rule tab".into(),
         Remedy::See(List::Scenarios) => "start from one of the examples".into(),
         Remedy::See(List::Traits) | Remedy::WordAs(_) => "word it as a stat block would".into(),
-        Remedy::SeeRuleset => "start from that ruleset to see them all".into(),
+        Remedy::SeeRuleset => "see the ruleset under \"Start from\", in the house rule's Text".into(),
         Remedy::DescribeOrLeaveOut(only) => {
             let it = if only.is_some() { "it" } else { "each" };
             format!("describe {it} in the fight's Text, as a [[trait]] or [[spell]], or play without it")

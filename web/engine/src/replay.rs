@@ -1,7 +1,7 @@
 //! The initiative dice, and one round or fight told step by step.
 
 use serde::{Deserialize, Serialize};
-use speedfactor::{Focus, Layout, Method, Replay};
+use speedfactor::{Focus, Layout, Method, Passage, Replay};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -77,19 +77,38 @@ fn line((kind, text): &(speedfactor::LineKind, String)) -> Line {
     Line { kind, text: text.trim_start().to_owned() }
 }
 
+/// What comes before a first round is told with that round.
+fn passages(fight: &Replay) -> Vec<Passage> {
+    let mut all = fight.passages();
+    if all.len() > 1 && all[0].heading.is_empty() {
+        let before = all.remove(0).lines;
+        all[0].lines.splice(..0, before);
+    }
+    all.extend(all.is_empty().then(Passage::default));
+    all
+}
+
+/// An adventure is told a chapter at a time: each encounter, and each rest between.
 fn step(replay: &Replay, wanted: usize, look: ChartStyle) -> Step {
-    let passages = replay.passages();
-    let (opening, steps) = (&passages[0], &passages[1..]);
-    let at = wanted.min(steps.len().saturating_sub(1));
-    let shown = Some(opening).filter(|_| at == 0).into_iter().chain(steps.get(at));
+    let chapters = replay.chapters();
+    let fights = if chapters.is_empty() { std::slice::from_ref(replay) } else { &chapters };
+    let steps: Vec<_> =
+        fights.iter().flat_map(|fight| passages(fight).into_iter().map(move |own| (fight, own))).collect();
+    let heading = |(fight, own): &(&Replay, Passage)| match own.heading.as_str() {
+        round if chapters.is_empty() => round.to_owned(),
+        "" => fight.title.clone(),
+        round => format!("{}: {round}", fight.title),
+    };
+    let at = wanted.min(steps.len() - 1);
+    let (fight, shown) = &steps[at];
     let layout = Layout { style: look.into(), ..Layout::default() };
     let omissions = replay.omissions.iter().map(|note| note.worded(ON_THE_PAGE));
     Step {
-        headings: steps.iter().map(|step| step.heading.clone()).collect(),
+        headings: steps.iter().map(heading).collect(),
         at,
-        rounds: steps.last().map_or(0, |step| step.round),
-        lines: shown.flat_map(|passage| &passage.lines).map(line).collect(),
-        timeline: steps.get(at).and_then(|step| replay.timeline_of(step.round, &layout).ok()).map(Chart::from),
+        rounds: fight.passages().last().map_or(0, |own| own.round),
+        lines: shown.lines.iter().map(line).collect(),
+        timeline: fight.was_fought().then(|| fight.timeline_of(shown.round, &layout).ok()).flatten().map(Chart::from),
         source: [replay.source()].into_iter().chain(omissions).collect::<Vec<_>>().join(" · "),
         outcome: replay.ending().unwrap_or_default(),
     }
@@ -106,12 +125,10 @@ pub fn tell(question: Ts<Question>, which: Ts<Which>, at: usize, look: Ts<ChartS
     sent(step(&replay, at, look))
 }
 
-/// The number of the first fight that a side wins.
+/// The number of the first fight in which a figure such as `wins:Party` comes true, if one is found.
 #[wasm_bindgen]
-pub fn first_win(question: Ts<Question>, side: &str) -> Result<u32> {
-    let question = question.to_rust()?;
-    let study = question.setup()?;
+pub fn first_with(question: Ts<Question>, figure: &str) -> Result<Option<u32>> {
+    let study = question.to_rust()?.setup()?;
     study.check()?;
-    let never = |_| Refusal::new(format!("no fight was found that {side} won"), "give the side a better chance");
-    Ok(study.find(&Focus::new(&format!("wins:{side}"))?).map_err(never)? as u32)
+    Ok(study.find(&Focus::new(figure)?).ok().map(|trial| trial as u32))
 }

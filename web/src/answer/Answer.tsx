@@ -2,15 +2,19 @@
 
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import type { Problem } from "#engine";
-import { Problems, sentence } from "../controls/Problems.tsx";
+import type { Answer as Answered, Problem } from "#engine";
+import { Notes, Problems, sentence } from "../controls/Problems.tsx";
 import { type Run, useCall } from "../engine/hooks.ts";
 import { players } from "../engine/pool.ts";
+import { changeTab, current } from "../store.ts";
+import { MOST_EMBEDDED_NOTES } from "./embedding.ts";
 import { Figures, Picture } from "./figures.tsx";
 import { Glance } from "./Glance.tsx";
 import { useLook } from "./look.ts";
 import { Progress } from "./Progress.tsx";
 import { Share } from "./Share.tsx";
+
+const WARNINGS = "What could change the answer";
 
 interface Props {
   run: Run;
@@ -20,6 +24,8 @@ interface Props {
   /** What is played without, and how to change that. */
   leftOut?: { names: string[]; onChange(names: string[]): void };
   where?(problem: Problem): ComponentChildren;
+  /** What can be done about the answer. There is none yet, or none at all, if it is given nothing. */
+  offers?(answer?: Answered): ComponentChildren;
   /** Shown after the first chart. */
   children?: ComponentChildren;
 }
@@ -54,7 +60,7 @@ function LeaveOut({ unsimulated, names, onChange }: { unsimulated: string[] } & 
   );
 }
 
-export function Answer({ run, isCompact, lead, leftOut, where, children }: Props) {
+export function Answer({ run, isCompact, lead, leftOut, where, offers, children }: Props) {
   const { ref, look } = useLook<HTMLElement>();
   const [isSharing, setSharing] = useState(false);
   const called = useCall(players, "answer", run.played && look && [run.question, run.played, look]);
@@ -66,6 +72,7 @@ export function Answer({ run, isCompact, lead, leftOut, where, children }: Props
   // Where the dice are shown as buttons, their picture is only for downloading.
   const charts = answer?.charts.filter((chart) => !children || chart.name !== "chart-dice") ?? [];
   const [first, ...others] = charts.sort((a, b) => Number(b.name === lead) - Number(a.name === lead));
+  const foldsNotes = isCompact && (answer?.notes.length ?? 0) > MOST_EMBEDDED_NOTES;
   const glance = problems[0] ? sentence(problems[0].cause) : (!isStale && answer?.sentences[0]) || "Rolling…";
 
   return (
@@ -85,12 +92,19 @@ export function Answer({ run, isCompact, lead, leftOut, where, children }: Props
             <p key={nth}>{text}</p>
           ))}
         </div>
-        {answer && answer.notes.length > 0 && (
-          <ul class={isStale ? "notes stale" : "notes"} aria-label="What could change the answer">
-            {answer.notes.map((note, nth) => (
-              <li key={nth}>{sentence(note)}</li>
-            ))}
-          </ul>
+        {answer?.houseRule && <p class={isStale ? "quiet stale" : "quiet"}>{answer.houseRule}</p>}
+        {answer && answer.notes.length > 0 && !foldsNotes && (
+          <div class={isStale ? "stale" : undefined}>
+            <Notes notes={answer.notes} label={WARNINGS} />
+          </div>
+        )}
+        {offers?.(isStale ? undefined : answer)}
+        {!isCompact && called.problems.length > 0 && run.question.metric && (
+          <div class="row">
+            <button type="button" onClick={() => changeTab(current().tab, { metric: "" })}>
+              Lead with the usual figure
+            </button>
+          </div>
         )}
         {leftOut && problems.some((problem) => problem.offersLeaveOut) && (
           <div class="row">
@@ -102,19 +116,21 @@ export function Answer({ run, isCompact, lead, leftOut, where, children }: Props
         {leftOut && <LeaveOut unsimulated={(!isStale && answer?.unsimulated) || []} {...leftOut} />}
       </div>
       {answer && (
-        <div class={isStale ? "stale" : undefined}>
+        <div class={isStale ? "shown stale" : "shown"}>
           {first && <Picture chart={first} />}
           {children}
           {!isCompact && others.map((chart) => <Picture key={chart.name} chart={chart} />)}
-          <div class="inset">
+          <div class="inset folds">
+            {foldsNotes && (
+              <details class="fold">
+                <summary>{`${WARNINGS} (${answer.notes.length})`}</summary>
+                <Notes notes={answer.notes} />
+              </details>
+            )}
             {answer.details.length > 0 && (
               <details class="fold">
                 <summary>How the rules were read</summary>
-                <ul class="notes">
-                  {answer.details.map((note, nth) => (
-                    <li key={nth}>{sentence(note)}</li>
-                  ))}
-                </ul>
+                <Notes notes={answer.details} />
               </details>
             )}
             <details class="fold" open={!isCompact || !first}>
@@ -128,9 +144,7 @@ export function Answer({ run, isCompact, lead, leftOut, where, children }: Props
         </div>
       )}
       {!isCompact && <Glance text={glance} target={ref} />}
-      {isSharing && run.played && (
-        <Share question={run.question} played={run.played} onClose={() => setSharing(false)} />
-      )}
+      {isSharing && <Share question={run.question} played={run.played} onClose={() => setSharing(false)} />}
     </section>
   );
 }

@@ -3,29 +3,15 @@
 import { useState } from "preact/hooks";
 import type { Chart, Played, Question } from "#engine";
 import { Dialog } from "../controls/Dialog.tsx";
-import { Switch, TextField } from "../controls/fields.tsx";
+import { Switch } from "../controls/fields.tsx";
 import { Problems, useAttempt } from "../controls/Problems.tsx";
 import { useCall } from "../engine/hooks.ts";
 import { players } from "../engine/pool.ts";
 import { download, png } from "../files.ts";
 import { toHash } from "../link.ts";
 import { current } from "../store.ts";
-
-const FRAME = {
-  width: "100%",
-  height: "720",
-  title: "speedfactor: combat odds",
-  loading: "lazy",
-  // On a phone the same answer takes more lines.
-  style: "border:0;height:max(720px,1260px - 100vw)",
-};
-
-function embedSnippet(src: string): string {
-  // The browser does the escaping. A frame that is in no document loads nothing.
-  const frame = document.createElement("iframe");
-  for (const [name, value] of Object.entries({ ...FRAME, src })) frame.setAttribute(name, value);
-  return frame.outerHTML;
-}
+import { embedSnippet, NARROW, WIDE } from "./embedding.ts";
+import { checkHome, isOnTheWeb, rememberedHome, rememberHome } from "./home.ts";
 
 export function ChartFiles({ chart, label }: { chart: Chart; label: string }) {
   const [problems, attempt] = useAttempt();
@@ -51,13 +37,62 @@ export function ChartFiles({ chart, label }: { chart: Chart; label: string }) {
   );
 }
 
-export function Share({ question, played, onClose }: { question: Question; played: Played; onClose(): void }) {
-  const isOnDisk = location.protocol === "file:";
-  const [home, setHome] = useState("");
+/** A link to a file on disk opens for nobody else. */
+function Home({ home, onChange }: { home?: string; onChange(home: string): void }) {
+  const [typed, setTyped] = useState(home ?? "");
+  const [isFinished, setFinished] = useState(false);
+  const checked = checkHome(typed);
+  function onInput(text: string) {
+    const next = checkHome(text);
+    setTyped(text);
+    setFinished(false);
+    onChange("home" in next ? next.home : "");
+    if ("home" in next || text === "") rememberHome("home" in next ? next.home : "");
+  }
+  const fault = isFinished && typed.trim() !== "" && "fault" in checked ? checked.fault : undefined;
+  return (
+    <div class="field">
+      <label for="home">This page's address on the web</label>
+      <input
+        id="home"
+        type="text"
+        inputMode="url"
+        autocapitalize="none"
+        placeholder="https://…"
+        aria-invalid={fault !== undefined}
+        aria-describedby="home-hint"
+        value={typed}
+        onInput={(event) => onInput(event.currentTarget.value)}
+        onChange={() => setFinished(true)}
+      />
+      <small id="home-hint" role={fault ? "alert" : undefined}>
+        {fault}
+        {!fault &&
+          !home &&
+          "You opened this file from your disk. For a link or an embed, put it on any web host and give its address here."}
+        {home && (
+          <>
+            It will be remembered.{" "}
+            <a href={home} target="_blank" rel="noopener noreferrer">
+              See that the page opens there
+            </a>
+            .
+          </>
+        )}
+      </small>
+    </div>
+  );
+}
+
+export function Share({ question, played, onClose }: { question: Question; played?: Played; onClose(): void }) {
+  const [home, setHome] = useState(isOnTheWeb() ? location.href.split("#")[0] : rememberedHome());
   const [dark, setDark] = useState(false);
   const [copied, setCopied] = useState<{ what: string; text: string; isDone: boolean }>();
-  const { value: exports, problems } = useCall(players, "exports", [question, played, { dark, width: null }]);
-  const address = (embed: boolean) => (home.trim() || location.href).split("#")[0] + toHash({ ...current(), embed });
+  const { value: exports, problems } = useCall(players, "exports", played && [question, played, { dark, width: null }]);
+  const framed = { ...question, isEmbedded: true };
+  const wide = useCall(players, "answer", played && [framed, played, { dark: false, width: WIDE }]).value;
+  const narrow = useCall(players, "answer", played && [framed, played, { dark: false, width: NARROW }]).value;
+  const address = (embed: boolean) => home + toHash({ ...current(), embed });
 
   async function copy(what: string, text: string) {
     // There is no clipboard on plain http, nor in some frames. The text is shown either way.
@@ -75,12 +110,13 @@ export function Share({ question, played, onClose }: { question: Question; playe
   );
   return (
     <Dialog title="Share" onClose={onClose}>
+      {!isOnTheWeb() && <Home home={home} onChange={(next) => [setHome(next), setCopied(undefined)]} />}
       <h3>Copy</h3>
       <div class="row">
-        {copier("Link", address(false))}
+        {copier("Link", home ? address(false) : undefined)}
         {copier("Markdown", exports?.markdown)}
         {copier("BBCode", exports?.bbcode)}
-        {copier("Embed snippet", embedSnippet(address(true)))}
+        {copier("Embed snippet", home && wide && narrow ? embedSnippet(address(true), wide, narrow) : undefined)}
         {copier("Command line", exports?.command.line)}
       </div>
       <p role="status" class="quiet">
@@ -106,15 +142,6 @@ export function Share({ question, played, onClose }: { question: Question; playe
             </button>
           </div>
         ))}
-      {isOnDisk && (
-        <TextField
-          label="This page's address on the web"
-          placeholder="https://…"
-          hint="You opened it from your own disk. For a link or an embed that others can open, put the file on any web host and give its address here."
-          value={home}
-          onChange={setHome}
-        />
-      )}
       <h3>Download</h3>
       <Problems problems={problems} />
       {exports?.charts.map((chart, nth) => (

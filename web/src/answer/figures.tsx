@@ -6,7 +6,6 @@ import { svgUrl } from "../files.ts";
 
 /** A chart is shrunk by no more than this, to spare it a scroll bar. */
 const LEAST_SCALE = 0.8;
-const MOST_ROWS = 300;
 
 function Frame({ label, children }: { label: string; children: ComponentChildren }) {
   return (
@@ -25,7 +24,7 @@ export function Picture({ chart }: { chart: Chart }) {
         alt={chart.alt}
         width={chart.width}
         height={chart.height}
-        style={{ minWidth: `${chart.width * LEAST_SCALE}px` }}
+        style={{ "--least": `${chart.width * LEAST_SCALE}px` }}
       />
     </Frame>
   );
@@ -47,7 +46,7 @@ export function Figures({ table }: { table: Table }) {
           </tr>
         </thead>
         <tbody>
-          {table.rows.slice(0, MOST_ROWS).map((row, nth) => (
+          {table.rows.map((row, nth) => (
             <tr key={nth}>
               {row.map((text, column) =>
                 column === 0 && text ? (
@@ -64,7 +63,6 @@ export function Figures({ table }: { table: Table }) {
           ))}
         </tbody>
       </table>
-      {table.rows.length > MOST_ROWS && <p class="quiet">The CSV, under Share, has the rest of the rows.</p>}
     </Frame>
   );
 }

@@ -19,6 +19,8 @@ export function PickList({ label, values, more, isLoose, onChange, ...picker }: 
     group.current?.querySelector<HTMLElement>(".adder input, input")?.focus();
     set(values.filter((_, nth) => nth !== at));
   }
+  // Where none can be added there is no room for many, and the chart names them.
+  if (!more && values.length > 1) return null;
   return (
     <fieldset class="picks" ref={group}>
       <legend>{label}</legend>

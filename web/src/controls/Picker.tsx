@@ -11,10 +11,14 @@ export interface PickerProps {
   isLabelHidden?: boolean;
   /** Takes what is typed, such as "long sword +1", though it is not in the list. */
   isOpenEnded?: boolean;
+  /** Picking replaces something, so leaving the box never does it. */
+  isDrastic?: boolean;
+  hint?: string;
   onPick(name: string): void;
 }
 
-export function Picker({ label, choices, value = "", placeholder, isLabelHidden, isOpenEnded, onPick }: PickerProps) {
+export function Picker(props: PickerProps) {
+  const { label, choices, value = "", placeholder, isLabelHidden, isOpenEnded, isDrastic, hint, onPick } = props;
   const id = useId();
   const [typed, setTyped] = useState<string>();
   const [active, setActive] = useState<number>();
@@ -50,7 +54,7 @@ export function Picker({ label, choices, value = "", placeholder, isLabelHidden,
   /** Leaving the box keeps what was typed, if that can mean only one thing. */
   function onBlur() {
     const meant = exact?.name ?? (isOpenEnded ? typed : found.length === 1 ? found[0]?.name : undefined);
-    if (typed !== undefined && meant !== undefined) pick(meant);
+    if (typed !== undefined && meant !== undefined && !isDrastic) pick(meant);
     else close();
   }
 
@@ -79,6 +83,7 @@ export function Picker({ label, choices, value = "", placeholder, isLabelHidden,
         onKeyDown={onKeyDown}
         onBlur={onBlur}
       />
+      {hint && <small>{hint}</small>}
       {isOpen && offered.length === 0 && (
         <p class="options none" role="status">
           Nothing in the list matches.

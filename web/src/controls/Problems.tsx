@@ -5,6 +5,8 @@ import { useState } from "preact/hooks";
 import type { Problem } from "#engine";
 import { problemsOf } from "../engine/calls.ts";
 import { HOUSE_RULE_FILE } from "../questions.ts";
+import type { State } from "../state.ts";
+import { current } from "../store.ts";
 
 /** The engine's messages are clauses. */
 export function sentence(clause: string): string {
@@ -22,25 +24,36 @@ interface Props {
 
 export function Problems({ problems, where = lineOf }: Props) {
   if (problems.length === 0) return null;
+  const { embed } = current();
   return (
     <div class={problems.every((problem) => problem.lacksASide) ? "prompt" : "problems"} role="alert">
       {problems.map((problem, nth) => (
         <p key={nth}>
-          <span class="where">{where(problem)}</span>
-          <strong>{sentence(problem.cause)}</strong> {sentence(problem.mend)}
+          <span class="where">{!embed && where(problem)}</span>
+          <strong>{sentence(problem.cause)}</strong> {sentence(embed ? problem.mendInAnEmbed : problem.mend)}
         </p>
       ))}
     </div>
   );
 }
 
-/** Runs a control's action, and keeps the problems of the last. */
+export function Notes({ notes, label }: { notes: string[]; label?: string }) {
+  return (
+    <ul class="notes" aria-label={label}>
+      {notes.map((note, nth) => (
+        <li key={nth}>{sentence(note)}</li>
+      ))}
+    </ul>
+  );
+}
+
+/** Runs a control's action, and keeps the problems of the last until anything is changed. */
 export function useAttempt(): [Problem[], (action: () => Promise<unknown>) => Promise<void>] {
-  const [problems, setProblems] = useState<Problem[]>([]);
+  const [failure, setFailure] = useState<{ problems: Problem[]; state: State }>();
   const attempt = (action: () => Promise<unknown>) =>
     action().then(
-      () => setProblems([]),
-      (error) => setProblems(problemsOf(error)),
+      () => setFailure(undefined),
+      (error) => setFailure({ problems: problemsOf(error), state: current() }),
     );
-  return [problems, attempt];
+  return [failure?.state === current() ? failure.problems : [], attempt];
 }

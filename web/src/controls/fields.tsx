@@ -1,7 +1,9 @@
 // The plain controls, each with its label.
 
-import { useId } from "preact/hooks";
+import { useEffect, useId, useState } from "preact/hooks";
 import { useTyping } from "./typing.ts";
+
+const LONGEST_CHANGE_MS = 2000;
 
 interface Labelled<T> {
   label: string;
@@ -79,18 +81,45 @@ export function NumberField({
   );
 }
 
-export function Switch({ label, value, onChange }: Labelled<boolean>) {
+interface SwitchProps extends Labelled<boolean> {
+  hint?: string;
+  isDisabled?: boolean;
+}
+
+export function Switch({ label, value, hint, isDisabled, onChange }: SwitchProps) {
+  const id = useId();
+  // The engine takes a moment to make the change, and the box must not flicker meanwhile.
+  const [asked, setAsked] = useState<boolean>();
+  useEffect(() => {
+    const timer = setTimeout(() => setAsked(undefined), asked === value ? 0 : LONGEST_CHANGE_MS);
+    return () => clearTimeout(timer);
+  }, [asked, value]);
   return (
-    <label class="switch">
-      <input type="checkbox" checked={value} onChange={(event) => onChange(event.currentTarget.checked)} /> {label}
-    </label>
+    <div class="switch">
+      <input
+        id={id}
+        type="checkbox"
+        checked={asked ?? value}
+        disabled={isDisabled}
+        aria-describedby={hint ? `${id}-hint` : undefined}
+        onChange={({ currentTarget: { checked } }) => [setAsked(checked), onChange(checked)]}
+      />
+      <label for={id}>{label}</label>
+      {hint && <small id={`${id}-hint`}>{hint}</small>}
+    </div>
   );
 }
 
 /** Each option is its value and its label. */
 type Options<T> = { options: (readonly [T, string])[] };
 
-export function Select({ label, value, options, onChange }: Labelled<string> & Options<string>) {
+export function Select({
+  label,
+  value,
+  options,
+  hint,
+  onChange,
+}: Labelled<string> & Options<string> & { hint?: string }) {
   const id = useId();
   const all = options.some(([own]) => own === value) ? options : [...options, [value, value]];
   return (
@@ -103,6 +132,7 @@ export function Select({ label, value, options, onChange }: Labelled<string> & O
           </option>
         ))}
       </select>
+      {hint && <small>{hint}</small>}
     </div>
   );
 }
@@ -133,5 +163,20 @@ export function FileButton({ label, accept, onFile }: { label: string; accept: s
       {label}
       <input class="unseen" type="file" accept={accept} onChange={onChange} />
     </label>
+  );
+}
+
+/** The form and the text are two views of one file. */
+export function EditAs({ value, onChange }: Omit<Labelled<boolean>, "label">) {
+  return (
+    <Segments
+      label="Edit as"
+      value={value ? "text" : "form"}
+      options={[
+        ["form", "Form"],
+        ["text", "Text"],
+      ]}
+      onChange={(mode) => onChange(mode === "text")}
+    />
   );
 }

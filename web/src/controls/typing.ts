@@ -1,6 +1,7 @@
 // Text that is being typed, and is passed on at each pause.
 
 import { useEffect, useRef, useState } from "preact/hooks";
+import { inStep } from "../store.ts";
 
 const PAUSE_MS = 450;
 
@@ -9,6 +10,7 @@ type Typed = { currentTarget: { value: string } };
 /** The props for an input or a textarea. */
 export function useTyping(value: string, commit: (text: string) => void, waitsForEnter = false) {
   const [draft, setDraft] = useState<string>();
+  const step = useRef({});
   const pending = useRef<{ timer?: number; send(): void }>(undefined);
   function flush() {
     const own = pending.current;
@@ -26,19 +28,19 @@ export function useTyping(value: string, commit: (text: string) => void, waitsFo
     return () => removeEventListener("popstate", forget);
   }, []);
   return {
-    "data-typed": true,
     value: draft ?? value,
     onInput({ currentTarget: { value } }: Typed) {
       setDraft(value);
       clearTimeout(pending.current?.timer);
       pending.current = {
         timer: waitsForEnter ? undefined : window.setTimeout(flush, PAUSE_MS),
-        send: () => commit(value),
+        send: () => inStep(step.current, () => commit(value)),
       };
     },
     onChange: flush,
     onBlur() {
       flush();
+      step.current = {};
       setDraft(undefined);
     },
   };

@@ -4,7 +4,7 @@ import type * as Engine from "#engine";
 
 export type Calls = Omit<typeof Engine, "default" | "initSync">;
 export type Call = keyof Calls;
-/** The unpacker and the engine, in Base64. */
+/** The unpacker and the engine, as text. */
 export type Packed = { brotli: string; engine: string };
 export type Request = { packed: Packed } | { module: WebAssembly.Module } | { call: Call; given: unknown[] };
 export type Reply = { value: unknown } | { refusal: Engine.Refusal } | { crash: string };
@@ -17,7 +17,7 @@ export class Refused extends Error {
 }
 
 export function problem(cause: string, mend: string): Engine.Problem {
-  return { cause, mend, file: null, line: null, offersLeaveOut: false, lacksASide: false };
+  return { cause, mend, mendInAnEmbed: mend, file: null, line: null, offersLeaveOut: false, lacksASide: false };
 }
 
 export function problemsOf(error: unknown): Engine.Problem[] {

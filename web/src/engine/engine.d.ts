@@ -1,11 +1,12 @@
 /* tslint:disable */
 /* eslint-disable */
 /**
- * A side that is being added to. The leading side is the one whose odds are told first.
+ * A side that is being added to, or the foes of one encounter. The leading side is the one whose odds are told first.
  */
 export interface Side {
     name: string;
     leads: boolean;
+    encounter: number | null;
 }
 
 /**
@@ -17,6 +18,17 @@ export interface Exports {
     bbcode: string;
     charts: Chart[];
     command: Command;
+}
+
+/**
+ * How a member is to begin the fight, as an answer gives it.
+ */
+export interface Order {
+    who: string;
+    /**
+     * Each is a line of TOML.
+     */
+    fields: string[];
 }
 
 /**
@@ -56,6 +68,48 @@ export interface Step {
 }
 
 /**
+ * One table of them.
+ */
+export interface Options {
+    /**
+     * The member that heads it, if one does.
+     */
+    whose: string | null;
+    names: string[];
+}
+
+/**
+ * The keys of one table.
+ */
+export interface Keys {
+    /**
+     * Each that is given, with its value or values.
+     */
+    values: Partial<Record<string, string[]>>;
+    /**
+     * Each that `[vary]` or the named options run through some values, whatever is given.
+     */
+    varied: Partial<Record<string, string>>;
+}
+
+/**
+ * The names that one kind of formula may use, with their meanings.
+ */
+export interface Names {
+    subject: string;
+    usedIn: string;
+    rows: [string, string][];
+}
+
+/**
+ * The same comparison on each of several subjects, the most wanted first.
+ */
+export interface Grounds {
+    question: Question;
+    subjects: Subject[];
+}
+
+/**
  * Trials that are to be played, from `from` up to `to`.
  */
 export interface Want {
@@ -79,6 +133,11 @@ export interface Refusal {
 }
 
 /**
+ * What has keys.
+ */
+export type Owner = { kind: "scenario" } | { kind: "member"; at: number } | { kind: "encounter"; at: number };
+
+/**
  * What so many trials came to.
  */
 export interface Played {
@@ -97,6 +156,10 @@ export type Which = { kind: "dice"; dice: [number, number] } | { kind: "trial"; 
 export interface Answer {
     title: string;
     sentences: string[];
+    /**
+     * What the house rule is, if it is played.
+     */
+    houseRule: string | null;
     charts: Chart[];
     tables: Table[];
     footer: string;
@@ -109,6 +172,14 @@ export interface Answer {
      * The abilities and spells for which figures are withheld.
      */
     unsimulated: string[];
+    /**
+     * Each number that an even fight came to.
+     */
+    evenNumbers: number[];
+    /**
+     * Each set of orders that was tried and is not yet given, the best first.
+     */
+    plans: Plan[];
 }
 
 export interface Chart {
@@ -150,10 +221,16 @@ export interface Command {
 }
 
 export interface Differences {
+    base: string;
     /**
      * A key, its value in the base, and its value in the house rule.
      */
     rows: [string, string, string][];
+}
+
+export interface Encounter extends Keys {
+    name: string;
+    line: number;
 }
 
 export interface Example {
@@ -171,13 +248,22 @@ export interface Field {
 }
 
 export interface Form {
-    settings: Partial<Record<string, string[]>>;
+    settings: Keys;
     /**
      * Each ruleset that it is played under.
      */
     rules: string[];
     sides: string[];
+    /**
+     * The scenario's own, and then each encounter's.
+     */
     members: Member[];
+    encounters: Encounter[];
+    /**
+     * Each key under `[vary]`, with its values.
+     */
+    axes: [string, string][];
+    options: Options[];
 }
 
 export interface Grid {
@@ -188,9 +274,24 @@ export interface Grid {
     cells: number[][];
 }
 
+export interface HouseForm {
+    title: string;
+    base: string;
+    recipes: Recipe[];
+    options: RuleOption[];
+    /**
+     * What else its text holds.
+     */
+    onlyAsText: string[];
+}
+
 export interface Imported {
     text: string;
     notes: string[];
+    /**
+     * It has taken the place of some who were there.
+     */
+    replaces: boolean;
 }
 
 export interface Line {
@@ -206,35 +307,65 @@ export interface Lists {
     devices: Choice[];
     classes: Choice[];
     armours: Choice[];
-    metrics: Choice[];
+    items: Choice[];
+    magicWeapons: Choice[];
     rulesets: Choice[];
     cookbook: Choice[];
     examples: Example[];
     /**
-     * A combatant's.
+     * The user's own, which `house_choice` keeps up to date.
      */
-    fields: Field[];
+    houseRule: Choice;
+    glossary: Names[];
+    scenarioFields: Field[];
+    memberFields: Field[];
+    encounterFields: Field[];
 }
 
-export interface Member {
+export interface Member extends Keys {
     /**
      * What results call it.
      */
     name: string;
     /**
-     * Its side's place among the sides.
+     * Its side's place among the sides. An adventure's foes are the second.
      */
     side: number;
+    /**
+     * The encounter that it is in, unless it is in them all.
+     */
+    encounter: number | null;
     /**
      * Where it begins in the text.
      */
     line: number;
-    values: Partial<Record<string, string[]>>;
+    /**
+     * How its stat block was read, and what of it was not.
+     */
+    readings: string[];
+    unread: string[];
+    /**
+     * Its damage is by weapon, and it has none.
+     */
+    needsAWeapon: boolean;
+}
+
+export interface Offered {
+    figures: Choice[];
+}
+
+export interface Plan {
+    label: string;
+    orders: Order[];
 }
 
 export interface Problem {
     cause: string;
     mend: string;
+    /**
+     * The same, where the page's controls are not to hand.
+     */
+    mendInAnEmbed: string;
     file: string | null;
     line: number | null;
     /**
@@ -254,6 +385,9 @@ export interface Question {
      * Empty for the scenario's own.
      */
     rules: string[];
+    /**
+     * Empty if none has been made.
+     */
     houseRule: string;
     leaveOut: string[];
     /**
@@ -261,6 +395,10 @@ export interface Question {
      */
     metric: string;
     seed: number;
+    /**
+     * It is asked in an embed, which has few controls.
+     */
+    isEmbedded: boolean;
 }
 
 export interface Reading {
@@ -272,12 +410,35 @@ export interface Reading {
     skipUnreadable: boolean;
 }
 
-export interface Start {
-    text: string;
+export interface Recipe {
+    name: string;
+    title: string;
+    about: string;
+    subject: string;
+    isTicked: boolean;
     /**
-     * The ruleset to compare it with.
+     * Why it cannot be ticked.
      */
-    base: string;
+    obstacle: string | null;
+    /**
+     * The title of the ruleset that becomes the base if it is.
+     */
+    movesTo: string | null;
+}
+
+export interface RuleOption {
+    section: string;
+    subject: string;
+    field: Field;
+    /**
+     * As the base and the ticked rules have it.
+     */
+    usual: string[];
+    /**
+     * What the rule itself makes it, if that is something else.
+     */
+    own: string[] | null;
+    line: number | null;
 }
 
 export interface Table {
@@ -290,9 +451,18 @@ export interface Table {
     labels: number;
 }
 
-export type Ask = { kind: "odds" } | { kind: "sweep"; field: string; values: string } | { kind: "best"; name: string } | { kind: "even"; against: string; percent: number };
+export interface Unpacked {
+    text: string;
+    houseRule: string | null;
+}
 
-export type Edit = { kind: "set"; member: number | null; key: string; values: string[] } | { kind: "add"; side: Side; name: string } | { kind: "remove"; member: number } | { kind: "renameSide"; side: number; name: string };
+export type Ask = { kind: "odds" } | { kind: "sweep"; field: string; values: string } | { kind: "best"; name: string } | { kind: "worth"; name: string; field: string; values: string } | { kind: "even"; against: string; percent: number };
+
+export type Edit = { kind: "set"; owner: Owner; key: string; values: string[] } | { kind: "add"; side: Side; name: string } | { kind: "remove"; member: number } | { kind: "move"; member: number; side: Side } | { kind: "count"; name: string; count: number } | { kind: "order"; orders: Order[] } | { kind: "keepOption"; table: number; name: string } | { kind: "forget"; member: number } | { kind: "renameSide"; side: number; name: string } | { kind: "stopVarying"; key: string } | { kind: "addEncounter"; party: string } | { kind: "removeEncounter"; at: number } | { kind: "raiseEncounter"; at: number };
+
+export type FileKind = "scenario" | "ruleset" | "either" | "roster";
+
+export type HouseEdit = { kind: "title"; title: string } | { kind: "base"; name: string } | { kind: "tick"; name: string; on: boolean } | { kind: "option"; section: string; key: string; values: string[] };
 
 export type LineKind = "act" | "why" | "detail" | "remark";
 
@@ -300,33 +470,54 @@ export type Subject = ({ kind: "matchup" } & Picks) | { kind: "scenario"; text: 
 
 
 /**
- * Adds a roster to one side. One that names both sides takes the place of everyone.
+ * Adds a roster to one side, or a dungeon's rooms as encounters. One that names both sides takes the place of everyone.
  */
 export function add_roster(text: string, side: Side, bytes: Uint8Array | number[], reading: Reading): Imported;
 
 export function answer(question: Question, played: Played, look: ChartStyle): Answer;
 
-export function differences(text: string, base: string): Differences;
+/**
+ * Throws the rule's faults.
+ */
+export function differences(text: string): Differences;
 
 export function edit(text: string, edit: Edit): string;
 
+export function edit_house(text: string, edit: HouseEdit): string;
+
 export function exports(question: Question, played: Played, look: ChartStyle): Exports;
 
+export function figures(question: Question): Offered;
+
 /**
- * The number of the first fight that a side wins.
+ * The number of the first fight in which a figure such as `wins:Party` comes true, if one is found.
  */
-export function first_win(question: Question, side: string): number;
+export function first_with(question: Question, figure: string): number | undefined;
 
 export function form(text: string): Form;
 
 export function grid(question: Question): Grid;
+
+export function house_choice(text: string): Choice;
+
+export function house_form(text: string): HouseForm;
 
 /**
  * Joins shares that follow one another.
  */
 export function join(shares: string[]): string;
 
+/**
+ * What a file is, so that opening it in the wrong place replaces nothing. One with a slip in it is still known.
+ */
+export function kind_of(text: string): FileKind;
+
 export function lists(): Lists;
+
+/**
+ * A fight's file. It carries the house rule that it is played under, and so means the same wherever it is opened.
+ */
+export function packed(text: string, house_rule: string): string;
 
 export function play(question: Question, selection: string, from: number, to: number): string;
 
@@ -338,14 +529,24 @@ export function prepare(question: Question, trials?: number | null): Uint32Array
 /**
  * A cookbook rule as it is written, or a ruleset with every option written out.
  */
-export function start_from(name: string): Start;
+export function start_from(name: string): string;
 
 export function tell(question: Question, which: Which, at: number, look: ChartStyle): Step;
+
+/**
+ * A fight, and any house rule that it carried.
+ */
+export function unpacked(text: string): Unpacked;
 
 /**
  * What is to be played next, if the shares do not yet answer for so many trials.
  */
 export function wants(question: Question, played: Played): Want[];
+
+/**
+ * The first subject on which the difference is plain, or else the one where it is largest. None if it changes none.
+ */
+export function where_it_tells(grounds: Grounds): number | undefined;
 
 export type InitInput = RequestInfo | URL | Response | BufferSource | WebAssembly.Module;
 
@@ -353,19 +554,27 @@ export interface InitOutput {
     readonly memory: WebAssembly.Memory;
     readonly add_roster: (a: number, b: number, c: any, d: number, e: number, f: any) => [number, number, number];
     readonly answer: (a: any, b: any, c: any) => [number, number, number];
-    readonly differences: (a: number, b: number, c: number, d: number) => [number, number, number];
+    readonly differences: (a: number, b: number) => [number, number, number];
     readonly edit: (a: number, b: number, c: any) => [number, number, number, number];
+    readonly edit_house: (a: number, b: number, c: any) => [number, number, number, number];
     readonly exports: (a: any, b: any, c: any) => [number, number, number];
-    readonly first_win: (a: any, b: number, c: number) => [number, number, number];
+    readonly figures: (a: any) => [number, number, number];
+    readonly first_with: (a: any, b: number, c: number) => [number, number, number];
     readonly form: (a: number, b: number) => [number, number, number];
     readonly grid: (a: any) => [number, number, number];
+    readonly house_choice: (a: number, b: number) => [number, number, number];
+    readonly house_form: (a: number, b: number) => [number, number, number];
     readonly join: (a: number, b: number) => [number, number, number, number];
+    readonly kind_of: (a: number, b: number) => [number, number, number];
     readonly lists: () => [number, number, number];
+    readonly packed: (a: number, b: number, c: number, d: number) => [number, number];
     readonly play: (a: any, b: number, c: number, d: number, e: number) => [number, number, number, number];
     readonly prepare: (a: any, b: number) => [number, number, number, number];
-    readonly start_from: (a: number, b: number) => [number, number, number];
+    readonly start_from: (a: number, b: number) => [number, number, number, number];
     readonly tell: (a: any, b: any, c: number, d: any) => [number, number, number];
+    readonly unpacked: (a: number, b: number) => [number, number, number];
     readonly wants: (a: any, b: any) => [number, number, number, number];
+    readonly where_it_tells: (a: any) => [number, number, number];
     readonly __wbindgen_malloc: (a: number, b: number) => number;
     readonly __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;
     readonly __wbindgen_free: (a: number, b: number, c: number) => void;

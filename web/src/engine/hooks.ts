@@ -60,15 +60,16 @@ export interface Run extends Progress {
 
 const BEGUN: Progress = { status: "running", done: 0, shares: [], problems: [] };
 
-/** Plays a question whenever it changes. */
-export function useRun(question: Question, trials: number | null): Run {
-  const key = JSON.stringify([question, trials]);
+/** Plays a question whenever it changes, unless it is held because it is about to change again. */
+export function useRun(question: Question, trials: number | null, isHeld = false): Run {
+  const key = JSON.stringify([question, trials, isHeld]);
   const [last, setLast] = useState({ key, ...BEGUN });
   const [resumed, setResumed] = useState<{ key: string; from: Progress }>();
   const control = useRef<AbortController>(undefined);
   const asked = resumed?.key === key ? resumed : undefined;
   useEffect(() => {
-    const [question, trials]: [Question, number | null] = JSON.parse(key);
+    const [question, trials, isHeld]: [Question, number | null, boolean] = JSON.parse(key);
+    if (isHeld) return setLast({ key, ...BEGUN });
     const own = new AbortController();
     control.current = own;
     const timer = asked ? undefined : setTimeout(() => own.abort("paused"), ALLOWANCE_MS);

@@ -17,7 +17,7 @@ export function EmbeddedFight(given: Given) {
   const { ask } = question;
   const varied = ask.kind === "even" ? `${ask.against}.count` : ask.kind === "sweep" ? ask.field : "";
   const foes = [...(editing?.form.members.entries() ?? [])].filter(
-    ([, { side, name }]) => side === 1 && `${name}.count` !== varied,
+    ([, foe]) => foe.side === 1 && !foe.varied.count && `${foe.name}.count` !== varied,
   );
   return (
     <>
@@ -28,15 +28,14 @@ export function EmbeddedFight(given: Given) {
               key={at}
               label={`Number of ${name}`}
               isNumber
-              placeholder="1"
-              {...keysOf(editing, at).text("count")}
+              {...keysOf(editing, { kind: "member", at }).text("count", "1")}
             />
           ))}
-          {varied !== "distance" && <Distance editing={editing} />}
+          {varied !== "distance" && !editing.form.settings.varied.distance && <Distance editing={editing} />}
           <Rules editing={editing} />
         </div>
       )}
-      <Answer run={run} isCompact where={() => undefined} />
+      <Answer run={run} isCompact />
     </>
   );
 }

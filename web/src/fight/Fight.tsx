@@ -1,32 +1,25 @@
-// Two sides, built in a form or as text, and what can be asked of their fight.
+// Two sides or an adventure, built in a form or as text, and what can be asked of it.
 
+import { useState } from "preact/hooks";
 import type { Problem, Question } from "#engine";
 import { Answer } from "../answer/Answer.tsx";
 import { Editor } from "../controls/Editor.tsx";
-import { FileButton, Segments } from "../controls/fields.tsx";
-import { Picker } from "../controls/Picker.tsx";
+import { EditAs } from "../controls/fields.tsx";
 import { Precision } from "../controls/Precision.tsx";
-import { lineOf, Problems, useAttempt } from "../controls/Problems.tsx";
+import { lineOf } from "../controls/Problems.tsx";
+import { Refusal } from "../controls/toasts.tsx";
 import { useCall, useRun } from "../engine/hooks.ts";
 import { players } from "../engine/pool.ts";
-import { download, textOf } from "../files.ts";
-import { exampleText, fightQuestion, fightText, type Given, isSearch, SCENARIO_FILE } from "../questions.ts";
-import { FRESH, type State } from "../state.ts";
-import { change, changeTab } from "../store.ts";
-import { Asking, askedOf } from "./Asking.tsx";
-import { keysOf, useEditing } from "./editing.ts";
+import { fightQuestion, fightText, type Given, SCENARIO_FILE } from "../questions.ts";
+import { changeTab } from "../store.ts";
+import { Asking, askedOf, Questions } from "./Asking.tsx";
+import { keysOf, SCENARIO, useEditing } from "./editing.ts";
+import { Files } from "./Files.tsx";
+import { Importer, type Importing } from "./Importer.tsx";
+import { Offers } from "./Offers.tsx";
 import { Replay } from "./Replay.tsx";
-import { Setting } from "./Setting.tsx";
-import { Sides } from "./Sides.tsx";
-
-const EMPTY = 'rounds = "all"\ndistance = 60\n';
-const ASKS: [State["fight"]["ask"], string][] = [
-  ["odds", "Who wins?"],
-  ["even", "Even fight"],
-  ["best", "Best declaration"],
-  ["sweep", "Sweep"],
-  ["replay", "Watch a fight"],
-];
+import { Setting, Varied } from "./Setting.tsx";
+import { placesIn, Sides } from "./Sides.tsx";
 
 function Odds({
   question,
@@ -38,81 +31,66 @@ function Odds({
 
 export function Fight(given: Given) {
   const { state, lists } = given;
-  const text = fightText(given);
   const { editing, unread, refused } = useEditing(given);
+  const [importing, setImporting] = useState<Importing>();
   const form = editing?.form;
   const faults = useCall(players, "prepare", [fightQuestion(given), 1]).problems;
-  const [unopened, attempt] = useAttempt();
   const question = askedOf(given, form);
   const asText = state.fight.asText || unread.length > 0;
 
-  const begin = (text = EMPTY) => change({ fight: { ...FRESH.fight, asText: state.fight.asText, text } });
-  const memberAt = ({ file, line }: Problem) =>
-    file === SCENARIO_FILE && line ? form?.members.findLastIndex((member) => member.line <= line) : undefined;
+  function memberAt({ file, line }: Problem): number | undefined {
+    if (!form || file !== SCENARIO_FILE || !line) return undefined;
+    const room = form.encounters.findLastIndex((encounter) => encounter.line <= line);
+    return form.members.findLastIndex((member) => (member.encounter ?? -1) === room && member.line <= line);
+  }
   const where = (problem: Problem) =>
     asText || problem.file !== SCENARIO_FILE ? lineOf(problem) : form?.members[memberAt(problem) ?? -1]?.name;
-  const leaveOut = editing && keysOf(editing, null).list("leave_out");
-  const examples = lists.examples.map(({ name, title }) => ({ name, label: title, about: "" }));
+  // Leaving out the damage of one who only lacks a weapon would make it harmless.
+  const isArmed = form?.members.every((member) => !member.needsAWeapon);
+  const leaveOut = editing && keysOf(editing, SCENARIO).list("leave_out");
+  const mayLeaveOut = leaveOut && (isArmed || leaveOut.values.length > 0);
 
   return (
     <div class="view wide">
       <section class="controls" aria-label="Fight">
-        <h2>Who wins, and at what cost?</h2>
         <div class="row">
-          <div class="grow">
-            <Picker
-              label="Start from an example"
-              isLabelHidden
-              placeholder="Examples"
-              choices={examples}
-              onPick={(name) => begin(exampleText(lists, name))}
-            />
-          </div>
-          <button type="button" onClick={() => begin()}>
-            New
-          </button>
-          <FileButton
-            label="Open…"
-            accept=".toml,.txt"
-            onFile={(file) => attempt(async () => begin(await textOf(file)))}
-          />
-          <button type="button" onClick={() => download(SCENARIO_FILE, text)}>
-            Save
-          </button>
+          <h2 class="grow">Who wins, and at what cost?</h2>
+          <EditAs value={asText} onChange={(asText) => changeTab("fight", { asText })} />
         </div>
-        <Segments
-          label="Edit as"
-          value={asText ? "text" : "form"}
-          options={[
-            ["form", "Form"],
-            ["text", "Text"],
-          ]}
-          onChange={(mode) => changeTab("fight", { asText: mode === "text" })}
+        <Files
+          {...given}
+          form={form}
+          onRoster={(file) =>
+            setImporting({ places: form ? placesIn(form) : [{ name: "Party", leads: true, encounter: null }], file })
+          }
         />
-        <Problems problems={[...unopened, ...refused]} />
+        <Refusal problems={refused} />
         {asText && (
           <Editor
             label="The scenario"
             file={SCENARIO_FILE}
-            text={text}
+            text={fightText(given)}
             problems={faults}
             onChange={(text) => changeTab("fight", { text, asText: true })}
           />
         )}
         {!asText && editing && (
-          <Sides editing={editing} faulty={form && form.sides.length > 1 ? faults.map(memberAt) : []} />
+          <>
+            <Varied editing={editing} />
+            <Sides
+              editing={editing}
+              faulty={faults.filter((fault) => !fault.lacksASide).map(memberAt)}
+              onImport={(side) => setImporting({ places: [side] })}
+            />
+            <Setting editing={editing} />
+          </>
         )}
-        {!asText && editing && <Setting editing={editing} />}
-        <Precision {...given} isSearch={isSearch(question)} />
+        <Precision state={state} question={question} />
+        {importing && <Importer {...importing} lists={lists} onClose={() => setImporting(undefined)} />}
       </section>
       <div class="asked">
-        <Segments
-          label="Question"
-          value={state.fight.ask}
-          options={ASKS}
-          onChange={(ask) => changeTab("fight", { ask })}
-        />
-        {form && <Asking {...given} ask={question.ask} form={form} />}
+        <Questions {...given} form={form} />
+        {form && <Asking {...given} question={question} form={form} />}
         {state.fight.ask === "replay" ? (
           <Replay {...given} form={form} where={where} />
         ) : (
@@ -121,7 +99,8 @@ export function Fight(given: Given) {
               question={question}
               trials={state.trials}
               where={where}
-              leftOut={leaveOut && { names: leaveOut.values, onChange: leaveOut.onChange }}
+              offers={(answer) => editing && <Offers editing={editing} ask={question.ask} answer={answer} />}
+              leftOut={mayLeaveOut ? { names: leaveOut.values, onChange: leaveOut.onChange } : undefined}
             />
           )
         )}

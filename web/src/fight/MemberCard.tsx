@@ -1,12 +1,11 @@
 // One combatant or group: a line that opens into its fields.
 
-import { useState } from "preact/hooks";
-import type { Choice, Field, Lists, Member } from "#engine";
-import { Switch, TextField } from "../controls/fields.tsx";
+import type { Form, Member, Owner, Side } from "#engine";
+import { TextField } from "../controls/fields.tsx";
 import { Picker } from "../controls/Picker.tsx";
-import { PickList } from "../controls/PickList.tsx";
-import { spellsFor } from "../controls/search.ts";
+import { Notes } from "../controls/Problems.tsx";
 import { type Editing, keysOf } from "./editing.ts";
+import { Fields } from "./Fields.tsx";
 
 const OF_A_CHARACTER = [
   "name",
@@ -19,143 +18,134 @@ const OF_A_CHARACTER = [
   "weapon",
   "missile",
   "str",
-  "dex",
   "spells",
+  "items",
 ];
 const OF_A_MONSTER = ["name", "rank", "monster", "hd", "hp", "ac", "weapon", "damage"];
-/** These have controls elsewhere. */
-const NOT_HERE = ["side", "count"];
-const SUMMED_UP = ["class", "level", "monster", "hd", "ac", "hp", "weapon", "missile", "spells", "cast", "rank"];
-const LABELS: Record<string, string> = {
-  ac: "Armour class",
-  hd: "Hit dice",
-  hp: "Hit points",
-  thac0: "THAC0",
-  str: "Strength",
-  dex: "Dexterity",
-  con: "Constitution",
-  wis: "Wisdom",
-  cha: "Charisma",
-  spells: "Spells memorised",
-  cast: "Spells to cast, in order",
-  statblock: "Stat block",
-  use: "Device to use",
-  drink: "Potion to drink",
-};
-const PREFIXES: Record<string, string> = { level: "level", hd: "HD", ac: "AC", hp: "hp", rank: "rank" };
-/** What an empty field comes to. */
-const BLANKS: Record<string, string> = {
-  rank: "1, the front",
-  hp: "rolled",
-  ac: "from the tables",
-  hd: "from the tables",
-  damage: "from the tables",
+const SUMMED_UP = [
+  "class",
+  "level",
+  "monster",
+  "hd",
+  "ac",
+  "hp",
+  "armour",
+  "weapon",
+  "missile",
+  "spells",
+  "cast",
+  "items",
+  "rank",
+  "action",
+  "opens_with",
+  "target",
+];
+const PREFIXES: Record<string, string> = {
+  level: "level",
+  hd: "HD",
+  ac: "AC",
+  hp: "hp",
+  rank: "rank",
+  action: "orders:",
+  opens_with: "opens with",
+  target: "aims at",
 };
 
-export const labelOf = (key: string) => LABELS[key] ?? key.charAt(0).toUpperCase() + key.slice(1).replaceAll("_", " ");
-
-function choicesOf(field: Field, lists: Lists, ownClass: string): Choice[] | undefined {
-  if (["spells", "cast", "innate"].includes(field.name)) return spellsFor(lists, ownClass);
-  const known: Record<string, Choice[]> = {
-    monster: lists.monsters,
-    class: lists.classes,
-    armour: lists.armours,
-    weapon: lists.weapons,
-    off_hand: lists.weapons,
-    missile: lists.missiles,
-    use: lists.devices,
-    traits: [],
-    not_simulated: [],
-  };
-  return field.choices.length > 0 ? field.choices.map((name) => ({ name, label: name, about: "" })) : known[field.name];
+function summary({ name, values, varied }: Member, { options }: Form): string {
+  // One who is nothing but its options is best told by their names.
+  const named = options.find(({ whose }) => whose === name)?.names;
+  if (named && !SUMMED_UP.some((key) => values[key])) return named.join(", or ");
+  return SUMMED_UP.flatMap((key) => {
+    const own = varied[key] ?? [...new Set(values[key])].join(", ");
+    return own ? [`${PREFIXES[key] ?? ""}\u00a0${own}`.trim()] : [];
+  }).join(", ");
 }
 
-function Control({ editing, at, field, hasHint }: { editing: Editing; at: number; field: Field; hasHint: boolean }) {
-  const [keys, label] = [keysOf(editing, at), labelOf(field.name)];
-  const choices = choicesOf(field, editing.lists, keys.text("class").value);
-  const { value, onChange } = keys.text(field.name);
-  if (field.isSwitch) return <Switch label={label} {...keys.switch(field.name)} />;
-  if (choices && field.isList)
-    return (
-      <PickList
-        label={label}
-        more={`Add to ${label.toLowerCase()}`}
-        choices={choices}
-        isLoose
-        isOpenEnded
-        {...keys.list(field.name)}
-      />
-    );
-  if (choices) return <Picker label={label} choices={choices} isOpenEnded value={value} onPick={onChange} />;
+/** For each whose damage is "by weapon", and who has none. */
+export function WeaponsWanted({ editing }: { editing: Editing }) {
+  const unarmed = [...editing.form.members.entries()].filter(([, member]) => member.needsAWeapon);
   return (
-    <TextField
-      label={label}
-      placeholder={BLANKS[field.name]}
-      hint={hasHint ? field.about : undefined}
-      {...keys[field.isList ? "commas" : "text"](field.name)}
-    />
+    <div class="few">
+      {unarmed.map(([at, { name }]) => (
+        <Picker
+          key={at}
+          label={`Give ${name} a weapon`}
+          placeholder="Its damage is by weapon"
+          choices={editing.lists.weapons}
+          isOpenEnded
+          onPick={keysOf(editing, { kind: "member", at }).text("weapon").onChange}
+        />
+      ))}
+    </div>
   );
-}
-
-function summary({ values }: Member): string {
-  return SUMMED_UP.flatMap((key) =>
-    values[key] ? [`${PREFIXES[key] ?? ""}\u00a0${[...new Set(values[key])].join(", ")}`.trim()] : [],
-  ).join(", ");
 }
 
 interface Props {
   editing: Editing;
   member: Member;
   at: number;
+  /** Where it can be moved to. */
+  other?: Side;
   isFaulty: boolean;
   isOpen: boolean;
   onToggle(): void;
-  onRemove(): void;
+  /** It is about to leave its place. */
+  onLeave(): void;
 }
 
-export function MemberCard({ editing, member, at, isFaulty, isOpen, onToggle, onRemove }: Props) {
-  const { fields } = editing.lists;
-  // A field stays in view though it is emptied, so that it does not vanish under the typist.
-  const [seen] = useState(new Set<string>());
-  const [, setAdded] = useState("");
-  for (const key of Object.keys(member.values)) seen.add(key);
-  const usual = seen.has("class") ? OF_A_CHARACTER : OF_A_MONSTER;
-  const shown = [...new Set([...usual, ...seen])].filter((key) => !NOT_HERE.includes(key));
-  const others = fields.filter(({ name }) => !shown.includes(name) && !NOT_HERE.includes(name));
+export function MemberCard({ editing, member, at, other, isFaulty, isOpen, onToggle, onLeave }: Props) {
+  const { edit } = editing;
+  const owner: Owner = { kind: "member", at };
   return (
     <li class={isFaulty ? "member faulty" : "member"}>
       <div class="head">
         <TextField
           label={`Number of ${member.name}`}
           isLabelHidden
-          isNumber
-          placeholder="1"
-          {...keysOf(editing, at).text("count")}
+          isNumber={member.encounter === null}
+          {...keysOf(editing, owner).text(
+            "count",
+            member.values.statblock ? "" : String(member.values.hp?.length ?? 1),
+          )}
         />
         <button type="button" class="opener" aria-expanded={isOpen} onClick={onToggle}>
-          <b>{member.name}</b> <small>{summary(member)}</small>
+          <b>{member.name}</b> <small>{summary(member, editing.form)}</small>
         </button>
-        <button type="button" class="remove" aria-label={`Remove ${member.name}`} onClick={onRemove}>
+        <button
+          type="button"
+          class="remove"
+          aria-label={`Remove ${member.name}`}
+          onClick={() => [onLeave(), edit({ kind: "remove", member: at }, `Removed ${member.name}.`)]}
+        >
           ×
         </button>
       </div>
-      {isOpen && (
-        <div class="pair">
-          {shown
-            .flatMap((key) => fields.filter((field) => field.name === key))
-            .map((field) => (
-              <Control key={field.name} editing={editing} at={at} field={field} hasHint={!usual.includes(field.name)} />
-            ))}
-          <div class="adder">
-            <Picker
-              label="Add a detail"
-              isLabelHidden
-              placeholder="+ Add a detail: race, traits, orders…"
-              choices={others.map(({ name, about }) => ({ name, label: labelOf(name), about }))}
-              onPick={(key) => [seen.add(key), setAdded(key)]}
-            />
-          </div>
+      {member.unread.length > 0 && (
+        <div class="unread">
+          <Notes notes={member.unread} />
+          <button type="button" class="link" onClick={() => edit({ kind: "forget", member: at }, "Removed the note.")}>
+            I have seen to it
+          </button>
         </div>
+      )}
+      {isOpen && (
+        <>
+          <Fields
+            {...{ editing, owner }}
+            usual={member.values.class ? OF_A_CHARACTER : OF_A_MONSTER}
+            such="Dexterity, race, traits, orders"
+          />
+          {member.readings.length > 0 && <Notes notes={member.readings} label="How its stat block was read" />}
+          {other && (
+            <button
+              type="button"
+              class="link"
+              onClick={() => [onLeave(), edit({ kind: "move", member: at, side: other })]}
+            >
+              Move to {other.name}
+            </button>
+          )}
+        </>
       )}
     </li>
   );

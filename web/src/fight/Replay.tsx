@@ -10,9 +10,11 @@ import { useLook } from "../answer/look.ts";
 import { ChartFiles } from "../answer/Share.tsx";
 import { NumberField, Select } from "../controls/fields.tsx";
 import { Problems, useAttempt } from "../controls/Problems.tsx";
+import { labelOf } from "../controls/words.ts";
+import { problem, Refused } from "../engine/calls.ts";
 import { ALLOWANCE_MS, useCall } from "../engine/hooks.ts";
 import { players } from "../engine/pool.ts";
-import { fightQuestion, type Given, rulesChoices } from "../questions.ts";
+import { fightQuestion, type Given, rulesLabel } from "../questions.ts";
 import { changeTab } from "../store.ts";
 
 const MOST_TRIAL = 1e9;
@@ -28,35 +30,44 @@ export function Replay({ form, where, ...given }: Given & { form?: Form; where(p
   const [problems, attempt] = useAttempt();
   const step = told.value;
   const watch = (trial: number) => changeTab("fight", { trial, step: 0 });
-  const find = (side: string) =>
-    attempt(async () => watch(await players.call("first_win", [question, side], AbortSignal.timeout(ALLOWANCE_MS))));
+  const [party, foes] = form?.sides ?? [];
+  const what = form?.encounters.length ? "day" : "fight";
+  const sought =
+    what === "day"
+      ? { [`wins:${party}`]: "that they get through", [`any_death:${party}`]: "with a death" }
+      : Object.fromEntries([party, foes].filter(Boolean).map((side) => [`wins:${side}`, `won by ${side}`]));
+  async function find(figure: string) {
+    const found = await players.call("first_with", [question, figure], AbortSignal.timeout(ALLOWANCE_MS));
+    if (found === undefined)
+      throw new Refused([problem(`no ${what} ${sought[figure]} was found`, "it is rare, if it happens at all")]);
+    watch(found);
+  }
   function goTo(at: number) {
     if (!step?.headings[at]) return;
     changeTab("fight", { step: at });
     // The buttons follow the reader down a round, and the next is read from its top.
     if (round.current && round.current.getBoundingClientRect().top < 0) round.current.scrollIntoView();
   }
-  const labelOf = (name: string) => rulesChoices(given.lists).find((own) => own.name === name)?.label ?? name;
 
   return (
     <section class="answer replay" aria-label="Answer" aria-busy={!told.isFresh} ref={ref}>
       <div class="inset">
         <div class="row ends">
-          <NumberField label="Fight number" value={trial} least={1} most={MOST_TRIAL} onChange={watch} />
+          <NumberField label={`${labelOf(what)} number`} value={trial} least={1} most={MOST_TRIAL} onChange={watch} />
           {all.length > 1 && (
             <Select
               label="Under"
               value={rules.join()}
-              options={all.map((name) => [name, labelOf(name)])}
+              options={all.map((name) => [name, rulesLabel(given.lists, name)])}
               onChange={(replayRules) => changeTab("fight", { replayRules })}
             />
           )}
-          <button type="button" onClick={() => watch((trial % MOST_TRIAL) + 1)}>
-            Another fight
+          <button type="button" data-repeats onClick={() => watch((trial % MOST_TRIAL) + 1)}>
+            Another {what}
           </button>
-          {form?.sides.slice(0, 2).map((side) => (
-            <button key={side} type="button" onClick={() => find(side)}>
-              One won by {side}
+          {Object.entries(sought).map(([figure, words]) => (
+            <button key={figure} type="button" onClick={() => attempt(() => find(figure))}>
+              One {words}
             </button>
           ))}
         </div>
@@ -71,12 +82,12 @@ export function Replay({ form, where, ...given }: Given & { form?: Form; where(p
             <p class="quiet">{step.source}</p>
           </div>
           <div ref={round}>
-            <div class="row stepper">
+            <div class="row stepper" data-repeats>
               <button type="button" aria-disabled={step.at === 0} onClick={() => goTo(step.at - 1)}>
                 ← Earlier
               </button>
               <h2 class="grow" aria-live="polite">
-                {step.headings[step.at] ?? "No round was fought"} <small>of {step.rounds}</small>
+                {step.headings[step.at] || "No round was fought"} {step.rounds > 0 && <small>of {step.rounds}</small>}
               </h2>
               <button
                 type="button"
@@ -95,7 +106,7 @@ export function Replay({ form, where, ...given }: Given & { form?: Form; where(p
           </div>
         </div>
       )}
-      <Glance text={step?.outcome ?? "One fight, round by round"} target={ref} />
+      <Glance text={step?.outcome ?? `One ${what}, round by round`} target={ref} />
     </section>
   );
 }

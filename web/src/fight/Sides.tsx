@@ -1,16 +1,14 @@
-// The two sides, and the ways to add to each.
+// The two sides, or a party and its encounters.
 
 import { useRef, useState } from "preact/hooks";
-import type { Side } from "#engine";
+import type { Form, Side } from "#engine";
 import { TextField } from "../controls/fields.tsx";
-import { Picker } from "../controls/Picker.tsx";
-import type { Editing } from "./editing.ts";
-import { Importer } from "./Importer.tsx";
-import { MemberCard } from "./MemberCard.tsx";
+import { Encounters } from "./Encounters.tsx";
+import { Members, type Roll } from "./Members.tsx";
 
 const USUAL_NAMES = ["Party", "Monsters", "Foes"];
-/** A longer side is for the text. */
-const MOST_CARDS = 200;
+/** More than two is a fault, which a few are enough to show. */
+const MOST_SIDES = 8;
 
 /** A side exists only in its members. One that is emptied keeps its name and its place, to be filled again. */
 function withEmpty(sides: string[], before: string[]): string[] {
@@ -20,16 +18,30 @@ function withEmpty(sides: string[], before: string[]): string[] {
   return sides[0] === USUAL_NAMES[1] ? all.reverse() : all;
 }
 
-export function Sides({ editing, faulty }: { editing: Editing; faulty: (number | undefined)[] }) {
-  const { form, lists, edit } = editing;
+/** Everywhere that someone can be put. */
+export function placesIn(form: Form, sides = withEmpty(form.sides, [])): Side[] {
+  const shown = sides.slice(0, form.encounters.length > 0 ? 1 : MOST_SIDES);
+  return [
+    ...shown.map((name, nth) => ({ name, leads: nth === 0, encounter: null })),
+    ...form.encounters.map(({ name }, encounter) => ({ name, leads: false, encounter })),
+  ];
+}
+
+export function Sides(props: Omit<Roll, "open" | "setOpen">) {
+  const { form, edit } = props.editing;
   const names = useRef<string[]>([]);
   const [, setRenamed] = useState("");
   const [open, setOpen] = useState<number>();
-  const [importing, setImporting] = useState<Side>();
+  const [room, setRoom] = useState<number>();
   const had = useRef(0);
+  const isAnAdventure = form.encounters.length > 0;
   // Both sides gone at once is a new fight.
-  names.current = withEmpty(form.sides, had.current > 1 && form.sides.length === 0 ? [] : names.current);
+  const isNew = isAnAdventure || (had.current > 1 && form.sides.length === 0);
+  names.current = withEmpty(form.sides, isNew ? [] : names.current);
   had.current = form.sides.length;
+  const roll = { ...props, open, setOpen };
+  const sides = placesIn(form, isAnAdventure ? form.sides : names.current).filter((side) => side.encounter === null);
+  const [party] = sides;
 
   function rename(old: string, name: string) {
     if (form.sides.includes(old)) return edit({ kind: "renameSide", side: form.sides.indexOf(old), name });
@@ -38,64 +50,40 @@ export function Sides({ editing, faulty }: { editing: Editing; faulty: (number |
     setRenamed(name);
   }
 
-  function add(side: Side, name: string) {
-    const goesFirst = side.leads && !form.sides.includes(side.name);
-    // A monster is whole as it comes; a character needs arms.
-    setOpen(lists.classes.some((own) => own.name === name) ? (goesFirst ? 0 : form.members.length) : undefined);
-    edit({ kind: "add", side, name });
-  }
-
-  function remove(member: number) {
+  function addEncounter() {
+    const hasFoes = form.members.some((member) => form.sides[member.side] !== party?.name);
     setOpen(undefined);
-    document.activeElement?.closest(".side")?.querySelector<HTMLElement>(".row button")?.focus();
-    edit({ kind: "remove", member });
+    setRoom(isAnAdventure ? form.encounters.length : Number(hasFoes));
+    edit({ kind: "addEncounter", party: party?.name ?? "" });
   }
 
+  const then = (
+    <button type="button" class="link" onClick={addEncounter}>
+      + Then another encounter
+    </button>
+  );
   return (
     <>
-      {names.current.slice(0, MOST_CARDS).map((name, nth) => {
-        const side = { name, leads: nth === 0 };
-        const members = [...form.members.entries()].filter(([, member]) => form.sides[member.side] === name);
-        return (
-          <section key={nth} class={`side side-${nth}`} aria-label={`Side ${nth + 1}`}>
-            <TextField
-              label={`Name of side ${nth + 1}`}
-              isLabelHidden
-              waitsForEnter
-              value={name}
-              onChange={(typed) => rename(name, typed)}
-            />
-            <ul>
-              {members.slice(0, MOST_CARDS).map(([at, member]) => (
-                <MemberCard
-                  key={`${at} of ${form.members.length}`}
-                  {...{ editing, member, at }}
-                  isFaulty={faulty.includes(at)}
-                  isOpen={open === at}
-                  onToggle={() => setOpen(open === at ? undefined : at)}
-                  onRemove={() => remove(at)}
-                />
-              ))}
-            </ul>
-            {members.length > MOST_CARDS && <p class="quiet">The rest are under Text.</p>}
-            <div class="row">
-              <div class="adder grow">
-                <Picker
-                  label={`Add to ${name}`}
-                  isLabelHidden
-                  placeholder="+ Class or monster"
-                  choices={[...lists.classes, ...lists.monsters]}
-                  onPick={(picked) => add(side, picked)}
-                />
-              </div>
-              <button type="button" onClick={() => setImporting(side)}>
-                Paste or import
-              </button>
-            </div>
-          </section>
-        );
-      })}
-      {importing && <Importer side={importing} lists={lists} onClose={() => setImporting(undefined)} />}
+      {sides.map((side, nth) => (
+        <section key={nth} class={`side side-${nth}`} aria-label={`Side ${nth + 1}`}>
+          <TextField
+            label={`Name of side ${nth + 1}`}
+            isLabelHidden
+            waitsForEnter
+            value={side.name}
+            onChange={(typed) => rename(side.name, typed)}
+          />
+          <Members roll={roll} side={side} other={sides[nth === 0 ? 1 : 0]} />
+          {nth === 1 && then}
+        </section>
+      ))}
+      {isAnAdventure && party && (
+        <section class="side side-1" aria-label="Encounters">
+          <h3>Encounters</h3>
+          <Encounters roll={roll} party={party} open={room} setOpen={setRoom} />
+          {then}
+        </section>
+      )}
     </>
   );
 }

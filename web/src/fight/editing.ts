@@ -1,32 +1,27 @@
 // The form's controls change the scenario's text, through the engine.
 
-import type { Edit, Form, Lists, Problem } from "#engine";
+import type { Edit, Form, Keys, Lists, Owner, Problem } from "#engine";
 import { useAttempt } from "../controls/Problems.tsx";
+import { isOn } from "../controls/words.ts";
 import { useCall } from "../engine/hooks.ts";
 import { desk } from "../engine/pool.ts";
 import { fightText, type Given } from "../questions.ts";
-import { changeTab, current } from "../store.ts";
+import { changeTab, current, inTurn } from "../store.ts";
 
 /** What each part of the form is given. */
 export interface Editing {
   form: Form;
   lists: Lists;
-  edit(edit: Edit): void;
+  /** `lost` says what the edit takes away. */
+  edit(edit: Edit, lost?: string): Promise<void>;
 }
+
+export const SCENARIO: Owner = { kind: "scenario" };
 
 /** A comma, but not the one in 1,000. */
 const BETWEEN = /,(?!0\d\d\b)/;
 
-let queue: Promise<unknown> = Promise.resolve();
-
-/** Each change waits for the last, and is made to the text that it left. */
-export function rewrite(lists: Lists, change: (text: string) => Promise<string>): Promise<void> {
-  const done = queue.then(async () =>
-    changeTab("fight", { text: await change(fightText({ state: current(), lists })) }),
-  );
-  queue = done.catch(() => {});
-  return done;
-}
+export const textNow = (lists: Lists): string => fightText({ state: current(), lists });
 
 export function useEditing(given: Given): {
   editing?: Editing;
@@ -36,23 +31,42 @@ export function useEditing(given: Given): {
   const { lists } = given;
   const { value: form, problems: unread } = useCall(desk, "form", [fightText(given)]);
   const [refused, attempt] = useAttempt();
-  const edit = (edit: Edit) => attempt(() => rewrite(lists, (text) => desk.call("edit", [text, edit])));
+  const edit = (edit: Edit, lost?: string) =>
+    attempt(() =>
+      inTurn(
+        () => desk.call("edit", [textNow(lists), edit]),
+        (text) => changeTab("fight", { text }, lost),
+      ),
+    );
   return { editing: form && { form, lists, edit }, unread, refused };
 }
 
-/** The values of one member, or of the scenario, as props for a control. */
-export function keysOf({ form, edit }: Editing, member: number | null) {
-  const all = (key: string) => (member === null ? form.settings : form.members[member]?.values)?.[key] ?? [];
-  const set = (key: string, values: string[]) => edit({ kind: "set", member, key, values });
+export function ownKeys(form: Form, owner: Owner): Keys {
+  if (owner.kind === "scenario") return form.settings;
+  return form[`${owner.kind}s`][owner.at] ?? { values: {}, varied: {} };
+}
+
+/** The values of a member, an encounter or the scenario, as props for a control. */
+export function keysOf({ form, edit }: Editing, owner: Owner) {
+  const { values, varied } = ownKeys(form, owner);
+  const all = (key: string) => (varied[key] ? [] : (values[key] ?? []));
+  const inherited = (key: string) => (owner.kind === "encounter" ? form.settings.values[key]?.join(", ") : undefined);
+  const set = (key: string, values: string[]) => edit({ kind: "set", owner, key, values });
+  const text = (key: string, blank?: string) => ({
+    value: all(key).join(", "),
+    placeholder: varied[key] ?? inherited(key) ?? blank,
+    onChange: (text: string) => set(key, [text]),
+  });
   return {
+    text,
     list: (key: string) => ({ values: all(key), onChange: (values: string[]) => set(key, values) }),
-    text: (key: string) => ({ value: all(key).join(", "), onChange: (text: string) => set(key, [text]) }),
-    commas: (key: string) => ({
-      value: all(key).join(", "),
+    commas: (key: string, blank?: string) => ({
+      ...text(key, blank),
       onChange: (text: string) => set(key, text.split(BETWEEN)),
     }),
     switch: (key: string) => ({
-      value: /^(true|yes|on|1)$/i.test(all(key).join()),
+      value: isOn(all(key).join() || (inherited(key) ?? "")),
+      hint: varied[key] && "Tried both ways",
       onChange: (on: boolean) => set(key, [String(on)]),
     }),
   };

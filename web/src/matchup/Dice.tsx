@@ -8,8 +8,8 @@ import { Select } from "../controls/fields.tsx";
 import { Problems, sentence } from "../controls/Problems.tsx";
 import { useCall } from "../engine/hooks.ts";
 import { players } from "../engine/pool.ts";
-import { type Given, matchupQuestion, rulesChoices } from "../questions.ts";
-import { changeTab } from "../store.ts";
+import { type Given, matchupQuestion, rulesLabel } from "../questions.ts";
+import { changeTab, inStep, LAST_STEP } from "../store.ts";
 
 type Throw = [number, number];
 
@@ -30,14 +30,14 @@ function Squares({ grid, chosen }: { grid: Grid; chosen?: Throw }) {
       .closest("tbody")
       ?.rows[row + step[0] - 1]?.cells[column + step[1]]?.querySelector("button");
     next?.focus();
-    next?.click();
+    inStep(LAST_STEP, () => next?.click());
   }
 
   return (
     <div class="squares">
       <span class="across">{other}’s die</span>
       <span class="down">{one}’s die</span>
-      <table aria-label="Initiative dice">
+      <table aria-label="Initiative dice" data-repeats>
         <thead>
           <tr>
             <td />
@@ -109,7 +109,6 @@ export function Dice({ state, lists }: Given) {
   const chosen = dice?.every((face) => face <= (grid.value?.cells.length ?? 0)) ? dice : undefined;
   const round = useCall(players, "tell", chosen && look && [question, { kind: "dice", dice: chosen }, 0, look]);
   const step = chosen && round.value;
-  const labelOf = (name: string) => rulesChoices(lists).find((own) => own.name === name)?.label ?? name;
 
   return (
     <section class="dice" aria-labelledby="dice" ref={ref}>
@@ -123,7 +122,7 @@ export function Dice({ state, lists }: Given) {
                   key={nth}
                   label={["Dice for", "Against", "Under"][nth] ?? ""}
                   value={one[nth]?.[0] ?? ""}
-                  options={names.map((name) => [name, labelOf(name)])}
+                  options={names.map((name) => [name, rulesLabel(lists, name)])}
                   onChange={(name) =>
                     changeTab("matchup", { shown: one.map((own, at) => (at === nth ? name : own.join())) })
                   }

@@ -86,7 +86,7 @@ export function Matchup(given: Given) {
             onChange={(distance) => pick({ distance })}
           />
         </div>
-        <Precision {...given} />
+        <Precision state={state} question={run.question} />
       </section>
       <Answer
         run={run}

@@ -2,117 +2,213 @@
 //! control edits it in place, keeping its comments and whatever the form has no control for.
 
 mod edit;
+mod mentions;
+mod notes;
+mod options;
 mod roster;
+mod sheet;
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
-use speedfactor::{Draft, catalogue, folded_name, same_name, straightened};
-use toml_edit::{Document, Item, TableLike, Value};
+use serde::{Deserialize, Serialize};
+use speedfactor::{Draft, Method, Study, catalogue, folded_name};
+use toml_edit::{Table, TableLike};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::problem::{Refusal, Result, sent};
-use crate::question::{SCENARIO_FILE, within_limit};
+pub use edit::Order;
+pub use notes::unread;
+use options::Options;
+use sheet::{COMBATANT, ENCOUNTER, Sheet, gone};
 
-const COMBATANT: &str = "combatant";
+use crate::lists::distinct;
+use crate::problem::{Result, sent};
+use crate::question::SCENARIO_FILE;
+use crate::text::{set, tables, values_of};
 
-/// Each key that is given, with its value or values.
-type Values = BTreeMap<&'static str, Vec<String>>;
+/// What an adventure's party is called until it has a member.
+const PARTY: &str = "Party";
+/// So many are looked at for the want of a weapon.
+const MOST_UNARMED: usize = 50;
+
+/// What has keys.
+#[derive(Clone, Copy, Deserialize, Tsify)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Owner {
+    Scenario,
+    Member { at: usize },
+    Encounter { at: usize },
+}
+
+/// The keys of one table.
+#[derive(Default, Serialize, Tsify)]
+pub struct Keys {
+    /// Each that is given, with its value or values.
+    #[tsify(type = "Partial<Record<string, string[]>>")]
+    values: BTreeMap<&'static str, Vec<String>>,
+    /// Each that `[vary]` or the named options run through some values, whatever is given.
+    #[tsify(type = "Partial<Record<string, string>>")]
+    varied: BTreeMap<&'static str, String>,
+}
 
 #[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct Member {
     /// What results call it.
     name: String,
-    /// Its side's place among the sides.
+    /// Its side's place among the sides. An adventure's foes are the second.
     side: usize,
+    /// The encounter that it is in, unless it is in them all.
+    encounter: Option<usize>,
     /// Where it begins in the text.
     line: usize,
-    #[tsify(type = "Partial<Record<string, string[]>>")]
-    values: Values,
+    #[serde(flatten)]
+    keys: Keys,
+    /// How its stat block was read, and what of it was not.
+    readings: Vec<String>,
+    unread: Vec<String>,
+    /// Its damage is by weapon, and it has none.
+    needs_a_weapon: bool,
 }
 
 #[derive(Serialize, Tsify)]
+pub struct Encounter {
+    name: String,
+    line: usize,
+    #[serde(flatten)]
+    keys: Keys,
+}
+
+#[derive(Default, Serialize, Tsify)]
 pub struct Form {
-    #[tsify(type = "Partial<Record<string, string[]>>")]
-    settings: Values,
+    settings: Keys,
     /// Each ruleset that it is played under.
     rules: Vec<String>,
     sides: Vec<String>,
+    /// The scenario's own, and then each encounter's.
     members: Vec<Member>,
+    encounters: Vec<Encounter>,
+    /// Each key under `[vary]`, with its values.
+    axes: Vec<(String, String)>,
+    options: Vec<Options>,
 }
 
-/// A key as the table spells it, since the library forgives case and separators.
-fn spelling(table: &dyn TableLike, key: &str) -> Option<String> {
-    table.iter().find(|(own, _)| same_name(own, key)).map(|(own, _)| own.to_owned())
-}
+impl Form {
+    /// How many figures it has, taking one for each group whose number is rolled.
+    pub fn figures(&self) -> usize {
+        let count = |member: &Member| member.keys.values.get("count")?.concat().parse::<usize>().ok();
+        self.members.iter().map(|member| count(member).unwrap_or(1)).fold(0, usize::saturating_add)
+    }
 
-fn get<'a>(table: &'a dyn TableLike, key: &str) -> Option<&'a Item> {
-    table.get(&spelling(table, key)?)
-}
+    /// Its rulesets, unless it carries the one that it could lack.
+    pub fn rules_from_outside(self) -> Vec<String> {
+        if self.settings.values.contains_key("house_rule") { Vec::new() } else { self.rules }
+    }
 
-fn texts(value: &Value) -> Vec<String> {
-    match value {
-        Value::Array(items) => items.iter().flat_map(texts).collect(),
-        Value::String(text) => vec![text.value().clone()],
-        Value::Integer(number) => vec![number.value().to_string()],
-        Value::Float(number) => vec![number.value().to_string()],
-        Value::Boolean(on) => vec![on.value().to_string()],
-        Value::Datetime(_) | Value::InlineTable(_) => Vec::new(),
+    /// Those who can meet in an encounter. The party meets everyone.
+    fn names_met_in(&self, encounter: Option<usize>) -> impl Iterator<Item = &String> {
+        let meets = move |own: &&Member| own.encounter.zip(encounter).is_none_or(|(own, other)| own == other);
+        self.members.iter().filter(meets).map(|own| &own.name)
+    }
+
+    /// The names by which a whole key, as under `[vary]`, can speak of what has keys.
+    fn paths(&self, owner: Owner) -> Result<Vec<String>> {
+        Ok(match owner {
+            Owner::Scenario => vec![String::new()],
+            Owner::Member { at } => {
+                self.members.get(at).map(|own| self.paths_to(&own.name, own.encounter)).ok_or_else(gone)?
+            }
+            Owner::Encounter { at } => vec![format!("{}.", self.encounters.get(at).ok_or_else(gone)?.name)],
+        })
+    }
+
+    fn paths_to(&self, name: &str, encounter: Option<usize>) -> Vec<String> {
+        let within = encounter.map(|at| format!("{}.{name}.", self.encounters[at].name));
+        [format!("{name}.")].into_iter().chain(within).collect()
+    }
+
+    fn keys(&self, table: &dyn TableLike, known: &[catalogue::Key], paths: &[String]) -> Keys {
+        let given = |key: &catalogue::Key| Some((key.name, values_of(table, key.name)?));
+        let by_options = |key: &str| {
+            let own = values_of(table, key).map(|own| own.join(", "));
+            let each = self.options.iter().find_map(|options| options.values(paths, key))?;
+            let each: Option<Vec<String>> = each.into_iter().map(|given| given.or(own.clone())).collect();
+            Some(each.map_or("varies".to_owned(), |each| distinct(each).join(" or ")))
+        };
+        let varied = |key: &catalogue::Key| {
+            let axis = self.axes.iter().find(|(axis, _)| mentions::is_axis_of(axis, paths, key.name));
+            Some((key.name, by_options(key.name).or(axis.map(|(_, values)| values.clone()))?))
+        };
+        Keys { values: known.iter().filter_map(given).collect(), varied: known.iter().filter_map(varied).collect() }
     }
 }
 
-fn values(table: &dyn TableLike, keys: &[catalogue::Key]) -> Values {
-    let given = |key: &catalogue::Key| Some((key.name, texts(get(table, key.name)?.as_value()?)));
-    keys.iter().filter_map(given).collect()
+fn name_of(table: &Table) -> String {
+    values_of(table, "name").unwrap_or_default().concat()
 }
 
-fn rules(settings: &Values) -> Vec<String> {
-    let Some(given) = settings.get("rules") else { return catalogue::rulesets().take(1).map(str::to_owned).collect() };
-    given.iter().flat_map(|list| catalogue::rulesets_in(list)).collect()
-}
-
-/// Each combatant's table, with where it starts.
-fn combatants(file: &Document<String>) -> Vec<(&dyn TableLike, usize)> {
-    let start = |span: Option<std::ops::Range<usize>>| span.map_or(0, |span| span.start);
-    match get(file.as_table(), COMBATANT) {
-        Some(Item::ArrayOfTables(tables)) => tables.iter().map(|own| (own as _, start(own.span()))).collect(),
-        Some(Item::Value(Value::Array(items))) => {
-            items.iter().filter_map(Value::as_inline_table).map(|own| (own as _, start(own.span()))).collect()
+pub fn form(text: &str) -> Result<Form> {
+    let Sheet { file, spelt, lines, options } = Sheet::open(text)?;
+    let [of_a_scenario, of_a_member, of_an_encounter] = catalogue::keys();
+    let mut form = Form { axes: mentions::axes(&file), options, ..Form::default() };
+    form.settings = form.keys(file.as_table(), &of_a_scenario, &[String::new()]);
+    let Keys { values, varied } = &form.settings;
+    form.rules = match varied.get("rules").map(std::slice::from_ref).or(values.get("rules").map(Vec::as_slice)) {
+        Some(lists) => lists.iter().flat_map(|list| catalogue::rulesets_in(list)).collect(),
+        None => catalogue::rulesets().take(1).map(str::to_owned).collect(),
+    };
+    let encounters = tables(&file, ENCOUNTER).into_iter().zip(tables(&spelt, ENCOUNTER));
+    let groups = [(file.as_table(), spelt.as_table())].into_iter().chain(encounters);
+    for (nth, ((typed, spelt), (start, starts))) in groups.zip(lines).enumerate() {
+        let encounter = nth.checked_sub(1);
+        if encounter.is_some() {
+            let keys = form.keys(typed, &of_an_encounter, &[format!("{}.", name_of(spelt))]);
+            form.encounters.push(Encounter { name: name_of(spelt), line: start, keys });
+            form.sides.extend(form.sides.is_empty().then(|| PARTY.to_owned()));
         }
-        Some(Item::Table(only)) => vec![(only, start(only.span()))],
-        _ => Vec::new(),
+        let typed = tables(typed, COMBATANT);
+        for (at, spelt) in tables(spelt, COMBATANT).into_iter().enumerate() {
+            // Those of an encounter's `foes` have no table in the text.
+            let (table, name) = (typed.get(at).copied().unwrap_or(spelt), name_of(spelt));
+            let own = values_of(spelt, "side").unwrap_or_default().concat();
+            let known = form.sides.iter().position(|side| folded_name(side) == folded_name(&own));
+            let side = known.unwrap_or(if encounter.is_some() { 1 } else { form.sides.len() });
+            form.sides.extend((known.is_none() && encounter.is_none()).then_some(own));
+            let keys = form.keys(table, &of_a_member, &form.paths_to(&name, encounter));
+            let (unread, readings) = notes::of(table).into_iter().partition(|note| notes::is_unread(note));
+            let line = starts.get(at).copied().unwrap_or(start);
+            form.members.push(Member { name, side, encounter, line, keys, readings, unread, needs_a_weapon: false });
+        }
     }
+    Ok(form)
 }
 
-/// The library reads it first, since its faults are the better told.
-fn parse(text: &str) -> Result<(Draft, Document<String>)> {
-    within_limit(text.len())?;
-    let draft = Draft::parse(SCENARIO_FILE, text)?;
-    let unread = |_| Refusal::new("the form cannot show this scenario", "edit it as text");
-    Ok((draft, Document::parse(straightened(text)).map_err(unread)?))
+/// Whether a weapon would describe something of it that is otherwise not simulated.
+fn needs_a_weapon(Keys { values, .. }: &Keys) -> bool {
+    let unsimulated = |weapon: &[String]| {
+        let mut table = Table::new();
+        values
+            .iter()
+            .filter(|(key, _)| ["traits", "statblock"].contains(key))
+            .for_each(|(key, own)| set(&mut table, key, own));
+        set(&mut table, "weapon", weapon);
+        let text = format!("[[{COMBATANT}]]\nside = 'Others'\n[[{COMBATANT}]]\nside = 'Its own'\n{table}");
+        let study = Study::new(Draft::parse(SCENARIO_FILE, &text).ok()?).ok()?;
+        Some(study.method(Method::Trials(1)).run().ok()?.unsimulated().count())
+    };
+    let any: Vec<String> = catalogue::weapons().into_iter().take(1).map(|weapon| weapon.name).collect();
+    unsimulated(&[]).zip(unsimulated(&any)).is_some_and(|(unarmed, armed)| armed < unarmed)
 }
 
 #[wasm_bindgen(js_name = form)]
 pub fn send_form(text: &str) -> Result<Ts<Form>> {
-    sent(form(text)?)
-}
-
-fn form(text: &str) -> Result<Form> {
-    let (draft, file) = parse(text)?;
-    let [scenario_keys, combatant_keys, _] = catalogue::keys();
-    let settings = values(file.as_table(), &scenario_keys);
-    let mut form = Form { rules: rules(&settings), settings, sides: Vec::new(), members: Vec::new() };
-    let (mut line, mut counted) = (1, 0);
-    for ((table, start), name) in combatants(&file).into_iter().zip(draft.names()) {
-        let values = values(table, &combatant_keys);
-        let own = values.get("side").map(|side| side.concat()).unwrap_or_default();
-        let known = form.sides.iter().position(|side| folded_name(side) == folded_name(&own));
-        let side = known.unwrap_or(form.sides.len());
-        form.sides.extend(known.is_none().then_some(own));
-        line += file.raw().get(counted..start).unwrap_or_default().matches('\n').count();
-        counted = start;
-        form.members.push(Member { name, side, line, values });
+    let mut form = form(text)?;
+    let may_need = |member: &&mut Member| {
+        let has_any = |keys: &[&str]| keys.iter().any(|key| member.keys.values.contains_key(key));
+        has_any(&["traits", "statblock"]) && !has_any(&["weapon", "damage", "missile", "monster"])
+    };
+    for member in form.members.iter_mut().filter(may_need).take(MOST_UNARMED) {
+        member.needs_a_weapon = needs_a_weapon(&member.keys);
     }
-    Ok(form)
+    sent(form)
 }
