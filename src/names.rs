@@ -105,10 +105,17 @@ pub fn split(list: &str, is_name: impl Fn(&str) -> bool) -> Vec<String> {
 /// The known name that a misspelling most resembles, if any is close.
 pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed: String = squash(typed).chars().take(80).collect();
+    let forms = [singular(&typed), typed.clone()];
+    // Three letters are in the middle of many a word: "ork" is not short for "norker".
+    let holds = |whole: &str, part: &str| match part.len() {
+        0..3 => false,
+        3 => whole.starts_with(part) || whole.ends_with(part) || singular(whole).ends_with(part),
+        _ => whole.contains(part),
+    };
     let likeness = |name: &str| {
         let name = squash(name);
-        let edits = strsim::normalized_damerau_levenshtein(&typed, &name);
-        let within = typed.len().min(name.len()) >= 3 && (name.contains(&typed) || typed.contains(&name));
+        let edits = forms.iter().map(|own| strsim::normalized_damerau_levenshtein(own, &name)).fold(0.0, f64::max);
+        let within = holds(&name, &typed) || holds(&typed, &name);
         if within { 0.55 + 0.4 * edits } else { edits }
     };
     known
@@ -240,5 +247,8 @@ mod tests {
         let known = ["long sword", "dagger"];
         assert_eq!(nearest("lnog sword", known), Some("long sword"));
         assert_eq!(nearest("zzz", known), None);
+        for typed in ["ork", "orks"] {
+            assert_eq!(nearest(typed, ["norker", "orc"]), Some("orc"));
+        }
     }
 }

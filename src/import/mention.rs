@@ -2,7 +2,7 @@
 
 use super::find::{self, Record};
 use super::label::Label;
-use super::read::{gives_class, leading_count, starts_with_dice};
+use super::read::{count_in, gives_class, is_several, starts_with_dice};
 use super::text::{bare, brief, is_any, small_words, squeeze};
 use super::words::WORDS;
 use super::{ImportError, Imported};
@@ -38,7 +38,7 @@ fn phrase(text: &str) -> &str {
 /// A number in figures or in words, or dice.
 fn count(word: &str) -> Option<String> {
     let named = WORDS.numbers.get(&word.to_lowercase()).copied();
-    let whole = named.or_else(|| leading_count(&format!("{word} orcs")).map(|(count, _)| count));
+    let whole = named.or_else(|| count_in(word));
     whole.map(|count| count.to_string()).or_else(|| starts_with_dice(word).then(|| word.to_owned()))
 }
 
@@ -119,6 +119,7 @@ pub fn settle(record: &mut Record) {
         return record.faults.push(ImportError::new(Some(record.line), cause, "give each a paragraph of its own"));
     }
     let (earlier, sentence) = whole.split_at(last_clause(&whole));
+    record.lead = sentence.to_owned();
     let (phrase, tail) = sentence.split_at(phrase(sentence).len());
     let words: Vec<&str> = phrase.split_whitespace().collect();
     let Some((number, name)) = meant(&words) else {
@@ -143,16 +144,24 @@ pub fn settle(record: &mut Record) {
 
 /// Gives those in a room the dice for their number, which only an adventure rolls. Several must have a number.
 pub fn counted(record: &Record, mut imported: Imported, is_one_list: bool) -> Result<Imported, Vec<ImportError>> {
-    if record.room.is_none() || record.is_row || imported.get("count").is_some() {
+    let has_points_for_each = record.get(Label::Hp).is_some_and(|own| own.value.ends_with("each"));
+    if record.is_row || imported.get("count").is_some() {
+        return Ok(imported);
+    } else if record.room.is_none() {
+        let note = "its hit points are for each of several, and one is taken: give a `count` for more";
+        imported.notes.extend(has_points_for_each.then(|| note.to_owned()));
         return Ok(imported);
     }
-    let name = imported.text("name").unwrap_or_default();
-    let is_several = name.split(' ').take_while(|word| *word != "of").last().is_some_and(is_plural);
+    let name = imported.text("name").unwrap_or(phrase(lead(record))).to_owned();
+    let last = name.split(' ').take_while(|word| *word != "of").last().unwrap_or_default();
+    // A character may be called Silas.
+    let are_several =
+        if imported.get("class").is_some() { is_several(last) } else { is_plural(last) } || has_points_for_each;
     if let Some(dice) = record.dice.as_ref().filter(|_| is_one_list) {
         imported.notes.push(format!("its number is random ({dice}), and one is taken: give a `count` for more"));
     } else if let Some(dice) = &record.dice {
         imported.fields.insert(imported.fields.len().min(1), ("count", dice.as_str().into()));
-    } else if is_several && imported.get("class").is_none() {
+    } else if are_several {
         let cause = format!("nothing says how many \"{name}\" there are");
         return Err(vec![ImportError::new(Some(record.line), cause, MEND)]);
     }

@@ -10,6 +10,7 @@
 mod find;
 mod label;
 mod mention;
+mod presence;
 mod read;
 mod rooms;
 mod sides;

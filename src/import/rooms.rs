@@ -174,19 +174,24 @@ fn is_a_dungeon(stocked: &[(&Key, &[Record])]) -> bool {
     is_enough && !telling.is_empty() && kinds <= MOST_KINDS * stocked.len().max(3)
 }
 
-/// A record, and any that its last remarks hold: `led by Vorn (C5; AC 1; hp 30)`.
+/// A record, and any that its last remarks hold: `led by Vorn (C5; AC 1; hp 30)`. What follows one of those is its own.
 fn with_leaders(mut record: Record) -> Vec<Record> {
-    let mut others = Vec::new();
-    record.entries.retain(|entry| {
-        if entry.label.is_some() || !entry.value.contains('(') || entry.value.starts_with('(') {
-            return true;
+    let entries = std::mem::take(&mut record.entries);
+    let is_a_figure = |label: Label| label.is_mark() || matches!(label, Label::Attacks | Label::Damage);
+    let last_figure = entries.iter().rposition(|entry| entry.label.is_some_and(is_a_figure));
+    let (description, mut all, mut owner) = (std::mem::take(&mut record.description), vec![record], 0);
+    for (nth, entry) in entries.into_iter().enumerate() {
+        let could_hold_one = entry.label.is_none() && entry.value.contains('(') && !entry.value.starts_with('(');
+        let own = if could_hold_one { find::records_from(entry.line, &entry.value, false).records } else { Vec::new() };
+        if own.is_empty() {
+            all[owner].entries.push(entry);
+        } else {
+            all.extend(own);
+            owner = if Some(nth) > last_figure { all.len() - 1 } else { 0 };
         }
-        let own = find::records_from(entry.line, &entry.value, false).records;
-        let is_a_remark = own.is_empty();
-        others.extend(own);
-        is_a_remark
-    });
-    [record].into_iter().chain(others).collect()
+    }
+    all[owner].description.extend(description);
+    all
 }
 
 /// The records of a dungeon, each with its room. None if the text is no dungeon.

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
+use super::read::Pattern;
 use super::text::{bare, is_any};
 
 #[derive(Deserialize)]
@@ -36,6 +37,18 @@ pub struct Words {
     pub venoms: BTreeMap<String, String>,
     pub comes_with: BTreeMap<String, Vec<String>>,
     pub devices: Vec<String>,
+    pub kinds_of_item: Vec<String>,
+    pub with_a_plus: BTreeMap<String, String>,
+    pub arms: Vec<String>,
+    pub sidearms: Vec<String>,
+    pub spent: Vec<String>,
+    pub about_spells: Vec<String>,
+    pub times: Vec<String>,
+    pub pronouns: Vec<String>,
+    pub captives: Vec<String>,
+    pub of_captives: Pattern,
+    pub of_fetters: Pattern,
+    pub of_latecomers: Pattern,
     pub races: Vec<String>,
     pub within_races: BTreeMap<String, String>,
     pub of_plain_weapons: Vec<String>,

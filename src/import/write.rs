@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::sides::{self, Member};
 use super::text::{brief, plain_lines};
-use super::{Given, ImportError, Imported, MOST_RECORDS, Options, find, mention, read, rooms};
+use super::{Given, ImportError, Imported, MOST_RECORDS, Options, find, mention, presence, read, rooms};
 use crate::error::{Error, Fault, Place, Result, Source};
 use crate::input::{self, Node, Note, Table, Value};
 use crate::message::{Message, Remedy};
-use crate::names::thousands;
+use crate::names::{self, thousands};
 use crate::scenario::Draft;
 
 const PREAMBLE: &str = "# Take the # off a line to use it.\n# rounds = \"all\"\n# distance = 60\n# morale = true\n";
@@ -116,15 +116,22 @@ fn members(source: &Source, options: &Options, notes: &mut Vec<Message>) -> Resu
     let (mut members, mut errors) = (Vec::new(), Vec::new());
     for record in found.records {
         let read = read::combatant(&record, options.ascending || ascending.is_some(), Given::default());
-        match read.and_then(|imported| mention::counted(&record, imported, options.side.is_some())) {
+        if let Some(name) = read.as_ref().ok().filter(|own| presence::is_a_captive(&record, own)).map(name_of)
+            && options.side.is_none()
+            && !options.party.iter().flat_map(|all| all.split(',')).any(|own| names::same(own, &name))
+        {
+            let cause = format!("{name} is taken for a captive or a friend, and so for no foe");
+            notes.push(left_out(record.line, &cause));
+            continue;
+        }
+        let read = read.and_then(|imported| mention::counted(&record, imported, options.side.is_some()));
+        match read.and_then(|imported| presence::timed(&record, imported)) {
             Ok(Imported { misgiving: Some(cause), .. }) => {
                 errors.push(ImportError::new(Some(record.line), cause, ONE_LINE))
             }
             Ok(imported) => {
-                let given =
-                    ["name", "monster", "class"].iter().find_map(|field| imported.text(field)).unwrap_or("Combatant");
                 let (line, group, room) = (record.line, record.group, record.room.filter(|_| options.side.is_none()));
-                members.push(Member { line, name: given.to_owned(), group, room, imported });
+                members.push(Member { line, name: name_of(&imported), group, room, imported });
             }
             Err(faults) if read::is_a_sheet(&record) => errors.extend(
                 faults
@@ -135,7 +142,9 @@ fn members(source: &Source, options: &Options, notes: &mut Vec<Message>) -> Resu
             Err(faults) => errors.extend(faults),
         }
     }
-    if errors.is_empty() || options.skip_unreadable && !members.is_empty() {
+    if errors.is_empty() && members.is_empty() {
+        return whole("every stat block is of a captive or a friend".to_owned(), "add the foes, each in its room");
+    } else if errors.is_empty() || options.skip_unreadable && !members.is_empty() {
         errors.dedup_by(|a, b| a.message == b.message && a.line == b.line);
         notes.extend(errors.iter().map(|error| left_out(error.line.unwrap_or(1), &error.message)));
         sides::tell_apart(&mut members);
@@ -145,6 +154,21 @@ fn members(source: &Source, options: &Options, notes: &mut Vec<Message>) -> Resu
         last.mend = last.mend.clone().then("; or ").then(Remedy::SkipUnreadable);
     }
     Err(errors)
+}
+
+/// Its own name, or else its kind: `Drow fighters`.
+fn name_of(imported: &Imported) -> String {
+    let calling = || {
+        let words: Vec<&str> = imported.text("race").into_iter().chain([imported.text("class")?]).collect();
+        let one = names::capitalised(&words.join(" "));
+        Some(if imported.get("count").is_some_and(|own| own.as_integer() != Some(1)) {
+            names::plural(&one)
+        } else {
+            one
+        })
+    };
+    let given = imported.text("name").or(imported.text("monster")).map(str::to_owned);
+    given.or_else(calling).unwrap_or("Combatant".to_owned())
 }
 
 fn left_out(line: usize, cause: &str) -> Message {

@@ -361,11 +361,62 @@ fn a_room_that_does_not_say_who_and_how_many_is_refused() {
         ("Six orcs live here. They", "does not tell who"),
         ("Six orcs guard a chest", "does not tell who"),
         ("The orcs", "how many \"Orcs\""),
+        ("The 2nd level fighters", "how many"),
         ("", "has no name"),
     ] {
         assert_mentions(&refused(format!("{CAVES}\n5. PIT: {lead} (AC 6; HD 1; D 1-8)\n")), &["line 14", cause]);
     }
     assert_mentions(&refused(format!("{CAVES}\n5. PIT: 2 orcs (AC 6; HD 99; D 1-8)\n")), &["line 14"]);
+}
+
+/// The foes of a room that has an ogre in it too, and the notes.
+fn beside_an_ogre(sentence: &str) -> (Vec<String>, String) {
+    let desk = Desk::new();
+    desk.write("a.txt", format!("1. HALL: Here sits an ogre (AC 5; HD 4+1; D 1-10). {sentence}\n"));
+    let notes = desk.notes("import a.txt --out a.toml");
+    let file: Table = desk.read("a.toml").parse().unwrap();
+    let foes: Vec<Table> = file["encounter"][0]["combatant"].clone().try_into().unwrap();
+    (lines(&foes, "name arrives"), notes)
+}
+
+#[test]
+fn those_who_come_late_are_given_their_round() {
+    for (sentence, round) in [
+        ("On the third round 6 zombies @ arrive.", "3"),
+        ("In 2 rounds 6 zombies @ burst in.", "3"),
+        ("Six zombies @ will come on round 4.", "4"),
+        ("Next door are 6 zombies @. They arrive after one round.", "2"),
+        ("In the round pit stand 6 zombies @.", "-"),
+        ("Six zombies @ emerge when the door is opened.", "-"),
+        ("After 1-4 rounds 6 zombies (AC 8; HD 2; D 1-8; arrives: 5) come.", "5"),
+    ] {
+        let (foes, _) = beside_an_ogre(&sentence.replace('@', "(AC 8; HD 2; D 1-8)"));
+        assert_eq!(foes, ["Ogre | -".to_owned(), format!("Zombies | {round}")], "{sentence}");
+    }
+    let vague = format!("{CAVES}\n5. PIT: 6 zombies (AC 8; HD 2; D 1-8) arrive in 1-4 rounds.\n");
+    assert_mentions(&refused(vague), &["line 14", "not in which round", "arrives: 3"]);
+}
+
+#[test]
+fn a_captive_is_no_foe_but_its_guards_are() {
+    for sentence in [
+        "In a cage is a captive dwarf @.",
+        "Chained to the wall is a dwarf @.",
+        "In the corner is a dwarf @, who is a prisoner.",
+        "In the corner is a dwarf @. He will gladly join the party.",
+    ] {
+        let (foes, notes) = beside_an_ogre(&sentence.replace('@', "(F4; AC 10; hp 9; club)"));
+        assert_eq!(foes, ["Ogre | -"], "{sentence}");
+        assert_mentions(&notes, &["line 1 is left out", "captive"]);
+    }
+    for sentence in [
+        "Two orcs @ guard a dwarf who is a prisoner.",
+        "Guarding the prisoners are 2 orcs @.",
+        "Beside a captive stand two orcs @.",
+        "Chained to the wall are 2 wolves @.",
+    ] {
+        assert_eq!(beside_an_ogre(&sentence.replace('@', "(AC 6; HD 2; D 1-8)")).0.len(), 2, "{sentence}");
+    }
 }
 
 #[test]

@@ -26,7 +26,9 @@ pub fn read(all: &[Passage], is_lone: bool, found: &mut Found) {
     let mut from = 0;
     for run in runs::blocks(all, is_lone, found) {
         let (head, lead) = whole_head(&run, &all[from..run.range.start]);
-        let is_named = run.first().is_named() && !is_description(&head) || run.labels().any(|own| own == Label::Name);
+        // In `Human fighter, level 3` the head ends before the level.
+        let is_a_class = is_description(&head) || gives_class(&run.first().text) && is_a_calling(bare(&head));
+        let is_named = run.first().is_named() && !is_a_class || run.labels().any(|own| own == Label::Name);
         let (above, own) = lead.split_at(title_at(lead).filter(|_| !is_named).unwrap_or(lead.len()));
         let depth = own.first().and_then(|title| title.heading);
         let (tail, heading) = above.split_at(group_at(above, depth).unwrap_or(above.len()));

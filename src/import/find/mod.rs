@@ -53,6 +53,8 @@ pub struct Record {
     pub group: Option<String>,
     /// The room of a dungeon that it is in.
     pub room: Option<String>,
+    /// The sentence that leads up to its figures there.
+    pub lead: String,
     /// The dice that are rolled for its number there.
     pub dice: Option<String>,
     pub entries: Vec<Entry>,

@@ -19,7 +19,9 @@ pub fn entries(text: &str, line: usize) -> (&str, Vec<Entry>) {
         }
         if let Some(open) = scanner.open {
             // What a value holds in brackets is its own: `AC 5 (AC 7 from behind)`.
-            let opens_a_block = open.label.is_none() && c.is_uppercase() && text[..at].ends_with(['(', '[']);
+            // `C5` may be a class, as `level 3` is part of one.
+            let may_name_it = matches!(open.label, None | Some(Label::Level)) || &text[open.start..open.spelled] == "C";
+            let opens_a_block = may_name_it && c.is_uppercase() && text[..at].ends_with(['(', '[']);
             if depths[at] > depth && !(opens_a_block && scanner.label_at(at).is_some_and(Open::is_mark)) {
                 continue;
             }
@@ -141,8 +143,15 @@ impl Scanner<'_> {
             Label::Ac => self.open.is_some() && after_word(item, &WORDS.named_by_armour_class).is_some(),
             label => label == Label::Spells && after_word(rest, &WORDS.after_spell).is_some(),
         };
-        if is_part_of_an_item {
+        let after_figure = number(rest).map_or("", |(_, after)| after);
+        if is_part_of_an_item || label == Label::Int && after_word(after_figure, &WORDS.times).is_some() {
             return None;
+        }
+        // `Spells: Level 1: sleep; Level 2: web`
+        let is_among_spells = || self.entries.last().is_some_and(|last| last.label == Some(Label::Spells));
+        if label == Label::Level && after_figure.starts_with(':') && is_among_spells() {
+            let end = self.text.len() - after_figure.len();
+            return Some(Open::new(Some(Label::Spells), at, end, end + 1));
         }
         let colon = rest.trim_start_matches(' ').strip_prefix([':', '=', '\t']);
         let value = colon.unwrap_or(rest).trim_start();
@@ -233,6 +242,7 @@ fn follows_ordinal(before: &str) -> bool {
     let before = before.trim_end_matches([' ', '\n', '-']);
     let mut figures = ["st", "nd", "rd", "th"].into_iter().filter_map(|suffix| before.strip_suffix(suffix));
     figures.any(|figure| figure.ends_with(char::is_numeric))
+        || before.rsplit([' ', '\n', ':']).next().is_some_and(|word| is_any(word, &WORDS.ordinals))
 }
 
 /// Tells `D 12` for Dexterity from damage, and `C5` for a cleric from Constitution.

@@ -39,6 +39,12 @@ pub fn list(text: &str, is_of_defences: bool, draft: &mut Draft) {
         draft.doubt(format!("\"{text}\" among its defences is read as \"{meant}\""));
         known.push(meant);
     }
+    // `hand crossbow with sleep poison`
+    let is_two =
+        |text: &mut String| text.split_once(" with ").is_some_and(|(one, other)| is_known(one) && is_known(other));
+    for text in unknown.extract_if(.., |text| !is_of_defences && is_two(text)) {
+        known.extend(text.splitn(2, " with ").map(str::to_owned));
+    }
     for text in known.into_iter().filter(|text| !is_undead(text)) {
         if !draft.list("traits").any(|own| name(own) == name(&text)) {
             draft.push("traits", &text);

@@ -4,7 +4,7 @@ use super::abilities;
 use super::draft::Draft;
 use super::gear::{self, Arm};
 use super::head::{leading_count, lone_count};
-use crate::import::text::{after_word, bare};
+use crate::import::text::{after_word, bare, squeeze};
 use crate::import::words::{WORDS, stems};
 use crate::names;
 use crate::tables::{Missile, split_plus};
@@ -79,9 +79,11 @@ fn counted(item: &str) -> Option<(i32, &str)> {
 
 /// Whether the item is arrows or the like with a plus or a metal, which is not the bow's: `arrows +1 (6)`.
 pub fn is_special(item: &str) -> bool {
-    let (name, plus) = split_plus(counted(item).map_or(item, |(_, name)| name));
-    let plain = after_word(&name, &["silver-tipped", "silvered", "silver", "cold iron"]);
-    (plus != 0 || plain.is_some()) && shot_from(plain.unwrap_or(&name)).is_some()
+    let (item, plus) = split_plus(item);
+    let item = squeeze(&item);
+    let name = counted(&item).map_or(&*item, |(_, name)| name);
+    let plain = after_word(name, &["silver-tipped", "silvered", "silver", "cold iron"]);
+    (plus != 0 || plain.is_some()) && shot_from(plain.unwrap_or(name)).is_some()
 }
 
 fn shot_from(name: &str) -> Option<String> {

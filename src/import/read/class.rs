@@ -1,9 +1,10 @@
 //! Race, classes and levels in running text: `F3`, `elf F4/MU3`, `5th-level half-orc cleric`.
 
 use super::draft::Draft;
-use super::{roll, stats};
+use super::{head, roll, stats};
 use crate::import::text::{after_word, is_any, is_capitals, number, number_after, starts_with_digit, word_starts};
 use crate::import::words::WORDS;
+use crate::names;
 use crate::scenario::Ability;
 use crate::tables::Class;
 
@@ -65,9 +66,31 @@ pub fn take(text: &str, draft: &mut Draft) -> String {
             continue;
         };
         found.set(draft);
-        return format!("{}, {rest}", take_people(before, draft));
+        let before = take_people(before, draft);
+        return format!("{}, {rest}", take_count(before, &here[..here.len() - rest.len()], draft));
     }
     text.to_owned()
+}
+
+/// Takes the number from the end of what comes before a calling: `Eight 2nd level fighters`, but not `Guard 4 F2`.
+fn take_count<'a>(before: &'a str, calling: &str, draft: &mut Draft) -> &'a str {
+    let (others, last) = before.rsplit_once(' ').unwrap_or(("", before));
+    let is_placed =
+        others.is_empty() || others.ends_with([':', ',']) || names::words(calling).iter().any(|own| is_several(own));
+    match head::count_in(last) {
+        _ if !is_placed => return before,
+        Some(count) => draft.set("count", count),
+        None if roll::after(last) == Some("") => head::random_count(last, draft),
+        None if is_any(last, &["a", "an", "the"]) && others.is_empty() => {}
+        None => return before,
+    }
+    others
+}
+
+/// Whether the word is a class in the plural.
+pub fn is_several(word: &str) -> bool {
+    let word = word.to_lowercase();
+    names::singular(&word) != word && mentions_class(&word)
 }
 
 /// Takes classes without a level, if the text has nothing else but a race and the like: `LG half-elf fighter/thief`.

@@ -3,6 +3,7 @@
 use toml::Value;
 
 use super::ammunition::Stock;
+use super::gear::Arm;
 use super::paragraphs::Paragraph;
 use crate::import::text::{bare, brief};
 use crate::import::words::is_nil;
@@ -42,6 +43,12 @@ pub struct Draft {
     /// Spells as they were named, by their field. Which version is meant depends on the class.
     pub spells: Vec<(&'static str, String)>,
     pub stocks: Vec<Stock>,
+    /// The melee weapons that were listed after the first.
+    pub other_weapons: Vec<Arm>,
+    /// The weapon in hand is labelled so.
+    pub is_weapon_chosen: bool,
+    /// What was listed as magic or as weapons, and so cannot be passed over.
+    pub must_be_known: Vec<String>,
     fields: Vec<(&'static str, Value)>,
     notes: Vec<String>,
     doubts: Vec<String>,
@@ -130,6 +137,7 @@ impl Draft {
             }
         }
         self.stocks.extend(other.stocks);
+        self.spells.extend(other.spells);
         self.unread.extend(other.unread);
         self.doubts.extend(other.doubts);
         other.notes.into_iter().for_each(|note| self.note(note));
@@ -161,6 +169,12 @@ impl Draft {
     pub fn doubt(&mut self, note: String) {
         self.doubts.extend((!self.doubts.contains(&note)).then(|| note.clone()));
         self.note(note);
+    }
+
+    /// Withdraws some text from what was not read.
+    pub fn read_after_all(&mut self, text: &str) {
+        self.unread.retain(|own| own != text);
+        self.not_read.retain(|own| own != text);
     }
 
     /// Withdraws a note that no longer holds.

@@ -53,6 +53,10 @@ impl Pattern {
         })
     }
 
+    pub fn found_in<'a>(&self, text: &'a str) -> Option<&'a str> {
+        text.get(self.regex().find(text.as_bytes())?.range())
+    }
+
     pub fn is_in(&self, text: &str) -> bool {
         self.regex().is_match(text.as_bytes())
     }

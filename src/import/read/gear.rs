@@ -1,7 +1,7 @@
 //! Weapons and armour, picked out of text that has no fixed form.
 
 use super::draft::Draft;
-use super::{abilities, ammunition, class, roll, stats};
+use super::{abilities, ammunition, belongings, class, roll, spells, stats};
 use crate::import::text::{after_word, bare, is_any, number, small_words, split_outside, squeeze, word_starts};
 use crate::import::words::{WORDS, is_nil, stems};
 use crate::names;
@@ -91,14 +91,56 @@ impl Arm {
             Some(_) => "weapon",
             None => "missile",
         };
-        let name = self.item.clone().unwrap_or(format!("{}{}", self.metal, with_plus(self.name, self.plus)));
-        if self.item.is_some() && draft.text(field).is_some_and(|held| held != name) {
+        let name = self.in_full();
+        if self.melee.is_some() && draft.has(field) {
+            return draft.other_weapons.push(self.clone());
+        } else if self.item.is_some() && draft.text(field).is_some_and(|held| held != name) {
             return draft.push("items", &name);
+        }
+        let is_outdone = |held: Self| held.item.is_none() && held.plus < self.plus;
+        if draft.text(field).and_then(Self::find_any).is_some_and(is_outdone)
+            && let Some(printed) = draft.remove(field)
+        {
+            draft.doubt(format!("missile is taken as \"{name}\", and not {printed}"));
         }
         if let Some(printed) = &self.guessed_from {
             draft.read_as(printed, self.name);
         }
         draft.set(field, name);
+    }
+
+    fn in_full(&self) -> String {
+        self.item.clone().unwrap_or(format!("{}{}", self.metal, with_plus(self.name, self.plus)))
+    }
+
+    /// Whether it would be drawn before one that was listed earlier. A plus counts twice, since it helps to hit too.
+    fn outdoes(&self, other: &Self) -> bool {
+        let worth =
+            |arm: &Self| arm.melee.and_then(|own| own.damage).map_or(0, |own| own.least() + own.most()) + 4 * arm.plus;
+        worth(self) > worth(other) && (self.plus > other.plus || is_any(other.name, &WORDS.sidearms))
+    }
+}
+
+/// Settles which of several weapons is in hand. The first stays there if the figures were printed for it.
+pub fn choose_weapon(has_its_figures: bool, draft: &mut Draft) {
+    let mut others = std::mem::take(&mut draft.other_weapons);
+    let Some(mut held) = draft.text("weapon").and_then(Arm::find_any) else { return };
+    let is_chosen = has_its_figures
+        || draft.is_weapon_chosen
+        || ["specialised", "to_hit", "damage_bonus"].iter().any(|own| draft.has(own));
+    for other in others.iter_mut().filter(|_| !is_chosen) {
+        if other.outdoes(&held) {
+            std::mem::swap(other, &mut held);
+            draft.remove("weapon");
+            held.wield(draft);
+        }
+    }
+    let held = draft.text("weapon").unwrap_or_default().to_owned();
+    for other in others.iter().filter(|other| other.in_full() != held) {
+        match &other.item {
+            Some(item) => draft.push("items", item),
+            None => draft.doubt(format!("weapon is taken as \"{held}\", and not \"{}\"", other.in_full())),
+        }
     }
 }
 
@@ -154,6 +196,9 @@ pub fn mentions_gear(text: &str) -> bool {
 
 /// Takes what it can from a list of remarks, and reports the rest.
 pub fn read_remarks(text: &str, draft: &mut Draft) {
+    if spells::take_remark(text, draft) {
+        return;
+    }
     for unused in read(text, draft) {
         if abilities::is_known(&unused) {
             abilities::list(&unused, false, draft);
@@ -167,14 +212,20 @@ pub fn read_remarks(text: &str, draft: &mut Draft) {
     }
 }
 
-/// Gives the combatant an item. A monster's `acid` is no flask, so it has only what is plainly magic.
+/// Gives the combatant an item. A monster's `acid` is no flask, so it has only what is plainly an item.
 fn carry(item: &str, draft: &mut Draft) {
     let (item, treasury) = (unfilled(item), Treasury::default());
     match treasury.find(item).map(|found| found.gear) {
         Some(gear) if gear.is_of_no_consequence() => draft.no_bearing(item),
-        Some(gear) if gear.is_described() && (is_device(item) || !draft.has("hd")) => draft.push("items", item),
+        Some(gear) if gear.is_described() && (is_device(item) || item.contains(' ') || !draft.has("hd")) => {
+            draft.push("items", item)
+        }
         found if found.is_some() || is_device(item) => draft.not_simulated(item),
         _ if ammunition::is_special(item) => draft.push("items", item),
+        _ if spells::take_remark(item, draft) => {}
+        _ if belongings::could_matter(item, draft) || spells::tells_of_another(item, draft) => {
+            draft.not_simulated(item)
+        }
         _ => draft.not_read(item),
     }
 }
@@ -212,8 +263,8 @@ pub fn is_all_gear(text: &str) -> bool {
 pub fn read(text: &str, draft: &mut Draft) -> Vec<String> {
     let text = class::take(text, draft);
     let mut unused = Vec::new();
-    for item in items(bare(&text), &[",", ";"]) {
-        let item = squeeze(bare(&item));
+    let all = items(bare(&text), &[",", ";"]);
+    for item in all.iter().flat_map(|item| belongings::spelt_out(&squeeze(bare(item)), draft)).collect::<Vec<_>>() {
         if wear(&item, draft) {
             continue;
         }
@@ -285,6 +336,9 @@ fn wear(item: &str, draft: &mut Draft) -> bool {
     let item = unfilled(item).to_lowercase();
     if is_nil(&item) || !item.contains(char::is_alphabetic) || Armour::find(&item).is_none() {
         return false;
+    }
+    if WORDS.with_a_plus.contains_key(&item) {
+        draft.doubt(format!("\"{item}\" is taken to be armour"));
     }
     let worn = draft.text("armour");
     let both = worn.map(|worn| format!("{worn} and {item}"));

@@ -5,6 +5,7 @@ use super::{class, gear, roll};
 use crate::import::text::{
     after_word, bare, bracketed, is_title, number, number_after, small_words, squeeze, word_starts,
 };
+use crate::import::words::WORDS;
 use crate::names::NUMBERS;
 
 /// In words.
@@ -16,6 +17,7 @@ pub fn read(title: &str, head: &str, draft: &mut Draft) {
     // A name on the line of the figures is surer than one above it.
     for (text, is_title) in [(squeeze(head), false), (squeeze(title), true)] {
         let line = class::take(text.trim_start_matches(['#', ' ']), draft);
+        let line = take_late_count(&line, draft);
         let line = line.trim_end_matches([' ', ',', ';', '(', '[', '/']).trim_start_matches([' ', ',', ';']);
         let first = line.split([',', ';']).next().unwrap_or(line);
         let is_a_description =
@@ -24,7 +26,13 @@ pub fn read(title: &str, head: &str, draft: &mut Draft) {
         let is_one_word = first.starts_with(char::is_uppercase) && !bare(first).contains([' ', '+']);
         let is_a_name = text.trim_start_matches(['#', ' ']).starts_with(first.trim_end())
             && (first.contains(':') || is_one_word && (is_title || is_untitled));
-        if draft.has("name") || is_a_description || draft.has("class") && gear::is_gear(first) && !is_a_name {
+        let is_a_class =
+            !is_title && !is_untitled && draft.has("level") && class::mentions_class(line) && class::is_a_calling(line);
+        if draft.has("name")
+            || is_a_description
+            || is_a_class
+            || draft.has("class") && gear::is_gear(first) && !is_a_name
+        {
             gear::read_remarks(line, draft);
         } else {
             let (prose, title) = line.split_at(if is_title { 0 } else { title_start(line) });
@@ -41,6 +49,15 @@ pub fn read(title: &str, head: &str, draft: &mut Draft) {
     {
         draft.note("its name gives its class".to_owned());
     }
+}
+
+/// Takes the count that followed a class with no name before it: `Fighters, 2nd level (x4)`.
+fn take_late_count<'a>(line: &'a str, draft: &mut Draft) -> &'a str {
+    let counted =
+        line.strip_prefix(',').and_then(bracketed).and_then(|(inside, rest)| Some((lone_count(inside)?, rest)));
+    let Some((count, rest)) = counted else { return line };
+    draft.set("count", count);
+    rest
 }
 
 /// Where the name starts: in `The room holds 6 orcs`, at the count.
@@ -77,6 +94,9 @@ pub fn name(title: &str, draft: &mut Draft) {
         title = rest.trim_start();
     }
     if let Some((count, rest)) = leading_count(title) {
+        if after_word(rest, &["dozen", "score", "hundred"]).is_some() {
+            draft.unreadable("a number of creatures", title, "`24 orcs`");
+        }
         draft.set("count", count);
         title = rest;
     } else if let Some(rest) =
@@ -123,14 +143,15 @@ pub fn name(title: &str, draft: &mut Draft) {
     );
 }
 
-fn random_count(range: &str, draft: &mut Draft) {
+pub fn random_count(range: &str, draft: &mut Draft) {
     draft.doubt(format!("its number is random ({range}), and one is taken: give a `count` for more"));
 }
 
 /// `6 Gnolls`, `6 x Gnoll`, `Six gnolls`, but not `Two-headed troll` or `3rd guard`.
 pub fn leading_count(text: &str) -> Option<(i32, &str)> {
     let in_words = || {
-        let mut numbers = (1..).zip(NUMBERS);
+        let greater = WORDS.numbers.iter().filter(|(_, count)| **count > NUMBERS.len() as i32);
+        let mut numbers = (1..).zip(NUMBERS).chain(greater.map(|(word, count)| (*count, word.as_str())));
         numbers.find_map(|(count, word)| Some((count, after_word(text, &[word])?)))
     };
     let (count, rest) = number(text).or_else(in_words)?;
@@ -138,6 +159,11 @@ pub fn leading_count(text: &str) -> Option<(i32, &str)> {
     let name = rest.strip_prefix(' ')?;
     let is_measure = after_word(name, &["hd", "headed"]).is_some();
     (name.starts_with(char::is_alphabetic) && !roll::starts(text) && !is_measure).then_some((count, name))
+}
+
+/// A word that is a count: `6`, `6x`, `Six`.
+pub fn count_in(word: &str) -> Option<i32> {
+    leading_count(&format!("{word} orcs")).filter(|(_, name)| *name == "orcs").map(|(count, _)| count)
 }
 
 /// `3`, `x3` or `3x`, and nothing else.

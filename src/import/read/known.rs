@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::draft::{Draft, as_not_simulated};
 use super::paragraphs::Paragraph;
-use super::{abilities, attack, roll};
+use super::{abilities, attack, head, roll};
 use crate::dice::Roll;
 use crate::import::Given;
 use crate::import::find::Record;
@@ -18,7 +18,7 @@ use crate::import::text::{bare, brief, is_any};
 use crate::import::words::{WORDS, is_nil, stems};
 use crate::names;
 use crate::scenario::Ability;
-use crate::tables::{Armour, HitDice, Kind, Monster, Weapon};
+use crate::tables::{Armour, Class, HitDice, Kind, Monster, Weapon};
 
 /// In words.
 const LONGEST_NAME: usize = 6;
@@ -27,6 +27,8 @@ const LONGEST_NAME: usize = 6;
 #[serde(deny_unknown_fields)]
 struct Known {
     of_a_role: Vec<String>,
+    with_classes: Vec<String>,
+    differences: Vec<String>,
     neutral: Vec<String>,
     deny_attacks: Vec<String>,
     deny_defences: Vec<String>,
@@ -74,6 +76,7 @@ pub fn settle(record: &Record, given: Given, draft: &mut Draft) {
         }),
     };
     if let Some(monster) = monster {
+        keep_its_hit_dice(monster, draft);
         keep_its_figures(record, monster, draft);
         share_abilities(record, monster, draft);
     }
@@ -81,9 +84,9 @@ pub fn settle(record: &Record, given: Given, draft: &mut Draft) {
 
 /// The monster whose name it bears. A near miss is pointed out.
 fn namesake(record: &Record, given_name: Option<&str>, draft: &mut Draft) -> Option<&'static Monster> {
-    // A character may be called Shadow.
-    let has_a_sheet = !draft.has("hd") && ["level", "race", "str", "dex"].iter().any(|field| draft.has(field));
-    if draft.has("class") || has_a_sheet {
+    if draft.has("class") {
+        return with_a_class(given_name, draft);
+    } else if !draft.has("hd") && ["level", "race", "str", "dex"].iter().any(|field| draft.has(field)) {
         return None;
     }
     let name = draft.text("name").or(given_name)?.to_owned();
@@ -99,17 +102,15 @@ fn namesake(record: &Record, given_name: Option<&str>, draft: &mut Draft) -> Opt
     };
     let found =
         all.iter().find(|own| is_within(own, 1.0, 0.0)).or_else(|| all.iter().find(|own| is_within(own, 2.0, 1.5)));
-    let hint = |monster: &Monster, why: &str| {
-        format!("it has only what its entry says, since {why}; give monster = \"{}\" if it is one", monster.name)
-    };
     match (found, all.first()) {
         (Some(found), _) => return Some(found),
         (_, Some(far)) => draft.doubt(hint(far, &format!("its hit dice are far from the bestiary's {}", far.hd))),
         _ => {
             let words = names::words(&name);
             let kin = (1..words.len().min(LONGEST_NAME)).find_map(|at| find(&words[at..].join(" ")));
-            // `Drow priestess`
-            let kin = kin.or_else(|| find(words.first()?).filter(|kin| kin.is(Kind::Person) == Some(true)));
+            // `Troll matriarch`, but not `Tiger beetle`.
+            let first = (1..words.len().min(LONGEST_NAME)).rev().find_map(|end| find(&words[..end].join(" ")));
+            let kin = kin.or(first.filter(|kin| kin.is(Kind::Animal) != Some(true)));
             let has_abilities = |kin: &&Monster| !kin.traits.is_empty();
             kin.filter(has_abilities)
                 .into_iter()
@@ -117,6 +118,41 @@ fn namesake(record: &Record, given_name: Option<&str>, draft: &mut Draft) -> Opt
         }
     }
     None
+}
+
+fn hint(monster: &Monster, why: &str) -> String {
+    format!("it has only what its entry says, since {why}; give monster = \"{}\" if it is one", monster.name)
+}
+
+/// The monster that has a class: `Lich, MU 18`, `Orlo, vampire, MU 9`. A thief may be called Shadow, and be none.
+fn with_a_class(given_name: Option<&str>, draft: &mut Draft) -> Option<&'static Monster> {
+    let has_a_race = draft.has("race") || draft.is_human;
+    let is_more = |own: &&Monster| !own.traits.is_empty() && (!has_a_race || own.is(Kind::Person) != Some(true));
+    let first = |text: &str| called_or_styled(text).into_iter().next().filter(is_more);
+    let is_fit = |own: &Monster| names::words(&own.name).last().is_some_and(|word| KNOWN.with_classes.contains(word));
+    let styled = draft.unread.iter().find_map(|text| Some((text.clone(), first(text).filter(|own| is_fit(own))?)));
+    if let Some((text, monster)) = styled {
+        draft.read_after_all(&text);
+        return Some(monster);
+    }
+    let monster = draft.text("name").or(given_name).and_then(first)?;
+    if draft.has("hd") || is_fit(monster) && (!has_a_race || monster.is(Kind::Undead) == Some(true)) {
+        return Some(monster);
+    }
+    draft.doubt(hint(monster, "it has a class"));
+    None
+}
+
+/// A monster that is a spell-caster fights by its hit dice, and only casts by its level. A shaman of its tribe does not.
+fn keep_its_hit_dice(monster: &Monster, draft: &mut Draft) {
+    let class =
+        draft.text("class").filter(|own| !own.contains('/')).and_then(Class::find).filter(|own| !own.is_fighter());
+    let Some(list) = class.and_then(|own| own.casts_as.as_deref()) else { return };
+    if monster.is(Kind::Person) != Some(true) {
+        draft.remove("class");
+        draft.set("casts_as", list);
+        draft.note(format!("it fights by its hit dice, and casts as a {list}"));
+    }
 }
 
 fn find(name: &str) -> Option<&'static Monster> {
@@ -198,7 +234,11 @@ fn share_abilities(record: &Record, monster: &Monster, draft: &mut Draft) {
         let is_told_of = |paragraph: &Paragraph| {
             as_not_simulated(paragraph.name()) == text && its.iter().any(|(own, _)| stands_for(own, paragraph))
         };
-        has_abilities && is_a_pointer(text) || its.iter().any(says_no_more) || draft.doubted.iter().any(is_told_of)
+        let is_a_title = draft.doubted.iter().any(|own| as_not_simulated(own.name()) == text);
+        has_abilities && is_a_pointer(text)
+            || its.iter().any(says_no_more)
+            || draft.doubted.iter().any(is_told_of)
+            || !is_a_title && its.iter().any(|(own, _)| rewords(text, own))
     };
     let covered: Vec<String> = listed().filter(|text| is_covered(text)).map(str::to_owned).collect();
     for field in ["traits", "not_simulated"] {
@@ -270,29 +310,55 @@ impl Subject {
 
 /// Whether a block's wording is about one of the bestiary's abilities, and has no word or figure that that lacks.
 fn tells_of(text: &str, own: &str) -> bool {
-    let (about, said, mut its) = (subject(own), terms(text), terms(own));
-    let keys = its.iter().map(String::as_str).chain([own]);
-    let implied: Vec<String> =
-        keys.filter_map(|key| KNOWN.implies.get(key)).flatten().flat_map(|own| terms(own)).collect();
-    its.extend(implied);
+    let (about, said, its) = (subject(own), terms(text), all_terms(own));
     let is_filler = |term: &String| KNOWN.fillers.iter().any(|word| stems(word).contains(term));
     // A bare `charm` may be its gaze, but is not its immunity to charm.
     let names_it = || {
         let lists_kinds = |(_, filled): (_, Vec<(String, String)>)| filled.iter().any(|(blank, _)| blank == "kinds");
         said.iter().any(|term| its.contains(term) && !is_filler(term))
             && (!abilities::is_known(text) || abilities::name(text) == abilities::name(own))
-            && !Ability::find(Ability::built_in(), own).is_some_and(lists_kinds)
+            && (said.len() > 1 && about.is_some_and(|about| about.is == Some(Heading::Attack))
+                || !Ability::find(Ability::built_in(), own).is_some_and(lists_kinds))
     };
     said.iter().all(|term| about.is_some_and(|about| about.has(term)) || its.contains(term) || is_filler(term))
         && (about.is_some() && subject(text) == about || names_it())
 }
 
-/// Words as they are compared, and figures with their signs. `2-16` is `2d8`.
+/// Whether a wording that is not known is one of the bestiary's abilities in other words. It must be on the same subject,
+/// and have no figure, other subject or word of difference that the bestiary's lacks.
+fn rewords(text: &str, own: &str) -> bool {
+    let Some(about) = subject(own).filter(|about| !about.add_up && !about.varies && !about.is_literal) else {
+        return false;
+    };
+    let its = all_terms(own);
+    let is_new = |term: &String| {
+        term.contains(char::is_numeric)
+            || KNOWN.differences.iter().any(|word| stems(word).contains(term))
+            || !about.has(term) && KNOWN.subject.iter().any(|other| other.has(term))
+    };
+    subject(text) == Some(about)
+        && !abilities::is_known(text)
+        && terms(text).iter().all(|term| its.contains(term) || !is_new(term))
+}
+
+/// Those of one of the bestiary's abilities, and what it implies.
+fn all_terms(own: &str) -> Vec<String> {
+    let its = terms(own);
+    let keys = its.iter().map(String::as_str).chain([own]);
+    let implied = keys.filter_map(|key| KNOWN.implies.get(key)).flatten().flat_map(|own| terms(own));
+    implied.chain(its.iter().cloned()).collect()
+}
+
+/// Words as they are compared, and figures with their signs. `2-16` is `2d8`, and `two` is `2`.
 fn terms(text: &str) -> Vec<String> {
     let term = |piece: &str| match piece.parse::<Roll>() {
+        _ if let Some(count) = head::count_in(piece).filter(|_| !piece.contains('x')) => vec![count.to_string()],
         _ if !piece.contains(|c: char| c.is_ascii_digit()) => stems(piece),
         Ok(dice) if dice.count > 0 => vec![dice.to_string()],
         _ => vec![piece.to_owned()],
     };
-    text.split([' ', ',', ';', '(', ')']).flat_map(term).collect()
+    let pieces: Vec<&str> = text.split([' ', ',', ';', '(', ')']).collect();
+    // What lasts for some turns outlasts the fight, however many they are.
+    let is_of_turns = |at: &usize| pieces.get(at + 1) == Some(&"turns") && pieces[*at].contains(char::is_numeric);
+    (0..pieces.len()).filter(|at| !is_of_turns(at)).flat_map(|at| term(pieces[at])).collect()
 }

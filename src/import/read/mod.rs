@@ -3,6 +3,7 @@
 mod abilities;
 mod ammunition;
 mod attack;
+mod belongings;
 mod blow;
 mod cell;
 mod class;
@@ -22,9 +23,10 @@ mod spells;
 mod stats;
 mod totals;
 
-pub use class::{gives_class, is_a_calling, mentions_class};
+pub use class::{gives_class, is_a_calling, is_several, mentions_class};
+pub use features::Pattern;
 pub use gear::{is_gear, mentions_gear, names_a_device};
-pub use head::leading_count;
+pub use head::count_in;
 pub use known::prevailing;
 pub use roll::{has_dice, starts as starts_with_dice};
 pub use sheet::is_a_sheet;
@@ -117,7 +119,8 @@ impl Reader<'_> {
                 stats::armour_class(value, self.is_ascending, draft)
             }
             Label::Class if !draft.has("hd") && class::take_whole(value, draft) => return,
-            Label::Gear | Label::Class => return self.remarks.push((value.clone(), None)),
+            Label::Gear => return self.remarks.push((belongings::under(&entry.spelling, value, draft), None)),
+            Label::Class => return self.remarks.push((value.clone(), None)),
             Label::Race => return class::race(value, draft),
             Label::Kind if value.split([' ', ',']).any(|word| is_any(word, &WORDS.undead_kinds)) => {
                 return draft.set("undead", true);

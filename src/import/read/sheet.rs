@@ -118,8 +118,8 @@ fn misgiving(record: &Record, prose: &[String], draft: &Draft) -> Option<String>
     let needs: [(&str, &[&str]); 4] = [
         ("level", &["level"]),
         ("hit points", &["hp"]),
-        ("armour class", &["ac", "armour"]),
-        ("weapon", &["weapon", "missile", "damage"]),
+        ("armour class", &["ac", "armour", "monster"]),
+        ("weapon", &["weapon", "missile", "damage", "monster"]),
     ];
     let (lack, _) = needs.iter().find(|(_, fields)| !fields.iter().any(|field| draft.has(field)))?;
     unread().next().map(|text| format!("no {lack} was found, and `{}` is not understood", brief(text)))

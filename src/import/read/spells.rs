@@ -12,7 +12,7 @@ use crate::tables::{Class, Spell};
 /// The list's spells, each with how often it is memorised. `Silence, 15' radius` stays whole.
 fn items(text: &str) -> Vec<(String, i32)> {
     let mut items: Vec<(String, i32)> = Vec::new();
-    for piece in split_outside(text, &[",", ";"]).into_iter().flat_map(by_level) {
+    for piece in split_outside(&without_numbering(text), &[",", ";"]).into_iter().flat_map(by_level) {
         let (name, times) = counted(bare(after_word(piece, &["and"]).unwrap_or(piece)));
         match items.last_mut() {
             _ if name.is_empty() => {}
@@ -23,6 +23,31 @@ fn items(text: &str) -> Vec<(String, i32)> {
         }
     }
     items
+}
+
+/// The list with a semicolon for each level's number: `1) sleep 2. web`. After a spell, `(2)` is its count.
+fn without_numbering(text: &str) -> String {
+    let mut words: Vec<&str> = text.split(' ').collect();
+    for at in 0..words.len().saturating_sub(1) {
+        let starts_an_item = at == 0 || words[at - 1].ends_with([',', ';', ':']);
+        let is_a_number = match words[at].as_bytes() {
+            [b'1'..=b'9', b')' | b'.'] => {
+                !words[..at].last().is_some_and(|last| last.starts_with('(') && !last.contains(')'))
+            }
+            [b'(', b'1'..=b'9', b')'] => starts_an_item,
+            [b'1'..=b'9'] => starts_an_item && words[at + 1] == "-",
+            _ => starts_an_item && words[at].starts_with('(') && are_slots(words[at]),
+        };
+        if is_a_number {
+            words[at] = ";";
+        }
+    }
+    words.join(" ")
+}
+
+/// Whether the text is how many spells there are of each level: `(4/3/2)`.
+fn are_slots(text: &str) -> bool {
+    text.contains(['/', '-']) && bare(text).split(['/', '-']).all(|figure| figure.parse::<u8>().is_ok())
 }
 
 /// The piece without the headings of levels that it holds: `shield 2nd level: web`.
@@ -50,7 +75,7 @@ fn counted(text: &str) -> (&str, i32) {
     let leading = || {
         number(text).filter(|_| starts_with_digit(text)).and_then(|(times, rest)| {
             let name = after_word(rest, &["x"]).unwrap_or(rest).trim_start();
-            is_spell(name).then_some((name, times))
+            (name.starts_with(char::is_alphabetic) && is_spell(name)).then_some((name, times))
         })
     };
     trailing.or_else(leading).unwrap_or((text, 1))
@@ -77,15 +102,56 @@ pub fn heads_spells(heading: &str, list: &str) -> bool {
 
 /// Whether the text is nothing but spells.
 pub fn are_all(text: &str) -> bool {
-    items(text).iter().all(|(name, _)| is_spell(name))
+    items(text).iter().all(|(name, _)| is_spell(spent(name).unwrap_or(name)))
+}
+
+/// The name of one that is marked as used up: `sleep (cast)`.
+fn spent(name: &str) -> Option<&str> {
+    let (name, aside) = name.split_at(name.rfind(['(', '['])?);
+    is_any(bare(aside), &WORDS.spent).then(|| name.trim_end())
+}
+
+/// Takes a remark that says only what spells there are: `each has a command spell`.
+pub fn take_remark(text: &str, draft: &mut Draft) -> bool {
+    let words: Vec<&str> = bare(text).split(' ').collect();
+    let is_listed = |word: &&str| !is_any(word, &WORDS.about_spells) && !is_any(word, &WORDS.before_gear);
+    let ends = words.iter().position(is_listed).zip(words.iter().rposition(is_listed));
+    let list = ends.map_or(String::new(), |(first, last)| words[first..=last].join(" "));
+    let list = if is_spell(&list) { list } else { list.replace(" and ", ", ") };
+    let is_one = !list.is_empty() && speaks_of_them(text) && are_all(&list);
+    if is_one {
+        read(&list, "spells", draft);
+    }
+    is_one
+}
+
+fn speaks_of_them(text: &str) -> bool {
+    stems(text).iter().any(|word| is_any(word, &["spell", "cast", "memorised", "memorized"]))
+}
+
+/// Whether a remark tells of a spell that is not among those that were listed.
+pub fn tells_of_another(text: &str, draft: &Draft) -> bool {
+    let words = crate::names::words(text);
+    let is_listed = |name: &str| {
+        draft
+            .spells
+            .iter()
+            .any(|(_, own)| Spell::versions(own).iter().any(|own| Spell::versions(name)[0].name == own.name))
+    };
+    let mut runs = (1..=4).flat_map(|length| words.windows(length)).map(|run| run.join(" "));
+    speaks_of_them(text) && words.len() < 20 && runs.any(|name| is_spell(&name) && !is_listed(&name))
 }
 
 pub fn names_one(text: &str) -> bool {
-    items(text).iter().any(|(name, _)| is_spell(name))
+    items(text).iter().any(|(name, _)| is_spell(spent(name).unwrap_or(name)))
 }
 
 pub fn read(text: &str, field: &'static str, draft: &mut Draft) {
     for (name, times) in items(text) {
+        if let Some(spell) = spent(&name).filter(|spell| is_spell(spell)) {
+            draft.doubt(format!("{spell} is marked as cast already, and is left out"));
+            continue;
+        }
         draft.spells.extend((0..times.min(limits::SPELLS as i32 + 1)).map(|_| (field, name.clone())));
     }
 }
@@ -133,6 +199,9 @@ pub fn settle(draft: &mut Draft) {
         }
     }
     if listed > 0 {
-        draft.retain("not_simulated", |text| !is_any(text, &WORDS.spell_use));
+        draft.retain("not_simulated", |text| {
+            let words = text.split(' ').filter(|word| !are_slots(word)).collect::<Vec<_>>().join(" ");
+            !words.is_empty() && !is_any(&words, &WORDS.spell_use)
+        });
     }
 }

@@ -1,0 +1,86 @@
+//! A sheet's short ways with its gear, spelt out: `Potions: healing`, `+2 ring`, `cloak and boots of elvenkind`.
+
+use super::draft::Draft;
+use super::gear::{self, Arm};
+use super::roll;
+use crate::import::text::{bare, is_any, split_outside, squeeze, starts_with_digit};
+use crate::import::words::{WORDS, stems};
+use crate::names;
+use crate::scenario::is_an_item;
+use crate::tables::{Armour, split_plus, with_plus};
+
+/// No name of an item has more words.
+const LONGEST_NAME: usize = 6;
+
+/// A list of gear, with what its label says of every item.
+pub fn under(label: &str, list: &str, draft: &mut Draft) -> String {
+    let (words, all) = (stems(label), gear::items(list, &[",", ";"]));
+    draft.is_weapon_chosen |= words.iter().any(|word| word == "hand");
+    if words.iter().any(|word| is_any(word, &["magic", "magical", "weapon"])) && all.iter().all(|own| is_short(own)) {
+        draft.must_be_known.extend(all.iter().map(|item| gear::unfilled(item).to_owned()));
+    }
+    let Some(kind) = words.first().filter(|word| WORDS.kinds_of_item.contains(word)) else { return list.to_owned() };
+    let in_full = |item: &String| match item.split_once(' ').filter(|_| starts_with_digit(item)) {
+        _ if stems(item).contains(kind) => item.clone(),
+        Some((count, rest)) => format!("{count} {kind}s of {rest}"),
+        None => format!("{kind} of {item}"),
+    };
+    all.iter().map(in_full).collect::<Vec<_>>().join(", ")
+}
+
+fn is_short(item: &str) -> bool {
+    item.split(['(', '[']).next().unwrap_or(item).split_whitespace().count() <= LONGEST_NAME
+}
+
+/// The one or two things that an item of a list means.
+pub fn spelt_out(item: &str, draft: &mut Draft) -> Vec<String> {
+    let (name, plus) = split_plus(gear::unfilled(item));
+    if let Some(meant) = WORDS.with_a_plus.get(&name.trim().to_lowercase()).filter(|_| plus > 0) {
+        let meant = with_plus(meant, plus);
+        draft.doubt(format!("{item} is read as {meant}"));
+        return vec![meant];
+    }
+    let other = || pair(gear::unfilled(item)).map(Vec::from).or_else(|| Some(vec![without_its_name(item, draft)?]));
+    (!is_an_item(item)).then(other).flatten().unwrap_or(vec![item.to_owned()])
+}
+
+/// Two magic items that share some words: `ring and cloak of protection`, `potions of healing and speed`.
+fn pair(item: &str) -> Option<[String; 2]> {
+    let [first, second] = split_outside(item, &[" and ", " & "])[..] else { return None };
+    let both = match (first.split_once(" of "), second.split_once(" of ")) {
+        (None, Some((_, magic))) => [format!("{first} of {magic}"), second.to_owned()],
+        (Some((kind, _)), None) if !starts_with_digit(kind) => [first.to_owned(), format!("{kind} of {second}")],
+        _ => return None,
+    };
+    let is_magic = |own: &String| gear::starts_with_a_device(own) && is_an_item(own);
+    both.iter().all(is_magic).then_some(both)
+}
+
+/// A weapon without the name of its own: `Orcbane (long sword +2)`, `long sword +2 "Orcbane"`.
+fn without_its_name(item: &str, draft: &mut Draft) -> Option<String> {
+    let (name, weapon) = match item.split('"').collect::<Vec<_>>()[..] {
+        [before, name, after] => (name, squeeze(&format!("{before} {after}"))),
+        _ => item.split_once(" (").map(|(name, aside)| (name, format!("({aside}")))?,
+    };
+    let weapon = bare(&weapon).trim_end_matches(" named").trim_end_matches(" called").to_owned();
+    let is_a_name = name.starts_with(char::is_uppercase) && Arm::find_any(name).is_none() && !is_an_item(name);
+    Arm::find_any(&weapon).filter(|_| is_a_name && weapon.contains('+') || item.contains('"'))?;
+    draft.doubt(format!("\"{name}\" is taken to be no more than a {weapon}"));
+    Some(weapon)
+}
+
+/// Whether an item that is not known may be a weapon, armour or magic: `sun blade`, `amulet +1`.
+pub fn could_matter(item: &str, draft: &Draft) -> bool {
+    let (name, plus) = split_plus(item.split(['(', '[']).next().unwrap_or(item));
+    let words = names::words(&name);
+    let noun = words.iter().take_while(|word| *word != "of").last().map_or(String::new(), |word| names::singular(word));
+    let is_of_arms =
+        WORDS.arms.iter().any(|own| noun.ends_with(own)) || Arm::find(&noun).is_some_and(|_| noun.len() > 2);
+    let is_a_thing = is_short(item)
+        && !words.iter().any(|word| word != "of" && is_any(word, &WORDS.links) || is_any(word, &WORDS.articles));
+    // `crude shields`, or the `rusty sickle` of a monster, whose damage is its own.
+    let is_plain = words.iter().rev().skip(1).all(|word| word != "of" && WORDS.of_plain_weapons.contains(word))
+        && (draft.has("hd") || Armour::find(&noun).is_some() || WORDS.shots.contains_key(&noun));
+    let has_a_plus = plus > 0 && !noun.is_empty() && !roll::has_dice(item);
+    draft.must_be_known.iter().any(|own| own == item) || is_a_thing && (is_of_arms && !is_plain || has_a_plus)
+}
