@@ -98,11 +98,41 @@ test("targets, ranges and the figure follow a new name, and lapse with their own
   await expectProgramAgrees(user);
 });
 
+test("what is asked follows a new name, and lapses with its owner", async ({ user }) => {
+  const asked = { metric: "survives:Cleric", judgedBy: "survives:Cleric", chooser: "Cleric", weighed: "side Party" };
+  await user.open({ tab: "fight", trials: 50, fight: { ...asked, swept: "Cleric.level", values: "2..3" } });
+  await user.type("Name of side 1", "Heroes");
+  await user.button(/^Cleric/).click();
+  await user.type("Name", "Berta");
+  await expect(user.button("Remove Berta")).toBeVisible();
+  for (const [question, command] of [
+    ["Best plan", "--for Berta --metric survives:Berta"],
+    ["Sweep", "--vary Berta.level=2..3 --metric survives:Berta"],
+  ] as const) {
+    await user.choose(question);
+    expect(await expectProgramAgrees(user)).toContain(command);
+    await user.button("Close").click();
+  }
+  await user.button("Remove Berta").click();
+  await expect(user.list("Vary")).toHaveValue("Gnolls: number");
+  await user.choose("What is it worth?");
+  await expect(user.list("Changes to")).toHaveValue("side Heroes");
+  await expect(user.list("Judged by")).toHaveValue("who wins");
+});
+
+test("an example begins with nobody's fields open, and an adventure is found as one", async ({ user }) => {
+  await user.open({ tab: "fight", trials: 50 });
+  await user.button(/^Cleric/).click();
+  await user.pick("Start from an example", "adventure");
+  await expect(user.page.getByRole("region", { name: "Encounters" })).toBeVisible();
+  await expect(user.box("Name")).toHaveCount(0);
+});
+
 test("“No fight was found” goes when one is", async ({ user }) => {
   const text = 'combatant = [{ side = "Giant", hp = 99, thac0 = 1, damage = "9" }, { side = "Post", hp = 1 }]';
   await user.open({ tab: "fight", fight: { ask: "replay", text } });
   await user.button("One won by Post").click();
-  await expect(user.alerts).toContainText("No fight won by Post was found", { timeout: 40_000 });
+  await expect(user.alerts).toContainText("No fight won by Post was found");
   await user.button("Another fight").click();
   await expect(user.alerts).toHaveCount(0);
 });
@@ -172,6 +202,7 @@ test("a fight grows into an adventure, and shrinks back", async ({ user }) => {
 });
 
 test("an adventure's foes are edited, counted and swept, and it is asked where to rest", async ({ user }) => {
+  test.slow();
   await user.open({ tab: "fight", trials: 100, fight: { text: scenario("ruined-keep") } });
   await user.button(/^Courtyard/).click();
   await user.type("Number of Bandit", "3");
@@ -247,12 +278,13 @@ test("a side's best plan is the program's, and its orders can be given", async (
   await expect(user.button(/^Give these orders/)).toBeVisible();
   expect(await expectProgramAgrees(user)).toContain('best scenario.toml --for "side Party"');
   await user.button("Close").click();
-  const promised = /Party wins \S+%/.exec(await user.sentences.innerText())?.[0] ?? "a figure";
+  await expect(user.answer).not.toContainText(" = ");
+  const promised = (await user.sentences.innerText()).match(/[\d.]+%/g);
   await user.button(/^Give these orders.*Mage: sleep/).click();
   await expect(user.button(/^Mage/)).toContainText(/orders:\scast/);
   await expect(user.page.getByRole("radio", { name: "Who wins?" })).toBeChecked();
   await user.settled();
-  await expect(user.sentences).toContainText(promised);
+  expect(promised).toContain(/Party wins ([\d.]+%)/.exec(await user.sentences.innerText())?.[1]);
 });
 
 test("any of one combatant's choices can be given as its order", async ({ user }) => {

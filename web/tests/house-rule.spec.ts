@@ -45,13 +45,16 @@ test("rules that do not go together say so, and one for another base takes that 
 test("options are changed in the form, and the text is the same rule", async ({ user, page }) => {
   await user.open(BLANK);
   await user.unfold("When a spell is being cast");
-  await expect(user.tick("Simultaneous spoils")).toHaveAccessibleDescription(/moment of completion/);
-  await user.tick("Simultaneous spoils").check();
-  await user.list("Spoiled by").selectOption("damage");
-  await user.type("Keeps", "d20 >= saev");
+  const spoiledBy = page.getByRole("combobox", { name: /^What spoils a spell/ });
+  await user.tick("A blow or shot at the moment of completion spoils").check();
+  await spoiledBy.selectOption("damage");
+  await expect(user.answer).toContainText("what spoils it: damage in place of hit");
+  await user.type("Formula: when true, a caster who is struck keeps the spell", "d20 >= saev");
   await expect(page.locator(".option").getByRole("alert")).toContainText(/saev.*save/);
-  await user.button("Put back false").click();
-  await user.list("Spoiled by").selectOption("hit");
+  const names = page.getByRole("group", { name: /^When a spell is being cast/ }).locator(".glossary > summary");
+  await expect(names).toHaveText(["Who goes first", "Keeping a spell"]);
+  await user.button("Put it back to “false”").click();
+  await spoiledBy.selectOption("hit");
   await user.choose("Text");
   await expect(user.box("The house rule")).toHaveValue(/extends = "dmg"\n\n\[casting\]\nsimultaneous_spoils = true\n$/);
   await page.locator(".glossary > summary", { hasText: "Hitting, damage" }).click();
@@ -60,7 +63,25 @@ test("options are changed in the form, and the text is the same rule", async ({ 
   await user.choose("Form");
   await expect(user.tick("Fumbles")).toBeChecked();
   await user.unfold("The initiative dice");
-  await expect(page.getByLabel("The initiative dice").getByLabel("Die", { exact: true })).toHaveValue("d10");
+  await expect(page.getByLabel("The initiative dice").getByLabel(/^Any dice/)).toHaveValue("d10");
+});
+
+test("a rule is not ticked where an option of one's own would undo it", async ({ user }) => {
+  await user.open({ tab: "house", house: { text: 'extends = "dmg"\nattacks.damage = "damage + 1"' } });
+  await user.tick("Maximum damage on a 20").click();
+  await expect(user.alerts).toContainText("First put back “Formula: what a hit does”");
+  await expect(user.tick("Maximum damage on a 20")).not.toBeChecked();
+  await user.unfold("Blows and the attack roll");
+  await user.button("Put it back to “damage”").click();
+  await user.tick("Maximum damage on a 20").check();
+  expect(String(await user.download("Save"))).toContain("max-damage-on-20");
+});
+
+test("a rule of timing is tried on the matchup, and with one of damage on a whole fight", async ({ user }) => {
+  await user.open({ tab: "house", house: { text: 'extends = "dmg"\ninitiative.die = "d10"' } });
+  await expect(user.sentences).toContainText("Fighter acts before Mage");
+  await user.tick("Critical hits").check();
+  await expect(user.sentences).toContainText("Party");
 });
 
 test("every cookbook rule opens on something that it changes", async ({ user, page }) => {

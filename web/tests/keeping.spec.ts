@@ -1,6 +1,6 @@
 // Nothing that a user has made is lost or changed behind their back.
 
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { expect, expectProgramAgrees, scenario, shell, test } from "./support.ts";
 
 const MINE = 'title = "Mine"\nextends = ["dmg", "critical-hits"]\n';
@@ -107,6 +107,18 @@ test("what was pasted outlasts Escape and Back", async ({ user, page }) => {
     await user.button("Paste or import").last().click();
     await expect(user.box(PASTE)).toHaveValue(GNOLLS);
   }
+});
+
+test.describe("on a phone", () => {
+  test.use({ hasTouch: true, isMobile: true, viewport: { width: 390, height: 844 } });
+
+  test("a weapon is edited and saved by touch", async ({ user, page }) => {
+    await user.open({ tab: "fight" });
+    await user.button(/^Fighter/).tap();
+    await user.list("Weapon").fill("halberd +2");
+    const [file] = await Promise.all([page.waitForEvent("download"), user.button("Save").tap()]);
+    expect(readFileSync(await file.path(), "utf8")).toContain('weapon = "halberd +2"');
+  });
 });
 
 test("a double click removes or adds one", async ({ user, page }) => {

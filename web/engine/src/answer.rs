@@ -157,9 +157,22 @@ fn unfair_comparisons(question: &Question, results: &Results) -> Vec<String> {
     names.iter().skip(1).filter_map(warning).collect()
 }
 
+/// The page has a button that gives orders, so its tables need not hold the text for them.
+fn drop_fields_to_paste(page: &mut Page, results: &Results) {
+    let fields: Vec<&String> = results.orders().flat_map(|(_, orders)| orders).flat_map(|own| &own.fields).collect();
+    let ends_in_one = |row: &Vec<String>| row.last().is_some_and(|cell| fields.contains(&cell));
+    for table in page.tables.iter_mut().filter(|table| table.rows.iter().any(ends_in_one)) {
+        table.header.pop();
+        table.labels = table.labels.min(table.header.len());
+        table.rows.iter_mut().for_each(|row| row.truncate(table.header.len()));
+        table.rows.retain(|row| row.iter().any(|cell| !cell.is_empty()));
+    }
+}
+
 /// What is on the screen, and so what a post holds.
 fn page(question: &Question, results: &Results, layout: &Layout) -> Result<Page> {
     let mut page = results.summary(&Layout { all: true, ..layout.clone() })?;
+    drop_fields_to_paste(&mut page, results);
     page.notes.splice(..0, unfair_comparisons(question, results));
     if let Subject::Scenario { text } = &question.subject {
         page.notes.extend(form::unread(text));

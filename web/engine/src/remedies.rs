@@ -24,7 +24,7 @@ fn words(remedy: &Remedy) -> String {
         Remedy::SayWhose(metric) => format!("type whose under \"Judged by\", as in \"{metric}\""),
         Remedy::See(List::Devices | List::Monsters | List::Spells | List::Weapons) => "choose one from the list".into(),
         Remedy::See(List::Items) => "choose one from the list of items".into(),
-        Remedy::See(List::Names) => "see \"Names in formulas\", on the House rule tab".into(),
+        Remedy::See(List::Names) => "see \"Names in formulas\", beside the house rule's Text".into(),
         Remedy::See(List::Rules) => "name a built-in ruleset, or house-rule for the one on the House rule tab".into(),
         Remedy::See(List::Scenarios) => "start from one of the examples".into(),
         Remedy::See(List::Traits) | Remedy::WordAs(_) => "word it as a stat block would".into(),

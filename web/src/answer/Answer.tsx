@@ -133,13 +133,15 @@ export function Answer({ run, isCompact, lead, leftOut, where, offers, children 
                 <Notes notes={answer.details} />
               </details>
             )}
-            <details class="fold" open={!isCompact || !first}>
-              <summary>The figures</summary>
-              {answer.tables.map((table, nth) => (
-                <Figures key={nth} table={table} />
-              ))}
-              <p class="quiet">{answer.footer}</p>
-            </details>
+            {(answer.tables.length > 0 || !first) && (
+              <details class="fold" open={!isCompact || !first}>
+                <summary>The figures</summary>
+                {answer.tables.map((table, nth) => (
+                  <Figures key={nth} table={table} />
+                ))}
+                <p class="quiet">{answer.footer}</p>
+              </details>
+            )}
           </div>
         </div>
       )}

@@ -90,8 +90,9 @@ export function Share({ question, played, onClose }: { question: Question; playe
   const [copied, setCopied] = useState<{ what: string; text: string; isDone: boolean }>();
   const { value: exports, problems } = useCall(players, "exports", played && [question, played, { dark, width: null }]);
   const framed = { ...question, isEmbedded: true };
-  const wide = useCall(players, "answer", played && [framed, played, { dark: false, width: WIDE }]).value;
-  const narrow = useCall(players, "answer", played && [framed, played, { dark: false, width: NARROW }]).value;
+  const useFramed = (width: number) =>
+    useCall(players, "answer", home && played ? [framed, played, { dark: false, width }] : undefined).value;
+  const [wide, narrow] = [useFramed(WIDE), useFramed(NARROW)];
   const address = (embed: boolean) => home + toHash({ ...current(), embed });
 
   async function copy(what: string, text: string) {
@@ -120,6 +121,7 @@ export function Share({ question, played, onClose }: { question: Question; playe
         {copier("Command line", exports?.command.line)}
       </div>
       <p role="status" class="quiet">
+        {!copied && !exports && problems.length === 0 && "Getting these ready…"}
         {copied &&
           (copied.isDone ? `${copied.what} copied.` : "This browser would not copy it: select the text below.")}
       </p>

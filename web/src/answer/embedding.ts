@@ -16,9 +16,9 @@ const CONTROLS = 75;
 
 /** It need not be exact, since the chart gives way where there is less room. */
 function height({ sentences, houseRule, notes, charts }: Answer, width: number): number {
-  const lines = (text: string) => Math.ceil((text.length * 9.5) / width);
+  const lines = (text: string) => Math.ceil((text.length * 8) / width);
   const texts = [...sentences, houseRule ?? "", ...(notes.length > MOST_EMBEDDED_NOTES ? [] : notes)];
-  const words = texts.reduce((sum, text) => sum + lines(text) * 25 + 8, 0);
+  const words = texts.reduce((sum, text) => sum + lines(text) * 22 + 8, 0);
   const chart = Math.max(0, ...charts.slice(0, 2).map((own) => own.height * Math.min(1, width / own.width)));
   return Math.round(AROUND + CONTROLS * (width < WIDE ? 3 : 2) + words + chart);
 }

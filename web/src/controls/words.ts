@@ -28,9 +28,8 @@ const LABELS: Record<string, string> = {
   metric: "Figure to lead with",
 };
 
-/** A ruleset's options go by their own names, which its text has too. */
-export function labelOf(key: string, isOfAFight = true): string {
-  return (isOfAFight && LABELS[key]) || key.charAt(0).toUpperCase() + key.slice(1).replaceAll("_", " ");
+export function labelOf(key: string): string {
+  return LABELS[key] ?? key.charAt(0).toUpperCase() + key.slice(1).replaceAll("_", " ");
 }
 
 export const isOn = (value: string): boolean => /^(true|yes|on|1)$/i.test(value);

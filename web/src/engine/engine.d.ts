@@ -1,6 +1,14 @@
 /* tslint:disable */
 /* eslint-disable */
 /**
+ * A fight after an edit, and what is then asked of it.
+ */
+export interface Edited {
+    text: string;
+    asked: Asked;
+}
+
+/**
  * A side that is being added to, or the foes of one encounter. The leading side is the one whose odds are told first.
  */
 export interface Side {
@@ -76,6 +84,18 @@ export interface Options {
      */
     whose: string | null;
     names: string[];
+}
+
+/**
+ * The controls over the answer that name a member, a side or an encounter. Each is empty for the usual one.
+ */
+export interface Asked {
+    metric: string;
+    judgedBy: string;
+    against: string;
+    chooser: string;
+    weighed: string;
+    swept: string;
 }
 
 /**
@@ -286,7 +306,7 @@ export interface HouseForm {
 }
 
 export interface Imported {
-    text: string;
+    edited: Edited;
     notes: string[];
     /**
      * It has taken the place of some who were there.
@@ -472,7 +492,7 @@ export type Subject = ({ kind: "matchup" } & Picks) | { kind: "scenario"; text: 
 /**
  * Adds a roster to one side, or a dungeon's rooms as encounters. One that names both sides takes the place of everyone.
  */
-export function add_roster(text: string, side: Side, bytes: Uint8Array | number[], reading: Reading): Imported;
+export function add_roster(text: string, asked: Asked, side: Side, bytes: Uint8Array | number[], reading: Reading): Imported;
 
 export function answer(question: Question, played: Played, look: ChartStyle): Answer;
 
@@ -481,7 +501,7 @@ export function answer(question: Question, played: Played, look: ChartStyle): An
  */
 export function differences(text: string): Differences;
 
-export function edit(text: string, edit: Edit): string;
+export function edit(text: string, asked: Asked, edit: Edit): Edited;
 
 export function edit_house(text: string, edit: HouseEdit): string;
 
@@ -552,10 +572,10 @@ export type InitInput = RequestInfo | URL | Response | BufferSource | WebAssembl
 
 export interface InitOutput {
     readonly memory: WebAssembly.Memory;
-    readonly add_roster: (a: number, b: number, c: any, d: number, e: number, f: any) => [number, number, number];
+    readonly add_roster: (a: number, b: number, c: any, d: any, e: number, f: number, g: any) => [number, number, number];
     readonly answer: (a: any, b: any, c: any) => [number, number, number];
     readonly differences: (a: number, b: number) => [number, number, number];
-    readonly edit: (a: number, b: number, c: any) => [number, number, number, number];
+    readonly edit: (a: number, b: number, c: any, d: any) => [number, number, number];
     readonly edit_house: (a: number, b: number, c: any) => [number, number, number, number];
     readonly exports: (a: any, b: any, c: any) => [number, number, number];
     readonly figures: (a: any) => [number, number, number];

@@ -23,11 +23,11 @@ export function EmbeddedFight(given: Given) {
     <>
       {editing && (
         <div class="few">
-          {foes.slice(0, MOST_GROUPS).map(([at, { name }]) => (
+          {foes.slice(0, MOST_GROUPS).map(([at, { name, encounter }]) => (
             <TextField
               key={at}
               label={`Number of ${name}`}
-              isNumber
+              isNumber={encounter === null}
               {...keysOf(editing, { kind: "member", at }).text("count", "1")}
             />
           ))}

@@ -1,5 +1,6 @@
 // Two sides or an adventure, built in a form or as text, and what can be asked of it.
 
+import { Fragment } from "preact";
 import { useState } from "preact/hooks";
 import type { Problem, Question } from "#engine";
 import { Answer } from "../answer/Answer.tsx";
@@ -33,6 +34,8 @@ export function Fight(given: Given) {
   const { state, lists } = given;
   const { editing, unread, refused } = useEditing(given);
   const [importing, setImporting] = useState<Importing>();
+  // What was open in one fight's form is closed in the next.
+  const [begun, setBegun] = useState(0);
   const form = editing?.form;
   const faults = useCall(players, "prepare", [fightQuestion(given), 1]).problems;
   const question = askedOf(given, form);
@@ -60,6 +63,7 @@ export function Fight(given: Given) {
         <Files
           {...given}
           form={form}
+          onBegin={() => setBegun((count) => count + 1)}
           onRoster={(file) =>
             setImporting({ places: form ? placesIn(form) : [{ name: "Party", leads: true, encounter: null }], file })
           }
@@ -75,7 +79,7 @@ export function Fight(given: Given) {
           />
         )}
         {!asText && editing && (
-          <>
+          <Fragment key={begun}>
             <Varied editing={editing} />
             <Sides
               editing={editing}
@@ -83,7 +87,7 @@ export function Fight(given: Given) {
               onImport={(side) => setImporting({ places: [side] })}
             />
             <Setting editing={editing} />
-          </>
+          </Fragment>
         )}
         <Precision state={state} question={question} />
         {importing && <Importer {...importing} lists={lists} onClose={() => setImporting(undefined)} />}

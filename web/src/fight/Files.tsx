@@ -25,7 +25,14 @@ function take(fight: State["fight"], { text, houseRule }: Unpacked, said: string
   change({ fight: { ...fight, text }, house: rule }, said.join(" ") || undefined);
 }
 
-export function Files({ lists, form, onRoster }: Given & { form?: Form; onRoster(file: File): void }) {
+interface Props extends Given {
+  form?: Form;
+  onRoster(file: File): void;
+  /** Another fight has taken the place of the last. */
+  onBegin(): void;
+}
+
+export function Files({ lists, form, onRoster, onBegin }: Props) {
   const [problems, attempt] = useAttempt();
 
   function begin(opened: Unpacked) {
@@ -36,6 +43,7 @@ export function Files({ lists, form, onRoster }: Given & { form?: Form; onRoster
       said.push(`This file does not carry its house rule, so it is played under “${lists.houseRule.label}”.`);
     }
     take({ ...FRESH.fight, asText: fight.asText }, opened, said);
+    onBegin();
   }
   const beginWith = (text: string) => inTurn(async () => ({ text, houseRule: null }), begin);
 
@@ -72,7 +80,11 @@ export function Files({ lists, form, onRoster }: Given & { form?: Form; onRoster
             isLabelHidden
             isDrastic
             placeholder="Examples"
-            choices={lists.examples.map(({ name, title }) => ({ name, label: title, about: "" }))}
+            choices={lists.examples.map(({ name, title, text }) => ({
+              name,
+              label: title,
+              about: text.includes("[[encounter]]") ? "An adventure" : "",
+            }))}
             onPick={(name) => beginWith(exampleText(lists, name) ?? EMPTY)}
           />
         </div>

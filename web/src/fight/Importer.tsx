@@ -7,8 +7,8 @@ import { FileButton, Select, Switch } from "../controls/fields.tsx";
 import { Notes, Problems, useAttempt } from "../controls/Problems.tsx";
 import { desk } from "../engine/pool.ts";
 import { bytesOf } from "../files.ts";
-import { changeTab, inTurn } from "../store.ts";
-import { textNow } from "./editing.ts";
+import { changeTab, current, inTurn } from "../store.ts";
+import { changesOf, textNow } from "./editing.ts";
 
 export const ROSTERS = ".csv,.tsv,.txt,.md,.xlsx,.xls,.ods";
 const SAMPLE = `Aldric: Fighter 4, Str 17, AC 3, hp 28, long sword +1
@@ -38,14 +38,15 @@ export function Importer({ places, file, lists, onClose }: Importing & { lists: 
     if (isBusy || !side) return;
     setBusy(true);
     const reading = { name: own?.name ?? "what you pasted", ascending, skipUnreadable };
+    const { fight } = current();
     const bytes = async () => (own ? bytesOf(own) : new TextEncoder().encode(pasted));
     await attempt(() =>
       inTurn(
-        async () => desk.call("add_roster", [textNow(lists), side, await bytes(), reading]),
-        ({ text, notes, replaces }) => {
+        async () => desk.call("add_roster", [textNow(lists), fight, side, await bytes(), reading]),
+        ({ edited, notes, replaces }) => {
           if (!own) kept = "";
           setNotes(notes);
-          changeTab("fight", { text }, replaces ? "Everyone in the fight was replaced." : undefined);
+          changeTab("fight", changesOf(fight, edited), replaces ? "Everyone in the fight was replaced." : undefined);
         },
       ),
     );

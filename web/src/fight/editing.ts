@@ -1,11 +1,12 @@
 // The form's controls change the scenario's text, through the engine.
 
-import type { Edit, Form, Keys, Lists, Owner, Problem } from "#engine";
+import type { Asked, Edit, Edited, Form, Keys, Lists, Owner, Problem } from "#engine";
 import { useAttempt } from "../controls/Problems.tsx";
 import { isOn } from "../controls/words.ts";
 import { useCall } from "../engine/hooks.ts";
 import { desk } from "../engine/pool.ts";
 import { fightText, type Given } from "../questions.ts";
+import type { State } from "../state.ts";
 import { changeTab, current, inTurn } from "../store.ts";
 
 /** What each part of the form is given. */
@@ -23,6 +24,12 @@ const BETWEEN = /,(?!0\d\d\b)/;
 
 export const textNow = (lists: Lists): string => fightText({ state: current(), lists });
 
+/** Only what an edit has changed, since the other controls may have been set while it was worked out. */
+export function changesOf(before: State["fight"], { text, asked }: Edited): Partial<State["fight"]> {
+  const changed = Object.entries(asked).filter(([key, own]) => own !== before[key as keyof Asked]);
+  return { text, ...Object.fromEntries(changed) };
+}
+
 export function useEditing(given: Given): {
   editing?: Editing;
   unread: Problem[];
@@ -34,8 +41,11 @@ export function useEditing(given: Given): {
   const edit = (edit: Edit, lost?: string) =>
     attempt(() =>
       inTurn(
-        () => desk.call("edit", [textNow(lists), edit]),
-        (text) => changeTab("fight", { text }, lost),
+        async () => {
+          const { fight } = current();
+          return changesOf(fight, await desk.call("edit", [textNow(lists), fight, edit]));
+        },
+        (changes) => changeTab("fight", changes, lost),
       ),
     );
   return { editing: form && { form, lists, edit }, unread, refused };

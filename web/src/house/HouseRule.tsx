@@ -72,7 +72,7 @@ export function HouseRule(given: Given) {
               problems={faults}
               onChange={(text) => changeTab("house", { text, base: "", asText: true })}
             />
-            <Glossary lists={lists} isOpen />
+            <Glossary glossary={lists.glossary} isOpen />
             <Picker
               label="Start from"
               placeholder="The text of a cookbook rule, or of a ruleset"
@@ -97,8 +97,7 @@ export function HouseRule(given: Given) {
               <p class="quiet">It also has its own {form.onlyAsText.join(" and ")}, under Text.</p>
             )}
             <Recipes recipes={form.recipes} edit={edit} />
-            <Options options={form.options} faults={faults} edit={edit} />
-            <Glossary lists={lists} />
+            <Options options={form.options} glossary={lists.glossary} faults={faults} edit={edit} />
           </>
         )}
         {rows && (

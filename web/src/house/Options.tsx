@@ -1,33 +1,39 @@
 // Every option of a ruleset, by subject, each with its meaning.
 
-import type { HouseEdit, Problem, RuleOption } from "#engine";
+import type { HouseEdit, Names, Problem, RuleOption } from "#engine";
 import { Select, Switch, TextField } from "../controls/fields.tsx";
 import { Problems } from "../controls/Problems.tsx";
-import { isOn, labelOf } from "../controls/words.ts";
+import { isOn } from "../controls/words.ts";
 import { HOUSE_RULE_FILE } from "../questions.ts";
+import { Glossary } from "./Glossary.tsx";
 
 interface Props {
   faults: Problem[];
   edit(edit: HouseEdit): void;
 }
 
+const isFormula = ({ field }: RuleOption) => field.about.startsWith("Formula");
+
+const mayUse = ({ section, field }: RuleOption, { usedIn }: Names) =>
+  usedIn.includes(`[${section}]`) || usedIn.includes(`${section}.${field.name}`);
+
 function Control({ option, edit }: { option: RuleOption; edit: Props["edit"] }) {
   const { section, field, own, usual } = option;
   const set = (values: string[]) => edit({ kind: "option", section, key: field.name, values });
   const value = (own ?? usual).join(", ");
-  const shared = { label: labelOf(field.name, false), hint: field.about };
-  if (field.isSwitch) return <Switch {...shared} value={isOn(value)} onChange={(on) => set([String(on)])} />;
+  const label = field.about;
+  if (field.isSwitch) return <Switch label={label} value={isOn(value)} onChange={(on) => set([String(on)])} />;
   if (field.choices.length > 0) {
     const options = field.choices.map((choice) => [choice, choice] as const);
-    return <Select {...shared} options={options} value={value} onChange={(choice) => set([choice])} />;
+    return <Select label={label} options={options} value={value} onChange={(choice) => set([choice])} />;
   }
-  return <TextField {...shared} value={value} onChange={(text) => set(field.isList ? text.split(",") : [text])} />;
+  return <TextField label={label} value={value} onChange={(text) => set(field.isList ? text.split(",") : [text])} />;
 }
 
 function Option({ option, faults, edit }: Props & { option: RuleOption }) {
   const { section, field, own, usual, line } = option;
   return (
-    <div class={own ? "option changed" : "option"}>
+    <div class={`option${own ? " changed" : ""}${isFormula(option) ? " formula" : ""}`}>
       <Control option={option} edit={edit} />
       {own && (
         <button
@@ -35,7 +41,7 @@ function Option({ option, faults, edit }: Props & { option: RuleOption }) {
           class="link"
           onClick={() => edit({ kind: "option", section, key: field.name, values: [] })}
         >
-          Put back {field.isSwitch ? (isOn(usual.join()) ? "the tick" : "no tick") : usual.join(", ")}
+          Put it back{!field.isSwitch && ` to “${usual.join(", ")}”`}
         </button>
       )}
       <Problems
@@ -46,21 +52,24 @@ function Option({ option, faults, edit }: Props & { option: RuleOption }) {
   );
 }
 
-export function Options({ options, ...rest }: Props & { options: RuleOption[] }) {
+export function Options({ options, glossary, ...rest }: Props & { options: RuleOption[]; glossary: Names[] }) {
   return (
     <>
       <h3>Change any options</h3>
       {[...new Set(options.map((option) => option.subject))].map((subject) => {
         const all = options.filter((option) => option.subject === subject);
+        const formulas = all.filter(isFormula);
+        const names = glossary.filter((own) => formulas.some((option) => mayUse(option, own)));
         const changed = all.filter((option) => option.own).length;
         return (
           <details key={subject} class="fold" aria-label={subject}>
             <summary>
               {subject} {changed > 0 && <mark>{changed} changed</mark>}
             </summary>
-            {all.map((option) => (
+            {[...all.filter((option) => !isFormula(option)), ...formulas].map((option) => (
               <Option key={option.field.name} option={option} {...rest} />
             ))}
+            {names.length > 0 && <Glossary glossary={names} />}
           </details>
         );
       })}

@@ -10,6 +10,9 @@ import { changeTab } from "../store.ts";
 /** The chart of what a rule changes. */
 const DIFFERENCE = "chart-difference";
 
+/** The settings that a matchup's one round cannot show in full, since nobody falls in it. */
+const OF_A_WHOLE_FIGHT = /^(trait|attacks|saves|hit_points|dying|morale)\b/;
+
 interface Tried {
   run: Run;
   differences: Called<"differences">;
@@ -34,7 +37,8 @@ export function useTrial(given: Given): Tried {
   const base = house.base || (differences.value?.base ?? given.lists.rulesets[0]?.name ?? "");
   const isBlank = house.text === "" || (differences.value?.rows.length === 0 && !house.base && !house.triedOn);
 
-  const names = grounds(given).map(({ name }) => name);
+  const first = own?.rows.some(([key]) => OF_A_WHOLE_FIGHT.test(key)) ? "fight" : "matchup";
+  const names = [...new Set([first, ...grounds(given).map(({ name }) => name)])];
   const question = { ...houseQuestion(given, "matchup", base), metric: "", leaveOut: [] };
   const subjects = names.map((name) => subjectOf(given, name));
   const isSought = house.triedOn === "" && own !== undefined && !isBlank;

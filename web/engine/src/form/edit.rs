@@ -6,11 +6,11 @@ use toml_edit::Table;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use super::mentions::{change_axes, is_axis_of};
+use super::mentions::{Asked, change_axes, is_axis_of};
 use super::options::Options;
 use super::sheet::{COMBATANT, ENCOUNTER, Sheet, gone, put_list, with_list};
 use super::{Form, Owner, form, notes};
-use crate::problem::{Refusal, Result};
+use crate::problem::{Refusal, Result, sent};
 use crate::text::{NOTHING, parse, set, take, texts, values_of};
 
 /// A side that is being added to, or the foes of one encounter. The leading side is the one whose odds are told first.
@@ -87,6 +87,13 @@ pub enum Edit {
     },
 }
 
+/// A fight after an edit, and what is then asked of it.
+#[derive(Serialize, Tsify)]
+pub struct Edited {
+    text: String,
+    asked: Asked,
+}
+
 fn is_of(table: &Table, side: &str) -> bool {
     values_of(table, "side").is_some_and(|own| folded_name(&own.concat()) == folded_name(side))
 }
@@ -136,7 +143,7 @@ impl Sheet {
     }
 
     /// The text, with a new title in place of one that the user did not write, since "six gnolls" may be eight by now.
-    pub(super) fn retitled(mut self, before: &Form) -> Result<String> {
+    pub(super) fn retitled(mut self, before: &Form) -> Result<Edited> {
         let title = before.settings.values.get("title").map(|title| title.concat());
         let is_built_in = |title: &str| {
             catalogue::scenarios().any(|(name, text)| {
@@ -147,7 +154,11 @@ impl Sheet {
             let now = form(&self.text())?;
             set(&mut self.file, "title", &[&plain_titles(&now)[usize::from(!now.encounters.is_empty())]]);
         }
-        Ok(self.text())
+        Ok(self.edited())
+    }
+
+    fn edited(mut self) -> Edited {
+        Edited { text: self.text(), asked: self.asked }
     }
 
     fn set_key(&mut self, before: &Form, owner: Owner, key: &str, values: &[String]) -> Result<()> {
@@ -191,6 +202,7 @@ impl Sheet {
     fn forget_or_rename(&mut self, now: &Form, old: &str, new: Option<&str>) {
         if now.members.iter().all(|member| member.name != old) {
             self.retarget(old, new);
+            self.asked.rename(old, new);
             self.rename_in_axes(old, new);
             self.rename_in_metric(old, new, |metric| !metric.is_of_a_side());
         }
@@ -257,6 +269,7 @@ impl Sheet {
         let has_a_namesake = before.members.iter().any(|member| same_name(&member.name, old));
         self.rename_in_metric(old, Some(name), |metric| metric.is_of_a_side() || !has_a_namesake);
         self.rename_in_initiative(old, name);
+        self.asked.rename(&format!("side {old}"), Some(&format!("side {}", name.trim())));
         Ok(())
     }
 
@@ -289,13 +302,13 @@ impl Sheet {
 }
 
 #[wasm_bindgen]
-pub fn edit(text: &str, edit: Ts<Edit>) -> Result<String> {
-    let (before, mut sheet) = (form(text)?, Sheet::open(text)?);
+pub fn edit(text: &str, asked: Ts<Asked>, edit: Ts<Edit>) -> Result<Ts<Edited>> {
+    let (before, mut sheet) = (form(text)?, Sheet { asked: asked.to_rust()?, ..Sheet::open(text)? });
     match edit.to_rust()? {
         Edit::Set { owner, key, values } => {
             sheet.set_key(&before, owner, &key, &values)?;
             if let Owner::Scenario = owner {
-                return Ok(sheet.text());
+                return sent(sheet.edited());
             }
         }
         Edit::Add { side, name } => sheet.add(&side, vec![newcomer(&name)])?,
@@ -328,5 +341,5 @@ pub fn edit(text: &str, edit: Ts<Edit>) -> Result<String> {
         }
         Edit::RaiseEncounter { .. } => return Err(gone()),
     }
-    sheet.retitled(&before)
+    sent(sheet.retitled(&before)?)
 }

@@ -1,7 +1,10 @@
-//! Where a scenario speaks of its own parts by name: in targets, under `[vary]` and `[options]`, and in its settings.
+//! Where a scenario's parts are spoken of by name: in targets, under `[vary]` and `[options]`, in its settings,
+//! and in what is asked of it.
 
+use serde::{Deserialize, Serialize};
 use speedfactor::{Metric, same_name};
 use toml_edit::{InlineTable, Item, Table, TableLike, Value};
+use tsify::Tsify;
 
 use super::options::Options;
 use super::sheet::{ENCOUNTER, Sheet, with_list};
@@ -10,6 +13,26 @@ use crate::text::{get, set, take, texts, values_of};
 const VARY: &str = "vary";
 /// A target that leaves it to default play.
 const ANY_TARGET: &str = "auto";
+
+/// The controls over the answer that name a member, a side or an encounter. Each is empty for the usual one.
+#[derive(Default, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Asked {
+    metric: String,
+    judged_by: String,
+    against: String,
+    chooser: String,
+    weighed: String,
+    swept: String,
+}
+
+impl Asked {
+    pub fn rename(&mut self, old: &str, new: Option<&str>) {
+        for who in [&mut self.against, &mut self.chooser, &mut self.weighed].into_iter().filter(|who| *who == old) {
+            *who = new.unwrap_or_default().to_owned();
+        }
+    }
+}
 
 fn flattened(prefix: &str, table: &dyn TableLike) -> Vec<(String, Value)> {
     let each = |(key, item): (&str, &Item)| match item.as_table_like() {
@@ -97,6 +120,7 @@ impl Sheet {
     pub fn rename_in_axes(&mut self, old: &str, new: Option<&str>) {
         let renamed = |key: &str| replaced(key, '.', old, new);
         change_axes(&mut self.file, renamed);
+        self.asked.swept = renamed(&self.asked.swept).unwrap_or_default();
         self.change_options(|all| {
             let is_its = |own: &Options| own.whose.as_ref().is_some_and(|whose| same_name(whose, old));
             all.retain(|own| new.is_some() || !is_its(own));
@@ -109,9 +133,13 @@ impl Sheet {
 
     /// A side and a member may share a name, and then the figure tells which is meant.
     pub fn rename_in_metric(&mut self, old: &str, new: Option<&str>, is_meant: impl Fn(Metric) -> bool) {
+        let is_its = |figure: &str| figure.split(':').next().and_then(Metric::named).is_some_and(&is_meant);
         let figure = values_of(self.file.as_table(), "metric").unwrap_or_default().concat();
-        if figure.split(':').next().and_then(Metric::named).is_some_and(is_meant) {
+        if is_its(&figure) {
             set(&mut self.file, "metric", replaced(&figure, ':', old, new).as_slice());
+        }
+        for figure in [&mut self.asked.metric, &mut self.asked.judged_by].into_iter().filter(|own| is_its(own)) {
+            *figure = replaced(figure, ':', old, new).unwrap_or_default();
         }
     }
 }

@@ -148,7 +148,7 @@ fn name_of(table: &Table) -> String {
 }
 
 pub fn form(text: &str) -> Result<Form> {
-    let Sheet { file, spelt, lines, options } = Sheet::open(text)?;
+    let Sheet { file, spelt, lines, options, .. } = Sheet::open(text)?;
     let [of_a_scenario, of_a_member, of_an_encounter] = catalogue::keys();
     let mut form = Form { axes: mentions::axes(&file), options, ..Form::default() };
     form.settings = form.keys(file.as_table(), &of_a_scenario, &[String::new()]);

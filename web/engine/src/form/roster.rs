@@ -5,7 +5,8 @@ use speedfactor::{ImportOptions, Written, import_roster, same_name};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use super::edit::Side;
+use super::edit::{Edited, Side};
+use super::mentions::Asked;
 use super::sheet::{COMBATANT, ENCOUNTER, Sheet, put_list, take_list};
 use super::{Form, form, notes};
 use crate::problem::{Result, sent};
@@ -24,7 +25,7 @@ pub struct Reading {
 
 #[derive(Serialize, Tsify)]
 pub struct Imported {
-    text: String,
+    edited: Edited,
     notes: Vec<String>,
     /// It has taken the place of some who were there.
     replaces: bool,
@@ -50,13 +51,20 @@ fn read(bytes: &[u8], reading: Reading, side: &Side, fight: &Form) -> Result<(Wr
 
 /// Adds a roster to one side, or a dungeon's rooms as encounters. One that names both sides takes the place of everyone.
 #[wasm_bindgen]
-pub fn add_roster(text: &str, side: Ts<Side>, bytes: &[u8], reading: Ts<Reading>) -> Result<Ts<Imported>> {
+pub fn add_roster(
+    text: &str,
+    asked: Ts<Asked>,
+    side: Ts<Side>,
+    bytes: &[u8],
+    reading: Ts<Reading>,
+) -> Result<Ts<Imported>> {
     within_limit(bytes.len())?;
     let (side, before) = (side.to_rust()?, form(text)?);
     let (written, theirs) = read(bytes, reading.to_rust()?, &side, &before)?;
     let mut notes: Vec<String> =
         written.remarks().iter().map(|note| note.worded(ON_THE_PAGE)).filter(|note| !note.is_empty()).collect();
-    let (mut sheet, mut roster) = (Sheet::open(text)?, Sheet::open(&written.text)?);
+    let (mut sheet, mut roster) =
+        (Sheet { asked: asked.to_rust()?, ..Sheet::open(text)? }, Sheet::open(&written.text)?);
 
     // What was passed over in the file as a whole stays with its first combatant.
     let mut strays = notes::in_comments(written.text.split("\n[[").next().unwrap_or_default());
@@ -84,5 +92,5 @@ pub fn add_roster(text: &str, side: Ts<Side>, bytes: &[u8], reading: Ts<Reading>
     }
     let replaces = is_whole && !before.members.is_empty();
     notes.splice(..0, replaces.then(|| "it says who fights whom, so it takes the place of everyone".to_owned()));
-    sent(Imported { text: sheet.retitled(&before)?, notes, replaces })
+    sent(Imported { edited: sheet.retitled(&before)?, notes, replaces })
 }

@@ -3,6 +3,7 @@
 use speedfactor::Draft;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike, Value};
 
+use super::mentions::Asked;
 use super::options::Options;
 use super::{Form, notes};
 use crate::problem::{Refusal, Result};
@@ -21,6 +22,8 @@ pub struct Sheet {
     pub lines: Vec<(usize, Vec<usize>)>,
     /// As the library reads them.
     pub options: Vec<Options>,
+    /// It follows whoever is renamed, as the text does.
+    pub asked: Asked,
 }
 
 /// Each table of a list, with the byte at which it starts.
@@ -95,7 +98,13 @@ impl Sheet {
         let members = |group| starts(group, COMBATANT).into_iter().map(|(_, start)| line(start)).collect();
         let lines = groups.map(|(group, start)| (line(start), members(group))).collect();
         let spelt = as_tables(parse(&draft.to_toml())?.into_mut());
-        Ok(Self { file: as_tables(file.into_mut()), spelt, lines, options: Options::of(&draft) })
+        Ok(Self {
+            file: as_tables(file.into_mut()),
+            spelt,
+            lines,
+            options: Options::of(&draft),
+            asked: Asked::default(),
+        })
     }
 
     pub fn text(&mut self) -> String {

@@ -40,6 +40,11 @@ pub fn edit_house(text: &str, edit: Ts<HouseEdit>) -> Result<String> {
         HouseEdit::Tick { name, on } => {
             stack.ticked.retain(|own| *own != name);
             if on {
+                if let Some(option) = house.option_against(&name)? {
+                    let cause = "an option that you have changed would undo this rule";
+                    let mend = format!("first put back “{}”, under “{}”", option.field.about, option.subject);
+                    return Err(Refusal::new(cause, mend));
+                }
                 stack = stack
                     .with(&name)
                     .map_err(|rival| Refusal::new(format!("it does not go with {rival}"), "untick that first"))?;

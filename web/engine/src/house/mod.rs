@@ -97,6 +97,18 @@ impl House {
         Ok(self.stack.load()?.settings().into_iter().map(option).collect())
     }
 
+    /// An option of its own that would undo a cookbook rule, were that ticked.
+    fn option_against(&self, name: &str) -> Result<Option<RuleOption>> {
+        let rule = Ruleset::load(name)?;
+        let usual = Ruleset::load(rule.base())?.settings();
+        let changes: Vec<_> = rule.settings().into_iter().filter(|setting| !usual.contains(setting)).collect();
+        let undoes = |option: &RuleOption| {
+            let change = changes.iter().find(|own| own.section == option.section && own.key.name == option.field.name);
+            change.zip(option.own.as_ref()).is_some_and(|(change, own)| !are_alike(own, &change.values))
+        };
+        Ok(self.options()?.into_iter().find(undoes))
+    }
+
     fn only_as_text(&self) -> Vec<&'static str> {
         ONLY_AS_TEXT
             .iter()
@@ -111,11 +123,11 @@ impl House {
         for name in &self.stack.ticked {
             parts.push(Ruleset::load(name)?.summary().to_owned());
         }
-        for RuleOption { field, own, .. } in self.options()? {
+        for RuleOption { subject, field, own, usual, .. } in self.options()? {
             parts.extend(own.map(|own| match own.join(", ").as_str() {
                 "true" if field.is_switch => field.about.to_owned(),
                 "false" if field.is_switch => format!("No longer so: “{}”", field.about),
-                own => format!("{}: {own}", field.about),
+                own => format!("{subject}: {own} in place of {} ({})", usual.join(", "), field.about),
             }));
         }
         let more = self.only_as_text();
