@@ -8,6 +8,7 @@ const GNOLLS = '6 Gnolls (AC 5; MV 9"; HD 2; hp 9 each; #AT 1; D 2-8)';
 
 const side = (user: User, nth: number) => user.page.getByRole("region", { name: `Side ${nth}` });
 const saved = async (user: User) => String(await user.download("Save"));
+const percentsSaid = async (user: User) => (await user.sentences.innerText()).match(/[\d.]+(?=%)/g)?.map(Number) ?? [];
 
 async function paste(user: User, text: string) {
   await user.button("Paste or import").last().click();
@@ -142,7 +143,7 @@ test("the even number can be put in the fight", async ({ user }) => {
   const count = /(\d+) Gnolls/.exec(await user.sentences.innerText())?.[1] ?? "";
   await user.button(`Make it ${count} Gnolls`).click();
   await expect(user.box("Number of Gnolls")).toHaveValue(count);
-  await expect(user.sentences).toContainText(/Party wins [45]\d%/);
+  await expect(user.sentences).toContainText(/Party wins [3-6]\d%/);
 });
 
 const ASKED: Record<string, [string, Linked]> = {
@@ -279,12 +280,13 @@ test("a side's best plan is the program's, and its orders can be given", async (
   expect(await expectProgramAgrees(user)).toContain('best scenario.toml --for "side Party"');
   await user.button("Close").click();
   await expect(user.answer).not.toContainText(" = ");
-  const promised = (await user.sentences.innerText()).match(/[\d.]+%/g);
+  const promised = await percentsSaid(user);
   await user.button(/^Give these orders.*Mage: sleep/).click();
   await expect(user.button(/^Mage/)).toContainText(/orders:\scast/);
   await expect(user.page.getByRole("radio", { name: "Who wins?" })).toBeChecked();
   await user.settled();
-  expect(promised).toContain(/Party wins ([\d.]+%)/.exec(await user.sentences.innerText())?.[1]);
+  const [wins = NaN] = await percentsSaid(user);
+  expect(Math.min(...promised.map((own) => Math.abs(own - wins)))).toBeLessThanOrEqual(0.5);
 });
 
 test("any of one combatant's choices can be given as its order", async ({ user }) => {

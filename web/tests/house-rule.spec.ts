@@ -93,7 +93,7 @@ test("every cookbook rule opens on something that it changes", async ({ user, pa
     await expect(user.answer).toContainText(`“Mine ${name}” is`);
     await user.settled();
     if (/Nothing changes/i.test(await user.sentences.innerText())) {
-      await expect(page.getByText("It made no difference in any example")).toBeVisible();
+      await expect(page.getByText(/^It made no difference in/)).toBeVisible();
       silent.push(name);
     }
   }

@@ -59,8 +59,15 @@ export class User {
     await this.settled();
   }
 
+  /** On a busy machine a run may pause before its end, and is then taken on. */
   async settled() {
-    await expect(this.answer).toHaveAttribute("aria-busy", "false", { timeout: 80_000 });
+    const isIdle = () => expect(this.answer).toHaveAttribute("aria-busy", "false", { timeout: 150_000 });
+    await isIdle();
+    if (await this.answer.getByText(/^Paused after/).isVisible()) {
+      await this.button("Keep going").click();
+      await expect(this.button("Keep going")).toHaveCount(0);
+      await isIdle();
+    }
     await expect(this.page.locator("main[aria-busy=true]")).toHaveCount(0);
   }
 

@@ -20,6 +20,8 @@ interface Tried {
   isBlank: boolean;
   /** Where it was found to make a difference, or `null` if it made none anywhere. */
   found?: string | null;
+  /** The search for it did not come to its end. */
+  gaveUp: boolean;
 }
 
 function grounds({ lists }: Given) {
@@ -46,12 +48,12 @@ export function useTrial(given: Given): Tried {
   const found = search.isFresh ? (names[search.value ?? -1] ?? null) : undefined;
   const isHeld = isBlank || !differences.isFresh || (isSought && !search.isFresh);
   const run = useRun(houseQuestion(given, house.triedOn || (found ?? "fight"), base), trials, isHeld);
-  return { run, differences, isBlank, found };
+  return { run, differences, isBlank, found, gaveUp: search.problems.length > 0 };
 }
 
 export function Trial({ trial, ...given }: Given & { trial: Tried }) {
   const { embed, house } = given.state;
-  const { run, differences, isBlank, found } = trial;
+  const { run, differences, isBlank, found, gaveUp } = trial;
   const ownBase = differences.value?.base ?? "";
   if (isBlank) {
     return (
@@ -64,9 +66,12 @@ export function Trial({ trial, ...given }: Given & { trial: Tried }) {
   // An embed's readers cannot see the other tabs.
   const all = grounds(given).map((own) => (embed ? { ...own, about: "" } : own));
   const place = all.find(({ name }) => name === (found ?? "fight"));
+  const nowhere = gaveUp
+    ? "It made no difference in the examples that there was time for."
+    : "It made no difference in any example.";
   const hint =
     found === null
-      ? `It made no difference in any example.${embed ? "" : " On the Fight tab, build a fight that calls on it."}`
+      ? `${nowhere}${embed ? "" : " On the Fight tab, build a fight that calls on it."}`
       : found && `${place?.label}${place?.about && `, ${place.about.replace("As", "as")}`}`;
   const toOwnBase = () =>
     house.base &&
