@@ -28,6 +28,11 @@ pub fn check(file: &str, setup: &Setup) -> Result<()> {
     let has_one_side = !study.draft.is_an_adventure() && study.draft.add_stand_in();
     let (mut notes, arms) = watch("checking", |_| -> Result<_> { Ok((study.vet()?.notes, study.arms(0)?)) })?;
     let (fights, party) = (arms[0].fights(), arms[0].day.as_ref().map(Day::party));
+    if !study.axes.is_empty() {
+        let shown: Vec<Note> = fights.iter().flat_map(|(_, setup)| setup.all_notes()).collect();
+        let is_of_another = |note: &&mut Note| !note.is_about("") && !shown.contains(note);
+        notes.iter_mut().filter(is_of_another).for_each(|note| *note = note.clone().after("in another case, "));
+    }
     notes.extend(fights.iter().flat_map(|(_, setup)| setup.encounter.scenario.omissions.notes()));
     let ground = if party.is_some() {
         counted(fights.len(), "encounter") + "."

@@ -36,6 +36,11 @@ impl Note {
         Self { weight, ..self }
     }
 
+    /// With some words before it.
+    pub fn after(self, words: &str) -> Self {
+        Self { text: Message::from(words.to_owned()).then(self.text), ..self }
+    }
+
     #[cfg(feature = "native")]
     pub fn is_about(&self, name: &str) -> bool {
         self.about == name

@@ -4,6 +4,7 @@ use super::formats::Table;
 use super::view::{At, View};
 use super::{noise, words};
 use crate::charts;
+use crate::engine::Metric;
 use crate::names;
 use crate::simulate::{Contest, Estimate, sign_for_its_subject};
 
@@ -66,7 +67,9 @@ impl Ranking {
     pub fn of(view: &View, contest: Contest, panel: &At) -> Self {
         let (key, Contest { entrants: list, foes: across, side }) = (view.headline, contest);
         let is_theirs = !key.subject.is_empty() && view.side_of(key.subject) != side;
-        let sign = sign_for_its_subject(key.metric).map(|sign| if is_theirs { -sign } else { sign });
+        // The shortest fights are as often the worst lost.
+        let sign = sign_for_its_subject(key.metric).filter(|_| key.metric != Metric::Rounds);
+        let sign = sign.map(|sign| if is_theirs { -sign } else { sign });
         let rows: Vec<At> = (0..view.dimensions[list].values.len()).map(|value| moved(panel, list, value)).collect();
         let figure = |row: &At, foe: usize| view.estimate(&moved(row, across, foe), key);
         let all_foes = || view.dimensions[across].order.iter().copied();
@@ -242,7 +245,8 @@ impl Ranking {
             false => "within noise".to_owned(),
         };
         let row = |own: &Entrant| {
-            let average = own.average.map_or("withheld".to_owned(), |own| words::figure(key.metric, own));
+            let lacking = if view.about.unsimulated.is_empty() { "not measured" } else { "withheld" };
+            let average = own.average.map_or(lacking.to_owned(), |own| words::figure(key.metric, own));
             let mut row = vec![self.label(view, own), own.place(), average];
             row.extend(is_sampled.then(|| own.average.map_or(String::new(), margin)));
             row.extend(

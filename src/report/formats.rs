@@ -1,10 +1,13 @@
 //! Writing pages and tables for a terminal, a blog or a forum. Users' text stays text in each.
 
-use comfy_table::{CellAlignment, presets};
+use comfy_table::{CellAlignment, ColumnConstraint, Width, presets};
 
 use super::{Page, html};
 #[cfg(feature = "native")]
 use {super::Drawing, crate::results::About};
+
+/// A longer label is wrapped, so that one does not push every figure off the screen.
+const WIDEST_LABEL: u16 = 72;
 
 /// A way to print results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -85,6 +88,9 @@ impl Table {
         table.load_preset(preset).set_header(clean(&self.header)).add_rows(self.rows.iter().map(clean));
         for (nth, column) in table.column_iter_mut().enumerate() {
             column.set_cell_alignment(if nth < self.labels { CellAlignment::Left } else { CellAlignment::Right });
+        }
+        if let Some(first) = table.column_mut(0) {
+            first.set_constraint(ColumnConstraint::UpperBoundary(Width::Fixed(WIDEST_LABEL)));
         }
         table.trim_fmt() + "\n"
     }

@@ -96,16 +96,18 @@ pub fn tables(view: &View) -> Vec<Table> {
 
 /// The chart and its subtitle. The rows that it rests on are added to those `used`.
 pub fn chart<'r>(view: &View<'r>, used: &mut Vec<RowRef<'r>>) -> (Body, String) {
-    let (all, key, over) =
-        (Found::in_each_case(view), view.headline, [view.cases().0, vec![view.asked_dimension()]].concat());
+    let (all, key, rest, axis) = (Found::in_each_case(view), view.headline, view.cases().0, view.asked_dimension());
     let bar = |at: &At| {
         let row = view.row(at, key)?;
         let Estimate { value, low, high } = row.best();
         used.push(row);
-        Some(Bar {
-            label: words::capitalised(&words::setting(view, at, &over)),
-            estimate: charts::Estimate { value, low, high },
-        })
+        let play = match orders(view, at) {
+            [] => words::value(view, axis, at[axis]),
+            _ => "the best orders found".to_owned(),
+        };
+        let case = if rest.is_empty() { String::new() } else { words::setting(view, at, &rest) + ", " };
+        let label = words::capitalised(&format!("{case}with {play}"));
+        Some(Bar { label, estimate: charts::Estimate { value, low, high } })
     };
     let bars = all.iter().flat_map(|own| own.ordered.iter().chain([&own.unordered])).filter_map(bar).collect();
     let (unit, axis) = if key.metric.is_probability() {
@@ -113,5 +115,19 @@ pub fn chart<'r>(view: &View<'r>, used: &mut Vec<RowRef<'r>>) -> (Body, String) 
     } else {
         (Unit::Number, words::label(key))
     };
-    (Body::Bars { axis, unit, bars }, words::measured(key))
+    let given = match &all[..] {
+        [Found { ordered: Some(at), .. }] => format!(". The orders are {}", in_a_line(orders(view, at))),
+        _ => String::new(),
+    };
+    (Body::Bars { axis, unit, bars }, words::measured(key) + &given)
+}
+
+/// As in `“wait” for Fighter and Cleric; “sleep” for Mage`.
+fn in_a_line(orders: &[Order]) -> String {
+    let is_the_first = |(nth, own): &(usize, &Order)| orders[..*nth].iter().all(|other| other.name != own.name);
+    let with_whom = |(_, own): (usize, &Order)| {
+        let alike = orders.iter().filter(|other| other.name == own.name).map(|other| other.who.clone());
+        format!("“{}” for {}", own.name, words::some_of(alike.collect()))
+    };
+    orders.iter().enumerate().filter(is_the_first).map(with_whom).collect::<Vec<_>>().join("; ")
 }

@@ -8,7 +8,7 @@ use crate::charts::decimals_to_see;
 use crate::engine::Metric;
 use crate::message::Remedy;
 use crate::names;
-use crate::simulate::{Estimate, Question};
+use crate::simulate::{Estimate, Order, Question};
 
 /// Cases that each get a sentence.
 const MOST_TOLD: usize = 4;
@@ -239,14 +239,14 @@ pub fn sentences(view: &View) -> Vec<String> {
     [lead].into_iter().chain(each).collect()
 }
 
-/// The figures, and for one case how to order the best.
+/// The figures, and how to order each choice that is best in some case.
 pub fn tables(view: &View) -> Vec<Table> {
-    let best = Some(view.cases().1).filter(|cases| cases.len() == 1).map(|cases| standings(view, &cases[0]));
-    let to_paste = best
-        .iter()
-        .filter_map(|placed| placed.first())
-        .map(|best| plan::to_paste(String::new(), plan::orders(view, &best.at)));
-    [table(view)].into_iter().chain(to_paste).collect()
+    let mut orders = Vec::new();
+    for best in view.cases().1.iter().filter_map(|case| standings(view, case).into_iter().next()) {
+        let is_new = |order: &&Order| !orders.contains(*order);
+        orders.extend(plan::orders(view, &best.at).iter().find(is_new).cloned());
+    }
+    vec![table(view), plan::to_paste(String::new(), &orders)]
 }
 
 fn table(view: &View) -> Table {

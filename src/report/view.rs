@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Layout, noise, words};
 use crate::engine::Metric;
-use crate::error::Result;
+use crate::error::{Fault, Result};
 use crate::message::{Interface, Message};
 use crate::results::{About, Cell, Results, RowRef, Store};
 use crate::simulate::{Aside, AsideKind, Contest, Estimate, What};
@@ -137,6 +137,12 @@ impl<'r> View<'r> {
         let turn = |cell: &&Cell| about.encounters.iter().position(|name| cell.labels.last() == Some(name));
         for (_, own) in cells.values_mut().filter(|(_, own)| own.iter().all(|cell| turn(cell).is_some())) {
             own.sort_by_cached_key(turn);
+        }
+        if let Some((asked, goal)) = layout.metric.as_ref().zip(about.goal.as_ref())
+            && !asked.covers(goal.metric(), &goal.subject, &goal.versus)
+        {
+            let cause = format!("this answer goes by {}, and cannot be given by another figure", goal.metric().name());
+            return Err(Fault::new(cause, Message::with_flags("ask the question again", " with that --metric")).into());
         }
         let focus = layout.metric.as_ref().or(about.focus.as_ref()).filter(|_| about.goal.is_none());
         let focused: Vec<Key> = keys

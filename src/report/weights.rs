@@ -4,7 +4,7 @@ use super::noise::{self, NOTHING};
 use super::view::{At, View};
 use crate::engine::Metric;
 use crate::scenario::{Thing, Way};
-use crate::simulate::{Estimate, What};
+use crate::simulate::{Estimate, FIRST_TRIALS, What};
 
 /// Nothing is given in hit points if what they are worth is in doubt by more than this share of itself.
 const WIDEST_RATE: f64 = 0.5;
@@ -65,9 +65,15 @@ impl<'r> Weights<'r> {
         let mut all: Vec<Weight> = Vec::new();
         for at in cells {
             let Some(What::Step { thing, name, way, why_not }) = view.tried(&at) else { continue };
-            let by = noise::apart(view.row(&at, key)?, view.row(&unchanged, key)?);
-            let is_nothing = by.low.abs().max(by.high.abs()) <= NOTHING;
-            let why_not = why_not.as_deref().or(is_nothing.then_some("it changes some trials, but never this figure"));
+            let Some((own, before)) = view.row(&at, key).zip(view.row(&unchanged, key)) else { continue };
+            let (by, why_not) = match noise::apart(own, before) {
+                by if by.low.abs().max(by.high.abs()) > NOTHING => (by, None),
+                // What is not seen in n trials may still happen in 3 of n.
+                _ if let Some(few @ ..FIRST_TRIALS) = own.trials.filter(|_| !own.is_exact()) => {
+                    (Estimate::around(0.0, 3.0 / few as f64), None)
+                }
+                by => (by, why_not.as_deref().or(Some("it changes some trials, but never this figure"))),
+            };
             let step = Stepped { label: view.dimensions[axis].values[at[axis]], at, way: *way, by, why_not };
             match all.iter_mut().find(|own| own.name == name) {
                 Some(own) => own.steps.push(step),

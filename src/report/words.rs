@@ -337,6 +337,8 @@ pub fn value(view: &View, nth: usize, at: usize) -> String {
         name if nth == view.rules_dimension() => title(view, name),
         "true" => "on".to_owned(),
         "false" => "off".to_owned(),
+        "[]" => "none".to_owned(),
+        list if let Ok(all) = serde_json::from_str::<Vec<String>>(list) => names::listed(&all, "and"),
         value => wasted(view, value).map_or(value.to_owned(), |why| format!("{value} ({why})")),
     }
 }

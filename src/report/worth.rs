@@ -18,6 +18,8 @@ const MOST_TOLD: usize = 4;
 const STAPLES: [Thing; 5] = [Thing::ArmourClass, Thing::ToHit, Thing::Damage, Thing::Speed, Thing::CastingTime];
 /// Past this chance either way, who wins is hardly in question.
 const SURE_ENOUGH: f64 = 0.95;
+/// What is within noise is not called a trifle if its margin is more than this share of a chance, or of a mean.
+const WIDEST_TRIFLE: f64 = 0.01;
 
 fn who<'r>(view: &View<'r>) -> &'r str {
     if let Question::Worth { who } = &view.about.question { who } else { "" }
@@ -27,6 +29,16 @@ fn who<'r>(view: &View<'r>) -> &'r str {
 fn what_it_does(view: &View) -> String {
     let is_wanted = view.about.goal.as_ref().is_some_and(|goal| goal.sign > 0.0);
     format!("{} the {}", if is_wanted { "adds to" } else { "takes off" }, words::measured_within(view.headline))
+}
+
+/// How a weight is come by, for a caption.
+fn method(view: &View, all: &[Weights]) -> String {
+    let is_a_side = view.about.combatants.iter().all(|one| one.name != who(view));
+    let whose = if is_a_side { ", for every member at once" } else { "" };
+    let is_a_burden = |own: &Weight| own.worth.high < -noise::NOTHING;
+    let has_a_burden = all.iter().flat_map(|own| &own.all).any(is_a_burden);
+    let burden = if has_a_burden { " Below 0, the side does better without it." } else { "" };
+    format!("A step's worth is the mean of gaining one and losing one{whose}.{burden}")
 }
 
 fn number(metric: Metric, own: Estimate) -> String {
@@ -52,11 +64,13 @@ fn hit_points(own: Estimate) -> String {
 
 /// Several things, each with what it is worth: in hit points, if those are worth anything.
 fn rates(view: &View, weights: &Weights, wanted: impl Fn(&Weight) -> bool) -> Option<String> {
-    const TRIFLES: [&str; 2] = ["almost nothing", "nothing"];
+    const TRIFLES: [&str; 3] = ["too little for these trials to show", "almost nothing", "nothing"];
     let (metric, mut has_a_unit) = (view.headline.metric, false);
+    let scale = if metric.is_probability() { 1.0 } else { view.value(&weights.unchanged, view.headline)?.max(1.0) };
     let rate = |own: &Weight| match weights.in_hit_points(own) {
-        _ if own.does_nothing() => TRIFLES[1].to_owned(),
-        rate if !noise::is_real(own.worth) || rate.is_some_and(|own| own.value.abs() < 0.1) => TRIFLES[0].to_owned(),
+        _ if own.does_nothing() => TRIFLES[2].to_owned(),
+        _ if !noise::is_real(own.worth) && own.worth.margin() > WIDEST_TRIFLE * scale => TRIFLES[0].to_owned(),
+        rate if !noise::is_real(own.worth) || rate.is_some_and(|own| own.value.abs() < 0.1) => TRIFLES[1].to_owned(),
         Some(own) if std::mem::replace(&mut has_a_unit, true) => hit_points(own),
         Some(own) => names::counted(hit_points(own), "hit point"),
         None => words::with_unit(metric, &number(metric, own.worth)),
@@ -90,10 +104,12 @@ fn the_most(view: &View, weights: &Weights) -> Option<String> {
     })
 }
 
-fn as_it_stands(view: &View, weights: &Weights) -> Option<String> {
-    let (key, figure) = (view.headline, view.estimate(&weights.unchanged, view.headline)?);
-    let stated = words::stated(key, &words::figure(key.metric, figure));
-    let advice = match figure.value {
+fn as_it_stands(view: &View, all: &[Weights]) -> Option<String> {
+    let key = view.headline;
+    let figures = || all.iter().filter_map(|own| view.estimate(&own.unchanged, key));
+    let least = figures().map(|own| own.value).reduce(f64::min)?;
+    let stated = words::stated(key, &words::span(key.metric, figures()));
+    let advice = match least {
         _ if key.metric != Metric::Wins => String::new(),
         ..SURE_ENOUGH if !view.about.to_the_finish && !view.about.is_an_adventure() => {
             format!("; {} fights it out", view.say(Remedy::Set("rounds", "all")))
@@ -117,13 +133,14 @@ pub fn sentences(view: &View) -> Vec<String> {
             Some(only).filter(|own| own.all.iter().filter(|own| own.thing == Thing::Asked).count() <= MOST_TOLD);
         let asked = asked.and_then(|own| rates(view, own, |own| own.thing == Thing::Asked));
         let told = [staples(only), asked, the_most(view, only)].into_iter().flatten().map(sentence);
-        return told.chain(as_it_stands(view, only)).collect();
+        return told.chain(as_it_stands(view, &all)).collect();
     }
     let each =
         |own: &Weights| Some(sentence(format!("{}: {}", words::setting(view, &own.unchanged, &rest), staples(own)?)));
     let first =
         in_order(&all).first().map(|name| format!("over the {} cases, {name} is worth most on average", all.len()));
-    first.map(sentence).into_iter().chain(all.iter().filter(|_| all.len() <= MOST_TOLD).filter_map(each)).collect()
+    let each = all.iter().filter(|_| all.len() <= MOST_TOLD).filter_map(each);
+    first.map(sentence).into_iter().chain(each).chain(as_it_stands(view, &all)).collect()
 }
 
 /// The names of the things that any case has, by their mean worth over the cases.
@@ -145,8 +162,9 @@ fn find<'w, 'r>(weights: &'w Weights<'r>, name: &str) -> Option<&'w Weight<'r>> 
 
 pub fn tables(view: &View) -> Vec<Table> {
     let (all, rest, metric) = (Weights::of_each_case(view), view.cases().0, view.headline.metric);
-    let unit = if metric.is_probability() { ", in points" } else { "" };
-    let caption = format!("What each {}{unit}.", what_it_does(view));
+    let unit = if metric.is_probability() { ", in percentage points" } else { "" };
+    let signs = if all.len() == 1 { " The last two columns are the change in the figure itself." } else { "" };
+    let caption = format!("What each {}{unit}. {}{signs}", what_it_does(view), method(view, &all));
     let case = |own: &Weights| words::setting(view, &own.unchanged, &rest);
     let cell = |own: &Weights, name: &str| find(own, name).map_or(String::new(), |own| with_margin(metric, own.worth));
     let names = in_order(&all);
@@ -226,19 +244,19 @@ pub fn chart<'r>(view: &View<'r>, used: &mut Vec<RowRef<'r>>) -> (Body, String) 
         true => (Unit::Points, "Percentage points".to_owned()),
         false => (Unit::Number, words::label(key)),
     };
-    let subtitle = format!("What each {}", what_it_does(view));
+    let (subtitle, method) = (format!("What each {}", what_it_does(view)), method(view, &all));
     if let [only] = &all[..] {
         let bar = |own: &Weight| {
             let in_hit_points = only
                 .in_hit_points(own)
                 .filter(|rate| noise::is_real(*rate) && !matches!(own.thing, Thing::HitPoints(_)));
-            let more = in_hit_points.map_or(String::new(), |own| format!(" = {} hp", hit_points(own)));
+            let more = in_hit_points.map_or(String::new(), |own| format!(" (worth {} hp)", hit_points(own)));
             Bar { label: words::capitalised(own.name) + &more, estimate: drawn(own) }
         };
         let now = view.figure(&only.unchanged, key).unwrap_or_default();
         let key = only.a_hit_point().map_or("", |_| ", and how many hit points would do as much");
         let bars = only.all.iter().map(bar).collect();
-        return (Body::Bars { axis, unit, bars }, format!("{subtitle} (now {now}){key}"));
+        return (Body::Bars { axis, unit, bars }, format!("{subtitle} (now {now}){key}. {method}"));
     }
     let names = in_order(&all);
     let cells = names.iter().map(|name| all.iter().map(|own| find(own, name).map(drawn)).collect()).collect();
@@ -252,5 +270,5 @@ pub fn chart<'r>(view: &View<'r>, used: &mut Vec<RowRef<'r>>) -> (Body, String) 
         rows: names.iter().map(|name| words::capitalised(name)).collect(),
         panels: vec![HeatPanel { title: String::new(), cells }],
     };
-    (body, subtitle)
+    (body, format!("{subtitle}. {method}"))
 }

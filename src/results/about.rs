@@ -262,5 +262,13 @@ fn setting(study: &Study, arms: &[Arm], common: &[Given]) -> String {
         Some(format!(" · in {}: {}", arm.labels.last()?, Given::line(&own))).filter(|_| !own.is_empty())
     };
     let is_of_files_alone = study.is_of_files && study.axes.len() == 1;
-    Given::line(common) + &arms.iter().filter(|_| is_of_files_alone).filter_map(own).collect::<String>()
+    // One of a large party is described if it is the one who is weighed.
+    let scenario = &arms[0].setup.encounter.scenario;
+    let weighed = match &study.question {
+        Question::Worth { who } if study.axes.is_empty() => scenario.whose(who).ok().filter(|own| !own.is_a_side),
+        _ => None,
+    };
+    let more = weighed.into_iter().flat_map(|whose| scenario.combatants[whose.members[0]].setting());
+    let all: Vec<Given> = more.filter(|given| !common.contains(given)).chain(common.iter().cloned()).collect();
+    Given::line(&all) + &arms.iter().filter(|_| is_of_files_alone).filter_map(own).collect::<String>()
 }

@@ -38,16 +38,18 @@ impl Scenario {
 
     /// A combatant, or else a side. Where the two share a name, the side is `side Orcs`.
     pub fn whose(&self, name: &str) -> Result<Whose, Fault> {
-        if let Some(at) = self.find(name) {
-            let one = &self.combatants[at];
-            return Ok(Whose { name: one.name.clone(), side: one.side, members: vec![at], is_a_side: false });
-        }
         let is_meant = |&side: &Side| {
             ["", "the", "side", "the side"]
                 .iter()
                 .any(|more| names::same(&format!("{more} {}", self.sides[side]), name))
         };
-        let side = Side::BOTH.into_iter().find(is_meant).ok_or_else(|| {
+        let side = Side::BOTH.into_iter().find(is_meant);
+        let as_a_group = || self.find(&names::singular(name)).filter(|_| side.is_none());
+        if let Some(at) = self.find(name).or_else(as_a_group) {
+            let one = &self.combatants[at];
+            return Ok(Whose { name: one.name.clone(), side: one.side, members: vec![at], is_a_side: false });
+        }
+        let side = side.ok_or_else(|| {
             let mut known: Vec<&str> = self.combatants.iter().take(30).map(|one| one.name.as_str()).collect();
             known.extend(self.sides.0.iter().filter(|side| self.find(side).is_none()).map(String::as_str));
             Fault::new(format!("there is no combatant or side called \"{name}\""), names::choices(name, &known))

@@ -186,9 +186,10 @@ pub const ITEM_TRAIT: &[Field] = &joined::<{ TRAIT.len() + 1 }>(TRAIT, &[
 ]);
 
 #[rustfmt::skip]
-pub const ITEM_SPELL: &[Field] = &joined::<{ SPELL.len() + 3 }>(SPELL, &[
+pub const ITEM_SPELL: &[Field] = &joined::<{ SPELL.len() + 4 }>(SPELL, &[
     Field::new("costs", CHARGES, "The charges that each use takes; 1 by default, and 0 for a power that never runs out"),
     Field::new("uses", CHARGES, "It has so many uses of its own, in place of drawing on charges"),
+    Field::new("daily", Switch, "A night's rest gives its `uses` back"),
     Field::new("only_if", Loose, "A formula of blanks: the table is left out unless it is true"),
 ]);
 

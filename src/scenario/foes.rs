@@ -166,6 +166,11 @@ fn bands(text: &str, are_to_be_counted: bool) -> Vec<Vec<Kind>> {
         }
     }
     bands.retain(|band| !band.is_empty());
+    // In "3 or 4 gnolls" both numbers are of gnolls.
+    for nth in (1..bands.len()).rev() {
+        let next = bands[nth][0].text.clone();
+        bands[nth - 1].iter_mut().filter(|kind| kind.text.is_empty()).for_each(|kind| kind.text.clone_from(&next));
+    }
     // In "orcs, gnolls or ogres" the commas mean what the last word does.
     let numbered = || bands.iter().flatten().filter(|kind| kind.count.is_some()).count();
     if is_a_bare_list && (bands.len() > 1 || are_to_be_counted && numbered() == 0) {
@@ -184,6 +189,7 @@ mod tests {
             ("2,4, 8 orcs & an ogre", false, "2,4, 8 orcs + 1 ogre"),
             ("6 orcs, 4 gnolls or 1 ogre", false, "6 orcs | 4 gnolls | 1 ogre"),
             ("6 orcs and an ogre or 4 gnolls", false, "6 orcs + 1 ogre | 4 gnolls"),
+            ("2 or 3 or 4 gnolls", false, "2 gnolls | 3 gnolls | 4 gnolls"),
             ("orcs, gnolls", false, "orcs + gnolls"),
             ("orcs, gnolls", true, "orcs | gnolls"),
             ("an ogre, orcs", true, "1 ogre + orcs"),

@@ -61,6 +61,8 @@ pub struct Magic {
     pub is_unsimulated: bool,
     /// It is never used up.
     pub is_endless: bool,
+    /// It is an item's power that can be used so often a day.
+    pub is_daily: bool,
     /// The next in the list is a second charge of it, in the same round.
     pub is_used_twice: bool,
     /// The name of the one of its owner's `items` whose power it is.
@@ -251,6 +253,7 @@ impl Magic {
             delivery: None,
             is_unsimulated: false,
             is_endless: false,
+            is_daily: false,
             is_used_twice: false,
             source: None,
             cost: None,
@@ -302,7 +305,7 @@ impl Magic {
 
     /// Whether a night's sleep gives it back.
     pub fn comes_back(&self) -> bool {
-        matches!(self.item, Item::Spell | Item::Breath | Item::Innate) && self.cost.is_none()
+        self.is_daily || matches!(self.item, Item::Spell | Item::Breath | Item::Innate) && self.cost.is_none()
     }
 
     /// Whether the spell metrics can follow it. A wand in a fighter's pack does not make him a caster.

@@ -132,7 +132,7 @@ fn as_a(table: &Table, monster: &Monster, outdone: &[&str], node: &Node, finding
     fields
 }
 
-fn items(list: &str) -> impl Iterator<Item = &str> {
+pub(super) fn items(list: &str) -> impl Iterator<Item = &str> {
     list.split_terminator(';').map(str::trim)
 }
 

@@ -68,6 +68,10 @@ impl Scenario {
 }
 
 impl Combatant {
+    pub fn setting(&self) -> impl Iterator<Item = Given> {
+        self.in_brief().into_iter().flatten().map(|text| Given { about: self.name.clone(), text })
+    }
+
     fn in_brief(&self) -> Vec<Option<String>> {
         let training = match self.training {
             Training::Class(_, level) => format!("level {level}"),

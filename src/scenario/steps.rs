@@ -36,6 +36,7 @@ pub enum Thing {
     Shield,
     Arms,
     Magic,
+    Ability,
     /// A change that the user has asked for.
     Asked,
 }
@@ -88,11 +89,11 @@ impl Thing {
                 ("a segment of casting time", format!("casting time 1 {}", either("shorter", "longer")))
             }
             Self::Initiative => ("a point of initiative", format!("{by:+} initiative")),
-            Self::Dice => ("winning the dice", format!("{} the dice", either("winning", "losing"))),
+            Self::Dice => ("winning the initiative dice", format!("{} the dice", either("winning", "losing"))),
             Self::Dexterity => ("a point of Dexterity", format!("{by:+} Dexterity")),
             Self::Level if is_a_character => ("a level", format!("{by:+} level")),
             Self::Level => ("a hit die", format!("{by:+} hit die")),
-            Self::Shield | Self::Arms | Self::Magic | Self::Asked => ("", String::new()),
+            Self::Shield | Self::Arms | Self::Magic | Self::Ability | Self::Asked => ("", String::new()),
         };
         (name.to_owned(), label)
     }
@@ -110,18 +111,23 @@ impl Combatant {
         }
     }
 
-    /// Its `hp` with so many more, and the same wounds. `None` if somebody would have none.
-    fn hit_points_raised(&self, by: i32) -> Option<Node> {
+    /// The roll and the wounds of each who has hit points of its own.
+    fn health(&self) -> impl Iterator<Item = (Roll, i32)> {
         let rolls = match &self.hit_points {
             HitPoints::Rolled(roll) => vec![*roll],
             HitPoints::Each(all) => all.iter().copied().map(Roll::fixed).collect(),
         };
-        let raised = |(nth, roll): (usize, Roll)| match (roll.raised(by), self.wounds.get(nth).copied().unwrap_or(0)) {
+        rolls.into_iter().zip(self.wounds.iter().copied().chain(std::iter::repeat(0)))
+    }
+
+    /// Its `hp` with so many more, and the same wounds. `None` if somebody would have none.
+    fn hit_points_raised(&self, by: i32) -> Option<Node> {
+        let raised = |(roll, wounds): (Roll, i32)| match (roll.raised(by), wounds) {
             (roll, wounds) if roll.most() <= wounds => None,
             (roll, 0) => Some(text(roll)),
             (roll, wounds) => Some(text(format!("{}/{roll}", roll.most() - wounds))),
         };
-        rolls.into_iter().enumerate().map(raised).collect::<Option<Vec<_>>>().map(list)
+        self.health().map(raised).collect::<Option<Vec<_>>>().map(list)
     }
 
     /// The fields for a step up, or with -1 down. `None` if it has not the thing, or can go no further.
@@ -215,6 +221,7 @@ impl Combatant {
             let its_own = lists.iter().flat_map(|(_, own)| *own).filter(|node| !is_another(node));
             let uses: Option<usize> = its_own.map(|node| split_uses(node.scalar().unwrap_or_default()).1).sum();
             let times = uses.filter(|&uses| uses > 1).map_or(String::new(), |uses| format!(" x{uses}"));
+            let name = if Armour::find(&name).is_some() { format!("the {name} spell") } else { name };
             add(Thing::Magic, name + &times, fields);
         }
         let ordered = ["use", "drink"].map(|field| (field, table.scalar(field)));
@@ -232,6 +239,23 @@ impl Combatant {
                 add(Thing::Magic, phrase.clone(), fields);
             }
         }
+        if table.get("specialised").is_some_and(|own| own.switch() != Some(false)) {
+            add(Thing::Ability, "weapon specialisation".to_owned(), vec![("specialised", text(false))]);
+        }
+        let [written, lacked] = ["traits", "without"].map(|field| typed.get(field).map_or(&[][..], Node::items));
+        for name in table.get("traits").into_iter().flat_map(Node::items).filter_map(Node::scalar) {
+            let is_another = |node: &&Node| node.scalar().is_none_or(|own| own != name);
+            let mut fields = Vec::new();
+            if !written.iter().all(|node| is_another(&node)) {
+                fields.push(("traits", list(written.iter().filter(is_another).cloned())));
+            }
+            if self.monster.is_some_and(|own| presets::items(&own.traits).any(|own| own == name)) {
+                fields.push(("without", list(lacked.iter().cloned().chain([text(&name)]))));
+            }
+            if !fields.is_empty() {
+                add(Thing::Ability, name, fields);
+            }
+        }
         all
     }
 
@@ -247,10 +271,12 @@ impl Combatant {
     /// these fields move it by as much as it would have moved had it been left to the tables.
     pub fn in_step_with(&self, changed: &Self, rules: &Ruleset) -> Fields {
         let hit_points = |one: &Self| mean(by_hit_dice(one, Some(rules), &Findings::default()));
+        // Nobody is left with less than a hit point.
+        let to_spare = self.health().map(|(roll, wounds)| roll.most() - wounds - 1).min().unwrap_or(0);
         let [ac, thac0, hp] = [
             changed.usual_ac() - self.usual_ac(),
             changed.training.attack_base() - self.training.attack_base(),
-            (hit_points(changed) - hit_points(self)).round() as i32,
+            ((hit_points(changed) - hit_points(self)).round() as i32).max(-to_spare),
         ];
         let fields = [
             ("ac", ac, Some(text(i32::from(self.ac.0) + ac))),

@@ -367,7 +367,7 @@ impl Study {
         let fault = match self.method {
             _ if !self.draft.is_an_adventure() => return Ok(()),
             Method::Exact => Fault::new(
-                "an adventure has too many outcomes to count",
+                "an adventure, or a rolled number of foes, has too many outcomes to count",
                 Message::with_flags("sample it", ": leave out --exact"),
             ),
             _ if caveats.unsimulated.is_empty() => return Ok(()),

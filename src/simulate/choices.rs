@@ -39,7 +39,7 @@ pub enum What {
 }
 
 /// How one combatant is to begin a fight.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Order {
     /// The combatant.
     pub who: String,
@@ -185,7 +185,11 @@ fn openings(arm: &Arm, whose: Whose) -> Result<(Choices, Vec<Note>)> {
         } else if one.arrives == 1 {
             let (own, untried) = arm.setup.openings(who);
             let note = |magic| Note::new(&one.name, format!("{magic} is not tried: it is out of reach in round 1"));
-            notes.extend(untried.into_iter().map(note).chain(own.iter().flat_map(|own| own.notes.clone())));
+            notes.extend(untried.into_iter().map(note));
+            // Most of a side's openings are never shown.
+            for own in own.iter().filter(|own| own.mark.is_none() && !whose.is_a_side) {
+                notes.extend(own.notes.iter().map(|note| note.clone().after(&format!("with \"{}\", ", own.name()))));
+            }
             all.extend(own);
         }
     }

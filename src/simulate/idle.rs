@@ -83,7 +83,7 @@ impl<'a> Doings<'a> {
             Thing::Saves => "the same rolls save either way".to_owned(),
             Thing::Damage => "the attacks do no harm either way".to_owned(),
             Thing::Dexterity => "the next score has no other adjustment that counts here".to_owned(),
-            Thing::Arms | Thing::Magic => "it is never used in this fight".to_owned(),
+            Thing::Arms | Thing::Magic | Thing::Ability => "nothing in this fight calls for it".to_owned(),
             Thing::HitPoints(_) | Thing::Level | Thing::Asked => "every trial goes as it did".to_owned(),
         }
     }

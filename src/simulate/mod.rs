@@ -40,6 +40,7 @@ pub use chance::Chance;
 pub use choices::{Order, Tried, What};
 pub use contest::Contest;
 pub use goal::{Counted, Goal, Question, sign_for_its_subject};
+pub(crate) use precision::FIRST_TRIALS;
 pub use replay::{DiceGrid, Focus, Trial};
 pub use share::{Selection, Share};
 pub use study::{Method, Study};

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::choices::{Runner, What};
 use super::precision::{FIRST_TRIALS, to_weigh};
 use super::{Arm, Finding, Goal, Method, Study, idle};
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result};
 use crate::input::Note;
 use crate::scenario::{Step, Thing, Way};
 
@@ -26,8 +26,7 @@ impl Study {
     fn asked_steps(&self) -> impl Iterator<Item = Step> {
         self.changes.iter().flat_map(|axis| {
             (0..axis.values.len()).map(|at| {
-                let value = &axis.values[at].0;
-                let name = if axis.is_of_options { value.clone() } else { format!("{} = {value}", axis.name) };
+                let name = format!("{} = {}", axis.name, axis.values[at].0);
                 let fields = axis.changes(at).into_iter().map(|(key, node)| (key.to_owned(), node.clone())).collect();
                 Step { thing: Thing::Asked, label: name.clone(), name, way: Way::Better, members: Vec::new(), fields }
             })
@@ -43,7 +42,10 @@ impl Study {
         if !more.is_empty() {
             changed = self.arm_with(arm, &[step.fields.clone(), more].concat())?;
         }
-        self.goal(&changed)?;
+        if self.goal(&changed)? != self.goal(arm)? {
+            let cause = "it leaves no such figure to measure";
+            return Err(Fault::new(cause, "weigh it by another metric, such as wins").into());
+        }
         Ok(changed.labelled(step.label.clone()))
     }
 

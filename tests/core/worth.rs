@@ -122,6 +122,36 @@ fn figures_that_are_given_move_with_what_they_hold() {
 }
 
 #[test]
+fn a_lost_level_leaves_at_least_a_hit_point() {
+    // A d10 would take all 3. With 1 left, the sure blow of 2 fells.
+    let text = r#"combatant = [
+      { name = "A", side = "Ours", class = "fighter", level = 2, hp = 3, ac = 10 },
+      { name = "B", side = "Theirs", hp = 9, thac0 = 1, damage = "2" },
+    ]"#;
+    let results = exactly(study(text).worth("A").judged_by(Focus::new("survives").unwrap()));
+    assert!((row(&results, "-1 level", Metric::Survives, "A").difference.unwrap().value + 1.0).abs() < 1e-12);
+}
+
+#[test]
+fn a_monsters_ability_is_weighed() {
+    // A plain blade cannot hurt a gargoyle. Without that ward it needs a 15, and any hit fells.
+    let text = r#"combatant = [
+      { name = "A", side = "Ours", hp = 99, thac0 = 20, weapon = "long sword" },
+      { name = "Gargoyle", side = "Theirs", monster = "gargoyle", hp = 1 },
+    ]"#;
+    let results = exactly(study(text).worth("gargoyles").judged_by(Focus::new("survives").unwrap()));
+    let is_it = |row: &&Row| row.labels[0].starts_with("without") && row.metric == Metric::Survives;
+    let losses = results.rows().iter().filter(is_it).map(|row| row.difference.unwrap().value);
+    assert!((losses.fold(0.0, f64::min) + 6.0 / 20.0).abs() < 1e-12);
+}
+
+#[test]
+fn a_few_trials_call_nothing_worthless() {
+    let said = said(&sampled(study(FIRST_HIT).worth("A"), 10));
+    assert!(said.contains("too little for these trials to show") && !said.contains("Does nothing"), "{said}");
+}
+
+#[test]
 fn what_is_varied_is_one_more_change_under_each_ruleset() {
     let asked = study(FIRST_HIT).rules("simple,bx").unwrap().worth("Ours").vary("B.ac", "9,6").unwrap();
     let results = exactly(asked);

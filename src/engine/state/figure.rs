@@ -110,8 +110,10 @@ impl Spellwork {
 
     /// Has back all that a night's sleep gives.
     pub fn sleep(&mut self, owner: &Combatant) {
-        let places = owner.magic.iter().enumerate().filter(|(_, own)| own.comes_back());
-        self.spent -= places.map(|(nth, _)| MagicSet::nth(nth)).collect();
+        for (nth, own) in owner.magic.iter().enumerate().filter(|(_, own)| own.comes_back()) {
+            self.spent -= MagicSet::nth(nth);
+            own.cost.into_iter().for_each(|cost| self.used[usize::from(cost.store)] = 0);
+        }
     }
 
     /// Counts as spent each power for which too few charges are left.

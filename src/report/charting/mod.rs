@@ -55,7 +55,7 @@ pub fn choose(view: &View) -> Vec<ChartKind> {
         _ if matches!(view.about.question, Question::Even { .. }) => {
             vec![if view.free.len() == 1 { Lines } else { Bars }]
         }
-        _ if matches!(view.about.question, Question::Plan { .. } | Question::Worth { .. }) => return vec![Bars],
+        _ if let Some(own) = own_chart(view) => return vec![own],
         [axis, _] if view.about.goal.is_some() && view.free.len() == 2 && view.dimensions[axis].is_numeric() => {
             vec![Lines]
         }
@@ -86,6 +86,15 @@ pub fn choose(view: &View) -> Vec<ChartKind> {
     kinds
 }
 
+/// The one chart of a question whose cells are not figures to be set side by side.
+fn own_chart(view: &View) -> Option<ChartKind> {
+    match view.about.question {
+        Question::Worth { .. } if !view.cases().0.is_empty() => Some(ChartKind::Heatmap),
+        Question::Worth { .. } | Question::Plan { .. } => Some(ChartKind::Bars),
+        _ => None,
+    }
+}
+
 /// Whether two fights are compared, and no more.
 fn is_before_and_after(view: &View) -> bool {
     let is_of_two = matches!(view.free[..], [only] if view.dimensions[only].values.len() == 2);
@@ -110,12 +119,12 @@ pub fn chart(view: &View, kind: ChartKind, title: &str) -> Result<(Chart, String
         ChartKind::Bars if matches!(view.about.question, Question::Even { .. }) && view.free.len() > 1 => {
             builder.even_numbers()
         }
-        ChartKind::Bars if matches!(view.about.question, Question::Plan { .. }) => builder.filled_by(plan::chart),
-        ChartKind::Bars | ChartKind::Heatmap | ChartKind::Difference
-            if matches!(view.about.question, Question::Worth { .. }) =>
-        {
-            builder.filled_by(worth::chart)
+        _ if let Some(own) = own_chart(view).filter(|&own| own != kind) => {
+            let cause = format!("this answer has only the \"{}\" chart", own.name());
+            return Err(Fault::new(cause, Message::with_flags("choose that one", ", or leave --chart out")));
         }
+        _ if matches!(view.about.question, Question::Plan { .. }) => builder.filled_by(plan::chart),
+        _ if matches!(view.about.question, Question::Worth { .. }) => builder.filled_by(worth::chart),
         ChartKind::Bars if is_before_and_after(view) => builder.before_and_after(),
         ChartKind::Bars => builder.risks_and_gains().map_or_else(|| builder.bars(), Ok)?,
         ChartKind::Ranking => builder.ranking()?,

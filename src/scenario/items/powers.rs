@@ -167,7 +167,10 @@ impl Outfitter<'_> {
         let (function, callings) = (table.scalar("name").unwrap_or(title.clone()), Owner(owner).callings());
         let own = Reader::new(&table, &item.place, fields::ITEM_SPELL, self.findings);
         let (costs, uses, timed) = (own.whole("costs").unwrap_or(1), own.whole("uses"), own.whole("casting_time"));
-        let kind = magic::item_named(&found.gear.name);
+        let (kind, is_daily) = (magic::item_named(&found.gear.name), own.is_on("daily"));
+        if is_daily && uses.is_none() {
+            self.findings.add(item.place.fault("`daily` does not say how often", "give it `uses` as well"));
+        }
         let readers = callings.iter().filter(|_| kind == Item::Scroll);
         let lists: Vec<&str> = readers.filter_map(|(class, _)| class.casts_as.as_deref()).collect();
         let book = Spell::version(&function, &lists);
@@ -183,7 +186,7 @@ impl Outfitter<'_> {
             book.map_or(&function, |spell| &spell.name),
             book.map(|spell| spell.class.as_str()),
         );
-        ["name", "costs", "uses", "casting_time"].iter().for_each(|key| drop(table.remove(key)));
+        ["name", "costs", "uses", "daily", "casting_time"].iter().for_each(|key| drop(table.remove(key)));
         let is_redefined = self.spellbook.own_names().any(|own| names::same(own, &title));
         let changed = (!table.0.is_empty() && !is_redefined).then(|| {
             // What is drunk has no area, and takes only its drinker.
@@ -214,6 +217,7 @@ impl Outfitter<'_> {
             fails,
             spell_level: if kind == Item::Scroll { spell_level } else { 0 },
             is_memorised: true,
+            is_daily,
             is_used_twice: device.is_some_and(|own| own.twice_a_round),
             source: Some(if found.spells.is_empty() { found.gear.name.clone() } else { title.clone() }),
             ..Magic::new(&title, kind, time, level.min(limits::LEVEL))
