@@ -1,14 +1,17 @@
 //! The answer to `best` for a side: the orders that were found, and what they gain.
 
 use super::formats::Table;
-use super::view::{At, View};
+use super::view::{At, Key, View};
 use super::{noise, words};
 use crate::charts::{self, Bar, Body, Unit};
+use crate::engine::Metric;
 use crate::results::RowRef;
 use crate::simulate::{Estimate, Order, What};
 
 /// Cases that each get a sentence.
 const MOST_TOLD: usize = 4;
+/// The answer says so if an order takes this much from somebody's own chance of surviving.
+pub const WORTH_A_WARNING: f64 = 0.2;
 
 /// One case: the side as it is, and with the orders that were found, if any were.
 struct Found {
@@ -37,6 +40,19 @@ impl Found {
         Some(Estimate::around(view.about.goal.as_ref()?.sign * by.value, by.margin()))
     }
 
+    /// What is best for the side may be the death of one of it.
+    fn sacrifices(&self, view: &View) -> impl Iterator<Item = String> {
+        let cost = |(ordered, order): (&At, &Order)| {
+            let key = Key::new(Metric::Survives, &order.who);
+            let [then, before] = [ordered, &self.unordered].map(|at| view.estimate(at, key));
+            let (then, before) = then.zip(before).filter(|&(then, before)| !noise::are_level(then, before))?;
+            let [figure, without] = [then, before].map(|own| words::figure(key.metric, own));
+            (before.value - then.value > WORTH_A_WARNING)
+                .then(|| format!(" But then {}, against {without}.", words::stated(key, &figure)))
+        };
+        self.ordered.iter().flat_map(|at| orders(view, at).iter().map(move |own| (at, own))).filter_map(cost)
+    }
+
     fn verdict(&self, view: &View) -> Option<String> {
         let (key, axis) = (view.headline, view.asked_dimension());
         let (unordered, before) = (words::value(view, axis, self.unordered[axis]), view.figure(&self.unordered, key)?);
@@ -60,7 +76,7 @@ pub fn sentences(view: &View) -> Vec<String> {
     let lead = (all.len() > 1).then(|| format!("Orders do better in {gains} of {} cases.", all.len()));
     let each = |own: &Found| {
         let case = if rest.is_empty() { String::new() } else { words::setting(view, &own.unordered, &rest) + ": " };
-        Some(words::capitalised(&(case + &own.verdict(view)?)) + ".")
+        Some(words::capitalised(&(case + &own.verdict(view)?)) + "." + &own.sacrifices(view).collect::<String>())
     };
     let is_sampled = |at: &At| view.row(at, view.headline).is_some_and(|row| !row.is_exact());
     let dice = all.iter().filter_map(|own| own.ordered.as_ref()).any(is_sampled);

@@ -2,6 +2,7 @@
 
 use super::formats::Table;
 use super::noise::NOTHING;
+use super::plan::WORTH_A_WARNING;
 use super::view::{At, Key, View};
 use super::{noise, plan, words};
 use crate::charts::decimals_to_see;
@@ -14,8 +15,6 @@ use crate::simulate::{Estimate, Order, Question};
 const MOST_TOLD: usize = 4;
 /// Past this chance of winning, only the cost is in question.
 const SURE_ENOUGH: f64 = 0.99;
-/// The answer says so if another choice would add this much to the chooser's own chance of surviving.
-const WORTH_A_WARNING: f64 = 0.2;
 
 /// A figure's last digit is kept while the margin of a gap is less than so many of the digit before.
 const DIGITS_IN_A_MARGIN: f64 = 3.0;

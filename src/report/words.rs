@@ -82,6 +82,9 @@ pub fn span(metric: Metric, level: impl Iterator<Item = Estimate>) -> String {
     all.sort_by(|one, other| one.value.total_cmp(&other.value));
     match [all.first(), all.last()].map(|end| end.map_or(String::new(), |&end| figure(metric, end))) {
         [least, most] if least == most => most,
+        [least, most] if [&least, &most].iter().any(|own| own.starts_with(['<', '>', '≈'])) => {
+            format!("{least} to {most}")
+        }
         [least, most] => format!("{}–{most}", least.trim_end_matches('%')),
     }
 }

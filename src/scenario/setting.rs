@@ -1,6 +1,6 @@
 //! A fight in a few words, for the line of a chart that says what is held fixed.
 
-use super::{Combatant, REACH_FEET, Rounds, Scenario};
+use super::{Combatant, Item, REACH_FEET, Rounds, Scenario};
 use crate::names::counted;
 use crate::sides::Side;
 use crate::tables::Training;
@@ -85,6 +85,16 @@ impl Combatant {
             format!("damage {}", own.routine.iter().map(|rolls| rolls[0].to_string()).collect::<Vec<_>>().join("/"))
         });
         let first = self.magic.first().filter(|_| self.magic.len() == 1);
+        let noun = match self
+            .magic
+            .first()
+            .map(|own| own.item)
+            .filter(|&item| self.magic.iter().all(|own| own.item == item))
+        {
+            Some(Item::Spell) => "spell",
+            Some(Item::Breath) => "breath",
+            _ => "power",
+        };
         vec![
             (self.count > 1).then(|| format!("{} strong", self.count)),
             is_stated.then_some(training),
@@ -95,7 +105,7 @@ impl Combatant {
             self.shooting.as_ref().map(|own| own.missile.name.clone()),
             first.filter(|own| own.book.is_some() || !own.time_given).map(|own| own.name.clone()),
             first.and_then(|own| own.time).filter(|&time| time > 0).map(|time| counted(time, "segment")),
-            (self.magic.len() > 1).then(|| counted(self.magic.len(), "spell")),
+            (self.magic.len() > 1).then(|| counted(self.magic.len(), noun)),
         ]
     }
 }

@@ -9,6 +9,8 @@ use crate::error::Result;
 
 /// The heat, which guesses at the winner, has at most one in so many of the trials.
 const HEAT_DIVISOR: u64 = 16;
+/// Choices that so many trials cannot part are within about a quarter of a point, and either will do.
+const MOST_IN_DOUBT: u64 = 100_000;
 /// The share of the work that is taken to be the run of all the choices.
 const MAIN_RUN: f64 = 0.8;
 
@@ -41,10 +43,10 @@ pub fn race(
         let (winner, best) = (field[0].0, field[0].1.of(goal));
         let next = match field[0].1.trials {
             trials if winner != runners[0] => trials.map_or(Method::Exact, Method::Trials),
-            Some(done) if method == Method::Auto => {
+            Some(done @ ..MOST_IN_DOUBT) if method == Method::Auto => {
                 let in_doubt = |(_, own): &(usize, Finding)| to_tell(own.of(goal)?.difference?, goal.metric(), done);
                 let Some(more) = field[1..].iter().filter_map(in_doubt).max() else { break };
-                Method::Trials(more)
+                Method::Trials(more.min(MOST_IN_DOUBT))
             }
             _ => break,
         };

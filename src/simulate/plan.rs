@@ -69,7 +69,14 @@ impl Heats<'_> {
         let all = || 0..openings.len();
         let firsts = all().filter(|&nth| order(nth).is_some() && (0..nth).all(|other| order(other) != order(nth)));
         let together = firsts.map(|first| all().filter(|&nth| order(nth) == order(first)).collect::<Runner>());
-        let mut plan = self.challenge(&Vec::new(), together.filter(|own| own.len() > 1).collect())?.unwrap_or_default();
+        // Or all but the casters do, and so cover them.
+        let casts =
+            |nth: usize| openings.iter().any(|own| own.who == openings[nth].who && own.orders.opens_with.is_some());
+        let mut starts: Vec<Runner> =
+            together.flat_map(|own| [own.iter().copied().filter(|&nth| !casts(nth)).collect(), own]).collect();
+        starts.dedup();
+        starts.retain(|own| own.len() > 1);
+        let mut plan = self.challenge(&Vec::new(), starts)?.unwrap_or_default();
 
         let mut members: Vec<usize> = openings.iter().map(|own| own.who).collect();
         members.dedup();

@@ -64,6 +64,18 @@ fn each_member_gets_the_spell_that_counting_gives() {
 }
 
 #[test]
+fn a_plan_that_needs_all_but_the_casters_is_found_and_its_price_is_told() {
+    let study = Study::new(Draft::load("party-vs-gnolls").unwrap()).unwrap();
+    let closes = |study: Study, who| study.set(&format!("{who}.action"), r#"["close", "auto"]"#).unwrap();
+    let by_hand = sampled(["Fighter", "Thief"].into_iter().fold(study.clone(), closes), 2000);
+    let found = sampled(study.best("Party"), 2000);
+    let wins = |results| figures(results, Metric::Wins, "Party").last().unwrap().1;
+    assert!(wins(&found) > wins(&by_hand) - 0.03);
+    let said = found.render(Format::Table, &Layout::default()).unwrap();
+    assert!(said.contains("But then Thief is left standing"), "{said}");
+}
+
+#[test]
 fn a_side_that_cannot_do_better_is_told_so() {
     let results = exactly(study(TWO_MARKS).best("Ours").judged_by(Focus::new("survives:Post").unwrap()));
     let said = results.render(Format::Table, &Layout::default()).unwrap();

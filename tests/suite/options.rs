@@ -317,13 +317,13 @@ fn an_average_is_within_its_margin_and_noise_ranks_nothing() {
     let mut covered = 0;
     for seed in 0..20 {
         let results =
-            sampled(weapons_against_armour("broad sword,bastard sword").set("rounds", "3").unwrap().seed(seed), 60);
+            sampled(weapons_against_armour("broad sword,bastard sword").set("rounds", "12").unwrap().seed(seed), 60);
         let page = page(&results, "damage:A");
         assert_eq!(column(&page, "Place"), ["1=", "1="]);
         assert_mentions(&page.answer[0], &["come out alike"]);
         let [average, margin] =
             ["Average", "Margin"].map(|own| column(&page, own)[0].replace('±', "").parse::<f64>().unwrap_or(0.0));
-        covered += usize::from((average - 3.0 * 2.125).abs() <= margin + 0.005);
+        covered += usize::from((average - 12.0 * 2.125).abs() <= margin + 0.005);
     }
     assert!(covered >= 18, "{covered}");
 }

@@ -1,5 +1,7 @@
 //! What magic a figure has left or under way, and whom a spell could affect.
 
+use std::sync::Arc;
+
 use super::View;
 use super::facts::Subject;
 use super::reach::Scene;
@@ -136,6 +138,17 @@ pub fn affects_now(view: View, delivery: &Delivery, effect: &Effect, id: Id) -> 
     };
     could_affect(view.encounter, delivery, effect)[usize::from(view.state[id].troop)]
         && (!effect.is_choosy || effect.rule.affects.as_ref().is_none_or(holds))
+}
+
+/// Burning oil is not thrown among friends, or at arm's length, unless that is ordered. Holy water can do them no harm.
+pub fn is_kept_out_of_melee(view: View, id: Id, castable: &Castable) -> bool {
+    let could_harm_its_thrower = |(delivery, effect): &(Arc<Delivery>, u32)| {
+        affects_now(view, delivery, &view.encounter.effects[*effect as usize], id)
+    };
+    castable.item == Item::Thrown
+        && castable.is_memorised
+        && !view.troop(id).friendly_fire
+        && castable.effect.as_ref().is_some_and(could_harm_its_thrower)
 }
 
 /// The place among the encounter's effects of a figure's magic. Its own spells weaken as it is drained.

@@ -202,6 +202,8 @@ pub enum Event {
     KeepsItem {
         actor: Id,
         magic: u8,
+        /// A foe is in range, but friends would be splashed.
+        is_in_melee: bool,
     },
     FlaskLands {
         feet: u8,

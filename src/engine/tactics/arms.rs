@@ -44,6 +44,15 @@ impl Thinker<'_> {
         SPOILING * race.can_spoil * rating.unclaimed * menace
     }
 
+    /// The chance that a foe who is clear of the melee comes into it before what is timed so.
+    pub fn joins_before(&self, foe: Id, key: TimingKey) -> f32 {
+        let (appraisal, course) = (self.appraisal, self.appraisal.course(foe));
+        let coming = appraisal.blow_key(self.view, foe).filter(|_| !course.is_beset && course.contact < LATER);
+        coming.map_or(0.0, |own| {
+            appraisal.chances.has_moved(self.view.encounter, own.with_contact(0), course.contact, key)
+        })
+    }
+
     /// What a round of its blows is worth, among the foes whom it is nearest to.
     pub fn blows(&self) -> f32 {
         if self.troop.melee.is_none() {
@@ -249,12 +258,7 @@ impl Thinker<'_> {
             let at_best = (self.wounding(foe, shots.points) + shots.hits.min(1.0) * self.spoiling(foe, key))
                 * if is_clear { 1.0 } else { 0.25 };
             // Once its mark has come into melee with a friend, a shot goes at another, or is held.
-            let too_late = match self.appraisal.blow_key(view, foe).filter(|_| !own.is_beset && own.contact < LATER) {
-                Some(coming) => {
-                    self.appraisal.chances.has_moved(view.encounter, coming.with_contact(0), own.contact, key)
-                }
-                None => 0.0,
-            };
+            let too_late = self.joins_before(foe, key);
             let worth = at_best * (1.0 - too_late);
             all = (all.0 + worth, all.1 + 1.0);
             if best.is_none_or(|(most, _)| [worth, at_best, too_late] > most) {

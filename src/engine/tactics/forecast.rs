@@ -52,11 +52,20 @@ pub struct Front {
     pub from_afar: f32,
 }
 
+/// Friends who stand alike, counted so that an army is not gone through once for each of its members.
+#[derive(Clone, Copy)]
+pub struct Knot {
+    pub gap: Inches,
+    goes_forward: bool,
+    count: f32,
+}
+
 #[derive(Default)]
 pub struct Forecast {
     /// By figure.
     pub courses: Vec<Course>,
     pub fronts: BySide<Front>,
+    pub knots: BySide<Vec<Knot>>,
     places: BySide<Vec<Inches>>,
 }
 
@@ -73,7 +82,9 @@ impl Forecast {
             let places = &mut self.places[side];
             places.clear();
             places.extend(state.lines[side].iter().map(|&id| state[id].place.at));
+            places.sort_unstable();
             places.dedup();
+            self.knots[side].clear();
         }
         for id in state.everyone() {
             let (at, foes) = (state[id].place.at, &self.places[state[id].side.other()]);
@@ -88,6 +99,11 @@ impl Forecast {
             own.contact = if own.is_beset { 0 } else { segments(own.gap - REACH, closing) };
             let can_strike = troop.melee.is_some() && Player::new(view, policy, id).is_free();
             own.strikes = can_strike && (own.is_beset || own.contact < LATER && (own.charges || strikes_on_closing));
+            let (knots, goes_forward) = (&mut self.knots[side], own.pace > 0);
+            match knots.iter_mut().find(|knot| (knot.gap, knot.goes_forward) == (own.gap, goes_forward)) {
+                Some(knot) => knot.count += 1.0,
+                None => knots.push(Knot { gap: own.gap, goes_forward, count: 1.0 }),
+            }
             let front = &mut self.fronts[side];
             let is_an_archer = !own.is_beset && own.pace == 0 && Player::new(view, policy, id).has_a_bow_in_hand();
             front.blows += f32::from(own.strikes) * ratings[usize::from(id)].arms;
@@ -161,11 +177,16 @@ impl Appraisal {
         if course.is_beset {
             level = ours.beset;
         } else {
-            for &friend in &state.lines[figure.side] {
-                let own = self.course(friend);
-                let is_ahead = friend != id && (own.gap <= course.gap - REACH || own.pace > 0);
-                screen += f32::from(is_ahead);
-                level += f32::from(!is_ahead && own.gap < course.gap + REACH);
+            for knot in &self.forecast.knots[figure.side] {
+                if knot.gap <= course.gap - REACH || knot.goes_forward {
+                    screen += knot.count;
+                } else if knot.gap < course.gap + REACH {
+                    level += knot.count;
+                }
+            }
+            // Nobody screens itself.
+            if course.pace > 0 && screen > 0.0 {
+                (screen, level) = (screen - 1.0, level + 1.0);
             }
         }
         let foe = &state[state.foes(id)[0]];

@@ -138,9 +138,10 @@ impl Narrator<'_> {
                 let result = if roll <= percent { "it fails" } else { "it works" };
                 format!("It is misread {percent}% of the time, and the roll is {roll}: {result}.")
             }
-            Event::KeepsItem { actor, magic } => {
+            Event::KeepsItem { actor, magic, is_in_melee } => {
+                let why = if is_in_melee { "its mark is now in melee" } else { "no foe is within its range" };
                 let magic = &encounter.combatant(actor).magic[usize::from(magic)];
-                format!("{} does not use the {}: no foe is within its range.", name(actor), magic.name)
+                format!("{} does not use the {}: {why}.", name(actor), magic.name)
             }
             Event::FlaskLands { feet, is_near } => {
                 let how = if is_near { "near enough to splash" } else { "too far to splash" };

@@ -4,7 +4,7 @@ use super::{charges, victims};
 use crate::dice::{Dice, Purpose};
 use crate::engine::questions::reach::{Radius, Scene};
 use crate::engine::questions::targets::{Search, Sought};
-use crate::engine::questions::{scenes, spellwork};
+use crate::engine::questions::{View, scenes, spellwork, targets};
 use crate::engine::rules::field::melee;
 use crate::engine::rules::field::melee::Seeker;
 use crate::engine::rules::formulas::Occasion;
@@ -190,8 +190,9 @@ pub fn complete(fight: &mut Fight<impl Dice>, act: &Act) {
         return;
     };
     let castable = &fight.troop(act.actor).magic[usize::from(act.part)];
-    if is_kept_back(fight, act) {
-        fight.tell(|_| Event::KeepsItem { actor: act.actor, magic: act.part });
+    let is_in_melee = would_fall_among_friends(fight.view(), act);
+    if is_in_melee || is_kept_back(fight, act) {
+        fight.tell(|_| Event::KeepsItem { actor: act.actor, magic: act.part, is_in_melee });
         return finish(fight, act.actor, casting, Fate::Held);
     }
     // An area is aimed afresh as it goes off, and so is a spell whose mark has fallen.
@@ -212,6 +213,15 @@ fn is_kept_back(fight: &Fight<impl Dice>, act: &Act) -> bool {
     (castable.item == Item::Thrown || is_chosen && act.kind == ActKind::Harm && !castable.is_a_wall()) && {
         let range = Radius::new(&state[act.actor], castable.farthest(), scenes::scene_if_any(fight.view(), act));
         !state.foes(act.actor).iter().any(|&foe| state[foe].stands_at(act.tick) && range.takes_in(&state[foe]))
+    }
+}
+
+/// Its mark has come into melee since a flask was taken up. If that has fallen, any foe might be the next.
+fn would_fall_among_friends(view @ View { state, .. }: View, act: &Act) -> bool {
+    spellwork::is_kept_out_of_melee(view, act.actor, &view.troop(act.actor).magic[usize::from(act.part)]) && {
+        let (scene, stands) = (scenes::scene_if_any(view, act), |foe: Id| state[foe].stands_at(act.tick));
+        let may_be_the_mark = |&&foe: &&Id| stands(foe) && (foe == act.target || !stands(act.target));
+        state.foes(act.actor).iter().filter(may_be_the_mark).any(|&foe| !targets::is_clear(&state[foe], None, scene))
     }
 }
 

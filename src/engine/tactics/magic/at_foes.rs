@@ -1,15 +1,17 @@
 //! Magic that is aimed at foes: the best mark for it, or the best place.
 
+use smallvec::SmallVec;
+
 use super::super::appraisal::IN_A_MELEE;
 use super::super::estimates::{Change, usual_coverage};
 use super::super::forecast::{LATER, segments};
 use super::{Casting, Outlook};
 use crate::engine::questions::area::{Miss, Placement};
 use crate::engine::questions::reach::Radius;
-use crate::engine::questions::{enchantments, reach, targets};
+use crate::engine::questions::{enchantments, reach, spellwork, targets};
 use crate::engine::state::{Doubt, Tick};
 use crate::engine::tables::{FOOT, Few, Id, Inches, REACH, Wits};
-use crate::scenario::{Aim, Item, Mark, Shape};
+use crate::scenario::{Aim, Mark, Shape};
 
 /// The chance that dispelling undoes what it catches.
 const DISPELS: f32 = 0.5;
@@ -31,13 +33,13 @@ impl Casting<'_> {
         marks
     }
 
-    /// Burning oil is not thrown among friends, or at arm's length. Holy water can do them no harm.
     fn is_thrown_into_melee(&self, foe: Id) -> bool {
         let is_beset = |id: Id| self.caster.appraisal.course(id).is_beset;
-        self.castable.item == Item::Thrown
-            && (is_beset(foe) || is_beset(self.caster.id))
-            && self.prospect(self.caster.id).damage() > 0.0
-            && !self.caster.troop.friendly_fire
+        self.is_kept_out_of_melee() && (is_beset(foe) || is_beset(self.caster.id))
+    }
+
+    fn is_kept_out_of_melee(&self) -> bool {
+        spellwork::is_kept_out_of_melee(self.caster.view, self.caster.id, self.castable)
     }
 
     /// The chance that a foe is within so far of the caster when the spell goes off.
@@ -103,9 +105,14 @@ impl Casting<'_> {
         let which = if prospect.damage() > 0.0 { Mark::MostHurt } else { Mark::LeastHurt };
         let outlook = Outlook::new(worth, self.caster.aim_at(mark, which));
         let woken = self.share_woken(mark);
+        let too_late = if self.is_kept_out_of_melee() { self.caster.joins_before(mark, self.key) } else { 0.0 };
         Some(Outlook {
-            finds_them: self.comes_within(mark, range) * (1.0 - woken),
-            doubt: if woken > 0.0 { Doubt::Woken } else { Doubt::OutOfRange },
+            finds_them: (self.comes_within(mark, range) - too_late).max(0.0) * (1.0 - woken),
+            doubt: match () {
+                _ if woken > 0.0 => Doubt::Woken,
+                _ if too_late > 0.0 => Doubt::TooLate,
+                _ => Doubt::OutOfRange,
+            },
             wants_to_be_within: self.within(mark, range),
             ..outlook
         })
@@ -135,7 +142,9 @@ impl Casting<'_> {
         let all: f32 = marks.iter().map(|&(_, worth)| worth).sum();
         let nearest =
             marks.iter().map(|&(foe, _)| foe).min_by_key(|&foe| self.caster.gap_to(foe)).filter(|_| all > to_beat)?;
-        let worth_of = |id: Id| marks.iter().find(|&&(foe, _)| foe == id).map_or(0.0, |&(_, worth)| worth);
+        let mut by_figure: SmallVec<[f32; 64]> = SmallVec::from_elem(0.0, view.state.figures.len());
+        marks.iter().for_each(|&(foe, worth)| by_figure[usize::from(foe)] = worth);
+        let worth_of = |id: Id| by_figure[usize::from(id)];
         let placement = Placement::now(self.caster.id, self.caster.ordered_aim(), self.castable.range);
         let shares = |ids: &mut dyn Iterator<Item = Id>| ids.map(|id| self.prospect(id).share).sum::<f32>().max(1.0);
         let as_usual =
@@ -207,7 +216,7 @@ impl Casting<'_> {
         let Some(key) = appraisal.blow_key(view, foe) else { return 1.0 };
         let after = |segments: i32| chances.has_moved(view.encounter, key.with_contact(0), segments, self.key);
         let others_go = ours.goers > f32::from(own.pace > 0);
-        let is_in_front = || view.state.lines[side].iter().all(|&friend| appraisal.course(friend).gap >= own.gap);
+        let is_in_front = || appraisal.forecast.knots[side].iter().all(|knot| knot.gap >= own.gap);
         1.0 - match self.castable.area.as_ref().map(|area| area.shape) {
             _ if course.is_beset => 0.0,
             Some(Shape::Burst) if course.strikes => chances.race(view.encounter, key, self.key).is_first,
