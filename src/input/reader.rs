@@ -140,9 +140,8 @@ impl<'a> Reader<'a> {
         };
         let text = self.text_of(field, node)?;
         let fault = match numbers::bare(&text, field).parse::<f64>() {
-            Ok(number) if number < least || number > most => {
-                format!("{field} = {text} is past the limit of {}", if number < least { least } else { most })
-            }
+            Ok(number) if number < least => format!("{field} = {text} is too low, since the least is {least}"),
+            Ok(number) if number > most => format!("{field} = {text} is past the limit of {most}"),
             Ok(number) if number.is_finite() && !(whole && number.fract() != 0.0) => return Some(number),
             _ => format!("{field} cannot be {node}"),
         };

@@ -62,6 +62,19 @@ impl Draft {
         self.table.get("encounter").is_some()
     }
 
+    /// A fault, at the line of one who fights in an encounter. That of a foe names the encounter too.
+    pub(crate) fn lay_to(&self, encounter: &str, who: &str, fault: Fault) -> Fault {
+        let place = |list: &Table| {
+            let is_it = |node: &&Node| node.table().is_some_and(|own| name_of(own) == who);
+            Some(list.get("combatant")?.items().iter().find(is_it)?.place.clone())
+        };
+        if let Some(place) = place(&self.table) {
+            return place.fault(fault.cause, fault.mend);
+        }
+        let place = self.encounters().find(|own| name_of(own) == encounter).and_then(place);
+        place.unwrap_or(Place::Nowhere).fault(format!("in the encounter \"{encounter}\", {}", fault.cause), fault.mend)
+    }
+
     /// The party alone.
     fn without_encounters(&self) -> Self {
         let own = self.table.0.iter().filter(|entry| !entry.is("encounter"));

@@ -371,7 +371,17 @@ impl Study {
                 Message::with_flags("sample it", ": leave out --exact"),
             ),
             _ if caveats.unsimulated.is_empty() => return Ok(()),
-            _ => Omission::fault(&caveats.unsimulated),
+            _ => {
+                let (arms, mut seen) = (self.arms(0)?, FxHashSet::default());
+                let fights = arms.iter().flat_map(Arm::fights);
+                let each = fights.flat_map(|(name, setup)| {
+                    let owners = setup.encounter.scenario.omissions.unsimulated.chunk_by(|a, b| a.owner == b.owner);
+                    owners.map(move |own| self.draft.lay_to(name, &own[0].owner, Omission::fault(own)))
+                });
+                Error::unless(each.filter(|fault| seen.insert(fault.cause.clone())).collect(), ())?;
+                // It is only in a later cell of a sweep.
+                Omission::fault(&caveats.unsimulated)
+            }
         };
         Err(fault.into())
     }

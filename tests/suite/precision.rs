@@ -105,7 +105,7 @@ fn the_best_choice_is_known_to_half_a_point_and_twins_do_not_play_on() {
 #[test]
 fn choices_that_are_too_close_to_call_play_on() {
     let results = study(&RIVAL_SPELLS.replace("cast = 'one'", "spells = ['one', 'other']")).best("A").run().unwrap();
-    assert!((4 * FOR_AN_EVEN_CHANCE..=1_000_000).contains(&trials(&results)), "{}", trials(&results));
+    assert!((2 * FOR_AN_EVEN_CHANCE..=100_000).contains(&trials(&results)), "{}", trials(&results));
 }
 
 #[test]

@@ -71,3 +71,13 @@ fn spells_beyond_a_casters_level_or_slots_get_a_note() {
     // Wisdom 14 gives a cleric two more (PHB 11).
     assert!(!notes("class = 'cleric', level = 1, wis = 14, spells = 'command x3'").contains("spells of level"));
 }
+
+#[test]
+fn an_adventure_is_refused_at_the_line_and_encounter_of_what_is_not_simulated() {
+    let desk = Desk::new();
+    let party = "[[combatant]]\nname = \"Aldo\"\nclass = \"fighter\"\n";
+    let rooms =
+        "[[encounter]]\nname = \"Gate\"\nfoes = \"2 orcs\"\n[[encounter]]\nname = \"Vault\"\nfoes = \"beholder\"\n";
+    desk.write("day.toml", format!("{party}{rooms}"));
+    assert_mentions(&desk.refused("run day.toml"), &["line 9", "in the encounter \"Vault\"", "the rays of its eyes"]);
+}
