@@ -92,7 +92,7 @@ impl Layer {
 }
 
 pub fn flatten_named(name: &str, files: &dyn Files, folder: &Path, place: &Place) -> Result<Flattened> {
-    flatten(follow(name, files, folder, place, &mut Vec::new())?)
+    flatten(follow(name, files, folder, place, &[])?)
 }
 
 pub fn flatten_text(name: &str, source: Source, files: &dyn Files) -> Result<Flattened> {
@@ -113,13 +113,7 @@ fn flatten(layers: Vec<Layer>) -> Result<Flattened> {
 }
 
 /// The layers of a ruleset, the lowest first. `trail` holds the files passed through, to catch a circle.
-fn follow(
-    typed: &str,
-    files: &dyn Files,
-    folder: &Path,
-    place: &Place,
-    trail: &mut Vec<PathBuf>,
-) -> Result<Vec<Layer>> {
+fn follow(typed: &str, files: &dyn Files, folder: &Path, place: &Place, trail: &[PathBuf]) -> Result<Vec<Layer>> {
     let typed = typed.trim();
     if typed.contains('+') && input::find(files, folder, typed).is_none() {
         return follow_each(&typed.split('+').collect::<Vec<_>>(), files, folder, place, trail);
@@ -145,7 +139,7 @@ fn follow(
         return Err(place.fault(format!("there is no ruleset or file called \"{typed}\""), mend).into());
     };
     let circular = trail.contains(&identity);
-    trail.push(identity);
+    let trail = &[trail, &[identity]].concat();
     if circular || trail.len() > limits::FORMULA_DEPTH {
         let chain: Vec<_> = trail.iter().filter_map(|path| path.file_name()?.to_str()).collect();
         let cause = match circular {
@@ -170,7 +164,7 @@ fn follow_each(
     if names.len() > MOST_STACKED {
         return Err(place.fault(format!("the stack is past the limit of {MOST_STACKED}"), "shorten it").into());
     }
-    let parts = names.iter().map(|name| follow(name.as_ref(), files, folder, place, &mut trail.to_vec()));
+    let parts = names.iter().map(|name| follow(name.as_ref(), files, folder, place, trail));
     let mut parts: Vec<Vec<Layer>> = parts.collect::<Result<_>>()?;
     if parts.len() > 1 { stack(parts, place) } else { Ok(parts.pop().unwrap_or_default()) }
 }
@@ -239,13 +233,7 @@ fn clash(one: &Table, other: &Table) -> Option<String> {
     )
 }
 
-fn layers(
-    name: &str,
-    source: Source,
-    files: &dyn Files,
-    folder: &Path,
-    trail: &mut Vec<PathBuf>,
-) -> Result<Vec<Layer>> {
+fn layers(name: &str, source: Source, files: &dyn Files, folder: &Path, trail: &[PathBuf]) -> Result<Vec<Layer>> {
     let file = source.name.clone();
     let mut table = input::parse(source)?;
     if let Some(node) = table.get("combatant") {

@@ -15,9 +15,11 @@ const PASSES: usize = 3;
 /// Exact figures closer than this differ by rounding error.
 const NOTHING: f64 = 1e-12;
 
+/// Plays some runners on the search's dice, each paired with the first.
+type Play<'a> = dyn Fn(&[Runner], Method) -> Result<Vec<Finding>> + 'a;
+
 pub struct Heats<'a> {
-    /// Plays some runners on the search's dice, each paired with the first.
-    pub play: &'a dyn Fn(&[Runner], Method) -> Result<Vec<Finding>>,
+    pub play: &'a Play<'a>,
     pub method: Method,
     pub goal: &'a Goal,
 }
@@ -32,7 +34,7 @@ impl Heats<'_> {
             if challengers.is_empty() || challengers.len() == 1 && lead.value > CLEAR * lead.margin() {
                 break;
             }
-            let findings = (self.play)(&[&[holder.clone()], &challengers[..]].concat(), heat)?;
+            let findings = (self.play)(&[std::slice::from_ref(holder), &challengers[..]].concat(), heat)?;
             let lead_of = |finding: &Finding| self.goal.gain(finding).unwrap_or_default();
             let mut ranked: Vec<_> = challengers.into_iter().zip(findings[1..].iter().map(lead_of)).collect();
             ranked.sort_by(|one, other| other.1.value.total_cmp(&one.1.value));
