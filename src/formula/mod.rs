@@ -224,6 +224,8 @@ mod tests {
             ("1 +", "ends too soon"),
             ("(1", "never closed"),
             ("1 if a", "else"),
+            ("a if 20 else b", "20 by itself"),
+            ("a == 19 or 20", "20 by itself"),
             ("abs(1, 2)", "one number"),
             ("mux(1, 2)", "\"max\""),
             ("a b", "\"b\""),

@@ -45,6 +45,17 @@ fn unexpected(token: &Token) -> Slip {
     (format!("\"{token}\" was not expected there"), mend.into())
 }
 
+/// A bare number is always true, which is not what `most if 20 else damage` or `roll == 19 or 20` means.
+fn a_truth(term: Arc<Term>) -> Parsed {
+    match *term {
+        Term::Number(number) if number != 0.0 && number != 1.0 => Err((
+            format!("{number} by itself would always be true"),
+            format!("say what is to be {number}, as in NAME == {number}").into(),
+        )),
+        _ => Ok(term),
+    }
+}
+
 struct Parser<'a> {
     rest: &'a [Token],
     depth: usize,
@@ -78,7 +89,11 @@ impl Parser<'_> {
     fn chain(&mut self, signs: &[(&str, Operator)], operand: fn(&mut Self) -> Parsed) -> Parsed {
         let mut left = operand(self)?;
         while let Some(operator) = self.operator(signs) {
-            left = Term::Binary(operator, left, operand(self)?).into();
+            let mut right = operand(self)?;
+            if matches!(operator, Operator::And | Operator::Or) {
+                (left, right) = (a_truth(left)?, a_truth(right)?);
+            }
+            left = Term::Binary(operator, left, right).into();
         }
         Ok(left)
     }
@@ -88,7 +103,7 @@ impl Parser<'_> {
         if !self.take("if") {
             return Ok(then);
         }
-        let condition = self.either()?;
+        let condition = a_truth(self.either()?)?;
         if !self.take("else") {
             return Err(("its \"if\" has no \"else\"".to_owned(), "write A if CONDITION else B".into()));
         }

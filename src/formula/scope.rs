@@ -144,6 +144,7 @@ impl Context for Reading<'_, '_> {
                     }
                     false => format!("choose from {}", names::listed(&scope.facts, "or")).into(),
                 };
+                let name = if ["max", "maximum"].contains(&name) { "most" } else { name };
                 Err((format!("there is no name \"{typed}\""), names::suggest(name, known, otherwise)))
             }
         }

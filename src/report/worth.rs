@@ -114,6 +114,9 @@ fn as_it_stands(view: &View, all: &[Weights]) -> Option<String> {
         ..SURE_ENOUGH if !view.about.to_the_finish && !view.about.is_an_adventure() => {
             format!("; {} fights it out", view.say(Remedy::Set("rounds", "all")))
         }
+        _ if figures().all(|own| own.value < 1.0 - SURE_ENOUGH) => {
+            format!("; {} tells more of so hopeless a fight", view.say(Remedy::Metric("damage".to_owned())))
+        }
         SURE_ENOUGH.. => {
             format!("; {} tells more of so sure a fight", view.say(Remedy::Metric("any_casualty".to_owned())))
         }

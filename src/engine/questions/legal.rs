@@ -1,6 +1,6 @@
 //! What a figure may declare, and whether it can still act when its moment comes.
 
-use super::{View, reach, scenes};
+use super::{View, dying, reach, scenes};
 use crate::engine::state::{Act, ActKind, Approach, Figure, Intent, Reason, Tick};
 use crate::engine::tables::{FOOT, Id, MagicSet, Part, REACH};
 use crate::rules::Activity;
@@ -18,6 +18,7 @@ pub fn legal(view: View, id: Id) -> impl Iterator<Item = Intent> {
         Intent::Nothing,
         Intent::TurnUndead,
         Intent::Rouse,
+        Intent::Bind,
         walk,
         Intent::BackOff((REACH / FOOT) as u16),
         Intent::Parry,
@@ -38,6 +39,12 @@ pub fn allows(view: View, id: Id, intent: Intent) -> bool {
         Intent::Flee => !figure.conduct.was_run_down,
         // It takes a whole round, which a free segment is not.
         Intent::Rouse => view.state.round > 0 && reach::sleeper_at_hand(view.state, id).is_some(),
+        Intent::Bind => {
+            view.state.round > 0
+                && troop.walk > 0
+                && dying::nearest_to_death(view, figure.side).is_some()
+                && !reach::is_beset(view.state, id)
+        }
         Intent::GoOn => false,
         Intent::Strike(_) if troop.melee.is_none() => false,
         Intent::Strike(Approach::Hold) => true,

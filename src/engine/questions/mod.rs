@@ -2,6 +2,7 @@
 
 pub mod area;
 pub mod defence;
+pub mod dying;
 pub mod enchantments;
 pub mod facts;
 pub mod legal;

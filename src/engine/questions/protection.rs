@@ -108,3 +108,8 @@ pub fn is_unable_to_hurt(view: View, id: Id) -> bool {
     let can_hurt_a_foe = |weapon| view.state.foes(id).iter().any(|&foe| can_hurt(view, weapon, foe));
     view.troop(id).melee.as_ref().is_some_and(|weapon| weapon.may_be_useless && !can_hurt_a_foe(weapon))
 }
+
+/// Whether it has no melee weapon, or none that is of any use.
+pub fn has_no_blow(view: View, id: Id) -> bool {
+    view.troop(id).melee.is_none() || is_unable_to_hurt(view, id)
+}

@@ -428,6 +428,10 @@ pub enum Event {
         pursuer: Id,
         is_caught: bool,
     },
+    Binds {
+        actor: Id,
+        friend: Id,
+    },
     Rouses {
         actor: Id,
         sleeper: Id,

@@ -12,7 +12,6 @@ pub fn needs_of_the_state(state: &State) -> Needs {
     let State {
         round: _,
         beat: _,
-        figures: _,
         initiative: _,
         acts: _,
         kept: _,
@@ -23,6 +22,7 @@ pub fn needs_of_the_state(state: &State) -> Needs {
         is_deadlocked: _,
         moved: _,
         has_recorded_first_blood: _,
+        figures,
         lines,
         sides,
         helpless,
@@ -35,6 +35,7 @@ pub fn needs_of_the_state(state: &State) -> Needs {
         anyone_charges,
     } = state;
     Needs::CONDITIONS.when(!helpless.is_empty() || !lasting.is_empty() || !lingering.is_empty() || !zones.is_empty())
+        | Needs::ODD_DYING.when(figures.iter().any(|figure| figure.vitals.is_bound))
         | Needs::ARRIVALS.when(!visits.is_empty())
         | Needs::UNDER_WAY.when(!spills.is_empty() || !queued.is_empty() || *anyone_charges)
         | Needs::CROWD.when(Side::BOTH.into_iter().any(|side| sides[side].active < lines[side].len()))
@@ -67,6 +68,7 @@ pub fn needs_of(figure: &Figure) -> Needs {
         rounds_hurt: _,
         scars: _,
         bled: _,
+        is_bound: _,
         stops_at,
         levels_lost,
         strength_lost,

@@ -41,6 +41,8 @@ pub struct Vitals {
     pub scars: u16,
     /// What it has lost while down, besides `hp`.
     pub bled: u16,
+    /// It is down, and a friend has stopped the bleeding.
+    pub is_bound: bool,
     /// What it had when it was slain outright, and would have again if that were undone.
     pub hp_when_slain: u16,
 }
@@ -177,6 +179,7 @@ pub enum Stance {
     Parleying,
     /// Waking the friend who is its target.
     Rousing,
+    Binding,
 }
 
 /// What holds for this round, or this free segment, only.

@@ -31,6 +31,8 @@ pub enum Intent {
     TurnUndead,
     /// Wakes a sleeping friend.
     Rouse,
+    /// Stops a fallen friend's bleeding.
+    Bind,
     Parry,
     Flee,
     Parley,
@@ -69,6 +71,7 @@ pub enum Reason {
     CannotHurt,
     DrawsBlows,
     NoFoeToStrike,
+    FriendIsDying,
     Unarmed,
 }
 

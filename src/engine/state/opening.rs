@@ -67,6 +67,7 @@ fn figure(encounter: &Encounter, id: Id) -> Figure {
             rounds_hurt: 0,
             scars: 0,
             bled: 0,
+            is_bound: false,
             hp_when_slain: 0,
         },
         place: Position { at: encounter.first_place(combatant), ..Position::default() },

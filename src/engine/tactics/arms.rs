@@ -225,7 +225,7 @@ impl Thinker<'_> {
         let Player { view, id, figure, troop, .. } = self.player;
         let bow = troop.missile.as_ref().filter(|_| self.has_a_bow_in_hand())?;
         let (harms, course, key) = (self.harms(), self.appraisal.course(id), self.shot_key(bow));
-        let (bowshot, has_no_other_weapon) = (Radius::of_bowshot(view, id, None), troop.melee.is_none());
+        let (bowshot, has_no_other_weapon) = (Radius::of_bowshot(view, id, None), protection::has_no_blow(view, id));
         if course.is_beset && troop.needs_room_to_shoot && !has_no_other_weapon {
             return None;
         }
@@ -269,10 +269,10 @@ impl Thinker<'_> {
             // One who has nothing else tries a round of it, whatever the odds.
             Some(([worth, at_best, too_late], foe))
                 if at_best + too_late * still_clear > 0.0
-                    || has_no_other_weapon && (nearer == 0.0 || view.state.round <= 1) =>
+                    || troop.melee.is_none() && (nearer == 0.0 || view.state.round <= 1) =>
             {
                 let worth = too_late * still_clear + if self.picks_its_mark() { worth } else { all.0 / all.1 };
-                let reason = if has_no_other_weapon && troop.magic.is_empty() {
+                let reason = if troop.melee.is_none() && troop.magic.is_empty() {
                     Reason::OnlyAMissile
                 } else {
                     Reason::ShouldDoMost

@@ -4,14 +4,18 @@ use smallvec::SmallVec;
 
 use super::appraisal::Appraisal;
 use super::{Player, Policy};
-use crate::engine::questions::{View, reach};
+use crate::engine::questions::{View, dying, legal, reach};
 use crate::engine::state::{Approach, Declaration, Doubt, Intent, Reason};
 use crate::engine::tables::{Few, Id, Wits};
-use crate::scenario::{Aim, Item, Mark};
+use crate::scenario::{Aim, Item, Mark, Role};
 use crate::sides::Side;
 
 /// What something is worth if it must wait a round.
 pub const NEXT_ROUND: f32 = 0.5;
+/// What a friend's life is worth, besides its weight in the fight.
+pub const A_LIFE: f32 = 0.1;
+/// One who has so few hit points still to bleed cannot wait for the fight to end.
+const AT_DEATHS_DOOR: i32 = 3;
 
 /// One thing that a figure could do.
 #[derive(Clone, Copy)]
@@ -144,7 +148,10 @@ impl Thinker<'_> {
         }
         choices.clear();
         choices.push(self.melee());
-        [self.shooting(), self.turning(), self.rousing()].into_iter().flatten().for_each(|own| choices.push(own));
+        [self.shooting(), self.turning(), self.rousing(), self.binding()]
+            .into_iter()
+            .flatten()
+            .for_each(|own| choices.push(own));
         if !self.troop.magic.is_empty() {
             self.magic(|nth| self.would_spend(nth), &mut choices);
             choices.extend(self.backing_off());
@@ -186,6 +193,15 @@ impl Thinker<'_> {
             self.declaration(Intent::Rouse, Reason::NoFoeToStrike),
             self.appraisal.of(sleeper).weight.max(f32::MIN_POSITIVE),
         ))
+    }
+
+    /// It is done when there is nothing else to do, or little time left. Monsters leave their fallen.
+    fn binding(&self) -> Option<Choice> {
+        let (left, _) = dying::nearest_to_death(self.view, self.troop.side)?;
+        let cares = self.troop.wits == Wits::Sharp && self.view.encounter.combatant(self.id).role != Role::Monster;
+        let worth = if left <= AT_DEATHS_DOOR { A_LIFE } else { f32::MIN_POSITIVE };
+        (cares && legal::allows(self.view, self.id, Intent::Bind))
+            .then(|| Choice::new(self.declaration(Intent::Bind, Reason::FriendIsDying), worth))
     }
 
     /// Whom it aims at, having picked out one of some kind. An order stands, and the dull do not pick.

@@ -20,7 +20,7 @@ pub use tending::Cure;
 
 use std::sync::Arc;
 
-use crate::engine::questions::{View, legal};
+use crate::engine::questions::{View, legal, protection};
 use crate::engine::state::{Declaration, Figure};
 use crate::engine::tables::{Encounter, Id, Troop};
 use crate::scenario::{Action, Aim, Orders};
@@ -132,7 +132,9 @@ impl<'a> Player<'a> {
         self.view.state.foes(self.id)
     }
 
+    /// One who has drawn a weapon goes back to its bow only if the weapon is of no use.
     fn has_a_bow_in_hand(&self) -> bool {
-        !self.figure.conduct.drew_weapon && legal::shots_left(self.view, self.id) > 0
+        legal::shots_left(self.view, self.id) > 0
+            && (!self.figure.conduct.drew_weapon || protection::is_unable_to_hurt(self.view, self.id))
     }
 }

@@ -1,9 +1,8 @@
 //! Writing down how a trial went.
 
 use crate::dice::Dice;
-use crate::engine::questions::{View, legal, spellwork};
+use crate::engine::questions::{View, dying, legal, spellwork};
 use crate::engine::rules::Fight;
-use crate::engine::rules::attacks::out;
 use crate::engine::state::{Fate, Figure, Status, Tick};
 use crate::engine::tables::{Few, Id, Measures, Metric, MoraleResult};
 use crate::sides::{BySide, Side};
@@ -87,7 +86,7 @@ pub fn record_fight(fight: &mut Fight<impl Dice>) {
             let vitals = &state[id].vitals;
             present +=
                 u64::from(matches!(vitals.status, Status::Standing | Status::Helpless) || state.is_on_its_way(id));
-            slain += u64::from(out::is_dead(View { encounter, state }, id));
+            slain += u64::from(dying::is_dead(View { encounter, state }, id));
             left += share_left(vitals.hp, vitals.full_hp, whole);
         }
         outcome[measures.survives + nth] = present * u64::from(!is_beaten[troop.side]);

@@ -40,6 +40,7 @@ fn deed(encounter: &Encounter, id: Id, intent: Intent) -> Option<String> {
         Intent::MoveUp(feet) => format!("move up to within {feet} feet"),
         Intent::BackOff(feet) => format!("back off {feet} feet"),
         Intent::TurnUndead => "try to turn undead".to_owned(),
+        Intent::Bind => "bind a fallen friend's wounds".to_owned(),
         Intent::Rouse => "wake a sleeper".to_owned(),
         Intent::Parry => "parry".to_owned(),
         Intent::Flee => "flee".to_owned(),
@@ -82,6 +83,7 @@ pub fn choice(
         Reason::FallingBack => "falling back after a failed morale check",
         Reason::CannotHurt => "no foe can be hurt by that weapon",
         Reason::DrawsBlows => "it can hurt no foe, but can draw blows from those who can",
+        Reason::FriendIsDying => "the friend is bleeding to death",
         Reason::NoFoeToStrike => "there is no foe to strike",
         Reason::Unarmed => "nothing to fight with",
     }

@@ -121,6 +121,7 @@ impl Narrator<'_> {
                 name(actor),
                 name(pursuer)
             ),
+            Event::Binds { actor, friend } => format!("{} binds the wounds of {}.", name(actor), name(friend)),
             Event::Rouses { actor, sleeper } => format!("{} shakes {} awake.", name(actor), name(sleeper)),
             Event::RunsOut { actor } => format!("That was {}'s last missile.", name(actor)),
             Event::Draws { owner, store, left } => {

@@ -2,13 +2,13 @@
 
 use super::out;
 use crate::dice::{Dice, Purpose};
-use crate::engine::questions::View;
+use crate::engine::questions::dying;
 use crate::engine::questions::facts::{Cause, Subject};
 use crate::engine::rules::Fight;
 use crate::engine::rules::formulas::Occasion;
 use crate::engine::rules::log::Event;
 use crate::engine::rules::magic::{lingering, triggers};
-use crate::engine::state::{Act, Figure, State, Status, Tick, Vitals};
+use crate::engine::state::{Act, Figure, Stance, State, Status, Tick, Vitals};
 use crate::engine::tables::{Id, Measures, Needs};
 use crate::scenario::{Aim, Grip, Incapacity, Modifiers, Trigger};
 
@@ -38,7 +38,7 @@ pub fn apply(fight: &mut Fight<impl Dice>, victim: Id, cause: Cause) {
         fight.state[victim];
     if points > 0 {
         fight.tell(|view| {
-            let may_live = !view.troop(victim).is_dead(left, 0) || out::can_rise(&view.state[victim]);
+            let may_live = !view.troop(victim).is_dead(left, 0) || dying::can_rise(&view.state[victim]);
             let could_be_down = view.troop(victim).can_be_down() || view.state[victim].modifiers.rises;
             Event::Damage {
                 figure: victim,
@@ -89,7 +89,7 @@ pub fn heal(fight: &mut Fight<impl Dice>, now: &Act, id: Id, points: i32) {
 
 /// Whether one who is down can still be healed. A side that is all down has lost, and none of it rises.
 pub fn is_mending(state: &State, id: Id) -> bool {
-    state[id].vitals.status == Status::Slain && out::can_rise(&state[id]) && !state.is_beaten(state[id].side)
+    state[id].vitals.status == Status::Slain && dying::can_rise(&state[id]) && !state.is_beaten(state[id].side)
 }
 
 /// Puts so many hit points past healing.
@@ -103,7 +103,7 @@ pub fn bleed(fight: &mut Fight<impl Dice>) {
     let Some(bleeds) = &fight.encounter.rules.options.dying.bleeds else { return };
     for id in fight.encounter.troops.iter().filter(|troop| troop.can_be_down()).flat_map(|troop| troop.members.clone())
     {
-        if fight.state[id].vitals.out_at < Tick::new(fight.state.beat, 0) && is_bleeding(fight.view(), id) {
+        if fight.state[id].vitals.out_at < Tick::new(fight.state.beat, 0) && dying::is_bleeding(fight.view(), id) {
             let points = bleeds.constant().unwrap_or_else(|| {
                 let mut occasion = Occasion::new(fight, Purpose::Effect, id);
                 Subject::alone(id, &[]).reckon(fight, bleeds, &mut occasion)
@@ -113,13 +113,22 @@ pub fn bleed(fight: &mut Fight<impl Dice>) {
             *bled = bled.saturating_add(points as u16);
             fight.tell(|view| {
                 let Vitals { hp, bled, .. } = view.state[id].vitals;
-                Event::Bleeds { figure: id, left: hp - i32::from(bled), dies: out::is_dead(view, id) }
+                Event::Bleeds { figure: id, left: hp - i32::from(bled), dies: dying::is_dead(view, id) }
             });
         }
     }
 }
 
-pub fn is_bleeding(view: View, id: Id) -> bool {
-    let figure = &view.state[id];
-    figure.vitals.status == Status::Slain && !out::can_rise(figure) && !out::is_dead(view, id)
+/// Each who has kept at it all round binds the friend who needs it most, who then loses no more (DMG 82).
+pub fn bind_wounds(fight: &mut Fight<impl Dice>) {
+    for actor in 0..fight.state.figures.len() as Id {
+        let Figure { this_round, vitals, side, .. } = &fight.state[actor];
+        if this_round.stance == Stance::Binding
+            && vitals.stops_at == Tick::NEVER
+            && let Some((_, friend)) = dying::nearest_to_death(fight.view(), *side)
+        {
+            fight.state[friend].vitals.is_bound = true;
+            fight.tell(|_| Event::Binds { actor, friend });
+        }
+    }
 }

@@ -5,7 +5,7 @@ use crate::dice::{Dice, Purpose};
 use crate::engine::questions::odds::Circumstances;
 use crate::engine::questions::reach::{Radius, Scene};
 use crate::engine::questions::targets::{Search, Sought};
-use crate::engine::questions::{View, legal, reach, scenes, targets};
+use crate::engine::questions::{View, legal, protection, reach, scenes, targets};
 use crate::engine::rules::field::movement;
 use crate::engine::rules::log::Event;
 use crate::engine::rules::round::declaration;
@@ -111,7 +111,7 @@ fn has_a_friend_at(view: View, act: &Act, foe: Id) -> bool {
 /// Whether it shoots at the risk of its friends: when told to, or when it has nothing else.
 fn is_willing(fight: &Fight<impl Dice>, id: Id, foe: Id) -> bool {
     let troop = fight.troop(id);
-    troop.melee.is_none()
+    protection::has_no_blow(fight.view(), id)
         || troop.friendly_fire
         || fight.is_told_to_shoot(id, fight.state.orders_round())
         || fight.aim(id) == Aim::Named(fight.state[foe].troop)

@@ -2,7 +2,6 @@
 
 use super::damage;
 use crate::dice::Dice;
-use crate::engine::questions::View;
 use crate::engine::questions::facts::Cause;
 use crate::engine::rules::Fight;
 use crate::engine::rules::field::halting;
@@ -25,22 +24,6 @@ fn status_on_the_field(Figure { vitals, modifiers, .. }: &Figure) -> Status {
         Incapacity::Helpless => Status::Helpless,
         Incapacity::None | Incapacity::CannotAct => Status::Standing,
     }
-}
-
-/// Under a rule for dying, one who has fallen may be only down; and so is one who can rise, while any of its side stands.
-pub fn is_dead(view: View, id: Id) -> bool {
-    let Figure { vitals, side, .. } = &view.state[id];
-    vitals.status == Status::Slain
-        && (vitals.incapacity == Incapacity::Slain
-            || view.troop(id).is_dead(vitals.hp, vitals.bled)
-                && (!can_rise(&view.state[id]) || view.state.is_beaten(*side)))
-}
-
-/// Whether healing could put one who is down back on its feet.
-pub fn can_rise(Figure { vitals, modifiers, .. }: &Figure) -> bool {
-    modifiers.rises
-        && vitals.incapacity != Incapacity::Slain
-        && vitals.hp + vitals.curable() > modifiers.falls_at.into()
 }
 
 /// Death outright, whatever its hit points.
@@ -90,7 +73,7 @@ fn set_status(fight: &mut Fight<impl Dice>, id: Id, is: Status, now: &Act) {
             list_the_helpless(fight, id);
         }
         if is == Status::Standing {
-            fight.state[id].vitals.bled = 0;
+            (fight.state[id].vitals.bled, fight.state[id].vitals.is_bound) = (0, false);
             rejoin(fight, id);
         }
         // One who goes out now is still there for whatever else happens at this moment.

@@ -9,9 +9,8 @@ pub use marching::{march_in, thin_out};
 pub use resting::rest;
 
 use crate::dice::{Dice, Roll};
-use crate::engine::questions::View;
+use crate::engine::questions::{View, dying};
 use crate::engine::rules::Fight;
-use crate::engine::rules::attacks::out;
 use crate::engine::rules::log::Event;
 use crate::engine::state::{Lasting, Status};
 use crate::engine::tables::{Id, MoraleResult};
@@ -132,7 +131,7 @@ impl<'d> Party<'d> {
         for id in self.members().filter(|&id| state[id].vitals.status != Status::Absent) {
             let figure = &state[id];
             self.lots[usize::from(id)] = match figure.vitals.status {
-                Status::Slain if out::is_dead(View { encounter, state }, id) => Lot::Dead,
+                Status::Slain if dying::is_dead(View { encounter, state }, id) => Lot::Dead,
                 Status::Slain => Lot::Down,
                 Status::Gone if figure.morale.worst >= Some(MoraleResult::Retreat) => Lot::Deserted,
                 _ => Lot::Fit,

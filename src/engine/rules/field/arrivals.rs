@@ -3,7 +3,7 @@
 use super::movement;
 use crate::dice::{Dice, Purpose};
 use crate::engine::questions::facts::Cause;
-use crate::engine::questions::{reach, summoned};
+use crate::engine::questions::{dying, reach, summoned};
 use crate::engine::rules::attacks::out;
 use crate::engine::rules::formulas::Occasion;
 use crate::engine::rules::log::Event;
@@ -61,7 +61,9 @@ pub fn come_and_go(fight: &mut Fight<impl Dice>, now: &Act) {
     visits.retain_mut(|Visit { figure, comes_in, stays, is_awaited }| match (*comes_in, *stays) {
         // A round of surprise comes before round 1.
         _ if *is_awaited && fight.state.round == 0 => true,
-        (0, _) if fight.state[*figure].vitals.status == Status::Slain && !out::can_rise(&fight.state[*figure]) => false,
+        (0, _) if fight.state[*figure].vitals.status == Status::Slain && !dying::can_rise(&fight.state[*figure]) => {
+            false
+        }
         (0, 1) => {
             going.push(*figure);
             false

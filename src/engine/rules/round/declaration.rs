@@ -219,6 +219,10 @@ fn take_up(fight: &mut Fight<impl Dice>, id: Id, declaration: Declaration) {
             stand_idle(fight, id);
             fight.state[id].this_round.stance = Stance::Parrying;
         }
+        Intent::Bind => {
+            stand_idle(fight, id);
+            fight.state[id].this_round.stance = Stance::Binding;
+        }
         Intent::BackOff(feet) => {
             stand_idle(fight, id);
             fight.scratch.movement.draw_back(id, FOOT * Inches::from(feet));

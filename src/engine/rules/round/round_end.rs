@@ -23,6 +23,7 @@ pub fn end_round(fight: &mut Fight<impl Dice>) {
         lingering::go_on(fight, &Act::interval(end.before()));
     }
     if needs.intersects(Needs::BLEEDING) {
+        damage::bind_wounds(fight);
         damage::bleed(fight);
     }
     if let most @ 1.. = fight.encounter.traits.most_rounds_hurt {

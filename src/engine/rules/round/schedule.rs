@@ -111,7 +111,7 @@ fn schedule_action(fight: &mut Fight<impl Dice>, actor: Id) {
     match figure.this_round.stance {
         Stance::Fleeing => return schedule_instead(fight, actor, ActKind::Flight),
         Stance::Parleying => return schedule_instead(fight, actor, ActKind::Parley),
-        Stance::Usual | Stance::Parrying | Stance::Sneaking | Stance::Rousing => {}
+        Stance::Usual | Stance::Parrying | Stance::Sneaking | Stance::Rousing | Stance::Binding => {}
     }
     let timed = timings::of_action(fight, actor, key, target);
     for at in timed.acts() {

@@ -163,6 +163,7 @@ impl Brawler {
                 | Intent::BackOff(_)
                 | Intent::TurnUndead
                 | Intent::Rouse
+                | Intent::Bind
                 | Intent::Parry
                 | Intent::Flee
                 | Intent::Parley => false,

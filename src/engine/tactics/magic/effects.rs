@@ -1,7 +1,7 @@
 //! What it is worth to wound, cure or enchant one figure.
 
+use super::super::choice::A_LIFE;
 use super::super::estimates::{Change, Prospect};
-
 use super::super::forecast::LATER;
 use super::Casting;
 use crate::engine::questions::reach::Radius;
@@ -11,8 +11,6 @@ use crate::engine::tables::{Effect, Id};
 use crate::rules::CreatureFact;
 use crate::scenario::{Incapacity, TraitId, Trigger, Whom};
 
-/// What a friend's life is worth, besides its weight in the fight.
-const A_LIFE: f32 = 0.1;
 /// Nobody adds its spell to friends' that have this chance of giving the same condition.
 const SEEN_TO: f32 = 0.7;
 /// Nobody is reckoned to be in less danger than this, or more, against 1 for an even share of its side's.
