@@ -2,7 +2,9 @@
 
 use super::find::{self, Record};
 use super::label::Label;
-use super::read::{count_in, gives_class, is_several, starts_with_dice};
+use super::read::{
+    count_in, gives_class, is_a_calling, is_several, mentions_class, starts_with_an_alignment, starts_with_dice,
+};
 use super::text::{bare, brief, is_any, small_words, squeeze};
 use super::words::WORDS;
 use super::{ImportError, Imported};
@@ -48,6 +50,11 @@ fn is_plural(word: &str) -> bool {
     names::singular(&word) != word && !word.contains('\'') && !word.ends_with("us") && !is_one
 }
 
+fn has_a_monster(words: &[&str]) -> bool {
+    let is_one = |run: &[&str]| Monster::find(&names::singular(bare(&run.join(" ")))).is_some();
+    (1..=3).flat_map(|length| words.windows(length)).any(is_one)
+}
+
 /// The number, if one is given, and the name with which the words end. None if that would be a guess.
 fn meant<'a>(words: &'a [&'a str]) -> Option<(Option<String>, &'a [&'a str])> {
     let is_capital = |at: usize| words[at].starts_with(char::is_uppercase);
@@ -68,16 +75,26 @@ fn meant<'a>(words: &'a [&'a str]) -> Option<(Option<String>, &'a [&'a str])> {
         let verb = |at: usize| name.get(at + 1).is_some_and(|next| next.starts_with(char::is_lowercase));
         name = (0..name.len()).find(|&at| is_plural(name[at]) && verb(at)).map_or(name, |at| &name[..=at]);
     }
-    let has_a_monster = |words: &[&str]| words.iter().any(|word| Monster::find(&names::singular(bare(word))).is_some());
+    // `Here is Malgrath, the high priest`. A kind that tells its race, class or abilities is the better name.
+    let is_in_apposition = number.is_none() && before.last().is_some_and(|last| last.ends_with(','));
+    let own = (0..before.len()).rev().take_while(|&at| is_capital(at)).last().filter(|_| is_in_apposition);
+    let own = own.filter(|&at| at == 0 || is_any(words[at - 1], &WORDS.before_names));
+    let tells = |word: &&str| {
+        let is_a_title = words[before.len()] == "the" && mentions_class(word) && !is_a_calling(&name.join(" "));
+        is_a_calling(word) && !starts_with_an_alignment(word) && !is_a_title
+    };
+    if let Some(at) = own.filter(|&at| at > 0 && !has_a_monster(name) && !name.iter().any(tells)) {
+        return Some((None, &before[at..]));
+    }
     // `orcs with a wolf`, `a guard watches the door`, `six orcs in 2 ranks`
     let is_an_object = before.last().is_some_and(|last| {
-        let own = words[before.len()];
-        if [*last, own].iter().any(|word| is_any(word, &WORDS.before_names)) {
+        let lead = words[before.len()];
+        if own.is_some() || [*last, lead].iter().any(|word| is_any(word, &WORDS.before_names)) {
             return false;
         } else if number.is_some() {
             return has_a_monster(before) && !has_a_monster(name);
         }
-        let is_in_passing = !is_any(own, &["a", "an"]) || is_any(last, &WORDS.links);
+        let is_in_passing = !is_any(lead, &["a", "an"]) || is_any(last, &WORDS.links);
         has_a_monster(before) && !last.ends_with(',') || is_in_passing && !has_a_monster(name)
     });
     // `two or three`, `two dozen`, `two of the`, `half a dozen`
@@ -129,7 +146,7 @@ pub fn settle(record: &mut Record) {
         };
         return record.faults.push(ImportError::new(Some(record.line), cause, MEND));
     };
-    let name = names::capitalised(&name.join(" "));
+    let name = names::capitalised(name.join(" ").trim_end_matches(','));
     let read = number.as_ref().map_or(name.clone(), |number| format!("{number} {name}"));
     if words.len() > name.split(' ').count() + 1 && small_words(phrase) > 0 {
         record.notes.push(format!("\"{}\" is read as {read}", brief(phrase)));

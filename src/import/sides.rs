@@ -90,6 +90,9 @@ pub fn in_dungeon(members: &mut [Member], options: &Options, notes: &mut Vec<Mes
     }
     members.sort_by_key(|member| member.room.is_some());
     notes.push(Message::with_flags("each room with a stat block is an encounter", "; --side makes one list instead"));
+    notes.push(
+        "every fight starts at 10 feet, within reach: set `distance` at the top for all, or under a room's name".into(),
+    );
     if members.iter().all(|member| member.room.is_some()) {
         notes.push(Message::with_flags(
             "there is no party: add its members as [[combatant]] tables",

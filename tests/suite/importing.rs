@@ -315,7 +315,10 @@ fn a_dungeon_is_an_adventure_that_a_party_can_be_run_against() {
     desk.write("caves.txt", CAVES);
     desk.write("party.txt", hero);
     desk.write("both.txt", format!("Party:\n{hero}\n{CAVES}"));
-    assert_mentions(&desk.notes("import caves.txt --out caves.toml"), &["no stat block: 2. STOREROOM", "no party"]);
+    assert_mentions(
+        &desk.notes("import caves.txt --out caves.toml"),
+        &["no stat block: 2. STOREROOM", "no party", "10 feet"],
+    );
     desk.notes("import party.txt --out party.toml");
     desk.notes("import both.txt --out both.toml");
     for command in ["run party.toml --against caves.toml --trials 50", "run both.toml --trials 50"] {

@@ -3,9 +3,9 @@
 use super::evidence::is_enough;
 use super::passages::Passage;
 use super::runs::{self, Run, is_sentence};
-use super::{Entry, Found, Record, STRAYS, columns, scan};
+use super::{Entry, Found, Record, STRAYS, columns, letters};
 use crate::import::label::Label;
-use crate::import::read::{gives_class, is_a_calling};
+use crate::import::read::{gives_class, is_a_calling, starts_with_an_alignment};
 use crate::import::text::{bare, is_capitals, is_name, small_words, squeeze};
 use crate::import::{ImportError, LONGEST_BLOCK};
 
@@ -59,7 +59,9 @@ pub fn read(all: &[Passage], is_lone: bool, found: &mut Found) {
     }
     give_to_last(&mut blocks, &all[from..]);
     for Block { record, is_stacked, titles } in blocks {
-        found.records.extend(if is_stacked { columns::split(record, &titles) } else { apart(record) });
+        let mut records = if is_stacked { columns::split(record, &titles) } else { apart(record) };
+        records.iter_mut().for_each(letters::settle);
+        found.records.extend(records);
     }
     found.not_read(STRAYS, &strays);
 }
@@ -90,8 +92,8 @@ fn whole_head<'a>(run: &Run, mut lead: &'a [Passage]) -> (String, &'a [Passage])
 
 /// Whether the head starts with a race or a class, and so leaves the name to a line above.
 fn is_description(head: &str) -> bool {
-    let first = head.split([',', '(', ':']).next().unwrap_or(head);
-    gives_class(head) && is_a_calling(first)
+    let first = head.split([',', ';', '(', ':']).next().unwrap_or(head);
+    gives_class(head) && is_a_calling(first) || starts_with_an_alignment(head)
 }
 
 fn fill(record: &mut Record, run: &Run) {
@@ -109,7 +111,6 @@ fn fill(record: &mut Record, run: &Run) {
             record.faults.push(ImportError::too_long(Some(passage.line)));
         }
     }
-    scan::settle_letters(&mut record.entries);
 }
 
 /// Gives a record the passages that follow its figures. A late list of spells or gear is still its own.
@@ -155,7 +156,7 @@ fn title_at(lead: &[Passage]) -> Option<usize> {
     });
     // Lines such as `Human 9th-level fighter` may come between a name and its figures.
     let callings = &filled[..filled.iter().take_while(|&&at| is_a_calling(&lead[at].text)).count()];
-    let has_class = callings.iter().any(|&at| gives_class(&lead[at].text));
+    let has_class = callings.iter().any(|&at| gives_class(&lead[at].text) || starts_with_an_alignment(&lead[at].text));
     let above = filled.get(callings.len()).copied().filter(|&at| has_class && is_name(&lead[at].text));
     let starts_paragraph = |at: usize| at == 0 || lead[at - 1].text.is_empty() || lead[at - 1].text.ends_with('.');
     let mut others = filled.iter().copied().take(12).filter(|&at| heading.is_none_or(|heading| at > heading));

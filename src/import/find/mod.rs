@@ -5,6 +5,7 @@ mod columns;
 mod data;
 mod evidence;
 mod kinds;
+mod letters;
 mod markup;
 mod passages;
 mod runs;

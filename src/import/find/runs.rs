@@ -6,7 +6,7 @@ use super::Found;
 use super::evidence::{self, Evidence};
 use super::passages::Passage;
 use crate::import::label::Label;
-use crate::import::read::{gives_class, is_a_calling};
+use crate::import::read::{gives_class, is_a_calling, starts_with_an_alignment};
 use crate::import::text::{is_name, is_title, small_words};
 
 /// How many lines of other text may stand among a block's figures, as the foot of a page does.
@@ -88,7 +88,8 @@ fn run_at(all: &[Passage], start: usize) -> Run<'_> {
         // `Name: Wil`, then `Human ranger 3`.
         let tells_its_class =
             run.labels().any(|own| own == Label::Name) && !run.labels().any(Label::is_mark) && is_a_calling(&next.text);
-        if (next.entries.is_empty() || !next.head.is_empty()) && !tells_its_class
+        let tells_its_alignment = !is_apart && starts_with_an_alignment(&next.head) && !gives_class(&next.head);
+        if (next.entries.is_empty() || !next.head.is_empty()) && !tells_its_class && !tells_its_alignment
             || starts_anew
             || is_apart && is_sentence(next)
             || run.clashes(next.labels())

@@ -1,6 +1,6 @@
 //! A line of figures cut into labelled entries.
 
-use super::Entry;
+use super::{Entry, letters};
 use crate::import::label::Label;
 use crate::import::text::{after_word, depths, is_any, is_capitals, is_title, number, small_words, starts_with_digit};
 use crate::import::words::{WORDS, is_unfinished};
@@ -19,7 +19,7 @@ pub fn entries(text: &str, line: usize) -> (&str, Vec<Entry>) {
         }
         if let Some(open) = scanner.open {
             // What a value holds in brackets is its own: `AC 5 (AC 7 from behind)`.
-            // `C5` may be a class, as `level 3` is part of one.
+            // `C 5` may be a class, as `level 3` is part of one.
             let may_name_it = matches!(open.label, None | Some(Label::Level)) || &text[open.start..open.spelled] == "C";
             let opens_a_block = may_name_it && c.is_uppercase() && text[..at].ends_with(['(', '[']);
             if depths[at] > depth && !(opens_a_block && scanner.label_at(at).is_some_and(Open::is_mark)) {
@@ -124,10 +124,27 @@ impl Scanner<'_> {
         self.open.is_none_or(|open| open.label.is_none()) && small_words(&self.text[start..at]) > 6
     }
 
+    /// Whether the last thing before the offset is a score, or a `D` that may be one.
+    fn follows_a_score(&self, at: usize) -> bool {
+        let Some(open) = self.open else { return false };
+        let value = self.text[open.value..at].trim();
+        match self.entries.last().filter(|_| open.label.is_none() && value.is_empty()) {
+            Some(last) => letters::could_be_a_score(last.label, &last.value),
+            None => letters::could_be_a_score(open.label, value),
+        }
+    }
+
     fn label_at(&self, at: usize) -> Option<Open> {
         let (label, rest) = Label::starting(&self.text[at..])?;
         let spelled = self.text.len() - rest.len();
         let (before, spelling) = (&self.text[..at], &self.text[at..spelled]);
+        if letters::is_a_class(before, spelling, rest, self.open.and_then(|open| open.label))
+            && !self.follows_a_score(at)
+        {
+            // After a name it stays with that, as `F5` does.
+            let is_apart = |open: &Open| open.label.is_some() || self.text[open.value..at].trim().is_empty();
+            return self.open.filter(is_apart).map(|_| Open::new(None, at, at, at));
+        }
         // The hyphen of `Str-11` is kept in its label, since that of `AC-2` may be a minus.
         let takes_a_hyphen =
             label.is_mark() || matches!(label, Label::Score(_) | Label::Int | Label::OtherScore | Label::Level);
@@ -243,31 +260,4 @@ fn follows_ordinal(before: &str) -> bool {
     let mut figures = ["st", "nd", "rd", "th"].into_iter().filter_map(|suffix| before.strip_suffix(suffix));
     figures.any(|figure| figure.ends_with(char::is_numeric))
         || before.rsplit([' ', '\n', ':']).next().is_some_and(|word| is_any(word, &WORDS.ordinals))
-}
-
-/// Tells `D 12` for Dexterity from damage, and `C5` for a cleric from Constitution.
-pub fn settle_letters(entries: &mut [Entry]) {
-    let is_score = |entry: &Entry| match entry.label {
-        Some(Label::Score(_)) => true,
-        label => matches!(label, Some(Label::Int | Label::OtherScore)) && number(&entry.value).is_some(),
-    };
-    for index in 0..entries.len() {
-        let (earlier, [entry, later @ ..]) = entries.split_at_mut(index) else { return };
-        let Some((score, rest)) = number(&entry.value).filter(|_| is_any(&entry.spelling, &["c", "d", "i"])) else {
-            continue;
-        };
-        if after_word(rest, &["-", "d", "+"]).is_some() || rest.strip_prefix('/').is_some_and(starts_with_digit) {
-            continue;
-        }
-        let follows_attacks = earlier.last().is_some_and(|last| last.label == Some(Label::Attacks));
-        let among_scores =
-            earlier.last().is_some_and(is_score) || later.first().is_some_and(is_score) && !follows_attacks;
-        let is_damage = entry.label == Some(Label::Damage);
-        if is_damage && score >= 3 && (among_scores || earlier.iter().any(|own| own.label == entry.label)) {
-            entry.label = Some(Label::Score("dex"));
-        } else if !is_damage && !among_scores {
-            entry.value.insert_str(0, &std::mem::take(&mut entry.spelling));
-            entry.label = None;
-        }
-    }
 }

@@ -45,6 +45,8 @@ pub fn list(text: &str, is_of_defences: bool, draft: &mut Draft) {
     for text in unknown.extract_if(.., |text| !is_of_defences && is_two(text)) {
         known.extend(text.splitn(2, " with ").map(str::to_owned));
     }
+    // `silver (half damage) or magic weapons to hit`
+    unknown.retain(|text| with_an_aside(text).map(|both| known.extend(both)).is_none());
     for text in known.into_iter().filter(|text| !is_undead(text)) {
         if !draft.list("traits").any(|own| name(own) == name(&text)) {
             draft.push("traits", &text);
@@ -59,6 +61,15 @@ pub fn list(text: &str, is_of_defences: bool, draft: &mut Draft) {
             _ => draft.not_simulated(text),
         }
     }
+}
+
+/// A defence, and what its brackets say of the word before them, if both are known.
+fn with_an_aside(text: &str) -> Option<[String; 2]> {
+    let (before, rest) = text.split_once(" (")?;
+    let (aside, after) = rest.split_once(')')?;
+    let what = before.trim_end_matches(" weapons").rsplit(' ').next()?;
+    let both = [format!("{before}{after}"), format!("{} from {what}", aside.replace("1/2", "half"))];
+    both.iter().all(|own| is_known(own)).then_some(both)
 }
 
 /// Reads what an attack does besides its damage, unless the description has said it better.

@@ -61,9 +61,21 @@ pub fn settle(draft: &mut Draft) {
     if let Some(count) = own.iter().map(|stock| stock.count).reduce(i32::saturating_add) {
         draft.set("ammunition", count);
     }
-    if let Some(venom) = venom(draft).filter(|_| draft.has("missile")) {
-        draft.doubt(format!("its missiles are taken to bear its race's {venom}"));
-        abilities::list(venom, false, draft);
+    if let Some(venom) = venom(draft) {
+        // With no figure of its own, a poison that is printed is the race's.
+        let shoots = draft.has("missile");
+        let is_bare = |text: &str| {
+            abilities::name(text) == abilities::name(venom) && !text.contains(char::is_numeric)
+                || shoots && text.eq_ignore_ascii_case(&WORDS.poisons[0])
+        };
+        if shoots || draft.list("traits").any(is_bare) {
+            draft.retain("traits", |text| !is_bare(text));
+            abilities::list(venom, false, draft);
+        }
+        if draft.list("traits").any(|text| text == venom) {
+            let what = if shoots { "missiles are taken to bear" } else { "poison is taken to be" };
+            draft.doubt(format!("its {what} its race's {venom}"));
+        }
     }
     others.iter().for_each(|stock| draft.not_used(&stock.text));
 }

@@ -69,8 +69,9 @@ impl Attack {
         spare.must_be_known.clone_from(&draft.must_be_known);
         let holder = if wields { &mut *draft } else { &mut spare };
         arms.iter().for_each(|arm| arm.wield(holder));
+        holder.is_weapon_chosen |= !arms.is_empty() || !dice.is_empty();
         remarks.iter().for_each(|remark| gear::read_remarks(remark, holder));
-        gear::choose_weapon(!arms.is_empty() || !dice.is_empty(), holder);
+        gear::choose_weapon(false, holder);
         if let Some(weapon) = spare.remove("weapon") {
             draft.not_used(&format!("the speed and length of {weapon}"));
         }
@@ -322,6 +323,12 @@ fn set_damage(dice: &[Roll], arm: Option<&Arm>, plus: i32, draft: &mut Draft) {
             let printed = format!("damage of {only}");
             *only = only.raised(-amount);
             draft.read_as(&printed, format!("{only} and {amount:+} for {causes}"));
+        }
+        // Left among the dice, the rest would look like those bonuses still.
+        let rest = only.plus - usual.map_or(only.plus, |usual| usual.plus);
+        if rest > 0 && added.amount > 0 && only.count > 0 && !draft.has("damage_bonus") {
+            *only = only.raised(-rest);
+            draft.damage_besides = rest;
         }
         if usual == Some(*only) {
             return;

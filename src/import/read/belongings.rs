@@ -6,7 +6,7 @@ use super::roll;
 use crate::import::text::{bare, is_any, split_outside, squeeze, starts_with_digit};
 use crate::import::words::{WORDS, stems};
 use crate::names;
-use crate::scenario::is_an_item;
+use crate::scenario::{Treasury, is_an_item};
 use crate::tables::{Armour, split_plus, with_plus};
 
 /// No name of an item has more words.
@@ -67,6 +67,34 @@ fn without_its_name(item: &str, draft: &mut Draft) -> Option<String> {
     Arm::find_any(&weapon).filter(|_| is_a_name && weapon.contains('+') || item.contains('"'))?;
     draft.doubt(format!("\"{name}\" is taken to be no more than a {weapon}"));
     Some(weapon)
+}
+
+/// Makes one item of one that is written twice, as beside the armour class and again among the magic items.
+pub fn settle(draft: &mut Draft) {
+    let treasury = Treasury::default();
+    let are_one = |one: &str, other: &str| {
+        treasury.find(one).zip(treasury.find(other)).is_some_and(|(one, other)| {
+            one.could_be(&other) && !stems(&one.gear.name).iter().any(|word| WORDS.used_up.contains(word))
+        })
+    };
+    let detail = |text: &str| (text.matches(char::is_numeric).count(), text.len());
+    let mut kept: Vec<String> = Vec::new();
+    for item in draft.list("items").map(str::to_owned).collect::<Vec<_>>() {
+        let is_held = ["weapon", "missile"].iter().filter_map(|hand| draft.text(hand)).any(|own| are_one(own, &item));
+        match kept.iter_mut().find(|own| are_one(own, &item)) {
+            None if !is_held => {
+                kept.push(item);
+                continue;
+            }
+            Some(first) if detail(&item) > detail(first) => first.clone_from(&item),
+            _ => {}
+        }
+        draft.note(format!("{item} is written twice, and is taken as one"));
+    }
+    if draft.list("items").count() > kept.len() {
+        draft.remove("items");
+        kept.iter().for_each(|item| draft.push("items", item));
+    }
 }
 
 /// Whether an item that is not known may be a weapon, armour or magic: `sun blade`, `amulet +1`.

@@ -2,7 +2,9 @@
 
 use super::draft::Draft;
 use super::{head, roll, stats};
-use crate::import::text::{after_word, is_any, is_capitals, number, number_after, starts_with_digit, word_starts};
+use crate::import::text::{
+    after_word, bare, is_any, is_capitals, number, number_after, starts_with_digit, word_starts,
+};
 use crate::import::words::WORDS;
 use crate::names;
 use crate::scenario::Ability;
@@ -109,9 +111,18 @@ pub fn take_whole(text: &str, draft: &mut Draft) -> bool {
 pub fn is_a_calling(text: &str) -> bool {
     let mut draft = Draft::default();
     let rest = take(text, &mut draft);
-    let mut parts = rest.split([',', ';', '(', ')']).map(str::trim);
+    let mut parts = rest.split([',', ';', '(', ')']).map(|part| part.trim().trim_start_matches("- "));
     !text.is_empty()
         && parts.all(|part| take_people(part, &mut draft).is_empty() || part.len() > 3 && take_whole(part, &mut draft))
+}
+
+/// Whether the first clause of the text is only an alignment, which is nobody's name.
+pub fn starts_with_an_alignment(text: &str) -> bool {
+    let first = text.trim_start_matches(['-', '/', ' ']).split([',', ';', '(']).next().unwrap_or_default();
+    let first = bare(first);
+    // `Le` and `C` may be names.
+    let could_be = first.len() > 3 || is_capitals(first) && first.len() > 1 || first == "N";
+    could_be && stats::alignment(first, &mut Draft::default())
 }
 
 /// Takes a race, an alignment and a sex from the end of the text, in any order, and returns what comes before them.

@@ -42,10 +42,12 @@ pub struct Draft {
     pub described: Vec<String>,
     /// Spells as they were named, by their field. Which version is meant depends on the class.
     pub spells: Vec<(&'static str, String)>,
+    /// What the damage of its blows has over its weapon's dice and the bonuses that the rules add.
+    pub damage_besides: i32,
     pub stocks: Vec<Stock>,
     /// The melee weapons that were listed after the first.
     pub other_weapons: Vec<Arm>,
-    /// The weapon in hand is labelled so.
+    /// The weapon in hand is labelled so, or has its figures printed.
     pub is_weapon_chosen: bool,
     /// What was listed as magic or as weapons, and so cannot be passed over.
     pub must_be_known: Vec<String>,

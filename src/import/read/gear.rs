@@ -320,6 +320,15 @@ fn equip(item: &str, draft: &mut Draft) -> bool {
         draft.not_simulated(item);
         return true;
     }
+    // A specialist draws that weapon, wherever it is listed.
+    let is_free = !draft.is_weapon_chosen && !draft.has("specialised") && arm.melee.is_some();
+    if is_free
+        && is_any(bare(aside), &WORDS.specialised)
+        && let Some(first) = draft.text("weapon").and_then(Arm::find_any)
+    {
+        draft.remove("weapon");
+        draft.other_weapons.push(first);
+    }
     arm.wield(draft);
     let is_held = draft.text("weapon").and_then(Arm::find).is_some_and(|held| held.name == arm.name);
     match bare(aside) {

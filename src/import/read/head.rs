@@ -3,7 +3,7 @@
 use super::draft::Draft;
 use super::{class, gear, roll};
 use crate::import::text::{
-    after_word, bare, bracketed, is_title, number, number_after, small_words, squeeze, word_starts,
+    after_word, bare, bracketed, is_any, is_title, number, number_after, small_words, squeeze, word_starts,
 };
 use crate::import::words::WORDS;
 use crate::names::NUMBERS;
@@ -28,7 +28,14 @@ pub fn read(title: &str, head: &str, draft: &mut Draft) {
             && (first.contains(':') || is_one_word && (is_title || is_untitled));
         let is_a_class =
             !is_title && !is_untitled && draft.has("level") && class::mentions_class(line) && class::is_a_calling(line);
+        // What is left of `Paladin 5, LG` or `Thief 6, halfling`.
+        let is_of_its_people = class::starts_with_an_alignment(line)
+            || !is_title
+                && !is_untitled
+                && draft.has("class")
+                && (class::is_a_calling(first) || is_any(first, &WORDS.alignments));
         if draft.has("name")
+            || is_of_its_people
             || is_a_description
             || is_a_class
             || draft.has("class") && gear::is_gear(first) && !is_a_name
@@ -126,7 +133,7 @@ pub fn name(title: &str, draft: &mut Draft) {
     // A comma is part of `Rat, Giant`, but not of `Aldo, human male`.
     if let Some((first, rest)) = name.split_once(',')
         && (draft.has("class")
-            || !draft.has("hd") && gear::mentions_gear(rest)
+            || !draft.has("hd") && (gear::mentions_gear(rest) || draft.has("hp") && class::is_a_calling(rest))
             || class::take_whole(bare(rest.split(',').next().unwrap_or(rest)), &mut Draft::default()))
     {
         gear::read_remarks(rest, draft);

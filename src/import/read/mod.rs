@@ -23,7 +23,7 @@ mod spells;
 mod stats;
 mod totals;
 
-pub use class::{gives_class, is_a_calling, is_several, mentions_class};
+pub use class::{gives_class, is_a_calling, is_several, mentions_class, starts_with_an_alignment};
 pub use features::Pattern;
 pub use gear::{is_gear, mentions_gear, names_a_device};
 pub use head::count_in;
@@ -261,6 +261,7 @@ impl Reader<'_> {
         description::read(record, prose, &mut draft);
         attack.settle(remarks, &mut draft);
         ammunition::settle(&mut draft);
+        belongings::settle(&mut draft);
         totals::settle(&mut draft);
         spells::settle(&mut draft);
         health::settle(&mut draft);

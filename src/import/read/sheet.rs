@@ -8,8 +8,9 @@ use crate::import::find::Record;
 use crate::import::label::Label;
 use crate::import::text::{bare, bonus, brief, is_any, is_capitals, number, word_starts};
 use crate::import::words::{WORDS, stems};
-use crate::scenario::Treasury;
-use crate::tables::{Armour, Monster};
+use crate::names;
+use crate::scenario::{Ability, Treasury};
+use crate::tables::{Armour, Class, Monster};
 
 const SCORES: [&str; 6] = ["str", "int", "wis", "dex", "con", "cha"];
 
@@ -66,15 +67,39 @@ pub fn take_lists<'a>(
 
 /// Gives the draft a misgiving if it is a character's, and may be wrong. `prose` is what stood under its lists.
 pub fn settle(record: &Record, prose: &[String], given: Given, draft: &mut Draft) {
-    let classes = draft.text("class").unwrap_or_default().split('/');
-    let callings = classes.chain(draft.text("race"));
-    let usual: Vec<&String> = callings.filter_map(|own| WORDS.comes_with.get(own)).flatten().collect();
-    for field in ["traits", "not_simulated"] {
-        draft.retain(field, |text| !usual.iter().any(|own| stems(own) == stems(text)));
-    }
+    drop_what_is_usual(draft);
     let name = draft.text("name").map_or("the character".to_owned(), brief);
     let cause = misgiving(record, prose, draft).filter(|_| !record.is_row && !given.has_class);
     draft.misgiving = cause.map(|cause| format!("the sheet of {name} cannot be read with confidence: {cause}"));
+}
+
+/// Takes out the abilities that its class or race gives anyway, which would otherwise count twice.
+fn drop_what_is_usual(draft: &mut Draft) {
+    let classes = || draft.text("class").unwrap_or_default().split('/');
+    let monster = draft.text("monster").and_then(Monster::find);
+    let races = || draft.text("race").into_iter().chain(monster.into_iter().flat_map(|own| own.traits.split(';')));
+    let mut usual: Vec<&String> =
+        classes().chain(races()).filter_map(|own| WORDS.comes_with.get(own)).flatten().collect();
+    // A `drow priestess` has spells besides her race's.
+    let may_have_more = match draft.text("class") {
+        Some(_) => classes().filter_map(Class::find).any(|class| class.casts_as.is_some()),
+        None => draft.text("name").is_some_and(|name| {
+            stems(name).iter().any(|word| !is_any(word, &WORDS.innate_casters) && !is_any(word, &WORDS.rank_and_file))
+        }),
+    };
+    if !may_have_more && races().any(|race| is_any(race, &WORDS.innate_casters)) {
+        usual.extend(&WORDS.spell_use);
+    }
+    let meaning = |text: &str| Ability::find(Ability::built_in(), text).map(|(own, filled)| (&own.name, filled));
+    let is_usual = |text: &str| {
+        usual.iter().any(|own| stems(own) == stems(text) || meaning(own).is_some_and(|own| Some(own) == meaning(text)))
+    };
+    let listed = draft.list("traits").chain(draft.list("not_simulated"));
+    let dropped: Vec<String> = listed.filter(|text| is_usual(text)).map(|text| format!("\"{text}\"")).collect();
+    if !dropped.is_empty() {
+        draft.note(format!("what its class or race has anyway stands for {}", names::listed(&dropped, "and")));
+        ["traits", "not_simulated"].into_iter().for_each(|field| draft.retain(field, |text| !is_usual(text)));
+    }
 }
 
 fn misgiving(record: &Record, prose: &[String], draft: &Draft) -> Option<String> {
@@ -87,6 +112,7 @@ fn misgiving(record: &Record, prose: &[String], draft: &Draft) -> Option<String>
         // The part of a sheet under `Combat` has hit points, and no hit dice or dice of damage.
         let is_a_part = is_spread_out(record) && draft.has("hp") && !draft.has("damage");
         let is_a_character = scores > 3
+            || SCORES.iter().any(|score| *score != "int" && draft.has(score)) && draft.has("hp") && !draft.has("thac0")
             || is_a_part
             || has_a_class
             || (has_a_level || draft.get("level").is_some_and(|own| own.as_integer() != Some(0)))

@@ -2,6 +2,7 @@
 
 use super::class::spelled_level;
 use super::draft::Draft;
+use super::roll;
 use crate::import::text::{
     after_word, bare, is_any, number, number_after, split_outside, starts_with_digit, word_starts,
 };
@@ -13,7 +14,8 @@ use crate::tables::{Class, Spell};
 fn items(text: &str) -> Vec<(String, i32)> {
     let mut items: Vec<(String, i32)> = Vec::new();
     for piece in split_outside(&without_numbering(text), &[",", ";"]).into_iter().flat_map(by_level) {
-        let (name, times) = counted(bare(after_word(piece, &["and"]).unwrap_or(piece)));
+        let (name, times) = counted(without_figures(bare(after_word(piece, &["and"]).unwrap_or(piece))));
+        let name = without_figures(name);
         match items.last_mut() {
             _ if name.is_empty() => {}
             Some(last) if is_spell(&format!("{}, {name}", last.0)) && !is_spell(name) => {
@@ -23,6 +25,14 @@ fn items(text: &str) -> Vec<(String, i32)> {
         }
     }
     items
+}
+
+/// A spell without its dice, which its caster's level gives, or the slots that end its list: `web (4/3/2)`.
+fn without_figures(text: &str) -> &str {
+    let Some((name, aside)) = text.rsplit_once(" (") else { return text };
+    let aside = aside.trim_end_matches(')');
+    let are_figures = roll::after(aside) == Some("") || are_slots(aside);
+    if are_figures && is_spell(counted(name).0) { name } else { text }
 }
 
 /// The list with a semicolon for each level's number: `1) sleep 2. web`. After a spell, `(2)` is its count.

@@ -223,7 +223,10 @@ pub fn intelligence(value: &str, draft: &mut Draft) -> bool {
 
 /// Whether the text is an alignment.
 pub fn alignment(value: &str, draft: &mut Draft) -> bool {
-    let text = crate::names::words(value).join(" ");
+    let words = crate::names::words(value);
+    // `L/G`
+    let are_initials = words.len() == 2 && words.iter().all(|word| word.len() == 1);
+    let text = words.join(if are_initials { "" } else { " " });
     let is_one =
         !text.is_empty() && text.split(' ').all(|word| is_any(word, &WORDS.alignments) || is_any(word, &WORDS.morals));
     let morals = text.split(' ').filter(|word| is_any(word, &WORDS.morals)).count();

@@ -79,6 +79,14 @@ pub fn settle(draft: &mut Draft) {
             draft.set(field, total - added.amount);
         }
     }
+    match draft.damage_besides {
+        0 => {}
+        // A `damage_bonus` would be added to its shots too.
+        rest if draft.has("missile") || draft.has("monster") => {
+            draft.push("traits", &format!("{rest:+} on its damage in melee"))
+        }
+        rest => draft.set("damage_bonus", rest),
+    }
 }
 
 /// Takes out a THAC0 that is the class's own with its bonuses counted in.

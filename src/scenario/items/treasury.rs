@@ -55,6 +55,18 @@ impl<'a> Found<'a> {
     pub fn new(gear: &'a Gear) -> Self {
         Self { gear, phrase: Phrase::default(), weapon: None, spells: Vec::new(), is_a_guess: false, aside: None }
     }
+
+    /// Whether two wordings could be of one and the same thing: `bracers AC 6`, `bracers of defense`.
+    pub fn could_be(&self, other: &Self) -> bool {
+        let agree = |one: Option<i32>, other: Option<i32>| one.zip(other).is_none_or(|(one, other)| one == other);
+        let (own, its) = (&self.phrase, &other.phrase);
+        self.gear.name == other.gear.name
+            && self.spells == other.spells
+            && own.count.or(its.count).is_none()
+            && own.charges.zip(its.charges).is_none_or(|(own, its)| own == its)
+            && agree(own.plus, its.plus)
+            && agree(own.figure, its.figure)
+    }
 }
 
 /// Whether `items` knows a phrase as anything but a plain weapon or armour.
