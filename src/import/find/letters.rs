@@ -63,7 +63,8 @@ pub fn settle(record: &mut Record) {
         let (earlier, later) = (&record.entries[..index], &record.entries[index + 1..]);
         let (follows_one, leads_one) = (earlier.last().is_some_and(is_score), later.first().is_some_and(is_score));
         let is_a_character = !has_hit_dice && has_a_class(record);
-        let could_be_its_class = !is_a_character && !follows_one && score < HIGH && !(has_hit_dice && leads_one);
+        let is_among_scores = follows_one || has_hit_dice && leads_one;
+        let could_be_its_class = !is_a_character && !is_among_scores && score < HIGH;
         let is_its_class = if entry.label == Some(Label::Damage) {
             let is_damage = |own: &Entry| own.label == entry.label;
             let follows_attacks = earlier.last().is_some_and(|last| last.label == Some(Label::Attacks));
