@@ -96,7 +96,7 @@ pub fn flatten_named(name: &str, files: &dyn Files, folder: &Path, place: &Place
 }
 
 pub fn flatten_text(name: &str, source: Source, files: &dyn Files) -> Result<Flattened> {
-    flatten(layers(name, source, files, Path::new(""), &mut Vec::new())?)
+    flatten(layers(name, source, files, Path::new(""), &[])?)
 }
 
 fn flatten(layers: Vec<Layer>) -> Result<Flattened> {
