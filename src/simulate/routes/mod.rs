@@ -123,7 +123,8 @@ impl Routes {
 
     /// `None` if they would be too many to repay recording for so many trials.
     pub fn record(setup @ Setup { encounter, .. }: &Setup, trials: u64) -> Option<Self> {
-        if encounter.size() > MOST_FIGURES || encounter.last_round > MOST_ROUNDS || !setup.takes_shortcuts {
+        let figures: usize = encounter.scenario.combatants.iter().map(|one| one.count).sum();
+        if figures > MOST_FIGURES || encounter.last_round > MOST_ROUNDS || !setup.takes_shortcuts {
             return None;
         }
         let budget = (trials as f64 * WORK_A_TRIAL).min(MOST_WORK);

@@ -3,7 +3,7 @@
 use super::movement;
 use crate::dice::{Dice, Purpose};
 use crate::engine::questions::facts::Cause;
-use crate::engine::questions::{dying, reach, summoned};
+use crate::engine::questions::{dying, reach, spellwork, summoned};
 use crate::engine::rules::attacks::out;
 use crate::engine::rules::formulas::Occasion;
 use crate::engine::rules::log::Event;
@@ -17,7 +17,11 @@ use crate::limits;
 use crate::scenario::{Summons, Trigger};
 
 /// Settles who will answer a summons, when, and for how long.
-pub fn summon(fight: &mut Fight<impl Dice>, summoner: Id, summons: &Summons, level: u8) {
+pub fn summon<D: Dice>(fight: &mut Fight<D>, summoner: Id, summons: &Summons, level: u8) {
+    // Whoever answers in the last round comes too late to count.
+    if !D::IS_TOLD && fight.state.round >= fight.encounter.last_round && spellwork::are_fates_settled(fight.view()) {
+        return;
+    }
     let rows: Few<_> = summoned::rows(fight.encounter, fight.state[summoner].troop, summons).collect();
     let shares: Few<u32> = rows.iter().map(|(creature, _)| creature.share(level)).collect();
     let all = shares.iter().sum();
