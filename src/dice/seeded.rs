@@ -100,6 +100,18 @@ impl Seeded {
         if nth == 0 { self } else { Self(word(!self.0, nth as u64)) }
     }
 
+    /// The two halves of a pick, for a loop that knows the address sooner than the options.
+    #[inline(always)]
+    pub fn bits(self, address: Address) -> u32 {
+        (word(self.0, address.word) >> (32 * u32::from(address.second))) as u32
+    }
+
+    #[inline(always)]
+    pub fn scale(self, bits: u32, options: u32, address: impl FnOnce() -> Address) -> u32 {
+        let scaled = u64::from(bits) * u64::from(options);
+        if (scaled as u32) < options { self.unbiased(address(), options, scaled) } else { (scaled >> 32) as u32 }
+    }
+
     /// A stream of the address's own, for when half a word is not enough.
     fn stream(self, address: Address) -> Xoshiro256PlusPlus {
         Xoshiro256PlusPlus::seed_from_u64(word(self.0, address.word) ^ u64::from(address.second))
@@ -135,9 +147,7 @@ impl Seeded {
 impl Dice for Seeded {
     #[inline(always)]
     fn pick(&mut self, address: Address, options: u32) -> u32 {
-        let bits = (word(self.0, address.word) >> (32 * u32::from(address.second))) as u32;
-        let scaled = u64::from(bits) * u64::from(options);
-        if (scaled as u32) < options { self.unbiased(address, options, scaled) } else { (scaled >> 32) as u32 }
+        self.scale(self.bits(address), options, || address)
     }
 
     #[inline(always)]

@@ -20,7 +20,7 @@ pub use questions::timing::Grounds;
 pub use rules::day::{Happening, Lot};
 pub use rules::field::movement::Span;
 pub use rules::{FatesOnly, Fight, log};
-pub use shortcuts::{LaneTables, play_many};
+pub use shortcuts::{Shortcut, play_many};
 pub use state::{Act, ActKind, Approach, Declaration, Doubt, Intent, Reason, State, Status};
 pub use tables::{Encounter, Id, Inches, Measure, Measures, Metric, MoraleResult, Scale};
 pub use trial::{Chapter, Day, Heading, Opening, Setup, Stage};

@@ -7,7 +7,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::questions::{View, legal};
 use super::tables::MagicSet;
-use super::{Approach, Intent, LaneTables, Setup, Stage, State, play_many};
+use super::{Approach, Intent, Setup, Shortcut, Stage, State, play_many};
 use crate::dice::{Address, Check, Dice, Seed, Seeded, Total};
 use crate::{Draft, Study, rules};
 
@@ -46,6 +46,29 @@ const KITS: &[&str] = &[
     "class = 'cleric/ranger', level = 4, race = 'half-elf', weapon = 'silver mace', traits = 'MR 10%'",
 ];
 
+/// Those who soon have nothing to do but strike.
+const BRAWLERS: &[&str] = &[
+    "monster = 'orc'",
+    "monster = 'goblin'",
+    "monster = 'ogre'",
+    "monster = 'hill giant'",
+    "monster = 'troll'",
+    "monster = 'ghoul'",
+    "monster = 'wight'",
+    "monster = 'owlbear'",
+    "monster = 'carnivorous ape'",
+    "monster = 'huge spider'",
+    "monster = 'carrion crawler'",
+    "monster = 'skeleton'",
+    "damage = '1d4/1d4', hd = 3, traits = 'paralysis for 1d4 rounds'",
+    "damage = '1d6', hd = 3, traits = ['mending', 'tough']",
+    "class = 'fighter', level = 7, weapon = 'long sword +1', armour = 'plate and shield', dex = 17",
+    "class = 'fighter', level = 2, race = 'elf', weapon = 'mace', armour = 'chain and small shield', role = 'hireling'",
+    "weapon = 'spear', hp = '2d8', action = 'wait'",
+    "weapon = 'club', hp = '2d8', slowed = true",
+    "hp = '2d6'",
+];
+
 const TRAITS: &str = "trait = [
   { name = 'venom', trigger = 'hitting', when = 'attack == 2', save = 'negates', condition = 'slowed', duration = '1d3' },
   { name = 'thorns', trigger = 'being hit', on = 'foe', damage = '1d2' },
@@ -55,13 +78,13 @@ const TRAITS: &str = "trait = [
 ]";
 
 /// Runs a check on so many seeded random fights.
-fn for_random_fights(cases: u32, check: impl Fn(Study, &str) -> Result<(), TestCaseError>) {
+fn for_random_fights(kits: &'static [&str], cases: u32, check: impl Fn(Study, &str) -> Result<(), TestCaseError>) {
     let rules = prop_oneof![
         3 => select(rules::built_in_names().collect::<Vec<_>>()),
         2 => select(rules::house_rule_names().collect::<Vec<_>>()),
     ];
     let top = select(&["", "", "", "distance = 40", "surprise = true", "width = 10", "morale = true"][..]);
-    let sides = [0, 1].map(|_| prop::collection::vec((select(KITS), select(&[1, 1, 1, 1, 2, 2, 7, 12][..])), 1..=3));
+    let sides = [0, 1].map(|_| prop::collection::vec((select(kits), select(&[1, 1, 1, 1, 2, 2, 7, 12][..])), 1..=3));
     let config = Config { cases, rng_seed: RngSeed::Fixed(1979), failure_persistence: None, ..Config::default() };
     let outcome = TestRunner::new(config).run(&(rules, top, sides), |(rules, top, sides)| {
         let mut text = format!("rules = '{rules}'\nrounds = 40\n{top}\n{TRAITS}\ncombatant = [");
@@ -83,7 +106,7 @@ fn compare_with_the_plain_rules(study: Study, trials: usize, text: &str) -> Resu
         let setup = &study.arms(0).unwrap()[0].setup;
         let mut outcomes = vec![0; trials * setup.encounter.counters()];
         let mut fight = setup.fight(Seed::new(0).trial(0));
-        (play_many(&mut fight, LaneTables::new(setup).as_ref(), &mut Seed::new(1).trials(0), &mut outcomes), outcomes)
+        (play_many(&mut fight, Shortcut::new(setup).as_ref(), &mut Seed::new(1).trials(0), &mut outcomes), outcomes)
     });
     let first_to_differ = quick.1.iter().zip(&plain.1).position(|(quick, plain)| quick != plain);
     prop_assert_eq!(first_to_differ.map(|at| 1 + at / (plain.1.len() / trials)), None, "{}", text);
@@ -94,7 +117,7 @@ fn compare_with_the_plain_rules(study: Study, trials: usize, text: &str) -> Resu
 #[test]
 fn every_trial_comes_out_the_same_with_and_without_shortcuts() {
     let (entered, fights_in_lanes) = (Cell::new(0), Cell::new(0));
-    for_random_fights(1800, |study, text| {
+    for_random_fights(KITS, 1800, |study, text| {
         let entries = compare_with_the_plain_rules(study, 60, text)?;
         entered.set(entered.get() + entries);
         fights_in_lanes.set(fights_in_lanes.get() + usize::from(entries > 0));
@@ -102,6 +125,46 @@ fn every_trial_comes_out_the_same_with_and_without_shortcuts() {
     });
     let (entered, fights) = (entered.get(), fights_in_lanes.get());
     assert!(entered > 1_500 && fights > 80, "only {entered} trials of {fights} fights entered the lanes");
+}
+
+#[test]
+fn a_brawl_of_any_bands_comes_out_as_by_the_plain_rules() {
+    const TRIALS: usize = 30;
+    let (entered, fights) = (Cell::new(0), Cell::new(0));
+    for_random_fights(BRAWLERS, 1500, |study, text| {
+        let entries = compare_with_the_plain_rules(study, TRIALS, text)?;
+        entered.set(entered.get() + entries.min(TRIALS));
+        fights.set(fights.get() + usize::from(entries > 0));
+        Ok(())
+    });
+    let (entered, fights) = (entered.get(), fights.get());
+    assert!(entered > 12_000 && fights > 450, "only {entered} trials of {fights} fights came to a brawl");
+}
+
+/// Each trial enters once if it never needs the plain rules, and again after each round that does.
+#[test]
+fn crowds_riders_and_healing_are_played_from_tables() {
+    const TRIALS: usize = 300;
+    let band = |side: &str, kinds: &[(&str, u32)]| -> String {
+        let one = |(kind, count): &(&str, u32)| {
+            format!("{{ name = '{side} {kind}', side = '{side}', monster = '{kind}', count = {count} }},")
+        };
+        kinds.iter().map(one).collect()
+    };
+    let (once, again) = (TRIALS..TRIALS * 5 / 4, TRIALS * 5 / 4..100 * TRIALS);
+    for (top, one, other, entries) in [
+        ("", &[("orc", 70)][..], &[("hobgoblin", 60)][..], &once),
+        ("", &[("hill giant", 1)], &[("goblin", 30)], &once),
+        ("", &[("troll", 2), ("ghoul", 3)], &[("ogre", 5), ("gnoll", 4)], &once),
+        ("", &[("huge spider", 6)], &[("bugbear", 4)], &once),
+        ("", &[("carnivorous ape", 3)], &[("ogre", 4)], &again),
+        ("morale = true", &[("orc", 12)], &[("gnoll", 8)], &again),
+    ] {
+        let text = format!("rounds = 'all'\n{top}\ncombatant = [{}{}]", band("A", one), band("B", other));
+        let study = Study::new(Draft::parse("test", &text).unwrap()).unwrap();
+        let entered = compare_with_the_plain_rules(study, TRIALS, &text).unwrap();
+        assert!(entries.contains(&entered), "{entered} entries: {text}");
+    }
 }
 
 /// Enough trials that lanes are used again, in fights at the edges of what a lane can hold.
@@ -125,7 +188,7 @@ fn a_brawl_comes_out_the_same_however_long_or_large() {
             TRIALS..2 * TRIALS,
         ),
         ("rounds = 'all'", "damage = '6d6', hp = '32d1000'", "damage = '10000', hp = 90", TRIALS..2 * TRIALS),
-        ("rounds = 'all'", "damage = '1d6', hp = '100d1000+10000'", "damage = '10000', hp = 20", 0..1),
+        ("rounds = 'all'", "damage = '1d6', hp = '100d1000+10000'", "damage = '10000', hp = 20", TRIALS..2 * TRIALS),
     ] {
         let text =
             format!("{top}\ncombatant = [{{ name = 'A', side = 'A', {one} }}, {{ name = 'B', side = 'B', {other} }}]");
@@ -158,7 +221,7 @@ impl Dice for Watched {
 #[test]
 fn no_two_dice_of_a_trial_share_an_address() {
     let rolled = Cell::new(0);
-    for_random_fights(600, |study, text| {
+    for_random_fights(KITS, 600, |study, text| {
         let setup = &study.arms(0).unwrap()[0].setup;
         for trial in 0..10 {
             let mut fight = setup.fight(Watched(Seed::new(2).trial(trial), Vec::new()));

@@ -48,6 +48,11 @@ impl Triggers {
         Self::from_bits_retain(1 << trigger as u8)
     }
 
+    #[inline(always)]
+    pub fn among(triggers: &[Trigger]) -> Self {
+        triggers.iter().map(|&trigger| Self::of(trigger)).collect()
+    }
+
     pub fn has(self, trigger: Trigger) -> bool {
         self.contains(Self::of(trigger))
     }

@@ -181,11 +181,6 @@ impl Orders {
         *self.aims.get(round - 1).or(self.aims.last())?
     }
 
-    #[inline]
-    pub fn aim(&self, round: usize) -> Aim {
-        self.given_aim(round).unwrap_or(Aim::Random)
-    }
-
     /// The last round that has orders of its own.
     pub fn rounds(&self) -> usize {
         self.actions.len().max(self.aims.len()).max(self.delays.len())

@@ -11,7 +11,7 @@ use super::Arm;
 use super::routes::{CommonRolls, Pairs, Routes};
 use super::tally::{ChunkTally, Tally, mark_unfinished, merged};
 use crate::dice::{LANES, LaneDice, Seed, Seeded, widest};
-use crate::engine::{Encounter, Fight, LaneTables, Setup, play_many};
+use crate::engine::{Encounter, Fight, Setup, Shortcut, play_many};
 use crate::error::Result;
 
 /// A [`ChunkTally`] can hold this many trials.
@@ -24,7 +24,7 @@ const STRETCH: usize = 32 * LANES;
 pub struct Sampler<'b> {
     arms: Vec<&'b Arm>,
     /// For each encounter that may become a brawl, where there are no routes.
-    lanes: Vec<Option<LaneTables>>,
+    shortcuts: Vec<Option<Shortcut>>,
     /// One for each encounter, where all are small enough.
     routes: Option<Vec<Routes>>,
     /// For each arm after the first, if they have routes and are paired.
@@ -47,7 +47,7 @@ impl<'b> Sampler<'b> {
         let encounters: Vec<&Encounter> = arms.iter().map(|arm| &*arm.setup.encounter).collect();
         let fights = || arms.par_iter().map(|arm| Some(&arm.setup).filter(|_| arm.day.is_none()));
         let mut routes: Option<Vec<Routes>> = fights().map(|setup| Routes::record(setup?, trials)).collect();
-        let lanes = fights().map(|setup| LaneTables::new(setup.filter(|_| routes.is_none())?)).collect();
+        let shortcuts = fights().map(|setup| Shortcut::new(setup.filter(|_| routes.is_none())?)).collect();
         let rolls = CommonRolls::new(routes.as_deref_mut().unwrap_or_default());
         let matched = |arm: &&Arm| arm.measures().matched_with(arms[0].measures());
         let matches: Vec<Vec<usize>> = arms.iter().filter(|_| paired).map(matched).collect();
@@ -60,7 +60,7 @@ impl<'b> Sampler<'b> {
             )
         };
         let pairs = routes.iter().flat_map(|routes| (1..matches.len()).map(|nth| pair(routes, nth))).collect();
-        Self { arms, lanes, routes, pairs, rolls, seed, paired, matches, idle: Mutex::default() }
+        Self { arms, shortcuts, routes, pairs, rolls, seed, paired, matches, idle: Mutex::default() }
     }
 
     /// An outcome of the first arm, laid out as the `nth` arm's are.
@@ -125,7 +125,7 @@ impl<'b> Sampler<'b> {
                     own.chunks_exact_mut(counters)
                         .for_each(|own| drop(day.play(fights, dealer.deal(), |dice| dice, own)));
                 } else {
-                    play_many(&mut fights[0], self.lanes[nth].as_ref(), &mut dealer, &mut own);
+                    play_many(&mut fights[0], self.shortcuts[nth].as_ref(), &mut dealer, &mut own);
                     mark_unfinished(arm.measures(), &mut own);
                 }
                 alike.clear();

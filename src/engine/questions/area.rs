@@ -219,13 +219,13 @@ impl Area {
         (self.holds / covered.iter().map(|&id| ground::footprint(view.state[id].size)).sum::<f64>()).min(1.0)
     }
 
-    /// Keeps as many as it has room for, and at least one.
-    pub fn keep_those_caught(&self, view: View, covered: &mut Vec<Id>) {
+    /// As many of these as it has room for, and at least one.
+    pub fn those_caught(&self, view: View, covered: impl Iterator<Item = Id>) -> impl Iterator<Item = Id> {
         let mut taken = 0.0;
-        let fits = |&&id: &&Id| {
+        covered.take_while(move |&id| {
+            let is_first = taken == 0.0;
             taken += ground::footprint(view.state[id].size);
-            taken <= self.holds
-        };
-        covered.truncate(covered.iter().take_while(fits).count().max(1));
+            is_first || taken <= self.holds
+        })
     }
 }

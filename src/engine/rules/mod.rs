@@ -25,6 +25,7 @@ use field::movement::Movers;
 use log::Event;
 use magic::auras::Auras;
 use magic::conditions::Changes;
+use magic::crowds::Crowds;
 use pools::Pools;
 use round::openings::Openings;
 
@@ -44,6 +45,9 @@ pub struct Scratch {
     auras: Auras,
     /// How many traits have set each other off.
     chain: u8,
+    /// One of them is falling on all about its owner.
+    is_spreading: bool,
+    crowds: Crowds,
     /// Both sides as they stood before the first morale check of a moment.
     before_checks: Option<(Tick, BySide<Census>)>,
 }
@@ -118,6 +122,7 @@ impl<'e, D: Dice> Fight<'e, D> {
         self.pools.forget();
         self.scratch.auras.forget();
         self.scratch.before_checks = None;
+        self.scratch.crowds.forget();
     }
 
     /// Whether all that is wanted of this trial is known, so that no more dice need be rolled.

@@ -1,10 +1,66 @@
 //! What a shortcut must be able to play, to take a fight on from between two rounds. Every field is named,
 //! so that a new one cannot be forgotten.
 
-use crate::engine::state::{Conduct, Figure, Position, Spellwork, State, Tick, Vitals};
-use crate::engine::tables::Needs;
+use crate::engine::questions::{View, reach, spellwork};
+use crate::engine::state::{
+    Approach, Conduct, Declaration, Figure, Intent, Position, Reason, Spellwork, State, ThisRound, Tick, Vitals,
+};
+use crate::engine::tables::{Id, Needs};
+use crate::engine::tactics::Policy;
 use crate::scenario::Grip;
 use crate::sides::Side;
+
+/// What an encounter may need, and any shortcut still play its rounds of blows in reach.
+pub const OF_ANY_BRAWL: Needs = Needs::EARLY_TRIGGERS
+    .union(Needs::CROWD)
+    .union(Needs::MELEE_LINKS)
+    .union(Needs::CHANGING_WEAPONS)
+    .union(Needs::PLANS)
+    .union(Needs::WEAKEST)
+    .union(Needs::BLEEDING)
+    .union(Needs::SHIELDS)
+    .union(Needs::FULL_HIT_POINTS);
+
+/// Whether a figure is just as its troop began, needs no more than is `supported`, and has no magic to weigh.
+pub fn is_plain(view: View, id: Id, supported: Needs) -> bool {
+    let figure = &view.state[id];
+    figure.conditions == view.troop(id).conditions
+        && !spellwork::has_magic_left(view, id)
+        && supported.contains(needs_of(figure))
+}
+
+/// What a figure declares, if that is to strike, or to stand unarmed, for as long as foes are in its reach.
+pub fn only_strikes(view: View, policy: &Policy, id: Id) -> Option<Declaration> {
+    let declaration = policy.declare_at_once(view, id)?;
+    let is_for_good = declaration.stands
+        || declaration.reason == Reason::WeaponInHand && usize::from(view.state.round) >= policy.last_ordered_round();
+    let strikes = match declaration.intent {
+        Intent::Strike(Approach::Best | Approach::Charge | Approach::Close | Approach::Hold | Approach::Set) => true,
+        Intent::Nothing => view.troop(id).melee.is_none(),
+        Intent::Strike(Approach::Sneak)
+        | Intent::GoOn
+        | Intent::Shoot
+        | Intent::Cast(_)
+        | Intent::MoveUp(_)
+        | Intent::BackOff(_)
+        | Intent::TurnUndead
+        | Intent::Rouse
+        | Intent::Bind
+        | Intent::Parry
+        | Intent::Flee
+        | Intent::Parley => false,
+    };
+    (is_for_good && strikes).then_some(declaration)
+}
+
+/// Whether each of some figures adjoins every foe among them.
+pub fn are_all_in_reach(state: &State, figures: impl Iterator<Item = Id> + Clone) -> bool {
+    let [ones, others] = Side::BOTH.map(|side| {
+        let (own, place) = (figures.clone().filter(|&id| state[id].side == side), |&id: &Id| state[id].place.at);
+        [own.clone().min_by_key(place), own.max_by_key(place)]
+    });
+    ones.iter().flatten().all(|&one| others.iter().flatten().all(|&other| reach::adjoin(state, one, other)))
+}
 
 /// Besides each figure's own needs.
 pub fn needs_of_the_state(state: &State) -> Needs {
@@ -22,9 +78,9 @@ pub fn needs_of_the_state(state: &State) -> Needs {
         is_deadlocked: _,
         moved: _,
         has_recorded_first_blood: _,
-        figures,
-        lines,
-        sides,
+        figures: _,
+        lines: _,
+        sides: _,
         helpless,
         spills,
         queued,
@@ -34,11 +90,10 @@ pub fn needs_of_the_state(state: &State) -> Needs {
         visits,
         anyone_charges,
     } = state;
-    Needs::CONDITIONS.when(!helpless.is_empty() || !lasting.is_empty() || !lingering.is_empty() || !zones.is_empty())
-        | Needs::ODD_DYING.when(figures.iter().any(|figure| figure.vitals.is_bound))
+    Needs::HELPLESS.when(!helpless.is_empty() || !lasting.is_empty())
+        | Needs::CONDITIONS.when(!lingering.is_empty() || !zones.is_empty())
         | Needs::ARRIVALS.when(!visits.is_empty())
         | Needs::UNDER_WAY.when(!spills.is_empty() || !queued.is_empty() || *anyone_charges)
-        | Needs::CROWD.when(Side::BOTH.into_iter().any(|side| sides[side].active < lines[side].len()))
 }
 
 pub fn needs_of(figure: &Figure) -> Needs {
@@ -50,7 +105,7 @@ pub fn needs_of(figure: &Figure) -> Needs {
         roller: _,
         conditions: _,
         morale: _,
-        this_round: _,
+        this_round,
         vitals,
         place,
         modifiers,
@@ -91,7 +146,9 @@ pub fn needs_of(figure: &Figure) -> Needs {
         grip,
     } = conduct;
     let is_under_way = *is_charging || casting.is_some() || *spilled || *delay > 0 || *grip != Grip::None;
+    // One who waits behind does not begin the round afresh.
+    let is_stale = ThisRound { rolls: 0, ..*this_round } != ThisRound::FRESH;
     Needs::of_modifiers(modifiers)
-        | Needs::UNDER_WAY.when(is_under_way)
+        | Needs::UNDER_WAY.when(is_under_way || is_stale)
         | Needs::CONDITIONS.when(*stops_at != Tick::NEVER || *levels_lost > 0 || *strength_lost > 0)
 }

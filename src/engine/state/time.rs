@@ -100,6 +100,10 @@ impl Tick {
         Self::new(beat, (1 << Self::RANK_BITS) - 1)
     }
 
+    pub fn beat(self) -> u16 {
+        (self.0 >> Self::RANK_BITS) as u16
+    }
+
     pub fn after(self) -> Self {
         Self(self.0.saturating_add(1))
     }

@@ -4,7 +4,7 @@
 use bitflags::bitflags;
 
 use crate::rules::CreatureFact;
-use crate::scenario::{Consequence, Effect, Incapacity, Modifiers};
+use crate::scenario::{Consequence, Effect, Incapacity, Modifiers, Trigger, Triggers};
 
 bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,15 +32,21 @@ bitflags! {
         const WEAKEST = 1 << 11;
         /// Something reads how many hit points a figure has lost.
         const FULL_HIT_POINTS = 1 << 12;
-        /// A trait acts on a trigger.
+        /// A trait acts on a trigger that is not one of the `RIDERS`.
         const TRIGGERS = 1 << 13;
-        /// A condition keeps a figure from acting, or will wear off or do damage.
+        /// A trait acts when a blow hits, as a round ends, or at a time that does not come in a round of blows.
+        const RIDERS = 1 << 23;
+        /// Somebody who is down can be healed, and rise.
+        const RISING = 1 << 24;
+        /// Somebody is helpless, or has a condition that will wear off.
+        const HELPLESS = 1 << 25;
+        /// A condition keeps a figure from acting, or does damage.
         const CONDITIONS = 1 << 14;
         /// A blow may be a backstab.
         const UNSEEN = 1 << 15;
         /// A charge, a casting or a delay runs on from last round.
         const UNDER_WAY = 1 << 16;
-        /// Somebody falls at other than 0 hit points, rises again, or bleeds by a formula.
+        /// Somebody falls at other than 0 hit points, or bleeds by a formula.
         const ODD_DYING = 1 << 17;
         /// The ruleset has formulas for hitting or damage.
         const HOUSE_ATTACKS = 1 << 18;
@@ -97,10 +103,26 @@ impl Needs {
             varies_its_routine,
             triggers,
         } = *modifiers;
+        use Trigger::*;
+        const RIDING: [Trigger; 11] = [
+            AboutToHit,
+            AboutToBeHit,
+            Hitting,
+            BeingHit,
+            TakingDamage,
+            Felling,
+            Falling,
+            EndOfRound,
+            Start,
+            WardingOff,
+            Holding,
+        ];
         Self::UNSEEN.when(unseen)
-            | Self::ODD_DYING.when(falls_at != 0 || rises)
+            | Self::ODD_DYING.when(falls_at != 0)
+            | Self::RISING.when(rises)
             | Self::CONDITIONS.when(incapacity != Incapacity::None)
-            | Self::TRIGGERS.when(!triggers.is_empty() || varies_its_routine)
+            | Self::RIDERS.when(!triggers.is_empty())
+            | Self::TRIGGERS.when(!Triggers::among(&RIDING).contains(triggers) || varies_its_routine)
     }
 
     /// What the plain rules must keep track of, if this effect can happen at all.

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use crate::dice::Dice;
 use crate::engine::rules::Fight;
-use crate::engine::state::State;
+use crate::engine::state::{State, Status};
 use crate::engine::tables::Encounter;
 use crate::engine::tactics::Policy;
 use crate::error::{Fault, Result};
@@ -58,6 +58,7 @@ impl Setup {
         takes_shortcuts: bool,
     ) -> Self {
         // One who opens with a potion has yet to fetch it, unless its own delay says otherwise.
+        let is_in_melee = encounter.starts_in_reach() && !opening.is_a_lull();
         for figure in &mut opening.figures {
             let troop = &encounter.troops[usize::from(figure.troop)];
             let first = troop.magic.get(usize::from(policy.first_magic(figure.troop).unwrap_or(0)));
@@ -66,6 +67,11 @@ impl Setup {
             });
             let fetching = if drinks { encounter.rules.options.devices.fetching } else { 0 };
             figure.conduct.delay = troop.delays.first().copied().unwrap_or(fetching);
+            // One who begins with no room to shoot, and nothing to do but strike, has its weapon in hand.
+            let only_strikes = troop.magic.is_empty() && policy.orders(figure.troop).actions.is_empty();
+            let is_there = figure.vitals.status == Status::Standing;
+            figure.conduct.drew_weapon =
+                is_in_melee && is_there && only_strikes && troop.needs_room_to_shoot && troop.melee.is_some();
         }
         Self { encounter, notes: Vec::new(), out_of_range: Vec::new(), takes_shortcuts, policy, opening }
     }

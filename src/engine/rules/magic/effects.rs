@@ -98,6 +98,18 @@ impl<'a> Resolution<'a> {
         formula.as_ref().map_or(default, |formula| self.reckon(fight, formula, victim))
     }
 
+    /// How long a condition lasts: [`limits::ROUNDS`] if for good.
+    pub fn rounds(&mut self, fight: &mut Fight<impl Dice>, rounds: &Option<Formula>, victim: Id) -> u16 {
+        self.reckon_or(fight, rounds, victim, f64::MAX).ceil().min(limits::ROUNDS.into()) as u16
+    }
+
+    /// What is added to a victim's save, if it gets one.
+    pub fn save_bonus(&mut self, fight: &mut Fight<impl Dice>, victim: Id) -> Option<i32> {
+        let rule = &self.effect.rule;
+        (rule.save != Save::None && self.is_true_of(fight, &rule.save_when, victim))
+            .then(|| self.reckon_or(fight, &rule.save_bonus, victim, 0.0).clamp(-100.0, 100.0) as i32)
+    }
+
     pub fn works_on(&mut self, fight: &mut Fight<impl Dice>, id: Id) -> bool {
         if protection::is_proof(fight.view(), self.effect, id) {
             if self.cause.is_none() || id != self.source {
@@ -209,7 +221,7 @@ impl<'a> Resolution<'a> {
         roll <= percent
     }
 
-    fn kinds(&self, fight: &Fight<impl Dice>) -> Kinds {
+    pub fn kinds(&self, fight: &Fight<impl Dice>) -> Kinds {
         self.effect.kinds | fight.troop(self.source).kinds
     }
 
@@ -234,10 +246,8 @@ impl<'a> Resolution<'a> {
     /// The save, and then each consequence. Gives the damage done, and whether the save was made.
     fn strike_home(&mut self, fight: &mut Fight<impl Dice>, id: Id, rolled: i32) -> (i32, bool) {
         let (rule, now, kinds) = (&self.effect.rule, self.now, self.kinds(fight));
-        let is_made = rule.save != Save::None && self.is_true_of(fight, &rule.save_when, id) && {
-            let bonus = self.reckon_or(fight, &rule.save_bonus, id, 0.0).clamp(-100.0, 100.0) as i32;
-            saves::save(fight, now, id, self.effect, kinds, bonus)
-        };
+        let bonus = self.save_bonus(fight, id);
+        let is_made = bonus.is_some_and(|bonus| saves::save(fight, now, id, self.effect, kinds, bonus));
         let has_saved = is_made != (rule.save == Save::Needed);
         let evades =
             if rule.save == Save::Half { protection::against(fight.view(), id, kinds).evades } else { Evades::Never };
@@ -254,7 +264,7 @@ impl<'a> Resolution<'a> {
             let is_slain = fight.state[id].vitals.status == Status::Slain;
             match consequence {
                 Consequence::Condition { which, rounds, on_save } if *on_save == has_saved && !is_slain => {
-                    let rounds = self.reckon_or(fight, rounds, id, f64::MAX).ceil().min(limits::ROUNDS.into()) as u16;
+                    let rounds = self.rounds(fight, rounds, id);
                     conditions::give(fight, now, self.source, id, *which, rounds);
                 }
                 Consequence::Condition { .. } => {}

@@ -4,6 +4,7 @@ pub mod auras;
 pub mod casting;
 pub mod charges;
 pub mod conditions;
+pub mod crowds;
 pub mod dispelling;
 pub mod drain;
 pub mod effects;

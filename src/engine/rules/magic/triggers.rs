@@ -16,7 +16,7 @@ use crate::scenario::{Consequence, Grip, Reaction, TraitId, Trigger, Whom};
 const LONGEST_CHAIN: u8 = 3;
 
 /// What spreads is asked of each of its victims instead.
-fn answers(part: &Part, kinds: Kinds) -> bool {
+pub fn answers(part: &Part, kinds: Kinds) -> bool {
     part.holds_against(kinds) || part.reaction.as_ref().is_some_and(|(reaction, _)| reaction.is_spread())
 }
 
@@ -71,6 +71,8 @@ pub fn set_off(fight: &mut Fight<impl Dice>, owner: Id, part: &Part, cause: Caus
         || cost.is_some_and(|cost| !spellwork::can_pay(fight.view(), owner, cost))
         || !is_spread && is_idle(fight, &fight.encounter.effects[effect as usize], victim)
         || has_its_hands_full
+        // Two crowds who each answered every wound of the other's would never be done.
+        || is_spread && fight.scratch.is_spreading && reaction.trigger == Trigger::TakingDamage
     {
         return None;
     }
@@ -85,7 +87,9 @@ pub fn set_off(fight: &mut Fight<impl Dice>, owner: Id, part: &Part, cause: Caus
             if victims.iter().any(|&id| !conditions::had_or_due(fight, id).intersects(condition)) {
                 tell_of(fight, owner, which, reaction);
             }
+            let was_spreading = std::mem::replace(&mut fight.scratch.is_spreading, true);
             resolution.fall_on(fight, &victims, reaction.on == Whom::Foes, reaction.needs_a_hit);
+            fight.scratch.is_spreading = was_spreading;
         }
     } else if resolution.works_on(fight, victim) {
         tell_of(fight, owner, which, reaction);
@@ -96,7 +100,7 @@ pub fn set_off(fight: &mut Fight<impl Dice>, owner: Id, part: &Part, cause: Caus
 }
 
 /// Whether an effect could change nothing, so that no die need be rolled for it.
-fn is_idle(fight: &Fight<impl Dice>, effect: &Effect, victim: Id) -> bool {
+pub fn is_idle(fight: &Fight<impl Dice>, effect: &Effect, victim: Id) -> bool {
     let vitals = &fight.state[victim].vitals;
     let is_slain = vitals.status == Status::Slain;
     // Where either fall of the save lasts for good, it is made only once.

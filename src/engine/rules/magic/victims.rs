@@ -1,7 +1,7 @@
 //! On whom a completed spell, device or potion falls, or a trait that spreads.
 
 use super::effects::Resolution;
-use super::{auras, casting, conditions, dispelling, sanctuary, triggers, zones};
+use super::{auras, casting, conditions, crowds, dispelling, sanctuary, triggers, zones};
 use crate::dice::Dice;
 use crate::engine::questions::area::{Miss, Placement};
 use crate::engine::questions::facts::Cause;
@@ -94,11 +94,20 @@ fn share_out(
             && spellwork::affects_now(view, delivery, effect, foe)
             && !protection::is_proof(view, effect, foe)
     };
-    let others = state.foes(act.actor).iter().copied().filter(|&foe| foe != mark).filter(is_open);
-    let mut foes: Few<Id> = std::iter::once(mark).chain(others).collect();
-    foes[1..].sort_by_key(|&foe| state[foe].vitals.hp);
+    // No more can be sent a missile than there are missiles.
+    let (mut foes, most) = (Few::from_elem(mark, 1), effect.shares.len() + 1);
+    for &foe in state.foes(act.actor) {
+        let is_no_stronger = |&other: &Id| state[other].vitals.hp <= state[foe].vitals.hp;
+        if !foes.get(most - 1).is_some_and(is_no_stronger) && foe != mark && is_open(&foe) {
+            foes.insert(1 + foes[1..].partition_point(is_no_stronger), foe);
+            foes.truncate(most);
+        }
+    }
     let shares = spellwork::share_out(view, effect, &foes);
-    foes.iter().for_each(|&foe| fight.use_hit_points(foe));
+    if fight.fates_only.is_some() {
+        let all: Few<Id> = state.foes(act.actor).iter().copied().filter(is_open).collect();
+        all.into_iter().chain([mark]).for_each(|foe| fight.use_hit_points(foe));
+    }
     foes.into_iter().zip(shares).filter(|&(_, missiles)| missiles > 0).collect()
 }
 
@@ -113,20 +122,8 @@ fn foes_in_the_way(
     let Some((delivery, effect)) = &castable.effect else { return Ok(()) };
     let (caster, effect) = (act.actor, &fight.encounter.effects[*effect as usize]);
     if let Some(area) = &castable.area {
-        let view = fight.view();
-        let is_wanted = |foe: Id| {
-            spellwork::affects_now(view, delivery, effect, foe)
-                && (!protection::is_proof(view, effect, foe)
-                    || view.state[foe].modifiers.triggers.has(Trigger::WardingOff))
-        };
         let placement = Placement { caster, aim: fight.aim(caster), range: castable.range, scene, tick: act.tick };
-        victims.extend_from_slice(&area.aim(view, &placement, |foe| is_wanted(foe).into())?);
-        if area.share_caught(view, victims) < 1.0 {
-            // More stand there than it covers, so which of them it takes is by lot.
-            let first = fight.draw_lot(caster, victims.len() as u32);
-            victims.rotate_left(first as usize);
-            area.keep_those_caught(fight.view(), victims);
-        }
+        crowds::caught(fight, act, (castable, area), &placement, victims)?;
     } else {
         let is_there = fight.state[act.target].stands_at(act.tick)
             && Radius::new(&fight.state[caster], castable.range, scene).finds(&fight.state[act.target]);
@@ -177,7 +174,7 @@ fn friends_in_need(
     let range = Radius::new(&state[caster], castable.range, scene);
     let is_in_range = |&id: &Id| state[id].stands_at(act.tick) && range.takes_in(&state[id]);
     victims.extend(state.lines[state[caster].side].iter().copied().filter(is_in_range));
-    victims.sort_by_key(|&id| {
+    victims.sort_by_cached_key(|&id| {
         let (friend, troop) = (&state[id], fight.troop(id));
         let need = match &delivery.targets {
             _ if delivery.effect.heals() => (i64::from(friend.vitals.hp) << 20) / i64::from(friend.vitals.full_hp),

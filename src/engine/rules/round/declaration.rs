@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::round_end;
-use crate::dice::{Dice, Purpose};
+use crate::dice::{Address, Dice, Purpose};
 use crate::engine::questions::{View, reach};
 use crate::engine::rules::Fight;
 use crate::engine::rules::attacks::missiles;
@@ -15,7 +15,7 @@ use crate::engine::state::{Approach, Declaration, Figure, Intent, Reason, Stance
 use crate::engine::tables::{FOOT, Id, Inches, Needs, TimingKey};
 use crate::rules::Activity;
 use crate::scenario::Trigger;
-use crate::sides::Side;
+use crate::sides::{BySide, Side};
 
 pub fn declare(fight: &mut Fight<impl Dice>) {
     fight.tell(|view| {
@@ -92,16 +92,21 @@ pub fn call_up(fight: &mut Fight<impl Dice>, side: Side, active: usize) {
 
 /// The more crowded side takes its places first, so that the other knows who is within its reach.
 fn first_to_take_places(fight: &mut Fight<impl Dice>) -> Side {
-    let state = &fight.state;
-    let [one, other] =
-        Side::BOTH.map(|side| (state.sides[side].active < state.lines[side].len(), state.lines[side].len()));
-    let first = match one.cmp(&other) {
-        std::cmp::Ordering::Equal => fight.dice.pick(fight.address(Purpose::Lot, 0, 0), 2) as usize,
+    let Fight { state, dice, .. } = fight;
+    let (active, lengths) =
+        (BySide::with(|side| state.sides[side].active), BySide::with(|side| state.lines[side].len()));
+    let first = more_crowded(active, lengths, state.beat, dice);
+    call_up(fight, first.other(), lengths[first.other()]);
+    first
+}
+
+/// The side that has some waiting behind; else the larger; else one by lot.
+pub fn more_crowded(active: BySide<usize>, lengths: BySide<usize>, beat: u16, dice: &mut impl Dice) -> Side {
+    let [one, other] = Side::BOTH.map(|side| (active[side] < lengths[side], lengths[side]));
+    Side::BOTH[match one.cmp(&other) {
+        std::cmp::Ordering::Equal => dice.pick(Address::new(beat, Purpose::Lot, 0, 0), 2) as usize,
         order => order.is_lt().into(),
-    };
-    let second = Side::BOTH[first].other();
-    call_up(fight, second, fight.state.lines[second].len());
-    Side::BOTH[first]
+    }]
 }
 
 /// Strikers take their places in the order of the line. Those who find no room anywhere go to the
@@ -114,7 +119,8 @@ fn declare_side(fight: &mut Fight<impl Dice>, side: Side) {
         }
         unplaced::look_further(fight);
         if !fight.scratch.waiting.is_empty() {
-            return send_to_the_back(fight, side, asking.end);
+            let active = to_the_back(&mut fight.state.lines[side], asking.end, &mut fight.scratch.waiting);
+            return call_up(fight, side, active);
         }
         if fight.state.lines[side].get(asking.end).is_none_or(|&next| unplaced::must_wait(&fight.state, next)) {
             return call_up(fight, side, asking.end);
@@ -143,12 +149,16 @@ fn declare_one(fight: &mut Fight<impl Dice>, id: Id) {
     take_up(fight, id, declaration);
 }
 
-fn send_to_the_back(fight: &mut Fight<impl Dice>, side: Side, asked: usize) {
-    let (line, waiting) = (&mut fight.state.lines[side], &mut fight.scratch.waiting);
-    let (active, mut next_waiting) = (asked - waiting.len(), waiting.iter().peekable());
-    line.retain(|id| next_waiting.next_if_eq(&id).is_none());
-    line.splice(active..active, waiting.drain(..));
-    call_up(fight, side, active);
+/// Puts those who are `waiting` behind the rest of those who have been `asked`, and gives how many those are.
+pub fn to_the_back(line: &mut [Id], asked: usize, waiting: &mut Vec<Id>) -> usize {
+    let (mut active, mut next_waiting) = (0, waiting.iter().peekable());
+    for nth in 0..asked {
+        line[active] = line[nth];
+        active += usize::from(next_waiting.next_if_eq(&&line[nth]).is_none());
+    }
+    line[active..asked].copy_from_slice(waiting);
+    waiting.clear();
+    active
 }
 
 /// Archers declare when they can see who is in melee, and all before any of them joins it.

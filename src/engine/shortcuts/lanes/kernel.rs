@@ -1,4 +1,4 @@
-//! A round of a brawl in every lane at once, without a branch.
+//! A round in every lane at once, without a branch.
 //!
 //! Every number comes from the [`LaneTables`]. The only rules held here are that a target is drawn
 //! from the standing foes, that one who falls strikes no later blow, and that a blow at the fallen
@@ -95,7 +95,7 @@ impl<'e> Kernel<'e> {
         }
     }
 
-    /// Plays a round in every lane, and gives a bit for each lane that is now due to be unparked.
+    /// Plays a round in every lane, and gives a bit for each lane that is now done.
     #[inline(always)]
     pub fn play_round(&mut self) -> u64 {
         self.round = lanes(|lane| self.round[lane].wrapping_add(1));
@@ -136,7 +136,7 @@ impl<'e> Kernel<'e> {
 
     #[inline(always)]
     fn roll_initiative(&mut self, dice: &LaneDice) {
-        let (mut dice_of_a_pair, mut last, faces) = ([0; LANES], None, [self.tables.faces.into(); 2]);
+        let (mut dice_of_a_pair, mut last, faces) = ([0; LANES], None, [self.tables.shared.faces.into(); 2]);
         for (own, brawler) in self.figures.iter_mut().zip(&self.tables.brawlers) {
             let address = Address::initiative(0, brawler.roller);
             if last.replace(address.twin()) != Some(address.twin()) {
@@ -154,7 +154,7 @@ impl<'e> Kernel<'e> {
 
     #[inline(always)]
     fn roll_blows(&mut self, dice: &LaneDice) {
-        let (tables, damages) = (self.tables, &*self.tables.damage);
+        let (tables, damages) = (self.tables, &*self.tables.shared.damage);
         let mut standing = BySide([[0; LANES]; 2]);
         for (own, brawler) in self.figures.iter_mut().zip(&tables.brawlers) {
             own.rounds_down = lanes(|lane| own.rounds_down[lane].wrapping_add(u16::from(own.hp[lane] <= 0)));
@@ -163,7 +163,8 @@ impl<'e> Kernel<'e> {
             *count = lanes(|lane| count[lane] + u16::from(own.hp[lane] > 0));
         }
         let options = BySide::with(|side| lanes(|lane| u64::from(standing[side][lane].max(1))));
-        let phase = if tables.period == 1 { [0; LANES] } else { lanes(|lane| self.round[lane] % tables.period) };
+        let phase =
+            if tables.shared.period == 1 { [0; LANES] } else { lanes(|lane| self.round[lane] % tables.shared.period) };
         let is_later = lanes(|lane| when(self.round[lane] != 1, u16::MAX));
         let mut blows = self.blows.iter_mut();
         for (nth, brawler) in tables.brawlers.iter().enumerate().filter(|(_, brawler)| brawler.attacks > 0) {
@@ -190,8 +191,9 @@ impl<'e> Kernel<'e> {
             }
             let actor = &mut self.figures[nth];
             actor.target = target;
-            let cell =
-                lanes(|lane| (phase[lane] * tables.width + actor.row[lane]).wrapping_mul(tables.width) + column[lane]);
+            let cell = lanes(|lane| {
+                (phase[lane] * tables.shared.width + actor.row[lane]).wrapping_mul(tables.shared.width) + column[lane]
+            });
             let mut opening = [NEVER; LANES];
             for (table, blow) in tables.attacks[..brawler.attacks].iter().zip(blows.by_ref()) {
                 // Masking a cell costs less than checking it.
@@ -285,7 +287,7 @@ impl<'e> Kernel<'e> {
             let at = attack
                 .place_of_damage([dice.pick(address, 20), dice.pick(address.twin(), attack.ways())].map(u64::from));
             blow.target[lane] = last[lane];
-            blow.damage[lane] = tables.damage[at as usize];
+            blow.damage[lane] = tables.shared.damage[at as usize];
         }
     }
 }

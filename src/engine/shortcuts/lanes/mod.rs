@@ -1,8 +1,5 @@
-//! A brawl: a few figures, all in reach, with nothing left to do but trade blows.
-//!
-//! A trial that has come to that is parked in a lane, and all the lanes play each round together.
-//! The dice are the same, and a test holds the lanes and the plain rules to the same outcome in
-//! every trial.
+//! A few figures, all in reach, who from first to last only trade blows: many trials are played side by side,
+//! each in a lane of the processor's vectors.
 
 mod kernel;
 mod tables;
@@ -11,108 +8,57 @@ pub use tables::LaneTables;
 
 use rustc_hash::FxHashMap;
 
-use crate::dice::{LANES, Seeded, Trials, widest};
+use crate::dice::{LANES, Lanes, Seeded, Trials, widest};
 use crate::engine::rules::Fight;
 use crate::engine::rules::attacks::out;
-use crate::engine::rules::round::round_end;
-use crate::engine::state::{State, Status, Tick};
+use crate::engine::state::Tick;
 use crate::engine::tables::{Encounter, Measures};
 use crate::engine::trial::{Stage, record};
 use crate::sides::{BySide, Side};
 use kernel::{Brawlers, Kernel, LaneFigure, NEVER};
 use tables::MOST_FIGURES;
 
-/// A trial that is waiting for its lane to finish.
-struct Parked {
-    trial: Option<usize>,
-    /// It began in the lane, and has no state of its own.
-    is_new: bool,
-    state: State,
-    outcome: Vec<u64>,
-}
-
-impl Parked {
-    fn swap(&mut self, fight: &mut Fight<Seeded>) {
-        std::mem::swap(&mut self.state, &mut fight.state);
-        std::mem::swap(&mut self.outcome, &mut fight.outcome);
-    }
-}
-
-struct Brawl<'e> {
+struct Abreast<'e> {
     tables: &'e LaneTables,
     kernel: Kernel<'e>,
-    parked: Vec<Parked>,
-    /// For each set of the fallen, a trial that has ended so, of those that were never anything but a brawl.
+    /// For each set of the fallen, a trial that has ended so.
     endings: FxHashMap<Brawlers, usize>,
 }
 
-/// Plays as many trials as `outcomes` has room for, and writes each one's in its place. Gives the
-/// number of times that one entered a lane.
-pub fn play_many(
-    fight: &mut Fight<Seeded>,
-    tables: Option<&LaneTables>,
-    trials: &mut Trials,
-    outcomes: &mut [u64],
-) -> usize {
-    let (encounter, counters) = (fight.encounter, fight.outcome.len());
-    let Some(tables) = tables else {
-        for outcome in outcomes.chunks_exact_mut(counters) {
-            fight.dice = trials.deal();
-            fight.play();
-            outcome.copy_from_slice(&fight.outcome);
-        }
-        return 0;
-    };
-    let parked = |_| Parked { trial: None, is_new: false, state: fight.state.clone(), outcome: fight.outcome.clone() };
-    let (kernel, parked) = (Kernel::new(encounter, tables, fight.dice), (0..LANES).map(parked).collect());
-    let mut brawl = Brawl { tables, kernel, parked, endings: FxHashMap::default() };
-    let (count, mut begun, mut entered, mut due) = (outcomes.len() / counters, 0, 0, u64::MAX >> (64 - LANES));
+/// Gives the number of trials played.
+pub fn play_many(fight: &mut Fight<Seeded>, tables: &LaneTables, trials: &mut Trials, outcomes: &mut [u64]) -> usize {
+    let kernel = Kernel::new(fight.encounter, tables, fight.dice);
+    let mut abreast = Abreast { tables, kernel, endings: FxHashMap::default() };
+    let (count, mut begun, mut ended) = (outcomes.len() / fight.outcome.len(), 0, 0);
+    let (mut under_way, mut due): (Lanes<Option<usize>>, _) = ([None; LANES], u64::MAX >> (64 - LANES));
     loop {
         while due != 0 {
             let lane = due.trailing_zeros() as usize % LANES;
             due &= due - 1;
-            // The lane's own trial is played on, and then new ones, until one is parked in it.
-            brawl.end_like_another(lane, fight, outcomes);
-            let mut trial = brawl.unpark(lane, fight);
-            while trial.is_some() || begun < count {
-                let nth = trial.take().unwrap_or(begun);
-                let stage = if nth == begun {
-                    fight.dice = trials.deal();
-                    begun += 1;
-                    if tables.from_the_start {
-                        brawl.start(lane, nth, fight);
-                        break;
-                    }
-                    fight.begin()
-                } else {
-                    fight.after(fight.state.round)
-                };
-                if fight.play_on(stage, |fight| tables.admits(fight.view(), fight.policy)) {
-                    brawl.park(lane, nth, fight);
-                    break;
-                }
-                outcomes[nth * counters..][..counters].copy_from_slice(&fight.outcome);
-                if tables.from_the_start && fight.state.is_decided() {
-                    brawl.endings.insert(brawl.kernel.fallen[lane], nth);
-                }
+            if let Some(trial) = under_way[lane].take() {
+                abreast.end(lane, trial, fight, outcomes);
+                ended += 1;
             }
-            entered += usize::from(brawl.parked[lane].trial.is_some());
+            if begun < count {
+                abreast.start(lane, trials.deal(), fight);
+                under_way[lane] = Some(begun);
+                begun += 1;
+            }
         }
-        if begun == count && brawl.parked.iter().all(|parked| parked.trial.is_none()) {
-            return entered;
+        if ended == count {
+            return count;
         }
         due = widest(
             #[inline(always)]
-            || brawl.kernel.play_round(),
+            || abreast.kernel.play_round(),
         );
     }
 }
 
-impl Brawl<'_> {
-    /// Begins a trial in a lane, where the plain engine would have nothing to do first.
-    fn start(&mut self, lane: usize, trial: usize, fight: &mut Fight<Seeded>) {
-        let (encounter, kernel, mut dice) = (fight.encounter, &mut self.kernel, fight.dice);
-        for troop in &encounter.troops {
+impl Abreast<'_> {
+    fn start(&mut self, lane: usize, mut dice: Seeded, fight: &Fight<Seeded>) {
+        let kernel = &mut self.kernel;
+        for troop in &fight.encounter.troops {
             for id in troop.members.clone() {
                 let own = &mut kernel.figures[usize::from(self.tables.places[usize::from(id)])];
                 let hp = troop.roll_hit_points(id, &mut dice).unwrap_or_else(|| fight.opening[id].vitals.hp) as i16;
@@ -125,34 +71,25 @@ impl Brawl<'_> {
         kernel.dice.0[lane] = dice;
         kernel.round[lane] = 0;
         Side::BOTH.into_iter().for_each(|side| kernel.blood[side][lane] = Tick::NEVER);
-        self.parked[lane].trial = Some(trial);
-        self.parked[lane].is_new = true;
     }
 
-    fn park(&mut self, lane: usize, trial: usize, fight: &mut Fight<Seeded>) {
-        let kernel = &mut self.kernel;
-        for (own, brawler) in kernel.figures.iter_mut().zip(&self.tables.brawlers) {
-            let vitals = &fight.state[brawler.id].vitals;
-            own.hp[lane] = if vitals.status == Status::Standing { vitals.hp as i16 } else { 0 };
-            own.dealt[lane] = 0;
-            own.rounds_down[lane] = 0;
+    fn end(&mut self, lane: usize, trial: usize, fight: &mut Fight<Seeded>, outcomes: &mut [u64]) {
+        let fallen = self.kernel.fallen[lane];
+        if let Some(&earlier) = self.endings.get(&fallen) {
+            return self.end_like(earlier, lane, trial, fight.encounter, outcomes);
         }
-        kernel.dice.0[lane] = fight.dice;
-        kernel.round[lane] = fight.state.round;
-        Side::BOTH.into_iter().for_each(|side| kernel.blood[side][lane] = fight.state.sides[side].first_blood);
-        let parked = &mut self.parked[lane];
-        parked.trial = Some(trial);
-        parked.is_new = false;
-        parked.swap(fight);
+        self.hand_back(lane, fight);
+        fight.play_out(Stage::Result);
+        outcomes[trial * fight.outcome.len()..][..fight.outcome.len()].copy_from_slice(&fight.outcome);
+        if fight.state.is_decided() {
+            self.endings.insert(fallen, trial);
+        }
     }
 
-    /// If a lane's trial has ended with the same figures fallen as an earlier one, its outcome is that one's but
-    /// for what the lane has counted. The lane is then left empty.
-    fn end_like_another(&mut self, lane: usize, fight: &mut Fight<Seeded>, outcomes: &mut [u64]) {
-        let (kernel, measures) = (&self.kernel, &fight.encounter.measures);
-        let Some(&earlier) = self.endings.get(&kernel.fallen[lane]) else { return };
-        let Some(trial) = self.parked[lane].trial.filter(|_| self.parked[lane].is_new) else { return };
-        self.parked[lane].trial = None;
+    /// A trial that has ended with the same figures fallen as an `earlier` one has that one's outcome, but for what
+    /// its lane has counted.
+    fn end_like(&self, earlier: usize, lane: usize, trial: usize, encounter: &Encounter, outcomes: &mut [u64]) {
+        let (kernel, measures) = (&self.kernel, &encounter.measures);
         outcomes.copy_within(earlier * measures.counters..(earlier + 1) * measures.counters, trial * measures.counters);
         let outcome = &mut outcomes[trial * measures.counters..][..measures.counters];
         outcome[measures.rounds] = kernel.round[lane].into();
@@ -160,18 +97,18 @@ impl Brawl<'_> {
         let mut first_acts = [Tick::NEVER; MOST_FIGURES];
         for (nth, (&whole, first_act)) in measures.whole_hp.iter().zip(&mut first_acts).enumerate() {
             let left = |own: &LaneFigure| record::share_left(own.hp[lane].into(), own.full_hp[lane].into(), whole);
-            outcome[measures.hp_left + nth] = self.members(fight.encounter, nth).map(left).sum();
+            outcome[measures.hp_left + nth] = self.members(encounter, nth).map(left).sum();
             let is_dead = |own: &&LaneFigure| {
-                own.hp[lane] <= 0 && fight.encounter.troops[nth].is_dead(own.hp[lane].into(), self.bled(own, lane))
+                own.hp[lane] <= 0 && encounter.troops[nth].is_dead(own.hp[lane].into(), self.bled(own, lane))
             };
-            outcome[measures.slain + nth] = self.members(fight.encounter, nth).filter(is_dead).count() as u64;
-            (outcome[Measures::DAMAGE + nth], *first_act) = self.blows_of(fight.encounter, nth, lane);
+            outcome[measures.slain + nth] = self.members(encounter, nth).filter(is_dead).count() as u64;
+            (outcome[Measures::DAMAGE + nth], *first_act) = self.blows_of(encounter, nth, lane);
         }
         record::record_first_acts(measures, &first_acts, outcome);
     }
 
     fn bled(&self, own: &LaneFigure, lane: usize) -> u16 {
-        own.rounds_down[lane].saturating_mul(self.tables.bleeds)
+        own.rounds_down[lane].saturating_mul(self.tables.shared.bleeds)
     }
 
     fn members(&self, encounter: &Encounter, troop: usize) -> impl Iterator<Item = &LaneFigure> {
@@ -188,44 +125,24 @@ impl Brawl<'_> {
         (dealt, if opening == NEVER { Tick::NEVER } else { Tick::new(0, opening.into()) })
     }
 
-    /// Hands a lane's trial back to the plain engine, and leaves the lane empty.
-    fn unpark(&mut self, lane: usize, fight: &mut Fight<Seeded>) -> Option<usize> {
-        let (encounter, kernel, parked) = (fight.encounter, &self.kernel, &mut self.parked[lane]);
-        let (trial, began_here) = (parked.trial.take()?, parked.is_new);
-
-        if began_here {
-            // Any state of this encounter differs only in what is set below.
-            fight.outcome.fill(0);
-        } else {
-            parked.swap(fight);
-        }
-        fight.dice = kernel.dice.0[lane];
+    /// Gives the plain engine a trial to record. Any state of this encounter differs only in what is set here.
+    fn hand_back(&self, lane: usize, fight: &mut Fight<Seeded>) {
+        let (encounter, kernel) = (fight.encounter, &self.kernel);
+        fight.outcome.fill(0);
         fight.state.round = kernel.round[lane];
         Side::BOTH.into_iter().for_each(|side| fight.state.sides[side].first_blood = kernel.blood[side][lane]);
         for (own, brawler) in kernel.figures.iter().zip(&self.tables.brawlers) {
             let figure = &mut fight.state[brawler.id];
-            figure.vitals.bled = self.bled(own, lane).saturating_add(figure.vitals.bled * u16::from(!began_here));
-            if began_here || figure.vitals.status == Status::Standing {
-                figure.vitals.hp = own.hp[lane].into();
-                figure.vitals.full_hp = if began_here { own.full_hp[lane].into() } else { figure.vitals.full_hp };
-                figure.vitals.out_at = if own.hp[lane] <= 0 { Tick::LONG_AGO } else { Tick::NEVER };
-                figure.vitals.status = out::status(figure);
-            }
+            figure.vitals.bled = self.bled(own, lane);
+            figure.vitals.hp = own.hp[lane].into();
+            figure.vitals.full_hp = own.full_hp[lane].into();
+            figure.vitals.status = out::status(figure);
         }
         let mut first_acts = [Tick::NEVER; MOST_FIGURES];
         for (troop, first) in first_acts.iter_mut().enumerate().take(encounter.troops.len()) {
-            let (dealt, first_act) = self.blows_of(encounter, troop, lane);
-            fight.outcome[Measures::DAMAGE + troop] += dealt;
-            *first = first_act;
+            (fight.outcome[Measures::DAMAGE + troop], *first) = self.blows_of(encounter, troop, lane);
         }
-        if began_here {
-            record::record_first_acts(&encounter.measures, &first_acts, &mut fight.outcome);
-        }
+        record::record_first_acts(&encounter.measures, &first_acts, &mut fight.outcome);
         fight.state.take_census(encounter);
-        if fight.after(fight.state.round) == Stage::Declarations {
-            fight.state.lines.0.clone_from(&encounter.lines.0);
-            round_end::close_ranks(fight);
-        }
-        Some(trial)
     }
 }
