@@ -51,7 +51,7 @@ impl<'a> Subject<'a> {
         let (state, scene) = (view.state, self.parties.and_then(|(act, _)| scenes::scene_if_any(view, act)));
         let (reach, tick) =
             (Radius::of_melee(&state[id], scene), self.parties.map_or(Tick::NEVER, |(act, _)| act.tick));
-        state.foes(id).iter().any(|&foe| state[foe].stands_at(tick) && reach.takes_in(&state[foe]))
+        reach::foes_about(state, id, reach).iter().any(|&foe| state[foe].stands_at(tick) && reach.takes_in(&state[foe]))
     }
 
     fn distance(&self, view: View) -> Inches {

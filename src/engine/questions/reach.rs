@@ -88,7 +88,13 @@ pub fn has_a_line(state: &State, one: Id, other: Id) -> bool {
 
 /// Whether any foe adjoins a figure.
 pub fn is_beset(state: &State, id: Id) -> bool {
-    state.foes(id).iter().any(|&foe| adjoin(state, id, foe))
+    foes_about(state, id, Radius::of_melee(&state[id], None)).iter().any(|&foe| adjoin(state, id, foe))
+}
+
+/// The other side's line; or nobody, if none of it has ever come within a radius. That spares each of an army a search.
+pub fn foes_about(state: &State, id: Id, radius: Radius) -> &[Id] {
+    let foes = state[id].side.other();
+    if forwardness(foes, radius.from) - state.sides[foes].advance.0 > radius.length { &[] } else { &state.lines[foes] }
 }
 
 /// Whether the sides have drawn so near, or so far passed each other, that anyone might strike.
@@ -206,8 +212,7 @@ pub fn have_met(state: &State) -> bool {
 /// Whether any foe in a figure's reach has room for it.
 pub fn has_a_place(view: View, id: Id) -> bool {
     let (state, swing, size) = (view.state, Swing::of(view.state, id, None), room::needed_by(view, id));
-    state
-        .foes(id)
+    foes_about(state, id, swing.radius)
         .iter()
         .any(|&foe| swing.takes_in(state, &state[foe]) && size.is_none_or(|size| room::has_room(size, &state[foe])))
 }

@@ -9,6 +9,7 @@ use super::log::Event;
 use crate::dice::{Address, Dice, Purpose};
 use crate::engine::questions::View;
 use crate::engine::questions::targets::{Search, Sought};
+use crate::engine::state::Tick;
 use crate::engine::tables::Id;
 use crate::scenario::{Aim, Mark};
 
@@ -45,7 +46,9 @@ impl Pools {
         }
         let at = self.searches.len();
         search.gather(view, &mut self.answers[at]);
-        let goes_by_wounds = matches!(search.aim, Aim::Chosen(_, Mark::MostHurt | Mark::LeastHurt));
+        // Nobody is wounded while a round is declared.
+        let goes_by_wounds =
+            matches!(search.aim, Aim::Chosen(_, Mark::MostHurt | Mark::LeastHurt)) && search.tick != Tick::NEVER;
         if self.remembers && !goes_by_wounds && !matches!(search.sought, Sought::Mark { shooter: Some(_), .. }) {
             self.searches.push(search);
         }
@@ -54,6 +57,15 @@ impl Pools {
 
     pub fn forget(&mut self) {
         self.searches.clear();
+    }
+
+    /// For a figure who has become less fit for some searches. Those who are left in a list are still the fittest,
+    /// unless there are none.
+    pub fn strike_off(&mut self, id: Id, is_less_fit: impl Fn(&Search) -> bool) {
+        self.forget_if(|search, found| {
+            let at = is_less_fit(search).then(|| found.iter().position(|&own| own == id)).flatten();
+            at.map(|at| found.remove(at)).is_some() && found.is_empty()
+        });
     }
 
     pub fn forget_if(&mut self, mut is_stale: impl FnMut(&Search, &mut Vec<Id>) -> bool) {

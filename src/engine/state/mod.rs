@@ -109,6 +109,17 @@ impl Census {
     }
 }
 
+/// How far towards the other side's start any of a side has ever come. It only spares searches, so it
+/// makes no two states differ.
+#[derive(Clone, Copy, Debug, Default, Eq)]
+pub struct Advance(pub Inches);
+
+impl PartialEq for Advance {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
 /// The small facts about one side.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct SideState {
@@ -119,6 +130,7 @@ pub struct SideState {
     pub active: usize,
     /// Where it bars a corridor this round.
     pub barrier: Option<Inches>,
+    pub advance: Advance,
     pub plan: Plan,
     pub first_blood: Tick,
     pub broke: bool,

@@ -2,10 +2,11 @@
 
 use super::figure::{Conduct, Figure, Morale, Position, Spellwork, Status, ThisRound, Vitals};
 use super::time::Tick;
-use super::{State, Visit};
+use super::{Advance, State, Visit};
 use crate::engine::tables::{Encounter, Id, ground};
 use crate::limits;
 use crate::scenario::{Aim, Grip, HitPoints, Incapacity};
+use crate::sides::Side;
 
 impl State {
     /// Everyone is there or on its way, with all its magic, and with no wounds but those that the scenario gives it.
@@ -27,6 +28,9 @@ impl State {
         for (side, line) in state.sides.0.iter_mut().zip(&state.lines.0) {
             side.active = line.len();
         }
+        // The first side's front starts at 0.
+        let second = state.figures.iter().filter(|figure| figure.side == Side::Second);
+        state.sides[Side::Second].advance = Advance(second.map(|figure| -figure.place.at).max().unwrap_or(0));
         state.count_those_who_begin(encounter);
         state
     }

@@ -53,6 +53,11 @@ impl Part {
         Some((reaction, effects.iter().find(|(own, _)| *own == level)?.1))
     }
 
+    /// Whether a figure with these conditions has it, and no other cancels it.
+    pub fn is_in_force(&self, conditions: Conditions) -> bool {
+        conditions & self.watched == self.condition
+    }
+
     pub fn modifiers_after(&self, levels_lost: u8) -> Modifiers {
         match usize::from(levels_lost).min(self.when_drained.len()) {
             0 => self.modifiers,
@@ -92,9 +97,12 @@ pub struct Trait {
 pub struct PartList(Vec<Arc<Part>>);
 
 impl PartList {
-    /// Those that a figure with these conditions has, and that no other cancels.
+    pub fn all(&self) -> impl Iterator<Item = &Part> {
+        self.0.iter().map(|part| &**part)
+    }
+
     pub fn in_force(&self, conditions: Conditions) -> impl Iterator<Item = &Part> {
-        self.0.iter().map(|part| &**part).filter(move |part| conditions & part.watched == part.condition)
+        self.all().filter(move |part| part.is_in_force(conditions))
     }
 }
 

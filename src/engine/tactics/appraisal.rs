@@ -7,6 +7,7 @@
 use super::estimates::{Chances, Strength};
 use super::forecast::Forecast;
 use super::side::BADLY_HURT;
+use super::squads::Squads;
 use super::{Player, Policy};
 use crate::engine::questions::{View, legal, reach, spellwork};
 use crate::engine::state::{Declaration, Figure, Tick};
@@ -86,6 +87,7 @@ pub struct Appraisal {
     pub(super) forecast: Forecast,
     pub(super) chances: Chances,
     pub(super) last_archer: Option<(Viewpoint, Declaration)>,
+    pub(super) squads: Squads,
 }
 
 impl Appraisal {
@@ -97,6 +99,7 @@ impl Appraisal {
     /// For when more have come into melee.
     pub fn forget_archers(&mut self) {
         self.last_archer = None;
+        self.squads.forget();
     }
 
     /// It reads nothing that a declaration changes, so that neither side gains by declaring last.
@@ -106,7 +109,7 @@ impl Appraisal {
         }
         let strengths = policy.estimates.strengths(view.encounter);
         self.ratings.resize(state.figures.len(), Rating::default());
-        self.last_archer = None;
+        self.forget_archers();
         let have_met = reach::have_met(state);
         let rate =
             |id: Id| Rating::new(Player::new(view, policy, id), &strengths[usize::from(state[id].troop)], have_met);

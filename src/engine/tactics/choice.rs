@@ -85,13 +85,20 @@ impl Policy {
         {
             return declaration;
         }
+        if let Some(declaration) = appraisal.squads.join(player, viewpoint) {
+            return declaration;
+        }
         let thinker = Thinker { player, appraisal };
         let declaration = thinker.choose();
         let claims = match declaration.intent {
             Intent::Cast(nth) => thinker.claims(nth, declaration),
             _ => Few::new(),
         };
-        claims.into_iter().for_each(|claim| claim.enter(&mut appraisal.ratings));
+        // No more join in than there are marks for.
+        let is_for_others = claims.iter().any(|claim| claim.id != id);
+        let squad = if is_for_others { player.squad_size().min(claims.len()) } else { player.squad_size() };
+        claims.into_iter().for_each(|claim| claim.enter(&mut appraisal.ratings, squad));
+        appraisal.squads.form(player, viewpoint, declaration, squad);
         appraisal.last_archer = is_like_the_rest.then_some((viewpoint, declaration));
         declaration
     }

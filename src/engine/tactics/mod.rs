@@ -13,6 +13,7 @@ mod forecast;
 mod magic;
 mod orders;
 mod side;
+mod squads;
 mod tending;
 
 pub use appraisal::Appraisal;

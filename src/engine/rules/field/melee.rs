@@ -103,16 +103,8 @@ pub fn take_room(fight: &mut Fight<impl Dice>, id: Id, needed: Option<Size>, tar
     let foe = &mut fight.state[target];
     foe.this_round.crowding += room::share(size, foe);
     if [Size::Small, Size::Medium, Size::Large].into_iter().any(|size| !room::has_room(size, foe)) {
-        // Those who are left in a list are still the fittest, unless there are none.
-        fight.pools.forget_if(|search, found| match search.sought {
-            Sought::Place { room: Some(size), .. } if !room::has_room(size, foe) => {
-                found.iter().position(|&id| id == target).is_some_and(|at| {
-                    found.remove(at);
-                    found.is_empty()
-                })
-            }
-            _ => false,
-        });
+        let is_full = |sought| matches!(sought, Sought::Place { room: Some(size), .. } if !room::has_room(size, foe));
+        fight.pools.strike_off(target, |search| is_full(search.sought));
     }
     true
 }

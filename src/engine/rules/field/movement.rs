@@ -69,6 +69,9 @@ impl Movers {
 /// Nothing else changes where a figure is.
 pub fn put(fight: &mut Fight<impl Dice>, id: Id, at: Inches) {
     fight.state[id].place.at = at;
+    let side = fight.state[id].side;
+    let advance = &mut fight.state.sides[side].advance.0;
+    *advance = reach::forwardness(side, at).max(*advance);
     if !fight.state.zones.is_empty() {
         fight.state[id].place.cell = cell(&fight.state, at);
     }

@@ -10,7 +10,7 @@ use crate::engine::rules::field::halting;
 use crate::engine::rules::log::Event;
 use crate::engine::rules::{Fight, log};
 use crate::engine::state::{Act, ActKind, Figure, Lasting, Status, Tick};
-use crate::engine::tables::{Conditions, Few, Id};
+use crate::engine::tables::{Conditions, Few, Id, Troop};
 use crate::scenario::{Incapacity, Reaction, TraitId, Trigger, Whom};
 
 #[derive(Default)]
@@ -167,29 +167,31 @@ fn find_who_is_covered(view: View, tick: Tick, scene: Scene, due: &mut Vec<Condi
         }
     }
     for troop in encounter.troops.iter().filter(|troop| troop.parts.triggers.has(Trigger::Always)) {
-        // Those who stand together cover the same ground.
-        let mut last = None;
-        for owner in troop.members.clone().map(|id| &state[id]).filter(|owner| is_there(owner, tick)) {
-            let place = owner.place_in(scene);
-            if last.replace((place, owner.conditions)) == Some((place, owner.conditions)) {
+        for part in troop.parts.reacting.all() {
+            let Some((reaction, effect)) =
+                part.reaction_at(troop.level).filter(|(own, _)| own.trigger == Trigger::Always)
+            else {
                 continue;
+            };
+            // Those who stand together cover the same ground.
+            let mut grounds = Few::new();
+            let owners = troop.members.clone().map(|id| &state[id]);
+            for owner in owners.filter(|owner| is_there(owner, tick) && part.is_in_force(owner.conditions)) {
+                let ground = Radius::of_trait(owner, reaction, scene);
+                grounds.extend((!grounds.contains(&ground)).then_some(ground));
             }
-            for part in troop.parts.reacting.in_force(owner.conditions) {
-                let Some((reaction, effect)) =
-                    part.reaction_at(troop.level).filter(|(own, _)| own.trigger == Trigger::Always)
-                else {
-                    continue;
-                };
-                let (effect, reach) = (&encounter.effects[effect as usize], Radius::of_trait(owner, reaction, scene));
-                for (other, id) in state.figures.iter().zip(0..) {
-                    let is_covered = (other.side == owner.side) == (reaction.on == Whom::Friends)
-                        && is_there(other, tick)
-                        && reach.takes_in(other)
-                        && part.holds_against(view.troop(id).kinds)
-                        && !protection::is_proof(view, effect, id);
-                    if is_covered {
-                        due[usize::from(id)] |= effect.condition;
-                    }
+            let effect = &encounter.effects[effect as usize];
+            let is_meant = |other: &&Troop| {
+                !grounds.is_empty()
+                    && (other.side == troop.side) == (reaction.on == Whom::Friends)
+                    && part.holds_against(other.kinds)
+            };
+            for id in encounter.troops.iter().filter(is_meant).flat_map(|other| other.members.clone()) {
+                let is_covered = is_there(&state[id], tick)
+                    && grounds.iter().any(|ground| ground.takes_in(&state[id]))
+                    && !protection::is_proof(view, effect, id);
+                if is_covered {
+                    due[usize::from(id)] |= effect.condition;
                 }
             }
         }

@@ -65,9 +65,10 @@ pub fn begin(fight: &mut Fight<impl Dice>, id: Id, magic: u8, aim_at: Aim) {
 pub fn aim(fight: &mut Fight<impl Dice>, id: Id, magic: Option<u8>, aim: Aim) {
     let hostile = magic.filter(|&magic| !fight.troop(id).magic[usize::from(magic)].is_helpful);
     let mark = choose_mark(fight, id, hostile, aim, None, Tick::NEVER);
-    if let (Some(mark), Aim::Chosen(_, Mark::LeastHurt)) = (mark, aim) {
-        fight.state[mark].this_round.is_marked = true;
-        fight.pools.forget_if(|search, _| search.aim == aim);
+    if let (Some(mark), Aim::Chosen(_, Mark::LeastHurt)) = (mark, aim)
+        && !std::mem::replace(&mut fight.state[mark].this_round.is_marked, true)
+    {
+        fight.pools.strike_off(mark, |search| matches!(search.aim, Aim::Chosen(_, Mark::LeastHurt)));
     }
 }
 

@@ -41,7 +41,7 @@ impl Outlook {
 
 /// What a spell that has been declared leaves for friends to do to one figure.
 pub struct Claim {
-    id: Id,
+    pub id: Id,
     share: f32,
     condition: Conditions,
     chance: f32,
@@ -49,9 +49,10 @@ pub struct Claim {
 }
 
 impl Claim {
-    pub fn enter(self, ratings: &mut [Rating]) {
+    pub fn enter(self, ratings: &mut [Rating], casters: usize) {
         let own = &mut ratings[usize::from(self.id)];
-        own.unclaimed *= 1.0 - self.share;
+        // The divisor is roughly what the rest of a squad take.
+        own.unclaimed *= (1.0 - self.share) / (1.0 + self.share * (casters - 1) as f32);
         if self.chance > 0.0 {
             own.promise = 1.0 - (1.0 - own.promise_of(self.condition)) * (1.0 - self.chance);
             own.promised |= self.condition;
