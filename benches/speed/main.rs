@@ -158,6 +158,7 @@ fn main() -> Result<ExitCode> {
         ("mixed party", "party", 50_000),
         ("party with morale", "morale", 50_000),
         ("party against wights and a troll", "abilities", 50_000),
+        ("trolls and ghouls", "trolls", 50_000),
         ("horde of 40 a side", "horde", 5_000),
         ("lord against 100", "lord", 5_000),
     ] {
@@ -197,6 +198,15 @@ fn main() -> Result<ExitCode> {
             Ok([run(crowd(10 * small)?, trials / 20), run(crowd(small)?, trials)])
         });
     }
+    bench.compare("armies of 4,000 with casters, and of 400", || {
+        let tenfold = [("Red foot", 3200), ("Red paladins", 200), ("Red clerics", 200), ("Red mages", 400)]
+            .into_iter()
+            .chain([("Blue foot", 3400), ("Blue clerics", 200), ("Blue mages", 400)])
+            .try_fold(scenario("army")?, |army, (name, count)| {
+                army.set(&format!("{name}.count"), &count.to_string())
+            })?;
+        Ok([run(tenfold, 2), run(scenario("army")?, 20)])
+    });
     for asked in [
         &["run", "party-vs-ghouls"][..],
         &["worth", "party-vs-ghouls", "--for", "Cleric"],

@@ -1,6 +1,7 @@
 //! The tests that need no default features, so that a rule can be checked without building polars.
 
 mod adventures;
+mod armies;
 #[path = "../common/mod.rs"]
 mod common;
 mod default_play;

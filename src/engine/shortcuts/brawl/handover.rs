@@ -91,6 +91,7 @@ impl<'t> Brawl<'t> {
         state.lines.0.clone_from(&self.lines.0);
         self.helpless.retain(|&id| !self.figures[usize::from(id)].is_slain());
         state.helpless.clone_from(&self.helpless);
+        self.helpless.iter().for_each(|&id| state[id].conduct.key = encounter.troop(id).idle_key);
         for side in Side::BOTH {
             (state.sides[side].active, state.sides[side].first_blood) = (self.active[side], self.first_blood[side]);
         }
