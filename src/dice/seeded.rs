@@ -91,7 +91,7 @@ pub struct Seeded(pub(super) u64);
 impl Seeded {
     /// Dice that show at each address what these show so many beats, and so many dice, later.
     #[inline(always)]
-    pub(super) fn skipping(self, beats: u16, dice: u32) -> Self {
+    pub fn skipping(self, beats: u16, dice: u32) -> Self {
         Self(self.0.wrapping_add(Address::distance(beats, dice).wrapping_mul(STEP)))
     }
 
@@ -100,16 +100,21 @@ impl Seeded {
         if nth == 0 { self } else { Self(word(!self.0, nth as u64)) }
     }
 
-    /// The two halves of a pick, for a loop that knows the address sooner than the options.
+    /// What [`Dice::pick`] gives for an address and for its twin, with one test for both of whether they are fair.
     #[inline(always)]
-    pub fn bits(self, address: Address) -> u32 {
-        (word(self.0, address.word) >> (32 * u32::from(address.second))) as u32
+    pub fn pick_twins(self, address: Address, options: [u32; 2]) -> [u32; 2] {
+        let word = word(self.0, address.word);
+        let scaled = [(word & 0xffff_ffff) * u64::from(options[0]), (word >> 32) * u64::from(options[1])];
+        if ((scaled[0] as u32) < options[0]) | ((scaled[1] as u32) < options[1]) {
+            return self.pick_twins_with_care(address.word, options);
+        }
+        scaled.map(|scaled| (scaled >> 32) as u32)
     }
 
-    #[inline(always)]
-    pub fn scale(self, bits: u32, options: u32, address: impl FnOnce() -> Address) -> u32 {
-        let scaled = u64::from(bits) * u64::from(options);
-        if (scaled as u32) < options { self.unbiased(address(), options, scaled) } else { (scaled >> 32) as u32 }
+    #[cold]
+    #[inline(never)]
+    fn pick_twins_with_care(mut self, word: u64, options: [u32; 2]) -> [u32; 2] {
+        [false, true].map(|second| self.pick(Address { word, second }, options[usize::from(second)]))
     }
 
     /// A stream of the address's own, for when half a word is not enough.
@@ -119,6 +124,7 @@ impl Seeded {
 
     /// Lemire's test: the few draws that would favour some faces are thrown away and drawn again.
     #[cold]
+    #[inline(never)]
     fn unbiased(self, address: Address, options: u32, scaled: u64) -> u32 {
         if (scaled as u32) < options.wrapping_neg() % options {
             self.stream(address).random_range(0..options)
@@ -147,7 +153,9 @@ impl Seeded {
 impl Dice for Seeded {
     #[inline(always)]
     fn pick(&mut self, address: Address, options: u32) -> u32 {
-        self.scale(self.bits(address), options, || address)
+        let bits = (word(self.0, address.word) >> (32 * u32::from(address.second))) as u32;
+        let scaled = u64::from(bits) * u64::from(options);
+        if (scaled as u32) < options { self.unbiased(address, options, scaled) } else { (scaled >> 32) as u32 }
     }
 
     #[inline(always)]

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use crate::dice::{Address, Seeded};
 use crate::engine::questions::odds::Circumstances;
 use crate::engine::questions::timing::{Case, Moments, Particulars};
 use crate::engine::questions::{View, odds, timing};
@@ -100,6 +101,20 @@ impl Tables {
     pub fn timings(&self, cell: usize) -> &[Timing] {
         let Range { start, end } = self.cells[cell];
         &self.timings[start as usize..end as usize]
+    }
+
+    /// The actor's troop and the target's.
+    pub fn troops_of(&self, cell: usize) -> [usize; 2] {
+        let (faces, width) = (usize::from(self.faces), usize::from(self.width));
+        [cell / width % width / faces, cell % width / faces]
+    }
+
+    /// The face of an attack's d20, and the damage that it does.
+    #[inline(always)]
+    pub fn roll(&self, dice: Seeded, address: Address, chances: &Chances) -> (u32, u16) {
+        let [d20, way] = dice.pick_twins(address, [20, chances.ways.into()]);
+        let at = chances.damage.wrapping_add(way as u16) & u16::from(d20 >= chances.needed.into()).wrapping_neg();
+        (d20 + 1, self.damage[usize::from(at)])
     }
 
     /// Where in `chances` to find a troop's attack on the front of a foe, by the number of its dice.

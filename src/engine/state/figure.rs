@@ -22,6 +22,10 @@ pub enum Status {
     Absent,
 }
 
+impl Status {
+    pub const ALL: [Self; 5] = [Self::Standing, Self::Helpless, Self::Slain, Self::Gone, Self::Absent];
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Vitals {
     pub hp: i32,

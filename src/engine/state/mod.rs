@@ -95,7 +95,7 @@ pub struct Census {
 }
 
 impl Census {
-    /// Adds a member of a troop to those of a status, or with -1 takes one away.
+    /// Adds so many members of a troop to those of a status, or takes them away.
     pub fn count(&mut self, troop: &Troop, status: Status, change: i16) {
         // The summoned are no loss to their side.
         let status = if troop.is_summoned && status != Status::Standing { Status::Absent } else { status };
@@ -276,9 +276,12 @@ impl State {
     /// Counts each side afresh.
     pub fn take_census(&mut self, encounter: &Encounter) {
         let mut census = BySide::<Census>::default();
-        self.figures.iter().for_each(|figure| {
-            census[figure.side].count(&encounter.troops[usize::from(figure.troop)], figure.vitals.status, 1)
-        });
+        for troop in &encounter.troops {
+            let mut counts = [0; Status::ALL.len()];
+            troop.members.clone().for_each(|id| counts[self[id].vitals.status as usize] += 1);
+            let statuses = Status::ALL.into_iter().zip(counts).filter(|&(_, count)| count > 0);
+            statuses.for_each(|(status, count)| census[troop.side].count(troop, status, count));
+        }
         Side::BOTH.into_iter().for_each(|side| self.sides[side].census = census[side]);
     }
 

@@ -258,6 +258,7 @@ impl Troop {
     }
 
     /// A member's hit points for this trial, unless they are fixed.
+    #[inline]
     pub fn roll_hit_points(&self, id: Id, dice: &mut impl Dice) -> Option<i32> {
         Some(dice.total(Address::new(0, Purpose::HitPoints, id, 0), self.rolled_hit_points.as_ref()?).max(1))
     }

@@ -1,13 +1,13 @@
 //! Landing a brawl's blows.
 
-use super::schedule::{Blow, LAST, Rolled};
+use super::schedule::Blow;
 use super::{Brawl, Brawler, Unusual};
 use crate::dice::{Address, Dice, Purpose, Seeded};
 use crate::engine::rules::Fight;
 use crate::engine::shortcuts::tables::WAYS_IN;
 use crate::engine::state::Tick;
 use crate::engine::tables::{Bearing, Id};
-use crate::sides::{BySide, Side};
+use crate::sides::BySide;
 
 /// The foes whom a late blow could turn on.
 #[derive(Default)]
@@ -34,96 +34,84 @@ impl Brawler {
 }
 
 impl Brawl<'_> {
-    /// A round in which no blow could wound may be the start of a deadlock, and is the plain rules' to judge.
+    #[inline(never)]
     pub(super) fn strike(&mut self, fight: &mut Fight<Seeded>) -> Result<(), Unusual> {
-        let mut could_wound = false;
-        for word in 0..self.schedule.due.len() {
-            let mut due = std::mem::take(&mut self.schedule.due[word]);
-            while due != 0 {
-                let rank = 64 * word + due.trailing_zeros() as usize;
-                due &= due - 1;
-                let now = Tick::new(self.beat(), rank as u32);
-                let mut at = std::mem::replace(&mut self.schedule.firsts[rank], LAST);
-                while let Some(blow) = self.land_as_rolled(at, now, &mut could_wound) {
-                    could_wound |= self.land_with_care(fight, blow, now)?;
-                    at = blow.next;
-                }
+        while let Some(rank) = self.schedule.next() {
+            let now = Tick::new(self.beat(), rank as u32);
+            let mut blows = std::mem::take(&mut self.schedule.by_rank[rank]);
+            let mut left = blows.iter();
+            while let Some(&blow) = self.land_as_rolled(&mut left, now) {
+                self.land_with_care(fight, blow, now)?;
+            }
+            self.struck += blows.len();
+            blows.clear();
+            self.schedule.by_rank[rank] = blows;
+            // Only the first to draw blood counts.
+            if self.first_blood.0 == [Tick::NEVER; 2] {
+                let troops = self.encounter.troops.iter().zip(&self.dealt);
+                troops.filter(|&(_, &dealt)| dealt > 0).for_each(|(troop, _)| self.first_blood[troop.side] = now);
             }
         }
-        self.struck += self.schedule.blows.len() * usize::from(could_wound);
-        if could_wound { Ok(()) } else { Err(Unusual) }
+        Ok(())
     }
 
-    /// Lands a moment's blows from one on, and gives the first that does not simply do what was rolled.
+    /// Lands blows up to the first that does not simply do what was rolled, and gives that one.
     #[inline(always)]
-    fn land_as_rolled(&mut self, mut at: u32, now: Tick, could_wound: &mut bool) -> Option<Blow> {
-        let (figures, dealt, blows) = (&mut self.figures[..], &mut self.dealt[..], &self.schedule.blows[..]);
-        let mut have_wounded = 0;
-        while let Some(blow) = blows.get(at as usize) {
+    fn land_as_rolled<'b>(&mut self, blows: &mut std::slice::Iter<'b, Blow>, now: Tick) -> Option<&'b Blow> {
+        let (figures, dealt) = (&mut self.figures[..], &mut self.dealt[..]);
+        loop {
+            let blow = blows.next()?;
             let strikes = figures[usize::from(blow.actor)].out_at >= now;
             let foe = &mut figures[usize::from(blow.target)];
-            if strikes & (blow.needs_care | (foe.out_at < now)) {
-                break;
+            let points = std::hint::select_unpredictable(foe.out_at < now, Blow::NEEDS_CARE, blow.points);
+            let points = std::hint::select_unpredictable(strikes, points, 0);
+            if points == Blow::NEEDS_CARE {
+                return Some(blow);
             }
-            let points = blow.points & u16::from(strikes).wrapping_neg();
             foe.lose(points.into(), now);
             dealt[usize::from(blow.troop)] += u64::from(points);
-            have_wounded |= u8::from(points > 0) << blow.side as u8;
-            *could_wound |= strikes & blow.could_wound;
-            at = blow.next;
         }
-        for side in Side::BOTH {
-            let drawn = std::hint::select_unpredictable(have_wounded >> side as u8 & 1 != 0, now, Tick::NEVER);
-            self.first_blood[side] = self.first_blood[side].min(drawn);
-        }
-        blows.get(at as usize).copied()
     }
 
-    /// Gives whether the blow could have wounded.
-    #[inline(never)]
-    fn land_with_care(&mut self, fight: &mut Fight<Seeded>, mut blow: Blow, now: Tick) -> Result<bool, Unusual> {
+    fn land_with_care(&mut self, fight: &mut Fight<Seeded>, mut blow: Blow, now: Tick) -> Result<(), Unusual> {
         if self.figures[usize::from(blow.target)].out_at < now {
-            let Some(target) = self.other_foe(blow, now)? else { return Ok(false) };
+            let Some(target) = self.other_foe(blow, now)? else { return Ok(()) };
             (blow.target, blow.bearing) = (target, Bearing::Front);
         }
         let (tables, foe) = (self.tables, &mut self.figures[usize::from(blow.target)]);
         let (is_in_front, is_helpless) = (blow.bearing == Bearing::Front, foe.out_at < now);
         let way_in = if is_in_front & (foe.shield_left == 0) { WAYS_IN.len() - 1 } else { blow.bearing as usize };
         foe.shield_left = foe.shield_left.saturating_sub(is_in_front.into());
-        let place = tables.shared.place(blow.troop.into(), blow.timing.nth, foe.troop.into()) + way_in;
-        let (address, chances) = (
-            Address::new(now.beat(), Purpose::Attack, blow.actor, blow.timing.nth.into()),
-            tables.shared.chances[place],
-        );
-        let Rolled { mut face, hits, mut points } = tables.roll(self.dice, address, place, is_helpless);
+        let place = tables.shared.place(blow.troop.into(), blow.nth, foe.troop.into()) + way_in;
+        let mut chances = tables.shared.chances[place];
         if is_helpless {
-            face = 0;
+            chances.needed = 0;
             if self.encounter.rules.options.attacks.helpless_take_most {
-                points = tables.shared.damage[usize::from(chances.damage + (chances.ways - 1))];
+                (chances.damage, chances.ways) = (chances.damage + (chances.ways - 1), 1);
             }
             // If it falls now, it has not been bleeding for all the rounds that it has lain there.
             foe.out_at = foe.out_at.max(Tick::new(now.beat(), 0).before());
         }
+        let address = Address::new(now.beat(), Purpose::Attack, blow.actor, blow.nth.into());
+        let (face, points) = tables.shared.roll(self.dice, address, &chances);
         self.wound(blow, points.into(), now);
-        if let Some(Some(rider)) = tables.riders.get(place)
-            && hits
-        {
-            self.ride(fight, rider, blow, face, now)?;
+        match tables.riders.get(place) {
+            Some(Some(rider)) if face > chances.needed.into() => {
+                self.ride(fight, rider, blow, if is_helpless { 0 } else { face }, now)
+            }
+            _ => Ok(()),
         }
-        Ok(chances.could_wound)
     }
 
     #[inline(always)]
-    pub(super) fn wound(&mut self, Blow { troop, side, target, .. }: Blow, points: i32, now: Tick) {
+    pub(super) fn wound(&mut self, Blow { troop, target, .. }: Blow, points: i32, now: Tick) {
         self.figures[usize::from(target)].lose(points, now);
-        let drawn = std::hint::select_unpredictable(points > 0, now, Tick::NEVER);
-        self.first_blood[side] = self.first_blood[side].min(drawn);
         self.dealt[usize::from(troop)] += points as u64;
     }
 
     /// Whom a blow goes to whose target went out at an earlier moment: the foe that the last one was turned on; else
     /// one in the melee; else one who waits behind; else one who is helpless.
-    fn other_foe(&mut self, Blow { actor, timing, .. }: Blow, now: Tick) -> Result<Option<Id>, Unusual> {
+    fn other_foe(&mut self, Blow { actor, nth, .. }: Blow, now: Tick) -> Result<Option<Id>, Unusual> {
         let (beat, figures) = (self.beat(), &mut self.figures[..]);
         let Brawler { target: last, taste, side, rolls, .. } = figures[usize::from(actor)];
         if figures[usize::from(last)].out_at >= now {
@@ -149,7 +137,7 @@ impl Brawl<'_> {
             }
         }
         if !others.is_empty() {
-            let address = Address::new(beat, Purpose::Redirect, actor, timing.nth.into());
+            let address = Address::new(beat, Purpose::Redirect, actor, nth.into());
             let target = others[self.dice.pick(address, others.len() as u32) as usize];
             figures[usize::from(actor)].target = target;
             return Ok(Some(target));

@@ -11,29 +11,36 @@ use crate::engine::rules::Fight;
 use crate::engine::rules::attacks::out;
 use crate::engine::rules::magic::conditions;
 use crate::engine::state::{Act, Figure, MOST_FREE_SEGMENTS, Tick};
-use crate::engine::tables::{Measures, Needs};
+use crate::engine::tables::{Measures, Needs, ROOM};
 use crate::limits;
 use crate::sides::{BySide, Side};
 
 impl<'t> Brawl<'t> {
     pub(super) fn new<'e: 't>(fight: &Fight<'e, Seeded>, tables: &'t BrawlTables) -> Self {
         let encounter = fight.encounter;
-        let brawler = |&Figure { troop, roller, side, shares, vitals, .. }: &Figure| Brawler {
-            hp: vitals.hp,
-            out_at: vitals.out_at,
-            troop,
-            roller,
-            taste: tables.taste_of[usize::from(troop)],
-            target: 0,
-            rolls: 0,
-            side,
-            incapacity: vitals.incapacity,
-            rounds_hurt: 0,
-            crowding: 0,
+        let brawler = |&Figure { troop, roller, side, size, shares, vitals, .. }: &Figure| {
             // Room is only taken where there can be a crowd.
-            shares: if encounter.needs.intersects(Needs::CROWD) { shares } else { [0; 3] },
-            shield: encounter.troops[usize::from(troop)].shield_stops,
-            shield_left: 0,
+            let shares = if encounter.needs.intersects(Needs::CROWD) { shares } else { [0; 3] };
+            let bulkiest = tables.tastes.iter().filter(|own| own.side != side).map(|own| shares[own.size]).max();
+            Brawler {
+                hp: vitals.hp,
+                out_at: vitals.out_at,
+                troop,
+                roller,
+                first_row: troop * tables.shared.faces,
+                taste: tables.taste_of[usize::from(troop)],
+                size: size as u8 - 1,
+                target: 0,
+                rolls: 0,
+                side,
+                incapacity: vitals.incapacity,
+                rounds_hurt: 0,
+                crowding: 0,
+                shares,
+                roomy_until: ROOM - bulkiest.unwrap_or(0),
+                shield: encounter.troops[usize::from(troop)].shield_stops,
+                shield_left: 0,
+            }
         };
         Self {
             encounter,

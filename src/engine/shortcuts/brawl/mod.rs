@@ -39,8 +39,12 @@ struct Brawler {
     out_at: Tick,
     troop: u16,
     roller: u16,
+    /// Its troop's first row in the tables.
+    first_row: u16,
     /// Its place among the tables' tastes, if it has a weapon.
     taste: Option<u8>,
+    /// Its place among a foe's shares of room.
+    size: u8,
     target: Id,
     /// As the plain rules count them, to address its dice.
     rolls: u16,
@@ -50,6 +54,8 @@ struct Brawler {
     /// The room round it that is taken, and what an attacker of each size takes.
     crowding: u8,
     shares: [u8; 3],
+    /// With more than this taken, some of its foes may find no room.
+    roomy_until: u8,
     /// The attacks that its shield counts against in a round, and those that it still can.
     shield: u8,
     shield_left: u8,
@@ -128,7 +134,8 @@ impl Brawl<'_> {
         loop {
             self.round += 1;
             self.take_places(fight, can_wait)?;
-            self.schedule();
+            self.roll_initiative();
+            self.schedule()?;
             if self.round == 1 && Stage::first(self.encounter) != Stage::Rehearsal {
                 self.record_order(&mut fight.outcome);
             }

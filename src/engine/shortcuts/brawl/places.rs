@@ -1,7 +1,7 @@
 //! A brawl's declarations: who strikes at whom, from where, and who waits behind.
 
 use super::{Brawl, Brawler, Unusual};
-use crate::dice::{Address, Purpose, Seeded};
+use crate::dice::{Address, Dice, Purpose, Seeded};
 use crate::engine::rules::Fight;
 use crate::engine::rules::round::declaration;
 use crate::engine::tables::{Id, Needs, ROOM};
@@ -22,8 +22,6 @@ pub struct Places {
     pub open: Vec<Vec<Id>>,
     /// Those who have a place, in the order in which they took it.
     pub strikers: Vec<Striker>,
-    /// Those who are about to look for one, each with its taste and its die.
-    pub lots: Vec<(Id, Option<u8>, u32)>,
     pub waiting: Vec<Id>,
 }
 
@@ -46,12 +44,7 @@ impl Brawl<'_> {
         self.places.strikers.clear();
         self.declare_side(first, can_wait)?;
         // One of these who finds no room may have been set upon, and is then stuck where it is.
-        self.declare_side(second, &[])?;
-        for &Striker { id, target, .. } in &self.places.strikers {
-            let own = &mut self.figures[usize::from(id)];
-            (own.target, own.rolls) = (target, own.rolls.wrapping_add(1));
-        }
-        Ok(())
+        self.declare_side(second, &[])
     }
 
     fn declare_side(&mut self, side: Side, can_wait: &[bool]) -> Result<(), Unusual> {
@@ -82,7 +75,7 @@ impl Brawl<'_> {
         for (taste, open) in self.tables.tastes.iter().zip(&mut self.places.open).filter(|(own, _)| own.side == side) {
             open.clear();
             open.extend_from_slice(foes);
-            if taste.can_hurt.contains(&false) {
+            if taste.is_choosy {
                 open.retain(|&foe| taste.can_hurt[usize::from(self.figures[usize::from(foe)].troop)]);
             }
         }
@@ -95,39 +88,31 @@ impl Brawl<'_> {
     }
 
     /// Gives each of a stretch of a line a place at a foe, or else lists it as waiting.
+    #[inline(always)]
     fn place(&mut self, side: Side, stretch: std::ops::Range<usize>) {
-        let (beat, dice, tables, figures) = (self.beat(), self.dice, self.tables, &mut self.figures[..]);
-        let Places { open, lots, strikers, waiting } = &mut self.places;
-        let address = |id: Id, own: &Brawler| Address::new(beat, Purpose::Target, id, own.rolls.into());
-        // Each choice must wait for the one before, but its die need not.
-        lots.clear();
-        lots.extend(self.lines[side][stretch].iter().map(|&id| {
-            let own = &figures[usize::from(id)];
-            (id, own.taste, dice.bits(address(id, own)))
-        }));
-        let mut placed = strikers.len();
-        strikers.resize(placed + lots.len(), Striker { id: 0, target: 0, middle: 0 });
-        let (open, list) = (&mut open[..], &mut strikers[..]);
-        for &(id, taste, bits) in &*lots {
-            let Some(taste) = taste.map(usize::from) else { continue };
-            let foes = &open[taste][..];
+        let (mut dice, tastes) = (self.dice.skipping(self.beat(), 0), &self.tables.tastes[..]);
+        let (figures, Places { open, strikers, waiting }) = (&mut self.figures[..], &mut self.places);
+        let open = &mut open[..];
+        for &id in &self.lines[side][stretch] {
+            let own = &mut figures[usize::from(id)];
+            let Some(foes) = own.taste.map(|taste| &open[usize::from(taste)][..]) else { continue };
             if foes.is_empty() {
                 waiting.push(id);
                 continue;
             }
-            let target = foes[dice.scale(bits, foes.len() as u32, || address(id, &figures[usize::from(id)])) as usize];
-            let foe = &mut figures[usize::from(target)];
-            let (taken, share) = (foe.crowding, foe.shares[tables.tastes[taste].size]);
+            let target =
+                foes[dice.pick(Address::new(0, Purpose::Target, id, own.rolls.into()), foes.len() as u32) as usize];
+            (own.target, own.rolls) = (target, own.rolls.wrapping_add(1));
+            let (size, foe) = (usize::from(own.size), &mut figures[usize::from(target)]);
+            let (taken, share) = (foe.crowding, foe.shares[size]);
             foe.crowding = taken + share;
-            list[placed] = Striker { id, target, middle: taken + share / 2 };
-            placed += 1;
-            if foe.shares.into_iter().max() > Some(ROOM - taken - share) {
-                let shut_out = tables.tastes.iter().zip(&mut *open).filter(|(own, _)| own.side == side);
+            strikers.push(Striker { id, target, middle: taken + share / 2 });
+            if foe.crowding > foe.roomy_until {
+                let shut_out = tastes.iter().zip(&mut *open).filter(|(own, _)| own.side == side);
                 for (_, open) in shut_out.filter(|(own, _)| !has_room(foe, own.size)) {
                     open.iter().position(|&id| id == target).map(|at| open.remove(at));
                 }
             }
         }
-        strikers.truncate(placed);
     }
 }

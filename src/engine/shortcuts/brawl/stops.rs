@@ -59,8 +59,7 @@ impl Brawl<'_> {
             }
         }
         let rounds = rounds.as_ref().map_or(limits::ROUNDS, |_| {
-            let act =
-                Act { part: (blow.timing.nth >> 8) as u8, ..Act::untimed(ActKind::Blow, blow.actor, blow.target) };
+            let act = Act { part: (blow.nth >> 8) as u8, ..Act::untimed(ActKind::Blow, blow.actor, blow.target) };
             let own = &mut fight.state[blow.actor].this_round.rolls;
             let was = (std::mem::replace(own, occasion), std::mem::replace(&mut fight.state.beat, now.beat()));
             let cause = Some((stop.of, Cause::new(&act, blow.target, 0)));
@@ -90,9 +89,8 @@ impl Brawl<'_> {
             return self.wound(blow, all, now);
         }
         // This round counts as the first only if it costs the victim a blow.
-        let loses_a_blow =
-            self.schedule.blows.iter().any(|own| own.actor == victim && own.timing.rank > blow.timing.rank);
-        let rounds = rounds + u16::from(!loses_a_blow);
+        let loses_a_blow = || self.schedule.blows().any(|(_, own)| own.actor == victim);
+        let rounds = rounds + u16::from(rounds < limits::ROUNDS && !loses_a_blow());
         let until = if rounds >= limits::ROUNDS { Hold::FOR_GOOD } else { self.round + rounds - 1 };
         self.holds.push(Hold { victim, condition, until });
         self.runs_out = self.runs_out.min(until);

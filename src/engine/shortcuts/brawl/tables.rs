@@ -4,10 +4,12 @@ use super::riders::{Rider, Riders, healing};
 use crate::dice::Seeded;
 use crate::engine::questions::protection;
 use crate::engine::rules::Fight;
-use crate::engine::shortcuts::tables::Tables;
+use crate::engine::shortcuts::tables::{Chances, Tables, Timing};
 use crate::engine::tables::{Bearing, Encounter, Id, Needs, Troop};
 use crate::scenario::{Incapacity, Modifiers, TraitId, Trigger};
 use crate::sides::Side;
+
+const BEARINGS: [Bearing; 3] = [Bearing::Front, Bearing::Flank, Bearing::Rear];
 
 /// Strikers to whom the same foes are open.
 #[derive(PartialEq)]
@@ -17,6 +19,7 @@ pub struct Taste {
     pub size: usize,
     /// By troop, whether their weapons can hurt it.
     pub can_hurt: Vec<bool>,
+    pub is_choosy: bool,
 }
 
 /// A figure that has something to do as a round ends.
@@ -26,8 +29,20 @@ pub struct Restless {
     pub healing: Vec<i32>,
 }
 
+/// A blow on the foe that it was declared at.
+#[derive(Clone, Copy)]
+pub struct Planned {
+    pub timing: Timing,
+    pub chances: Chances,
+    /// On any face of the d20 above this, there may be more to it than its damage.
+    pub care: u8,
+}
+
 pub struct BrawlTables {
     pub shared: Tables,
+    /// For each cell and bearing in turn, its blows; and where each's begin.
+    planned: Vec<Planned>,
+    starts: Vec<u32>,
     pub tastes: Vec<Taste>,
     /// By troop; `None` if it has no weapon.
     pub taste_of: Vec<Option<u8>>,
@@ -48,8 +63,10 @@ impl BrawlTables {
         for troop in &encounter.troops {
             taste_of.push(troop.melee.as_ref().map(|weapon| {
                 let hurts = |foe: &Troop| protection::can_hurt(probe.view(), weapon, foe.members.start);
-                let can_hurt = encounter.troops.iter().map(|foe| foe.side == troop.side || hurts(foe)).collect();
-                let taste = Taste { side: troop.side, size: opening[troop.members.start].size as usize - 1, can_hurt };
+                let can_hurt: Vec<bool> =
+                    encounter.troops.iter().map(|foe| foe.side == troop.side || hurts(foe)).collect();
+                let (size, is_choosy) = (opening[troop.members.start].size as usize - 1, can_hurt.contains(&false));
+                let taste = Taste { side: troop.side, size, can_hurt, is_choosy };
                 tastes.iter().position(|known| *known == taste).unwrap_or_else(|| {
                     tastes.push(taste);
                     tastes.len() - 1
@@ -65,7 +82,9 @@ impl BrawlTables {
         let triggers = encounter.traits.triggers;
         let has_room_for_all = !encounter.needs.intersects(Needs::CROWD);
         let bearing = |middle: usize| Bearing::new(&encounter.rules, middle as u8 * u8::from(!has_room_for_all), 0);
-        Some(Self {
+        let mut tables = Self {
+            planned: Vec::new(),
+            starts: vec![0],
             riders: Riders { probe: &mut probe }.all(&shared),
             shared,
             tastes,
@@ -73,7 +92,32 @@ impl BrawlTables {
             bearings: std::array::from_fn(bearing),
             restless,
             calls_all_up: triggers.has(Trigger::Declaring) || triggers.has(Trigger::Always),
-        })
+        };
+        (0..tables.shared.cells()).for_each(|cell| tables.plan(encounter, cell));
+        Some(tables)
+    }
+
+    fn plan(&mut self, encounter: &Encounter, cell: usize) {
+        let [troop, foe] = self.shared.troops_of(cell);
+        for bearing in BEARINGS {
+            for &timing in self.shared.timings(cell) {
+                let place = self.shared.place(troop, timing.nth, foe) + bearing as usize;
+                let chances = self.shared.chances[place];
+                let care = match self.riders.get(place) {
+                    _ if bearing == Bearing::Front && encounter.troops[foe].shield_stops > 0 => 0,
+                    Some(Some(_)) => chances.needed,
+                    _ => u8::MAX,
+                };
+                self.planned.push(Planned { timing, chances, care });
+            }
+            self.starts.push(self.planned.len() as u32);
+        }
+    }
+
+    #[inline(always)]
+    pub fn planned(&self, cell: usize, bearing: Bearing) -> &[Planned] {
+        let at = cell * BEARINGS.len() + bearing as usize;
+        &self.planned[self.starts[at] as usize..self.starts[at + 1] as usize]
     }
 }
 

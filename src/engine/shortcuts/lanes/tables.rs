@@ -167,9 +167,9 @@ impl LaneTables {
     }
 
     fn pack(&mut self) {
-        let (cells, faces, width) = (self.shared.cells(), self.shared.faces as usize, self.shared.width as usize);
+        let cells = self.shared.cells();
         for cell in 0..cells {
-            let (troop, foe, timings) = (cell / width % width / faces, cell % width / faces, self.shared.timings(cell));
+            let ([troop, foe], timings) = (self.shared.troops_of(cell), self.shared.timings(cell));
             let most = timings.len().max(self.attacks.len());
             self.attacks.resize_with(most, || vec![PackedAttack::NONE; cells.next_power_of_two()]);
             for (nth, &timing) in timings.iter().enumerate() {
