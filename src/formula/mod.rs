@@ -219,13 +219,27 @@ mod tests {
     }
 
     #[test]
+    fn a_number_as_a_condition_is_true_with_a_note() {
+        for (text, expected, is_noted) in [
+            ("a if 20 else b", 2.0, true),
+            ("a == 19 or 20", 1.0, true),
+            ("20 and a == 19", 0.0, true),
+            ("a == 2 and b == 5", 1.0, false),
+            ("20 if a == 1 or 2 * a == 4 else 30", 20.0, false),
+        ] {
+            let findings = Findings::default();
+            Scope::new(&["a", "b"], true).compile("test", &Node::text(text, &Place::Nowhere), &findings);
+            let notes: String = findings.finish().unwrap().iter().map(|note| note.text.to_string()).collect();
+            assert_eq!((value(text), notes.contains("by itself is always true")), (Ok(expected), is_noted), "{text}");
+        }
+    }
+
+    #[test]
     fn each_slip_is_named() {
         for (text, expected) in [
             ("1 +", "ends too soon"),
             ("(1", "never closed"),
             ("1 if a", "else"),
-            ("a if 20 else b", "20 by itself"),
-            ("a == 19 or 20", "20 by itself"),
             ("abs(1, 2)", "one number"),
             ("mux(1, 2)", "\"max\""),
             ("a b", "\"b\""),

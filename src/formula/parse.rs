@@ -36,6 +36,18 @@ pub fn parse(text: &str, context: &mut dyn Context) -> Parsed {
     }
 }
 
+/// A number that is a whole condition, and so always true: `most if 20 else damage`, `roll == 19 or 20`.
+pub fn lone_number(text: &str) -> Option<f64> {
+    let tokens = tokens(&format!("({text})")).ok()?;
+    let is_any = |token: &Token, words: &[&str]| words.iter().any(|word| token.is(word));
+    tokens.windows(3).find_map(|near| {
+        let [before, Token::Number(number), after] = near else { return None };
+        let follows = is_any(before, &["if", "and", "or"]) && is_any(after, &["if", "else", "and", "or", ")", ","]);
+        let leads = is_any(before, &["else", "(", ","]) && is_any(after, &["and", "or"]);
+        Some(*number).filter(|&number| (follows || leads) && number != 0.0 && number != 1.0)
+    })
+}
+
 pub fn too_long() -> Slip {
     (format!("it is past the limit of {} terms", limits::FORMULA_TERMS), "split it between clauses".into())
 }
@@ -43,17 +55,6 @@ pub fn too_long() -> Slip {
 fn unexpected(token: &Token) -> Slip {
     let mend = if token.to_string().starts_with(['x', '×']) { "multiply with *, as in 2 * damage" } else { EXAMPLE };
     (format!("\"{token}\" was not expected there"), mend.into())
-}
-
-/// A bare number is always true, which is not what `most if 20 else damage` or `roll == 19 or 20` means.
-fn a_truth(term: Arc<Term>) -> Parsed {
-    match *term {
-        Term::Number(number) if number != 0.0 && number != 1.0 => Err((
-            format!("{number} by itself would always be true"),
-            format!("say what is to be {number}, as in NAME == {number}").into(),
-        )),
-        _ => Ok(term),
-    }
 }
 
 struct Parser<'a> {
@@ -89,11 +90,7 @@ impl Parser<'_> {
     fn chain(&mut self, signs: &[(&str, Operator)], operand: fn(&mut Self) -> Parsed) -> Parsed {
         let mut left = operand(self)?;
         while let Some(operator) = self.operator(signs) {
-            let mut right = operand(self)?;
-            if matches!(operator, Operator::And | Operator::Or) {
-                (left, right) = (a_truth(left)?, a_truth(right)?);
-            }
-            left = Term::Binary(operator, left, right).into();
+            left = Term::Binary(operator, left, operand(self)?).into();
         }
         Ok(left)
     }
@@ -103,7 +100,7 @@ impl Parser<'_> {
         if !self.take("if") {
             return Ok(then);
         }
-        let condition = a_truth(self.either()?)?;
+        let condition = self.either()?;
         if !self.take("else") {
             return Err(("its \"if\" has no \"else\"".to_owned(), "write A if CONDITION else B".into()));
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::parse::{Context, KEYWORDS, Slip, parse, too_long};
+use super::parse::{Context, KEYWORDS, Slip, lone_number, parse, too_long};
 use super::{Formula, Term};
 use crate::input::{Entry, Findings, Node};
 use crate::message::{List, Message, Remedy};
@@ -83,6 +83,11 @@ struct Reading<'s, 'a> {
 impl Reading<'_, '_> {
     fn read(&mut self, what: &str, node: &Node) -> Option<Arc<Term>> {
         let text = node.scalar().ok_or(("it is not a single formula".to_owned(), "put one formula in quotes".into()));
+        // It is a slip, but format 1 allows it.
+        if let Some(number) = text.as_deref().ok().and_then(lone_number) {
+            let mend = format!("say what is to be {number}, as in NAME == {number}");
+            self.findings.note("", format!("in {what}, {number} by itself is always true: {mend}"));
+        }
         let mut budget = limits::FORMULA_TERMS;
         match text
             .and_then(|text| parse(&text, self))

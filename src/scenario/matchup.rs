@@ -1,6 +1,6 @@
 //! The scenario behind `matchup`: one attacker against one caster, with no file.
 
-use super::{Axis, Draft, magic, presets};
+use super::{Axis, Draft, presets, shelf};
 use crate::error::{Fault, Place, Result};
 use crate::input::{Node, Note, Table, Value};
 use crate::message::{Message, Remedy};
@@ -122,7 +122,7 @@ impl Matchup {
                 // The caster is a magic-user only for want of a class, which must not choose the spell.
                 let mend = Message::with_flags("give the caster's class", " with --class");
                 for (label, _) in &axis.values {
-                    magic::one_casting_time(&Spell::versions(label), &place, mend.clone())?;
+                    shelf::one_casting_time(&Spell::versions(label), &place, mend.clone())?;
                 }
             }
             notes.append(&mut axis.notes);

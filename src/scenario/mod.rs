@@ -32,6 +32,7 @@ mod orders;
 mod presets;
 mod reactions;
 mod setting;
+mod shelf;
 mod sides;
 mod slots;
 mod spellbook;

@@ -17,6 +17,10 @@ pub struct Given {
 }
 
 impl Given {
+    fn each(about: &str, texts: impl IntoIterator<Item = Option<String>>) -> impl Iterator<Item = Self> {
+        texts.into_iter().flatten().map(|text| Self { about: about.to_owned(), text })
+    }
+
     /// As in `Mage: level 5, AC 10 · 60 feet apart`.
     pub fn line(all: &[Self]) -> String {
         let part = |like: &[Self]| {
@@ -30,13 +34,10 @@ impl Given {
 impl Scenario {
     pub fn setting(&self) -> Vec<Given> {
         let mut all = Vec::new();
-        let mut say = |about: &str, texts: Vec<Option<String>>| {
-            all.extend(texts.into_iter().flatten().map(|text| Given { about: about.to_owned(), text }))
-        };
         for side in Side::BOTH {
             let members: Vec<&Combatant> = self.on_side(side).collect();
             if members.len() <= MOST_NAMED {
-                members.iter().for_each(|one| say(&one.name, one.in_brief()));
+                all.extend(members.iter().flat_map(|one| one.setting()));
                 continue;
             }
             let span = |noun: &str, of: fn(&Combatant) -> i32| {
@@ -47,7 +48,7 @@ impl Scenario {
             let rank = if members.iter().all(|one| one.class.is_some()) { "level" } else { "level or hit dice" };
             let number = format!("{} strong", members.iter().map(|one| one.count).sum::<usize>());
             let texts = vec![Some(number), span(rank, |one| one.level.into()), span("AC", |one| one.ac.0.into())];
-            say(&self.sides[side], texts);
+            all.extend(Given::each(&self.sides[side], texts));
         }
         let switch = |is_on: bool, text: &str| is_on.then(|| text.to_owned());
         let apart = match self.distance {
@@ -62,14 +63,14 @@ impl Scenario {
         let switches = [(self.outdoors, "outdoors"), (self.surprise, "with surprise"), (self.morale, "with morale")];
         let switches = switches.map(|(is_on, text)| switch(is_on, text));
         let dice = self.wins_initiative.map(|side| format!("initiative to {}", self.sides[side]));
-        say("", [Some(apart), walls, dice].into_iter().chain(switches).chain([Some(rounds)]).collect());
+        all.extend(Given::each("", [Some(apart), walls, dice].into_iter().chain(switches).chain([Some(rounds)])));
         all
     }
 }
 
 impl Combatant {
     pub fn setting(&self) -> impl Iterator<Item = Given> {
-        self.in_brief().into_iter().flatten().map(|text| Given { about: self.name.clone(), text })
+        Given::each(&self.name, self.in_brief())
     }
 
     fn in_brief(&self) -> Vec<Option<String>> {

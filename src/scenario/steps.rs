@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::hit_points::by_hit_dice;
-use super::magic::split_uses;
+use super::shelf::split_uses;
 use super::{Combatant, Draft, HitPoints, Scenario, Whose, presets};
 use crate::dice::Roll;
 use crate::error::Place;

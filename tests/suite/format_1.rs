@@ -25,6 +25,20 @@ fn a_scenario_and_a_house_rule_in_format_1_still_open() {
     assert_eq!(sampled(Study::new(draft).unwrap(), 10).rows()[0].rules, "house-rule");
 }
 
+#[test]
+fn a_number_as_a_condition_is_still_true() {
+    let desk = Desk::new();
+    let odds = |when: &str| {
+        desk.write(
+            "rule.toml",
+            format!("format = 1\nextends = \"dmg\"\n[let]\nspeed = \"speed + (9 if {when} else 0)\"\n"),
+        );
+        desk.run("run duel --rules rule.toml --trials 500")
+    };
+    assert_eq!(odds("round == 5 or 6"), odds("true"));
+    assert_ne!(odds("round == 5 or 6"), odds("round == 5 or round == 6"));
+}
+
 /// Opens a folder's Parquet and its CSV, holds each to every cell that was written, and draws it.
 fn opened(folder: &str) -> [Results; 2] {
     let table = |text: &str| -> Vec<std::collections::BTreeMap<String, String>> {

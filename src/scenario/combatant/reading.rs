@@ -9,7 +9,7 @@ use crate::scenario::arms::{self, Armoury, Melee};
 use crate::scenario::classes::Calling;
 use crate::scenario::hit_points::{self, HitPoints};
 use crate::scenario::items::Outfit;
-use crate::scenario::{Orders, RollCall, Spellbook, TraitId, magic, orders, slots};
+use crate::scenario::{Orders, RollCall, Spellbook, TraitId, orders, shelf, slots};
 use crate::tables::{
     Armour, ArmourClass, Charisma, Class, Dexterity, HitDice, Monster, Size, Strength, SurpriseChance, Training, Undead,
 };
@@ -53,7 +53,7 @@ impl Combatant {
         };
         let size = fields.choice("size", &[Size::Small, Size::Medium, Size::Large].repeat(2)).unwrap_or(Size::Medium);
         let roles = [Role::Player, Role::Hireling, Role::Monster];
-        let magic = magic::read(fields, &name, &callings, level, spellbook, &mut outfit);
+        let magic = shelf::read(fields, &name, &callings, level, spellbook, &mut outfit);
         let mut combatant = Self {
             side,
             count,

@@ -9,7 +9,7 @@ use crate::error::Place;
 use crate::input::{Findings, Node, Reader, Table};
 use crate::limits;
 use crate::names;
-use crate::scenario::magic::{self, SCROLL_LEVEL};
+use crate::scenario::shelf::{self, SCROLL_LEVEL};
 use crate::scenario::spellbook::Definition;
 use crate::scenario::{Item, Magic, Spellbook, TraitId, fields};
 use crate::tables::{Device, Spell};
@@ -167,7 +167,7 @@ impl Outfitter<'_> {
         let (function, callings) = (table.scalar("name").unwrap_or(title.clone()), Owner(owner).callings());
         let own = Reader::new(&table, &item.place, fields::ITEM_SPELL, self.findings);
         let (costs, uses, timed) = (own.whole("costs").unwrap_or(1), own.whole("uses"), own.whole("casting_time"));
-        let (kind, is_daily) = (magic::item_named(&found.gear.name), own.is_on("daily"));
+        let (kind, is_daily) = (shelf::item_named(&found.gear.name), own.is_on("daily"));
         if is_daily && uses.is_none() {
             self.findings.add(item.place.fault("`daily` does not say how often", "give it `uses` as well"));
         }
@@ -175,7 +175,7 @@ impl Outfitter<'_> {
         let lists: Vec<&str> = readers.filter_map(|(class, _)| class.casts_as.as_deref()).collect();
         let book = Spell::version(&function, &lists);
         let fails =
-            book.filter(|_| kind == Item::Scroll).map_or(Some(0), |spell| magic::chance_to_misread(&callings, spell));
+            book.filter(|_| kind == Item::Scroll).map_or(Some(0), |spell| shelf::chance_to_misread(&callings, spell));
         let Some(fails) = fails else {
             self.findings.note(&name_of(owner), format!("cannot read its {title}, which is no spell of its class"));
             return None;
@@ -233,7 +233,7 @@ impl Outfitter<'_> {
         let mut table = Table::default();
         table.set("name", Node::text(name, &node.place));
         table.set("spell", Node { value: crate::input::Value::Table(Table::default()), place: node.place.clone() });
-        if matches!(magic::item_named(name), Item::Wand | Item::Staff | Item::Rod) {
+        if matches!(shelf::item_named(name), Item::Wand | Item::Staff | Item::Rod) {
             table.set("charges", Node::text(Device::USUAL_CHARGES.to_string(), &node.place));
         }
         let Some(gear) = super::Gear::read(&table, &node.place, self.findings) else { return false };
@@ -247,7 +247,7 @@ impl Outfitter<'_> {
     /// The power that `drink` or `use` names, if it is one that only an `[[item]]` describes.
     pub(super) fn ordered(&self, field: &str, owner: &Table) -> Option<Magic> {
         let (node, text) = owner.get(field).zip(owner.scalar(field))?;
-        let text = if field == "drink" { magic::potion_name(&text)? } else { text };
+        let text = if field == "drink" { shelf::potion_name(&text)? } else { text };
         let is_defined = self.spellbook.find(&text, None).is_some() || !Device::functions(&text).is_empty();
         let found = Some(&text).filter(|_| !is_defined).and_then(|text| self.treasury.find(text))?;
         // A scroll of a spell is read with the owner's spells, and any other device of a spell needs its time.
