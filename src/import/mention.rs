@@ -2,9 +2,7 @@
 
 use super::find::{self, Record};
 use super::label::Label;
-use super::read::{
-    count_in, gives_class, is_a_calling, is_several, mentions_class, starts_with_an_alignment, starts_with_dice,
-};
+use super::read::{count_in, gives_class, is_several, starts_with_dice};
 use super::text::{bare, brief, is_any, small_words, squeeze};
 use super::words::WORDS;
 use super::{ImportError, Imported};
@@ -18,7 +16,7 @@ const LONGEST_NAME: usize = 5;
 const MEND: &str = "put the number and the name just before the figures, as in `6 orcs (AC 6; HD 1; D 1-8)`";
 
 pub fn is_named(record: &Record) -> bool {
-    record.is_row || record.get(Label::Name).is_some() || lead(record).contains(char::is_alphabetic)
+    record.is_row || record.has(Label::Name) || lead(record).contains(char::is_alphabetic)
 }
 
 /// Whether a number comes before its name, as it does in a room and not in a bestiary.
@@ -75,16 +73,13 @@ fn meant<'a>(words: &'a [&'a str]) -> Option<(Option<String>, &'a [&'a str])> {
         let verb = |at: usize| name.get(at + 1).is_some_and(|next| next.starts_with(char::is_lowercase));
         name = (0..name.len()).find(|&at| is_plural(name[at]) && verb(at)).map_or(name, |at| &name[..=at]);
     }
-    // `Here is Malgrath, the high priest`. A kind that tells its race, class or abilities is the better name.
-    let is_in_apposition = number.is_none() && before.last().is_some_and(|last| last.ends_with(','));
-    let own = (0..before.len()).rev().take_while(|&at| is_capital(at)).last().filter(|_| is_in_apposition);
-    let own = own.filter(|&at| at == 0 || is_any(words[at - 1], &WORDS.before_names));
-    let tells = |word: &&str| {
-        let is_a_title = words[before.len()] == "the" && mentions_class(word) && !is_a_calling(&name.join(" "));
-        is_a_calling(word) && !starts_with_an_alignment(word) && !is_a_title
-    };
-    if let Some(at) = own.filter(|&at| at > 0 && !has_a_monster(name) && !name.iter().any(tells)) {
-        return Some((None, &before[at..]));
+    // `Here is Malgrath, the high priest` and `Old Tusk the boar`, but not `Nearby, a guard` or `Beside the ogre`.
+    let own = (0..before.len()).rev().take_while(|&at| is_capital(at)).last().filter(|&at| {
+        let is_set_off = before[before.len() - 1].ends_with(',') || words[before.len()] == "the" && before.len() > 1;
+        number.is_none() && is_set_off && (at == 0 || is_any(words[at - 1], &WORDS.before_names))
+    });
+    if let Some(at) = own.filter(|&at| !is_any(bare(words[at]), &WORDS.not_in_names)) {
+        return Some((None, &words[at..]));
     }
     // `orcs with a wolf`, `a guard watches the door`, `six orcs in 2 ranks`
     let is_an_object = before.last().is_some_and(|last| {
@@ -127,11 +122,11 @@ fn last_clause(text: &str) -> usize {
 
 /// Leaves only the number and the name before a record's figures, or else faults it.
 pub fn settle(record: &mut Record) {
-    if record.is_row || record.column.is_some() || record.get(Label::Name).is_some() {
+    if record.is_row || record.column.is_some() || record.has(Label::Name) {
         return;
     }
     let whole = squeeze(lead(record));
-    if find::records(&whole, true).records.iter().any(|own| own.get(Label::Ac).is_some()) {
+    if find::records(&whole, true).records.iter().any(|own| own.has(Label::Ac)) {
         let cause = format!("two stat blocks run together in `{}`", brief(&whole));
         return record.faults.push(ImportError::new(Some(record.line), cause, "give each a paragraph of its own"));
     }
@@ -170,6 +165,10 @@ pub fn counted(record: &Record, mut imported: Imported, is_one_list: bool) -> Re
         return Ok(imported);
     }
     let name = imported.text("name").unwrap_or(phrase(lead(record))).to_owned();
+    // What follows a character's own name has told its race already.
+    if let Some((own, _)) = name.split_once(", ").filter(|_| imported.get("class").is_some()) {
+        imported.fields.iter_mut().filter(|(field, _)| *field == "name").for_each(|(_, name)| *name = own.into());
+    }
     let last = name.split(' ').take_while(|word| *word != "of").last().unwrap_or_default();
     // A character may be called Silas.
     let are_several =

@@ -8,6 +8,7 @@
 //! guess is an [`ImportError`].
 
 mod find;
+mod forms;
 mod label;
 mod mention;
 mod presence;

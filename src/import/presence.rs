@@ -35,8 +35,8 @@ pub fn is_a_captive(record: &Record, imported: &Imported) -> bool {
 /// Gives one who comes late the round in which it `arrives`.
 pub fn timed(record: &Record, mut imported: Imported) -> Result<Imported, Vec<ImportError>> {
     let said = said_of(record);
-    let is_open = record.room.is_some() && record.get(Label::Field("arrives")).is_none();
-    let Some(words) = WORDS.of_latecomers.found_in(&said).filter(|_| is_open) else { return Ok(imported) };
+    let is_open = record.room.is_some() && !record.has(Label::Field("arrives"));
+    let Some([words]) = WORDS.of_latecomers.parts(&said).filter(|_| is_open) else { return Ok(imported) };
     let quoted = brief(bare(words.trim_start_matches(MARK)));
     let Some(round) = round_in(words) else {
         let cause = format!("`{quoted}` tells of coming late, but not in which round");

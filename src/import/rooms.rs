@@ -1,10 +1,9 @@
 //! A keyed dungeon, cut at its keys so that each room is read by itself.
 
 use super::find::{self, Found, Record};
+use super::forms::FORMS;
 use super::label::Label;
-use super::text::{
-    after_word, bare, is_any, is_capitals, is_name, is_title, plain, small_words, starts_with_digit, word_starts,
-};
+use super::text::{bare, is_any, is_capitals, is_name, is_title, plain, small_words, starts_with_digit, word_starts};
 use super::words::{WORDS, is_unfinished};
 use super::{mention, sides};
 use crate::names;
@@ -84,18 +83,10 @@ impl Key {
 
 /// The mark, the number and the rest of `12a. Crypt`, `B3) Crypt` or `Room 4 - Crypt`.
 fn numbered(text: &str) -> Option<(&str, u32, &str)> {
-    let worded = after_word(text, &WORDS.before_keys).map(|rest| rest.trim_start_matches([' ', '#']));
-    let start = worded.unwrap_or(text);
-    let digits = start.strip_prefix(char::is_uppercase).unwrap_or(start);
-    let rest = digits.trim_start_matches(|c: char| c.is_ascii_digit());
-    let number = digits[..digits.len() - rest.len()].parse().ok().filter(|&number| number < 1000)?;
-    let rest = rest.strip_prefix(char::is_alphabetic).unwrap_or(rest);
-    let title = rest.trim_start_matches(['.', ')', ':', '-', ' ']);
-    let gap = &rest[..rest.len() - title.len()];
-    let is_set_off = (worded.is_some() || !gap.trim().is_empty()) && (gap.ends_with(' ') || title.is_empty());
+    let [_, mark, word, number, gap, title] = FORMS.key.parts(text)?;
+    let is_set_off = (!word.is_empty() || !gap.trim().is_empty()) && (gap.ends_with(' ') || title.is_empty());
     let is_a_range = gap.contains('-') && starts_with_digit(title);
-    (is_set_off && !is_a_range && !title.starts_with(char::is_lowercase))
-        .then(|| (&text[..text.len() - rest.len()], number, title))
+    (is_set_off && !is_a_range && !title.starts_with(char::is_lowercase)).then_some((mark, number.parse().ok()?, title))
 }
 
 /// A title ends at a stop or a figure, and that of a place in capitals where they do.

@@ -4,10 +4,12 @@ use toml::{Table, Value};
 
 use super::{ImportError, Imported, Options, scenario, statblock};
 
+fn cases_of(file: &str) -> Vec<Table> {
+    file.parse::<Table>().unwrap().remove("case").unwrap().try_into().unwrap()
+}
+
 fn cases() -> Vec<Table> {
-    let file = include_str!("../../tests/data/stat-blocks.toml");
-    let mut file: Table = file.parse().unwrap();
-    file.remove("case").unwrap().try_into().unwrap()
+    cases_of(include_str!("../../tests/data/stat-blocks.toml"))
 }
 
 fn table(imported: &Imported) -> Table {
@@ -92,8 +94,8 @@ fn any_two_named_stat_blocks_in_a_file_are_told_apart() {
 
 #[test]
 fn each_sheet_is_read_whole_or_refused() {
-    let (file, mut wrong) = (include_str!("../../tests/data/sheets.toml").parse::<Table>().unwrap(), Vec::new());
-    for case in file["case"].as_array().unwrap() {
+    let mut wrong = Vec::new();
+    for case in cases_of(include_str!("../../tests/data/sheets.toml")) {
         let text = case["text"].as_str().unwrap();
         let options = Options { side: Some("Any".to_owned()), ..Options::default() };
         match (scenario("test", text.as_bytes(), &options), case.get("refused").and_then(Value::as_str)) {
@@ -108,8 +110,8 @@ fn each_sheet_is_read_whole_or_refused() {
 
 #[test]
 fn each_paragraph_is_read_passed_over_or_withheld() {
-    let (file, mut wrong) = (include_str!("../../tests/data/paragraphs.toml").parse::<Table>().unwrap(), Vec::new());
-    for case in file["case"].as_array().unwrap() {
+    let mut wrong = Vec::new();
+    for case in cases_of(include_str!("../../tests/data/paragraphs.toml")) {
         let given = |key, otherwise| case.get(key).and_then(Value::as_str).unwrap_or(otherwise);
         let [name, attacks, text] = [given("name", "Creeper"), given("attacks", "1 bite (1d6)"), given("text", "")];
         let read = statblock(&format!("{name}\nArmour Class: 5\nHit Dice: 6\nAttacks: {attacks}\n\n{text}")).unwrap();

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::read::Pattern;
+use super::forms::Pattern;
 use super::text::{bare, is_any};
 
 #[derive(Deserialize)]
@@ -28,7 +28,6 @@ pub struct Words {
     pub named_by_armour_class: Vec<String>,
     pub after_spell: Vec<String>,
     pub specialised: Vec<String>,
-    pub belongings: Vec<String>,
     pub of_spell_headings: Vec<String>,
     pub ordinals: Vec<String>,
     pub spell_use: Vec<String>,
@@ -41,7 +40,7 @@ pub struct Words {
     pub used_up: Vec<String>,
     pub devices: Vec<String>,
     pub kinds_of_item: Vec<String>,
-    pub with_a_plus: BTreeMap<String, String>,
+    pub doubtful_armour: Vec<String>,
     pub arms: Vec<String>,
     pub sidearms: Vec<String>,
     pub spent: Vec<String>,
@@ -65,7 +64,6 @@ pub struct Words {
     pub undead_phrases: Vec<String>,
     pub party: Vec<String>,
     pub foes: Vec<String>,
-    pub before_keys: Vec<String>,
     pub places: Vec<String>,
     pub articles: Vec<String>,
     pub before_names: Vec<String>,

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::label::Label;
 use super::sides::{self, Member};
 use super::text::{brief, plain_lines};
 use super::{Given, ImportError, Imported, MOST_RECORDS, Options, find, mention, presence, read, rooms};
@@ -16,8 +17,8 @@ const PREAMBLE: &str = "# Take the # off a line to use it.\n# rounds = \"all\"\n
 /// An adventure is always fought to the finish.
 const ADVENTURES_PREAMBLE: &str = "# Take the # off a line to use it.\n# distance = 30\n# morale = true\n";
 
-/// How to mend a character's sheet that is refused.
-const ONE_LINE: &str = "give the character on one line, as in `Mira, elf F3/MU3; CG; AC 4; hp 17; Str 16; long sword +1; \
+/// How to mend a sheet that is refused.
+const ONE_LINE: &str = "give it on one line, as in `Mira, elf F3/MU3; CG; AC 4; hp 17; Str 16; long sword +1; \
     potion of healing; Spells: sleep, web`";
 
 /// A scenario's text, and what its user should know.
@@ -133,12 +134,11 @@ fn members(source: &Source, options: &Options, notes: &mut Vec<Message>) -> Resu
                 let (line, group, room) = (record.line, record.group, record.room.filter(|_| options.side.is_none()));
                 members.push(Member { line, name: name_of(&imported), group, room, imported });
             }
-            Err(faults) if read::is_a_sheet(&record) => errors.extend(
-                faults
-                    .into_iter()
-                    .take(1)
-                    .map(|own| ImportError { mend: own.mend.then("; or ").then(ONE_LINE), ..own }),
-            ),
+            // One fault on a sheet brings others after it.
+            Err(mut faults) if record.is_spread_out() && record.has(Label::Score("str")) => {
+                let first = faults.remove(0);
+                errors.push(ImportError { mend: first.mend.then("; or ").then(ONE_LINE), ..first })
+            }
             Err(faults) => errors.extend(faults),
         }
     }

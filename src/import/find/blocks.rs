@@ -5,8 +5,9 @@ use super::passages::Passage;
 use super::runs::{self, Run, is_sentence};
 use super::{Entry, Found, Record, STRAYS, columns, letters};
 use crate::import::label::Label;
-use crate::import::read::{gives_class, is_a_calling, starts_with_an_alignment};
-use crate::import::text::{bare, is_capitals, is_name, small_words, squeeze};
+use crate::import::read::{gives_class, is_a_calling, is_all_gear, starts_with_a_calling, tells_a_calling};
+use crate::import::text::{bare, brief, is_any, is_capitals, is_name, is_title, small_words, squeeze};
+use crate::import::words::WORDS;
 use crate::import::{ImportError, LONGEST_BLOCK};
 
 /// A record that may yet be several.
@@ -27,9 +28,11 @@ pub fn read(all: &[Passage], is_lone: bool, found: &mut Found) {
     for run in runs::blocks(all, is_lone, found) {
         let (head, lead) = whole_head(&run, &all[from..run.range.start]);
         // In `Human fighter, level 3` the head ends before the level.
-        let is_a_class = is_description(&head) || gives_class(&run.first().text) && is_a_calling(bare(&head));
+        let is_a_class = starts_with_a_calling(&head) || gives_class(&run.first().text) && is_a_calling(bare(&head));
         let is_named = run.first().is_named() && !is_a_class || run.labels().any(|own| own == Label::Name);
-        let (above, own) = lead.split_at(title_at(lead).filter(|_| !is_named).unwrap_or(lead.len()));
+        let (above, own) = lead.split_at(
+            title_at(lead, run.labels().any(|own| own == Label::Level)).filter(|_| !is_named).unwrap_or(lead.len()),
+        );
         let depth = own.first().and_then(|title| title.heading);
         let (tail, heading) = above.split_at(group_at(above, depth).unwrap_or(above.len()));
         give_to_last(&mut blocks, tail);
@@ -38,21 +41,17 @@ pub fn read(all: &[Passage], is_lone: bool, found: &mut Found) {
         if let [title, rest @ ..] = own {
             (record.line, record.title, record.description) = (title.line, title.text.clone(), lines(rest).collect());
         }
+        let is_on_one_line = own.is_empty() && (run.passages().len() == 1 || run.first().labels().any(Label::is_mark));
+        if !is_on_one_line && depth.is_none() && !run.labels().any(|own| own == Label::Name) {
+            record.other_name = above.last().filter(|own| could_name_it(own)).map(|own| own.text.clone());
+        }
         record.description.extend(group.description.iter().cloned());
         fill(&mut record, &run);
-        let capitals = above
-            .iter()
-            .rev()
-            .take(4)
-            .take_while(|own| is_capitals(&own.text) && is_name(&own.text) && own.text.len() > 2);
-        let mut titles: Vec<String> = capitals.map(|own| own.text.clone()).collect();
-        titles.extend(
-            above
-                .iter()
-                .rev()
-                .find(|own| own.heading.is_some() && depth.is_none() && titles.is_empty())
-                .map(|own| own.text.clone()),
-        );
+        let is_a_family = |own: &&Passage| is_capitals(&own.text) && is_name(&own.text) && own.text.len() > 2;
+        let mut titles: Vec<_> =
+            above.iter().rev().take(4).take_while(is_a_family).map(|own| own.text.clone()).collect();
+        let marked = above.iter().rfind(|own| own.heading.is_some() && depth.is_none() && titles.is_empty());
+        titles.extend(marked.map(|own| own.text.clone()));
         titles.reverse();
         blocks.push(Block { record, is_stacked: run.is_stacked(), titles });
         from = run.range.end;
@@ -90,21 +89,16 @@ fn whole_head<'a>(run: &Run, mut lead: &'a [Passage]) -> (String, &'a [Passage])
     (head, lead)
 }
 
-/// Whether the head starts with a race or a class, and so leaves the name to a line above.
-fn is_description(head: &str) -> bool {
-    let first = head.split([',', ';', '(', ':']).next().unwrap_or(head);
-    gives_class(head) && is_a_calling(first) || starts_with_an_alignment(head)
+fn could_name_it(Passage { text, heading, entries, .. }: &Passage) -> bool {
+    let is_words = heading.is_none() && entries.is_empty() && !text.contains(|c: char| c.is_numeric() || c == ':');
+    is_words && is_title(text) && !is_all_gear(text) && !is_any(text, &WORDS.party) && !is_any(text, &WORDS.foes)
 }
 
 fn fill(record: &mut Record, run: &Run) {
     for (nth, passage) in run.passages().iter().enumerate() {
         if nth > 0 && !passage.head.is_empty() {
-            record.entries.push(Entry {
-                label: None,
-                spelling: String::new(),
-                value: passage.head.clone(),
-                line: passage.line,
-            });
+            let (value, line) = (passage.head.clone(), passage.line);
+            record.entries.push(Entry { label: None, spelling: String::new(), value, line });
         }
         record.entries.extend(passage.entries.iter().cloned());
         if passage.text.len() > LONGEST_BLOCK {
@@ -118,7 +112,7 @@ fn follow(record: &mut Record, is_stacked: bool, passages: &[Passage]) {
     let mut is_in_prose = false;
     for passage in passages {
         let is_own = |label: Label| {
-            (record.get(label).is_none() || label == Label::Spells || label == Label::Gear && !is_in_prose)
+            (!record.has(label) || label == Label::Spells || label == Label::Gear && !is_in_prose)
                 && (label.is_list() && !is_stacked
                     || label == Label::Spells && !is_sentence_like(passage)
                     || !is_in_prose && !is_sentence(passage))
@@ -145,7 +139,7 @@ fn lines(passages: &[Passage]) -> impl Iterator<Item = String> {
 }
 
 /// Where the title of a block is among the passages that lead up to it.
-fn title_at(lead: &[Passage]) -> Option<usize> {
+fn title_at(lead: &[Passage], has_a_level: bool) -> Option<usize> {
     let filled: Vec<usize> = (0..lead.len()).rev().filter(|&at| !lead[at].text.is_empty()).collect();
     let is_plain = |at: usize| lead[at].entries.is_empty() && lead[at].heading.is_none();
     let heading = filled.iter().copied().find(|&at| lead[at].heading.is_some());
@@ -155,8 +149,8 @@ fn title_at(lead: &[Passage]) -> Option<usize> {
         is_plain(at) && (is_name(&lead[at].text) || names_columns)
     });
     // Lines such as `Human 9th-level fighter` may come between a name and its figures.
-    let callings = &filled[..filled.iter().take_while(|&&at| is_a_calling(&lead[at].text)).count()];
-    let has_class = callings.iter().any(|&at| gives_class(&lead[at].text) || starts_with_an_alignment(&lead[at].text));
+    let callings = &filled[..filled.iter().take_while(|&&at| tells_a_calling(&lead[at].text)).count()];
+    let has_class = callings.iter().any(|&at| has_a_level || starts_with_a_calling(&lead[at].text));
     let above = filled.get(callings.len()).copied().filter(|&at| has_class && is_name(&lead[at].text));
     let starts_paragraph = |at: usize| at == 0 || lead[at - 1].text.is_empty() || lead[at - 1].text.ends_with('.');
     let mut others = filled.iter().copied().take(12).filter(|&at| heading.is_none_or(|heading| at > heading));
@@ -165,8 +159,8 @@ fn title_at(lead: &[Passage]) -> Option<usize> {
             && is_name(&lead[at].text)
             && (is_capitals(&lead[at].text) || starts_paragraph(at) && small_words(&lead[at].text) < 3)
     });
-    let nearest =
-        nearest.filter(|&at| heading.is_none() || small_words(&lead[at].text) < 2 || is_description(&lead[at].text));
+    let nearest = nearest
+        .filter(|&at| heading.is_none() || small_words(&lead[at].text) < 2 || starts_with_a_calling(&lead[at].text));
     above.or(nearest).or(heading).or(further)
 }
 
@@ -220,14 +214,11 @@ fn apart(mut record: Record) -> Vec<Record> {
         let mut entries = record.entries.split_off(start);
         let head = entries.remove(0);
         let (group, description) = (record.group.clone(), std::mem::take(&mut record.description));
-        let next = Record {
-            line: head.line,
-            head: bare(&head.value).to_owned(),
-            group,
-            entries,
-            description,
-            ..Record::default()
-        };
+        // `... long sword / Bob C3 AC 3`
+        let is_cut_off = head.spelling.is_empty() && starts_with_a_calling(&head.value);
+        let other_name = record.entries.last().filter(|_| is_cut_off).map(|own| brief(&own.value));
+        let (line, head) = (head.line, bare(&head.value).to_owned());
+        let next = Record { line, head, group, other_name, entries, description, ..Record::default() };
         records.push(std::mem::replace(&mut record, next));
     }
 }

@@ -82,7 +82,7 @@ pub fn split(record: Record, titles: &[String]) -> Vec<Record> {
     }
     let mut records = vec![blank; count];
     let (family, cells) = (titles.first().map(|title| without_aside(title)), cells_of_title(&record, titles, count));
-    for (nth, own) in records.iter_mut().enumerate().filter(|_| record.get(Label::Name).is_none()) {
+    for (nth, own) in records.iter_mut().enumerate().filter(|_| !record.has(Label::Name)) {
         own.title = match (&cells, family) {
             (None, _) => format!("{} - column {}", family.unwrap_or(without_aside(&record.title)), nth + 1),
             (Some(cells), Some(family)) if !is_of_family(&cells[nth], family) => format!("{family} - {}", cells[nth]),

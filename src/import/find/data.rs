@@ -47,6 +47,8 @@ pub fn read(text: &str, first_line: usize, found: &mut Found) {
         Ok(documents) => documents.iter().for_each(|node| gather(node, "", None, &mut unknown, &mut found.records)),
         Err(fault) => found.faults.push(fault),
     }
+    let mut seen = rustc_hash::FxHashSet::from_iter([String::new()]);
+    unknown.retain(|key| seen.insert(key.clone()));
     found.not_read("keys not read", &unknown);
 }
 
@@ -89,10 +91,7 @@ fn parse(text: &str, first_line: usize) -> Result<Vec<Node>, ImportError> {
             }
             _ => continue,
         };
-        open.last_mut()
-            .into_iter()
-            .zip([node])
-            .for_each(|(items, node)| items.push((first_line + mark.line() - 1, node)));
+        open.last_mut().expect("the stream is open").push((first_line + mark.line() - 1, node));
     }
 }
 
@@ -103,19 +102,14 @@ impl Node {
             Self::Text(text) => text.clone(),
             Self::List(items) => items.iter().map(Self::text).collect::<Vec<_>>().join(", "),
             Self::Map(pairs) => {
+                let (counts, names) = ([Label::Count, Label::Attacks], [Label::Name, Label::Kind, Label::Gear]);
+                let is_one = |key: &str, labels: &[Label]| Label::of_key(key).is_some_and(|own| labels.contains(&own));
                 let under = |labels: &[Label]| -> String {
-                    let is_one = |key: &str| Label::of_key(key).is_some_and(|label| labels.contains(&label));
-                    pairs.iter().filter(|(key, ..)| is_one(key)).map(|(.., node)| node.text() + " ").collect()
+                    pairs.iter().filter(|(key, ..)| is_one(key, labels)).map(|(.., node)| node.text() + " ").collect()
                 };
-                let name = under(&[Label::Count, Label::Attacks]) + &under(&[Label::Name, Label::Kind, Label::Gear]);
-                let is_plain = |key: &str| matches!(Label::of_key(key), Some(Label::Damage | Label::Description));
-                let is_named = |key: &str| {
-                    matches!(
-                        Label::of_key(key),
-                        Some(Label::Count | Label::Attacks | Label::Name | Label::Kind | Label::Gear)
-                    )
-                };
-                let details = pairs.iter().filter(|(key, ..)| !is_named(key));
+                let name = under(&counts) + &under(&names);
+                let is_plain = |key: &str| is_one(key, &[Label::Damage, Label::Description]);
+                let details = pairs.iter().filter(|(key, ..)| !is_one(key, &counts) && !is_one(key, &names));
                 let detail = |(key, _, node): &(String, usize, Self)| {
                     if is_plain(key) { node.text() } else { format!("{key} {}", node.text()) }
                 };
@@ -154,14 +148,10 @@ impl Node {
 
 /// Makes a record of each map that has a stat block's keys. `key` is the one under which the node stands.
 fn gather(node: &Node, key: &str, group: Option<&str>, unknown: &mut Vec<String>, records: &mut Vec<Record>) {
+    let within = Some(key).filter(|key| !key.is_empty()).or(group);
     match node {
-        Node::Text(_) => {
-            unknown.extend((!key.is_empty() && !unknown.iter().any(|own| own == key)).then(|| key.to_owned()))
-        }
-        Node::List(items) => {
-            let group = Some(key).filter(|key| !key.is_empty()).or(group);
-            items.iter().for_each(|item| gather(item, "", group, unknown, records));
-        }
+        Node::Text(_) => unknown.push(key.to_owned()),
+        Node::List(items) => items.iter().for_each(|item| gather(item, "", within, unknown, records)),
         Node::Map(pairs) => {
             let line = pairs.first().map_or(1, |(_, line, _)| *line);
             let mut record = Record { line, group: group.map(|group| format!("{group}:")), ..Record::default() };
@@ -171,22 +161,21 @@ fn gather(node: &Node, key: &str, group: Option<&str>, unknown: &mut Vec<String>
             // Much that is no character has a `class`.
             let telling = record.entries.iter().filter(|own| own.label != Some(Label::Class) || is_of_its_kind(own));
             if has_own_labels && is_enough(telling.filter_map(|entry| entry.label)) {
-                record.title = if record.get(Label::Name).is_none() { plain(key) } else { String::new() };
+                record.title = if !record.has(Label::Name) { plain(key) } else { String::new() };
                 records.push(record);
-                others.into_iter().for_each(|key| gather(&Node::Text(String::new()), key, None, unknown, records));
+                unknown.extend(others.into_iter().map(str::to_owned));
             } else {
-                let group = Some(key).filter(|key| !key.is_empty()).or(group);
                 let (before, mut strays) = (records.len(), Vec::new());
-                pairs.iter().for_each(|(key, _, node)| gather(node, key, group, &mut strays, records));
+                pairs.iter().for_each(|(key, _, node)| gather(node, key, within, &mut strays, records));
                 let is_variant = |own: &&mut Record| {
-                    own.get(Label::Name).is_none() && own.title.is_empty()
+                    !own.has(Label::Name) && own.title.is_empty()
                         || own.group.as_deref().is_some_and(|key| is_any(key, &["variants:"]))
                 };
                 let variants = records[before..].iter_mut().filter(is_variant);
                 if variants.map(|variant| inherit(variant, &record)).count() > 0 {
                     strays.retain(|key| Label::of_key(key).is_none());
                 }
-                strays.iter().for_each(|key| gather(&Node::Text(String::new()), key, None, unknown, records));
+                unknown.append(&mut strays);
             }
         }
     }
@@ -197,7 +186,7 @@ fn inherit(variant: &mut Record, family: &Record) {
     let own = [Label::Name, Label::Kind].into_iter().find_map(|label| variant.get(label));
     let names = family.get(Label::Name).into_iter().chain(own).map(|entry| plain(&entry.value));
     variant.title = names.collect::<Vec<_>>().join(" - ");
-    let adds = |entry: &&Entry| entry.label.is_some_and(|label| label.is_list() || variant.get(label).is_none());
+    let adds = |entry: &&Entry| entry.label.is_some_and(|label| label.is_list() || !variant.has(label));
     let added: Vec<Entry> = family.entries.iter().filter(adds).cloned().collect();
     variant.entries.extend(added);
     variant.entries.retain(|entry| entry.label != Some(Label::Name));
@@ -207,11 +196,8 @@ fn inherit(variant: &mut Record, family: &Record) {
 fn fill<'a>(record: &mut Record, pairs: &'a [(String, usize, Node)], unknown: &mut Vec<&'a str>) {
     for (key, line, node) in pairs {
         let is_figures = |pairs: &[(String, usize, Node)]| {
-            let has_name = pairs.iter().any(|(key, ..)| Label::of_key(key) == Some(Label::Name));
-            !has_name
-                && pairs
-                    .iter()
-                    .any(|(key, ..)| Label::of_key(key).is_some_and(|own| own.is_mark() || own == Label::Score("str")))
+            let labels = || pairs.iter().filter_map(|(key, ..)| Label::of_key(key));
+            labels().all(|own| own != Label::Name) && labels().any(|own| own.is_mark() || own == Label::Score("str"))
         };
         match (Label::of_key(key), node) {
             (None | Some(Label::Statblock | Label::Special), Node::Map(inner)) if is_figures(inner) => {

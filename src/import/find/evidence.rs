@@ -195,27 +195,17 @@ pub fn is_table_of_words(records: &[Record]) -> bool {
 
 /// Whether the records are a list of weapons, armour, magic items, spells or classes: most are such, and none has hit points.
 pub fn is_catalogue(records: &[Record]) -> bool {
-    let is_a_class = |record: &Record| {
-        record.get(Label::Level).is_none() && record.get(Label::Hd).is_some_and(|own| is_hit_die(&own.value))
-    };
-    let is_a_device = |record: &Record| {
-        record
-            .get(Label::Name)
-            .map(|name| &name.value)
-            .into_iter()
-            .chain([&record.title, &record.head])
-            .any(|name| names_a_device(name))
-    };
+    let is_a_class = |record: &Record| !record.has(Label::Level) && is_hit_die(record.value(Label::Hd));
+    let is_a_device =
+        |record: &Record| [record.value(Label::Name), &record.title, &record.head].into_iter().any(names_a_device);
     let lives = |record: &Record| {
-        let has = |label| record.get(label).is_some();
-        has(Label::Hp)
-            || has(Label::Field("monster"))
-            || has(Label::Hd) && !is_a_device(record) && (has(Label::Ac) || !is_a_class(record))
+        record.has(Label::Hp)
+            || record.has(Label::Field("monster"))
+            || record.has(Label::Hd) && !is_a_device(record) && (record.has(Label::Ac) || !is_a_class(record))
     };
     let is_a_thing = |record: &&Record| {
-        is_a_class(record)
-            || is_a_device(record)
-            || record.get(Label::Name).is_some_and(|name| is_gear(&name.value) || is_spell(&name.value))
+        let name = record.value(Label::Name);
+        is_a_class(record) || is_a_device(record) || is_gear(name) || is_spell(name)
     };
     let sample = &records[..records.len().min(20)];
     !records.iter().any(lives) && sample.iter().filter(is_a_thing).count() * 2 > sample.len()

@@ -2,7 +2,7 @@
 
 use super::{Entry, Record};
 use crate::import::label::Label;
-use crate::import::read::{gives_class, is_a_calling};
+use crate::import::read::{gives_class, is_a_calling, tells_a_calling};
 use crate::import::text::{after_word, is_any, number, starts_with_digit};
 
 /// A lone figure from here up is more likely a score worth telling than a level.
@@ -46,7 +46,7 @@ pub fn is_a_class(before: &str, letter: &str, rest: &str, within: Option<Label>)
 
 fn has_a_class(record: &Record) -> bool {
     let figures = record.entries.iter().filter(|entry| !entry.label.is_some_and(Label::is_free_text));
-    let callings = record.description.iter().take_while(|line| line.is_empty() || is_a_calling(line));
+    let callings = record.description.iter().take_while(|line| line.is_empty() || tells_a_calling(line));
     let mut texts = [&record.head, &record.title].into_iter().chain(callings).chain(figures.map(|own| &own.value));
     record.get(Label::Class).or(record.get(Label::Level)).is_some() || texts.any(|text| gives_class(text))
 }
@@ -54,7 +54,7 @@ fn has_a_class(record: &Record) -> bool {
 /// Settles the other letters by the rest of the block. Once a character has its class, they are scores.
 pub fn settle(record: &mut Record) {
     let is_score = |entry: &Entry| is_a_score(entry.label) && number(&entry.value).is_some();
-    let has_hit_dice = record.get(Label::Hd).is_some();
+    let has_hit_dice = record.has(Label::Hd);
     for index in 0..record.entries.len() {
         let entry = &record.entries[index];
         let Some((score, rest)) = figure(&entry.value).filter(|_| is_any(&entry.spelling, &["c", "d", "i"])) else {

@@ -3,13 +3,12 @@
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use super::data;
+use crate::import::forms::{FORMS, written_out};
 use crate::import::label::Label;
 use crate::import::text::{is_any, plain};
 
 /// The depth of a line all in bold, which is a heading under any other.
 const BOLD: u8 = 7;
-
-const TAGS_OF_FORUMS: [&str; 5] = ["b", "i", "u", "quote", "code"];
 
 #[derive(Default)]
 pub struct Line {
@@ -106,32 +105,10 @@ fn holds_data(tag: &Tag, printed: &str) -> bool {
     }
 }
 
-/// The line without tags. Those that end a cell or a row of a table leave a bar or a new line.
 fn without_tags(line: &str) -> String {
-    let (mut out, mut rest) = (String::new(), line);
-    while let Some(start) = rest.find(['<', '[']) {
-        let is_html = rest[start..].starts_with('<');
-        out += &rest[..start];
-        rest = &rest[start..];
-        let near = &rest[..rest.floor_char_boundary(200)];
-        let tag = near[1..].split_once(if is_html { '>' } else { ']' }).map(|(tag, _)| tag).filter(|tag| {
-            let name = tag.trim_start_matches('/');
-            if is_html {
-                name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '!')
-            } else {
-                is_any(name, &TAGS_OF_FORUMS)
-            }
-        });
-        out += match tag.map(|tag| tag.split(' ').next().unwrap_or(tag)) {
-            None => &rest[..1],
-            Some("td" | "th") => "|",
-            Some("br" | "br/") if line.contains('|') || line.contains("<td") => " ",
-            Some("/tr" | "br" | "br/") => "\n",
-            Some(_) => "",
-        };
-        rest = &rest[tag.map_or(1, |tag| tag.len() + 2)..];
-    }
-    out + rest
+    let is_a_row = line.contains('|') || line.contains("<td");
+    let line = written_out(line, if is_a_row { &FORMS.breaks_in_a_row } else { &[] });
+    written_out(&line, if line.contains(['<', '[']) { &FORMS.tags } else { &[] })
 }
 
 impl Line {

@@ -48,6 +48,8 @@ pub struct Record {
     pub line: usize,
     /// The line above its figures that names it.
     pub title: String,
+    /// What stands just before it, if that could be its name.
+    pub other_name: Option<String>,
     /// What comes before its first label.
     pub head: String,
     /// The heading over it and its neighbours, with its colon if it has one.
@@ -72,6 +74,19 @@ pub struct Record {
 impl Record {
     pub fn get(&self, label: Label) -> Option<&Entry> {
         self.entries.iter().find(|entry| entry.label == Some(label))
+    }
+
+    pub fn has(&self, label: Label) -> bool {
+        self.get(label).is_some()
+    }
+
+    /// Empty if it has no such label.
+    pub fn value(&self, label: Label) -> &str {
+        self.get(label).map_or("", |entry| &entry.value)
+    }
+
+    pub fn is_spread_out(&self) -> bool {
+        !self.is_row && self.entries.iter().any(|entry| entry.line != self.line)
     }
 }
 

@@ -3,12 +3,13 @@
 use super::markup::Line;
 use super::{Entry, scan};
 use crate::import::LONGEST_BLOCK;
+use crate::import::forms::FORMS;
 use crate::import::label::Label;
 use crate::import::read::{
     gives_class, has_dice, heads_spells, is_a_calling, is_a_term, is_gear, mentions_class, starts_with_dice,
 };
-use crate::import::text::{bare, is_any, is_capitals, is_title, starts_with_digit, word_starts};
-use crate::import::words::{WORDS, is_unfinished};
+use crate::import::text::{bare, is_capitals, is_title, starts_with_digit, word_starts};
+use crate::import::words::is_unfinished;
 
 /// How many lines on a bracket may close.
 const LONGEST_WRAP: usize = 12;
@@ -178,13 +179,8 @@ impl Passage {
 fn heading_of_a_list(text: &str) -> Option<(Label, &str)> {
     let end = [":", " - ", "\n"].into_iter().filter_map(|mark| text.find(mark)).min();
     let (heading, rest) = text.split_at(end.unwrap_or(text.len()));
-    let (kind, last) = heading.rsplit_once(' ').unwrap_or_default();
-    let is_a_kind =
-        !kind.is_empty() && kind.split(' ').count() < 3 && kind.replace(' ', "").chars().all(char::is_alphabetic);
-    if is_a_kind && rest.starts_with(':') && is_any(last, &WORDS.belongings) {
-        return Some((Label::Gear, heading));
-    }
-    heads_spells(heading, rest).then_some((Label::Spells, heading))
+    let gear = FORMS.gear_heading.parts(text).map(|[_, heading]| (Label::Gear, heading));
+    gear.or_else(|| heads_spells(heading, rest).then_some((Label::Spells, heading)))
 }
 
 /// All of a line but its label.

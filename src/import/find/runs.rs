@@ -152,7 +152,8 @@ fn has_own_start(run: &Run, before: &Run) -> bool {
 pub fn blocks<'a>(all: &'a [Passage], is_lone: bool, found: &mut Found) -> Vec<Run<'a>> {
     let runs: Vec<(Evidence, Run)> = runs(all).into_iter().map(|run| (evidence::of(run.passages()), run)).collect();
     let likely = || runs.iter().filter(|(evidence, _)| *evidence > Evidence::None).map(|(_, run)| run);
-    let (has_blocks, is_bestiary) = (likely().next().is_some(), likely().any(Run::is_stacked));
+    let has_blocks = likely().next().is_some();
+    let is_bestiary = likely().any(|run| run.is_stacked() && run.labels().any(|own| own == Label::Hd));
     let is_prose = !is_lone && evidence::is_mostly_prose(all, likely().flat_map(Run::passages));
     let (mut blocks, mut in_prose) = (Vec::new(), Vec::new());
     for (evidence, run) in runs {

@@ -2,6 +2,7 @@
 
 use super::draft::Draft;
 use super::{features, known};
+use crate::import::forms::{FORMS, written_out};
 use crate::import::text::{after_word, bare, number};
 use crate::import::words::{WORDS, stems};
 use crate::scenario::Ability;
@@ -29,24 +30,10 @@ pub fn list(text: &str, is_of_defences: bool, draft: &mut Draft) {
     if text.split([',', ';']).any(is_undead) {
         draft.set("undead", true);
     }
-    let [mut known, mut unknown] = Ability::sort_out(&spaced(bare(text)), is_of_defences);
-    // Among defences, `+2 to hit` is the weapon that is needed.
-    let is_a_plus = |text: &mut String| {
-        text.starts_with('+') && text.get(2..).is_some_and(|rest| rest.eq_ignore_ascii_case(" to hit"))
-    };
-    for text in unknown.extract_if(.., |text| is_of_defences && is_a_plus(text)) {
-        let meant = format!("{} or better weapon to hit", &text[..2]);
-        draft.doubt(format!("\"{text}\" among its defences is read as \"{meant}\""));
-        known.push(meant);
+    let [mut known, mut unknown] = Ability::sort_out(&written_out(bare(text), &FORMS.run_together), is_of_defences);
+    for forms in [if is_of_defences { &FORMS.defences } else { &FORMS.attacks }, &FORMS.abilities] {
+        unknown.retain(|text| draft.in_full(text, forms, is_known).map(|meant| known.extend(meant)).is_none());
     }
-    // `hand crossbow with sleep poison`
-    let is_two =
-        |text: &mut String| text.split_once(" with ").is_some_and(|(one, other)| is_known(one) && is_known(other));
-    for text in unknown.extract_if(.., |text| !is_of_defences && is_two(text)) {
-        known.extend(text.splitn(2, " with ").map(str::to_owned));
-    }
-    // `silver (half damage) or magic weapons to hit`
-    unknown.retain(|text| with_an_aside(text).map(|both| known.extend(both)).is_none());
     for text in known.into_iter().filter(|text| !is_undead(text)) {
         if !draft.list("traits").any(|own| name(own) == name(&text)) {
             draft.push("traits", &text);
@@ -61,15 +48,6 @@ pub fn list(text: &str, is_of_defences: bool, draft: &mut Draft) {
             _ => draft.not_simulated(text),
         }
     }
-}
-
-/// A defence, and what its brackets say of the word before them, if both are known.
-fn with_an_aside(text: &str) -> Option<[String; 2]> {
-    let (before, rest) = text.split_once(" (")?;
-    let (aside, after) = rest.split_once(')')?;
-    let what = before.trim_end_matches(" weapons").rsplit(' ').next()?;
-    let both = [format!("{before}{after}"), format!("{} from {what}", aside.replace("1/2", "half"))];
-    both.iter().all(|own| is_known(own)).then_some(both)
 }
 
 /// Reads what an attack does besides its damage, unless the description has said it better.
@@ -100,21 +78,9 @@ pub fn magic_resistance(value: &str, draft: &mut Draft) {
 }
 
 /// Stars after hit dice promise special abilities, so a block that has named none has left them to its prose.
-pub fn settle(hit_dice: Option<&str>, draft: &mut Draft) {
+pub fn settle(hit_dice: &str, draft: &mut Draft) {
     let has_some = ["traits", "not_simulated", "spells"].iter().any(|field| draft.has(field));
-    if hit_dice.is_some_and(|text| text.contains('*')) && !has_some {
+    if hit_dice.contains('*') && !has_some {
         draft.not_simulated(STAR);
     }
-}
-
-/// `MagicResistance` as `Magic Resistance`, and `3hp` as `3 hp`.
-fn spaced(text: &str) -> String {
-    let mut out = String::new();
-    for c in text.chars() {
-        if c.is_uppercase() && out.ends_with(char::is_lowercase) || c == 'h' && out.ends_with(char::is_numeric) {
-            out.push(' ');
-        }
-        out.push(c);
-    }
-    out
 }

@@ -3,7 +3,7 @@
 use super::abilities;
 use super::draft::Draft;
 use super::gear::{self, Arm};
-use super::head::{leading_count, lone_count};
+use super::head::{leading_count, trailing_count};
 use crate::import::text::{after_word, bare, squeeze};
 use crate::import::words::{WORDS, stems};
 use crate::names;
@@ -83,10 +83,7 @@ pub fn settle(draft: &mut Draft) {
 fn counted(item: &str) -> Option<(i32, &str)> {
     let item = gear::unfilled(item).trim_end_matches(" each");
     let item = after_word(item, &WORDS.quivers).unwrap_or(item).trim_start();
-    let in_brackets =
-        || item.split_once('(').and_then(|(name, aside)| Some((lone_count(bare(aside).trim_end_matches(')'))?, name)));
-    let times = || item.rsplit_once(" x").and_then(|(name, count)| Some((lone_count(count)?, name)));
-    leading_count(item).filter(|(_, name)| !name.contains('(')).or_else(in_brackets).or_else(times)
+    leading_count(item).filter(|(_, name)| !name.contains('(')).or_else(|| trailing_count(item))
 }
 
 /// Whether the item is arrows or the like with a plus or a metal, which is not the bow's: `arrows +1 (6)`.

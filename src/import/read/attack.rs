@@ -68,15 +68,13 @@ impl Attack {
             .for_each(|field| draft.get(field).into_iter().for_each(|own| spare.set(field, own.clone())));
         spare.must_be_known.clone_from(&draft.must_be_known);
         let holder = if wields { &mut *draft } else { &mut spare };
-        arms.iter().for_each(|arm| arm.wield(holder));
         holder.is_weapon_chosen |= !arms.is_empty() || !dice.is_empty();
+        arms.iter().for_each(|arm| arm.wield(holder));
         remarks.iter().for_each(|remark| gear::read_remarks(remark, holder));
-        gear::choose_weapon(false, holder);
         if let Some(weapon) = spare.remove("weapon") {
             draft.not_used(&format!("the speed and length of {weapon}"));
         }
         draft.fill_from(spare);
-        gear::choose_weapon(true, draft);
         let arm = draft.text("weapon").and_then(Arm::find_any);
         let is_armed = blows.iter().any(|blow| blow.is_armed);
         let by_weapon = wields && (is_armed || arm.is_some() || draft.has("class"));

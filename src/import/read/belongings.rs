@@ -3,11 +3,12 @@
 use super::draft::Draft;
 use super::gear::{self, Arm};
 use super::roll;
-use crate::import::text::{bare, is_any, split_outside, squeeze, starts_with_digit};
+use crate::import::forms::FORMS;
+use crate::import::text::{is_any, starts_with_digit};
 use crate::import::words::{WORDS, stems};
 use crate::names;
 use crate::scenario::{Treasury, is_an_item};
-use crate::tables::{Armour, split_plus, with_plus};
+use crate::tables::{Armour, split_plus};
 
 /// No name of an item has more words.
 const LONGEST_NAME: usize = 6;
@@ -34,39 +35,10 @@ fn is_short(item: &str) -> bool {
 
 /// The one or two things that an item of a list means.
 pub fn spelt_out(item: &str, draft: &mut Draft) -> Vec<String> {
-    let (name, plus) = split_plus(gear::unfilled(item));
-    if let Some(meant) = WORDS.with_a_plus.get(&name.trim().to_lowercase()).filter(|_| plus > 0) {
-        let meant = with_plus(meant, plus);
-        draft.doubt(format!("{item} is read as {meant}"));
-        return vec![meant];
-    }
-    let other = || pair(gear::unfilled(item)).map(Vec::from).or_else(|| Some(vec![without_its_name(item, draft)?]));
-    (!is_an_item(item)).then(other).flatten().unwrap_or(vec![item.to_owned()])
-}
-
-/// Two magic items that share some words: `ring and cloak of protection`, `potions of healing and speed`.
-fn pair(item: &str) -> Option<[String; 2]> {
-    let [first, second] = split_outside(item, &[" and ", " & "])[..] else { return None };
-    let both = match (first.split_once(" of "), second.split_once(" of ")) {
-        (None, Some((_, magic))) => [format!("{first} of {magic}"), second.to_owned()],
-        (Some((kind, _)), None) if !starts_with_digit(kind) => [first.to_owned(), format!("{kind} of {second}")],
-        _ => return None,
-    };
-    let is_magic = |own: &String| gear::starts_with_a_device(own) && is_an_item(own);
-    both.iter().all(is_magic).then_some(both)
-}
-
-/// A weapon without the name of its own: `Orcbane (long sword +2)`, `long sword +2 "Orcbane"`.
-fn without_its_name(item: &str, draft: &mut Draft) -> Option<String> {
-    let (name, weapon) = match item.split('"').collect::<Vec<_>>()[..] {
-        [before, name, after] => (name, squeeze(&format!("{before} {after}"))),
-        _ => item.split_once(" (").map(|(name, aside)| (name, format!("({aside}")))?,
-    };
-    let weapon = bare(&weapon).trim_end_matches(" named").trim_end_matches(" called").to_owned();
-    let is_a_name = name.starts_with(char::is_uppercase) && Arm::find_any(name).is_none() && !is_an_item(name);
-    Arm::find_any(&weapon).filter(|_| is_a_name && weapon.contains('+') || item.contains('"'))?;
-    draft.doubt(format!("\"{name}\" is taken to be no more than a {weapon}"));
-    Some(weapon)
+    let is_known = |text: &str| is_an_item(text) || Arm::find_any(text).is_some_and(|arm| !arm.is_strange);
+    let short = gear::unfilled(item);
+    let is_plain = !short.contains('"') && [short, short.split(" (").next().unwrap_or(short)].into_iter().any(is_known);
+    draft.in_full(short, if is_plain { &[] } else { &FORMS.gear }, is_known).unwrap_or(vec![item.to_owned()])
 }
 
 /// Makes one item of one that is written twice, as beside the armour class and again among the magic items.

@@ -5,14 +5,12 @@ use toml::Value;
 use super::draft::Draft;
 use super::spells;
 use crate::import::find::{Entry, Record, UNSAVED};
+use crate::import::forms::FORMS;
 use crate::import::label::{self, Label};
 use crate::import::text::{after_word, brief, is_any, number, plain, squeeze};
 use crate::import::words::is_nil;
 use crate::input::Kind;
 use crate::message::{List, Remedy};
-
-const MONTHS: &str = "january february march april may june july august september october \
-    november december januar februar märz mrz mai juni juli oktober dezember janvier février févr";
 
 /// The cell without the `'` or `="..."` by which a spreadsheet keeps it as text.
 pub fn as_typed(entry: &Entry) -> String {
@@ -124,24 +122,7 @@ pub fn check_row(record: &Record, draft: &mut Draft) {
 }
 
 fn is_date(cell: &str, label: Label) -> bool {
-    let cell = cell.to_lowercase();
-    // A time of day may follow.
-    let day = cell.split(['t', ' ']).next().filter(|_| cell.contains(':'));
-    let parts = day.unwrap_or(&cell).split(['-', '/', '.', ' ', ',']);
-    let parts: Vec<_> = parts.filter(|part| !part.is_empty()).collect();
-    let is_month = |p: &&str| p.len() >= 3 && MONTHS.split(' ').any(|m| m.starts_with(*p));
-    let is_number = |p: &&str| p.bytes().all(|b| b.is_ascii_digit());
-    let is_year = |p: &&str| p.len() == 4 && (p.starts_with("19") || p.starts_with("20"));
-    if !parts.iter().all(is_number) {
-        let is_part = |part: &&str| is_number(part) || is_month(part);
-        return parts.iter().any(is_number) && parts.iter().all(is_part);
-    }
-    match parts[..] {
-        // Days since 1900.
-        [serial] => serial.len() == 5 && label != Label::Count,
-        [_, _] | [_, _, _] if parts.iter().any(is_year) => true,
-        // `1/8/25` is no routine, but it could be three monsters' hit points.
-        [_, _, year] if year.len() == 2 && label != Label::Hp => cell.matches('/').count() == 2 && year >= "20",
-        _ => false,
-    }
+    FORMS.date.parts(cell).is_some_and(|[_, days, short]| {
+        (days.is_empty() || label != Label::Count) && (short.is_empty() || label != Label::Hp)
+    })
 }

@@ -116,6 +116,17 @@ pub fn is_a_calling(text: &str) -> bool {
         && parts.all(|part| take_people(part, &mut draft).is_empty() || part.len() > 3 && take_whole(part, &mut draft))
 }
 
+/// Whether it starts with a race, a class or an alignment, and so leaves the name to a line above.
+pub fn starts_with_a_calling(text: &str) -> bool {
+    let first = text.split([',', ';', '(', ':']).next().unwrap_or(text);
+    gives_class(text) && is_a_calling(first) || starts_with_an_alignment(text)
+}
+
+/// Whether a line is such as stands between a character's name and its figures.
+pub fn tells_a_calling(line: &str) -> bool {
+    is_a_calling(line) || starts_with_a_calling(line)
+}
+
 /// Whether the first clause of the text is only an alignment, which is nobody's name.
 pub fn starts_with_an_alignment(text: &str) -> bool {
     let first = text.trim_start_matches(['-', '/', ' ']).split([',', ';', '(']).next().unwrap_or_default();
@@ -186,7 +197,7 @@ pub fn race(value: &str, draft: &mut Draft) {
 }
 
 /// The race with rules of its own that the words name: `dwarven`, `half elf`, `wood elf`.
-fn race_named(words: &str) -> Option<&'static str> {
+pub fn race_named(words: &str) -> Option<&'static str> {
     let words = after_word(words, &WORDS.stocks).unwrap_or(words).trim_start().to_lowercase();
     let could_be = WORDS.races.iter().any(|race| words.starts_with(&race[..2]) || words.ends_with(race));
     let (race, _) = could_be.then(|| Ability::find(Ability::built_in(), &words)).flatten()?;

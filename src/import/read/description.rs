@@ -102,8 +102,7 @@ fn titled(paragraph: Paragraph, is_its_own: bool, record: &Record, draft: &mut D
     let Paragraph { title, text } = &paragraph;
     let first_sentence = paragraph.first_sentence();
     let topic = if paragraph.is_a_section() { format!("{title} {first_sentence}") } else { title.clone() };
-    let [ac, attacks, damage] =
-        [Label::Ac, Label::Attacks, Label::Damage].map(|label| record.get(label).map_or("", |own| &own.value));
+    let [ac, attacks, damage] = [Label::Ac, Label::Attacks, Label::Damage].map(|label| record.value(label));
     let figures = plain(&format!("{}; ac {ac}; {attacks} {damage}", record.title));
     let sentence = || {
         let is_known = bare(first_sentence) == bare(text) && abilities::is_known(first_sentence);

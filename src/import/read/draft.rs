@@ -3,8 +3,8 @@
 use toml::Value;
 
 use super::ammunition::Stock;
-use super::gear::Arm;
 use super::paragraphs::Paragraph;
+use crate::import::forms::{Form, short_for};
 use crate::import::text::{bare, brief};
 use crate::import::words::is_nil;
 use crate::import::{Given, ImportError, Imported};
@@ -45,8 +45,6 @@ pub struct Draft {
     /// What the damage of its blows has over its weapon's dice and the bonuses that the rules add.
     pub damage_besides: i32,
     pub stocks: Vec<Stock>,
-    /// The melee weapons that were listed after the first.
-    pub other_weapons: Vec<Arm>,
     /// The weapon in hand is labelled so, or has its figures printed.
     pub is_weapon_chosen: bool,
     /// What was listed as magic or as weapons, and so cannot be passed over.
@@ -187,6 +185,11 @@ impl Draft {
     /// Notes how some text was taken.
     pub fn read_as(&mut self, text: &str, reading: impl std::fmt::Display) {
         self.note(format!("{} is read as {reading}", brief(text)));
+    }
+
+    /// What a short form stands for, with a note.
+    pub fn in_full(&mut self, text: &str, forms: &[Form], is_known: impl Fn(&str) -> bool) -> Option<Vec<String>> {
+        short_for(text, forms, is_known).inspect(|all| self.doubt(format!("{text} is read as {}", all.join(" and "))))
     }
 
     /// Lists something that could change a fight, and has no rule here.

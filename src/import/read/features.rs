@@ -1,11 +1,11 @@
 //! What a titled paragraph means, by the patterns of `data/import/features.toml`.
 
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 
-use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
 
 use super::{abilities, known};
+use crate::import::forms::Pattern;
 use crate::import::text::{after_word, is_any, word_starts};
 use crate::import::words::stems;
 use crate::names::NUMBERS;
@@ -34,32 +34,6 @@ struct Feature {
     #[serde(default)]
     means: String,
     note: Option<String>,
-}
-
-/// A regular expression, which is compiled when it is first tried.
-#[derive(Deserialize)]
-#[serde(transparent)]
-pub struct Pattern {
-    text: String,
-    #[serde(skip)]
-    compiled: OnceLock<Regex>,
-}
-
-impl Pattern {
-    fn regex(&self) -> &Regex {
-        self.compiled.get_or_init(|| {
-            let text = self.text.replace("...", "[^.]*?").replace("{dice}", r"(\d+d\d+(?:[+-]\d+)?)");
-            RegexBuilder::new(&text).unicode(false).case_insensitive(true).build().expect("the features are sound")
-        })
-    }
-
-    pub fn found_in<'a>(&self, text: &'a str) -> Option<&'a str> {
-        text.get(self.regex().find(text.as_bytes())?.range())
-    }
-
-    pub fn is_in(&self, text: &str) -> bool {
-        self.regex().is_match(text.as_bytes())
-    }
 }
 
 pub static FEATURES: LazyLock<Features> = LazyLock::new(|| {

@@ -2,7 +2,9 @@
 
 use super::draft::Draft;
 use super::{abilities, ammunition, belongings, class, roll, spells, stats};
-use crate::import::text::{after_word, bare, is_any, number, small_words, split_outside, squeeze, word_starts};
+use crate::import::text::{
+    after_word, bare, is_any, number, number_after, small_words, split_outside, squeeze, word_starts,
+};
 use crate::import::words::{WORDS, is_nil, stems};
 use crate::names;
 use crate::scenario::{Treasury, is_a_named_weapon, is_an_item};
@@ -15,7 +17,7 @@ const LONGEST_NAME: usize = 5;
 const JOINS: [&str; 6] = [" and ", " or ", "&", " + ", " with ", "/"];
 
 /// A weapon of the tables, with its enchantment.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Arm {
     /// Its row of the melee table; a missile weapon has none.
     pub melee: Option<&'static Weapon>,
@@ -28,7 +30,8 @@ pub struct Arm {
     /// What was printed, if that could mean something else.
     guessed_from: Option<String>,
     /// A word before its name may make it more than the table's: `snake staff`.
-    is_strange: bool,
+    pub is_strange: bool,
+    is_specialised: bool,
 }
 
 impl Arm {
@@ -58,15 +61,9 @@ impl Arm {
             let melee = Weapon::lookup(name).map(|(row, guess)| (Some(row), &row.name, guess));
             let missile = || Missile::lookup(name).map(|(row, guess)| (None, &row.name, guess));
             let (melee, name, guessed) = melee.or_else(missile)?;
-            Some(Self {
-                melee,
-                plus,
-                name,
-                metal,
-                item: None,
-                guessed_from: (guessed || at > 0).then(|| printed.clone()),
-                is_strange: !names::words(&printed[..at]).iter().all(is_plain),
-            })
+            let guessed_from = (guessed || at > 0).then(|| printed.clone());
+            let is_strange = !names::words(&printed[..at]).iter().all(is_plain);
+            Some(Self { melee, plus, name, metal, guessed_from, is_strange, ..Self::default() })
         })
     }
 
@@ -85,28 +82,22 @@ impl Arm {
         Self { melee: None, name: &missile.name, ..self.clone() }.wield(draft);
     }
 
-    /// Arms the combatant with it, unless it has a weapon of the kind already.
+    /// Arms the combatant with it, unless it has one of the kind that it would sooner use.
     pub fn wield(&self, draft: &mut Draft) {
-        let field = match self.melee {
-            Some(_) => "weapon",
-            None => "missile",
-        };
-        let name = self.in_full();
-        if self.melee.is_some() && draft.has(field) {
-            return draft.other_weapons.push(self.clone());
-        } else if self.item.is_some() && draft.text(field).is_some_and(|held| held != name) {
-            return draft.push("items", &name);
+        let field = if self.melee.is_some() { "weapon" } else { "missile" };
+        if let Some(held) = draft.text(field).and_then(Self::find_any).filter(|held| held.in_full() != self.in_full()) {
+            let is_drawn = self.outdoes(&held, draft);
+            let spare = if is_drawn { &held } else { self };
+            match &spare.item {
+                Some(item) => draft.push("items", item),
+                None => draft.doubt(format!("\"{}\" is not used, since it has another {field}", spare.in_full())),
+            }
+            if !is_drawn {
+                return;
+            }
         }
-        let is_outdone = |held: Self| held.item.is_none() && held.plus < self.plus;
-        if draft.text(field).and_then(Self::find_any).is_some_and(is_outdone)
-            && let Some(printed) = draft.remove(field)
-        {
-            draft.doubt(format!("missile is taken as \"{name}\", and not {printed}"));
-        }
-        if let Some(printed) = &self.guessed_from {
-            draft.read_as(printed, self.name);
-        }
-        draft.set(field, name);
+        self.guessed_from.iter().for_each(|printed| draft.read_as(printed, self.name));
+        draft.replace(field, self.in_full());
     }
 
     fn in_full(&self) -> String {
@@ -114,32 +105,14 @@ impl Arm {
     }
 
     /// Whether it would be drawn before one that was listed earlier. A plus counts twice, since it helps to hit too.
-    fn outdoes(&self, other: &Self) -> bool {
+    fn outdoes(&self, held: &Self, draft: &Draft) -> bool {
         let worth =
             |arm: &Self| arm.melee.and_then(|own| own.damage).map_or(0, |own| own.least() + own.most()) + 4 * arm.plus;
-        worth(self) > worth(other) && (self.plus > other.plus || is_any(other.name, &WORDS.sidearms))
-    }
-}
-
-/// Settles which of several weapons is in hand. The first stays there if the figures were printed for it.
-pub fn choose_weapon(has_its_figures: bool, draft: &mut Draft) {
-    let mut others = std::mem::take(&mut draft.other_weapons);
-    let Some(mut held) = draft.text("weapon").and_then(Arm::find_any) else { return };
-    let is_chosen = has_its_figures
-        || draft.is_weapon_chosen
-        || ["specialised", "to_hit", "damage_bonus"].iter().any(|own| draft.has(own));
-    for other in others.iter_mut().filter(|_| !is_chosen) {
-        if other.outdoes(&held) {
-            std::mem::swap(other, &mut held);
-            draft.remove("weapon");
-            held.wield(draft);
-        }
-    }
-    let held = draft.text("weapon").unwrap_or_default().to_owned();
-    for other in others.iter().filter(|other| other.in_full() != held) {
-        match &other.item {
-            Some(item) => draft.push("items", item),
-            None => draft.doubt(format!("weapon is taken as \"{held}\", and not \"{}\"", other.in_full())),
+        let is_better = worth(self) > worth(held) && (self.plus > held.plus || is_any(held.name, &WORDS.sidearms));
+        let has_figures = ["specialised", "to_hit", "damage_bonus"].iter().any(|own| draft.has(own));
+        match self.melee {
+            Some(_) => !draft.is_weapon_chosen && !has_figures && (is_better || self.is_specialised),
+            None => is_better && held.item.is_none() && self.item.is_none(),
         }
     }
 }
@@ -223,9 +196,7 @@ fn carry(item: &str, draft: &mut Draft) {
         found if found.is_some() || is_device(item) => draft.not_simulated(item),
         _ if ammunition::is_special(item) => draft.push("items", item),
         _ if spells::take_remark(item, draft) => {}
-        _ if belongings::could_matter(item, draft) || spells::tells_of_another(item, draft) => {
-            draft.not_simulated(item)
-        }
+        _ if belongings::could_matter(item, draft) || spells::tells_of_one(item) => draft.not_simulated(item),
         _ => draft.not_read(item),
     }
 }
@@ -265,26 +236,7 @@ pub fn read(text: &str, draft: &mut Draft) -> Vec<String> {
     let mut unused = Vec::new();
     let all = items(bare(&text), &[",", ";"]);
     for item in all.iter().flat_map(|item| belongings::spelt_out(&squeeze(bare(item)), draft)).collect::<Vec<_>>() {
-        if wear(&item, draft) {
-            continue;
-        }
-        let is_character = !draft.has("hd");
-        if item.is_empty()
-            || is_character && item.len() > 1 && class::take_whole(&item, draft)
-            || item.len() > 1 && stats::alignment(&item, draft)
-        {
-            continue;
-        }
-        if is_character && class::take_people(&item, &mut Draft::default()).is_empty() {
-            class::take_people(&item, draft);
-            continue;
-        }
-        if is_any(&item, &WORDS.specialised) {
-            draft.set("specialised", true);
-            continue;
-        }
-        if let Some((level, "")) = class::spelled_level(&item) {
-            draft.set("level", level);
+        if item.is_empty() || wear(&item, draft) || describes_it(&item, draft) {
             continue;
         }
         let pieces = if is_an_item(&item) { vec![item.as_str()] } else { split_outside(&item, &JOINS) };
@@ -296,6 +248,22 @@ pub fn read(text: &str, draft: &mut Draft) -> Vec<String> {
         }
     }
     unused
+}
+
+/// Takes an item of a list that tells of the combatant itself: its class, alignment, race or level.
+fn describes_it(item: &str, draft: &mut Draft) -> bool {
+    let is_character = !draft.has("hd");
+    if is_any(item, &WORDS.specialised) {
+        draft.set("specialised", true);
+    } else if let Some((count, "")) = number_after(item, &["x"]).filter(|_| draft.has("class")) {
+        draft.set("count", count);
+    } else if let Some((level, "")) = class::spelled_level(item) {
+        draft.set("level", level);
+    } else if !(item.len() > 1 && (is_character && class::take_whole(item, draft) || stats::alignment(item, draft))) {
+        let is_people = is_character && class::take_people(unfilled(item), &mut Draft::default()).is_empty();
+        return is_people && class::take_people(unfilled(item), draft).is_empty();
+    }
+    true
 }
 
 fn equip(item: &str, draft: &mut Draft) -> bool {
@@ -320,16 +288,7 @@ fn equip(item: &str, draft: &mut Draft) -> bool {
         draft.not_simulated(item);
         return true;
     }
-    // A specialist draws that weapon, wherever it is listed.
-    let is_free = !draft.is_weapon_chosen && !draft.has("specialised") && arm.melee.is_some();
-    if is_free
-        && is_any(bare(aside), &WORDS.specialised)
-        && let Some(first) = draft.text("weapon").and_then(Arm::find_any)
-    {
-        draft.remove("weapon");
-        draft.other_weapons.push(first);
-    }
-    arm.wield(draft);
+    Arm { is_specialised: is_any(bare(aside), &WORDS.specialised), ..arm.clone() }.wield(draft);
     let is_held = draft.text("weapon").and_then(Arm::find).is_some_and(|held| held.name == arm.name);
     match bare(aside) {
         aside if aside.is_empty() || ammunition::take(aside, draft) => {}
@@ -346,7 +305,7 @@ fn wear(item: &str, draft: &mut Draft) -> bool {
     if is_nil(&item) || !item.contains(char::is_alphabetic) || Armour::find(&item).is_none() {
         return false;
     }
-    if WORDS.with_a_plus.contains_key(&item) {
+    if WORDS.doubtful_armour.contains(&item) {
         draft.doubt(format!("\"{item}\" is taken to be armour"));
     }
     let worn = draft.text("armour");

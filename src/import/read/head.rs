@@ -3,7 +3,7 @@
 use super::draft::Draft;
 use super::{class, gear, roll};
 use crate::import::text::{
-    after_word, bare, bracketed, is_any, is_title, number, number_after, small_words, squeeze, word_starts,
+    after_word, bare, bracketed, is_title, number, number_after, small_words, squeeze, word_starts,
 };
 use crate::import::words::WORDS;
 use crate::names::NUMBERS;
@@ -17,7 +17,6 @@ pub fn read(title: &str, head: &str, draft: &mut Draft) {
     // A name on the line of the figures is surer than one above it.
     for (text, is_title) in [(squeeze(head), false), (squeeze(title), true)] {
         let line = class::take(text.trim_start_matches(['#', ' ']), draft);
-        let line = take_late_count(&line, draft);
         let line = line.trim_end_matches([' ', ',', ';', '(', '[', '/']).trim_start_matches([' ', ',', ';']);
         let first = line.split([',', ';']).next().unwrap_or(line);
         let is_a_description =
@@ -26,18 +25,13 @@ pub fn read(title: &str, head: &str, draft: &mut Draft) {
         let is_one_word = first.starts_with(char::is_uppercase) && !bare(first).contains([' ', '+']);
         let is_a_name = text.trim_start_matches(['#', ' ']).starts_with(first.trim_end())
             && (first.contains(':') || is_one_word && (is_title || is_untitled));
-        let is_a_class =
-            !is_title && !is_untitled && draft.has("level") && class::mentions_class(line) && class::is_a_calling(line);
-        // What is left of `Paladin 5, LG` or `Thief 6, halfling`.
-        let is_of_its_people = class::starts_with_an_alignment(line)
-            || !is_title
-                && !is_untitled
-                && draft.has("class")
-                && (class::is_a_calling(first) || is_any(first, &WORDS.alignments));
+        let leaves_it_to_the_title =
+            !is_title && !is_untitled && class::is_a_calling(text.split([',', ';', '(']).next().unwrap_or_default());
         if draft.has("name")
-            || is_of_its_people
+            || class::starts_with_an_alignment(line)
+            || leaves_it_to_the_title
             || is_a_description
-            || is_a_class
+            || draft.has("class") && lone_count(bare(first)).is_some()
             || draft.has("class") && gear::is_gear(first) && !is_a_name
         {
             gear::read_remarks(line, draft);
@@ -56,15 +50,6 @@ pub fn read(title: &str, head: &str, draft: &mut Draft) {
     {
         draft.note("its name gives its class".to_owned());
     }
-}
-
-/// Takes the count that followed a class with no name before it: `Fighters, 2nd level (x4)`.
-fn take_late_count<'a>(line: &'a str, draft: &mut Draft) -> &'a str {
-    let counted =
-        line.strip_prefix(',').and_then(bracketed).and_then(|(inside, rest)| Some((lone_count(inside)?, rest)));
-    let Some((count, rest)) = counted else { return line };
-    draft.set("count", count);
-    rest
 }
 
 /// Where the name starts: in `The room holds 6 orcs`, at the count.
@@ -94,6 +79,8 @@ fn title_start(line: &str) -> usize {
 pub fn name(title: &str, draft: &mut Draft) {
     let mut title = bare(title).trim_start_matches(['-', ' ']);
     title = after_word(title, &["a ", "an "]).filter(|rest| rest.starts_with(char::is_lowercase)).unwrap_or(title);
+    // `His two mates`
+    title = after_word(title, &WORDS.articles[2..]).filter(|rest| leading_count(rest).is_some()).unwrap_or(title);
     // `12. Guards` is a key to the map.
     if let Some((_, rest)) = number(title)
         && let Some(rest) = rest.strip_prefix(['.', ')', ':'])
@@ -123,12 +110,9 @@ pub fn name(title: &str, draft: &mut Draft) {
             remarks = rest;
         }
     }
-    let times = word_starts(name).find(|&at| at > 0 && name[at..].starts_with(['x', 'X']));
-    if let Some(at) = times
-        && let Some(count) = lone_count(bare(&name[at..]))
-    {
+    if let Some((count, rest)) = trailing_count(bare(name)) {
         draft.set("count", count);
-        name = &name[..at];
+        name = rest;
     }
     // A comma is part of `Rat, Giant`, but not of `Aldo, human male`.
     if let Some((first, rest)) = name.split_once(',')
@@ -174,7 +158,16 @@ pub fn count_in(word: &str) -> Option<i32> {
 }
 
 /// `3`, `x3` or `3x`, and nothing else.
-pub fn lone_count(text: &str) -> Option<i32> {
+fn lone_count(text: &str) -> Option<i32> {
     let (count, rest) = number(text).or_else(|| number_after(text, &["x"]))?;
     matches!(rest.trim(), "" | "x" | "total").then_some(count)
+}
+
+/// `darts (6)`, `web x2`, `web 2x`
+pub fn trailing_count(text: &str) -> Option<(i32, &str)> {
+    word_starts(text).skip(1).find_map(|at| {
+        let (name, rest) = text.split_at(at);
+        let count = lone_count(rest.trim_end_matches(')'))?;
+        (name.ends_with('(') || rest.contains(['x', 'X'])).then(|| (count, bare(name)))
+    })
 }

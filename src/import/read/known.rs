@@ -14,7 +14,7 @@ use crate::dice::Roll;
 use crate::import::Given;
 use crate::import::find::Record;
 use crate::import::label::{self, Label};
-use crate::import::text::{bare, brief, is_any};
+use crate::import::text::{after_word, bare, brief, is_any, small_words};
 use crate::import::words::{WORDS, is_nil, stems};
 use crate::names;
 use crate::scenario::Ability;
@@ -30,33 +30,22 @@ struct Known {
     with_classes: Vec<String>,
     differences: Vec<String>,
     neutral: Vec<String>,
-    deny_attacks: Vec<String>,
-    deny_defences: Vec<String>,
+    denied_by: BTreeMap<String, Vec<String>>,
     fillers: Vec<String>,
     implies: BTreeMap<String, Vec<String>>,
     subject: Vec<Subject>,
 }
 
-#[derive(Deserialize, PartialEq)]
-#[serde(deny_unknown_fields)]
+#[derive(Default, Deserialize, PartialEq)]
+#[serde(default, deny_unknown_fields)]
 struct Subject {
     starts: Vec<String>,
-    is: Option<Heading>,
-    #[serde(default)]
+    /// `attack`, `defence` or nothing.
+    is: String,
     add_up: bool,
-    #[serde(default)]
     is_literal: bool,
-    #[serde(default)]
     varies: bool,
-    #[serde(default)]
     is_single: bool,
-}
-
-#[derive(Clone, Copy, Deserialize, PartialEq)]
-#[serde(rename_all = "lowercase")]
-enum Heading {
-    Attack,
-    Defence,
 }
 
 static KNOWN: LazyLock<Known> =
@@ -92,7 +81,7 @@ fn namesake(record: &Record, given_name: Option<&str>, draft: &mut Draft) -> Opt
     let name = draft.text("name").or(given_name)?.to_owned();
     // `Giant (hill)`
     let aside = [&record.head, &record.title].into_iter().find_map(|text| text.split_once('(')?.1.split_once(')'));
-    let whole = aside.map(|(inside, _)| format!("{name} {inside}"));
+    let whole = aside.map(|(inside, _)| format!("{name}, {inside}"));
     let all: Vec<_> =
         whole.iter().chain([&name]).map(String::as_str).chain(given_name).flat_map(called_or_styled).collect();
     let dice = |text: &str| text.parse().ok().map(HitDice::dice);
@@ -102,22 +91,21 @@ fn namesake(record: &Record, given_name: Option<&str>, draft: &mut Draft) -> Opt
     };
     let found =
         all.iter().find(|own| is_within(own, 1.0, 0.0)).or_else(|| all.iter().find(|own| is_within(own, 2.0, 1.5)));
-    match (found, all.first()) {
-        (Some(found), _) => return Some(found),
-        (_, Some(far)) => draft.doubt(hint(far, &format!("its hit dice are far from the bestiary's {}", far.hd))),
-        _ => {
-            let words = names::words(&name);
-            let kin = (1..words.len().min(LONGEST_NAME)).find_map(|at| find(&words[at..].join(" ")));
-            // `Troll matriarch`, but not `Tiger beetle`.
-            let first = (1..words.len().min(LONGEST_NAME)).rev().find_map(|end| find(&words[..end].join(" ")));
-            let kin = kin.or(first.filter(|kin| kin.is(Kind::Animal) != Some(true)));
-            let has_abilities = |kin: &&Monster| !kin.traits.is_empty();
-            kin.filter(has_abilities)
-                .into_iter()
-                .for_each(|kin| draft.doubt(hint(kin, "the bestiary has no such name")));
-        }
+    if let Some(found) = found {
+        return Some(found);
+    } else if let Some(far) = all.first() {
+        draft.doubt(hint(far, &format!("its hit dice are far from the bestiary's {}", far.hd)));
+    } else if let Some(kin) = kin(&names::words(&name)).filter(|kin| !kin.traits.is_empty()) {
+        draft.doubt(hint(kin, "the bestiary has no such name"));
     }
     None
+}
+
+/// The monster in `Marsh ghoul` or `Troll matriarch`, but not in `Tiger beetle`.
+fn kin(words: &[String]) -> Option<&'static Monster> {
+    let cuts = || 1..words.len().min(LONGEST_NAME);
+    let first = cuts().rev().find_map(|end| find(&words[..end].join(" ")));
+    cuts().find_map(|at| find(&words[at..].join(" "))).or(first.filter(|kin| kin.is(Kind::Animal) != Some(true)))
 }
 
 fn hint(monster: &Monster, why: &str) -> String {
@@ -163,10 +151,13 @@ fn find(name: &str) -> Option<&'static Monster> {
 /// The same as [`called`], or else what follows a name of its own: `Count Orlo, vampire`, but not `Spider, wolf`.
 fn called_or_styled(name: &str) -> Vec<&'static Monster> {
     let is_a_sort = |word: &String| Monster::all().iter().any(|monster| stems(&monster.name).contains(word));
-    let is_styled =
-        |(own, sort): &(&str, &str)| sort.starts_with(char::is_lowercase) && !stems(own).last().is_some_and(is_a_sort);
+    let is_styled = |(own, sort): &(&str, &str)| {
+        let has_an_article = after_word(sort, &WORDS.articles).is_some();
+        sort.starts_with(char::is_lowercase) && (has_an_article || !stems(own).last().is_some_and(is_a_sort))
+    };
+    let by_the = || name.split_once(" the ").filter(|(own, _)| small_words(own) == 0);
     let mut all = called(name);
-    if let Some((_, sort)) = name.split_once(", ").filter(is_styled) {
+    if let Some((_, sort)) = name.split_once(", ").or(name.split_once(" - ")).or_else(by_the).filter(is_styled) {
         all.extend(called(sort));
     }
     all
@@ -197,12 +188,12 @@ fn keep_its_figures(record: &Record, monster: &Monster, draft: &mut Draft) {
         draft.set("ac", i32::from(armour.class().0));
     }
     // The Basic game's "chaotic" says nothing against evil.
-    let alignment = record.get(Label::Alignment).map(|entry| names::words(&entry.value)).unwrap_or_default();
+    let alignment = names::words(record.value(Label::Alignment));
     let is_neutral = alignment.last().is_some_and(|word| is_any(word, &KNOWN.neutral));
     if is_neutral && !draft.has("alignment") && WORDS.morals.iter().any(|moral| monster.alignment.ends_with(moral)) {
         draft.set("alignment", "neutral");
     }
-    let prints_dice = record.get(Label::Damage).is_some_and(|entry| roll::has_dice(&entry.value));
+    let prints_dice = roll::has_dice(record.value(Label::Damage));
     let weapon = draft.text("weapon").and_then(|text| Weapon::find(&crate::tables::split_plus(text).0));
     if let Some(dice) =
         weapon.and_then(|own| own.damage).filter(|_| monster.keeps_damage && prints_dice && !draft.has("damage"))
@@ -251,7 +242,8 @@ fn share_abilities(record: &Record, monster: &Monster, draft: &mut Draft) {
     for (own, about) in its.iter().filter_map(|&(own, about)| Some((own, about.filter(|about| !about.add_up)?))) {
         // Of two with one name the block's holds already.
         let is_a_rival = |text: &str| subject(text) == Some(about) && abilities::name(text) != abilities::name(own);
-        let is_denied = !mentioned.contains(&about) && about.is.is_some_and(|heading| denies(record, heading));
+        let is_denied =
+            !mentioned.contains(&about) && KNOWN.denied_by.get(&about.is).is_some_and(|labels| denies(record, labels));
         if (is_denied || draft.list("traits").any(is_a_rival)) && !draft.list("without").any(|text| text == own) {
             draft.push("without", own);
             draft.doubt(format!("its entry says otherwise, so it is without the bestiary's \"{own}\""));
@@ -283,8 +275,7 @@ pub fn prevailing<'a>(typed: &'a str, own: &'a str) -> Option<&'a str> {
 }
 
 /// Whether it has `SA nil`, or the like.
-fn denies(record: &Record, heading: Heading) -> bool {
-    let labels = if heading == Heading::Attack { &KNOWN.deny_attacks } else { &KNOWN.deny_defences };
+fn denies(record: &Record, labels: &[String]) -> bool {
     // A roster's cell may be empty or a dash only because nobody filled it in.
     let mut nils =
         record.entries.iter().filter(|entry| is_nil(&entry.value) && entry.value.contains(char::is_alphabetic));
@@ -317,7 +308,7 @@ fn tells_of(text: &str, own: &str) -> bool {
         let lists_kinds = |(_, filled): (_, Vec<(String, String)>)| filled.iter().any(|(blank, _)| blank == "kinds");
         said.iter().any(|term| its.contains(term) && !is_filler(term))
             && (!abilities::is_known(text) || abilities::name(text) == abilities::name(own))
-            && (said.len() > 1 && about.is_some_and(|about| about.is == Some(Heading::Attack))
+            && (said.len() > 1 && about.is_some_and(|about| about.is == "attack")
                 || !Ability::find(Ability::built_in(), own).is_some_and(lists_kinds))
     };
     said.iter().all(|term| about.is_some_and(|about| about.has(term)) || its.contains(term) || is_filler(term))

@@ -23,13 +23,14 @@ mod spells;
 mod stats;
 mod totals;
 
-pub use class::{gives_class, is_a_calling, is_several, mentions_class, starts_with_an_alignment};
-pub use features::Pattern;
-pub use gear::{is_gear, mentions_gear, names_a_device};
+pub use class::{
+    gives_class, is_a_calling, is_several, mentions_class, starts_with_a_calling, starts_with_an_alignment,
+    tells_a_calling,
+};
+pub use gear::{is_all_gear, is_gear, mentions_gear, names_a_device};
 pub use head::count_in;
 pub use known::prevailing;
 pub use roll::{has_dice, starts as starts_with_dice};
-pub use sheet::is_a_sheet;
 pub use spells::{heads_spells, is_spell};
 pub use stats::ascending_at;
 
@@ -57,7 +58,7 @@ pub fn combatant(record: &Record, is_ascending: bool, given: Given) -> Result<Im
     }
     let mut reader =
         Reader { record, is_ascending, draft: Draft::default(), attack: Attack::default(), remarks: Vec::new() };
-    reader.draft.is_row = record.is_row;
+    (reader.draft.is_row, reader.draft.is_weapon_chosen) = (record.is_row, has_dice(record.value(Label::Damage)));
     record.notes.iter().for_each(|note| reader.draft.note(note.clone()));
     let mut entries: Vec<(&Entry, Option<Label>)> = Vec::new();
     let mut list = None;
@@ -129,12 +130,12 @@ impl Reader<'_> {
             Label::Level => class::level(value, draft),
             Label::Ac | Label::Thac0 if entry.spelling.ends_with('-') => return self.read_with_minus(entry),
             Label::Ac => stats::armour_class(value, self.is_ascending, draft),
-            Label::AscendingAc if self.record.get(Label::Ac).is_some() => return,
+            Label::AscendingAc if self.record.has(Label::Ac) => return,
             Label::AscendingAc => stats::armour_class(value, true, draft),
             Label::Move => stats::movement(value, moves_by_the_round(self.record, self.is_ascending), draft),
             Label::Hd if sheet::has_class_and_level(self.record) => return draft.not_used(&whole),
             Label::Hd => health::hit_dice(value, draft),
-            Label::FullHp if self.record.get(Label::Hp).is_some() => {
+            Label::FullHp if self.record.has(Label::Hp) => {
                 return match draft.whole("hp").zip(number(value)) {
                     Some((now, (full, ""))) if now < full => draft.replace("hp", format!("{now}/{full}")),
                     _ => draft.not_used(&whole),
@@ -179,7 +180,7 @@ impl Reader<'_> {
             Label::Kind | Label::NoBearing | Label::Spellbook => return draft.no_bearing(&whole),
         };
         match rest {
-            Some(rest) => self.leftover(rest, &whole),
+            Some(rest) => self.leftover(label, rest, &whole),
             None => self.unread(label, value, &whole),
         }
     }
@@ -195,13 +196,14 @@ impl Reader<'_> {
     }
 
     /// Deals with what follows a figure: `(chain)` is armour, but `//6"` is a second figure.
-    fn leftover(&mut self, rest: &str, whole: &str) {
+    fn leftover(&mut self, label: Label, rest: &str, whole: &str) {
+        sheet::mind_a_second_figure(label, rest, &mut self.draft);
         let rest = rest.trim_start().strip_prefix("- ").filter(|rest| mentions_gear(rest)).unwrap_or(rest);
         let is_bracketed_figure = starts_with_digit(bare(rest)) && rest.trim_start().starts_with(['(', '[']);
         let is_more = after_word(rest, &["/", "-", "+", "or", "to"]).is_some() || is_bracketed_figure;
         let could_be_read = || mentions_gear(rest) || mentions_class(rest) || gives_class(rest) || has_dice(rest);
         if !bare(rest).contains(char::is_alphanumeric) {
-        } else if is_more || self.record.get(Label::Size).is_some() && !could_be_read() {
+        } else if is_more || self.record.has(Label::Size) && !could_be_read() {
             self.draft.not_used(&format!("`{}` in {whole}", brief(bare(rest))));
         } else {
             self.remarks.push((rest.to_owned(), None));
@@ -265,7 +267,7 @@ impl Reader<'_> {
         totals::settle(&mut draft);
         spells::settle(&mut draft);
         health::settle(&mut draft);
-        abilities::settle(record.get(Label::Hd).map(|entry| entry.value.as_str()), &mut draft);
+        abilities::settle(record.value(Label::Hd), &mut draft);
         if record.is_row {
             cell::check_row(record, &mut draft);
         } else if !TELLING.iter().any(|field| draft.has(field)) && !draft.is_faulty() {
@@ -286,12 +288,9 @@ impl Reader<'_> {
 
 /// Whether the block is Basic Fantasy's, which alone has ascending armour class and saves as `Fighter 2`.
 fn moves_by_the_round(record: &Record, is_ascending: bool) -> bool {
-    let ac = record.get(Label::Ac).map_or("", |entry| &entry.value);
+    let ac = record.value(Label::Ac);
     let is_ascending = is_ascending && !ac.contains('[') || !ac.is_empty() && !ac.contains(char::is_numeric);
-    is_ascending
-        && record.get(Label::Save).is_some_and(|save| {
-            let words = names::words(&save.value);
-            save.value.starts_with(char::is_alphabetic)
-                && words.iter().filter(|word| word.contains(char::is_numeric)).count() < 3
-        })
+    let save = record.value(Label::Save);
+    let figures = names::words(save).iter().filter(|word| word.contains(char::is_numeric)).count();
+    is_ascending && save.starts_with(char::is_alphabetic) && figures < 3
 }

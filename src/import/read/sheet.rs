@@ -5,8 +5,9 @@ use super::gear::{self, Arm};
 use super::{class, features, spells};
 use crate::import::Given;
 use crate::import::find::Record;
+use crate::import::forms::FORMS;
 use crate::import::label::Label;
-use crate::import::text::{bare, bonus, brief, is_any, is_capitals, number, word_starts};
+use crate::import::text::{bare, brief, is_any, is_capitals, is_name, number, small_words, word_starts};
 use crate::import::words::{WORDS, stems};
 use crate::names;
 use crate::scenario::{Ability, Treasury};
@@ -14,28 +15,17 @@ use crate::tables::{Armour, Class, Monster};
 
 const SCORES: [&str; 6] = ["str", "int", "wis", "dex", "con", "cha"];
 
-/// Whether the record is laid out as a character's sheet, whether or not its class is found.
-pub fn is_a_sheet(record: &Record) -> bool {
-    let scores = record.entries.iter().filter(|entry| matches!(entry.label, Some(Label::Score(_)))).count();
-    let is_enough = if record.get(Label::Hd).is_some() { 3 } else { 1 };
-    scores >= is_enough && is_spread_out(record)
-}
-
-fn is_spread_out(record: &Record) -> bool {
-    !record.is_row && record.entries.iter().any(|entry| entry.line != record.line)
-}
-
 /// Whether the record has both, so that any hit dice are only what the class rolled.
 pub fn has_class_and_level(record: &Record) -> bool {
     let after_name = [&record.title, &record.head].into_iter().filter_map(|text| Some(text.split_once(',')?.1));
     let mut callings = record.get(Label::Class).map(|own| own.value.as_str()).into_iter().chain(after_name);
-    record.get(Label::Level).is_some() && callings.any(|own| class::take_whole(own, &mut Draft::default()))
+    record.has(Label::Level) && callings.any(|own| class::take_whole(own, &mut Draft::default()))
 }
 
 /// Reads the race and class from the lines between a name and its figures, and returns the lines after them.
 pub fn take_callings<'a>(lines: &'a [String], draft: &mut Draft) -> &'a [String] {
     let count =
-        lines.iter().take_while(|line| !draft.has("hd") && (line.is_empty() || class::is_a_calling(line))).count();
+        lines.iter().take_while(|line| !draft.has("hd") && (line.is_empty() || class::tells_a_calling(line))).count();
     let (callings, rest) = lines.split_at(count);
     callings.iter().for_each(|line| gear::read_remarks(line, draft));
     rest
@@ -51,7 +41,7 @@ pub fn take_lists<'a>(
     while let [line, rest @ ..] = lines
         && draft.has("class")
     {
-        let are_spells = record.get(Label::Spells).is_some() && spells::are_all(line);
+        let are_spells = record.has(Label::Spells) && spells::are_all(line);
         let is_a_heading = matches!(Label::of_column(line), Some(Label::Gear | Label::Spells));
         match (are_spells, gear::is_all_gear(line)) {
             _ if line.is_empty() || is_a_heading => {}
@@ -102,27 +92,56 @@ fn drop_what_is_usual(draft: &mut Draft) {
     }
 }
 
+/// Looks at what follows a figure. A worse armour class is only that from behind.
+pub fn mind_a_second_figure(label: Label, rest: &str, draft: &mut Draft) {
+    let Some([_, second]) = FORMS.second_figure.parts(rest) else { return };
+    let field = match label {
+        Label::Hp | Label::FullHp => "hp",
+        Label::Level => "level",
+        Label::Ac if second.parse().ok() < draft.whole("ac") => "ac",
+        _ => return,
+    };
+    let first = draft.get(field).map(ToString::to_string).filter(|first| first != second);
+    draft.clashes.extend(first.map(|first| (field, format!("{first} and as {second}"))));
+}
+
 fn misgiving(record: &Record, prose: &[String], draft: &Draft) -> Option<String> {
+    // Above a monster's plain name it is a heading.
+    let is_a_description =
+        record.title.contains([',', ';']) && small_words(&record.title) > 0 && record.column.is_none();
+    if let Some(other) = record.other_name.as_ref().filter(|_| draft.has("class") || is_a_description) {
+        return Some(format!("`{other}`, just before it, may be its name or a part of it"));
+    }
+    let remarks = record.entries.iter().filter(|own| own.label.is_none()).map(|own| &own.value);
+    let name = draft.text("name").filter(|_| !draft.has("count")).unwrap_or_default();
+    let hides_a_number = |text: &&str| FORMS.unread_number.is_in(&format!("{name}@{text}"));
+    let number = [name].into_iter().chain(draft.unread.iter().map(String::as_str)).find(hides_a_number);
+    let of_some = [&record.lead, &record.head].into_iter().chain(remarks).find(|own| FORMS.part_of_a_group.is_in(own));
+    if let Some(text) = number.or(of_some.map(String::as_str)) {
+        return Some(format!("`{}` needs a line for each kind, with its number before its name", brief(bare(text))));
+    }
+    let is_single = |field: &str| SCORES.contains(&field) || ["class", "level", "race", "ac"].contains(&field);
+    let clash = draft.clashes.iter().find(|(field, _)| *field == "hp" || draft.has("class") && is_single(field));
+    if let Some((field, both)) = clash {
+        return Some(format!("its {field} is given as {both}"));
+    }
     if !draft.has("class") {
         let scores = SCORES.iter().filter(|score| draft.has(score)).count();
-        // `Ulf, barbarian 5`
-        let has_a_level = draft.text("name").is_some_and(|name| name.contains(',') && name.ends_with(char::is_numeric));
-        let has_a_class =
-            record.get(Label::Class).is_some() || prose.iter().any(|line| line.to_lowercase().contains("class:"));
+        // `Ulf, barbarian 5`, `Nym, Cutpurse`
+        let is_armed = draft.has("hp") && draft.has("weapon") && !draft.has("level");
+        let has_a_level =
+            draft.text("name").is_some_and(|name| name.contains(',') && (name.ends_with(char::is_numeric) || is_armed));
+        let has_a_class = record.has(Label::Class) || prose.iter().any(|line| line.to_lowercase().contains("class:"));
         // The part of a sheet under `Combat` has hit points, and no hit dice or dice of damage.
-        let is_a_part = is_spread_out(record) && draft.has("hp") && !draft.has("damage");
+        let is_a_part = record.is_spread_out() && draft.has("hp") && !draft.has("damage");
         let is_a_character = scores > 3
-            || SCORES.iter().any(|score| *score != "int" && draft.has(score)) && draft.has("hp") && !draft.has("thac0")
+            || SCORES.iter().any(|score| *score != "int" && draft.has(score)) && draft.has("hp")
             || is_a_part
             || has_a_class
             || (has_a_level || draft.get("level").is_some_and(|own| own.as_integer() != Some(0)))
                 && !draft.has("thac0");
         let is_a_monster = draft.has("hd") || draft.has("monster");
         return (is_a_character && !is_a_monster).then(|| "it has no class that is known".to_owned());
-    }
-    let is_single = |field: &str| SCORES.contains(&field) || ["class", "level", "race", "ac", "hp"].contains(&field);
-    if let Some((field, both)) = draft.clashes.iter().find(|(field, _)| is_single(field)) {
-        return Some(format!("its {field} is given as {both}"));
     }
     if let Some(book) = record.get(Label::Spellbook) {
         let is_by_level =
@@ -141,9 +160,12 @@ fn misgiving(record: &Record, prose: &[String], draft: &Draft) -> Option<String>
     if let Some(piece) = pieces.find(|piece| matters(piece, draft)).or_else(|| people().map(String::as_str)) {
         return Some(format!("`{}` could change a fight, and its place on the sheet is not clear", brief(piece)));
     }
+    if let Some(text) = draft.unread.iter().find(|text| !draft.has("name") && is_name(text)) {
+        return Some(format!("no name was found before its class, and `{}` is not understood", brief(text)));
+    }
     let needs: [(&str, &[&str]); 4] = [
         ("level", &["level"]),
-        ("hit points", &["hp"]),
+        ("figure for hit points", &["hp"]),
         ("armour class", &["ac", "armour", "monster"]),
         ("weapon", &["weapon", "missile", "damage", "monster"]),
     ];
@@ -162,19 +184,23 @@ fn matters(piece: &str, draft: &Draft) -> bool {
     let adds = |part: &str| {
         let mut people = Draft::default();
         let is_people = class::take_people(part, &mut people).is_empty();
+        let has_a_race = part.split(' ').count() < 5 && part.split(' ').any(|word| class::race_named(word).is_some());
         let is_new = |arm: Arm| arm.plus != 0 || !draft.has(if arm.melee.is_some() { "weapon" } else { "missile" });
-        is_people && ["race", "alignment"].iter().any(|field| people.has(field) && !draft.has(field))
+        has_a_race && !draft.has("race") && !draft.is_human
+            || is_people && people.has("alignment") && !draft.has("alignment")
             || Arm::find(part).is_some_and(is_new)
             || Treasury::default().find(part).is_some_and(|found| !found.gear.is_of_no_consequence())
             || !draft.has("ac") && Armour::find(part).is_some()
             || spells::names_one(part) && Label::of_column(part).is_none()
     };
+    // `levels 4 and 5`
+    let lacks_a_level = draft.text("class").is_some_and(|own| own.contains('/')) && draft.whole("level").is_some();
     gear::is_of_consequence(piece)
+        || lacks_a_level && piece.parse::<u8>().is_ok()
         || features::tells_of_a_rule(piece)
         || !draft.has("alignment") && piece.split(' ').any(|word| is_capitals(word) && is_any(word, &WORDS.morals))
         || word_starts(piece).any(|at| gear::starts_with_a_device(&piece[at..]) || is_a_figure(&piece[at..]))
-        || piece.split(' ').filter(|word| word.parse::<u8>().is_ok()).count() > 2
-        || piece.match_indices('+').any(|(at, _)| bonus(&piece[at..]).is_some())
+        || FORMS.unsafe_to_pass.is_in(piece)
         || class::gives_class(piece)
         || piece.split(':').map(bare).filter(|part| !part.is_empty()).any(adds)
 }

@@ -2,10 +2,9 @@
 
 use super::class::spelled_level;
 use super::draft::Draft;
-use super::roll;
-use crate::import::text::{
-    after_word, bare, is_any, number, number_after, split_outside, starts_with_digit, word_starts,
-};
+use super::head::{leading_count, trailing_count};
+use crate::import::forms::{FORMS, written_out};
+use crate::import::text::{after_word, bare, is_any, split_outside, starts_with_digit, word_starts};
 use crate::import::words::{WORDS, stems};
 use crate::limits;
 use crate::tables::{Class, Spell};
@@ -13,9 +12,10 @@ use crate::tables::{Class, Spell};
 /// The list's spells, each with how often it is memorised. `Silence, 15' radius` stays whole.
 fn items(text: &str) -> Vec<(String, i32)> {
     let mut items: Vec<(String, i32)> = Vec::new();
-    for piece in split_outside(&without_numbering(text), &[",", ";"]).into_iter().flat_map(by_level) {
-        let (name, times) = counted(without_figures(bare(after_word(piece, &["and"]).unwrap_or(piece))));
-        let name = without_figures(name);
+    // Slots by themselves say that there are spells.
+    let list = written_out(text, if text.contains(char::is_alphabetic) { &FORMS.among_spells } else { &[] });
+    for piece in split_outside(&list, &[",", ";"]).into_iter().flat_map(by_level) {
+        let (name, times) = counted(bare(after_word(piece, &["and"]).unwrap_or(piece)));
         match items.last_mut() {
             _ if name.is_empty() => {}
             Some(last) if is_spell(&format!("{}, {name}", last.0)) && !is_spell(name) => {
@@ -25,39 +25,6 @@ fn items(text: &str) -> Vec<(String, i32)> {
         }
     }
     items
-}
-
-/// A spell without its dice, which its caster's level gives, or the slots that end its list: `web (4/3/2)`.
-fn without_figures(text: &str) -> &str {
-    let Some((name, aside)) = text.rsplit_once(" (") else { return text };
-    let aside = aside.trim_end_matches(')');
-    let are_figures = roll::after(aside) == Some("") || are_slots(aside);
-    if are_figures && is_spell(counted(name).0) { name } else { text }
-}
-
-/// The list with a semicolon for each level's number: `1) sleep 2. web`. After a spell, `(2)` is its count.
-fn without_numbering(text: &str) -> String {
-    let mut words: Vec<&str> = text.split(' ').collect();
-    for at in 0..words.len().saturating_sub(1) {
-        let starts_an_item = at == 0 || words[at - 1].ends_with([',', ';', ':']);
-        let is_a_number = match words[at].as_bytes() {
-            [b'1'..=b'9', b')' | b'.'] => {
-                !words[..at].last().is_some_and(|last| last.starts_with('(') && !last.contains(')'))
-            }
-            [b'(', b'1'..=b'9', b')'] => starts_an_item,
-            [b'1'..=b'9'] => starts_an_item && words[at + 1] == "-",
-            _ => starts_an_item && words[at].starts_with('(') && are_slots(words[at]),
-        };
-        if is_a_number {
-            words[at] = ";";
-        }
-    }
-    words.join(" ")
-}
-
-/// Whether the text is how many spells there are of each level: `(4/3/2)`.
-fn are_slots(text: &str) -> bool {
-    text.contains(['/', '-']) && bare(text).split(['/', '-']).all(|figure| figure.parse::<u8>().is_ok())
 }
 
 /// The piece without the headings of levels that it holds: `shield 2nd level: web`.
@@ -75,20 +42,8 @@ fn by_level(piece: &str) -> Vec<&str> {
 
 /// A name without its `x2`, `(2)` or `2 x`, and that number.
 fn counted(text: &str) -> (&str, i32) {
-    let trailing = text.rfind([' ', '(']).and_then(|at| {
-        let last = text[at + 1..].trim_end_matches(')');
-        let (times, rest) = number_after(last, &["x"])
-            .or_else(|| number(last).filter(|_| text.ends_with([')', 'x']) || text[..at].ends_with(" x")))?;
-        let name = bare(&text[..at]);
-        matches!(rest, "" | "x").then(|| (name.strip_suffix(" x").unwrap_or(name), times))
-    });
-    let leading = || {
-        number(text).filter(|_| starts_with_digit(text)).and_then(|(times, rest)| {
-            let name = after_word(rest, &["x"]).unwrap_or(rest).trim_start();
-            (name.starts_with(char::is_alphabetic) && is_spell(name)).then_some((name, times))
-        })
-    };
-    trailing.or_else(leading).unwrap_or((text, 1))
+    let leading = || leading_count(text).filter(|(_, name)| is_spell(name));
+    trailing_count(text).or_else(leading).map_or((text, 1), |(times, name)| (name, times))
 }
 
 pub fn is_spell(name: &str) -> bool {
@@ -139,17 +94,11 @@ fn speaks_of_them(text: &str) -> bool {
     stems(text).iter().any(|word| is_any(word, &["spell", "cast", "memorised", "memorized"]))
 }
 
-/// Whether a remark tells of a spell that is not among those that were listed.
-pub fn tells_of_another(text: &str, draft: &Draft) -> bool {
+/// Whether a short remark tells of a spell by its name.
+pub fn tells_of_one(text: &str) -> bool {
     let words = crate::names::words(text);
-    let is_listed = |name: &str| {
-        draft
-            .spells
-            .iter()
-            .any(|(_, own)| Spell::versions(own).iter().any(|own| Spell::versions(name)[0].name == own.name))
-    };
-    let mut runs = (1..=4).flat_map(|length| words.windows(length)).map(|run| run.join(" "));
-    speaks_of_them(text) && words.len() < 20 && runs.any(|name| is_spell(&name) && !is_listed(&name))
+    let mut runs = (1..=4).flat_map(|length| words.windows(length));
+    speaks_of_them(text) && words.len() < 20 && runs.any(|run| is_spell(&run.join(" ")))
 }
 
 pub fn names_one(text: &str) -> bool {
@@ -210,8 +159,8 @@ pub fn settle(draft: &mut Draft) {
     }
     if listed > 0 {
         draft.retain("not_simulated", |text| {
-            let words = text.split(' ').filter(|word| !are_slots(word)).collect::<Vec<_>>().join(" ");
-            !words.is_empty() && !is_any(&words, &WORDS.spell_use)
+            let words = text.trim_end_matches(|c: char| !c.is_alphabetic());
+            !words.is_empty() && !is_any(words, &WORDS.spell_use)
         });
     }
 }
