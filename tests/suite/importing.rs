@@ -113,6 +113,7 @@ fn the_same_monsters_read_alike_in_every_form() {
         csv.replace('\n', "\r"),
         format!(",{}", csv.replace('\n', ",,\r\n,,,\r\n\r\n,")),
         csv.replace("1-8", "'1–8").replace("6,", "6.0,"),
+        csv.replace("6,", "0.6E+01,"),
         format!("\u{feff}sep=;\r\n{}", csv.replace(',', ";")),
         format!("Level 3 ambush, by the ford\n\n{csv}Total,4\n"),
         csv.replace("name,count,ac,hd,damage", "Monster,#,A.C.,Hit Dice,Damage/Attack"),

@@ -31,6 +31,7 @@ pub fn value(entry: &Entry, draft: &mut Draft) -> Option<String> {
         entry.label.is_some_and(Label::is_list) && entry.value.lines().all(|line| !line.trim_end().ends_with(','));
     let lines_are_items = is_list && entry.value.lines().all(spells::names_one);
     let value = if lines_are_items { plain(&entry.value.replace('\n', "; ")) } else { plain(&as_typed(entry)) };
+    let value = value.parse::<f64>().ok().filter(|_| value.contains("E+")).map_or(value, |number| number.to_string());
     let is_figure = |label: &Label| {
         label.is_mark()
             || matches!(label, Label::Attacks | Label::Damage | Label::Level | Label::Count | Label::Score(_))
