@@ -1,6 +1,7 @@
 //! Landing a brawl's blows.
 
-use super::schedule::Blow;
+use super::schedule::Due;
+use super::tables::Planned;
 use super::{Brawl, Brawler, Unusual};
 use crate::dice::{Address, Dice, Purpose, Seeded};
 use crate::engine::rules::Fight;
@@ -24,13 +25,14 @@ impl Others {
     }
 }
 
-impl Brawler {
-    /// Without a branch, since nobody can foretell a hit.
-    #[inline(always)]
-    fn lose(&mut self, points: i32, now: Tick) {
-        self.hp -= points;
-        self.out_at = self.out_at.min(std::hint::select_unpredictable(self.hp <= 0, now, Tick::NEVER));
-    }
+#[derive(Clone, Copy)]
+pub struct Blow {
+    pub actor: Id,
+    pub target: Id,
+    pub troop: u16,
+    /// Which of the actor's dice it uses.
+    pub nth: u16,
+    bearing: Bearing,
 }
 
 impl Brawl<'_> {
@@ -38,14 +40,13 @@ impl Brawl<'_> {
     pub(super) fn strike(&mut self, fight: &mut Fight<Seeded>) -> Result<(), Unusual> {
         while let Some(rank) = self.schedule.next() {
             let now = Tick::new(self.beat(), rank as u32);
-            let mut blows = std::mem::take(&mut self.schedule.by_rank[rank]);
-            let mut left = blows.iter();
-            while let Some(&blow) = self.land_as_rolled(&mut left, now) {
-                self.land_with_care(fight, blow, now)?;
+            let mut all = std::mem::take(&mut self.schedule.by_rank[rank]);
+            for &due in &all {
+                self.land(fight, due, now)?;
             }
-            self.struck += blows.len();
-            blows.clear();
-            self.schedule.by_rank[rank] = blows;
+            self.struck += all.len();
+            all.clear();
+            self.schedule.by_rank[rank] = all;
             // Only the first to draw blood counts.
             if self.first_blood.0 == [Tick::NEVER; 2] {
                 let troops = self.encounter.troops.iter().zip(&self.dealt);
@@ -55,24 +56,40 @@ impl Brawl<'_> {
         Ok(())
     }
 
-    /// Lands blows up to the first that does not simply do what was rolled, and gives that one.
     #[inline(always)]
-    fn land_as_rolled<'b>(&mut self, blows: &mut std::slice::Iter<'b, Blow>, now: Tick) -> Option<&'b Blow> {
-        let (figures, dealt) = (&mut self.figures[..], &mut self.dealt[..]);
-        loop {
-            let blow = blows.next()?;
-            let strikes = figures[usize::from(blow.actor)].out_at >= now;
-            let foe = &mut figures[usize::from(blow.target)];
-            let points = std::hint::select_unpredictable(foe.out_at < now, Blow::NEEDS_CARE, blow.points);
-            let points = std::hint::select_unpredictable(strikes, points, 0);
-            if points == Blow::NEEDS_CARE {
-                return Some(blow);
-            }
-            foe.lose(points.into(), now);
-            dealt[usize::from(blow.troop)] += u64::from(points);
+    fn land(
+        &mut self,
+        fight: &mut Fight<Seeded>,
+        Due { actor, target, flurry }: Due,
+        now: Tick,
+    ) -> Result<(), Unusual> {
+        let (tables, Brawler { out_at, troop, .. }) = (self.tables, self.figures[usize::from(actor)]);
+        if out_at < now {
+            return Ok(());
         }
+        let (flurry, dice) = (&tables.flurries[flurry as usize], self.dice.skipping(now.beat(), 0));
+        let blow = |planned: &Planned| Blow { actor, target, troop, nth: planned.nth, bearing: flurry.bearing };
+        let all = &tables.planned[flurry.blows.start as usize..flurry.blows.end as usize];
+        if flurry.meets_a_shield | (self.figures[usize::from(target)].out_at < now) {
+            return all.iter().try_for_each(|planned| self.land_with_care(fight, blow(planned), now));
+        }
+        let mut sum = 0;
+        for planned in all {
+            let address = Address::new(0, Purpose::Attack, actor, planned.nth.into());
+            let (face, points) = tables.shared.roll(dice, address, &planned.chances);
+            if face > planned.plain_up_to.into() {
+                self.wound(troop, target, std::mem::take(&mut sum), now);
+                self.land_with_care(fight, blow(planned), now)?;
+            } else {
+                sum += i32::from(points);
+            }
+        }
+        self.wound(troop, target, sum, now);
+        Ok(())
     }
 
+    /// For a blow whose target has gone, that meets a shield, or that has a rider.
+    #[inline(never)]
     fn land_with_care(&mut self, fight: &mut Fight<Seeded>, mut blow: Blow, now: Tick) -> Result<(), Unusual> {
         if self.figures[usize::from(blow.target)].out_at < now {
             let Some(target) = self.other_foe(blow, now)? else { return Ok(()) };
@@ -94,7 +111,7 @@ impl Brawl<'_> {
         }
         let address = Address::new(now.beat(), Purpose::Attack, blow.actor, blow.nth.into());
         let (face, points) = tables.shared.roll(self.dice, address, &chances);
-        self.wound(blow, points.into(), now);
+        self.wound(blow.troop, blow.target, points.into(), now);
         match tables.riders.get(place) {
             Some(Some(rider)) if face > chances.needed.into() => {
                 self.ride(fight, rider, blow, if is_helpless { 0 } else { face }, now)
@@ -103,10 +120,13 @@ impl Brawl<'_> {
         }
     }
 
+    /// Without a branch, since nobody can foretell a hit.
     #[inline(always)]
-    pub(super) fn wound(&mut self, Blow { troop, target, .. }: Blow, points: i32, now: Tick) {
-        self.figures[usize::from(target)].lose(points, now);
-        self.dealt[usize::from(troop)] += points as u64;
+    pub(super) fn wound(&mut self, by_troop: u16, victim: Id, points: i32, now: Tick) {
+        let foe = &mut self.figures[usize::from(victim)];
+        foe.hp -= points;
+        foe.out_at = std::hint::select_unpredictable((foe.hp <= 0) & foe.stands(), now, foe.out_at);
+        self.dealt[usize::from(by_troop)] += points as u64;
     }
 
     /// Whom a blow goes to whose target went out at an earlier moment: the foe that the last one was turned on; else

@@ -23,8 +23,8 @@ const SUPPORTED: Needs = support::OF_ANY_BRAWL
     .union(Needs::CONDITIONS);
 const OF_A_FIGURE: Needs = Needs::RIDERS.union(Needs::RISING);
 
-/// A blow from the tables saves about as long as it takes to hand over so many figures and take them back.
-const FIGURES_TO_A_BLOW: usize = 4;
+/// A striker's blows from the tables save about as long as it takes to hand over so many figures and take them back.
+const FIGURES_TO_A_STRIKER: usize = 4;
 /// Brawls that are over too soon to pay for that are given up, once there have been so many.
 const FAIR_TRIAL: usize = 16;
 
@@ -72,7 +72,7 @@ impl<'t> Door<'t> {
     fn enter<'e: 't>(&mut self, fight: &mut Fight<'e, Seeded>) -> Option<Stage> {
         let (encounter, round) = (fight.encounter, fight.state.round);
         let struck = self.brawl.as_ref().map_or(0, |brawl| brawl.struck);
-        let pays = self.entries < FAIR_TRIAL || struck * FIGURES_TO_A_BLOW >= self.entries * encounter.size();
+        let pays = self.entries < FAIR_TRIAL || struck * FIGURES_TO_A_STRIKER >= self.entries * encounter.size();
         if !pays || round >= encounter.last_round || self.brawls.tables.get().is_some_and(Option::is_none) {
             return None;
         }

@@ -105,7 +105,7 @@ struct Brawl<'t> {
     places: Places,
     schedule: Schedule,
     others: Others,
-    /// The blows of the rounds played so far.
+    /// The flurries that it has played so far.
     struck: usize,
 }
 

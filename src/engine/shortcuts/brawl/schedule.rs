@@ -1,34 +1,25 @@
-//! A brawl's initiative, and its blows in their order. Each is rolled in advance, since its dice do not depend on its turn.
+//! A brawl's initiative, and its blows in their order.
 
 use super::places::Striker;
-use super::tables::Planned;
-use super::{Brawl, Brawler, Unusual};
-use crate::dice::{Address, Dice, Purpose};
+use super::{Brawl, Unusual};
+use crate::dice::{Address, Dice};
 use crate::engine::state::Tick;
-use crate::engine::tables::{Bearing, Few, Id, Measures};
+use crate::engine::tables::{Few, Id, Measures};
 use crate::engine::trial::record;
 use crate::sides::Side;
 
+/// One striker's blows of one moment.
 #[derive(Clone, Copy)]
-pub struct Blow {
+pub struct Due {
     pub actor: Id,
     pub target: Id,
-    pub troop: u16,
-    /// What it does if its target still stands, or [`Blow::NEEDS_CARE`].
-    pub points: u16,
-    /// Which of the actor's dice it uses.
-    pub nth: u16,
-    pub bearing: Bearing,
-}
-
-impl Blow {
-    /// It meets a shield, or something rides on it.
-    pub const NEEDS_CARE: u16 = u16::MAX;
+    /// Its place in the tables.
+    pub flurry: u32,
 }
 
 /// The blows that have yet to land in a round, kept by their moments so that they need no sorting.
 pub struct Schedule {
-    pub by_rank: Vec<Vec<Blow>>,
+    pub by_rank: Vec<Vec<Due>>,
     /// A bit for each rank that has any.
     due: Vec<u64>,
 }
@@ -55,13 +46,13 @@ impl Schedule {
     }
 
     /// With their ranks.
-    pub fn blows(&self) -> impl Iterator<Item = (usize, &Blow)> {
+    pub fn all(&self) -> impl Iterator<Item = (usize, &Due)> {
         let less_one = |&bits: &u64| Some(bits & (bits - 1)).filter(|&rest| rest != 0);
         let ranks = self.due.iter().enumerate().flat_map(move |(word, &due)| {
             let bits = std::iter::successors(Some(due).filter(|&due| due != 0), less_one);
             bits.map(move |bits| 64 * word + bits.trailing_zeros() as usize)
         });
-        ranks.flat_map(|rank| self.by_rank[rank].iter().map(move |blow| (rank, blow)))
+        ranks.flat_map(|rank| self.by_rank[rank].iter().map(move |due| (rank, due)))
     }
 }
 
@@ -83,22 +74,22 @@ impl Brawl<'_> {
     /// A round in which no blow could wound may be the start of a deadlock, and is the plain rules' to judge.
     #[inline(never)]
     pub(super) fn schedule(&mut self) -> Result<(), Unusual> {
-        let (dice, tables) = (self.dice.skipping(self.beat(), 0), self.tables);
-        let (figures, initiative, width) = (&self.figures[..], &self.initiative[..], usize::from(tables.shared.width));
+        let (tables, figures, initiative) = (self.tables, &self.figures[..], &self.initiative[..]);
+        let width = usize::from(tables.shared.width);
         let phase = usize::from(self.round % tables.shared.period) * width;
-        let row = |own: &Brawler| usize::from(own.first_row + initiative[usize::from(own.roller)]);
+        let row = |id: Id| {
+            let own = &figures[usize::from(id)];
+            usize::from(own.first_row + initiative[usize::from(own.roller)])
+        };
         let (by_rank, due, mut could_wound) = (&mut self.schedule.by_rank[..], &mut self.schedule.due[..], false);
         for &Striker { id: actor, target, middle } in &self.places.strikers {
-            let (own, bearing) = (&figures[usize::from(actor)], tables.bearings[usize::from(middle)]);
-            let cell = (phase + row(own)) * width + row(&figures[usize::from(target)]);
-            for planned @ &Planned { timing, .. } in tables.planned(cell, bearing) {
-                let address = Address::new(0, Purpose::Attack, actor, timing.nth.into());
-                let (face, points) = tables.shared.roll(dice, address, &planned.chances);
-                let points = std::hint::select_unpredictable(face > planned.care.into(), Blow::NEEDS_CARE, points);
-                let rank = usize::from(timing.rank);
+            let cell = (phase + row(actor)) * width + row(target);
+            for flurry in tables.flurries_of(cell, tables.bearings[usize::from(middle)]) {
+                let own = &tables.flurries[flurry as usize];
+                let rank = usize::from(own.rank);
                 due[rank / 64] |= 1 << (rank % 64);
-                could_wound |= planned.chances.could_wound;
-                by_rank[rank].push(Blow { actor, target, troop: own.troop, points, nth: timing.nth, bearing });
+                could_wound |= own.could_wound;
+                by_rank[rank].push(Due { actor, target, flurry });
             }
         }
         if could_wound { Ok(()) } else { Err(Unusual) }
@@ -107,13 +98,14 @@ impl Brawl<'_> {
     pub(super) fn record_order(&self, outcome: &mut [u64]) {
         let measures: &Measures = &self.encounter.measures;
         let (mut first_acts, mut last) = (Few::from_elem(Tick::NEVER, measures.rivals), None);
-        self.schedule.blows().filter(|(_, blow)| last.replace(blow.troop) != Some(blow.troop)).for_each(
-            |(rank, blow)| {
-                let troop = &self.encounter.troops[usize::from(blow.troop)];
+        self.schedule.all().for_each(|(rank, due)| {
+            let troop = self.figures[usize::from(due.actor)].troop;
+            if last.replace(troop) != Some(troop) {
+                let troop = &self.encounter.troops[usize::from(troop)];
                 let first = &mut first_acts[measures.rival(troop.side, troop.counts_for)];
                 *first = Tick::new(0, rank as u32).min(*first);
-            },
-        );
+            }
+        });
         record::record_first_acts(measures, &first_acts, outcome);
     }
 }

@@ -1,7 +1,7 @@
 //! Playing what rides on a hit: a save, and so many rounds out of the fight.
 
+use super::blows::Blow;
 use super::riders::{Rider, Stop};
-use super::schedule::Blow;
 use super::{Brawl, Hold, Unusual};
 use crate::dice::{Address, Dice, Purpose, Seeded};
 use crate::engine::questions::facts::Cause;
@@ -86,10 +86,10 @@ impl Brawl<'_> {
         (foe.incapacity, foe.out_at) = (incapacity, foe.out_at.min(now));
         if incapacity == Incapacity::Slain {
             let all = foe.hp;
-            return self.wound(blow, all, now);
+            return self.wound(blow.troop, victim, all, now);
         }
         // This round counts as the first only if it costs the victim a blow.
-        let loses_a_blow = || self.schedule.blows().any(|(_, own)| own.actor == victim);
+        let loses_a_blow = || self.schedule.all().any(|(_, own)| own.actor == victim);
         let rounds = rounds + u16::from(rounds < limits::ROUNDS && !loses_a_blow());
         let until = if rounds >= limits::ROUNDS { Hold::FOR_GOOD } else { self.round + rounds - 1 };
         self.holds.push(Hold { victim, condition, until });

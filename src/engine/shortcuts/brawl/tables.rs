@@ -1,5 +1,7 @@
 //! What a brawl needs to know besides the blows, filled in by asking the plain rules.
 
+use std::ops::Range;
+
 use super::riders::{Rider, Riders, healing};
 use crate::dice::Seeded;
 use crate::engine::questions::protection;
@@ -29,20 +31,31 @@ pub struct Restless {
     pub healing: Vec<i32>,
 }
 
-/// A blow on the foe that it was declared at.
-#[derive(Clone, Copy)]
+/// The blows that one striker lands at one moment, on one kind of foe and from one bearing.
+#[repr(align(16))]
+pub struct Flurry {
+    /// Among the planned.
+    pub blows: Range<u32>,
+    pub rank: u16,
+    pub bearing: Bearing,
+    pub could_wound: bool,
+    pub meets_a_shield: bool,
+}
+
 pub struct Planned {
-    pub timing: Timing,
+    /// Which of the actor's dice it uses.
+    pub nth: u16,
     pub chances: Chances,
-    /// On any face of the d20 above this, there may be more to it than its damage.
-    pub care: u8,
+    /// Something rides on any face of the d20 above this.
+    pub plain_up_to: u8,
 }
 
 pub struct BrawlTables {
     pub shared: Tables,
-    /// For each cell and bearing in turn, its blows; and where each's begin.
-    planned: Vec<Planned>,
-    starts: Vec<u32>,
+    /// For each cell and bearing in turn, its stretch of the flurries.
+    cells: Vec<Range<u32>>,
+    pub flurries: Vec<Flurry>,
+    pub planned: Vec<Planned>,
     pub tastes: Vec<Taste>,
     /// By troop; `None` if it has no weapon.
     pub taste_of: Vec<Option<u8>>,
@@ -84,7 +97,8 @@ impl BrawlTables {
         let bearing = |middle: usize| Bearing::new(&encounter.rules, middle as u8 * u8::from(!has_room_for_all), 0);
         let mut tables = Self {
             planned: Vec::new(),
-            starts: vec![0],
+            cells: Vec::new(),
+            flurries: Vec::new(),
             riders: Riders { probe: &mut probe }.all(&shared),
             shared,
             tastes,
@@ -100,24 +114,34 @@ impl BrawlTables {
     fn plan(&mut self, encounter: &Encounter, cell: usize) {
         let [troop, foe] = self.shared.troops_of(cell);
         for bearing in BEARINGS {
-            for &timing in self.shared.timings(cell) {
-                let place = self.shared.place(troop, timing.nth, foe) + bearing as usize;
-                let chances = self.shared.chances[place];
-                let care = match self.riders.get(place) {
-                    _ if bearing == Bearing::Front && encounter.troops[foe].shield_stops > 0 => 0,
-                    Some(Some(_)) => chances.needed,
-                    _ => u8::MAX,
-                };
-                self.planned.push(Planned { timing, chances, care });
+            let first = self.flurries.len() as u32;
+            for together in self.shared.timings(cell).chunk_by(|one, other| one.rank == other.rank) {
+                let start = self.planned.len();
+                for &Timing { nth, .. } in together {
+                    let place = self.shared.place(troop, nth, foe) + bearing as usize;
+                    let chances = self.shared.chances[place];
+                    let has_a_rider = matches!(self.riders.get(place), Some(Some(_)));
+                    self.planned.push(Planned {
+                        nth,
+                        chances,
+                        plain_up_to: if has_a_rider { chances.needed } else { 20 },
+                    });
+                }
+                self.flurries.push(Flurry {
+                    blows: start as u32..self.planned.len() as u32,
+                    rank: together[0].rank,
+                    bearing,
+                    could_wound: self.planned[start..].iter().any(|own| own.chances.could_wound),
+                    meets_a_shield: bearing == Bearing::Front && encounter.troops[foe].shield_stops > 0,
+                });
             }
-            self.starts.push(self.planned.len() as u32);
+            self.cells.push(first..self.flurries.len() as u32);
         }
     }
 
     #[inline(always)]
-    pub fn planned(&self, cell: usize, bearing: Bearing) -> &[Planned] {
-        let at = cell * BEARINGS.len() + bearing as usize;
-        &self.planned[self.starts[at] as usize..self.starts[at + 1] as usize]
+    pub fn flurries_of(&self, cell: usize, bearing: Bearing) -> Range<u32> {
+        self.cells[cell * BEARINGS.len() + bearing as usize].clone()
     }
 }
 
