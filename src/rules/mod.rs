@@ -28,7 +28,7 @@ pub use trait_fields::{BONUS, SPELL, TRAIT, TRIGGERS};
 
 use crate::error::{Place, Result, Source};
 use crate::formula::Scope;
-use crate::input::{self, Files, Findings, Node, Reader, Table, Value};
+use crate::input::{self, Files, Findings, Node, Note, Reader, Table, Value};
 use library::Flattened;
 
 /// A reading of the rules, checked and ready to play.
@@ -41,6 +41,8 @@ pub struct Ruleset {
     pub(crate) borrows: String,
     pub(crate) timing: Timing,
     pub(crate) options: Options,
+    /// What looks like a slip in its file.
+    pub(crate) notes: Vec<Note>,
     /// The file with everything that it extends written in.
     flat: Table,
     base: &'static str,
@@ -151,10 +153,10 @@ impl Ruleset {
         let number = |entry| Some((Scope::name_of(entry, &findings)?, file.number_of("numbers", &entry.node)?));
         let numbers: Vec<(String, f64)> = file.named("numbers").iter().filter_map(number).collect();
         let (timing, options) = (Timing::read(&file, &numbers), Options::read(&file, &numbers));
-        findings.finish()?;
-        let whole = timing
-            .zip(options)
-            .map(|(timing, options)| Arc::new(Self { name, title, summary, borrows, timing, options, flat, base }));
+        let notes = findings.finish()?;
+        let whole = timing.zip(options).map(|(timing, options)| {
+            Arc::new(Self { name, title, summary, borrows, timing, options, notes, flat, base })
+        });
         Ok(whole.expect("the defaults give every option, and a bad one is a fault"))
     }
 }

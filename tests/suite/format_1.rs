@@ -36,7 +36,8 @@ fn a_number_as_a_condition_is_still_true() {
         desk.run("run duel --rules rule.toml --trials 500")
     };
     assert_eq!(odds("round == 5 or 6"), odds("true"));
-    assert_ne!(odds("round == 5 or 6"), odds("round == 5 or round == 6"));
+    assert_ne!(odds("round == 5 or round == 6"), odds("round == 5 or 6"));
+    assert!(desk.notes("run duel --rules rule.toml --trials 500").contains("6 by itself is always true"));
 }
 
 /// Opens a folder's Parquet and its CSV, holds each to every cell that was written, and draws it.

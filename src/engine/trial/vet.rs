@@ -17,6 +17,9 @@ pub fn check(encounter: &Encounter, policy: &Policy) -> Result<Vec<Note>> {
         findings.keep(combatant.check_off_hand(&encounter.rules));
         vet_orders(encounter, policy, who, &findings);
     }
+    for note in &encounter.rules.notes {
+        findings.weigh(note.weight, &encounter.rules.name, note.text.clone());
+    }
     if encounter.rules.timing.can_fail {
         findings.keep(clauses::try_every_case(encounter));
     }
