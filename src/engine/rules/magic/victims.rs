@@ -145,12 +145,16 @@ fn foes_in_the_way(
             let (before, after) = foes.split_at(foes.iter().position(|&foe| foe == mark).unwrap_or(0));
             let is_near =
                 |&&foe: &&Id| foe != mark && fight.state[foe].stands_at(act.tick) && about.takes_in(&fight.state[foe]);
-            victims.extend(after.iter().chain(before).filter(is_near));
             // Those who have it already, or who wait at the back of a corridor, come last.
-            victims[1..].sort_by_key(|&foe| {
+            let place = |&foe: &Id| {
                 let ThisRound { is_marked, row, .. } = fight.state[foe].this_round;
-                (conditions::had_or_due(fight, foe).intersects(effect.condition), is_marked, row != Row::Front)
-            });
+                let has_it = conditions::had_or_due(fight, foe).intersects(effect.condition);
+                (4 * u8::from(has_it) + 2 * u8::from(is_marked) + u8::from(row != Row::Front), foe)
+            };
+            let near: Few<(u8, Id)> = after.iter().chain(before).filter(is_near).map(place).collect();
+            for wanted in 0..=near.iter().map(|&(place, _)| place).max().unwrap_or(0) {
+                victims.extend(near.iter().filter(|&&(place, _)| place == wanted).map(|&(_, foe)| foe));
+            }
         }
     }
     // A spell that is measured in hit dice takes the weakest first (PHB 68).
