@@ -147,7 +147,13 @@ impl Magic {
 impl super::Combatant {
     /// Whether it carries anything that is used up.
     pub fn has_charges(&self) -> bool {
-        !self.outfit.stores.is_empty() || self.magic.iter().any(|own| !own.comes_back() && !own.is_endless)
+        (0..self.outfit.stores.len() as u8).any(|store| !self.is_daily(store))
+            || self.magic.iter().any(|own| !own.comes_back() && !own.is_endless)
+    }
+
+    /// Whether a night's sleep fills one of its stores again.
+    pub fn is_daily(&self, store: u8) -> bool {
+        self.magic.iter().any(|own| own.is_daily && own.cost.is_some_and(|cost| cost.store == store))
     }
 
     /// The places in its list of the spells that could bear on a fight, and are used up.

@@ -1,8 +1,8 @@
 //! What a figure's traits come to against one attack or effect.
 
 use super::View;
-use crate::engine::tables::{Conditions, Effect, Id, Kinds, Weapon};
-use crate::scenario::{Incapacity, Modifiers, Takes};
+use crate::engine::tables::{Conditions, Effect, Few, Id, Kinds, Part, Weapon};
+use crate::scenario::{Incapacity, Modifiers, Takes, TraitId};
 
 /// A figure's modifiers against an attack or an effect of these kinds.
 pub fn against(view: View, id: Id, kinds: Kinds) -> Modifiers {
@@ -22,6 +22,15 @@ pub fn takes(view: View, id: Id, kinds: Kinds) -> Takes {
         .in_force(figure.conditions)
         .filter(|part| part.holds_against(kinds) && part.holds_wielding(Kinds::default()))
         .fold(figure.modifiers.takes, |least, part| least.max(part.modifiers.takes))
+}
+
+/// The condition by which nothing of these kinds gets through to a figure, unless nothing would without it.
+pub fn ward(view: View, id: Id, kinds: Kinds) -> Option<TraitId> {
+    let (troop, now) = (view.troop(id), view.state[id].conditions);
+    let stops = |part: &&Part| part.modifiers.takes == Takes::Nothing && part.holds_against(kinds);
+    let wards: Few<TraitId> = troop.parts.warding.in_force(now).filter(stops).map(|part| part.of).collect();
+    let are_conditions = wards.iter().all(|&which| now.intersects(view.encounter.traits[which].bit));
+    wards.first().copied().filter(|_| are_conditions)
 }
 
 /// A figure's modifiers against a foe of some kinds, with an attack of others.

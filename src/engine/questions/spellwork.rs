@@ -191,8 +191,8 @@ pub fn share_out(view: View, effect: &Effect, foes: &[Id]) -> Few<usize> {
     shares
 }
 
-/// The spot on which to lay a condition of some radius so that it covers a mark: with it the most foes
-/// whom it would affect, and the fewest such friends.
+/// The spot on which to lay a condition of some radius so that it covers a mark: with it the fewest friends
+/// whom it would affect, and then the most such foes. A caster with `friendly_fire` will give one for one.
 pub fn spot(view: View, caster: Id, castable: &Castable, mark: Id, radius: Inches, scene: Scene) -> Inches {
     let (state, at) = (view.state, view.state[mark].place_in(scene));
     let Some((delivery, effect)) = &castable.effect else { return at };
@@ -201,9 +201,10 @@ pub fn spot(view: View, caster: Id, castable: &Castable, mark: Id, radius: Inche
     let mut open: Few<(Inches, bool)> =
         open.map(|id| (state[id].place_in(scene), state[id].side == state[mark].side)).collect();
     open.sort_unstable();
+    let loss = if view.troop(caster).friendly_fire { 1 } else { open.len() as i32 };
     let gain = |spot: Inches| -> i32 {
         let covered = open.iter().filter(|(place, _)| (place - spot).abs() <= radius);
-        covered.map(|&(_, is_wanted)| if is_wanted { 1 } else { -1 }).sum()
+        covered.map(|&(_, is_wanted)| if is_wanted { 1 } else { -loss }).sum()
     };
     // It just takes in a foe, or just leaves out a friend.
     let edges = open.chunk_by(|one, other| one == other).flat_map(|alike| {

@@ -202,8 +202,7 @@ pub enum Event {
     KeepsItem {
         actor: Id,
         magic: u8,
-        /// A foe is in range, but friends would be splashed.
-        is_in_melee: bool,
+        why: KeptBack,
     },
     FlaskLands {
         feet: u8,
@@ -318,6 +317,8 @@ pub enum Event {
     },
     Unharmed {
         figure: Id,
+        /// The condition that keeps it safe, if it is not so by nature.
+        ward: Option<TraitId>,
     },
     Damage {
         figure: Id,
@@ -480,4 +481,12 @@ pub fn stage(view: View, act: &Act) -> u8 {
 /// The segment in which casting began; 0 for the start of the round.
 pub fn begun(casting: Casting) -> f64 {
     casting.starts.number().unwrap_or(0.0).max(0.0)
+}
+
+/// Why a flask or a device that has been taken up is not used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KeptBack {
+    /// Friends would be splashed.
+    InMelee,
+    OutOfRange,
 }

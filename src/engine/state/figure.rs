@@ -105,12 +105,13 @@ impl Spellwork {
         (troop.spells - self.spent).bits().count_ones() as usize
     }
 
-    /// With each potion or scroll that was the only one of its kind.
+    /// With each potion or scroll that was the only one of its kind. What a night gives back is not used up.
     pub fn charges_used(&self, owner: &Combatant) -> u64 {
         let is_used_up = |(nth, own): &(usize, &Magic)| {
             own.cost.is_none() && !own.comes_back() && !own.is_endless && self.spent.contains(MagicSet::nth(*nth))
         };
-        let drawn: u64 = self.used.iter().copied().map(u64::from).sum();
+        let drawn = self.used.iter().zip(0..).filter(|&(&used, store)| used > 0 && !owner.is_daily(store));
+        let drawn: u64 = drawn.map(|(&used, _)| u64::from(used)).sum();
         drawn + owner.magic.iter().enumerate().filter(is_used_up).count() as u64
     }
 

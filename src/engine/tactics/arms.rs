@@ -157,7 +157,9 @@ impl Thinker<'_> {
         let (ours, theirs) = (appraisal.front(side), appraisal.front(side.other()));
         let usual = appraisal.totals[side].staying / self.view.state.lines[side].len() as f32;
         let (others, blows) = if ours.plan == Plan::Melee {
-            (ours.beset, theirs.blows)
+            // Between walls, only their front row strikes.
+            let abreast = self.abreast(self.view.state[self.foes()[0]].size);
+            (ours.beset, theirs.blows * (abreast / theirs.strikers.max(1.0)).min(1.0))
         } else {
             (ours.goers, appraisal.totals[side.other()].power - appraisal.totals[side.other()].magic)
         };

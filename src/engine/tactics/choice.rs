@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::appraisal::Appraisal;
 use super::{Player, Policy};
-use crate::engine::questions::{View, dying, legal, reach};
+use crate::engine::questions::{View, legal, reach};
 use crate::engine::state::{Approach, Declaration, Doubt, Intent, Reason};
 use crate::engine::tables::{Few, Id, Wits};
 use crate::scenario::{Aim, Item, Mark, Role};
@@ -204,11 +204,10 @@ impl Thinker<'_> {
 
     /// It is done when there is nothing else to do, or little time left. Monsters leave their fallen.
     fn binding(&self) -> Option<Choice> {
-        let (left, _) = dying::nearest_to_death(self.view, self.troop.side)?;
         let cares = self.troop.wits == Wits::Sharp && self.view.encounter.combatant(self.id).role != Role::Monster;
+        let left = cares.then(|| legal::could_bind(self.view, self.id))??;
         let worth = if left <= AT_DEATHS_DOOR { A_LIFE } else { f32::MIN_POSITIVE };
-        (cares && legal::allows(self.view, self.id, Intent::Bind))
-            .then(|| Choice::new(self.declaration(Intent::Bind, Reason::FriendIsDying), worth))
+        Some(Choice::new(self.declaration(Intent::Bind, Reason::FriendIsDying), worth))
     }
 
     /// Whom it aims at, having picked out one of some kind. An order stands, and the dull do not pick.

@@ -20,6 +20,10 @@ const WORTH_A_DUEL: f32 = 0.2;
 const OUTSHOT: f32 = 0.3;
 /// What a spell must be worth for its caster to be screened, or for friends to keep out of its way.
 const WORTH_COVER: f32 = 0.3;
+/// In the open, a screen must be able to hold most of the foes: they may need so many times the room that it has.
+const OVERFLOW: f32 = 1.5;
+/// The share of its power that a side will leave out of range by a long charge.
+const STRAGGLERS: f32 = 0.15;
 /// One who has less than this share of its hit points is badly hurt.
 pub const BADLY_HURT: f32 = 0.3;
 
@@ -42,9 +46,11 @@ struct Means {
     bulk: f32,
     slowest: [Inches; 2],
     gap: Inches,
-    /// The most that an area in range is worth, which friends who went forward would spoil.
-    area: f32,
+    /// One of them could lay an area, which friends who went forward would spoil.
+    lays_an_area: bool,
     has_casters: bool,
+    /// The power of the magic that would still be out of range after a round's walk.
+    left_behind: f32,
 }
 
 /// Whether a figure goes forward.
@@ -125,17 +131,23 @@ fn means(view: View, policy: &Policy, side: Side, ratings: &[Rating], courses: &
         let (own, rating, course) =
             (Player::new(view, policy, id), &ratings[usize::from(id)], &courses[usize::from(id)]);
         let (strength, is_in_front) = (own.strength(), course.gap < nearest + REACH);
-        means.has_a_caster_in_front |= course.gap == nearest && own.wants_cover(rating);
-        means.in_range += own.power_from(rating, course.gap);
+        let wants_cover = is_in_front && own.wants_cover(rating);
+        means.has_a_caster_in_front |= course.gap == nearest && wants_cover;
+        // An area that can be laid after a short walk is as good as in range, since a melee would rule it out.
+        let lays_an_area = own.could_lay_an_area(rating, course.gap - nearest);
+        means.lays_an_area |= lays_an_area;
+        means.in_range += if lays_an_area { rating.arms + rating.magic } else { own.power_from(rating, course.gap) };
+        if rating.magic > 0.0 && own.power_from(rating, course.gap - 10 * own.walk()) <= rating.arms {
+            means.left_behind += rating.magic;
+        }
         means.at_range += own.power_from(rating, 2 * REACH);
         means.has_casters |= !own.troop.magic.is_empty() && own.troop.wits == Wits::Sharp;
-        means.area = means.area.max(own.area_in_range(rating, course.gap - nearest));
         match own.going(rating, course) {
             Going::Never => continue,
             Going::Anyway { .. } => means.comes_anyway = true,
             Going::WithItsSide => {
                 means.has_a_say = true;
-                means.screen += f32::from(is_in_front && !own.wants_cover(rating));
+                means.screen += f32::from(is_in_front && !wants_cover);
             }
         }
         let pace = if is_in_front { &mut means.slowest[..] } else { &mut means.slowest[1..] };
@@ -168,7 +180,7 @@ fn plan(view: View, side: Side, means: &BySide<Means>, totals: &BySide<Totals>) 
         match () {
             // Nothing came of the last round.
             _ if state.quiet_rounds > 0 => false,
-            _ if means[side].area > WORTH_COVER && now > -OUTSHOT => true,
+            _ if means[side].lays_an_area && now > -OUTSHOT => true,
             _ if !theirs.has_a_say && !theirs.comes_anyway => now > WORTH_A_DUEL,
             _ if now.abs() > WORTH_WAITING => now > 0.0,
             _ if lead(side, |own| own.at_range).abs() > WORTH_WAITING => lead(side, |own| own.at_range) > 0.0,
@@ -183,16 +195,18 @@ fn plan(view: View, side: Side, means: &BySide<Means>, totals: &BySide<Totals>) 
     // To close costs a round under fire, and to charge a standing foe costs what its spears do.
     let under_fire = f32::from(!rules.movement.strike_after_closing)
         * (worth(foe, means[foe].at_range) - worth(side, means[side].in_range));
-    let on_the_spears = if stands(foe) { worth(foe, means[foe].set) } else { 0.0 };
-    // In the open, those who step forward must not be flanked for it.
+    let foe_stands = stands(foe);
+    let on_the_spears = if foe_stands { worth(foe, means[foe].set) } else { 0.0 };
     let can_be_held = means[side].screen > 0.0
-        && (view.encounter.scenario.width.is_some() || means[foe].bulk <= 0.7 * means[side].screen);
-    let is_charged = !stands(foe) && (means[foe].has_a_say || means[foe].comes_anyway);
-    if stands(side) && is_charged && means[side].has_a_caster_in_front && can_be_held {
-        Plan::Screen
-    } else if stands(side) {
-        Plan::Stand
+        && (view.encounter.scenario.width.is_some() || means[foe].bulk <= OVERFLOW * means[side].screen);
+    let is_charged = means[foe].comes_anyway || means[foe].has_a_say && !foe_stands;
+    let would_split = !is_charged
+        && (gap - REACH) / 10 > means[side].slowest[0]
+        && means[side].left_behind > STRAGGLERS * totals[side].power;
+    if stands(side) {
+        if is_charged && means[side].has_a_caster_in_front && can_be_held { Plan::Screen } else { Plan::Stand }
     } else if (gap - REACH) as f32 <= 10.0 * run
+        && !would_split
         && (on_the_spears == 0.0 || charge_gains(side) - on_the_spears > -under_fire)
     {
         Plan::Charge
@@ -244,9 +258,9 @@ impl Player<'_> {
             })
     }
 
-    /// What its best spell is worth, if that is an area which it could put on the foe and on no friend, from where it
-    /// stands or by walking up to a front rank that is so far `ahead`.
-    fn area_in_range(&self, rating: &Rating, ahead: Inches) -> f32 {
+    /// Whether its best spell is an area that is worth waiting for, which it could put on the foe and on no friend from
+    /// where it stands, or by walking up to a front rank that is so far `ahead`.
+    fn could_lay_an_area(&self, rating: &Rating, ahead: Inches) -> bool {
         let is_ready = |&(nth, _): &(u8, f32)| {
             let castable = &self.troop.magic[usize::from(nth)];
             let placement = Placement::now(self.id, self.ordered_aim(), castable.range + ahead.min(10 * self.walk()));
@@ -254,7 +268,7 @@ impl Player<'_> {
             is_hard_to_place(castable, self.troop) && castable.area.as_ref().is_some_and(finds_a_place)
         };
         let is_its_choice = self.is_free() && matches!(self.action(), Action::Auto | Action::Cast | Action::Use);
-        if is_its_choice && rating.best_magic.as_ref().is_some_and(is_ready) { rating.menace } else { 0.0 }
+        rating.menace > WORTH_COVER && is_its_choice && rating.best_magic.as_ref().is_some_and(is_ready)
     }
 
     /// Its power against foes so far off.

@@ -130,7 +130,7 @@ impl Narrator<'_> {
                     }
                 }
                 // What sets off a trait has had an effect, though not its own.
-                Event::Unharmed { figure } if matches!(events.get(nth + 1), Some(Event::Triggers { owner, .. }) if *owner == figure) => {
+                Event::Unharmed { figure, .. } if matches!(events.get(nth + 1), Some(Event::Triggers { owner, .. }) if *owner == figure) => {
                     self.say(format!("{} is proof against its usual effect.", self.names.spoken(figure)))
                 }
                 Event::Misses(Miss::AffectsNobody) if Self::has_had_an_effect(&events[..nth]) => {}
@@ -180,9 +180,14 @@ impl Narrator<'_> {
             Event::HoldsFire { actor: id, .. } => {
                 earlier.any(|own| matches!(*own, Event::HoldsFire { actor, .. } if actor == id))
             }
-            Event::Triggers { owner: id, which: named, .. } => earlier
-                .take_while(|own| !matches!(own, Event::Acts { .. } | Event::RoundEnds))
-                .any(|own| matches!(*own, Event::Triggers { owner, which, .. } if (owner, which) == (id, named))),
+            Event::Triggers { owner: id, which: named, .. } => {
+                earlier.take_while(|own| !matches!(own, Event::Acts { .. } | Event::RoundEnds)).any(|own| match *own {
+                    Event::Triggers { owner, which, .. } | Event::Gains { figure: owner, condition: which } => {
+                        (owner, which) == (id, named)
+                    }
+                    _ => false,
+                })
+            }
             _ => false,
         }
     }

@@ -1,7 +1,7 @@
 //! The events that are told in a line of their own.
 
 use super::{Narrator, feet};
-use crate::engine::log::Event;
+use crate::engine::log::{Event, KeptBack};
 use crate::engine::{Id, Miss, MoraleResult};
 use crate::names::counted;
 use crate::sides::Side;
@@ -139,8 +139,11 @@ impl Narrator<'_> {
                 let result = if roll <= percent { "it fails" } else { "it works" };
                 format!("It is misread {percent}% of the time, and the roll is {roll}: {result}.")
             }
-            Event::KeepsItem { actor, magic, is_in_melee } => {
-                let why = if is_in_melee { "its mark is now in melee" } else { "no foe is within its range" };
+            Event::KeepsItem { actor, magic, why } => {
+                let why = match why {
+                    KeptBack::InMelee => "its mark is now in melee",
+                    KeptBack::OutOfRange => "no foe is within its range",
+                };
                 let magic = &encounter.combatant(actor).magic[usize::from(magic)];
                 format!("{} does not use the {}: {why}.", name(actor), magic.name)
             }
@@ -233,7 +236,11 @@ impl Narrator<'_> {
                     if check.made { "saves" } else { "fails" }
                 )
             }
-            Event::Unharmed { figure } => format!("{} is proof against it.", name(figure)),
+            Event::Unharmed { figure, ward: None } => format!("{} is proof against it.", name(figure)),
+            Event::Unharmed { figure, ward: Some(which) } => {
+                let how = if encounter.traits[which].modifiers.overhead { "out of reach" } else { "safe from it" };
+                format!("{} is {}, and so {how}.", name(figure), self.trait_name(which))
+            }
             Event::Healed { figure, left: left @ 1.. } => format!("{} is healed, and has {left}.", name(figure)),
             Event::Healed { figure, left } => format!("{} is healed, but is still down, at {left}.", name(figure)),
             Event::RollsPoints { roll, points } => format!("{roll} comes to {points}."),
@@ -284,7 +291,7 @@ impl Narrator<'_> {
                 format!("{}'s {ability} comes into play.", name(owner))
             }
             Event::Triggers { owner, which, is_a_condition: true } => {
-                format!("{} is {}, and that comes into play.", name(owner), self.trait_name(which))
+                format!("{} is still {}.", name(owner), self.trait_name(which))
             }
             Event::Keeps { figure, which, number } => {
                 format!("For {}, {}: {number}.", name(figure), scenario.traits[which].tally_means()?)

@@ -144,7 +144,8 @@ fn strike(fight: &mut Fight<impl Dice>, act: &Act, address: Address, odds: &Odds
     let had_fallen = fight.state[target].vitals.status == Status::Slain;
     triggers::fire(fight, Trigger::Attacking, actor, || cause(0));
     if odds.takes == Takes::Nothing {
-        return fight.tell(|_| Event::Unharmed { figure: target });
+        return fight
+            .tell(|view| Event::Unharmed { figure: target, ward: protection::ward(view, target, odds.attack.kinds) });
     }
     let is_helpless = !fight.state[target].stands_at(act.tick);
     let check = if is_helpless {

@@ -8,7 +8,7 @@ use crate::engine::questions::{View, scenes, spellwork, targets};
 use crate::engine::rules::field::melee;
 use crate::engine::rules::field::melee::Seeker;
 use crate::engine::rules::formulas::Occasion;
-use crate::engine::rules::log::Event;
+use crate::engine::rules::log::{Event, KeptBack};
 use crate::engine::rules::round::declaration;
 use crate::engine::rules::{Fight, formulas, log, pools};
 use crate::engine::state::{Act, ActKind, Approach, Casting, Fate, Segment, Tick};
@@ -191,9 +191,8 @@ pub fn complete(fight: &mut Fight<impl Dice>, act: &Act) {
         return;
     };
     let castable = &fight.troop(act.actor).magic[usize::from(act.part)];
-    let is_in_melee = would_fall_among_friends(fight.view(), act);
-    if is_in_melee || is_kept_back(fight, act) {
-        fight.tell(|_| Event::KeepsItem { actor: act.actor, magic: act.part, is_in_melee });
+    if let Some(why) = is_kept_back(fight.view(), act) {
+        fight.tell(|_| Event::KeepsItem { actor: act.actor, magic: act.part, why });
         return finish(fight, act.actor, casting, Fate::Held);
     }
     // An area is aimed afresh as it goes off, and so is a spell whose mark has fallen.
@@ -207,23 +206,24 @@ pub fn complete(fight: &mut Fight<impl Dice>, act: &Act) {
     }
 }
 
-/// A spell must go off, but nobody throws a flask or spends a charge when no foe has come within its range.
-fn is_kept_back(fight: &Fight<impl Dice>, act: &Act) -> bool {
-    let (state, castable) = (&fight.state, &fight.troop(act.actor).magic[usize::from(act.part)]);
+/// A spell must go off, but nobody throws a flask or spends a charge to no purpose.
+fn is_kept_back(view @ View { state, .. }: View, act: &Act) -> Option<KeptBack> {
+    let castable = &view.troop(act.actor).magic[usize::from(act.part)];
     let is_chosen = castable.is_memorised && castable.activity == Activity::Device;
-    (castable.item == Item::Thrown || is_chosen && act.kind == ActKind::Harm && !castable.is_a_wall()) && {
-        let range = Radius::new(&state[act.actor], castable.farthest(), scenes::scene_if_any(fight.view(), act));
-        !state.foes(act.actor).iter().any(|&foe| state[foe].stands_at(act.tick) && range.takes_in(&state[foe]))
+    if castable.item != Item::Thrown && !(is_chosen && act.kind == ActKind::Harm && !castable.is_a_wall()) {
+        return None;
     }
-}
-
-/// Its mark has come into melee since a flask was taken up. If that has fallen, any foe might be the next.
-fn would_fall_among_friends(view @ View { state, .. }: View, act: &Act) -> bool {
-    spellwork::is_kept_out_of_melee(view, act.actor, &view.troop(act.actor).magic[usize::from(act.part)]) && {
-        let (scene, stands) = (scenes::scene_if_any(view, act), |foe: Id| state[foe].stands_at(act.tick));
-        let may_be_the_mark = |&&foe: &&Id| stands(foe) && (foe == act.target || !stands(act.target));
-        state.foes(act.actor).iter().filter(may_be_the_mark).any(|&foe| !targets::is_clear(&state[foe], None, scene))
+    let (scene, stands) = (scenes::scene_if_any(view, act), |foe: Id| state[foe].stands_at(act.tick));
+    let foes = || state.foes(act.actor).iter().copied().filter(|&foe| stands(foe));
+    // If its mark has fallen, any foe might be the next.
+    let mut marks = foes().filter(|&foe| foe == act.target || !stands(act.target));
+    if spellwork::is_kept_out_of_melee(view, act.actor, castable)
+        && marks.any(|foe| !targets::is_clear(&state[foe], None, scene))
+    {
+        return Some(KeptBack::InMelee);
     }
+    let range = Radius::new(&state[act.actor], castable.farthest(), scene);
+    (!foes().any(|foe| range.takes_in(&state[foe]))).then_some(KeptBack::OutOfRange)
 }
 
 pub fn is_misread(fight: &mut Fight<impl Dice>, reader: Id, magic: u8) -> bool {

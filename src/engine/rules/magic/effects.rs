@@ -113,7 +113,7 @@ impl<'a> Resolution<'a> {
     pub fn works_on(&mut self, fight: &mut Fight<impl Dice>, id: Id) -> bool {
         if protection::is_proof(fight.view(), self.effect, id) {
             if self.cause.is_none() || id != self.source {
-                fight.tell(|_| Event::Unharmed { figure: id });
+                fight.tell(|view| Event::Unharmed { figure: id, ward: protection::ward(view, id, self.effect.kinds) });
             }
             if self.cause.is_none() && fight.state[id].modifiers.triggers.has(Trigger::WardingOff) {
                 self.be_warded_off(fight, id);

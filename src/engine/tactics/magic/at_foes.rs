@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::super::Player;
 use super::super::appraisal::IN_A_MELEE;
 use super::super::estimates::{Change, usual_coverage};
 use super::super::forecast::{LATER, segments};
@@ -66,7 +67,23 @@ impl Casting<'_> {
         (short_by > 0).then(|| self.caster.appraisal.course(self.caster.id).gap - short_by)
     }
 
+    /// Whether it is laid on the ground, and cannot be put far enough off to spare a friend whom it would affect.
+    fn would_cover_a_friend(&self) -> bool {
+        let (caster @ Player { view, figure, .. }, appraisal) = (self.caster.player, self.caster.appraisal);
+        let Some(((delivery, _), effect)) = self.castable.effect.as_ref().zip(self.effect()) else { return false };
+        let Some(feet) = delivery.ground.filter(|_| !caster.troop.friendly_fire) else { return false };
+        view.state.lines[figure.side].iter().any(|&friend| {
+            let course = appraisal.course(friend);
+            let goes = if friend == caster.id { 0 } else { (10 * course.pace).min(course.gap - REACH).max(0) };
+            let ahead = reach::forwardness(figure.side, view.state[friend].place.at - figure.place.at) + goes;
+            ahead >= self.castable.range - feet * FOOT && spellwork::affects_now(view, delivery, effect, friend)
+        })
+    }
+
     pub(super) fn at_a_mark(&self) -> Option<Outlook> {
+        if self.would_cover_a_friend() {
+            return None;
+        }
         let (view, range, marks) = (self.caster.view, self.castable.range, self.marks());
         let is_named = |foe: Id| self.caster.ordered_aim() == Aim::Named(view.state[foe].troop);
         let has_a_named = self.caster.foes().iter().any(|&foe| is_named(foe));
@@ -101,6 +118,10 @@ impl Casting<'_> {
             let (sum, shares) =
                 others.fold((0.0, 0.0), |(sum, shares), &(foe, worth)| (sum + worth, shares + share(foe)));
             worth += sum * ((1.0 - share(mark)) / f32::max(shares, f32::MIN_POSITIVE)).min(1.0);
+            // A fog hides those foes whom it does not hinder.
+            let covered =
+                self.caster.foes().iter().filter(|&&foe| ground.is_some() && about.takes_in(&view.state[foe]));
+            worth += covered.map(|&foe| self.worth_on(foe, self.prospect(foe)).min(0.0)).sum::<f32>();
         }
         let which = if prospect.damage() > 0.0 { Mark::MostHurt } else { Mark::LeastHurt };
         let outlook = Outlook::new(worth, self.caster.aim_at(mark, which));
@@ -149,6 +170,9 @@ impl Casting<'_> {
         let shares = |ids: &mut dyn Iterator<Item = Id>| ids.map(|id| self.prospect(id).share).sum::<f32>().max(1.0);
         let as_usual =
             || all * usual_coverage(self.castable, marks.len() as f32) / shares(&mut marks.iter().map(|&(foe, _)| foe));
+        // Friends who go forward will be among the foes by the time that it has walked into range.
+        let ours = appraisal.front(self.caster.figure.side);
+        let are_mixed = ours.beset + ours.goers > f32::from(appraisal.course(self.caster.id).pace > 0);
         match area.aim(view, &placement, worth_of) {
             Ok(covered) => {
                 let is_a_friend = |id: Id| view.state[id].side == self.caster.figure.side;
@@ -175,6 +199,20 @@ impl Casting<'_> {
                 let outlook = Outlook::new(as_usual(), self.caster.ordered_aim());
                 Some(Outlook { finds_them: 0.0, wants_to_be_within: Some(REACH), steps_up: true, ..outlook })
             }
+            // So it walks up only for those who keep behind the melee.
+            Err(_) if area.shape == Shape::Burst && is_careful && are_mixed && appraisal.course(nearest).pace == 0 => {
+                let front =
+                    appraisal.forecast.knots[self.caster.figure.side.other()].iter().map(|own| own.gap).min()?;
+                let is_clear = |foe: Id| appraisal.course(foe).pace == 0 && appraisal.course(foe).gap >= front + REACH;
+                // Between walls, so can the rear rows of a crowd.
+                let is_deep = marks.len() as f32 > 2.0 * self.caster.abreast(view.state[nearest].size);
+                let clear = marks.iter().filter(|&&(foe, _)| is_deep || is_clear(foe));
+                let mark = clear.clone().map(|&(foe, _)| foe).min_by_key(|&foe| self.caster.gap_to(foe))?;
+                let share = (clear.map(|&(_, worth)| worth).sum::<f32>() / all).min(IN_A_MELEE);
+                let outlook = Outlook::new(share * as_usual(), self.caster.ordered_aim());
+                let within = self.within(mark, self.castable.range)?;
+                Some(Outlook { finds_them: 0.0, wants_to_be_within: Some(within), ..outlook })
+            }
             Err(Miss::OutOfRange) => {
                 // A cone is widest at its end; and what starts at its caster has friends in its way by the time that foes come.
                 let range = if area.shape == Shape::Cone { area.farthest(0) - REACH } else { self.castable.range };
@@ -184,9 +222,6 @@ impl Casting<'_> {
                     Shape::Burst if area.holds.is_infinite() => 0.0,
                     _ => self.comes_within(nearest, area.farthest(range)),
                 };
-                // Friends who go forward will be among the foes by the time that it is in range.
-                let ours = appraisal.front(self.caster.figure.side);
-                let are_mixed = ours.beset + ours.goers > f32::from(appraisal.course(self.caster.id).pace > 0);
                 let share = if are_mixed && is_careful && comes == 0.0 { IN_A_MELEE } else { 1.0 };
                 let outlook = Outlook::new(share * as_usual(), self.caster.ordered_aim());
                 let finds_them = (comes - (1.0 - self.is_clear_by_then(nearest))).max(0.0);

@@ -15,6 +15,10 @@ use crate::scenario::{Incapacity, TraitId, Trigger, Whom};
 const SEEN_TO: f32 = 0.7;
 /// Nobody is reckoned to be in less danger than this, or more, against 1 for an even share of its side's.
 const DANGER: [f32; 2] = [0.1, 1.5];
+/// A side's strength is a product, so to halve its power costs it more than half as much again would add.
+const HINDERING: f32 = 1.4;
+/// A spell's wound that fells nobody counts for so much less, since its victim strikes as hard as before.
+const STILL_STANDING: f32 = 0.3;
 
 impl Casting<'_> {
     pub(super) fn effect(&self) -> Option<&Effect> {
@@ -54,7 +58,8 @@ impl Casting<'_> {
         {
             return 0.0;
         }
-        let mut gain = -rating.wounded_by(prospect.wounds(rating.hp));
+        let wounds = prospect.wounds(rating.hp);
+        let mut gain = -rating.wounded_by(wounds) * (1.0 - STILL_STANDING * (1.0 - wounds));
         if self.is_listed() && !effect.condition.is_empty() && !figure.conditions.intersects(effect.condition) {
             gain += if self.castable.is_helpful { f32::EPSILON } else { -f32::EPSILON } * prospect.takes_hold;
         }
@@ -168,7 +173,8 @@ impl Casting<'_> {
             && view.troop(id).missile.is_none()
             && figure.side != self.caster.figure.side;
         let rounds = if waits { (rounds - appraisal.horizon / 2.0).max(0.0) } else { rounds };
-        let offence = ((shift.arms - 1.0) * rating.arms + (shift.magic - 1.0) * rating.magic) / power;
+        let arms = (shift.arms - 1.0) * if shift.arms < 1.0 { HINDERING } else { 1.0 };
+        let offence = (arms * rating.arms + (shift.magic - 1.0) * rating.magic) / power;
         let defence = if [shift.by_arms, shift.by_magic] == [1.0; 2] {
             0.0
         } else {

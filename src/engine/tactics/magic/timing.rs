@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use smallvec::SmallVec;
 
+use super::super::appraisal::{IN_A_MELEE, is_hard_to_place};
 use super::super::choice::{Choice, Choices, Thinker};
 use super::super::forecast::{Peril, When};
 use super::{Casting, Outlook};
@@ -16,7 +17,7 @@ const PATIENCE: f32 = 0.8;
 /// There is usually some round in which a spell has this much of a chance.
 const SOME_TIME: f32 = 0.4;
 /// One who can fight does not stake a spell on a smaller chance.
-const FORLORN: f32 = 0.3;
+const FORLORN: f32 = 0.2;
 /// Nobody keeps a spell for more than so many rounds on.
 const MOST_ROUNDS: f32 = 3.0;
 /// Of the hits that could spoil a spell, this share do: their strikers may be felled first, or turn elsewhere.
@@ -136,6 +137,12 @@ impl Situation<'_> {
         worths.get(rounds - 1).copied().unwrap_or(0.0)
     }
 
+    /// It is an area, and the foes will be among friends by the next round.
+    fn is_its_last_chance(&self, ready: &Ready) -> bool {
+        let theirs = self.caster.appraisal.front(self.caster.figure.side.other());
+        is_hard_to_place(ready.casting.castable, self.caster.troop) && theirs.beset == 0.0 && theirs.strikers > 0.0
+    }
+
     /// The share of a spell's worth that is given up by risking the last of it now, and not in a better round.
     /// That is little if there are other things to do then, or if the caster may not live so long.
     fn forgone(&self, ready @ &Ready { outlook, worth, .. }: &Ready, all: &[Ready]) -> f32 {
@@ -143,8 +150,9 @@ impl Situation<'_> {
             return 0.0;
         }
         let is_gone_by_then = outlook.doubt == Doubt::TooLate;
-        let later =
-            self.goes_off(ready, When::Later).max(SOME_TIME) * if is_gone_by_then { outlook.finds_them } else { 1.0 };
+        let later = self.goes_off(ready, When::Later).max(SOME_TIME)
+            * if is_gone_by_then { outlook.finds_them } else { 1.0 }
+            * if self.is_its_last_chance(ready) { IN_A_MELEE } else { 1.0 };
         if later <= ready.chance() {
             return 0.0;
         }
