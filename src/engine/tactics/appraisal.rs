@@ -12,7 +12,7 @@ use super::{Player, Policy};
 use crate::engine::questions::{View, legal, reach, spellwork};
 use crate::engine::state::{Declaration, Figure, Tick};
 use crate::engine::tables::{Castable, Conditions, Id, Inches, Needs, Troop};
-use crate::scenario::Shape;
+use crate::scenario::{Rest, Shape};
 use crate::sides::{BySide, Side};
 
 /// A caster's power is that of its next few spells, of which some will be lost.
@@ -82,7 +82,7 @@ pub struct Appraisal {
     pub(super) totals: BySide<Totals>,
     /// The rounds that one who is in the fight now should go on fighting, on average.
     pub(super) horizon: f32,
-    /// The first side spends no magic that can run out.
+    /// The first side spends no magic that it would miss in its next fight.
     pub(super) is_sparing: bool,
     pub(super) forecast: Forecast,
     pub(super) chances: Chances,
@@ -125,14 +125,11 @@ impl Appraisal {
             }
             self.totals[side] = totals;
         }
-        // A party with more to come keeps what it can, in a fight that its arms alone have as good as won.
-        let ours = &self.totals[Side::First];
-        self.is_sparing =
-            policy.has_more_to_come && self.lead(Side::First) * (1.0 - ours.magic / ours.power) > AS_GOOD_AS_WON;
+        self.is_sparing = policy.next_rest.is_some() && self.arms_will_do(1.0);
         for &id in state.lines[Side::First].iter().filter(|_| self.is_sparing) {
             let own = &mut self.ratings[usize::from(id)];
-            let runs_out = |&mut (nth, _): &mut (u8, f32)| !view.troop(id).magic[usize::from(nth)].is_endless;
-            own.spared = own.best_magic.take_if(runs_out).map(|(nth, _)| nth);
+            let is_missed = |&mut (nth, _): &mut (u8, f32)| Player::new(view, policy, id).would_miss(nth);
+            own.spared = own.best_magic.take_if(is_missed).map(|(nth, _)| nth);
         }
         // The helpless have the weight that they would have if they were up.
         state.helpless.iter().for_each(|&id| self.ratings[usize::from(id)] = rate(id));
@@ -149,6 +146,22 @@ impl Appraisal {
         };
         self.horizon = (lasts(Side::First).min(lasts(Side::Second)) / 2.0).max(1.0);
         self.forecast.update(view, policy, &self.ratings, &self.totals);
+    }
+
+    /// Whether the first side's arms alone have as good as won, against some share of its foes.
+    fn arms_will_do(&self, left: f32) -> bool {
+        let ours = &self.totals[Side::First];
+        self.lead(Side::First) * (1.0 - ours.magic / ours.power) > AS_GOOD_AS_WON * left * left
+    }
+
+    /// A party with more to come also keeps its magic if what friends have declared should leave little to do.
+    pub(super) fn spare_the_rest(&mut self, view: View, policy: &Policy) {
+        if policy.next_rest.is_some() && !self.is_sparing {
+            let foes = view.state.lines[Side::Second].iter().map(|&foe| self.of(foe));
+            let (left, all) =
+                foes.fold((0.0, 0.0), |(left, all), own| (left + own.unclaimed * own.weight, all + own.weight));
+            self.is_sparing = self.arms_will_do(left / all);
+        }
     }
 
     /// The worse one is hurt, the worse the fight must go before it joins in. Somebody else must be fit to.
@@ -181,6 +194,14 @@ impl Appraisal {
 
     pub(super) fn is_won(&self, side: Side) -> bool {
         self.lead(side) > AS_GOOD_AS_WON
+    }
+}
+
+impl Player<'_> {
+    /// Whether a piece of its magic would be gone in the next fight, if it were used in this one.
+    pub(super) fn would_miss(&self, nth: u8) -> bool {
+        let own = &self.view.encounter.combatant(self.id).magic[usize::from(nth)];
+        !own.is_endless && self.policy.next_rest.is_some_and(|rest| rest < Rest::Night || !own.comes_back())
     }
 }
 

@@ -5,11 +5,12 @@ use super::appraisal::A_POINT;
 use super::choice::{Choice, NEXT_ROUND, Thinker};
 use super::estimates::Harm;
 use super::forecast::{LATER, abreast, segments};
+use super::magic::Claim;
 use crate::engine::questions::odds::BACKSTAB;
 use crate::engine::questions::reach::Radius;
 use crate::engine::questions::{legal, protection, reach, targets, undead};
 use crate::engine::state::{Approach, Declaration, Doubt, Intent, Plan, Reason, Row, Zone};
-use crate::engine::tables::{FOOT, Id, Inches, MagicSet, REACH, TimingKey, Wits};
+use crate::engine::tables::{FOOT, Few, Id, Inches, MagicSet, REACH, TimingKey, Wits};
 use crate::scenario::{Aim, Mark};
 use crate::tables::{SetAgainst, Size};
 
@@ -41,7 +42,7 @@ impl Thinker<'_> {
         let menace = if is_at_hand(nth) { rating.menace } else { NEXT_ROUND * rating.menace };
 
         let race = self.appraisal.chances.race(self.view.encounter, key, other.key_of(nth));
-        SPOILING * race.can_spoil * rating.unclaimed * menace
+        SPOILING * race.can_spoil * menace
     }
 
     /// The chance that a foe who is clear of the melee comes into it before what is timed so.
@@ -75,7 +76,7 @@ impl Thinker<'_> {
 
     /// Striking, and going to strike or standing to receive. It is what a figure does when nothing is worth anything.
     pub fn melee(&self) -> Choice {
-        let (troop, course, blows) = (self.troop, self.appraisal.course(self.id), self.blows());
+        let (troop, course) = (self.troop, self.appraisal.course(self.id));
         let (ours, theirs) = (self.appraisal.front(troop.side), self.appraisal.front(troop.side.other()));
         if troop.melee.is_none() {
             return Choice::new(self.declaration(Intent::Nothing, Reason::Unarmed), 0.0);
@@ -91,7 +92,7 @@ impl Thinker<'_> {
         if course.is_beset {
             return Choice::new(
                 self.strike(Approach::Best, Reason::WeaponInHand),
-                if has_a_place { blows } else { 0.0 },
+                if has_a_place { self.blows() } else { 0.0 },
             );
         }
         if let Some(reason) = self.reason_to_stand() {
@@ -110,11 +111,11 @@ impl Thinker<'_> {
             } else {
                 0.0
             };
-            return Choice::new(declaration, times * blows);
+            return Choice::new(declaration, if times > 0.0 { times * self.blows() } else { 0.0 });
         }
         if ours.plan == Plan::Screen && course.pace > 0 {
             let declaration = Declaration { pace: course.pace, ..self.strike(Approach::Close, Reason::Screens) };
-            return Choice::new(declaration, if theirs.strikers > 0.0 { blows } else { 0.0 });
+            return Choice::new(declaration, if theirs.strikers > 0.0 { self.blows() } else { 0.0 });
         }
         let is_in_rank = troop.wits != Wits::Beast && ours.plan != Plan::Melee && !self.figure.modifiers.unseen;
         let walk = if is_in_rank { self.walk().min(self.pace_of_its_rank(ours)) } else { self.walk() };
@@ -135,7 +136,7 @@ impl Thinker<'_> {
         let worth = if is_shut_out {
             0.0
         } else {
-            (blows + self.relief()) / if self.figure.modifiers.unseen { 1.0 } else { 1.0 + rounds as f32 }
+            (self.blows() + self.relief()) / if self.figure.modifiers.unseen { 1.0 } else { 1.0 + rounds as f32 }
         };
         Choice::new(Declaration { pace: walk, ..self.strike(approach, reason) }, worth)
     }
@@ -357,18 +358,23 @@ impl Thinker<'_> {
         ))
     }
 
-    pub fn turning(&self) -> Option<Choice> {
-        let (kind, turning) = undead::next_try(self.view, self.id, None)?;
-        let (turning, facing) =
-            (turning?, undead::facing(self.view, self.id, None).filter(|(_, own)| own.row == kind.row));
-        let (weight, count) =
-            facing.fold((0.0, 0), |(weight, count), (foe, _)| (weight + self.appraisal.of(foe).weight, count + 1));
-        let numbers = turning.number.least()..=turning.number.most();
+    /// The undead whom it would try to turn, each with the chance that it goes.
+    pub fn turned(&self) -> Few<Claim> {
+        let Some((kind, Some(turning))) = undead::next_try(self.view, self.id, None) else { return Few::new() };
+        let facing = undead::facing(self.view, self.id, None).filter(|(_, own)| own.row == kind.row);
+        let foes: Few<Id> = facing.map(|(foe, _)| foe).collect();
+        let (numbers, count) = (turning.number.least()..=turning.number.most(), foes.len() as i32);
         let taken = numbers.clone().map(|number| number.min(count)).sum::<i32>() as f32 / numbers.count() as f32;
         let chance = (21 - turning.needed).clamp(0, 20) as f32 / 20.0;
-        Some(Choice::new(
-            self.declaration(Intent::TurnUndead, Reason::ShouldDoMost),
-            chance * weight * taken / count as f32,
-        ))
+        foes.into_iter().map(|foe| Claim::on(foe, chance * taken / count as f32)).collect()
+    }
+
+    pub fn turning(&self) -> Option<Choice> {
+        let turned = self.can_turn().then(|| self.turned()).filter(|own| !own.is_empty())?;
+        let worth = |claim: &Claim| {
+            let rating = self.appraisal.of(claim.id);
+            claim.share * rating.weight * rating.unclaimed
+        };
+        Some(Choice::new(self.declaration(Intent::TurnUndead, Reason::ShouldDoMost), turned.iter().map(worth).sum()))
     }
 }

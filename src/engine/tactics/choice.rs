@@ -92,12 +92,16 @@ impl Policy {
         let declaration = thinker.choose();
         let claims = match declaration.intent {
             Intent::Cast(nth) => thinker.claims(nth, declaration),
+            Intent::TurnUndead => thinker.turned(),
             _ => Few::new(),
         };
         // No more join in than there are marks for.
         let is_for_others = claims.iter().any(|claim| claim.id != id);
         let squad = if is_for_others { player.squad_size().min(claims.len()) } else { player.squad_size() };
         claims.into_iter().for_each(|claim| claim.enter(&mut appraisal.ratings, squad));
+        if is_for_others && figure.side == Side::First {
+            appraisal.spare_the_rest(view, self);
+        }
         appraisal.squads.form(player, viewpoint, declaration, squad);
         appraisal.last_archer = is_like_the_rest.then_some((viewpoint, declaration));
         declaration
@@ -186,12 +190,14 @@ impl Thinker<'_> {
     }
 
     fn would_spend(&self, nth: u8) -> bool {
-        !self.appraisal.is_sparing || self.troop.side != Side::First || self.troop.magic[usize::from(nth)].is_endless
+        !self.appraisal.is_sparing || self.troop.side != Side::First || !self.would_miss(nth)
     }
 
     /// The spell that would do more than its arms, if it were not being kept.
     fn spared(&self) -> Option<u8> {
-        self.appraisal.of(self.id).spared.filter(|_| self.view.state.round == 1)
+        let own = self.appraisal.of(self.id);
+        let kept = || own.best_magic.map(|(nth, _)| nth).filter(|&nth| !self.would_spend(nth));
+        own.spared.or_else(kept).filter(|_| self.view.state.round == 1)
     }
 
     fn rousing(&self) -> Option<Choice> {

@@ -24,7 +24,7 @@ use std::sync::Arc;
 use crate::engine::questions::{View, legal, protection};
 use crate::engine::state::{Declaration, Figure};
 use crate::engine::tables::{Encounter, Id, Troop};
-use crate::scenario::{Action, Aim, Orders};
+use crate::scenario::{Action, Aim, Orders, Rest};
 use estimates::Estimates;
 
 /// How everyone in an encounter chooses: by its orders, and otherwise by default play.
@@ -32,8 +32,8 @@ use estimates::Estimates;
 pub struct Policy {
     /// By troop.
     orders: Vec<Orders>,
-    /// The first side will fight again before it has slept.
-    pub has_more_to_come: bool,
+    /// The rest that the first side will have before its next fight, if there is one.
+    pub next_rest: Option<Rest>,
     estimates: Arc<Estimates>,
 }
 
@@ -42,7 +42,7 @@ impl Policy {
     pub fn new(encounter: &Encounter) -> Self {
         Self {
             orders: encounter.scenario.everyone().map(|one| one.orders.clone()).collect(),
-            has_more_to_come: false,
+            next_rest: None,
             estimates: Arc::new(Estimates::new(encounter)),
         }
     }

@@ -5,7 +5,7 @@ use super::choice::NEXT_ROUND;
 use super::forecast::{Course, Front};
 use super::{Player, Policy};
 use crate::engine::questions::area::Placement;
-use crate::engine::questions::{View, legal, reach, undead};
+use crate::engine::questions::{View, legal, protection, reach, undead};
 use crate::engine::state::{Plan, Tick};
 use crate::engine::tables::{Area, Id, Inches, REACH, ROOM, Wits, ground};
 use crate::scenario::Action;
@@ -20,8 +20,8 @@ const WORTH_A_DUEL: f32 = 0.2;
 const OUTSHOT: f32 = 0.3;
 /// What a spell must be worth for its caster to be screened, or for friends to keep out of its way.
 const WORTH_COVER: f32 = 0.3;
-/// In the open, a screen must be able to hold most of the foes: they may need so many times the room that it has.
-const OVERFLOW: f32 = 1.5;
+/// In the open, a screen must be able to hold nearly all the foes: they may need so many times the room that it has.
+const OVERFLOW: f32 = 1.1;
 /// The share of its power that a side will leave out of range by a long charge.
 const STRAGGLERS: f32 = 0.15;
 /// One who has less than this share of its hit points is badly hurt.
@@ -314,7 +314,7 @@ impl Player<'_> {
             Action::Close | Action::Backstab => Going::Anyway { charges: false },
             Action::Wait | Action::Set | Action::Parry | Action::Flee | Action::Shoot => Going::Never,
             _ if self.ordered_magic().is_some() || troop.stays_back || strength.blows == 0.0 => Going::Never,
-            _ if rating.keeps_out => Going::Never,
+            _ if rating.keeps_out || protection::is_unable_to_hurt(self.view, self.id) => Going::Never,
             _ if self.power_from(rating, course.gap) > self.patience(course) * rating.vigour * strength.blows => {
                 Going::Never
             }

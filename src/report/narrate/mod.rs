@@ -137,7 +137,11 @@ impl Narrator<'_> {
                 // The act has named it already.
                 Event::Triggers { .. } if matches!(self.entries.last(), Some(Entry::Act(told)) if told.action == "gaze") =>
                     {}
-                Event::Triggers { .. } | Event::HoldsFire { .. } if Self::has_been_told(event, &events[..nth]) => {}
+                // One condition that leads to another needs no naming.
+                Event::Triggers { owner, is_a_condition: true, .. } if matches!(events.get(nth + 1), Some(Event::Gains { figure, .. }) if *figure == owner) =>
+                    {}
+                Event::Triggers { .. } | Event::HoldsFire { .. } | Event::KeepsItem { .. }
+                    if Self::has_been_told(event, &events[..nth]) => {}
                 Event::Gains { figure, condition } if self.is_only_a_tally(figure, condition) => {
                     self.afterwords.extend(self.remark(event));
                     self.follow_up(event);
@@ -173,12 +177,15 @@ impl Narrator<'_> {
         since.any(|event| matches!(event, Event::Triggers { .. } | Event::Gains { .. } | Event::Healed { .. }))
     }
 
-    /// A trait is named once in an act, and an archer holds its shots once in a round.
+    /// A trait is named once in an act, and a shot or a charge is held once in a round.
     fn has_been_told(event: &Event, earlier: &[Event]) -> bool {
         let mut earlier = earlier.iter().rev();
         match *event {
             Event::HoldsFire { actor: id, .. } => {
                 earlier.any(|own| matches!(*own, Event::HoldsFire { actor, .. } if actor == id))
+            }
+            Event::KeepsItem { actor: id, .. } => {
+                earlier.any(|own| matches!(*own, Event::KeepsItem { actor, .. } if actor == id))
             }
             Event::Triggers { owner: id, which: named, .. } => {
                 earlier.take_while(|own| !matches!(own, Event::Acts { .. } | Event::RoundEnds)).any(|own| match *own {

@@ -4,6 +4,7 @@ use super::{Narrator, feet};
 use crate::engine::log::{Event, KeptBack};
 use crate::engine::{Id, Miss, MoraleResult};
 use crate::names::counted;
+use crate::scenario::Item;
 use crate::sides::Side;
 use crate::tables::Reaction;
 
@@ -142,7 +143,7 @@ impl Narrator<'_> {
             Event::KeepsItem { actor, magic, why } => {
                 let why = match why {
                     KeptBack::InMelee => "its mark is now in melee",
-                    KeptBack::OutOfRange => "no foe is within its range",
+                    KeptBack::OutOfRange => "no foe who is still in the fight is within its range",
                 };
                 let magic = &encounter.combatant(actor).magic[usize::from(magic)];
                 format!("{} does not use the {}: {why}.", name(actor), magic.name)
@@ -309,7 +310,13 @@ impl Narrator<'_> {
             }
             Event::RollsToKeepSpell { caster, face } => format!("{} rolls {face} to keep the spell.", name(caster)),
             Event::KeepsSpell { caster } => format!("{} keeps the spell.", name(caster)),
-            Event::LosesSpell { caster, magic, .. } => format!("{} loses {}.", name(caster), self.magic(caster, magic)),
+            Event::LosesSpell { caster, magic, .. } => match encounter.combatant(caster).magic[usize::from(magic)].item
+            {
+                Item::Wand | Item::Staff | Item::Rod | Item::Other => {
+                    format!("{} does not get to use the {}.", name(caster), self.magic(caster, magic))
+                }
+                _ => format!("{} loses {}.", name(caster), self.magic(caster, magic)),
+            },
             Event::Morale { ref members, check, roll, added, score, result } => {
                 let result = match result {
                     MoraleResult::Holds => "it holds",

@@ -224,6 +224,12 @@ fn take_up(fight: &mut Fight<impl Dice>, id: Id, declaration: Declaration) {
             stand_idle(fight, id);
             fight.state[id].conduct.delay = delay;
         }
+        Intent::Nothing if declaration.reason == Reason::HoldsOn => {
+            stand_idle(fight, id);
+            // It is in melee with its prey, though it strikes no blow.
+            let Figure { conduct, this_round, .. } = &mut fight.state[id];
+            (conduct.key, this_round.joined) = (conduct.key.with_engaged(true), 0);
+        }
         Intent::Nothing => stand_idle(fight, id),
         Intent::Parry => {
             stand_idle(fight, id);

@@ -20,23 +20,24 @@ const DISPELS: f32 = 0.5;
 const WOKEN: f32 = 0.5;
 
 impl Casting<'_> {
-    /// Each foe on whom it would tell, with what that is worth.
-    fn marks(&self) -> Few<(Id, f32)> {
+    /// Each foe on whom it would tell, with what that is worth. It may be of use only on those who are clear of melee.
+    fn marks(&self, must_be_clear: bool) -> Few<(Id, f32)> {
         let (view, prospects, mut marks) = (self.caster.view, self.prospects, Few::new());
+        let is_a_flask = self.is_kept_out_of_melee();
+        if is_a_flask && self.caster.appraisal.course(self.caster.id).is_beset {
+            return marks;
+        }
+        let must_be_clear = must_be_clear || is_a_flask;
         for &foe in self.caster.foes() {
-            let worth = self.worth_on(foe, &prospects[usize::from(view.state[foe].troop)]);
-            let is_in_view =
-                reach::sees(view.state, self.caster.id, foe) && reach::has_a_line(view.state, self.caster.id, foe);
-            if worth > 0.0 && is_in_view && !self.is_thrown_into_melee(foe) {
+            let is_open = (!must_be_clear || !self.caster.appraisal.course(foe).is_beset)
+                && reach::sees(view.state, self.caster.id, foe)
+                && reach::has_a_line(view.state, self.caster.id, foe);
+            let worth = if is_open { self.worth_on(foe, &prospects[usize::from(view.state[foe].troop)]) } else { 0.0 };
+            if worth > 0.0 {
                 marks.push((foe, worth));
             }
         }
         marks
-    }
-
-    fn is_thrown_into_melee(&self, foe: Id) -> bool {
-        let is_beset = |id: Id| self.caster.appraisal.course(id).is_beset;
-        self.is_kept_out_of_melee() && (is_beset(foe) || is_beset(self.caster.id))
     }
 
     fn is_kept_out_of_melee(&self) -> bool {
@@ -84,7 +85,7 @@ impl Casting<'_> {
         if self.would_cover_a_friend() {
             return None;
         }
-        let (view, range, marks) = (self.caster.view, self.castable.range, self.marks());
+        let (view, range, marks) = (self.caster.view, self.castable.range, self.marks(false));
         let is_named = |foe: Id| self.caster.ordered_aim() == Aim::Named(view.state[foe].troop);
         let has_a_named = self.caster.foes().iter().any(|&foe| is_named(foe));
         // Having to wait for a mark halves its worth.
@@ -155,11 +156,8 @@ impl Casting<'_> {
     pub(super) fn on_an_area(&self, to_beat: f32) -> Option<Outlook> {
         let (view, appraisal, area) = (self.caster.view, self.caster.appraisal, self.castable.area.as_ref()?);
         let (is_in_the_open, is_careful) = (view.encounter.scenario.width.is_none(), !self.caster.troop.friendly_fire);
-        let mut marks = self.marks();
         // A burst cannot part two who are in melee.
-        if area.shape == Shape::Burst && is_careful && is_in_the_open {
-            marks.retain(|&mut (foe, _)| !appraisal.course(foe).is_beset);
-        }
+        let marks = self.marks(area.shape == Shape::Burst && is_careful && is_in_the_open);
         let all: f32 = marks.iter().map(|&(_, worth)| worth).sum();
         let nearest =
             marks.iter().map(|&(foe, _)| foe).min_by_key(|&foe| self.caster.gap_to(foe)).filter(|_| all > to_beat)?;

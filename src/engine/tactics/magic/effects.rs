@@ -78,7 +78,7 @@ impl Casting<'_> {
         }
         let spoils =
             if rating.best_magic.is_some() { prospect.takes_hold * self.caster.spoiling(id, self.key) } else { 0.0 };
-        -gain * rating.unclaimed + spoils * (1.0 - rating.promise_of(effect.condition))
+        (spoils * (1.0 - rating.promise_of(effect.condition)) - gain) * rating.unclaimed
     }
 
     /// What the conditions that an effect would take from a figure are worth to its side.

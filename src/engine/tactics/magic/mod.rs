@@ -42,13 +42,18 @@ impl Outlook {
 /// What a spell that has been declared leaves for friends to do to one figure.
 pub struct Claim {
     pub id: Id,
-    share: f32,
+    pub share: f32,
     condition: Conditions,
     chance: f32,
     is_a_cure: bool,
 }
 
 impl Claim {
+    /// For a foe who has some chance of being put out of the fight.
+    pub fn on(id: Id, share: f32) -> Self {
+        Self { id, share, condition: Conditions::empty(), chance: 0.0, is_a_cure: false }
+    }
+
     pub fn enter(self, ratings: &mut [Rating], casters: usize) {
         let own = &mut ratings[usize::from(self.id)];
         // The divisor is roughly what the rest of a squad take.

@@ -1,7 +1,7 @@
 //! Magic for oneself or a friend: who should have it.
 
 use super::{Casting, Outlook};
-use crate::engine::tables::Id;
+use crate::engine::tables::{FOOT, Id};
 use crate::scenario::{Aim, Mark};
 
 impl Casting<'_> {
@@ -9,7 +9,11 @@ impl Casting<'_> {
         let (caster, range) = (&self.caster, self.castable.range);
         let (state, aim) = (caster.view.state, caster.ordered_aim());
         if self.is_on_itself() {
-            return Some(Outlook::new(self.worth_on(caster.id, self.prospect(caster.id)), aim));
+            // What is laid on the ground falls on everyone who stands there.
+            let worth = |id: Id| self.worth_on(id, self.prospect(id));
+            let about = |feet| state.everyone().filter(|&id| caster.gap_to(id) <= feet * FOOT).map(worth).sum();
+            let ground = self.castable.effect.as_ref()?.0.ground;
+            return Some(Outlook::new(ground.map_or_else(|| worth(caster.id), about), aim));
         }
         let (friends, prospects) = (&state.lines[caster.figure.side], self.prospects);
         let has_a_named = friends.iter().any(|&id| aim == Aim::Named(state[id].troop) && caster.gap_to(id) <= range);

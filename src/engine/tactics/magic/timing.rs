@@ -61,8 +61,10 @@ impl Thinker<'_> {
                 }
                 weighed |= castable.copies;
                 let casting = self.casting(nth);
-                let is_of_use = |_: &Outlook| !casting.is_too_dear() && !casting.only_drags_on();
-                let Some(outlook) = casting.outlook(most).filter(is_of_use) else { continue };
+                if casting.is_too_dear() {
+                    continue;
+                }
+                let Some(outlook) = casting.outlook(most).filter(|_| !casting.only_drags_on()) else { continue };
                 let works =
                     1.0 - f32::from(self.view.encounter.combatant(self.id).magic[usize::from(nth)].fails) / 100.0;
                 let worth = works * outlook.worth * (1.0 + f32::from(castable.is_used_twice)) / casting.rounds();

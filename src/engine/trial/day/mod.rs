@@ -80,12 +80,11 @@ impl Day {
         Ok(Self { legs, columns }.sparing())
     }
 
-    /// Tells the party, in each fight, whether another will follow before it has slept.
+    /// Tells the party, in each fight, what rest it will have before the next.
     fn sparing(mut self) -> Self {
-        let mut has_more_to_come = false;
+        let mut next_rest = None;
         for leg in self.legs.iter_mut().rev() {
-            leg.setup.policy.has_more_to_come = has_more_to_come;
-            has_more_to_come = leg.rest < Rest::Night;
+            leg.setup.policy.next_rest = next_rest.replace(leg.rest);
         }
         self
     }
