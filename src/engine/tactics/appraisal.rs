@@ -125,7 +125,7 @@ impl Appraisal {
             }
             self.totals[side] = totals;
         }
-        self.is_sparing = policy.next_rest.is_some() && self.arms_will_do(1.0);
+        self.is_sparing = policy.next_rest.is_some() && self.arms_will_do(view, 1.0);
         for &id in state.lines[Side::First].iter().filter(|_| self.is_sparing) {
             let own = &mut self.ratings[usize::from(id)];
             let is_missed = |&mut (nth, _): &mut (u8, f32)| Player::new(view, policy, id).would_miss(nth);
@@ -149,18 +149,20 @@ impl Appraisal {
     }
 
     /// Whether the first side's arms alone have as good as won, against some share of its foes.
-    fn arms_will_do(&self, left: f32) -> bool {
+    fn arms_will_do(&self, view: View, left: f32) -> bool {
         let ours = &self.totals[Side::First];
-        self.lead(Side::First) * (1.0 - ours.magic / ours.power) > AS_GOOD_AS_WON * left * left
+        // Even a harmless foe is not beaten by arms that come to nothing.
+        let are_of_use = ours.power - ours.magic > 2.0 * LEAST && view.state.quiet_rounds == 0;
+        are_of_use && self.lead(Side::First) * (1.0 - ours.magic / ours.power) > AS_GOOD_AS_WON * left * left
     }
 
-    /// A party with more to come also keeps its magic if what friends have declared should leave little to do.
+    /// A party with more to come also keeps its magic if turning, which costs nothing, should leave little to do.
     pub(super) fn spare_the_rest(&mut self, view: View, policy: &Policy) {
         if policy.next_rest.is_some() && !self.is_sparing {
             let foes = view.state.lines[Side::Second].iter().map(|&foe| self.of(foe));
             let (left, all) =
                 foes.fold((0.0, 0.0), |(left, all), own| (left + own.unclaimed * own.weight, all + own.weight));
-            self.is_sparing = self.arms_will_do(left / all);
+            self.is_sparing = self.arms_will_do(view, left / all);
         }
     }
 

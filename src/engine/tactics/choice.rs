@@ -99,7 +99,7 @@ impl Policy {
         let is_for_others = claims.iter().any(|claim| claim.id != id);
         let squad = if is_for_others { player.squad_size().min(claims.len()) } else { player.squad_size() };
         claims.into_iter().for_each(|claim| claim.enter(&mut appraisal.ratings, squad));
-        if is_for_others && figure.side == Side::First {
+        if declaration.intent == Intent::TurnUndead && figure.side == Side::First {
             appraisal.spare_the_rest(view, self);
         }
         appraisal.squads.form(player, viewpoint, declaration, squad);
