@@ -238,6 +238,11 @@ impl Thinker<'_> {
             return Some(Choice::new(self.declaration(Intent::Shoot, Reason::Ordered), f32::MAX));
         }
 
+        // Friends begin their spells in the trust that it will step before them.
+        if course.pace > 0 && self.appraisal.front(troop.side).plan == Plan::Screen {
+            return None;
+        }
+
         let (mut best, mut all) = (None::<([f32; 3], Id)>, (0.0, 0.0));
         let (mut nearer, mut still_clear) = (0.0_f32, 0.0_f32);
         let is_alone = view.state.lines[figure.side].len() == 1;
