@@ -166,16 +166,17 @@ impl Appraisal {
         }
     }
 
-    /// The worse one is hurt, the worse the fight must go before it joins in. Somebody else must be fit to.
+    /// The worse one is hurt, the worse the fight must go before it joins in. Somebody else must be fitter to.
     fn excuse_the_hurt(&mut self, view: View, policy: &Policy, side: Side) {
         let (line, lead) = (&view.state.lines[side], self.lead(side));
-        let is_fit = |player: Player| {
-            player.troop.melee.is_some() && !player.troop.stays_back && player.is_free() && !player.minds_its_wounds()
+        let is_fitter = |player: Player, hp: i32| {
+            let can_fight = player.troop.melee.is_some() && !player.troop.stays_back && player.is_free();
+            can_fight && (!player.minds_its_wounds() || player.figure.vitals.hp > hp)
         };
         for &id in line.iter().filter(|&&id| Player::new(view, policy, id).minds_its_wounds()) {
             let left = health(view, &view.state[id]) / BADLY_HURT;
             self.ratings[usize::from(id)].keeps_out = lead > (AS_GOOD_AS_WON * left * left).max(DESPERATE)
-                && line.iter().any(|&friend| is_fit(Player::new(view, policy, friend)));
+                && line.iter().any(|&friend| is_fitter(Player::new(view, policy, friend), view.state[id].vitals.hp));
         }
     }
 

@@ -376,6 +376,8 @@ impl Narrator<'_> {
                 Some(false) => format!("falls, at {left}"),
                 None => "falls".to_owned(),
             }
+        } else if is_fatal == Some(true) {
+            format!("is already down, and is dead at {left}")
         } else {
             "is already down".to_owned()
         };

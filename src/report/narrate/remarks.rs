@@ -4,6 +4,7 @@ use super::{Narrator, feet};
 use crate::engine::log::{Event, KeptBack};
 use crate::engine::{Id, Miss, MoraleResult};
 use crate::names::counted;
+use crate::rules::CreatureFact;
 use crate::scenario::Item;
 use crate::sides::Side;
 use crate::tables::Reaction;
@@ -318,12 +319,14 @@ impl Narrator<'_> {
                 _ => format!("{} loses {}.", name(caster), self.magic(caster, magic)),
             },
             Event::Morale { ref members, check, roll, added, score, result } => {
+                let can_speak = |&id: &Id| encounter.troop(id).facts[CreatureFact::Understands as usize] != 0.0;
                 let result = match result {
                     MoraleResult::Holds => "it holds",
                     MoraleResult::FightingWithdrawal => "a fighting withdrawal",
                     MoraleResult::Retreat => "a retreat",
                     MoraleResult::Panic => "flight in panic",
-                    MoraleResult::Surrender => "surrender",
+                    MoraleResult::Surrender if members.iter().all(can_speak) => "surrender",
+                    MoraleResult::Surrender => "a cowering halt",
                 };
                 let (who, why) = (self.names.several(members), &options.morale.checks[check].why);
                 format!("Morale of {who} ({why}): {roll}{added:+} against {score}, so {result}.")
