@@ -61,6 +61,7 @@ fn set_status(fight: &mut Fight<impl Dice>, id: Id, is: Status, now: &Act) {
     let (side, was) = (figure.side, figure.vitals.status);
     let can_act = is == Status::Standing && figure.vitals.incapacity == Incapacity::None;
     let vitals = &mut figure.vitals;
+    let could_act = vitals.stops_at == Tick::NEVER;
     vitals.status = is;
     vitals.out_at = if is == Status::Standing { Tick::NEVER } else { vitals.out_at.min(now.tick) };
     vitals.stops_at = if can_act { Tick::NEVER } else { vitals.stops_at.min(now.tick) };
@@ -82,11 +83,11 @@ fn set_status(fight: &mut Fight<impl Dice>, id: Id, is: Status, now: &Act) {
             fight.tell(|_| Event::Becomes { figure: id, status: is });
         }
     }
-    if !can_act {
+    if could_act && !can_act {
         halting::halt(fight, id, now);
-        if is_busy {
-            casting::interrupt(fight, id, now.tick);
-        }
+    }
+    if is_busy && !can_act {
+        casting::interrupt(fight, id, now.tick);
     }
 }
 

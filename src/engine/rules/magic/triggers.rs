@@ -63,7 +63,9 @@ pub fn set_off(fight: &mut Fight<impl Dice>, owner: Id, part: &Part, cause: Caus
     let is_spread = reaction.is_spread();
     let victim = if reaction.on == Whom::Foe { cause.foe } else { owner };
     let is_there = fight.state[victim].stands_at(cause.act.tick)
-        || !is_spread && fight.state[victim].vitals.status == Status::Helpless
+        || !is_spread
+            && fight.state[victim].vitals.status == Status::Helpless
+            && reaction.trigger != Trigger::Declaring
         || victim == owner && !is_spread && damage::is_mending(&fight.state, owner);
     let has_its_hands_full = reaction.effect.grip != Grip::None && fight.state[owner].conduct.grip != Grip::None;
     let cost = spellwork::cost_of_a_trait(fight.view(), owner, which, reaction);
