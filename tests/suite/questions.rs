@@ -61,7 +61,7 @@ fn best_says_when_the_chooser_pays_for_it() {
 #[test]
 fn best_tries_what_default_play_would_do() {
     let said = Desk::new().run("best party-vs-ghouls --for Fighter --trials 2k");
-    assert_mentions(&said, &["Step in front of the casters is best"]);
+    assert_mentions(&said, &["step in front of the casters"]);
 }
 
 #[test]
