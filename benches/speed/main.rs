@@ -205,7 +205,7 @@ fn main() -> Result<ExitCode> {
             .try_fold(scenario("army")?, |army, (name, count)| {
                 army.set(&format!("{name}.count"), &count.to_string())
             })?;
-        Ok([run(tenfold, 2), run(scenario("army")?, 20)])
+        Ok([run(tenfold, 10), run(scenario("army")?, 10)])
     });
     for asked in [
         &["run", "party-vs-ghouls"][..],

@@ -36,6 +36,7 @@ pub struct Blow {
 }
 
 impl Brawl<'_> {
+    // Kept apart from the rest of the round, its loop has the registers to itself.
     #[inline(never)]
     pub(super) fn strike(&mut self, fight: &mut Fight<Seeded>) -> Result<(), Unusual> {
         while let Some(rank) = self.schedule.next() {

@@ -31,6 +31,7 @@ use tables::BrawlTables;
 /// The round holds something that only the plain rules can play.
 struct Unusual;
 
+/// Its size is rounded up to a power of two, so that one is found by a shift.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
 struct Brawler {

@@ -32,7 +32,6 @@ pub struct Restless {
 }
 
 /// The blows that one striker lands at one moment, on one kind of foe and from one bearing.
-#[repr(align(16))]
 pub struct Flurry {
     /// Among the planned.
     pub blows: Range<u32>,
