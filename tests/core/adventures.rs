@@ -122,7 +122,7 @@ fn foes_in_a_row_make_an_adventure_which_explain_tells_with_its_rests() {
     let study = study(PARTY).against("2d4 kobolds, then an ogre").unwrap();
     let told = study.explain_trial(1).unwrap().render(Format::Text);
     let places =
-        ["== 2d4 kobolds ==", "The number of Kobolds (2d4)", "== A turn's rest ==", "== 1 ogre ==", " hit points and "];
+        ["== 2d4 kobolds ==", "The number of Kobolds (2d4)", "== A turn's rest ==", "== 1 ogre ==\n  Fighter has "];
     let places = places.map(|own| told.find(own).unwrap_or_else(|| panic!("{own} is not in\n{told}")));
     assert!(places.is_sorted(), "{told}");
     let answer = sampled(study, 300).summary(&Layout::default()).unwrap().answer.join(" ");

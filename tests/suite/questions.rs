@@ -60,8 +60,13 @@ fn best_says_when_the_chooser_pays_for_it() {
 
 #[test]
 fn best_tries_what_default_play_would_do() {
-    let said = Desk::new().run("best party-vs-ghouls --for Fighter --trials 2k");
-    assert_mentions(&said, &["step in front of the casters"]);
+    let study = Study::new(Draft::load("party-vs-ghouls").unwrap()).unwrap();
+    let wins = |study: Study, labels: &[&str]| {
+        let results = sampled(study, 500);
+        let is_it = |row: &&Row| row.labels == labels && row.metric == Metric::Wins && row.subject == "Party";
+        results.rows().iter().find(is_it).unwrap().estimate.value
+    };
+    assert_eq!(wins(study.clone().best("Fighter"), &["step in front of the casters"]), wins(study, &[]));
 }
 
 #[test]

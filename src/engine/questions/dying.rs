@@ -6,6 +6,9 @@ use crate::engine::tables::{Id, Needs};
 use crate::scenario::Incapacity;
 use crate::sides::Side;
 
+/// One who has so few hit points still to bleed cannot wait for the fight to end.
+pub const AT_DEATHS_DOOR: i32 = 3;
+
 /// Under a rule for dying, one who has fallen may be only down; and so is one who can rise, while any of its side stands.
 pub fn is_dead(view: View, id: Id) -> bool {
     let Figure { vitals, side, .. } = &view.state[id];
@@ -27,12 +30,21 @@ pub fn is_bleeding(view: View, id: Id) -> bool {
     figure.vitals.status == Status::Slain && !figure.vitals.is_bound && !can_rise(figure) && !is_dead(view, id)
 }
 
-/// Of a side's bleeding, the one who has the fewest hit points still to lose, and how many.
-pub fn nearest_to_death(view @ View { encounter, state }: View, side: Side) -> Option<(i32, Id)> {
-    if !encounter.needs.intersects(Needs::BLEEDING) || state.sides[side].census.figures[Status::Slain as usize] == 0 {
-        return None;
-    }
-    let troops = encounter.troops.iter().filter(|troop| troop.side == side && troop.can_be_down());
-    let left = |id: Id| state[id].vitals.hp - i32::from(state[id].vitals.bled) - view.troop(id).dies_at;
-    troops.flat_map(|troop| troop.members.clone()).filter(|&id| is_bleeding(view, id)).map(|id| (left(id), id)).min()
+/// Each of a side's bleeding, after the hit points that it has still to lose.
+pub fn bleeding(view @ View { encounter, state }: View, side: Side) -> impl Iterator<Item = (i32, Id)> {
+    let are_any =
+        encounter.needs.intersects(Needs::BLEEDING) && state.sides[side].census.figures[Status::Slain as usize] > 0;
+    let troops = if are_any { &encounter.troops[..] } else { &[] };
+    let troops = troops.iter().filter(move |troop| troop.side == side && troop.can_be_down());
+    let left = move |id: Id| state[id].vitals.hp - i32::from(state[id].vitals.bled) - view.troop(id).dies_at;
+    troops
+        .flat_map(|troop| troop.members.clone())
+        .filter(move |&id| is_bleeding(view, id))
+        .map(move |id| (left(id), id))
+}
+
+/// Whether one of a side could leave the melee for a friend who is at death's door, since the rest can keep every foe busy.
+pub fn calls_from_the_melee(view: View, side: Side) -> bool {
+    view.state.standing(side) > view.state.standing(side.other())
+        && bleeding(view, side).any(|(left, _)| left <= AT_DEATHS_DOOR)
 }

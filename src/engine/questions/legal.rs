@@ -39,7 +39,7 @@ pub fn allows(view: View, id: Id, intent: Intent) -> bool {
         Intent::Flee => !figure.conduct.was_run_down,
         // It takes a whole round, which a free segment is not.
         Intent::Rouse => view.state.round > 0 && reach::sleeper_at_hand(view.state, id).is_some(),
-        Intent::Bind => could_bind(view, id).is_some(),
+        Intent::Bind => could_bind(view, id),
         Intent::GoOn => false,
         Intent::Strike(_) if troop.melee.is_none() => false,
         Intent::Strike(Approach::Hold) => true,
@@ -56,10 +56,12 @@ pub fn allows(view: View, id: Id, intent: Intent) -> bool {
     }
 }
 
-/// The hit points that are left to the friend whose wounds a figure could bind.
-pub fn could_bind(view: View, id: Id) -> Option<i32> {
-    let (left, _) = dying::nearest_to_death(view, view.state[id].side)?;
-    (view.state.round > 0 && view.troop(id).walk > 0 && !reach::is_beset(view.state, id)).then_some(left)
+fn could_bind(view: View, id: Id) -> bool {
+    let side = view.state[id].side;
+    view.state.round > 0
+        && view.troop(id).walk > 0
+        && dying::bleeding(view, side).next().is_some()
+        && (dying::calls_from_the_melee(view, side) || !reach::is_beset(view.state, id))
 }
 
 /// The one thing that a figure can declare, if it has no choice.

@@ -10,7 +10,7 @@ use crate::engine::questions::odds::Circumstances;
 use crate::engine::questions::timing::{Case, Moments, Particulars};
 use crate::engine::questions::{View, odds, timing};
 use crate::engine::state::{Act, ActKind, State};
-use crate::engine::tables::{Attack, Edge, Encounter, Id, TimingKey, Troop};
+use crate::engine::tables::{Attack, Edge, Encounter, Id, Needs, TimingKey, Troop};
 use crate::formula::Formula;
 use crate::rules::{Activity, Fact};
 use crate::scenario::Takes;
@@ -66,6 +66,8 @@ pub struct Tables {
     pub ranks: usize,
     /// What one who is down loses each round.
     pub bleeds: u16,
+    /// Those whom a friend might leave the melee to bind. It takes two friends to outnumber a foe.
+    pub tended: Vec<Id>,
 }
 
 impl Tables {
@@ -76,7 +78,15 @@ impl Tables {
         if u64::from(width).pow(2) * u64::from(period) > MOST_CELLS as u64 {
             return None;
         }
+        let is_tended = |&id: &Id| {
+            let friends = &encounter.lines[encounter.troop(id).side];
+            encounter.needs.intersects(Needs::BLEEDING)
+                && encounter.troop(id).can_be_down()
+                && friends.len() > 2
+                && encounter.troops.iter().any(|own| own.minds_lives && own.side == encounter.troop(id).side)
+        };
         let mut tables = Self {
+            tended: (0..encounter.size() as Id).filter(is_tended).collect(),
             cells: Vec::new(),
             timings: Vec::new(),
             chances: Vec::new(),

@@ -67,6 +67,7 @@ pub enum Reason {
     TooHurt,
     Retreats,
     FightIsLost,
+    IsFaster,
     FallingBack,
     CannotHurt,
     DrawsBlows,

@@ -225,6 +225,8 @@ pub struct Troop {
     pub holds_spell: bool,
     pub moves_back: bool,
     pub wits: Wits,
+    /// It binds the fallen and saves its own skin, as a player would. Monsters leave their fallen, and run only by morale.
+    pub minds_lives: bool,
     /// It has something besides one weapon, and so may have a choice to make.
     pub has_choices: bool,
     /// What its traits come to as the fight begins.

@@ -9,7 +9,7 @@ use super::forecast::Forecast;
 use super::side::BADLY_HURT;
 use super::squads::Squads;
 use super::{Player, Policy};
-use crate::engine::questions::{View, legal, reach, spellwork};
+use crate::engine::questions::{View, dying, legal, reach, spellwork};
 use crate::engine::state::{Declaration, Figure, Tick};
 use crate::engine::tables::{Castable, Conditions, Id, Inches, Needs, Troop};
 use crate::scenario::{Rest, Shape};
@@ -26,6 +26,10 @@ const RELUCTANT: f32 = 0.25;
 pub const A_POINT: f32 = 0.1;
 /// A side that is so many times as strong has as good as won.
 const AS_GOOD_AS_WON: f32 = 4.0;
+/// So many times as sure must a party be, to keep its magic while one of it is down or about to be.
+const WITH_A_LIFE_AT_STAKE: f32 = 4.0;
+/// A side has no hope against one that is so many times as strong. A lucky spell can still beat less.
+const HOPELESS: f32 = 25.0;
 /// In a side that is weaker than this beside its foe, everyone fights who can stand.
 const DESPERATE: f32 = 0.5;
 /// No side is reckoned to have less than this, so that nothing is divided by nothing.
@@ -37,6 +41,8 @@ pub struct Rating {
     /// By its kind and its wounds.
     pub hp: f32,
     pub staying: f32,
+    /// How much of that a round would take, if the foes shared their attacks out evenly.
+    pub frailty: f32,
     /// What haste, slowness and the like make of its attacks.
     pub vigour: f32,
     /// Its power by arms, and what its magic adds to that.
@@ -84,6 +90,8 @@ pub struct Appraisal {
     pub(super) horizon: f32,
     /// The first side spends no magic that it would miss in its next fight.
     pub(super) is_sparing: bool,
+    /// How many have declared that they will bind the fallen.
+    pub(super) binders: BySide<usize>,
     pub(super) forecast: Forecast,
     pub(super) chances: Chances,
     pub(super) last_archer: Option<(Viewpoint, Declaration)>,
@@ -110,6 +118,7 @@ impl Appraisal {
         let strengths = policy.estimates.strengths(view.encounter);
         self.ratings.resize(state.figures.len(), Rating::default());
         self.forget_archers();
+        self.binders = BySide::default();
         let have_met = reach::have_met(state);
         let rate =
             |id: Id| Rating::new(Player::new(view, policy, id), &strengths[usize::from(state[id].troop)], have_met);
@@ -135,7 +144,9 @@ impl Appraisal {
         state.helpless.iter().for_each(|&id| self.ratings[usize::from(id)] = rate(id));
         for id in state.everyone().chain(state.helpless.iter().copied()) {
             let (own, totals) = (&mut self.ratings[usize::from(id)], &self.totals[state[id].side]);
-            own.menace = own.best_magic.map_or(0.0, |(_, power)| worth_of(power, &self.totals[state[id].side.other()]));
+            let theirs = &self.totals[state[id].side.other()];
+            own.frailty = theirs.power / (own.staying * state.lines[state[id].side].len() as f32);
+            own.menace = own.best_magic.map_or(0.0, |(_, power)| worth_of(power, theirs));
             own.weight_of_magic = (own.magic / totals.power).min(1.0);
             own.weight = ((own.arms + own.magic) / totals.power).min(1.0) + (own.staying / totals.staying).min(1.0);
         }
@@ -153,7 +164,12 @@ impl Appraisal {
         let ours = &self.totals[Side::First];
         // Even a harmless foe is not beaten by arms that come to nothing.
         let are_of_use = ours.power - ours.magic > 2.0 * LEAST && view.state.quiet_rounds == 0;
-        are_of_use && self.lead(Side::First) * (1.0 - ours.magic / ours.power) > AS_GOOD_AS_WON * left * left
+        let margin = self.lead(Side::First) * (1.0 - ours.magic / ours.power) / (AS_GOOD_AS_WON * left * left);
+        let is_in_peril = |&id: &Id| health(view, &view.state[id]) < BADLY_HURT && reach::is_beset(view.state, id);
+        let is_a_life_at_stake = || {
+            view.state.lines[Side::First].iter().any(is_in_peril) || dying::bleeding(view, Side::First).next().is_some()
+        };
+        are_of_use && margin > 1.0 && (margin > WITH_A_LIFE_AT_STAKE || !is_a_life_at_stake())
     }
 
     /// A party with more to come also keeps its magic if turning, which costs nothing, should leave little to do.
@@ -197,6 +213,11 @@ impl Appraisal {
 
     pub(super) fn is_won(&self, side: Side) -> bool {
         self.lead(side) > AS_GOOD_AS_WON
+    }
+
+    pub(super) fn is_hopeless(&self, View { state, .. }: View, side: Side) -> bool {
+        // A friend who is held or asleep may be back.
+        self.lead(side.other()) > HOPELESS && state.helpless.iter().all(|&id| state[id].side != side)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Player;
 use super::appraisal::A_POINT;
-use super::choice::{Choice, NEXT_ROUND, Thinker};
+use super::choice::{Choice, GETTING_AWAY, NEXT_ROUND, Thinker};
 use super::estimates::Harm;
 use super::forecast::{LATER, abreast, segments};
 use super::magic::Claim;
@@ -81,6 +81,9 @@ impl Thinker<'_> {
         if troop.melee.is_none() {
             return Choice::new(self.declaration(Intent::Nothing, Reason::Unarmed), 0.0);
         }
+        if self.could_outrun_its_doom() {
+            return Choice::new(self.declaration(Intent::Flee, Reason::IsFaster), GETTING_AWAY);
+        }
         if protection::is_unable_to_hurt(self.view, self.id) {
             let parries = Choice::new(self.declaration(Intent::Parry, Reason::CannotHurt), 0.0);
             return self.drawing_blows().unwrap_or(parries);
@@ -149,6 +152,18 @@ impl Thinker<'_> {
             && state.lines[side].iter().all(|&friend| state[friend].modifiers.unseen)
             && self.friends_lost() > 0
             && (self.appraisal.is_won(side.other()) || self.troop.stays_back && self.appraisal.lead(side) < 1.0)
+            && legal::allows(self.view, self.id, Intent::Flee)
+    }
+
+    /// Nor does the last of a party wait for foes whom it cannot beat, and who could never catch it.
+    fn could_outrun_its_doom(&self) -> bool {
+        let is_slower = |&foe: &Id| Player::new(self.view, self.policy, foe).walk() < self.walk();
+        self.troop.minds_lives
+            && self.view.state.lines[self.troop.side].len() == 1
+            && self.friends_lost() > 0
+            && !self.appraisal.course(self.id).is_beset
+            && self.appraisal.is_hopeless(self.view, self.troop.side)
+            && self.foes().iter().all(is_slower)
             && legal::allows(self.view, self.id, Intent::Flee)
     }
 

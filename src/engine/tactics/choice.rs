@@ -4,18 +4,19 @@ use smallvec::SmallVec;
 
 use super::appraisal::Appraisal;
 use super::{Player, Policy};
+use crate::engine::questions::dying::{self, AT_DEATHS_DOOR};
 use crate::engine::questions::{View, legal, reach};
 use crate::engine::state::{Approach, Declaration, Doubt, Intent, Reason};
 use crate::engine::tables::{Few, Id, Wits};
-use crate::scenario::{Aim, Item, Mark, Role};
+use crate::scenario::{Aim, Item, Mark};
 use crate::sides::Side;
 
 /// What something is worth if it must wait a round.
 pub const NEXT_ROUND: f32 = 0.5;
 /// What a friend's life is worth, besides its weight in the fight.
 pub const A_LIFE: f32 = 0.1;
-/// One who has so few hit points still to bleed cannot wait for the fight to end.
-const AT_DEATHS_DOOR: i32 = 3;
+/// What it is worth to live through a lost fight.
+pub const GETTING_AWAY: f32 = 0.3;
 
 /// One thing that a figure could do.
 #[derive(Clone, Copy)]
@@ -101,6 +102,11 @@ impl Policy {
         claims.into_iter().for_each(|claim| claim.enter(&mut appraisal.ratings, squad));
         if declaration.intent == Intent::TurnUndead && figure.side == Side::First {
             appraisal.spare_the_rest(view, self);
+        }
+        // Those who are alike do not all go to the same friend.
+        if declaration.intent == Intent::Bind {
+            appraisal.binders[figure.side] += 1;
+            return declaration;
         }
         appraisal.squads.form(player, viewpoint, declaration, squad);
         appraisal.last_archer = is_like_the_rest.then_some((viewpoint, declaration));
@@ -208,11 +214,19 @@ impl Thinker<'_> {
         ))
     }
 
-    /// It is done when there is nothing else to do, or little time left. Monsters leave their fallen.
+    /// It is done when there is nothing else to do, or little time left. The surer the fight, the more a life counts beside it.
     fn binding(&self) -> Option<Choice> {
-        let cares = self.troop.wits == Wits::Sharp && self.view.encounter.combatant(self.id).role != Role::Monster;
-        let left = cares.then(|| legal::could_bind(self.view, self.id))??;
-        let worth = if left <= AT_DEATHS_DOOR { A_LIFE } else { f32::MIN_POSITIVE };
+        if !self.troop.minds_lives || !legal::allows(self.view, self.id, Intent::Bind) {
+            return None;
+        }
+        let mut dying: Few<(i32, Id)> = dying::bleeding(self.view, self.troop.side).collect();
+        dying.sort_unstable();
+        let &(left, _) = dying.get(self.appraisal.binders[self.troop.side])?;
+        let worth = match left {
+            ..=AT_DEATHS_DOOR => A_LIFE * (self.appraisal.lead(self.troop.side) / left as f32).max(1.0),
+            _ if self.appraisal.course(self.id).is_beset => return None,
+            _ => f32::MIN_POSITIVE,
+        };
         Some(Choice::new(self.declaration(Intent::Bind, Reason::FriendIsDying), worth))
     }
 

@@ -20,6 +20,8 @@ const WORTH_A_DUEL: f32 = 0.2;
 const OUTSHOT: f32 = 0.3;
 /// What a spell must be worth for its caster to be screened, or for friends to keep out of its way.
 const WORTH_COVER: f32 = 0.3;
+/// No wound spoils a turning, so a cleric needs cover only if a round of blows should take this share of it.
+const MAY_BE_STOPPED: f32 = 0.25;
 /// In the open, a screen must be able to hold nearly all the foes: they may need so many times the room that it has.
 const OVERFLOW: f32 = 1.1;
 /// The share of its power that a side will leave out of range by a long charge.
@@ -243,10 +245,11 @@ impl Player<'_> {
         front.slowest[usize::from(self.view.encounter.combatant(self.id).rank > 1)]
     }
 
-    /// Whether it could turn its foes, or has a spell for those who are in range or will be, which is worth keeping them off for.
+    /// Whether the foes are worth keeping off it: it could turn them, if they did not stop it first; or it has a spell for
+    /// those who are in range or will be.
     pub(super) fn wants_cover(&self, rating: &Rating) -> bool {
         let could_turn = || undead::next_try(self.view, self.id, None).is_some_and(|(_, turning)| turning.is_some());
-        self.can_turn() && could_turn()
+        self.can_turn() && rating.frailty > MAY_BE_STOPPED && could_turn()
             || rating.best_magic.is_some_and(|(nth, _)| {
                 let prospects = self.policy.estimates.prospects(self.view.encounter, self.figure.troop, nth);
                 let takes = |&foe: &Id| {

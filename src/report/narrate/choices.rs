@@ -79,6 +79,7 @@ pub fn choice(
         Reason::NobodyElseWill => "nobody else is left to do it",
         Reason::TooHurt => "badly hurt, and the others can do without it",
         Reason::Retreats => "too many of the side are out of the fight",
+        Reason::IsFaster => "the fight is lost, and no foe is fast enough to catch it",
         Reason::FightIsLost => "the fight is lost, and nobody can see it go",
         Reason::FallingBack => "falling back after a failed morale check",
         Reason::CannotHurt => "no foe can be hurt by that weapon",

@@ -11,6 +11,7 @@ use crate::engine::rules::magic::{lingering, triggers};
 use crate::engine::state::{Act, Figure, Stance, State, Status, Tick, Vitals};
 use crate::engine::tables::{Id, Measures, Needs};
 use crate::scenario::{Aim, Grip, Incapacity, Modifiers, Trigger};
+use crate::sides::Side;
 
 /// Far below any rule for dying, and far enough from overflow for any wound.
 const FEWEST_HIT_POINTS: i32 = i32::MIN / 4;
@@ -121,14 +122,16 @@ pub fn bleed(fight: &mut Fight<impl Dice>) {
 
 /// Each who has kept at it all round binds the friend who needs it most, who then loses no more (DMG 82).
 pub fn bind_wounds(fight: &mut Fight<impl Dice>) {
-    for actor in 0..fight.state.figures.len() as Id {
-        let Figure { this_round, vitals, side, .. } = &fight.state[actor];
-        if this_round.stance == Stance::Binding
-            && vitals.stops_at == Tick::NEVER
-            && let Some((_, friend)) = dying::nearest_to_death(fight.view(), *side)
-        {
-            fight.state[friend].vitals.is_bound = true;
-            fight.tell(|_| Event::Binds { actor, friend });
+    for side in Side::BOTH {
+        for nth in 0..fight.state.sides[side].active {
+            let actor = fight.state.lines[side][nth];
+            if fight.state[actor].this_round.stance == Stance::Binding
+                && fight.state[actor].vitals.stops_at == Tick::NEVER
+                && let Some((_, friend)) = dying::bleeding(fight.view(), side).min()
+            {
+                fight.state[friend].vitals.is_bound = true;
+                fight.tell(|_| Event::Binds { actor, friend });
+            }
         }
     }
 }

@@ -64,6 +64,10 @@ fn set_status(fight: &mut Fight<impl Dice>, id: Id, is: Status, now: &Act) {
     let could_act = vitals.stops_at == Tick::NEVER;
     vitals.status = is;
     vitals.out_at = if is == Status::Standing { Tick::NEVER } else { vitals.out_at.min(now.tick) };
+    if (was, is) == (Status::Helpless, Status::Slain) {
+        // However long it has lain there, it is down only from this round.
+        vitals.out_at = vitals.out_at.max(Tick::new(now.tick.beat(), 0));
+    }
     vitals.stops_at = if can_act { Tick::NEVER } else { vitals.stops_at.min(now.tick) };
     let is_busy = figure.magic.casting.is_some() || figure.conduct.spilled;
     if is != was {

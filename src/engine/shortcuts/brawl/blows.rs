@@ -108,7 +108,7 @@ impl Brawl<'_> {
                 (chances.damage, chances.ways) = (chances.damage + (chances.ways - 1), 1);
             }
             // If it falls now, it has not been bleeding for all the rounds that it has lain there.
-            foe.out_at = foe.out_at.max(Tick::new(now.beat(), 0).before());
+            foe.out_at = foe.out_at.max(Tick::new(now.beat(), 0));
         }
         let address = Address::new(now.beat(), Purpose::Attack, blow.actor, blow.nth.into());
         let (face, points) = tables.shared.roll(self.dice, address, &chances);

@@ -11,7 +11,7 @@ use crate::engine::rules::Fight;
 use crate::engine::rules::attacks::out;
 use crate::engine::rules::magic::conditions;
 use crate::engine::state::{Act, Figure, MOST_FREE_SEGMENTS, Tick};
-use crate::engine::tables::{Measures, Needs, ROOM};
+use crate::engine::tables::{Id, Measures, Needs, ROOM};
 use crate::limits;
 use crate::sides::{BySide, Side};
 
@@ -107,20 +107,36 @@ impl<'t> Brawl<'t> {
             fight.outcome[Measures::DAMAGE + usize::from(troop.counts_for)] += dealt;
         }
         if encounter.needs.intersects(Needs::BLEEDING) {
-            self.bleed(fight, [began, ended].map(|round| MOST_FREE_SEGMENTS + round));
+            self.bleed(fight, [began, ended]);
         }
         if ended < self.round || !fight.state.is_decided() {
             self.give_conditions(fight, ended);
         }
     }
 
-    /// Those who are down lose blood at the end of each round after the one in which they fell.
-    fn bleed(&self, fight: &mut Fight<Seeded>, [began, ended]: [u16; 2]) {
+    /// What one who is down has bled by the end of some rounds. It loses nothing in the round in which it falls.
+    fn bled(&self, fight: &Fight<Seeded>, id: Id, rounds: [u16; 2]) -> u16 {
+        let [began, ended] = rounds.map(|round| MOST_FREE_SEGMENTS + round);
+        let rounds = ended.saturating_sub(self.figures[usize::from(id)].out_at.beat().max(began));
+        fight.state[id].vitals.bled.saturating_add(rounds.saturating_mul(self.tables.shared.bleeds))
+    }
+
+    /// Whether somebody might give the next round to a dying friend, which only the plain rules can play.
+    pub(super) fn may_call_for_aid(&self, fight: &Fight<Seeded>) -> bool {
+        self.tables.shared.tended.iter().any(|&id| {
+            let (own, troop) = (&self.figures[usize::from(id)], self.encounter.troop(id));
+            own.hp <= 0 && self.lines[own.side].len() > self.lines[own.side.other()].len() && {
+                let bled = self.bled(fight, id, [fight.state.round, self.round]);
+                let is_bleeding = !fight.state[id].vitals.is_bound && !troop.is_dead(own.hp, bled);
+                is_bleeding && own.hp - i32::from(bled) - troop.dies_at <= dying::AT_DEATHS_DOOR
+            }
+        })
+    }
+
+    fn bleed(&self, fight: &mut Fight<Seeded>, rounds: [u16; 2]) {
         for id in self.encounter.troops.iter().filter(|troop| troop.can_be_down()).flat_map(|own| own.members.clone()) {
             if dying::is_bleeding(fight.view(), id) {
-                let vitals = &mut fight.state[id].vitals;
-                let rounds = ended.saturating_sub(vitals.out_at.beat().max(began));
-                vitals.bled = vitals.bled.saturating_add(rounds.saturating_mul(self.tables.shared.bleeds));
+                fight.state[id].vitals.bled = self.bled(fight, id, rounds);
             }
         }
     }

@@ -146,7 +146,7 @@ impl Brawl<'_> {
                 return Ok(Stage::RoundEnd);
             }
             self.end_round(fight)?;
-            if self.round == last || self.lines.0.iter().any(Vec::is_empty) {
+            if self.round == last || self.lines.0.iter().any(Vec::is_empty) || self.may_call_for_aid(fight) {
                 self.hand_back(fight, self.round);
                 return Ok(fight.after(self.round));
             }

@@ -152,6 +152,7 @@ impl LaneTables {
         };
         tables.pack();
         let is_simple = tables.strikers.len() <= MOST_BLOWS
+            && tables.shared.tended.is_empty()
             && Side::BOTH.into_iter().all(|side| tables.meets_only_fronts(start, side))
             && Side::BOTH.into_iter().any(|side| tables.can_always_wound(start, side));
         is_simple.then_some(tables)

@@ -15,7 +15,7 @@ use super::troop::{Profile, Routines, Troop, Wits};
 use super::units::{FOOT, Id, Inches, Kinds, MagicSet};
 use crate::formula::Formula;
 use crate::rules::{Activity, CreatureFact, CreatureFacts, Dying, Ruleset};
-use crate::scenario::{Combatant, HitPoints, Modifiers, Scenario, Shooting};
+use crate::scenario::{Combatant, HitPoints, Modifiers, Role, Scenario, Shooting};
 use crate::sides::BySide;
 use crate::tables::{Rate, SaveKind, SetAgainst, Size, Training};
 use timing::InHand;
@@ -171,6 +171,7 @@ impl<'a> TroopBuilder<'a> {
             turning_level,
             undead: combatant.undead_kind(),
             wits: Wits::of(combatant.intelligence),
+            minds_lives: Wits::of(combatant.intelligence) == Wits::Sharp && combatant.role != Role::Monster,
             has_choices: !combatant.magic.is_empty() || combatant.shooting.is_some() || turning_level.is_some(),
             opening_modifiers: Modifiers::NONE,
             retreats_at: combatant.retreats_at.map(|share| {

@@ -1,6 +1,7 @@
 //! Summonings, walls and the ways out of a fight.
 
 use super::super::appraisal::health;
+use super::super::choice::GETTING_AWAY;
 use super::super::estimates::Prospect;
 use super::super::forecast::segments;
 use super::super::{Player, Policy};
@@ -14,11 +15,8 @@ use crate::scenario::{Action, Summons, Wall};
 const WORTH_CROSSING: f32 = 0.5;
 /// What it is worth to keep a foe out of the fight until its friends are beaten, against felling it.
 const FOR_LATER: f32 = 0.5;
-/// What it is worth to live through a lost fight; and the share of its hit points under which a caster thinks so.
-const GETTING_AWAY: f32 = 0.3;
+/// The share of its hit points under which a caster leaves a lost fight.
 const TIME_TO_GO: f32 = 0.5;
-/// A side has no hope against one that is so many times as strong. A lucky spell can still beat less.
-const HOPELESS: f32 = 25.0;
 
 impl Policy {
     /// Whether a figure would pass through a wall that harms it, and not wait for it to go.
@@ -65,9 +63,7 @@ impl Casting<'_> {
     }
 
     fn is_hopeless(&self) -> bool {
-        let (state, side) = (self.caster.view.state, self.caster.figure.side);
-        // A friend who is held or asleep may be back.
-        self.caster.appraisal.lead(side.other()) > HOPELESS && state.helpless.iter().all(|&id| state[id].side != side)
+        self.caster.appraisal.is_hopeless(self.caster.view, self.caster.figure.side)
     }
 
     /// To add a share to one's own side is as good as to take it from the foe, for as much of the fight as they are there.
