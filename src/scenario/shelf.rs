@@ -27,11 +27,13 @@ fn with_uses<'a>(fields: &Reader<'a>, field: &str) -> Vec<(String, &'a Node, Opt
 }
 
 pub(super) fn split_uses(text: String) -> (String, Option<usize>) {
-    let tidy = text.to_lowercase().replace('×', " x").replace(['(', ')'], " ");
+    let tidy = text.to_lowercase().replace('×', " x").replace("(x", " x").replace("(at will", " at will");
+    let (tidy, bare) =
+        (tidy.trim_end_matches([')', ' ']), |name: &str| name.trim_end_matches(['(', ' ']).trim().to_owned());
     let times = tidy.rsplit_once(" x").and_then(|(name, times)| Some((name, times.trim().parse::<u32>().ok()?)));
-    match (tidy.trim_end().strip_suffix(" at will"), times) {
-        (Some(name), _) => (name.trim().to_owned(), None),
-        (_, Some((name, times))) => (name.trim().to_owned(), Some(times as usize)),
+    match (tidy.strip_suffix(" at will"), times) {
+        (Some(name), _) => (bare(name), None),
+        (_, Some((name, times))) => (bare(name), Some(times as usize)),
         _ => (text, Some(1)),
     }
 }

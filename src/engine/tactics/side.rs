@@ -16,7 +16,7 @@ use crate::tables::{SetAgainst, Size};
 /// and for those who are not.
 const WORTH_WAITING: f32 = 0.05;
 const WORTH_A_DUEL: f32 = 0.2;
-/// How much less it may have, and still stand while an area is cast.
+/// How much less it may have, and still stand while an area is cast or the undead are turned.
 const OUTSHOT: f32 = 0.3;
 /// What a spell must be worth for its caster to be screened, or for friends to keep out of its way.
 const WORTH_COVER: f32 = 0.3;
@@ -48,8 +48,8 @@ struct Means {
     bulk: f32,
     slowest: [Inches; 2],
     gap: Inches,
-    /// One of them could lay an area, which friends who went forward would spoil.
-    lays_an_area: bool,
+    /// One of them could lay an area, which friends who went forward would spoil; or turn foes, who need then not be met.
+    is_worth_waiting_for: bool,
     has_casters: bool,
     /// The power of the magic that would still be out of range after a round's walk.
     left_behind: f32,
@@ -137,7 +137,7 @@ fn means(view: View, policy: &Policy, side: Side, ratings: &[Rating], courses: &
         means.has_a_caster_in_front |= course.gap == nearest && wants_cover;
         // An area that can be laid after a short walk is as good as in range, since a melee would rule it out.
         let lays_an_area = own.could_lay_an_area(rating, course.gap - nearest);
-        means.lays_an_area |= lays_an_area;
+        means.is_worth_waiting_for |= lays_an_area || own.could_turn();
         means.in_range += if lays_an_area { rating.arms + rating.magic } else { own.power_from(rating, course.gap) };
         if rating.magic > 0.0 && own.power_from(rating, course.gap - 10 * own.walk()) <= rating.arms {
             means.left_behind += rating.magic;
@@ -182,7 +182,7 @@ fn plan(view: View, side: Side, means: &BySide<Means>, totals: &BySide<Totals>) 
         match () {
             // Nothing came of the last round.
             _ if state.quiet_rounds > 0 => false,
-            _ if means[side].lays_an_area && now > -OUTSHOT => true,
+            _ if means[side].is_worth_waiting_for && now > -OUTSHOT => true,
             _ if !theirs.has_a_say && !theirs.comes_anyway => now > WORTH_A_DUEL,
             _ if now.abs() > WORTH_WAITING => now > 0.0,
             _ if lead(side, |own| own.at_range).abs() > WORTH_WAITING => lead(side, |own| own.at_range) > 0.0,
@@ -245,11 +245,17 @@ impl Player<'_> {
         front.slowest[usize::from(self.view.encounter.combatant(self.id).rank > 1)]
     }
 
+    fn could_turn(&self) -> bool {
+        self.can_turn()
+            && self.is_free()
+            && matches!(self.action(), Action::Auto | Action::TurnUndead)
+            && undead::next_try(self.view, self.id, None).is_some_and(|(_, turning)| turning.is_some())
+    }
+
     /// Whether the foes are worth keeping off it: it could turn them, if they did not stop it first; or it has a spell for
     /// those who are in range or will be.
     pub(super) fn wants_cover(&self, rating: &Rating) -> bool {
-        let could_turn = || undead::next_try(self.view, self.id, None).is_some_and(|(_, turning)| turning.is_some());
-        self.can_turn() && rating.frailty > MAY_BE_STOPPED && could_turn()
+        rating.frailty > MAY_BE_STOPPED && self.could_turn()
             || rating.best_magic.is_some_and(|(nth, _)| {
                 let prospects = self.policy.estimates.prospects(self.view.encounter, self.figure.troop, nth);
                 let takes = |&foe: &Id| {

@@ -212,10 +212,12 @@ impl Casting<'_> {
                 Some(Outlook { finds_them: 0.0, wants_to_be_within: Some(within), ..outlook })
             }
             Err(Miss::OutOfRange) => {
-                // A cone is widest at its end; and what starts at its caster has friends in its way by the time that foes come.
-                let range = if area.shape == Shape::Cone { area.farthest(0) - REACH } else { self.castable.range };
+                // What starts at its caster must reach the second rank too, and has friends in its way by the time that foes come.
+                let starts_here =
+                    area.shape == Shape::Cone || area.shape == Shape::Line && self.castable.range <= REACH;
+                let range = if starts_here { area.length - REACH } else { self.castable.range };
                 let comes = match area.shape {
-                    Shape::Cone => 0.0,
+                    _ if starts_here => 0.0,
                     _ if self.bars_the_way() => f32::from(appraisal.course(nearest).pace > 0),
                     Shape::Burst if area.holds.is_infinite() => 0.0,
                     _ => self.comes_within(nearest, area.farthest(range)),

@@ -9,7 +9,7 @@ use crate::engine::questions::{protection, spellwork};
 use crate::engine::state::Row;
 use crate::engine::tables::{Effect, Id};
 use crate::rules::CreatureFact;
-use crate::scenario::{Incapacity, TraitId, Trigger, Whom};
+use crate::scenario::{Incapacity, Rest, TraitId, Trigger, Whom};
 
 /// Nobody adds its spell to friends' that have this chance of giving the same condition.
 const SEEN_TO: f32 = 0.7;
@@ -92,10 +92,17 @@ impl Casting<'_> {
             || self.caster.appraisal.share_of_blows(self.caster.view, id, false) > 0.0
     }
 
-    /// A cure is kept until half of it would be used, or half the friend's hit points are gone.
+    /// A cure is kept until all of it would be used, or half the friend's hit points are gone. One that could as well be
+    /// cast after the fight is kept until a third are.
     fn needs_a_cure(&self, id: Id, points: f32) -> bool {
         let vitals = &self.caster.view.state[id].vitals;
-        2.0 * vitals.curable() as f32 >= points.min(vitals.full_hp as f32) && !self.caster.appraisal.of(id).is_tended
+        let full_hp = vitals.full_hp as f32;
+        let enough = match () {
+            _ if self.is_listed() => points / 2.0,
+            _ if self.caster.policy.next_rest.is_some_and(|rest| rest > Rest::None) => points.max(full_hp / 3.0),
+            _ => points,
+        };
+        vitals.curable() as f32 >= enough.min(full_hp / 2.0) && !self.caster.appraisal.of(id).is_tended
     }
 
     fn cure(&self, id: Id, points: f32) -> f32 {

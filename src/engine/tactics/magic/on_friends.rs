@@ -1,10 +1,19 @@
 //! Magic for oneself or a friend: who should have it.
 
 use super::{Casting, Outlook};
-use crate::engine::tables::{FOOT, Id};
+use crate::engine::questions::reach;
+use crate::engine::tables::{FOOT, Id, Inches, REACH};
 use crate::scenario::{Aim, Mark};
 
 impl Casting<'_> {
+    /// How far off a friend should be as the spell goes off, if it goes forward meanwhile.
+    fn gap_by_then(&self, friend: Id) -> Inches {
+        let (state, course) = (self.caster.view.state, self.caster.appraisal.course(friend));
+        let (caster, segments) = (self.caster.figure, i32::from(self.key.time().min(10)));
+        let goes = if friend == self.caster.id { 0 } else { (segments * course.pace).min(course.gap - REACH).max(0) };
+        (reach::forwardness(caster.side, state[friend].place.at - caster.place.at) + goes).abs()
+    }
+
     pub(super) fn on_friends(&self) -> Option<Outlook> {
         let (caster, range) = (&self.caster, self.castable.range);
         let (state, aim) = (caster.view.state, caster.ordered_aim());
@@ -21,7 +30,7 @@ impl Casting<'_> {
         for &id in friends {
             let prospect = &prospects[usize::from(state[id].troop)];
             let worth = self.worth_on(id, prospect);
-            let is_in_range = caster.gap_to(id) <= range;
+            let is_in_range = self.gap_by_then(id) <= range;
             if is_in_range {
                 (sum, shares) = (sum + worth, shares + prospect.share);
             }
@@ -35,7 +44,9 @@ impl Casting<'_> {
             (Some((_, id)), _) if self.prospect(id).share < 1.0 => Some(Outlook::new(sum / f32::max(shares, 1.0), aim)),
             (Some((worth, id)), _) => Some(Outlook::new(worth, caster.aim_at(id, Mark::Any))),
             // A healer walks up to a friend who is farther forward.
-            (None, Some((worth, id))) if self.prospect(id).healing > 0.0 && gap(id) < gap(caster.id) => {
+            (None, Some((worth, id)))
+                if self.prospect(id).healing > 0.0 && gap(id) < gap(caster.id) && caster.gap_to(id) > range =>
+            {
                 let within = gap(caster.id) - (caster.gap_to(id) - range);
                 Some(Outlook { finds_them: 0.0, wants_to_be_within: Some(within), ..Outlook::new(worth, aim) })
             }
