@@ -41,19 +41,24 @@ pub type Form = (Pattern, String);
 pub struct Forms {
     pub breaks_in_a_row: Vec<Form>,
     pub tags: Vec<Form>,
-    pub run_together: Vec<Form>,
+    pub wordings: Vec<Form>,
     pub among_spells: Vec<Form>,
     pub gear: Vec<Form>,
     pub attacks: Vec<Form>,
     pub defences: Vec<Form>,
     pub abilities: Vec<Form>,
+    pub figures: Vec<Form>,
+    pub refusals: Vec<Form>,
     pub date: Pattern,
     pub key: Pattern,
     pub gear_heading: Pattern,
+    pub spell_heading: Pattern,
+    pub of_a_spell_heading: Pattern,
+    pub of_casting: Pattern,
+    pub no_label: Pattern,
+    pub role: Pattern,
     pub second_figure: Pattern,
     pub unsafe_to_pass: Pattern,
-    pub unread_number: Pattern,
-    pub part_of_a_group: Pattern,
 }
 
 pub static FORMS: LazyLock<Forms> =

@@ -37,7 +37,7 @@ fn phrase(text: &str) -> &str {
 
 /// A number in figures or in words, or dice.
 fn count(word: &str) -> Option<String> {
-    let named = WORDS.numbers.get(&word.to_lowercase()).copied();
+    let named = WORDS.groups.get(&word.to_lowercase()).copied();
     let whole = named.or_else(|| count_in(word));
     whole.map(|count| count.to_string()).or_else(|| starts_with_dice(word).then(|| word.to_owned()))
 }

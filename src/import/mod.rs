@@ -34,6 +34,8 @@ const LONGEST_BLOCK: usize = 20_000;
 /// As many as a scenario could hold.
 const MOST_RECORDS: usize = 2 * limits::COMBATANTS_A_SIDE;
 
+const LABEL_THE_FIGURES: &str = "label the figures, as in `AC 6; MV 9\"; HD 1; hp 5; #AT 1; D 1-8`";
+
 /// What the user can say that a file may not.
 #[derive(Debug, Default)]
 pub struct Options {
@@ -120,10 +122,7 @@ pub fn statblock_of(text: &str, given: Given) -> Result<Imported, Vec<ImportErro
     let refuse = |cause: String, mend: Message| Err(vec![ImportError::new(None, cause, mend)]);
     match &found.records[..] {
         _ if !found.faults.is_empty() => Err(found.faults),
-        [] => refuse(
-            format!("no stat block was found in `{}`", text::brief(text)),
-            "label the figures, as in `AC 6; MV 9\"; HD 1; hp 5; #AT 1; D 1-8`".into(),
-        ),
+        [] => refuse(format!("no stat block was found in `{}`", text::brief(text)), LABEL_THE_FIGURES.into()),
         [record] => {
             let mut imported = read::combatant(record, read::ascending_at(&found.records).is_some(), given)?;
             imported.notes.extend(found.notes);

@@ -54,7 +54,7 @@ fn round_in(text: &str) -> Option<i32> {
     let at = words.iter().position(|word| is_any(word, &["round", "rounds"]))?;
     let back = |steps: usize| at.checked_sub(steps).map_or("", |at| words[at]);
     let spelled = || (1..).zip(&WORDS.ordinals).find(|(_, word)| is_any(back(1), &[word])).map(|(nth, _)| nth);
-    let ordinal = number(back(1)).filter(|(_, ending)| is_any(ending, &["st", "nd", "rd", "th"])).map(|(nth, _)| nth);
+    let ordinal = number(back(1)).filter(|(_, ending)| is_any(ending, &WORDS.ordinal_endings)).map(|(nth, _)| nth);
     let round = ordinal.or_else(spelled).or_else(|| Some(count_in(back(1))? + 1));
     let numbered = || count_in(words.get(at + 1).filter(|_| is_any(back(1), &["in", "on", "at", "of"]))?);
     // `two or three rounds`, `every 2 rounds`

@@ -1,20 +1,6 @@
 //! Typography made plain, and the small steps of reading it.
 
-/// Characters that word processors and web pages put in place of the plain ones.
-const LOOKALIKES: [(&str, &str); 12] = [
-    ("‐‑‒–—―−", "-"),
-    ("“”„″", "\""),
-    ("‘’′´", "'"),
-    ("\u{a0}\u{2002}\u{2003}\u{2009}\u{202f}_", " "),
-    ("`\u{ad}\u{200b}\u{feff}", ""),
-    ("•·▶►", ";"),
-    ("×", "x"),
-    ("⁄", "/"),
-    ("½", " 1/2"),
-    ("¼", " 1/4"),
-    ("ﬂ", "fl"),
-    ("ﬁ", "fi"),
-];
+use super::words::WORDS;
 
 /// The text without a byte-order mark, and with every line ending in `\n`.
 pub fn plain_lines(text: &str) -> String {
@@ -27,7 +13,7 @@ pub fn plain(text: &str) -> String {
     let mut out = String::new();
     for c in text.chars() {
         let is_emphasis = c == '*' && !out.trim_end_matches('*').ends_with(|c: char| c.is_ascii_digit());
-        match LOOKALIKES.iter().find(|(from, _)| !c.is_ascii_alphanumeric() && from.contains(c)) {
+        match WORDS.lookalikes.iter().find(|(from, _)| !c.is_ascii_alphanumeric() && from.contains(c)) {
             Some((_, to)) => out.push_str(to),
             None if is_emphasis => {}
             None => out.push(c),
@@ -145,12 +131,12 @@ pub fn depths(text: &str) -> Vec<i32> {
 }
 
 /// The text split at those of the separators that are outside brackets.
-pub fn split_outside<'a>(text: &'a str, separators: &[&str]) -> Vec<&'a str> {
+pub fn split_outside<'a>(text: &'a str, separators: &[impl AsRef<str>]) -> Vec<&'a str> {
     let depths = depths(text);
     let (mut parts, mut start) = (Vec::new(), 0);
     for (at, _) in text.char_indices().filter(|&(at, _)| depths[at] == 0) {
-        let is_here = |separator: &&&str| text.get(at..at + separator.len()).is_some_and(|t| is_any(t, &[separator]));
-        if let Some(separator) = separators.iter().find(is_here).filter(|_| at >= start) {
+        let is_here = |separator: &&str| text.get(at..at + separator.len()).is_some_and(|t| is_any(t, &[separator]));
+        if let Some(separator) = separators.iter().map(AsRef::as_ref).find(is_here).filter(|_| at >= start) {
             parts.push(&text[start..at]);
             start = at + separator.len();
         }

@@ -18,7 +18,7 @@ const PREAMBLE: &str = "# Take the # off a line to use it.\n# rounds = \"all\"\n
 const ADVENTURES_PREAMBLE: &str = "# Take the # off a line to use it.\n# distance = 30\n# morale = true\n";
 
 /// How to mend a sheet that is refused.
-const ONE_LINE: &str = "give it on one line, as in `Mira, elf F3/MU3; CG; AC 4; hp 17; Str 16; long sword +1; \
+const ONE_LINE: &str = "give it on one line, with only such parts as in `Mira, elf F3/MU3; CG; AC 4; hp 17; Str 16; long sword +1; \
     potion of healing; Spells: sleep, web`";
 
 /// A scenario's text, and what its user should know.

@@ -4,6 +4,7 @@ use super::evidence::is_enough;
 use super::passages::Passage;
 use super::runs::{self, Run, is_sentence};
 use super::{Entry, Found, Record, STRAYS, columns, letters};
+use crate::import::forms::FORMS;
 use crate::import::label::Label;
 use crate::import::read::{gives_class, is_a_calling, is_all_gear, starts_with_a_calling, tells_a_calling};
 use crate::import::text::{bare, brief, is_any, is_capitals, is_name, is_title, small_words, squeeze};
@@ -142,6 +143,7 @@ fn lines(passages: &[Passage]) -> impl Iterator<Item = String> {
 fn title_at(lead: &[Passage], has_a_level: bool) -> Option<usize> {
     let filled: Vec<usize> = (0..lead.len()).rev().filter(|&at| !lead[at].text.is_empty()).collect();
     let is_plain = |at: usize| lead[at].entries.is_empty() && lead[at].heading.is_none();
+    let is_name = |line: &str| is_name(FORMS.role.parts(line).map_or(line, |[role]| &line[role.len()..]));
     let heading = filled.iter().copied().find(|&at| lead[at].heading.is_some());
     let nearest = filled.first().copied().filter(|&at| {
         let names_columns =

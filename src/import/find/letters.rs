@@ -2,7 +2,7 @@
 
 use super::{Entry, Record};
 use crate::import::label::Label;
-use crate::import::read::{gives_class, is_a_calling, tells_a_calling};
+use crate::import::read::{gives_class, tells_a_calling};
 use crate::import::text::{after_word, is_any, number, starts_with_digit};
 
 /// A lone figure from here up is more likely a score worth telling than a level.
@@ -25,23 +25,14 @@ pub fn could_be_a_score(label: Option<Label>, value: &str) -> bool {
     is_a_score(label) && number(value).is_some() || label == Some(Label::Damage) && figure(value).is_some()
 }
 
-/// Whether its place in the line shows the letter to be a class: `Odo, C5; W 17`, `human C 5`, but not `I17 W9`.
-pub fn is_a_class(before: &str, letter: &str, rest: &str, within: Option<Label>) -> bool {
-    let is_placed = ["C", "D", "I"].contains(&letter) && !before.is_empty() && !before.ends_with('\n');
-    let Some((level, after)) = figure(rest).filter(|_| is_placed) else { return false };
-    if within.is_some_and(|label| letter == "D" || label == Label::Save) {
-        return false;
-    }
-    let before = before.trim_end();
-    let last = before.rsplit([' ', '(']).next().unwrap_or_default();
-    let follows_a_race = last.ends_with(char::is_lowercase) && is_a_calling(last) && !gives_class(before);
-    let next = Label::starting(after.trim_start_matches([',', ' ']));
-    let starts_a_row = next.is_some_and(|(label, rest)| starts_with_digit(rest) && could_be_a_score(Some(label), rest));
-    let fits = match letter {
-        "D" => before.ends_with([',', '(']) && !after.contains("HD") && !gives_class(before),
-        _ => level < HIGH || !gives_class(before),
-    };
-    follows_a_race && (level < HIGH || starts_with_digit(rest)) || starts_with_digit(rest) && !starts_a_row && fits
+/// Whether its place in the line shows the letter to be a class: `Odo, C5; W 17`, but not `F5; I17` or `hp 4; D6`.
+pub fn is_a_class(before: &str, letter: &str, rest: &str, is_in_head: bool) -> bool {
+    let is_placed = starts_with_digit(rest) && !before.is_empty() && !before.ends_with('\n');
+    figure(rest).filter(|_| is_placed).is_some_and(|(level, after)| match letter {
+        "C" | "I" => level < HIGH || !gives_class(before),
+        "D" => is_in_head && !after.contains("HD") && !gives_class(before),
+        _ => false,
+    })
 }
 
 fn has_a_class(record: &Record) -> bool {

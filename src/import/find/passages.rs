@@ -5,9 +5,7 @@ use super::{Entry, scan};
 use crate::import::LONGEST_BLOCK;
 use crate::import::forms::FORMS;
 use crate::import::label::Label;
-use crate::import::read::{
-    gives_class, has_dice, heads_spells, is_a_calling, is_a_term, is_gear, mentions_class, starts_with_dice,
-};
+use crate::import::read::{gives_class, has_dice, is_a_term, is_gear, names_a_spell, starts_with_dice};
 use crate::import::text::{bare, is_capitals, is_title, starts_with_digit, word_starts};
 use crate::import::words::is_unfinished;
 
@@ -65,12 +63,9 @@ impl Passage {
         // In `Borin, F6; LN; AC 1` the name is only the first clause.
         let is_whole = self.labels().filter(|own| own.is_mark()).count() > 1 || gives_class(&self.head);
         let head = bare(self.head.split(';').next().filter(|_| is_whole).unwrap_or(&self.head));
-        let has_a_calling = head
-            .split_once(", ")
-            .is_some_and(|(name, rest)| !name.contains(' ') && mentions_class(rest) && is_a_calling(rest));
         let is_small = head.starts_with(char::is_lowercase)
-            && self.labels().filter(|own| own.is_mark()).count() < 3
-            && !has_a_calling;
+            && !gives_class(&self.head)
+            && self.labels().filter(|own| own.is_mark()).count() < 3;
         let is_a_value = || head.contains(';') || is_gear(head) || has_dice(head) && !head.contains(' ');
         head.starts_with(char::is_alphanumeric) && head.contains(char::is_alphabetic) && !is_small && !is_a_value()
     }
@@ -150,7 +145,7 @@ impl Passage {
         let is_labelled = next.starts_with_label();
         if closes_later {
             return !(self.is_stacked && is_labelled);
-        } else if self.awaits_a_value() {
+        } else if self.awaits_a_value() && !(is_only_a_label(&self.text) && self.is_ended_by(next)) {
             return !is_labelled || has_figures && !self.is_stacked;
         } else if self.ends_inside_a_name(next) {
             return true;
@@ -177,10 +172,14 @@ impl Passage {
 
 /// A label of several words with which the text starts: `Foot Gear:`, `First Level Cleric Spells:`
 fn heading_of_a_list(text: &str) -> Option<(Label, &str)> {
-    let end = [":", " - ", "\n"].into_iter().filter_map(|mark| text.find(mark)).min();
-    let (heading, rest) = text.split_at(end.unwrap_or(text.len()));
     let gear = FORMS.gear_heading.parts(text).map(|[_, heading]| (Label::Gear, heading));
-    gear.or_else(|| heads_spells(heading, rest).then_some((Label::Spells, heading)))
+    gear.or_else(|| {
+        let [_, heading, list] = FORMS.spell_heading.parts(text)?;
+        // `Spells: 14` is a saving throw, and `Spells per day` heads a row of numbers.
+        let is_alone = bare(list).is_empty() && heading.to_lowercase().contains("spell");
+        (FORMS.of_a_spell_heading.is_in(heading) && (is_alone || names_a_spell(list)))
+            .then_some((Label::Spells, heading))
+    })
 }
 
 /// All of a line but its label.
@@ -240,19 +239,8 @@ fn joined(lines: &[Line]) -> (Passage, usize) {
             .take(LONGEST_WRAP)
             .any(|line| Label::starting(&line.text).is_some_and(|(label, _)| label == Label::Hd))
     };
-    // `Lair:` over a whole stat block is a heading, and no label.
-    let heads_a_block = || {
-        is_only_a_label(&first.text)
-            && passage.labels().all(|label| matches!(label, Label::NoBearing | Label::Description))
-            && lines[1..]
-                .iter()
-                .take(3)
-                .find(|next| !next.text.is_empty())
-                .is_some_and(|next| passage.is_ended_by(&Passage::new(0, &next.text)))
-    };
     if first.text.is_empty()
         || is_heading
-        || heads_a_block()
         || !passage.entries.is_empty() && names_its_dice && is_above_rows() && is_repeated()
     {
         return (Passage::prose(first), 1);

@@ -1,6 +1,7 @@
 //! A line of figures cut into labelled entries.
 
 use super::{Entry, letters};
+use crate::import::forms::FORMS;
 use crate::import::label::Label;
 use crate::import::text::{after_word, depths, is_any, is_capitals, is_title, number, small_words, starts_with_digit};
 use crate::import::words::{WORDS, is_unfinished};
@@ -19,8 +20,8 @@ pub fn entries(text: &str, line: usize) -> (&str, Vec<Entry>) {
         }
         if let Some(open) = scanner.open {
             // What a value holds in brackets is its own: `AC 5 (AC 7 from behind)`.
-            // `C 5` may be a class, as `level 3` is part of one.
-            let may_name_it = matches!(open.label, None | Some(Label::Level)) || &text[open.start..open.spelled] == "C";
+            // In `Fighter level 3 (AC 4`, the level is still part of what names it.
+            let may_name_it = matches!(open.label, None | Some(Label::Level));
             let opens_a_block = may_name_it && c.is_uppercase() && text[..at].ends_with(['(', '[']);
             if depths[at] > depth && !(opens_a_block && scanner.label_at(at).is_some_and(Open::is_mark)) {
                 continue;
@@ -138,37 +139,33 @@ impl Scanner<'_> {
         let (label, rest) = Label::starting(&self.text[at..])?;
         let spelled = self.text.len() - rest.len();
         let (before, spelling) = (&self.text[..at], &self.text[at..spelled]);
-        if letters::is_a_class(before, spelling, rest, self.open.and_then(|open| open.label))
+        let within = self.open.and_then(|open| open.label);
+        if letters::is_a_class(before, spelling, rest, self.open.is_none())
+            && within != Some(Label::Save)
             && !self.follows_a_score(at)
         {
             // After a name it stays with that, as `F5` does.
             let is_apart = |open: &Open| open.label.is_some() || self.text[open.value..at].trim().is_empty();
             return self.open.filter(is_apart).map(|_| Open::new(None, at, at, at));
         }
-        // The hyphen of `Str-11` is kept in its label, since that of `AC-2` may be a minus.
-        let takes_a_hyphen =
-            label.is_mark() || matches!(label, Label::Score(_) | Label::Int | Label::OtherScore | Label::Level);
-        if takes_a_hyphen
-            && spelling.len() > 1
-            && !before.ends_with('-')
-            && rest.strip_prefix('-').is_some_and(starts_with_digit)
-        {
+        // The hyphen of `Str-11` is no minus.
+        let is_never_negative = matches!(label, Label::Score(_) | Label::Int | Label::OtherScore | Label::Level);
+        let has_a_hyphen = rest.strip_prefix('-').is_some_and(starts_with_digit) && !before.ends_with('-');
+        if is_never_negative && has_a_hyphen && spelling.len() > 1 {
             return Some(Open::new(Some(label), at, spelled + 1, spelled + 1));
         }
         let item = before.rsplit([',', ';', ':', '\n']).next().unwrap_or_default();
-        let is_part_of_an_item = match label {
-            Label::Ac => self.open.is_some() && after_word(item, &WORDS.named_by_armour_class).is_some(),
-            label => label == Label::Spells && after_word(rest, &WORDS.after_spell).is_some(),
-        };
-        let after_figure = number(rest).map_or("", |(_, after)| after);
-        if is_part_of_an_item || label == Label::Int && after_word(after_figure, &WORDS.times).is_some() {
+        let is_in_doubt = matches!(label, Label::Ac | Label::Spells | Label::Int);
+        if is_in_doubt && FORMS.no_label.is_in(&format!("{item}@{spelling}{}", &rest[..rest.floor_char_boundary(20)])) {
             return None;
         }
         // `Spells: Level 1: sleep; Level 2: web`
         let is_among_spells = || self.entries.last().is_some_and(|last| last.label == Some(Label::Spells));
-        if label == Label::Level && after_figure.starts_with(':') && is_among_spells() {
-            let end = self.text.len() - after_figure.len();
-            return Some(Open::new(Some(Label::Spells), at, end, end + 1));
+        if let Some(list) = number(rest)
+            .and_then(|(_, after)| after.strip_prefix(':'))
+            .filter(|_| label == Label::Level && is_among_spells())
+        {
+            return Some(Open::new(Some(Label::Spells), at, spelled, self.text.len() - list.len()));
         }
         let colon = rest.trim_start_matches(' ').strip_prefix([':', '=', '\t']);
         let value = colon.unwrap_or(rest).trim_start();
@@ -177,7 +174,6 @@ impl Scanner<'_> {
         let capitals = !spelling.contains(char::is_lowercase);
         let is_short = spelling.len() < SHORT || spelling.starts_with('#');
         let clause = self.starts_clause(at);
-        let within = self.open.and_then(|open| open.label);
         let awaited = self.open.is_some_and(|open| open.value == at) && within.is_some();
         let fits = if spelling.trim_end_matches('.').len() == 1 {
             // `d6` is a die, `SZ S 3' tall` a size, and `SV D12 W13` a row of saving throws.
@@ -257,7 +253,7 @@ fn heads_its_line(label: Label, spelling: &str, value: &str) -> bool {
 /// Whether the text ends as `5th ` does, so that the level has been given already.
 fn follows_ordinal(before: &str) -> bool {
     let before = before.trim_end_matches([' ', '\n', '-']);
-    let mut figures = ["st", "nd", "rd", "th"].into_iter().filter_map(|suffix| before.strip_suffix(suffix));
+    let mut figures = WORDS.ordinal_endings.iter().filter_map(|suffix| before.strip_suffix(suffix.as_str()));
     figures.any(|figure| figure.ends_with(char::is_numeric))
         || before.rsplit([' ', '\n', ':']).next().is_some_and(|word| is_any(word, &WORDS.ordinals))
 }

@@ -30,7 +30,7 @@ pub fn list(text: &str, is_of_defences: bool, draft: &mut Draft) {
     if text.split([',', ';']).any(is_undead) {
         draft.set("undead", true);
     }
-    let [mut known, mut unknown] = Ability::sort_out(&written_out(bare(text), &FORMS.run_together), is_of_defences);
+    let [mut known, mut unknown] = Ability::sort_out(&written_out(bare(text), &FORMS.wordings), is_of_defences);
     for forms in [if is_of_defences { &FORMS.defences } else { &FORMS.attacks }, &FORMS.abilities] {
         unknown.retain(|text| draft.in_full(text, forms, is_known).map(|meant| known.extend(meant)).is_none());
     }

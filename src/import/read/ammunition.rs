@@ -91,7 +91,7 @@ pub fn is_special(item: &str) -> bool {
     let (item, plus) = split_plus(item);
     let item = squeeze(&item);
     let name = counted(&item).map_or(&*item, |(_, name)| name);
-    let plain = after_word(name, &["silver-tipped", "silvered", "silver", "cold iron"]);
+    let plain = WORDS.metals.keys().rev().find_map(|metal| after_word(name, &[metal]));
     (plus != 0 || plain.is_some()) && shot_from(plain.unwrap_or(name)).is_some()
 }
 

@@ -5,10 +5,10 @@ use toml::Value;
 use super::draft::Draft;
 use super::spells;
 use crate::import::find::{Entry, Record, UNSAVED};
-use crate::import::forms::FORMS;
+use crate::import::forms::{FORMS, written_out};
 use crate::import::label::{self, Label};
 use crate::import::text::{after_word, brief, is_any, number, plain, squeeze};
-use crate::import::words::is_nil;
+use crate::import::words::{WORDS, is_nil};
 use crate::input::Kind;
 use crate::message::{List, Remedy};
 
@@ -32,6 +32,7 @@ pub fn value(entry: &Entry, draft: &mut Draft) -> Option<String> {
     let lines_are_items = is_list && entry.value.lines().all(spells::names_one);
     let value = if lines_are_items { plain(&entry.value.replace('\n', "; ")) } else { plain(&as_typed(entry)) };
     let value = value.parse::<f64>().ok().filter(|_| value.contains("E+")).map_or(value, |number| number.to_string());
+    let value = written_out(&value, &FORMS.figures);
     let is_figure = |label: &Label| {
         label.is_mark()
             || matches!(label, Label::Attacks | Label::Damage | Label::Level | Label::Count | Label::Score(_))
@@ -71,8 +72,8 @@ fn percentage(entry: &Entry, value: &str, draft: &mut Draft) -> Option<String> {
 pub fn field(name: &'static str, entry: &Entry, value: &str, draft: &mut Draft) {
     let is_yes_or_no = name == "specialised" && !is_any(value, &["double", "melee", "missile"]);
     match label::field(name).map(|field| if is_yes_or_no { Kind::Switch } else { field.kind }) {
-        Some(Kind::Switch) if is_any(value, &["true", "yes", "y", "x", "1"]) => draft.set(name, true),
-        Some(Kind::Switch) if is_any(value, &["false", "no", "n", "0"]) => draft.set(name, false),
+        Some(Kind::Switch) if is_any(value, &WORDS.yes) => draft.set(name, true),
+        Some(Kind::Switch) if is_any(value, &WORDS.no) => draft.set(name, false),
         // A column headed `Animal` or `Metal` may be about a mount or a coin.
         Some(Kind::Switch) if ["animal", "metal", "understands"].contains(&name) => draft.not_read(&entry.whole()),
         Some(Kind::Switch) => draft.unreadable(&format!("a value for {}", entry.spelling), value, "yes or no"),

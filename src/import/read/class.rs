@@ -10,9 +10,6 @@ use crate::names;
 use crate::scenario::Ability;
 use crate::tables::Class;
 
-const LEVEL: [&str; 6] = ["levels", "level", "lvl.", "lvl", "lv", "l"];
-const ORDINALS: [&str; 4] = ["st", "nd", "rd", "th"];
-
 /// Classes with their levels, in the order given.
 #[derive(Default)]
 struct Callings<'a> {
@@ -130,10 +127,12 @@ pub fn tells_a_calling(line: &str) -> bool {
 /// Whether the first clause of the text is only an alignment, which is nobody's name.
 pub fn starts_with_an_alignment(text: &str) -> bool {
     let first = text.trim_start_matches(['-', '/', ' ']).split([',', ';', '(']).next().unwrap_or_default();
-    let first = bare(first);
-    // `Le` and `C` may be names.
-    let could_be = first.len() > 3 || is_capitals(first) && first.len() > 1 || first == "N";
-    could_be && stats::alignment(first, &mut Draft::default())
+    take_alignment(bare(first), &mut Draft::default())
+}
+
+/// `Le` and `C` may be names.
+fn take_alignment(words: &str, draft: &mut Draft) -> bool {
+    (words.len() > 3 || is_capitals(words) && words.len() > 1 || words == "N") && stats::alignment(words, draft)
 }
 
 /// Takes a race, an alignment and a sex from the end of the text, in any order, and returns what comes before them.
@@ -143,12 +142,10 @@ pub fn take_people<'a>(text: &'a str, draft: &mut Draft) -> &'a str {
     // Two words are tried before one: `half elf`, `lawful good`.
     for &at in &starts[starts.len().saturating_sub(2)..] {
         let (before, words) = text.split_at(at);
-        // `Le` and `C` may be parts of a name.
-        let could_align = words.len() > 3 || is_capitals(words) && words.len() == 2 || words == "N";
         if words.ends_with(char::is_alphabetic)
             && !words.contains([',', ';', '('])
             && !before.ends_with('-')
-            && (take_race(words, draft) || could_align && stats::alignment(words, draft))
+            && (take_race(words, draft) || take_alignment(words, draft))
         {
             return take_people(before, draft);
         }
@@ -230,7 +227,8 @@ fn numbers(text: &str) -> Option<(Vec<i32>, &str)> {
     let (mut all, mut next) = (Vec::new(), number(text)?);
     loop {
         all.push(next.0);
-        let rest = ORDINALS.iter().find_map(|suffix| next.1.strip_prefix(suffix)).unwrap_or(next.1);
+        let rest =
+            WORDS.ordinal_endings.iter().find_map(|suffix| next.1.strip_prefix(suffix.as_str())).unwrap_or(next.1);
         match number_after(rest, &["/"]) {
             Some(more) => next = more,
             None => return Some((all, rest)),
@@ -240,11 +238,11 @@ fn numbers(text: &str) -> Option<(Vec<i32>, &str)> {
 
 /// `3rd level`, `Level 3/4`, `L3`
 fn spelled_levels(text: &str) -> Option<(Vec<i32>, &str)> {
-    if let Some(rest) = after_word(text, &LEVEL) {
+    if let Some(rest) = after_word(text, &WORDS.level) {
         return numbers(rest);
     }
     let (levels, rest) = numbers(text)?;
-    Some((levels, after_word(rest.trim_start_matches('-'), &LEVEL[..5])?))
+    Some((levels, after_word(rest.trim_start_matches('-'), &WORDS.level[1..])?))
 }
 
 pub fn spelled_level(text: &str) -> Option<(i32, &str)> {

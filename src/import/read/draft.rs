@@ -59,7 +59,6 @@ pub struct Draft {
 }
 
 impl Draft {
-    /// An empty draft that starts on the line.
     pub fn at(line: Option<usize>) -> Self {
         Self { line, ..Self::default() }
     }

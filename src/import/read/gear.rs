@@ -2,9 +2,7 @@
 
 use super::draft::Draft;
 use super::{abilities, ammunition, belongings, class, roll, spells, stats};
-use crate::import::text::{
-    after_word, bare, is_any, number, number_after, small_words, split_outside, squeeze, word_starts,
-};
+use crate::import::text::{after_word, bare, is_any, number, small_words, split_outside, squeeze, word_starts};
 use crate::import::words::{WORDS, is_nil, stems};
 use crate::names;
 use crate::scenario::{Treasury, is_a_named_weapon, is_an_item};
@@ -13,11 +11,8 @@ use crate::tables::{Armour, Missile, Weapon, split_plus, with_plus};
 /// No name of a weapon has more words, even with a few adjectives.
 const LONGEST_NAME: usize = 5;
 
-/// What parts one piece of gear from the next within an item of a list.
-const JOINS: [&str; 6] = [" and ", " or ", "&", " + ", " with ", "/"];
-
 /// A weapon of the tables, with its enchantment.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Arm {
     /// Its row of the melee table; a missile weapon has none.
     pub melee: Option<&'static Weapon>,
@@ -31,20 +26,16 @@ pub struct Arm {
     guessed_from: Option<String>,
     /// A word before its name may make it more than the table's: `snake staff`.
     pub is_strange: bool,
-    is_specialised: bool,
 }
 
 impl Arm {
     /// The weapon that the text names: `+2 Longsword`, `Sword, long +1`, `rusty spears`.
     pub fn find(text: &str) -> Option<Self> {
         let (printed, plus) = split_plus(unfilled(text));
-        let is_of_metal = |word: &&str| is_any(word, &["silver", "silvered", "cold", "iron", "cold-iron"]);
+        let is_of_metal =
+            |word: &&str| WORDS.metals.keys().any(|metal| metal.split(' ').any(|own| is_any(word, &[own])));
         let (metal, words): (Vec<&str>, Vec<&str>) = bare(&printed).split_whitespace().partition(is_of_metal);
-        let metal = match metal.join(" ").to_lowercase().replace('-', " ").as_str() {
-            "silver" | "silvered" => "silver ",
-            "cold iron" => "cold iron ",
-            _ => "",
-        };
+        let metal = WORDS.metals.get(&metal.join(" ").to_lowercase()).map_or("", String::as_str);
         let printed = words.join(" ");
         let starts: Vec<_> = word_starts(&printed).take(LONGEST_NAME + 1).collect();
         if starts.len() > LONGEST_NAME {
@@ -53,9 +44,7 @@ impl Arm {
         // Adjectives may be dropped, but not the first half of `mace, sling`.
         let is_list = split_outside(&printed, &[",", " and ", " or ", "&"]).len() > 1;
         let tries = if is_list || is_of_consequence(&printed) { 1 } else { LONGEST_NAME };
-        let is_plain = |word: &String| {
-            WORDS.of_plain_weapons.contains(word) || WORDS.numbers.contains_key(word) || word.contains(char::is_numeric)
-        };
+        let is_plain = |word: &String| WORDS.of_plain_weapons.contains(word) || word.contains(char::is_numeric);
         starts.into_iter().take(tries).find_map(|at| {
             let name = &printed[at..];
             let melee = Weapon::lookup(name).map(|(row, guess)| (Some(row), &row.name, guess));
@@ -63,7 +52,7 @@ impl Arm {
             let (melee, name, guessed) = melee.or_else(missile)?;
             let guessed_from = (guessed || at > 0).then(|| printed.clone());
             let is_strange = !names::words(&printed[..at]).iter().all(is_plain);
-            Some(Self { melee, plus, name, metal, guessed_from, is_strange, ..Self::default() })
+            Some(Self { melee, plus, name, metal, guessed_from, is_strange, item: None })
         })
     }
 
@@ -111,7 +100,7 @@ impl Arm {
         let is_better = worth(self) > worth(held) && (self.plus > held.plus || is_any(held.name, &WORDS.sidearms));
         let has_figures = ["specialised", "to_hit", "damage_bonus"].iter().any(|own| draft.has(own));
         match self.melee {
-            Some(_) => !draft.is_weapon_chosen && !has_figures && (is_better || self.is_specialised),
+            Some(_) => !draft.is_weapon_chosen && !has_figures && is_better,
             None => is_better && held.item.is_none() && self.item.is_none(),
         }
     }
@@ -163,22 +152,18 @@ pub fn is_gear(text: &str) -> bool {
 
 /// Whether any item of the list is a weapon or armour.
 pub fn mentions_gear(text: &str) -> bool {
-    let pieces = text.split([',', ';', ':', '(', ')']).flat_map(|item| split_outside(item, &JOINS));
+    let pieces = text.split([',', ';', ':', '(', ')']).flat_map(|item| split_outside(item, &WORDS.joins));
     pieces.take(40).any(is_gear)
 }
 
 /// Takes what it can from a list of remarks, and reports the rest.
 pub fn read_remarks(text: &str, draft: &mut Draft) {
-    if spells::take_remark(text, draft) {
-        return;
-    }
     for unused in read(text, draft) {
+        let parts = split_outside(&unused, &[" and "]);
         if abilities::is_known(&unused) {
             abilities::list(&unused, false, draft);
-        } else if split_outside(&unused, &[" and "]).iter().all(|own| is_an_item(unfilled(own)))
-            && !is_an_item(unfilled(&unused))
-        {
-            split_outside(&unused, &[" and "]).into_iter().for_each(|own| carry(own, draft));
+        } else if !is_an_item(unfilled(&unused)) && parts.iter().all(|own| is_an_item(unfilled(own))) {
+            parts.into_iter().for_each(|own| carry(own, draft));
         } else {
             carry(&unused, draft);
         }
@@ -195,8 +180,8 @@ fn carry(item: &str, draft: &mut Draft) {
         }
         found if found.is_some() || is_device(item) => draft.not_simulated(item),
         _ if ammunition::is_special(item) => draft.push("items", item),
-        _ if spells::take_remark(item, draft) => {}
-        _ if belongings::could_matter(item, draft) || spells::tells_of_one(item) => draft.not_simulated(item),
+        _ if belongings::could_matter(item, draft) => draft.not_simulated(item),
+        _ if !draft.has("class") && spells::tells_of_one(item) => draft.not_simulated(item),
         _ => draft.not_read(item),
     }
 }
@@ -239,7 +224,7 @@ pub fn read(text: &str, draft: &mut Draft) -> Vec<String> {
         if item.is_empty() || wear(&item, draft) || describes_it(&item, draft) {
             continue;
         }
-        let pieces = if is_an_item(&item) { vec![item.as_str()] } else { split_outside(&item, &JOINS) };
+        let pieces = if is_an_item(&item) { vec![item.as_str()] } else { split_outside(&item, &WORDS.joins) };
         let left: Vec<_> = pieces.iter().filter(|p| !equip(p, draft)).collect();
         if left.len() == pieces.len() {
             unused.push(item.clone());
@@ -255,8 +240,6 @@ fn describes_it(item: &str, draft: &mut Draft) -> bool {
     let is_character = !draft.has("hd");
     if is_any(item, &WORDS.specialised) {
         draft.set("specialised", true);
-    } else if let Some((count, "")) = number_after(item, &["x"]).filter(|_| draft.has("class")) {
-        draft.set("count", count);
     } else if let Some((level, "")) = class::spelled_level(item) {
         draft.set("level", level);
     } else if !(item.len() > 1 && (is_character && class::take_whole(item, draft) || stats::alignment(item, draft))) {
@@ -288,7 +271,7 @@ fn equip(item: &str, draft: &mut Draft) -> bool {
         draft.not_simulated(item);
         return true;
     }
-    Arm { is_specialised: is_any(bare(aside), &WORDS.specialised), ..arm.clone() }.wield(draft);
+    arm.wield(draft);
     let is_held = draft.text("weapon").and_then(Arm::find).is_some_and(|held| held.name == arm.name);
     match bare(aside) {
         aside if aside.is_empty() || ammunition::take(aside, draft) => {}

@@ -1,12 +1,12 @@
 //! What comes before the first label: a name, and perhaps a count.
 
 use super::draft::Draft;
-use super::{class, gear, roll};
+use super::{class, gear, is_a_term, known, roll};
+use crate::import::forms::FORMS;
 use crate::import::text::{
-    after_word, bare, bracketed, is_title, number, number_after, small_words, squeeze, word_starts,
+    after_word, bare, bracketed, is_name, is_title, number, number_after, small_words, squeeze, word_starts,
 };
 use crate::import::words::WORDS;
-use crate::names::NUMBERS;
 
 /// In words.
 const LONGEST_TITLE: usize = 7;
@@ -16,6 +16,7 @@ pub fn read(title: &str, head: &str, draft: &mut Draft) {
     let is_untitled = title.trim().is_empty();
     // A name on the line of the figures is surer than one above it.
     for (text, is_title) in [(squeeze(head), false), (squeeze(title), true)] {
+        let text = without_role(&text, draft);
         let line = class::take(text.trim_start_matches(['#', ' ']), draft);
         let line = line.trim_end_matches([' ', ',', ';', '(', '[', '/']).trim_start_matches([' ', ',', ';']);
         let first = line.split([',', ';']).next().unwrap_or(line);
@@ -31,12 +32,11 @@ pub fn read(title: &str, head: &str, draft: &mut Draft) {
             || class::starts_with_an_alignment(line)
             || leaves_it_to_the_title
             || is_a_description
-            || draft.has("class") && lone_count(bare(first)).is_some()
             || draft.has("class") && gear::is_gear(first) && !is_a_name
         {
             gear::read_remarks(line, draft);
         } else {
-            let (prose, title) = line.split_at(if is_title { 0 } else { title_start(line) });
+            let (prose, title) = line.split_at(if is_title { 0 } else { title_start(line, text) });
             draft.not_read(prose);
             name(title, draft);
         }
@@ -52,8 +52,31 @@ pub fn read(title: &str, head: &str, draft: &mut Draft) {
     }
 }
 
-/// Where the name starts: in `The room holds 6 orcs`, at the count.
-fn title_start(line: &str) -> usize {
+/// Takes off a label that stands before a name: `Henchman: Pim`. In `Dave: Thorgrim` either could be the name.
+fn without_role<'a>(text: &'a str, draft: &mut Draft) -> &'a str {
+    let is_a_label =
+        |label: &str| small_words(label) < 3 && !label.contains([',', ';', '(']) && !class::gives_class(label);
+    let Some((label, rest)) = text.split_once(": ").filter(|(label, _)| is_a_label(label)) else { return text };
+    let before_class = class::take(rest, &mut Draft::default());
+    let name = bare(before_class.split([',', ';', '(', ':']).next().unwrap_or_default());
+    let counted = leading_count(name).map(|(_, kind)| kind);
+    let is_a_monster = known::find(counted.unwrap_or(name)).is_some();
+    let is_gear = gear::mentions_gear(counted.unwrap_or(name).trim_end_matches(" each")) && before_class == rest;
+    let is_a_part = class::is_a_calling(name) || is_a_term(name) || is_gear;
+    if is_a_part || !(is_a_monster || counted.is_some() || is_name(name) && small_words(name) < 2) {
+        return text;
+    } else if FORMS.role.is_in(text) || counted.is_some() && is_a_monster {
+        draft.no_bearing(label);
+        return rest;
+    } else if counted.is_some() || label.contains(char::is_alphabetic) && known::find(label).is_none() {
+        draft.clashes.push(("name", format!("\"{label}\" and as \"{name}\"")));
+    }
+    text
+}
+
+/// Where the name starts: in `The room holds 6 orcs`, at the count. The line is the `text` without its class, after
+/// which a number is no count: `Odo, F4, 20 arrows`.
+fn title_start(line: &str, text: &str) -> usize {
     let is_name = |text: &str| is_title(text.split(['(', ',', ':', ';']).next().unwrap_or(text));
     let is_count = |&at: &usize| {
         let (before, here) = line.split_at(at);
@@ -61,7 +84,7 @@ fn title_start(line: &str) -> usize {
             && (before.split_whitespace().nth(2).is_some() || before.starts_with(char::is_lowercase))
             && !before.contains('(')
     };
-    let starts: Vec<_> = word_starts(line).collect();
+    let starts: Vec<_> = word_starts(line).take_while(|&at| text.contains(&line[..at])).collect();
     // `led by a chieftain`
     let follows_article = |&at: &usize| {
         (line.starts_with(char::is_lowercase) || small_words(&line[..at]) > 2)
@@ -79,8 +102,6 @@ fn title_start(line: &str) -> usize {
 pub fn name(title: &str, draft: &mut Draft) {
     let mut title = bare(title).trim_start_matches(['-', ' ']);
     title = after_word(title, &["a ", "an "]).filter(|rest| rest.starts_with(char::is_lowercase)).unwrap_or(title);
-    // `His two mates`
-    title = after_word(title, &WORDS.articles[2..]).filter(|rest| leading_count(rest).is_some()).unwrap_or(title);
     // `12. Guards` is a key to the map.
     if let Some((_, rest)) = number(title)
         && let Some(rest) = rest.strip_prefix(['.', ')', ':'])
@@ -117,6 +138,7 @@ pub fn name(title: &str, draft: &mut Draft) {
     // A comma is part of `Rat, Giant`, but not of `Aldo, human male`.
     if let Some((first, rest)) = name.split_once(',')
         && (draft.has("class")
+            || class::spelled_level(rest).is_some()
             || !draft.has("hd") && (gear::mentions_gear(rest) || draft.has("hp") && class::is_a_calling(rest))
             || class::take_whole(bare(rest.split(',').next().unwrap_or(rest)), &mut Draft::default()))
     {
@@ -140,11 +162,7 @@ pub fn random_count(range: &str, draft: &mut Draft) {
 
 /// `6 Gnolls`, `6 x Gnoll`, `Six gnolls`, but not `Two-headed troll` or `3rd guard`.
 pub fn leading_count(text: &str) -> Option<(i32, &str)> {
-    let in_words = || {
-        let greater = WORDS.numbers.iter().filter(|(_, count)| **count > NUMBERS.len() as i32);
-        let mut numbers = (1..).zip(NUMBERS).chain(greater.map(|(word, count)| (*count, word.as_str())));
-        numbers.find_map(|(count, word)| Some((count, after_word(text, &[word])?)))
-    };
+    let in_words = || WORDS.numbers.iter().find_map(|(word, count)| Some((*count, after_word(text, &[word])?)));
     let (count, rest) = number(text).or_else(in_words)?;
     let rest = after_word(rest, &["x"]).unwrap_or(rest);
     let name = rest.strip_prefix(' ')?;

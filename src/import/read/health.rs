@@ -6,16 +6,7 @@ use super::draft::Draft;
 use super::roll;
 use crate::dice::Roll;
 use crate::import::text::{after_word, bare, bonus, bracketed, is_any, number, number_after};
-
-const HIT_POINTS: [&str; 5] = ["hit points", "hit point", "hit pts", "hps", "hp"];
-
-/// Fractions of a hit die, each with its other spellings.
-const PARTS: [&[&str]; 4] = [
-    &["1/2", "0.5", "0,5", ".5", "<1", "< 1"],
-    &["1/4", "0.25", "0,25", "1/3", "1/5"],
-    &["1/8", "1/6", "1/10"],
-    &["3/4", "0.75", "0,75", "2/3"],
-];
+use crate::import::words::WORDS;
 
 /// More than this in one list of hit points is a misreading, not a horde.
 const LONGEST_LIST: i32 = 10_000;
@@ -31,14 +22,15 @@ pub fn hit_dice<'a>(value: &'a str, draft: &mut Draft) -> Option<&'a str> {
     let Some((inside, after)) = bracketed(rest) else { return Some(rest) };
     // `(8hp per HD)`
     let each = number(inside).filter(|(_, unit)| {
-        after_word(unit, &HIT_POINTS).is_some_and(|per| is_any(per.trim(), &["per hd", "per hit die", "per die"]))
+        after_word(unit, &WORDS.hit_points).is_some_and(|per| is_any(per.trim(), &["per hd", "per hit die", "per die"]))
     });
     if let Some(((points, _), (dice, ""))) = each.zip(draft.text("hd").and_then(number)).filter(|_| !draft.has("hp")) {
         draft.set("hp", points.saturating_mul(dice));
         return Some(after);
     }
-    let labelled = after_word(inside, &HIT_POINTS).map(|points| points.trim_start_matches([':', ' ']));
-    let is_points = !inside.starts_with('+') && HIT_POINTS.iter().any(|unit| inside.to_lowercase().ends_with(unit));
+    let labelled = after_word(inside, &WORDS.hit_points).map(|points| points.trim_start_matches([':', ' ']));
+    let is_points =
+        !inside.starts_with('+') && WORDS.hit_points.iter().any(|unit| inside.to_lowercase().ends_with(unit));
     let Some(points) = labelled.or(is_points.then_some(inside)).filter(|_| !draft.has("hp")) else { return Some(rest) };
     // Each choice of hit dice has its own hit points.
     let points = if is_choice { points.split(['/', ',']).next().unwrap_or(points) } else { points };
@@ -67,8 +59,8 @@ fn points_for_dice<'a>(value: &'a str, draft: &mut Draft) -> Option<&'a str> {
     // `HD 4-7; hp 5` can only be hit points.
     let holds_its_points =
         points.most() <= 8 && points.count > 0 && draft.whole("hp").is_some_and(|hp| hp <= points.most());
-    let marked =
-        after_word(rest, &HIT_POINTS).or(Some(rest).filter(|_| holds_its_points && !printed.contains(['d', 'D'])));
+    let marked = after_word(rest, &WORDS.hit_points)
+        .or(Some(rest).filter(|_| holds_its_points && !printed.contains(['d', 'D'])));
     if marked.is_none() && !printed.contains(['d', 'D']) {
         return None;
     }
@@ -93,13 +85,13 @@ fn points_for_dice<'a>(value: &'a str, draft: &mut Draft) -> Option<&'a str> {
 }
 
 fn dice<'a>(value: &'a str, draft: &mut Draft) -> Option<&'a str> {
-    for spellings in PARTS {
+    for spellings in &WORDS.parts_of_a_die {
         if let Some(rest) = after_word(value, spellings).filter(|rest| !rest.starts_with(char::is_numeric)) {
             let printed = &value[..value.len() - rest.len()];
             if printed != spellings[0] && !printed.contains(['.', ',']) {
-                draft.read_as(&format!("HD {printed}"), spellings[0]);
+                draft.read_as(&format!("HD {printed}"), &spellings[0]);
             }
-            draft.set("hd", spellings[0]);
+            draft.set("hd", spellings[0].as_str());
             return Some(rest);
         }
     }
@@ -115,15 +107,15 @@ fn dice<'a>(value: &'a str, draft: &mut Draft) -> Option<&'a str> {
         }
         None => bonus(rest).unwrap_or((0, rest)),
     };
-    let rest = after_word(rest, &HIT_POINTS).unwrap_or(rest);
+    let rest = after_word(rest, &WORDS.hit_points).unwrap_or(rest);
     // `4-7` is a range, and `1-1` or `3-1` is less a point.
     if -plus > count {
         draft.set("hd", spelled(count, 0));
         return Some(choice(value, rest, draft));
     }
-    draft.set("hd", if count == 0 { PARTS[0][0].to_owned() } else { spelled(count, plus) });
+    draft.set("hd", if count == 0 { "1/2".to_owned() } else { spelled(count, plus) });
     if count == 0 {
-        draft.read_as("HD 0", PARTS[0][0]);
+        draft.read_as("HD 0", "1/2");
     }
     Some(rest)
 }
@@ -155,13 +147,13 @@ pub fn hit_points<'a>(value: &'a str, draft: &mut Draft) -> Option<&'a str> {
         },
     };
     draft.set("hp", points);
-    let rest = after_word(rest, &HIT_POINTS).unwrap_or(rest);
+    let rest = after_word(rest, &WORDS.hit_points).unwrap_or(rest);
     Some(after_word(rest, &["each", "(each)", "ea", "apiece"]).unwrap_or(rest))
 }
 
 fn list<'a>(value: &'a str, draft: &mut Draft) -> Option<(Vec<i32>, &'a str)> {
     let mut list = Vec::new();
-    let (mut points, mut rest) = with_thousands(value)?;
+    let (mut points, mut rest) = number(value)?;
     loop {
         // `4 (x3)` is three of 4, but `3x40` could be either way about, and needs a count to bear it out.
         let run =
@@ -176,21 +168,10 @@ fn list<'a>(value: &'a str, draft: &mut Draft) -> Option<(Vec<i32>, &'a str)> {
         }
         list.extend((0..times).map(|_| points));
         let next = after_word(after, &[", and", ",", ";", "and", "&", "/"]).unwrap_or(after);
-        match with_thousands(next).filter(|(_, following)| ends_item(following)) {
+        match number(next).filter(|(_, following)| ends_item(following)) {
             Some(item) => (points, rest) = item,
             None => return Some((list, after)),
         }
-    }
-}
-
-/// A number, which may be `1,000`: nobody lists hit points as `000`.
-fn with_thousands(text: &str) -> Option<(i32, &str)> {
-    let (first, rest) = number(text)?;
-    match rest.strip_prefix(',').filter(|more| more.starts_with('0')).and_then(number) {
-        Some((units, after)) if rest.len() - after.len() == ",000".len() => {
-            Some((first.checked_mul(1000)? + units, after))
-        }
-        _ => Some((first, rest)),
     }
 }
 

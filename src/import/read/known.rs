@@ -143,7 +143,7 @@ fn keep_its_hit_dice(monster: &Monster, draft: &mut Draft) {
     }
 }
 
-fn find(name: &str) -> Option<&'static Monster> {
+pub fn find(name: &str) -> Option<&'static Monster> {
     let singular = || name.split(' ').map(names::singular).collect::<Vec<_>>().join(" ");
     Monster::find(name).or_else(|| Monster::find(&singular()))
 }

@@ -31,7 +31,7 @@ pub use gear::{is_all_gear, is_gear, mentions_gear, names_a_device};
 pub use head::count_in;
 pub use known::prevailing;
 pub use roll::{has_dice, starts as starts_with_dice};
-pub use spells::{heads_spells, is_spell};
+pub use spells::{is_spell, names_one as names_a_spell};
 pub use stats::ascending_at;
 
 use self::attack::Attack;
@@ -40,7 +40,7 @@ use super::find::{Entry, Record};
 use super::label::Label;
 use super::text::{after_word, bare, brief, is_any, number, plain, signed, starts_with_digit};
 use super::words::{WORDS, is_nil};
-use super::{Given, ImportError, Imported};
+use super::{Given, ImportError, Imported, LABEL_THE_FIGURES};
 use crate::names;
 
 /// Text that gives none of these fields is something other than a stat block.
@@ -128,7 +128,6 @@ impl Reader<'_> {
             }
             Label::Count | Label::Appearing => return stats::count(label, value, &whole, self.record.is_row, draft),
             Label::Level => class::level(value, draft),
-            Label::Ac | Label::Thac0 if entry.spelling.ends_with('-') => return self.read_with_minus(entry),
             Label::Ac => stats::armour_class(value, self.is_ascending, draft),
             Label::AscendingAc if self.record.has(Label::Ac) => return,
             Label::AscendingAc => stats::armour_class(value, true, draft),
@@ -157,15 +156,6 @@ impl Reader<'_> {
             Label::Spells => return spells::read(value, "spells", draft),
             Label::Description => return draft.not_read(value),
             Label::AttackBonus => return draft.not_used(&whole),
-            // In `Al: Thief 4` the label is a name.
-            Label::Alignment
-                if self.record.head.trim().is_empty()
-                    && self.record.entries.first().is_some_and(|first| std::ptr::eq(first, entry))
-                    && class::take(value, &mut Draft::default()).starts_with(',') =>
-            {
-                draft.set("name", entry.spelling.as_str());
-                return self.remarks.push((value.clone(), None));
-            }
             Label::Alignment | Label::Int | Label::OtherScore | Label::Save => {
                 // A list of gear may go on after any of these.
                 let (own, rest) = value.split_once(',').filter(|(_, rest)| mentions_gear(rest)).unwrap_or((value, ""));
@@ -183,16 +173,6 @@ impl Reader<'_> {
             Some(rest) => self.leftover(label, rest, &whole),
             None => self.unread(label, value, &whole),
         }
-    }
-
-    /// Reads `AC-2`, unless other labels have hyphens too.
-    fn read_with_minus(&mut self, entry: &Entry) {
-        let (label, figure) = (entry.spelling.trim_end_matches('-'), entry.value.split(' ').next().unwrap_or_default());
-        if self.record.entries.iter().filter(|own| own.spelling.ends_with('-')).count() > 1 {
-            let cause = format!("the hyphen in `{label}-{figure}` may or may not be a minus");
-            return self.draft.fault(cause, format!("write `{label} {figure}` or `{label} -{figure}`"));
-        }
-        self.read(&Entry { spelling: label.to_owned(), value: format!("-{}", entry.value), ..entry.clone() }, None);
     }
 
     /// Deals with what follows a figure: `(chain)` is armour, but `//6"` is a second figure.
@@ -271,10 +251,7 @@ impl Reader<'_> {
         if record.is_row {
             cell::check_row(record, &mut draft);
         } else if !TELLING.iter().any(|field| draft.has(field)) && !draft.is_faulty() {
-            draft.fault(
-                "no stat block was found here, though it has labels",
-                "label the figures, as in `AC 6; MV 9\"; HD 1; hp 5; #AT 1; D 1-8`",
-            );
+            draft.fault("no stat block was found here, though it has labels", LABEL_THE_FIGURES);
         }
         // With figures of its own and no other name, `Cave gnoll` is only a name.
         if !draft.has("name") && draft.has("ac") && draft.has("hd") {

@@ -4,10 +4,10 @@ use super::draft::Draft;
 use super::gear::{self, Arm};
 use super::{class, features, spells};
 use crate::import::Given;
-use crate::import::find::Record;
+use crate::import::find::{Entry, Record};
 use crate::import::forms::FORMS;
 use crate::import::label::Label;
-use crate::import::text::{bare, brief, is_any, is_capitals, is_name, number, small_words, word_starts};
+use crate::import::text::{bare, brief, is_any, is_capitals, is_name, small_words, word_starts};
 use crate::import::words::{WORDS, stems};
 use crate::names;
 use crate::scenario::{Ability, Treasury};
@@ -58,9 +58,9 @@ pub fn take_lists<'a>(
 /// Gives the draft a misgiving if it is a character's, and may be wrong. `prose` is what stood under its lists.
 pub fn settle(record: &Record, prose: &[String], given: Given, draft: &mut Draft) {
     drop_what_is_usual(draft);
-    let name = draft.text("name").map_or("the character".to_owned(), brief);
+    let name = draft.text("name").map_or("this sheet".to_owned(), |name| format!("the sheet of {}", brief(name)));
     let cause = misgiving(record, prose, draft).filter(|_| !record.is_row && !given.has_class);
-    draft.misgiving = cause.map(|cause| format!("the sheet of {name} cannot be read with confidence: {cause}"));
+    draft.misgiving = cause.map(|cause| format!("{name} cannot be read with confidence: {cause}"));
 }
 
 /// Takes out the abilities that its class or race gives anyway, which would otherwise count twice.
@@ -112,20 +112,37 @@ fn misgiving(record: &Record, prose: &[String], draft: &Draft) -> Option<String>
     if let Some(other) = record.other_name.as_ref().filter(|_| draft.has("class") || is_a_description) {
         return Some(format!("`{other}`, just before it, may be its name or a part of it"));
     }
-    let remarks = record.entries.iter().filter(|own| own.label.is_none()).map(|own| &own.value);
-    let name = draft.text("name").filter(|_| !draft.has("count")).unwrap_or_default();
-    let hides_a_number = |text: &&str| FORMS.unread_number.is_in(&format!("{name}@{text}"));
-    let number = [name].into_iter().chain(draft.unread.iter().map(String::as_str)).find(hides_a_number);
-    let of_some = [&record.lead, &record.head].into_iter().chain(remarks).find(|own| FORMS.part_of_a_group.is_in(own));
-    if let Some(text) = number.or(of_some.map(String::as_str)) {
-        return Some(format!("`{}` needs a line for each kind, with its number before its name", brief(bare(text))));
+    let is_tried = |own: &&Entry| own.label.is_none_or(|label| label == Label::Spells || !label.is_free_text());
+    let values = record.entries.iter().filter(is_tried).map(|own| &own.value);
+    let said = [&record.lead, &record.head].into_iter().chain(values);
+    let name = draft.text("name").unwrap_or_default();
+    let passed = [name].into_iter().chain(draft.unread.iter().map(String::as_str)).filter(|_| !draft.has("count"));
+    let texts = passed.map(|text| (text, format!("{name}@{text}"))).chain(said.map(|text| (&**text, text.clone())));
+    for (text, tried) in texts {
+        if let Some((_, cause)) = FORMS.refusals.iter().find(|(pattern, _)| pattern.is_in(&tried)) {
+            return Some(format!("`{}` {cause}", brief(bare(text))));
+        }
     }
     let is_single = |field: &str| SCORES.contains(&field) || ["class", "level", "race", "ac"].contains(&field);
-    let clash = draft.clashes.iter().find(|(field, _)| *field == "hp" || draft.has("class") && is_single(field));
+    let clash = draft
+        .clashes
+        .iter()
+        .find(|(field, _)| ["hp", "name"].contains(field) || draft.has("class") && is_single(field));
     if let Some((field, both)) = clash {
         return Some(format!("its {field} is given as {both}"));
     }
     if !draft.has("class") {
+        // `Al: Thief 4`, `Player: Dave, dwarf F4`
+        let mut idle =
+            record.entries.iter().filter(|own| matches!(own.label, Some(Label::Alignment | Label::NoBearing)));
+        if let Some(entry) = idle.find(|own| !draft.has("hd") && class::gives_class(&own.value)) {
+            return Some(format!("its class comes after `{}`, which is a label", entry.spelling));
+        }
+        let is_a_later_list =
+            |own: &&Entry| matches!(own.label, Some(Label::Spells | Label::Gear)) && own.line > record.line;
+        if let Some(list) = record.entries.iter().find(is_a_later_list).filter(|_| FORMS.role.is_in(&record.head)) {
+            return Some(format!("`{}` may be its master's, and must then come before it", list.whole()));
+        }
         let scores = SCORES.iter().filter(|score| draft.has(score)).count();
         // `Ulf, barbarian 5`, `Nym, Cutpurse`
         let is_armed = draft.has("hp") && draft.has("weapon") && !draft.has("level");
@@ -175,12 +192,6 @@ fn misgiving(record: &Record, prose: &[String], draft: &Draft) -> Option<String>
 
 /// Whether some words that were not read tell of something that the character has not been given.
 fn matters(piece: &str, draft: &Draft) -> bool {
-    let is_a_figure = |text: &str| match Label::starting(text) {
-        Some((Label::Score(field), rest)) => {
-            text.len() - rest.len() > 2 && number(bare(rest)).is_some() && !draft.has(field)
-        }
-        _ => false,
-    };
     let adds = |part: &str| {
         let mut people = Draft::default();
         let is_people = class::take_people(part, &mut people).is_empty();
@@ -199,7 +210,8 @@ fn matters(piece: &str, draft: &Draft) -> bool {
         || lacks_a_level && piece.parse::<u8>().is_ok()
         || features::tells_of_a_rule(piece)
         || !draft.has("alignment") && piece.split(' ').any(|word| is_capitals(word) && is_any(word, &WORDS.morals))
-        || word_starts(piece).any(|at| gear::starts_with_a_device(&piece[at..]) || is_a_figure(&piece[at..]))
+        || word_starts(piece).any(|at| gear::starts_with_a_device(&piece[at..]))
+        || spells::tells_of_one(piece)
         || FORMS.unsafe_to_pass.is_in(piece)
         || class::gives_class(piece)
         || piece.split(':').map(bare).filter(|part| !part.is_empty()).any(adds)

@@ -4,8 +4,8 @@ use super::class::spelled_level;
 use super::draft::Draft;
 use super::head::{leading_count, trailing_count};
 use crate::import::forms::{FORMS, written_out};
-use crate::import::text::{after_word, bare, is_any, split_outside, starts_with_digit, word_starts};
-use crate::import::words::{WORDS, stems};
+use crate::import::text::{after_word, bare, is_any, split_outside, word_starts};
+use crate::import::words::WORDS;
 use crate::limits;
 use crate::tables::{Class, Spell};
 
@@ -50,67 +50,24 @@ pub fn is_spell(name: &str) -> bool {
     !name.is_empty() && !Spell::versions(name).is_empty()
 }
 
-/// Whether the words head a list of memorised spells: `First Level Cleric Spells`, or `2nd` if the `list` names one.
-pub fn heads_spells(heading: &str, list: &str) -> bool {
-    let words = stems(heading.get(..60).map_or(heading, |_| ""));
-    let is_a_level = |word: &String| starts_with_digit(word) || WORDS.ordinals.contains(word);
-    let is_plain = |word: &String| is_a_level(word) || WORDS.of_spell_headings.contains(word);
-    if words.iter().any(|word| word == "spell") {
-        // `Spells: 14` is a saving throw, and `Spells per day` heads a row of numbers.
-        words.len() > 1
-            && words.iter().all(|word| is_plain(word) || Class::find(word).is_some())
-            && (list.is_empty() || list == ":" || names_one(list))
-    } else {
-        words.iter().any(is_a_level) && words.iter().all(is_plain) && list.starts_with([':', ' ']) && names_one(list)
-    }
-}
-
 /// Whether the text is nothing but spells.
 pub fn are_all(text: &str) -> bool {
-    items(text).iter().all(|(name, _)| is_spell(spent(name).unwrap_or(name)))
+    items(text).iter().all(|(name, _)| is_spell(name))
 }
 
-/// The name of one that is marked as used up: `sleep (cast)`.
-fn spent(name: &str) -> Option<&str> {
-    let (name, aside) = name.split_at(name.rfind(['(', '['])?);
-    is_any(bare(aside), &WORDS.spent).then(|| name.trim_end())
-}
-
-/// Takes a remark that says only what spells there are: `each has a command spell`.
-pub fn take_remark(text: &str, draft: &mut Draft) -> bool {
-    let words: Vec<&str> = bare(text).split(' ').collect();
-    let is_listed = |word: &&str| !is_any(word, &WORDS.about_spells) && !is_any(word, &WORDS.before_gear);
-    let ends = words.iter().position(is_listed).zip(words.iter().rposition(is_listed));
-    let list = ends.map_or(String::new(), |(first, last)| words[first..=last].join(" "));
-    let list = if is_spell(&list) { list } else { list.replace(" and ", ", ") };
-    let is_one = !list.is_empty() && speaks_of_them(text) && are_all(&list);
-    if is_one {
-        read(&list, "spells", draft);
-    }
-    is_one
-}
-
-fn speaks_of_them(text: &str) -> bool {
-    stems(text).iter().any(|word| is_any(word, &["spell", "cast", "memorised", "memorized"]))
-}
-
-/// Whether a short remark tells of a spell by its name.
+/// Whether a short remark tells of a spell by its name: `each has a command spell`.
 pub fn tells_of_one(text: &str) -> bool {
     let words = crate::names::words(text);
     let mut runs = (1..=4).flat_map(|length| words.windows(length));
-    speaks_of_them(text) && words.len() < 20 && runs.any(|run| is_spell(&run.join(" ")))
+    FORMS.of_casting.is_in(text) && words.len() < 20 && runs.any(|run| is_spell(&run.join(" ")))
 }
 
 pub fn names_one(text: &str) -> bool {
-    items(text).iter().any(|(name, _)| is_spell(spent(name).unwrap_or(name)))
+    items(text).iter().any(|(name, _)| is_spell(name))
 }
 
 pub fn read(text: &str, field: &'static str, draft: &mut Draft) {
     for (name, times) in items(text) {
-        if let Some(spell) = spent(&name).filter(|spell| is_spell(spell)) {
-            draft.doubt(format!("{spell} is marked as cast already, and is left out"));
-            continue;
-        }
         draft.spells.extend((0..times.min(limits::SPELLS as i32 + 1)).map(|_| (field, name.clone())));
     }
 }
