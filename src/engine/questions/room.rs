@@ -11,7 +11,13 @@ pub fn share(attacker: Size, foe: &Figure) -> u8 {
 
 /// Room is only taken where there can be a crowd, so elsewhere there is always some.
 pub fn has_room(attacker: Size, foe: &Figure) -> bool {
-    u32::from(foe.this_round.crowding) + u32::from(share(attacker, foe)) <= ROOM.into()
+    fits(foe.this_round.crowding, share(attacker, foe))
+}
+
+/// Whether one more share of the room round a foe can be had, when so much is `taken`.
+#[inline(always)]
+pub fn fits(taken: u8, share: u8) -> bool {
+    u32::from(taken) + u32::from(share) <= ROOM.into()
 }
 
 /// The size for which a figure must find room. There is always some where there can be no crowd, and a pole

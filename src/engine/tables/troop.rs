@@ -7,10 +7,10 @@ use super::armour::{ArmourClasses, Edge};
 use super::ground::Area;
 use super::timing_key::TimingKey;
 use super::traits::Parts;
-use super::units::{Conditions, Id, Inches, Kinds, MagicSet};
+use super::units::{Conditions, Id, Inches, Kinds, MagicSet, REACH};
 use crate::dice::{Address, Dice, Purpose, Total};
 use crate::rules::{Activity, CreatureFacts};
-use crate::scenario::{Delivery, Item, Modifiers, TraitId};
+use crate::scenario::{Delivery, Item, Modifiers, Shape, TraitId};
 use crate::sides::Side;
 use crate::tables::{Rate, SetAgainst, Undead};
 
@@ -105,6 +105,13 @@ impl Castable {
     /// The farthest that it can take anyone.
     pub fn farthest(&self) -> Inches {
         self.area.as_ref().map_or(self.range, |area| area.farthest(self.range))
+    }
+
+    /// It is a cone, or a line with no range, as a breath is.
+    pub fn starts_at_its_caster(&self) -> bool {
+        self.area
+            .as_ref()
+            .is_some_and(|area| area.shape == Shape::Cone || area.shape == Shape::Line && self.range <= REACH)
     }
 
     pub fn usual_time(&self) -> u16 {

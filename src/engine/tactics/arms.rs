@@ -180,7 +180,8 @@ impl Thinker<'_> {
             (ours.goers, appraisal.totals[side.other()].power - appraisal.totals[side.other()].magic)
         };
         let sturdiness = (appraisal.of(self.id).staying / usual).min(1.0);
-        if others == 0.0 {
+        // Its own going relieves nobody.
+        if others == f32::from(ours.plan != Plan::Melee && appraisal.course(self.id).pace > 0) {
             0.0
         } else {
             SHARING * sturdiness * sturdiness * appraisal.worth_of(blows, side) / (others + 1.0)

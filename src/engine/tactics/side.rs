@@ -306,6 +306,16 @@ impl Player<'_> {
         }
     }
 
+    /// Whether it has a breath or the like that is worth a round's walk, and can be loosed from outside the melee.
+    fn would_walk_into_range(&self, rating: &Rating, course: &Course) -> bool {
+        rating.best_magic.is_some_and(|(nth, power)| {
+            let castable = &self.troop.magic[usize::from(nth)];
+            castable.starts_at_its_caster()
+                && castable.farthest() > (course.gap - 10 * self.walk()).max(2 * REACH)
+                && NEXT_ROUND * power > rating.arms
+        })
+    }
+
     /// What anyone who watched it would expect.
     fn going(&self, rating: &Rating, course: &Course) -> Going {
         let (troop, strength) = (self.troop, self.strength());
@@ -327,6 +337,7 @@ impl Player<'_> {
             _ if self.power_from(rating, course.gap) > self.patience(course) * rating.vigour * strength.blows => {
                 Going::Never
             }
+            _ if self.would_walk_into_range(rating, course) => Going::Never,
             _ if troop.wits == Wits::Beast => Going::Anyway { charges: true },
             _ => Going::WithItsSide,
         }

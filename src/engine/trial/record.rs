@@ -4,19 +4,26 @@ use crate::dice::Dice;
 use crate::engine::questions::{View, dying, legal, spellwork};
 use crate::engine::rules::Fight;
 use crate::engine::state::{Fate, Figure, Status, Tick};
-use crate::engine::tables::{Few, Id, Measures, Metric, MoraleResult};
+use crate::engine::tables::{Encounter, Few, Id, Measures, Metric, MoraleResult};
 use crate::sides::{BySide, Side};
 
 /// Who acts first, by the plan just made.
 pub fn record_order(fight: &mut Fight<impl Dice>) {
-    let measures = &fight.encounter.measures;
+    let view @ View { encounter, state } = View { encounter: fight.encounter, state: &fight.state };
+    let acts = state.acts.iter().filter(|act| legal::counts(view, act));
+    record_acts(encounter, acts.map(|act| (state[act.actor].troop, act.tick)), &mut fight.outcome);
+}
+
+/// The same, from each act's troop and moment.
+pub fn record_acts(encounter: &Encounter, acts: impl Iterator<Item = (u16, Tick)>, outcome: &mut [u64]) {
+    let measures = &encounter.measures;
     let mut first_acts = Few::from_elem(Tick::NEVER, measures.rivals);
-    for act in fight.state.acts.iter().filter(|act| legal::counts(fight.view(), act)) {
-        let troop = fight.encounter.troop(act.actor);
+    acts.for_each(|(troop, tick)| {
+        let troop = &encounter.troops[usize::from(troop)];
         let first = &mut first_acts[measures.rival(troop.side, troop.counts_for)];
-        *first = act.tick.min(*first);
-    }
-    record_first_acts(measures, &first_acts, &mut fight.outcome);
+        *first = tick.min(*first);
+    });
+    record_first_acts(measures, &first_acts, outcome);
 }
 
 pub fn record_first_acts(measures: &Measures, first_acts: &[Tick], outcome: &mut [u64]) {

@@ -1,10 +1,11 @@
 //! A brawl's declarations: who strikes at whom, from where, and who waits behind.
 
-use super::{Brawl, Brawler, Unusual};
+use super::{Brawl, Unusual};
 use crate::dice::{Address, Dice, Purpose, Seeded};
+use crate::engine::questions::room;
 use crate::engine::rules::Fight;
 use crate::engine::rules::round::declaration;
-use crate::engine::tables::{Id, Needs, ROOM};
+use crate::engine::tables::{Id, Needs};
 use crate::sides::{BySide, Side};
 
 #[derive(Clone, Copy)]
@@ -23,10 +24,6 @@ pub struct Places {
     /// Those who have a place, in the order in which they took it.
     pub strikers: Vec<Striker>,
     pub waiting: Vec<Id>,
-}
-
-fn has_room(foe: &Brawler, size: usize) -> bool {
-    u16::from(foe.crowding) + u16::from(foe.shares[size]) <= ROOM.into()
 }
 
 impl Brawl<'_> {
@@ -109,7 +106,7 @@ impl Brawl<'_> {
             strikers.push(Striker { id, target, middle: taken + share / 2 });
             if foe.crowding > foe.roomy_until {
                 let shut_out = tastes.iter().zip(&mut *open).filter(|(own, _)| own.side == side);
-                for (_, open) in shut_out.filter(|(own, _)| !has_room(foe, own.size)) {
+                for (_, open) in shut_out.filter(|(own, _)| !room::fits(foe.crowding, foe.shares[own.size])) {
                     open.iter().position(|&id| id == target).map(|at| open.remove(at));
                 }
             }

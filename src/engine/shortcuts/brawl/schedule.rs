@@ -4,7 +4,7 @@ use super::places::Striker;
 use super::{Brawl, Unusual};
 use crate::dice::{Address, Dice};
 use crate::engine::state::Tick;
-use crate::engine::tables::{Few, Id, Measures};
+use crate::engine::tables::Id;
 use crate::engine::trial::record;
 use crate::sides::Side;
 
@@ -96,16 +96,10 @@ impl Brawl<'_> {
     }
 
     pub(super) fn record_order(&self, outcome: &mut [u64]) {
-        let measures: &Measures = &self.encounter.measures;
-        let (mut first_acts, mut last) = (Few::from_elem(Tick::NEVER, measures.rivals), None);
-        self.schedule.all().for_each(|(rank, due)| {
-            let troop = self.figures[usize::from(due.actor)].troop;
-            if last.replace(troop) != Some(troop) {
-                let troop = &self.encounter.troops[usize::from(troop)];
-                let first = &mut first_acts[measures.rival(troop.side, troop.counts_for)];
-                *first = Tick::new(0, rank as u32).min(*first);
-            }
-        });
-        record::record_first_acts(measures, &first_acts, outcome);
+        let act = |(rank, due): (usize, &Due)| (self.figures[usize::from(due.actor)].troop, Tick::new(0, rank as u32));
+        let mut last = None;
+        // Those of a troop mostly come together, and only its first counts.
+        let firsts = self.schedule.all().map(act).filter(|&(troop, _)| last.replace(troop) != Some(troop));
+        record::record_acts(self.encounter, firsts, outcome);
     }
 }

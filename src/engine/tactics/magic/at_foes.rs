@@ -213,8 +213,7 @@ impl Casting<'_> {
             }
             Err(Miss::OutOfRange) => {
                 // What starts at its caster must reach the second rank too, and has friends in its way by the time that foes come.
-                let starts_here =
-                    area.shape == Shape::Cone || area.shape == Shape::Line && self.castable.range <= REACH;
+                let starts_here = self.castable.starts_at_its_caster();
                 let range = if starts_here { area.length - REACH } else { self.castable.range };
                 let comes = match area.shape {
                     _ if starts_here => 0.0,
