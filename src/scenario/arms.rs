@@ -249,6 +249,7 @@ impl Armoury {
                     item: None,
                     counts_as: 0,
                     boulder: own.is_on("boulder"),
+                    two_handed: own.is_on("two_handed"),
                     numbers: read_numbers(own),
                 });
             }

@@ -106,6 +106,7 @@ pub struct Missile {
     pub volley: bool,
     /// Too big to be dodged, or to count as a normal missile (DMG 63).
     pub boulder: bool,
+    pub two_handed: bool,
     /// The magic item that it is, and the plus that this counts as against those whom only magic can hit.
     #[serde(skip)]
     pub item: Option<String>,

@@ -58,9 +58,11 @@ pub fn allows(view: View, id: Id, intent: Intent) -> bool {
 
 fn could_bind(view: View, id: Id) -> bool {
     let side = view.state[id].side;
+    // One who lies at the foes' feet can be got at only while friends keep them busy.
+    let can_be_reached = |(_, friend)| reach::have_met(view.state) || !reach::is_beset(view.state, friend);
     view.state.round > 0
         && view.troop(id).walk > 0
-        && dying::bleeding(view, side).next().is_some()
+        && dying::bleeding(view, side).min().is_some_and(can_be_reached)
         && (dying::calls_from_the_melee(view, side) || !reach::is_beset(view.state, id))
 }
 

@@ -182,6 +182,9 @@ pub enum Event {
         target: Id,
         is_behind: bool,
     },
+    ShieldIsSlung {
+        target: Id,
+    },
     PastTheShield {
         target: Id,
         stops: u8,

@@ -177,7 +177,7 @@ impl Encounter {
             | Needs::LIVE_TIMING.when(rules.timing.is_live())
             | Needs::ODD_DYING.when(bleeds_oddly)
             | Needs::BLEEDING.when(rules.options.dying.bleeds.is_some() && troops.iter().any(Troop::can_be_down))
-            | Needs::SHIELDS.when(troops.iter().any(|troop| troop.shield_stops > 0))
+            | Needs::SHIELDS.when(troops.iter().any(|troop| troop.shield_stops > 0 || troop.slings_its_shield))
             | Needs::RETREAT.when(troops.iter().any(|troop| troop.retreats_at.is_some()))
             | Needs::CROWD.when(can_crowd)
             | Needs::CORRIDOR.when(scenario.width.is_some())

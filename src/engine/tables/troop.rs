@@ -180,6 +180,8 @@ pub struct Troop {
     pub armour_types: [u8; 2],
     /// The attacks a round that its shield counts against; 0 for all, or if it has none.
     pub shield_stops: u8,
+    /// It has a shield, and a bow that takes both hands.
+    pub slings_its_shield: bool,
     /// Armour class against missiles is better by this much.
     pub cover: i8,
     /// What a parry takes off attacks on it.

@@ -8,11 +8,12 @@ use super::estimates::{Chances, Strength};
 use super::forecast::Forecast;
 use super::side::BADLY_HURT;
 use super::squads::Squads;
+use super::thrift::Thrift;
 use super::{Player, Policy};
-use crate::engine::questions::{View, dying, legal, reach, spellwork};
+use crate::engine::questions::{View, legal, reach, spellwork};
 use crate::engine::state::{Declaration, Figure, Tick};
 use crate::engine::tables::{Castable, Conditions, Id, Inches, Needs, Troop};
-use crate::scenario::{Rest, Shape};
+use crate::scenario::Shape;
 use crate::sides::{BySide, Side};
 
 /// A caster's power is that of its next few spells, of which some will be lost.
@@ -25,15 +26,13 @@ const RELUCTANT: f32 = 0.25;
 /// What a point on the attack roll adds to the harm done, at the usual odds.
 pub const A_POINT: f32 = 0.1;
 /// A side that is so many times as strong has as good as won.
-const AS_GOOD_AS_WON: f32 = 4.0;
-/// So many times as sure must a party be, to keep its magic while one of it is down or about to be.
-const WITH_A_LIFE_AT_STAKE: f32 = 4.0;
+pub const AS_GOOD_AS_WON: f32 = 4.0;
 /// A side has no hope against one that is so many times as strong. A lucky spell can still beat less.
 const HOPELESS: f32 = 25.0;
 /// In a side that is weaker than this beside its foe, everyone fights who can stand.
 const DESPERATE: f32 = 0.5;
 /// No side is reckoned to have less than this, so that nothing is divided by nothing.
-const LEAST: f32 = 0.01;
+pub const LEAST: f32 = 0.01;
 
 /// One figure, as everyone sees it.
 #[derive(Clone, Copy, Default)]
@@ -88,8 +87,7 @@ pub struct Appraisal {
     pub(super) totals: BySide<Totals>,
     /// The rounds that one who is in the fight now should go on fighting, on average.
     pub(super) horizon: f32,
-    /// The first side spends no magic that it would miss in its next fight.
-    pub(super) is_sparing: bool,
+    pub(super) thrift: Thrift,
     /// How many have declared that they will bind the fallen.
     pub(super) binders: BySide<usize>,
     pub(super) forecast: Forecast,
@@ -134,11 +132,11 @@ impl Appraisal {
             }
             self.totals[side] = totals;
         }
-        self.is_sparing = policy.next_rest.is_some() && self.arms_will_do(view, 1.0);
-        for &id in state.lines[Side::First].iter().filter(|_| self.is_sparing) {
+        self.thrift = self.thrift_against(view, policy, 1.0);
+        for &id in state.lines[Side::First].iter().filter(|_| self.thrift != Thrift::None) {
             let own = &mut self.ratings[usize::from(id)];
-            let is_missed = |&mut (nth, _): &mut (u8, f32)| Player::new(view, policy, id).would_miss(nth);
-            own.spared = own.best_magic.take_if(is_missed).map(|(nth, _)| nth);
+            let is_kept = |&mut (nth, _): &mut (u8, f32)| self.thrift.keeps(Player::new(view, policy, id), nth);
+            own.spared = own.best_magic.take_if(is_kept).map(|(nth, _)| nth);
         }
         // The helpless have the weight that they would have if they were up.
         state.helpless.iter().for_each(|&id| self.ratings[usize::from(id)] = rate(id));
@@ -157,29 +155,6 @@ impl Appraisal {
         };
         self.horizon = (lasts(Side::First).min(lasts(Side::Second)) / 2.0).max(1.0);
         self.forecast.update(view, policy, &self.ratings, &self.totals);
-    }
-
-    /// Whether the first side's arms alone have as good as won, against some share of its foes.
-    fn arms_will_do(&self, view: View, left: f32) -> bool {
-        let ours = &self.totals[Side::First];
-        // Even a harmless foe is not beaten by arms that come to nothing.
-        let are_of_use = ours.power - ours.magic > 2.0 * LEAST && view.state.quiet_rounds == 0;
-        let margin = self.lead(Side::First) * (1.0 - ours.magic / ours.power) / (AS_GOOD_AS_WON * left * left);
-        let is_in_peril = |&id: &Id| health(view, &view.state[id]) < BADLY_HURT && reach::is_beset(view.state, id);
-        let is_a_life_at_stake = || {
-            view.state.lines[Side::First].iter().any(is_in_peril) || dying::bleeding(view, Side::First).next().is_some()
-        };
-        are_of_use && margin > 1.0 && (margin > WITH_A_LIFE_AT_STAKE || !is_a_life_at_stake())
-    }
-
-    /// A party with more to come also keeps its magic if turning, which costs nothing, should leave little to do.
-    pub(super) fn spare_the_rest(&mut self, view: View, policy: &Policy) {
-        if policy.next_rest.is_some() && !self.is_sparing {
-            let foes = view.state.lines[Side::Second].iter().map(|&foe| self.of(foe));
-            let (left, all) =
-                foes.fold((0.0, 0.0), |(left, all), own| (left + own.unclaimed * own.weight, all + own.weight));
-            self.is_sparing = self.arms_will_do(view, left / all);
-        }
     }
 
     /// The worse one is hurt, the worse the fight must go before it joins in. Somebody else must be fitter to.
@@ -218,14 +193,6 @@ impl Appraisal {
     pub(super) fn is_hopeless(&self, View { state, .. }: View, side: Side) -> bool {
         // A friend who is held or asleep may be back.
         self.lead(side.other()) > HOPELESS && state.helpless.iter().all(|&id| state[id].side != side)
-    }
-}
-
-impl Player<'_> {
-    /// Whether a piece of its magic would be gone in the next fight, if it were used in this one.
-    pub(super) fn would_miss(&self, nth: u8) -> bool {
-        let own = &self.view.encounter.combatant(self.id).magic[usize::from(nth)];
-        !own.is_endless && self.policy.next_rest.is_some_and(|rest| rest < Rest::Night || !own.comes_back())
     }
 }
 

@@ -262,11 +262,13 @@ impl Thinker<'_> {
         let (mut best, mut all) = (None::<([f32; 3], Id)>, (0.0, 0.0));
         let (mut nearer, mut still_clear) = (0.0_f32, 0.0_f32);
         let is_alone = view.state.lines[figure.side].len() == 1;
+        // Friends beside it may yet put up their bows, and take on any foe in reach.
+        let is_in_a_crowd = course.is_beset && self.appraisal.front(figure.side).beset > 1.0;
         let is_in_view = |&&foe: &&Id| bowshot.sees(&view.state[foe]) && reach::has_a_line(view.state, id, foe);
         for &foe in self.foes().iter().filter(is_in_view) {
             let (other, inches, own) = (&view.state[foe], self.gap_to(foe), self.appraisal.course(foe));
             let shots = &harms[usize::from(other.troop)].shots;
-            let is_clear = !targets::is_among_friends(other, Some(id));
+            let is_clear = !(targets::is_among_friends(other, Some(id)) || is_in_a_crowd && own.is_beset);
             if !is_clear && !has_no_other_weapon && !troop.friendly_fire {
                 continue;
             }
@@ -330,9 +332,9 @@ impl Thinker<'_> {
         let (course, side) = (self.appraisal.course(self.id), self.troop.side);
         let (ours, theirs) = (self.appraisal.front(side), self.appraisal.front(side.other()));
         let walk = Intent::MoveUp((within.max(REACH) / FOOT).min(u16::MAX.into()) as u16);
-        // A magic-user does not walk out in front of a line that stands fast.
-        let leaves_cover =
-            || self.troop.stays_back && ours.plan == Plan::Stand && within < ours.gap && self.friends_fight();
+        // Nobody walks far out in front of a line that stands fast, and a magic-user not at all.
+        let ahead = if self.troop.stays_back { 0 } else { 2 * REACH };
+        let leaves_cover = || ours.plan == Plan::Stand && within + ahead < ours.gap && self.friends_fight();
         if course.is_beset {
             None
         } else if ours.plan != Plan::Melee && theirs.goers > 0.0 && self.view.state.quiet_rounds == 0 {

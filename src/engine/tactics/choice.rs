@@ -190,20 +190,21 @@ impl Thinker<'_> {
         };
         let others = acts().filter(|own| is_another(own.declaration.intent) && own.at_best > 0.0);
         let runner_up = others.reduce(|best, own| if own.at_best > best.at_best { own } else { best });
-        let runner_up = runner_up.map(|own| (own.declaration.intent, own.doubt.filter(|_| own.at_best > chosen.worth)));
+        let runner_up =
+            runner_up.map(|own| (own.declaration.intent, own.doubt.filter(|_| own.at_best > chosen.at_best)));
         let runner_up = self.spared().map(|nth| (Intent::Cast(nth), Some(Doubt::Spared))).or(runner_up);
         Declaration { runner_up, ..chosen.declaration }
     }
 
     fn would_spend(&self, nth: u8) -> bool {
-        !self.appraisal.is_sparing || self.troop.side != Side::First || !self.would_miss(nth)
+        !self.appraisal.thrift.keeps(self.player, nth)
     }
 
     /// The spell that would do more than its arms, if it were not being kept.
     fn spared(&self) -> Option<u8> {
         let own = self.appraisal.of(self.id);
         let kept = || own.best_magic.map(|(nth, _)| nth).filter(|&nth| !self.would_spend(nth));
-        own.spared.or_else(kept).filter(|_| self.view.state.round == 1)
+        own.spared.or_else(kept)
     }
 
     fn rousing(&self) -> Option<Choice> {

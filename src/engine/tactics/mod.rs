@@ -15,6 +15,7 @@ mod orders;
 mod side;
 mod squads;
 mod tending;
+mod thrift;
 
 pub use appraisal::Appraisal;
 pub use tending::Cure;

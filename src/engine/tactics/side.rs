@@ -24,6 +24,8 @@ const WORTH_COVER: f32 = 0.3;
 const MAY_BE_STOPPED: f32 = 0.25;
 /// In the open, a screen must be able to hold nearly all the foes: they may need so many times the room that it has.
 const OVERFLOW: f32 = 1.1;
+/// A part of a side that has less than this share of its staying does not go forward alone.
+const TOO_FEW: f32 = 0.4;
 /// The share of its power that a side will leave out of range by a long charge.
 const STRAGGLERS: f32 = 0.15;
 /// One who has less than this share of its hit points is badly hurt.
@@ -41,6 +43,8 @@ struct Means {
     /// Some of them do as the side agrees; and some come whatever it does.
     has_a_say: bool,
     comes_anyway: bool,
+    /// The staying of those who would go forward.
+    going: f32,
     /// A caster stands in its front rank, and others could step before it.
     has_a_caster_in_front: bool,
     screen: f32,
@@ -158,6 +162,7 @@ fn means(view: View, policy: &Policy, side: Side, ratings: &[Rating], courses: &
             || own.troop.set_against != SetAgainst::Never && meets_the_large;
         means.bulk += f32::from(ground::shares(&view.encounter.rules, Size::Medium)[own.figure.size as usize - 1])
             / f32::from(ROOM);
+        means.going += rating.staying;
         means.blows += rating.vigour * strength.blows;
         means.set += rating.vigour * strength.blows * f32::from(can_set && is_in_front);
     }
@@ -183,6 +188,8 @@ fn plan(view: View, side: Side, means: &BySide<Means>, totals: &BySide<Totals>) 
             // Nothing came of the last round.
             _ if state.quiet_rounds > 0 => false,
             _ if means[side].is_worth_waiting_for && now > -OUTSHOT => true,
+            // The rest would stay to shoot or cast.
+            _ if means[side].in_range > 0.0 && means[side].going < TOO_FEW * totals[side].staying => true,
             _ if !theirs.has_a_say && !theirs.comes_anyway => now > WORTH_A_DUEL,
             _ if now.abs() > WORTH_WAITING => now > 0.0,
             _ if lead(side, |own| own.at_range).abs() > WORTH_WAITING => lead(side, |own| own.at_range) > 0.0,

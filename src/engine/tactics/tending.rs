@@ -37,7 +37,7 @@ impl Cure {
 
 impl Policy {
     /// For the worst hurt, a spell or else a potion or a charge: one that would all be used, unless its patient is in
-    /// danger. Before a night, which brings the spells back, any spell is worth casting and nothing else is.
+    /// danger, and no potion for a scratch. Before a night, which brings the spells back, any spell is worth casting and nothing else is.
     pub fn cure(&self, view: View, able: &[Id], patients: &[Id], is_before_a_night: bool) -> Option<Cure> {
         let (View { encounter, state }, mut best) = (view, None::<(_, Cure)>);
         for (_, cure) in at_hand(view, able, patients).filter(|(own, _)| own.heals) {
@@ -49,7 +49,7 @@ impl Policy {
                 (true, true) => wounds > 0.0,
                 (true, false) => wounds >= points.min(full_hp / 3.0),
                 (false, true) => false,
-                (false, false) => wounds >= points.min(full_hp / 2.0),
+                (false, false) => wounds >= points.clamp(full_hp / 4.0, full_hp / 2.0),
             };
             let rank = (comes_back, wounds / full_hp, points.min(wounds), -points);
             if is_wanted && points > 0.0 && best.as_ref().is_none_or(|(most, _)| rank > *most) {

@@ -38,11 +38,12 @@ pub fn happening(encounter: &Encounter, names: &Names, happening: &Happening) ->
         Happening::NoCure => "No cure is wanted, or none is left.".to_owned(),
         Happening::Sleeps => "The party sleeps, and its spells come back.".to_owned(),
         Happening::Succumbs { figure } => format!("{} dies.", names.spoken(figure)),
-        Happening::Enters { figure, hp, full_hp, levels_lost, spells, ref conditions } => {
+        Happening::Enters { figure, hp, full_hp, scars, levels_lost, spells, ref conditions } => {
             let mut all = vec![format!("{hp} of {}", counted(full_hp, "hit point"))];
             all.extend((!encounter.troop(figure).spells.is_empty()).then(|| counted(spells, "spell")));
             let mut states = conditions.clone();
             states.extend((levels_lost > 0).then(|| format!("{} down", counted(levels_lost, "level"))));
+            states.extend((scars > 0).then(|| format!("left with {} that no cure can mend", counted(scars, "point"))));
             let states =
                 if states.is_empty() { String::new() } else { format!(", and is {}", names::listed(&states, "and")) };
             format!("{} has {}{states}.", names.spoken(figure), names::listed(&all, "and"))

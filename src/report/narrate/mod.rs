@@ -146,6 +146,11 @@ impl Narrator<'_> {
                     self.afterwords.extend(self.remark(event));
                     self.follow_up(event);
                 }
+                Event::Gains { .. } | Event::Sheds { .. } if Self::only_flickers(events, nth) => {}
+                Event::Healed { figure, left: left @ 1.. } if self.answers_a_wound(figure, &events[..nth]) => {
+                    self.say(format!("That takes up the harm, and {} has {left}.", self.names.spoken(figure)));
+                    self.follow_up(event);
+                }
                 Event::Damage { .. } => self.tell_wound(event, &events[nth + 1..], open_line),
                 _ => {
                     if let Some(text) = self.remark(event) {
@@ -175,6 +180,28 @@ impl Narrator<'_> {
     fn has_had_an_effect(events: &[Event]) -> bool {
         let mut since = events.iter().rev().take_while(|event| !matches!(event, Event::Acts { .. }));
         since.any(|event| matches!(event, Event::Triggers { .. } | Event::Gains { .. } | Event::Healed { .. }))
+    }
+
+    /// One at the edge of an aura may be in and out of it as each act finds it. Only the first change is told, and the
+    /// last if that undoes it.
+    fn only_flickers(events: &[Event], nth: usize) -> bool {
+        let change = |event: &Event| match *event {
+            Event::Gains { figure, condition } | Event::Sheds { figure, condition } => Some((figure, condition)),
+            _ => None,
+        };
+        let [before, after] = [&events[..nth], &events[nth + 1..]]
+            .map(|some| some.iter().filter(|&own| change(own) == change(&events[nth])).count());
+        before > 0 && (after > 0 || before % 2 == 0)
+    }
+
+    /// Whether the last of a figure's traits to come into play is one that a wound sets off, as heroism is.
+    fn answers_a_wound(&self, id: Id, earlier: &[Event]) -> bool {
+        let mut since = earlier.iter().rev().take_while(|own| !matches!(own, Event::Acts { .. } | Event::RoundEnds));
+        let last = since
+            .find_map(|own| if let Event::Triggers { owner, which, .. } = *own { Some((owner, which)) } else { None });
+        last.is_some_and(|(owner, which)| {
+            owner == id && self.encounter.scenario.traits[which].modifiers().triggers.has(Trigger::TakingDamage)
+        })
     }
 
     /// A trait is named once in an act, and a shot or a charge is held once in a round.

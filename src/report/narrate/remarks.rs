@@ -110,6 +110,9 @@ impl Narrator<'_> {
                 options.attacks.rear_to_hit,
                 name(target)
             ),
+            Event::ShieldIsSlung { target } => {
+                format!("{} has both hands on a bow, and no use of a shield.", name(target))
+            }
             Event::PastTheShield { target, stops } => format!(
                 "{}'s shield has met its {} this round, and does not count.",
                 name(target),

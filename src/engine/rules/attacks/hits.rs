@@ -13,6 +13,7 @@ use crate::engine::rules::magic::{casting, sanctuary, triggers};
 use crate::engine::state::{Act, ActKind, Status, ThisRound};
 use crate::engine::tables::{Id, Kinds, Needs};
 use crate::formula::Formula;
+use crate::rules::Activity;
 use crate::scenario::{Takes, Trigger};
 
 /// A blow earns no more than this many others, so that one that always earns another must stop.
@@ -88,8 +89,12 @@ fn could_have_wounded(fight: &mut Fight<impl Dice>, act: &Act, range: Option<u8>
     })
 }
 
-/// A shield counts against the first attacks of a round, and only so many (PHB 36).
+/// A shield counts against the first attacks of a round, and only so many (PHB 36). It is no use to one who is drawing a bow.
 fn gets_past_the_shield(fight: &mut Fight<impl Dice>, target: Id) -> bool {
+    if fight.troop(target).slings_its_shield && fight.state[target].conduct.key.is(Activity::Shot) {
+        fight.tell(|_| Event::ShieldIsSlung { target });
+        return true;
+    }
     let (stops, is_rolled) = (fight.troop(target).shield_stops, !fight.harmless);
     let figure = &mut fight.state[target];
     let is_past = stops > 0 && figure.this_round.shield_has_met == stops;

@@ -117,6 +117,8 @@ impl<'a> TroopBuilder<'a> {
             falls_at: falls_at as i8,
             killed_at,
             dies_at,
+            slings_its_shield: shield.is_some()
+                && combatant.shooting.as_ref().is_some_and(|own| own.missile.two_handed),
             shield_stops: shield.map_or(0, |own| options.attacks.shield_stops[own.shield_size as usize - 1]),
             is_leader: combatant.leader,
             armour_classes: ArmourClasses::new(combatant, options.charge.armour_penalty),

@@ -17,7 +17,7 @@ const PATIENCE: f32 = 0.8;
 /// There is usually some round in which a spell has this much of a chance.
 const SOME_TIME: f32 = 0.4;
 /// One who can fight does not stake a spell on a smaller chance.
-const FORLORN: f32 = 0.2;
+const FORLORN: f32 = 0.35;
 /// Nobody keeps a spell for more than so many rounds on.
 const MOST_ROUNDS: f32 = 3.0;
 /// Of the hits that could spoil a spell, this share do: their strikers may be felled first, or turn elsewhere.
