@@ -332,6 +332,9 @@ pub enum Event {
         /// Whether it kills one who falls, where the fallen may be only down.
         is_fatal: Option<bool>,
     },
+    Scarred {
+        figure: Id,
+    },
     Healed {
         figure: Id,
         left: i32,

@@ -174,6 +174,15 @@ pub enum Row {
     Back,
 }
 
+/// Whether a figure would give up its place in the front row of a corridor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum GivesWay {
+    Never,
+    ToAFriend,
+    /// So long as friends still bar the way.
+    Anyway,
+}
+
 /// How a figure has declared to bear itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stance {
@@ -208,8 +217,7 @@ pub struct ThisRound {
     pub shield_has_met: u8,
     /// It has come up this round, and struck.
     pub has_struck: bool,
-    /// It lets a friend have its place in a corridor.
-    pub gives_way: bool,
+    pub gives_way: GivesWay,
     /// A foe has begun a spell at it that gives a condition.
     pub is_marked: bool,
     /// A friend is waking it.
@@ -249,7 +257,7 @@ impl ThisRound {
         bearing: Bearing::Front,
         shield_has_met: 0,
         has_struck: false,
-        gives_way: false,
+        gives_way: GivesWay::Never,
         is_marked: false,
         is_being_roused: false,
         joined: Self::APART,

@@ -92,6 +92,9 @@ impl Thinker<'_> {
             return Choice::new(self.declaration(Intent::Flee, Reason::FightIsLost), 0.0);
         }
         let has_a_place = self.figure.this_round.row != Row::Back;
+        if course.is_beset && !has_a_place && self.appraisal.of(self.id).keeps_out {
+            return Choice::new(self.strike(Approach::Hold, Reason::TooHurt), 0.0);
+        }
         if course.is_beset {
             return Choice::new(
                 self.strike(Approach::Best, Reason::WeaponInHand),
@@ -245,7 +248,8 @@ impl Thinker<'_> {
         let bow = troop.missile.as_ref().filter(|_| self.has_a_bow_in_hand())?;
         let (harms, course, key) = (self.harms(), self.appraisal.course(id), self.shot_key(bow));
         let (bowshot, has_no_other_weapon) = (Radius::of_bowshot(view, id, None), protection::has_no_blow(view, id));
-        if course.is_beset && troop.needs_room_to_shoot && !has_no_other_weapon {
+        let is_in_the_press = figure.this_round.row == Row::Front && self.appraisal.front(figure.side).beset > 1.0;
+        if course.is_beset && (troop.needs_room_to_shoot || is_in_the_press) && !has_no_other_weapon {
             return None;
         }
         if let Aim::Named(named) = self.ordered_aim()
@@ -262,13 +266,11 @@ impl Thinker<'_> {
         let (mut best, mut all) = (None::<([f32; 3], Id)>, (0.0, 0.0));
         let (mut nearer, mut still_clear) = (0.0_f32, 0.0_f32);
         let is_alone = view.state.lines[figure.side].len() == 1;
-        // Friends beside it may yet put up their bows, and take on any foe in reach.
-        let is_in_a_crowd = course.is_beset && self.appraisal.front(figure.side).beset > 1.0;
         let is_in_view = |&&foe: &&Id| bowshot.sees(&view.state[foe]) && reach::has_a_line(view.state, id, foe);
         for &foe in self.foes().iter().filter(is_in_view) {
             let (other, inches, own) = (&view.state[foe], self.gap_to(foe), self.appraisal.course(foe));
             let shots = &harms[usize::from(other.troop)].shots;
-            let is_clear = !(targets::is_among_friends(other, Some(id)) || is_in_a_crowd && own.is_beset);
+            let is_clear = !targets::is_among_friends(other, Some(id));
             if !is_clear && !has_no_other_weapon && !troop.friendly_fire {
                 continue;
             }

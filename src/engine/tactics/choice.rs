@@ -200,11 +200,12 @@ impl Thinker<'_> {
         !self.appraisal.thrift.keeps(self.player, nth)
     }
 
-    /// The spell that would do more than its arms, if it were not being kept.
+    /// The spell that would reach and do more than its arms, if it were not being kept.
     fn spared(&self) -> Option<u8> {
         let own = self.appraisal.of(self.id);
         let kept = || own.best_magic.map(|(nth, _)| nth).filter(|&nth| !self.would_spend(nth));
-        own.spared.or_else(kept)
+        let gap = self.appraisal.course(self.id).gap;
+        own.spared.or_else(kept).filter(|&nth| self.troop.magic[usize::from(nth)].farthest() >= gap)
     }
 
     fn rousing(&self) -> Option<Choice> {
@@ -215,7 +216,7 @@ impl Thinker<'_> {
         ))
     }
 
-    /// It is done when there is nothing else to do, or little time left. The surer the fight, the more a life counts beside it.
+    /// The surer the fight and the less time is left, the more a life counts.
     fn binding(&self) -> Option<Choice> {
         if !self.troop.minds_lives || !legal::allows(self.view, self.id, Intent::Bind) {
             return None;
@@ -223,11 +224,12 @@ impl Thinker<'_> {
         let mut dying: Few<(i32, Id)> = dying::bleeding(self.view, self.troop.side).collect();
         dying.sort_unstable();
         let &(left, _) = dying.get(self.appraisal.binders[self.troop.side])?;
-        let worth = match left {
-            ..=AT_DEATHS_DOOR => A_LIFE * (self.appraisal.lead(self.troop.side) / left as f32).max(1.0),
+        let least = match left {
+            ..=AT_DEATHS_DOOR => 1.0,
             _ if self.appraisal.course(self.id).is_beset => return None,
-            _ => f32::MIN_POSITIVE,
+            _ => 0.0,
         };
+        let worth = A_LIFE * (self.appraisal.lead(self.troop.side) / left as f32).max(least);
         Some(Choice::new(self.declaration(Intent::Bind, Reason::FriendIsDying), worth))
     }
 

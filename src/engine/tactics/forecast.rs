@@ -230,7 +230,8 @@ impl Appraisal {
             let strikes = if is_later { own.is_beset || own.pace > 0 } else { own.strikes };
             let is_in_view = reach::has_a_line(view.state, foe, id) && reach::sees(view.state, foe, id);
             if let Some((nth, _)) = rating.best_magic {
-                add(other.key_of(nth), BY_A_SPELL * aimed * f32::from(is_in_view));
+                let reaches = is_later || other.troop.magic[usize::from(nth)].farthest() >= player.gap_to(foe);
+                add(other.key_of(nth), BY_A_SPELL * aimed * f32::from(is_in_view && reaches));
             } else if strikes && let Some(weapon) = &other.troop.melee {
                 if blows > 0.0 {
                     let key = if is_later {

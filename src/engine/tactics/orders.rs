@@ -3,7 +3,7 @@
 use super::Player;
 use super::estimates::Strength;
 use crate::engine::questions::{dying, legal, protection, reach, spellwork};
-use crate::engine::state::{Approach, Declaration, Intent, Plan, Reason, Status};
+use crate::engine::state::{Approach, Declaration, GivesWay, Intent, Plan, Reason, Status};
 use crate::engine::tables::{Castable, FOOT, Id, MagicSet, REACH, TimingKey, Weapon, Wits};
 use crate::scenario::{Action, Aim};
 
@@ -79,6 +79,7 @@ impl<'a> Player<'a> {
             || state.sides[troop.side].plan != Plan::Melee
             || !state.helpless.is_empty() && self.could_rouse()
             || troop.minds_lives && dying::calls_from_the_melee(self.view, troop.side)
+            || self.figure.this_round.gives_way == GivesWay::Anyway
             || troop.stays_back && self.figure.modifiers.unseen
             || (troop.stays_back || self.minds_its_wounds() || protection::is_unable_to_hurt(self.view, self.id))
                 && !reach::is_beset(state, self.id)

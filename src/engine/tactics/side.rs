@@ -6,7 +6,7 @@ use super::forecast::{Course, Front};
 use super::{Player, Policy};
 use crate::engine::questions::area::Placement;
 use crate::engine::questions::{View, legal, protection, reach, undead};
-use crate::engine::state::{Plan, Tick};
+use crate::engine::state::{GivesWay, Plan, Tick};
 use crate::engine::tables::{Area, Id, Inches, REACH, ROOM, Wits, ground};
 use crate::scenario::Action;
 use crate::sides::{BySide, Side};
@@ -76,9 +76,12 @@ impl Policy {
         BySide::with(|side| appraisal.front(side).plan)
     }
 
-    /// Whether a figure would let a friend take its place in a corridor.
-    pub fn gives_way(&self, view: View, id: Id) -> bool {
-        Player::new(view, self, id).minds_its_wounds()
+    pub fn gives_way(&self, view: View, appraisal: &mut Appraisal, id: Id) -> GivesWay {
+        if !Player::new(view, self, id).minds_its_wounds() {
+            return GivesWay::Never;
+        }
+        appraisal.update(view, self);
+        if appraisal.of(id).keeps_out { GivesWay::Anyway } else { GivesWay::ToAFriend }
     }
 }
 
@@ -266,8 +269,9 @@ impl Player<'_> {
             || rating.best_magic.is_some_and(|(nth, _)| {
                 let prospects = self.policy.estimates.prospects(self.view.encounter, self.figure.troop, nth);
                 let takes = |&foe: &Id| {
-                    (self.view.troop(foe).magic.is_empty()
-                        || self.gap_to(foe) <= self.troop.magic[usize::from(nth)].farthest())
+                    // A screen stops those who charge after about two thirds of the way.
+                    let (gap, comes) = (self.gap_to(foe), self.view.troop(foe).magic.is_empty());
+                    self.troop.magic[usize::from(nth)].farthest() >= if comes { gap.min(gap / 3 + REACH) } else { gap }
                         && prospects[usize::from(self.view.state[foe].troop)].takes_hold > 0.0
                 };
                 rating.menace > WORTH_COVER && self.can_lose(nth) && self.foes().iter().any(takes)

@@ -70,7 +70,7 @@ pub fn choice(
         Reason::OutOfBowshot => "no foe is near enough to hit",
         Reason::OnlyAMissile => "no other weapon",
         Reason::NoClearShot => "there is no good shot clear of the melee",
-        Reason::StandsFast => "the side does better to let the foe come",
+        Reason::StandsFast => "the side does better to hold its ground",
         Reason::Screens => "stepping in front of those who are casting",
         Reason::Silenced => "to get to where it can cast",
         Reason::WalledOff => "a wall is in the way",

@@ -35,18 +35,22 @@ pub fn happening(encounter: &Encounter, names: &Names, happening: &Happening) ->
         Happening::Regenerates { figure, points } => {
             format!("{} regenerates {}.", names.spoken(figure), counted(points, "hit point"))
         }
-        Happening::NoCure => "No cure is wanted, or none is left.".to_owned(),
+        Happening::NoCure => "No cure is wanted, or none is left that would help.".to_owned(),
         Happening::Sleeps => "The party sleeps, and its spells come back.".to_owned(),
         Happening::Succumbs { figure } => format!("{} dies.", names.spoken(figure)),
-        Happening::Enters { figure, hp, full_hp, scars, levels_lost, spells, ref conditions } => {
+        Happening::Enters { figure, hp, full_hp, past_curing, levels_lost, spells, ref conditions } => {
             let mut all = vec![format!("{hp} of {}", counted(full_hp, "hit point"))];
             all.extend((!encounter.troop(figure).spells.is_empty()).then(|| counted(spells, "spell")));
             let mut states = conditions.clone();
             states.extend((levels_lost > 0).then(|| format!("{} down", counted(levels_lost, "level"))));
-            states.extend((scars > 0).then(|| format!("left with {} that no cure can mend", counted(scars, "point"))));
             let states =
                 if states.is_empty() { String::new() } else { format!(", and is {}", names::listed(&states, "and")) };
-            format!("{} has {}{states}.", names.spoken(figure), names::listed(&all, "and"))
+            let scars = if past_curing > 0 {
+                format!(" No cure can mend {} of the wounds.", counted(past_curing, "point"))
+            } else {
+                String::new()
+            };
+            format!("{} has {}{states}.{scars}", names.spoken(figure), names::listed(&all, "and"))
         }
         Happening::StaysBehind { figure, lot, ref condition } => {
             let why = match lot {

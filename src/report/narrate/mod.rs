@@ -13,7 +13,7 @@ pub use names::Names;
 use super::{Change, Entry, Told, Whereabouts};
 use crate::engine::log::{Event, NoBlow, Snapshot};
 use crate::engine::{Act, ActKind, Encounter, Grounds, Id, Inches, Intent, Miss, Peril, Reason, Status};
-use crate::scenario::{Item, REACH_FEET, TraitId, Trigger};
+use crate::scenario::{Incapacity, Item, REACH_FEET, TraitId, Trigger};
 use opening::{feet, gathered};
 use reasons::HeadStart;
 
@@ -408,13 +408,21 @@ impl Narrator<'_> {
         } else {
             "is already down".to_owned()
         };
+        let is_no_wound = left == 0 && self.is_slain_outright(id);
         match open_line.map(|at| &mut self.entries[at]) {
             Some(Entry::Remark { text, .. }) => {
                 *text = format!("{} for {points}; {name} {state}.", text.trim_end_matches('.'))
             }
+            // Its hit points go with it, but that is no wound.
+            _ if is_no_wound => {}
             _ => self.say(format!("{name} takes {points} damage and {state}.")),
         }
         self.note(id, Change::Wounded { by: self.names.listed(by), points });
+    }
+
+    fn is_slain_outright(&self, id: Id) -> bool {
+        let slays = |which| self.encounter.scenario.traits[which].modifiers().incapacity == Incapacity::Slain;
+        self.conditions.iter().any(|&(figure, which)| figure == id && slays(which))
     }
 
     /// What an event leaves besides its remark.

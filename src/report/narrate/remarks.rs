@@ -246,6 +246,7 @@ impl Narrator<'_> {
                 let how = if encounter.traits[which].modifiers.overhead { "out of reach" } else { "safe from it" };
                 format!("{} is {}, and so {how}.", name(figure), self.trait_name(which))
             }
+            Event::Scarred { figure } => format!("The harm to {} will not heal.", name(figure)),
             Event::Healed { figure, left: left @ 1.. } => format!("{} is healed, and has {left}.", name(figure)),
             Event::Healed { figure, left } => format!("{} is healed, but is still down, at {left}.", name(figure)),
             Event::RollsPoints { roll, points } => format!("{roll} comes to {points}."),

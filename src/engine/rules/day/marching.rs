@@ -40,7 +40,7 @@ pub fn march_in(fight: &mut Fight<impl Dice>, party: &mut Party, before: View) {
                 figure: id,
                 hp: vitals.hp,
                 full_hp: vitals.full_hp,
-                scars: vitals.scars,
+                past_curing: vitals.full_hp - vitals.hp - vitals.curable(),
                 levels_lost: vitals.levels_lost,
                 spells: magic.spells_left(view.troop(id)),
                 conditions: brought.map(|own| encounter.scenario.traits[own].name.clone()).collect(),

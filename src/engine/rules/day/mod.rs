@@ -82,7 +82,7 @@ pub enum Happening {
         figure: Id,
         hp: i32,
         full_hp: i32,
-        scars: u16,
+        past_curing: i32,
         levels_lost: u8,
         spells: usize,
         conditions: Vec<String>,

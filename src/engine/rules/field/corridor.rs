@@ -3,7 +3,7 @@
 use crate::dice::Dice;
 use crate::engine::questions::{View, protection, reach};
 use crate::engine::rules::Fight;
-use crate::engine::state::{Figure, Row};
+use crate::engine::state::{Figure, GivesWay, Row};
 use crate::engine::tables::{FOOT, Id, Inches, REACH, ground};
 use crate::sides::Side;
 
@@ -37,7 +37,7 @@ fn form_rows_of(fight: &mut Fight<impl Dice>, side: Side, width: Inches) {
             state[id].this_round.gives_way,
         )
     });
-    let (mut front, mut second) = (0, 0);
+    let (mut front, mut second, mut abreast) = (0, 0, 0);
     let fits = |taken: &mut Inches, figure: &Figure| {
         let fits = *taken == 0 || *taken + ground::frontage(figure.size) <= width;
         *taken += ground::frontage(figure.size) * Inches::from(fits);
@@ -46,7 +46,9 @@ fn form_rows_of(fight: &mut Fight<impl Dice>, side: Side, width: Inches) {
     for &id in line.iter() {
         let figure = &mut state[id];
         let depth = barrier.map_or(-1, |barrier| reach::forwardness(side, barrier) - forward(figure));
-        figure.this_round.row = if depth < 0 || depth < REACH && fits(&mut front, figure) {
+        let steps_back = figure.this_round.gives_way == GivesWay::Anyway && abreast >= needed;
+        figure.this_round.row = if depth < 0 || depth < REACH && !steps_back && fits(&mut front, figure) {
+            abreast += usize::from(depth >= 0);
             Row::Front
         } else if depth <= REACH && encounter.troop(id).has_pole_arm && fits(&mut second, figure) {
             Row::Second

@@ -63,10 +63,12 @@ fn form_up(fight: &mut Fight<impl Dice>) {
     for side in Side::BOTH {
         for nth in 0..fight.state.lines[side].len() {
             let id = fight.state.lines[side][nth];
-            fight.state[id].this_round.gives_way = fight.policy.gives_way(fight.view(), id);
+            let view = View { encounter: fight.encounter, state: &fight.state };
+            fight.state[id].this_round.gives_way = fight.policy.gives_way(view, &mut fight.appraisal, id);
         }
     }
     corridor::form_rows(fight);
+    fight.appraisal.forget();
 }
 
 /// When a side's plan changes, even those who wait behind declare afresh.

@@ -166,8 +166,13 @@ impl Situation<'_> {
     fn using(&self, ready @ &Ready { nth, outlook, worth, goes_off, .. }: &Ready, all: &[Ready]) -> Choice {
         let (caster, chance) = (&self.caster, ready.chance());
         // Friends may yet draw the foe off, so nobody opens with such a throw.
-        let can_wait = caster.view.state.round <= 1 && caster.view.state.lines[caster.figure.side].len() > 1;
-        let is_forlorn = ready.uses == 1 && chance < FORLORN && (can_wait || self.blows() > 0.0);
+        let can_wait = || {
+            caster.view.state.round <= 1
+                && caster.view.state.lines[caster.figure.side].len() > 1
+                && self.goes_off(ready, When::Later) > chance
+        };
+        let can_fight = || self.blows() > 0.0 && caster.appraisal.share_of_blows(caster.view, caster.id, false) > 0.0;
+        let is_forlorn = ready.uses == 1 && chance < FORLORN && (can_wait() || can_fight());
         // One who has nothing else to do takes the best of its poor chances.
         let least = f32::EPSILON * chance * f32::from(caster.troop.stays_back && outlook.finds_them == 1.0);
         let net = if is_forlorn { 0.0 } else { ((chance - self.forgone(ready, all)) * worth).max(least) };
