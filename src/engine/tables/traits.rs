@@ -130,6 +130,8 @@ pub struct Traits {
     /// Whether anybody can be slowed, and so act every other round.
     pub can_slow: bool,
     pub can_drain: bool,
+    /// They can be lost in this very fight.
+    pub has_a_drain: bool,
     pub can_resist: bool,
     pub meet_arrivals: bool,
 
@@ -180,6 +182,8 @@ impl Traits {
                 .iter()
                 .any(|&fact| formula.reads(fact as usize))
         });
+        let has_a_drain =
+            effects().flat_map(|effect| &effect.consequences).any(|own| matches!(own, Consequence::Drain(_)));
         let starts_unable = |one: &Combatant| {
             one.traits.iter().any(|&id| scenario.traits[id].modifiers().incapacity != Incapacity::None)
         };
@@ -192,8 +196,8 @@ impl Traits {
                 .when(all.triggers.has(Trigger::Start) || scenario.combatants.iter().any(starts_unable))
                 | Needs::FULL_HIT_POINTS.when(reads_wounds),
             can_slow: all.slowed,
-            can_drain: scenario.brought.is_drained
-                || effects().flat_map(|effect| &effect.consequences).any(|own| matches!(own, Consequence::Drain(_))),
+            can_drain: scenario.brought.is_drained || has_a_drain,
+            has_a_drain,
             can_resist: parts().any(|part| part.resistance != Resistance::None),
             meet_arrivals: reactions().any(Reaction::meets_arrivals),
 

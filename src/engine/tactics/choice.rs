@@ -2,10 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::appraisal::Appraisal;
+use super::appraisal::{Appraisal, is_hard_to_place};
 use super::{Player, Policy};
 use crate::engine::questions::dying::{self, AT_DEATHS_DOOR};
-use crate::engine::questions::{View, legal, reach};
+use crate::engine::questions::{View, legal, reach, spellwork};
 use crate::engine::state::{Approach, Declaration, Doubt, Intent, Reason};
 use crate::engine::tables::{Few, Id, Wits};
 use crate::scenario::{Aim, Item, Mark};
@@ -204,8 +204,13 @@ impl Thinker<'_> {
     fn spared(&self) -> Option<u8> {
         let own = self.appraisal.of(self.id);
         let kept = || own.best_magic.map(|(nth, _)| nth).filter(|&nth| !self.would_spend(nth));
-        let gap = self.appraisal.course(self.id).gap;
-        own.spared.or_else(kept).filter(|&nth| self.troop.magic[usize::from(nth)].farthest() >= gap)
+        own.spared.or_else(kept).filter(|&nth| {
+            let castable = &self.troop.magic[usize::from(nth)];
+            let needs_clear_foes =
+                is_hard_to_place(castable, self.troop) || spellwork::is_kept_out_of_melee(self.view, self.id, castable);
+            castable.farthest() >= self.appraisal.course(self.id).gap
+                && !(needs_clear_foes && reach::have_met(self.view.state))
+        })
     }
 
     fn rousing(&self) -> Option<Choice> {

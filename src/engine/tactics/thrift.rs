@@ -42,7 +42,9 @@ impl Appraisal {
     pub(super) fn thrift_against(&self, view @ View { state, .. }: View, policy: &Policy, left: f32) -> Thrift {
         let ours = &self.totals[Side::First];
         // Even a harmless foe is not beaten by arms that come to nothing.
-        if policy.next_rest.is_none() || ours.power - ours.magic <= 2.0 * LEAST || state.quiet_rounds > 0 {
+        let are_of_use = ours.power - ours.magic > 2.0 * LEAST && state.quiet_rounds == 0;
+        // No spell is worth a level.
+        if policy.next_rest.is_none() || !are_of_use || view.encounter.traits.has_a_drain {
             return Thrift::None;
         }
         let is_in_peril = |&id: &Id| health(view, &state[id]) < BADLY_HURT && reach::is_beset(state, id);

@@ -147,7 +147,7 @@ impl Narrator<'_> {
                     self.follow_up(event);
                 }
                 Event::Gains { .. } | Event::Sheds { .. } if Self::only_flickers(events, nth) => {}
-                Event::Healed { figure, left: left @ 1.. } if self.answers_a_wound(figure, &events[..nth]) => {
+                Event::Healed { figure, left: left @ 1.. } if Self::answers_a_wound(figure, &events[..nth]) => {
                     self.say(format!("That takes up the harm, and {} has {left}.", self.names.spoken(figure)));
                     self.follow_up(event);
                 }
@@ -194,14 +194,11 @@ impl Narrator<'_> {
         before > 0 && (after > 0 || before % 2 == 0)
     }
 
-    /// Whether the last of a figure's traits to come into play is one that a wound sets off, as heroism is.
-    fn answers_a_wound(&self, id: Id, earlier: &[Event]) -> bool {
+    /// Whether a trait of a figure's own has come into play since the wound that it has just taken, as heroism does.
+    fn answers_a_wound(id: Id, earlier: &[Event]) -> bool {
         let mut since = earlier.iter().rev().take_while(|own| !matches!(own, Event::Acts { .. } | Event::RoundEnds));
-        let last = since
-            .find_map(|own| if let Event::Triggers { owner, which, .. } = *own { Some((owner, which)) } else { None });
-        last.is_some_and(|(owner, which)| {
-            owner == id && self.encounter.scenario.traits[which].modifiers().triggers.has(Trigger::TakingDamage)
-        })
+        since.any(|own| matches!(*own, Event::Triggers { owner, .. } if owner == id))
+            && since.any(|own| matches!(*own, Event::Damage { figure, .. } if figure == id))
     }
 
     /// A trait is named once in an act, and a shot or a charge is held once in a round.

@@ -97,9 +97,6 @@ pub fn is_mending(state: &State, id: Id) -> bool {
 pub fn scar(fight: &mut Fight<impl Dice>, id: Id, points: i32) {
     let scars = &mut fight.state[id].vitals.scars;
     *scars = scars.saturating_add(points.clamp(0, u16::MAX.into()) as u16);
-    if points > 0 {
-        fight.tell(|_| Event::Scarred { figure: id });
-    }
 }
 
 /// Those who have been down since before this round lose what the ruleset says (DMG 82).

@@ -316,6 +316,9 @@ impl<'a> Resolution<'a> {
                 Consequence::Scars(points) => {
                     let points = self.reckon(fight, points, id) as i32;
                     damage::scar(fight, id, points);
+                    if points > 0 {
+                        fight.tell(|_| Event::Scarred { figure: id });
+                    }
                 }
                 Consequence::Ends(which) => conditions::take_away(fight, now, id, *which),
             }
