@@ -38,6 +38,7 @@ pub enum NoBlow {
     Closing,
     OutOfReach,
     NoRoom,
+    TooSlow,
     NoTime,
 }
 

@@ -248,19 +248,16 @@ impl Thinker<'_> {
         let bow = troop.missile.as_ref().filter(|_| self.has_a_bow_in_hand())?;
         let (harms, course, key) = (self.harms(), self.appraisal.course(id), self.shot_key(bow));
         let (bowshot, has_no_other_weapon) = (Radius::of_bowshot(view, id, None), protection::has_no_blow(view, id));
-        let is_in_the_press = figure.this_round.row == Row::Front && self.appraisal.front(figure.side).beset > 1.0;
-        if course.is_beset && (troop.needs_room_to_shoot || is_in_the_press) && !has_no_other_weapon {
+        // One who is caught alone as the fight opens looses what is on the string.
+        let is_hard_pressed = figure.this_round.row == Row::Front
+            && (view.state.round > 1 || self.appraisal.front(figure.side).beset > 1.0);
+        if course.is_beset && (troop.needs_room_to_shoot || is_hard_pressed) && !has_no_other_weapon {
             return None;
         }
         if let Aim::Named(named) = self.ordered_aim()
             && reach::can_shoot(view, id, |foe| view.state[foe].troop == named)
         {
             return Some(Choice::new(self.declaration(Intent::Shoot, Reason::Ordered), f32::MAX));
-        }
-
-        // Friends begin their spells in the trust that it will step before them.
-        if course.pace > 0 && self.appraisal.front(troop.side).plan == Plan::Screen {
-            return None;
         }
 
         let (mut best, mut all) = (None::<([f32; 3], Id)>, (0.0, 0.0));
@@ -334,9 +331,8 @@ impl Thinker<'_> {
         let (course, side) = (self.appraisal.course(self.id), self.troop.side);
         let (ours, theirs) = (self.appraisal.front(side), self.appraisal.front(side.other()));
         let walk = Intent::MoveUp((within.max(REACH) / FOOT).min(u16::MAX.into()) as u16);
-        // Nobody walks far out in front of a line that stands fast, and a magic-user not at all.
-        let ahead = if self.troop.stays_back { 0 } else { 2 * REACH };
-        let leaves_cover = || ours.plan == Plan::Stand && within + ahead < ours.gap && self.friends_fight();
+        // Nobody walks out in front of a line that stands fast.
+        let leaves_cover = || ours.plan == Plan::Stand && within < ours.gap && self.friends_fight();
         if course.is_beset {
             None
         } else if ours.plan != Plan::Melee && theirs.goers > 0.0 && self.view.state.quiet_rounds == 0 {

@@ -165,6 +165,10 @@ impl Thinker<'_> {
         }
         choices.clear();
         choices.push(self.melee());
+        // Friends begin their spells in the trust that it will step before them.
+        if choices[0].declaration.reason == Reason::Screens && !matches!(self.ordered_aim(), Aim::Named(_)) {
+            return choices[0].declaration;
+        }
         [self.shooting(), self.turning(), self.rousing(), self.binding()]
             .into_iter()
             .flatten()

@@ -112,7 +112,9 @@ pub fn agree(
         let (walk, charges) = match (own.going(&ratings[usize::from(id)], course), front.plan) {
             (Going::Never, _) | (Going::WithItsSide, Plan::Stand) => continue,
             (Going::WithItsSide, Plan::Screen)
-                if course.gap >= front.gap + REACH || own.wants_cover(&ratings[usize::from(id)]) =>
+                if course.gap >= front.gap + REACH
+                    || own.minds_its_wounds()
+                    || own.wants_cover(&ratings[usize::from(id)]) =>
             {
                 continue;
             }
@@ -156,7 +158,7 @@ fn means(view: View, policy: &Policy, side: Side, ratings: &[Rating], courses: &
             Going::Anyway { .. } => means.comes_anyway = true,
             Going::WithItsSide => {
                 means.has_a_say = true;
-                means.screen += f32::from(is_in_front && !wants_cover);
+                means.screen += f32::from(is_in_front && !wants_cover && !own.minds_its_wounds());
             }
         }
         let pace = if is_in_front { &mut means.slowest[..] } else { &mut means.slowest[1..] };

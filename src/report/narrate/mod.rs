@@ -1,6 +1,7 @@
 //! The engine's log, turned into English.
 
 mod choices;
+mod context;
 mod day;
 mod names;
 mod opening;
@@ -12,7 +13,7 @@ pub use names::Names;
 
 use super::{Change, Entry, Told, Whereabouts};
 use crate::engine::log::{Event, NoBlow, Snapshot};
-use crate::engine::{Act, ActKind, Encounter, Grounds, Id, Inches, Intent, Miss, Peril, Reason, Status};
+use crate::engine::{Act, ActKind, Encounter, Grounds, Id, Inches, Intent, Peril, Reason, Status};
 use crate::scenario::{Incapacity, Item, REACH_FEET, TraitId, Trigger};
 use opening::{feet, gathered};
 use reasons::HeadStart;
@@ -129,31 +130,14 @@ impl Narrator<'_> {
                         self.tell_peril(&act, caster, peril, is_early);
                     }
                 }
-                // What sets off a trait has had an effect, though not its own.
-                Event::Unharmed { figure, .. } if matches!(events.get(nth + 1), Some(Event::Triggers { owner, .. }) if *owner == figure) => {
-                    self.say(format!("{} is proof against its usual effect.", self.names.spoken(figure)))
-                }
-                Event::Misses(Miss::AffectsNobody) if Self::has_had_an_effect(&events[..nth]) => {}
-                // The act has named it already.
-                Event::Triggers { .. } if matches!(self.entries.last(), Some(Entry::Act(told)) if told.action == "gaze") =>
-                    {}
-                // One condition that leads to another needs no naming.
-                Event::Triggers { owner, is_a_condition: true, .. } if matches!(events.get(nth + 1), Some(Event::Gains { figure, .. }) if *figure == owner) =>
-                    {}
-                Event::Triggers { .. } | Event::HoldsFire { .. } | Event::KeepsItem { .. }
-                    if Self::has_been_told(event, &events[..nth]) => {}
+                _ if self.needs_no_line(events, nth) => {}
                 Event::Gains { figure, condition } if self.is_only_a_tally(figure, condition) => {
                     self.afterwords.extend(self.remark(event));
                     self.follow_up(event);
                 }
-                Event::Gains { .. } | Event::Sheds { .. } if Self::only_flickers(events, nth) => {}
-                Event::Healed { figure, left: left @ 1.. } if Self::answers_a_wound(figure, &events[..nth]) => {
-                    self.say(format!("That takes up the harm, and {} has {left}.", self.names.spoken(figure)));
-                    self.follow_up(event);
-                }
                 Event::Damage { .. } => self.tell_wound(event, &events[nth + 1..], open_line),
                 _ => {
-                    if let Some(text) = self.remark(event) {
+                    if let Some(text) = self.remark_in_context(events, nth).or_else(|| self.remark(event)) {
                         self.say(text);
                     }
                     self.follow_up(event);
@@ -174,53 +158,6 @@ impl Narrator<'_> {
 
     fn tell_afterwords(&mut self) {
         std::mem::take(&mut self.afterwords).into_iter().for_each(|text| self.say(text));
-    }
-
-    /// Whether anything has come of the last act among these.
-    fn has_had_an_effect(events: &[Event]) -> bool {
-        let mut since = events.iter().rev().take_while(|event| !matches!(event, Event::Acts { .. }));
-        since.any(|event| matches!(event, Event::Triggers { .. } | Event::Gains { .. } | Event::Healed { .. }))
-    }
-
-    /// One at the edge of an aura may be in and out of it as each act finds it. Only the first change is told, and the
-    /// last if that undoes it.
-    fn only_flickers(events: &[Event], nth: usize) -> bool {
-        let change = |event: &Event| match *event {
-            Event::Gains { figure, condition } | Event::Sheds { figure, condition } => Some((figure, condition)),
-            _ => None,
-        };
-        let [before, after] = [&events[..nth], &events[nth + 1..]]
-            .map(|some| some.iter().filter(|&own| change(own) == change(&events[nth])).count());
-        before > 0 && (after > 0 || before % 2 == 0)
-    }
-
-    /// Whether a trait of a figure's own has come into play since the wound that it has just taken, as heroism does.
-    fn answers_a_wound(id: Id, earlier: &[Event]) -> bool {
-        let mut since = earlier.iter().rev().take_while(|own| !matches!(own, Event::Acts { .. } | Event::RoundEnds));
-        since.any(|own| matches!(*own, Event::Triggers { owner, .. } if owner == id))
-            && since.any(|own| matches!(*own, Event::Damage { figure, .. } if figure == id))
-    }
-
-    /// A trait is named once in an act, and a shot or a charge is held once in a round.
-    fn has_been_told(event: &Event, earlier: &[Event]) -> bool {
-        let mut earlier = earlier.iter().rev();
-        match *event {
-            Event::HoldsFire { actor: id, .. } => {
-                earlier.any(|own| matches!(*own, Event::HoldsFire { actor, .. } if actor == id))
-            }
-            Event::KeepsItem { actor: id, .. } => {
-                earlier.any(|own| matches!(*own, Event::KeepsItem { actor, .. } if actor == id))
-            }
-            Event::Triggers { owner: id, which: named, .. } => {
-                earlier.take_while(|own| !matches!(own, Event::Acts { .. } | Event::RoundEnds)).any(|own| match *own {
-                    Event::Triggers { owner, which, .. } | Event::Gains { figure: owner, condition: which } => {
-                        (owner, which) == (id, named)
-                    }
-                    _ => false,
-                })
-            }
-            _ => false,
-        }
     }
 
     /// Those that begin before some stage of the round.
@@ -270,7 +207,7 @@ impl Narrator<'_> {
         let is_news = |event: &Event| match *event {
             Event::StrikesNoBlow { actor, why } => {
                 let last = self.last_no_blow[usize::from(actor)].replace(why);
-                Some((actor, why)).filter(|_| last != Some(why) || why == NoBlow::Closing)
+                Some((actor, why)).filter(|_| last != Some(why) || matches!(why, NoBlow::Closing | NoBlow::TooSlow))
             }
             _ => None,
         };

@@ -41,6 +41,7 @@ pub fn no_blow(why: NoBlow) -> &'static str {
         NoBlow::Closing => "closing without a charge takes the round",
         NoBlow::OutOfReach => "no foe comes within reach",
         NoBlow::NoRoom => "there is no room at the foe",
+        NoBlow::TooSlow => "it is too slow to strike in every round",
         NoBlow::NoTime => "no time is left",
     }
 }

@@ -4,6 +4,7 @@ use crate::dice::Dice;
 use crate::engine::questions::reach::Swing;
 use crate::engine::questions::targets::{Search, Sought};
 use crate::engine::questions::{View, reach, room, targets, timing};
+use crate::engine::rules::log::{Event, NoBlow};
 use crate::engine::rules::round::declaration;
 use crate::engine::rules::{Fight, pools};
 use crate::engine::state::{Approach, Declaration, Stance, Status, Tick};
@@ -49,6 +50,9 @@ pub fn strike(fight: &mut Fight<impl Dice>, id: Id, approach: Approach, declarat
     declaration::set_key(fight, id, key.with_set(approach == Approach::Set && target.is_none()));
     if target.is_some() {
         fight.scratch.acting.push(id);
+        if key.routines() == 0 && fight.state.round > 0 {
+            fight.tell(|_| Event::StrikesNoBlow { actor: id, why: NoBlow::TooSlow });
+        }
     }
 }
 
