@@ -81,15 +81,12 @@ impl Thinker<'_> {
         if troop.melee.is_none() {
             return Choice::new(self.declaration(Intent::Nothing, Reason::Unarmed), 0.0);
         }
-        if self.could_outrun_its_doom() {
-            return Choice::new(self.declaration(Intent::Flee, Reason::IsFaster), GETTING_AWAY);
+        if let Some(flight) = self.slipping_away() {
+            return flight;
         }
         if protection::is_unable_to_hurt(self.view, self.id) {
             let parries = Choice::new(self.declaration(Intent::Parry, Reason::CannotHurt), 0.0);
             return self.drawing_blows().unwrap_or(parries);
-        }
-        if self.is_better_off_gone() {
-            return Choice::new(self.declaration(Intent::Flee, Reason::FightIsLost), 0.0);
         }
         let has_a_place = self.figure.this_round.row != Row::Back;
         if course.is_beset && !has_a_place && self.appraisal.of(self.id).keeps_out {
@@ -147,27 +144,29 @@ impl Thinker<'_> {
         Choice::new(Declaration { pace: walk, ..self.strike(approach, reason) }, worth)
     }
 
-    /// One who is unseen and the last of its side does not show itself only to die.
-    fn is_better_off_gone(&self) -> bool {
-        let (state, side) = (self.view.state, self.troop.side);
-        self.figure.modifiers.unseen
-            && self.troop.wits == Wits::Sharp
-            && state.lines[side].iter().all(|&friend| state[friend].modifiers.unseen)
-            && self.friends_lost() > 0
-            && (self.appraisal.is_won(side.other()) || self.troop.stays_back && self.appraisal.lead(side) < 1.0)
-            && legal::allows(self.view, self.id, Intent::Flee)
-    }
-
-    /// Nor does the last of a party wait for foes whom it cannot beat, and who could never catch it.
-    fn could_outrun_its_doom(&self) -> bool {
-        let is_slower = |&foe: &Id| Player::new(self.view, self.policy, foe).walk() < self.walk();
-        self.troop.minds_lives
-            && self.view.state.lines[self.troop.side].len() == 1
-            && self.friends_lost() > 0
-            && !self.appraisal.course(self.id).is_beset
-            && self.appraisal.is_hopeless(self.view, self.troop.side)
-            && self.foes().iter().all(is_slower)
-            && legal::allows(self.view, self.id, Intent::Flee)
+    /// The last of a side does not show itself only to die, or wait for foes who could never catch it.
+    fn slipping_away(&self) -> Option<Choice> {
+        let (view, appraisal, side) = (self.view, self.appraisal, self.troop.side);
+        let is_unseen = || {
+            self.figure.modifiers.unseen
+                && self.troop.wits == Wits::Sharp
+                && view.state.lines[side].iter().all(|&friend| view.state[friend].modifiers.unseen)
+                && (appraisal.is_won(side.other()) || self.troop.stays_back && appraisal.lead(side) < 1.0)
+        };
+        let is_faster = || {
+            self.troop.minds_lives
+                && view.state.lines[side].len() == 1
+                && !appraisal.course(self.id).is_beset
+                && appraisal.is_hopeless(view, side)
+                && self.foes().iter().all(|&foe| Player::new(view, self.policy, foe).walk() < self.walk())
+        };
+        let (reason, worth) = match () {
+            _ if is_faster() => (Reason::IsFaster, GETTING_AWAY),
+            _ if is_unseen() => (Reason::FightIsLost, 0.0),
+            _ => return None,
+        };
+        (self.friends_lost() > 0 && legal::allows(view, self.id, Intent::Flee))
+            .then(|| Choice::new(self.declaration(Intent::Flee, reason), worth))
     }
 
     /// What it is worth to take some of the blows that would fall on its friends, so that none of them falls so soon.

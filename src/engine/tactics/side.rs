@@ -153,7 +153,9 @@ fn means(view: View, policy: &Policy, side: Side, ratings: &[Rating], courses: &
         }
         means.at_range += own.power_from(rating, 2 * REACH);
         means.has_casters |= !own.troop.magic.is_empty() && own.troop.wits == Wits::Sharp;
-        match own.going(rating, course) {
+        let going = own.going(rating, course);
+        means.going += rating.staying * f32::from(going != Going::Never || own.would_walk_into_range(rating, course));
+        match going {
             Going::Never => continue,
             Going::Anyway { .. } => means.comes_anyway = true,
             Going::WithItsSide => {
@@ -167,7 +169,6 @@ fn means(view: View, policy: &Policy, side: Side, ratings: &[Rating], courses: &
             || own.troop.set_against != SetAgainst::Never && meets_the_large;
         means.bulk += f32::from(ground::shares(&view.encounter.rules, Size::Medium)[own.figure.size as usize - 1])
             / f32::from(ROOM);
-        means.going += rating.staying;
         means.blows += rating.vigour * strength.blows;
         means.set += rating.vigour * strength.blows * f32::from(can_set && is_in_front);
     }

@@ -37,7 +37,8 @@ impl Cure {
 
 impl Policy {
     /// For the worst hurt, a spell or else a potion or a charge: one that would all be used, unless its patient is in
-    /// danger, and no potion for a scratch. Before a night, which brings the spells back, any spell is worth casting and nothing else is.
+    /// danger, and no potion for a scratch. Before a night, which brings the spells back, any spell is worth casting
+    /// and nothing else is.
     pub fn cure(&self, view: View, able: &[Id], patients: &[Id], is_before_a_night: bool) -> Option<Cure> {
         let (View { encounter, state }, mut best) = (view, None::<(_, Cure)>);
         for (_, cure) in at_hand(view, able, patients).filter(|(own, _)| own.heals) {

@@ -70,14 +70,12 @@ impl Casting<'_> {
 
     /// Whether it is laid on the ground, and cannot be put far enough off to spare a friend whom it would affect.
     fn would_cover_a_friend(&self) -> bool {
-        let (caster @ Player { view, figure, .. }, appraisal) = (self.caster.player, self.caster.appraisal);
+        let caster @ Player { view, figure, .. } = self.caster.player;
         let Some(((delivery, _), effect)) = self.castable.effect.as_ref().zip(self.effect()) else { return false };
         let Some(feet) = delivery.ground.filter(|_| !caster.troop.friendly_fire) else { return false };
         view.state.lines[figure.side].iter().any(|&friend| {
-            let course = appraisal.course(friend);
-            let goes = if friend == caster.id { 0 } else { (10 * course.pace).min(course.gap - REACH).max(0) };
-            let ahead = reach::forwardness(figure.side, view.state[friend].place.at - figure.place.at) + goes;
-            ahead >= self.castable.range - feet * FOOT && spellwork::affects_now(view, delivery, effect, friend)
+            self.ahead_after(friend, 10) >= self.castable.range - feet * FOOT
+                && spellwork::affects_now(view, delivery, effect, friend)
         })
     }
 
@@ -212,7 +210,7 @@ impl Casting<'_> {
                 Some(Outlook { finds_them: 0.0, wants_to_be_within: Some(within), ..outlook })
             }
             Err(Miss::OutOfRange) => {
-                // What starts at its caster must reach the second rank too, and has friends in its way by the time that foes come.
+                // What starts at its caster must reach the second rank too, and has friends in its way once foes come.
                 let starts_here = self.castable.starts_at_its_caster();
                 let range = if starts_here { area.length - REACH } else { self.castable.range };
                 let comes = match area.shape {

@@ -6,12 +6,11 @@ use crate::engine::tables::{FOOT, Id, Inches, REACH};
 use crate::scenario::{Aim, Mark};
 
 impl Casting<'_> {
-    /// How far off a friend should be as the spell goes off, if it goes forward meanwhile.
-    fn gap_by_then(&self, friend: Id) -> Inches {
-        let (state, course) = (self.caster.view.state, self.caster.appraisal.course(friend));
-        let (caster, segments) = (self.caster.figure, i32::from(self.key.time().min(10)));
-        let goes = if friend == self.caster.id { 0 } else { (segments * course.pace).min(course.gap - REACH).max(0) };
-        (reach::forwardness(caster.side, state[friend].place.at - caster.place.at) + goes).abs()
+    /// How far in front of the caster a friend should be after so many segments.
+    pub(super) fn ahead_after(&self, friend: Id, segments: i32) -> Inches {
+        let (caster, course) = (self.caster.player, self.caster.appraisal.course(friend));
+        let goes = if friend == caster.id { 0 } else { (segments * course.pace).min(course.gap - REACH).max(0) };
+        reach::forwardness(caster.figure.side, caster.view.state[friend].place.at - caster.figure.place.at) + goes
     }
 
     pub(super) fn on_friends(&self) -> Option<Outlook> {
@@ -30,7 +29,7 @@ impl Casting<'_> {
         for &id in friends {
             let prospect = &prospects[usize::from(state[id].troop)];
             let worth = self.worth_on(id, prospect);
-            let is_in_range = self.gap_by_then(id) <= range;
+            let is_in_range = self.ahead_after(id, self.key.time().min(10).into()).abs() <= range;
             if is_in_range {
                 (sum, shares) = (sum + worth, shares + prospect.share);
             }
