@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::drain::Loss;
 use super::{casting, drain, triggers};
 use crate::dice::Dice;
+use crate::engine::questions::dying;
 use crate::engine::questions::facts::Cause;
 use crate::engine::rules::Fight;
 use crate::engine::rules::attacks::out;
@@ -217,7 +218,7 @@ pub fn wear_off(fight: &mut Fight<impl Dice>, now: &Act) {
             return true;
         }
         let figure = &fight.state[*id];
-        let may_return = figure.vitals.status != Status::Slain && !figure.vitals.deserted;
+        let may_return = (figure.vitals.status != Status::Slain || dying::can_rise(figure)) && !figure.vitals.deserted;
         let counts = may_return && (!is_beaten[figure.side] || fight.encounter.traits[*condition].then.is_some());
         *rounds -= 1;
         if *rounds == 0 && counts {
