@@ -192,7 +192,7 @@ fn a_brawl_comes_out_the_same_however_long_or_large() {
             "rounds = 'all'",
             "weapon = 'mace', class = 'fighter', hp = 6, count = 5",
             "damage = '1d8', hp = 60",
-            TRIALS * 11 / 10..10 * TRIALS,
+            TRIALS + 1..2 * TRIALS,
         ),
         ("rounds = 'all'", "damage = '6d6', hp = '32d1000'", "damage = '10000', hp = 90", TRIALS..2 * TRIALS),
         ("rounds = 'all'", "damage = '1d6', hp = '100d1000+10000'", "damage = '10000', hp = 20", TRIALS..2 * TRIALS),
