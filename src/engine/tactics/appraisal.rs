@@ -65,6 +65,8 @@ pub struct Rating {
     pub is_tended: bool,
     /// It is badly hurt, and its side can do without it in melee.
     pub keeps_out: bool,
+    /// Its friends know what it will do.
+    pub has_spoken: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -90,6 +92,8 @@ pub struct Appraisal {
     pub(super) thrift: Thrift,
     /// How many have declared that they will bind the fallen.
     pub(super) binders: BySide<usize>,
+    /// What casters have declared before their turn.
+    pub(super) heard: Vec<(Id, Declaration)>,
     pub(super) forecast: Forecast,
     pub(super) chances: Chances,
     pub(super) last_archer: Option<(Viewpoint, Declaration)>,
@@ -117,6 +121,7 @@ impl Appraisal {
         self.ratings.resize(state.figures.len(), Rating::default());
         self.forget_archers();
         self.binders = BySide::default();
+        self.heard.clear();
         let have_met = reach::have_met(state);
         let rate =
             |id: Id| Rating::new(Player::new(view, policy, id), &strengths[usize::from(state[id].troop)], have_met);

@@ -343,7 +343,8 @@ impl Thinker<'_> {
             && legal::allows(self.view, self.id, walk)
         {
             let pace = if ours.goers > 0.0 { self.walk().min(self.pace_of_its_rank(ours)) } else { self.walk() };
-            let rounds = 1 + (course.gap - within) / (10 * pace).max(1);
+            // However far friends have to go, one who lags behind them loses a round of the fight.
+            let rounds = if ours.goers > 0.0 { 1 } else { 1 + (course.gap - within) / (10 * pace).max(1) };
             Some(Choice::new(
                 Declaration { pace, ..self.declaration(walk, reason) },
                 ON_ARRIVAL * worth / (1.0 + rounds as f32),

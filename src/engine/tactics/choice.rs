@@ -86,9 +86,11 @@ impl Policy {
         {
             return declaration;
         }
-        if let Some(declaration) = appraisal.squads.join(player, viewpoint) {
+        appraisal.ratings[usize::from(id)].has_spoken = true;
+        if let Some(declaration) = appraisal.recall(player).or_else(|| appraisal.squads.join(player, viewpoint)) {
             return declaration;
         }
+        self.hear_the_greater(player, appraisal);
         let thinker = Thinker { player, appraisal };
         let declaration = thinker.choose();
         let claims = match declaration.intent {
@@ -100,7 +102,7 @@ impl Policy {
         let is_for_others = claims.iter().any(|claim| claim.id != id);
         let squad = if is_for_others { player.squad_size().min(claims.len()) } else { player.squad_size() };
         claims.into_iter().for_each(|claim| claim.enter(&mut appraisal.ratings, squad));
-        if declaration.intent == Intent::TurnUndead && figure.side == Side::First {
+        if is_for_others && figure.side == Side::First {
             appraisal.spare_the_rest(view, self);
         }
         // Those who are alike do not all go to the same friend.
@@ -111,6 +113,25 @@ impl Policy {
         appraisal.squads.form(player, viewpoint, declaration, squad);
         appraisal.last_archer = is_like_the_rest.then_some((viewpoint, declaration));
         declaration
+    }
+
+    /// Greater casters speak first, so that nobody spends a small spell on foes whom a great one will take.
+    /// Turning costs nothing, and so comes before any spell.
+    fn hear_the_greater(&self, player @ Player { view, figure, .. }: Player, appraisal: &mut Appraisal) {
+        let menace = appraisal.of(player.id).menace;
+        if menace == 0.0 || player.could_turn() {
+            return;
+        }
+        for &friend in &view.state.lines[figure.side] {
+            let (own, other) = (appraisal.of(friend), Player::new(view, self, friend));
+            if !own.has_spoken && (own.menace > menace || other.could_turn()) && other.without_thought().is_none() {
+                let declaration = self.think(view, appraisal, friend);
+                // A blow or a shot depends on where the rest take their places.
+                if !matches!(declaration.intent, Intent::Strike(_) | Intent::Shoot) {
+                    appraisal.heard.push((friend, declaration));
+                }
+            }
+        }
     }
 
     /// The spell to begin once the one under way is done.
@@ -134,6 +155,14 @@ impl Policy {
 /// Of equals, the first.
 fn best<'a>(choices: impl IntoIterator<Item = &'a Choice>) -> Option<&'a Choice> {
     choices.into_iter().reduce(|best, own| if own.worth > best.worth { own } else { best })
+}
+
+impl Appraisal {
+    /// What a figure has said before its turn.
+    fn recall(&self, Player { view, id, .. }: Player) -> Option<Declaration> {
+        let &(_, declaration) = self.heard.iter().find(|&&(speaker, _)| speaker == id)?;
+        legal::allows(view, id, declaration.intent).then_some(declaration)
+    }
 }
 
 impl Player<'_> {

@@ -258,7 +258,7 @@ impl Player<'_> {
         front.slowest[usize::from(self.view.encounter.combatant(self.id).rank > 1)]
     }
 
-    fn could_turn(&self) -> bool {
+    pub(super) fn could_turn(&self) -> bool {
         self.can_turn()
             && self.is_free()
             && matches!(self.action(), Action::Auto | Action::TurnUndead)

@@ -57,8 +57,11 @@ impl Appraisal {
         }
     }
 
-    /// A party also keeps its magic if turning, which costs nothing, should leave little to do.
+    /// A party also keeps its magic if what friends have declared should leave little to do.
     pub(super) fn spare_the_rest(&mut self, view: View, policy: &Policy) {
+        if policy.next_rest.is_none() {
+            return;
+        }
         let foes = view.state.lines[Side::Second].iter().map(|&foe| self.of(foe));
         let (left, all) =
             foes.fold((0.0, 0.0), |(left, all), own| (left + own.unclaimed * own.weight, all + own.weight));

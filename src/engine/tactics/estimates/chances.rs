@@ -20,6 +20,8 @@ pub struct Race {
     pub is_first: f32,
     /// The share of it that lands while the spell can be spoiled.
     pub can_spoil: f32,
+    /// The chance that any of it does.
+    pub is_a_threat: f32,
 }
 
 /// The chance that foes have been moving for at least so many segments when an action comes.
@@ -79,7 +81,7 @@ fn work_out(
 
 fn race(encounter: &Encounter, attack: TimingKey, spell: TimingKey) -> Race {
     let (rules, mut moments) = (&encounter.rules.options.casting, Moments::default());
-    let [is_first, can_spoil] = over_the_dice(encounter, |[one, other]| {
+    let [is_first, can_spoil, is_a_threat] = over_the_dice(encounter, |[one, other]| {
         let attacks = work_out(encounter, &mut moments, [attack, spell], [one, other], false).acts;
         let casting = work_out(encounter, &mut moments, [spell, attack], [other, one], false);
         let ends = casting
@@ -97,9 +99,10 @@ fn race(encounter: &Encounter, attack: TimingKey, spell: TimingKey) -> Race {
         };
         // Of those that come together, attacks are played first.
         let is_first = landing().any(|act| moments.rank(act.moment) <= ends);
-        [is_first.into(), landing().filter(spoils).count() as f32 / attacks.len().max(1) as f32]
+        let in_time = landing().filter(spoils).count() as f32;
+        [is_first.into(), in_time / attacks.len().max(1) as f32, in_time.min(1.0)]
     });
-    Race { is_first, can_spoil }
+    Race { is_first, can_spoil, is_a_threat }
 }
 
 fn head_start(encounter: &Encounter, foe: TimingKey, action: TimingKey) -> HeadStart {

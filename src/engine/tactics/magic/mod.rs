@@ -140,6 +140,8 @@ impl<'a> Thinker<'a> {
                 if is_helpful { f32::from(each > 0.5) } else { f32::from(is_aimed_at) * chance * prospect.takes_hold };
             let share = if is_helpful {
                 0.0
+            } else if hinders {
+                each * prospect.wounds(self.appraisal.of(id).hp)
             } else {
                 each * prospect.share_taken(self.view.encounter, self.appraisal.of(id).hp)
             };

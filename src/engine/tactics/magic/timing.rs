@@ -10,7 +10,7 @@ use super::super::forecast::{Peril, When};
 use super::{Casting, Outlook};
 use crate::engine::questions::{legal, spellwork};
 use crate::engine::state::{Declaration, Doubt, Intent, Reason};
-use crate::engine::tables::MagicSet;
+use crate::engine::tables::{Few, MagicSet};
 
 /// How much a better chance in a later round counts for, beside one now.
 const PATIENCE: f32 = 0.8;
@@ -20,8 +20,6 @@ const SOME_TIME: f32 = 0.4;
 const FORLORN: f32 = 0.35;
 /// Nobody keeps a spell for more than so many rounds on.
 const MOST_ROUNDS: f32 = 3.0;
-/// Of the hits that could spoil a spell, this share do: their strikers may be felled first, or turn elsewhere.
-const LANDING: f32 = 0.8;
 /// A caster who should lose this share of its hit points in a round has an even chance of a later one.
 const IN_DANGER: f32 = 0.5;
 /// What a caster who steps up to the front rank stakes, in rounds of the blows that it can expect there.
@@ -82,6 +80,11 @@ impl Thinker<'_> {
     }
 }
 
+/// The chance that no hit lands where so many should, to the first terms of its series.
+fn none_of(hits: f32) -> f32 {
+    1.0 / (1.0 + hits * (1.0 + hits * (0.5 + hits / 3.0)))
+}
+
 impl Ready<'_> {
     fn chance(&self) -> f32 {
         self.goes_off * self.outlook.finds_them
@@ -107,12 +110,22 @@ impl Situation<'_> {
             return 1.0;
         }
         let (chances, encounter) = (&self.caster.appraisal.chances, self.caster.view.encounter);
-        let spoiling = |&(key, hits): &(_, f32)| hits * chances.race(encounter, key, casting.key).can_spoil;
         // A caster who may keep the spell is reckoned to, half the time.
         let share = if encounter.rules.options.casting.keeps.constant().is_some() { 1.0 } else { 0.5 };
-        let hits = LANDING * share * casting.rounds() * self.peril(when).hits.iter().map(spoiling).sum::<f32>();
-        // The chance of none, to the first terms of its series.
-        1.0 / (1.0 + hits * (1.0 + hits * (0.5 + hits / 3.0)))
+        let landing = share * casting.rounds();
+        let threat = |&(key, hits): &(_, f32)| {
+            let race = chances.race(encounter, key, casting.key);
+            (race.is_a_threat > 0.0).then(|| (race.is_a_threat, landing * hits * race.can_spoil / race.is_a_threat))
+        };
+        let mut threats: Few<(f32, f32)> = self.peril(when).hits.iter().filter_map(threat).collect();
+        threats.sort_unstable_by(|(one, _), (other, _)| other.total_cmp(one));
+        // One fall of the initiative dice settles every race: the worse it is, the more of the attacks come in time.
+        let (mut chance, mut hits, mut worse) = (0.0, 0.0, 1.0);
+        for (likelihood, more) in threats {
+            chance += (worse - likelihood) * none_of(hits);
+            (hits, worse) = (hits + more, likelihood);
+        }
+        chance + worse * none_of(hits)
     }
 
     fn getting_there(&self, ready @ &Ready { outlook, worth, .. }: &Ready) -> Option<Choice> {
@@ -165,11 +178,12 @@ impl Situation<'_> {
 
     fn using(&self, ready @ &Ready { nth, outlook, worth, goes_off, .. }: &Ready, all: &[Ready]) -> Choice {
         let (caster, chance) = (&self.caster, ready.chance());
-        // Friends may yet draw the foe off, so nobody opens with such a throw.
+        // Friends may yet draw the foe off, so nobody opens with such a throw who should live to make a better.
         let can_wait = || {
             caster.view.state.round <= 1
                 && caster.view.state.lines[caster.figure.side].len() > 1
                 && self.goes_off(ready, When::Later) > chance
+                && self.danger(When::Now) < IN_DANGER
         };
         let can_fight = || self.blows() > 0.0 && caster.appraisal.share_of_blows(caster.view, caster.id, false) > 0.0;
         let is_forlorn = ready.uses == 1 && chance < FORLORN && (can_wait() || can_fight());
