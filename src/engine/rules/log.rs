@@ -216,6 +216,9 @@ pub enum Event {
         actor: Id,
         target: Id,
     },
+    NoRoomToShoot {
+        actor: Id,
+    },
     Strays {
         target: Id,
     },

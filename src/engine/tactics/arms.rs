@@ -228,6 +228,9 @@ impl Thinker<'_> {
         let (state, side) = (self.view.state, self.troop.side);
         let (ours, theirs) = (self.appraisal.front(side), self.appraisal.front(side.other()));
         let is_spared = || theirs.goers > 0.0 || self.friends_fight();
+        // The surprised only seem to be keeping their ground.
+        let is_a_step_off = self.appraisal.course(self.id).gap - REACH <= self.walk();
+        let may_steal_up = || theirs.goers == 0.0 && !ours.awaits_magic && (state.round > 0 || is_a_step_off);
         match () {
             _ if legal::is_falling_back(self.figure) => Some(Reason::FallingBack),
             _ if self.is_walled_off() => Some(Reason::WalledOff),
@@ -235,7 +238,7 @@ impl Thinker<'_> {
             _ if state.quiet_rounds > 0 || self.troop.wits == Wits::Beast => None,
             _ if self.troop.stays_back && is_spared() => Some(Reason::StaysBack),
             _ if self.appraisal.of(self.id).keeps_out && is_spared() => Some(Reason::TooHurt),
-            _ if self.figure.modifiers.unseen && theirs.goers == 0.0 => None,
+            _ if self.figure.modifiers.unseen && may_steal_up() => None,
             _ => (ours.plan == Plan::Stand || ours.plan == Plan::Screen && self.appraisal.course(self.id).pace == 0)
                 .then_some(Reason::StandsFast),
         }
@@ -262,6 +265,13 @@ impl Thinker<'_> {
         let (mut best, mut all) = (None::<([f32; 3], Id)>, (0.0, 0.0));
         let (mut nearer, mut still_clear) = (0.0_f32, 0.0_f32);
         let is_alone = view.state.lines[figure.side].len() == 1;
+        // A rock is not thrown once a foe has come up.
+        let is_cut_short = match reach::nearest_foe(view.state, id) {
+            Some(foe) if troop.needs_room_to_shoot && self.appraisal.share_of_blows(view, id, false) > 0.0 => {
+                self.joins_before(foe, key) * f32::from(!has_no_other_weapon)
+            }
+            _ => 0.0,
+        };
         let is_in_view = |&&foe: &&Id| bowshot.sees(&view.state[foe]) && reach::has_a_line(view.state, id, foe);
         for &foe in self.foes().iter().filter(is_in_view) {
             let (other, inches, own) = (&view.state[foe], self.gap_to(foe), self.appraisal.course(foe));
@@ -296,6 +306,7 @@ impl Thinker<'_> {
                     || troop.melee.is_none() && (nearer == 0.0 || view.state.round <= 1) =>
             {
                 let worth = too_late * still_clear + if self.picks_its_mark() { worth } else { all.0 / all.1 };
+                let worth = worth * (1.0 - is_cut_short);
                 let reason = if troop.melee.is_none() && troop.magic.is_empty() {
                     Reason::OnlyAMissile
                 } else {

@@ -37,6 +37,8 @@ pub struct Front {
     pub plan: Plan,
     /// How far its front rank is from the foe, until they meet.
     pub gap: Inches,
+    /// A friend who went forward would spoil an area, or meet foes who are about to be turned.
+    pub awaits_magic: bool,
     /// The pace of the slowest who go forward in the front rank, and in any rank.
     pub slowest: [Inches; 2],
     /// How many go forward, and the fastest pace among them.

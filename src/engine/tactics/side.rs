@@ -16,6 +16,8 @@ use crate::tables::{SetAgainst, Size};
 /// and for those who are not.
 const WORTH_WAITING: f32 = 0.05;
 const WORTH_A_DUEL: f32 = 0.2;
+/// The same, if the foe has none there at all.
+const UNANSWERED: f32 = 0.01;
 /// How much less it may have, and still stand while an area is cast or the undead are turned.
 const OUTSHOT: f32 = 0.3;
 /// What a spell must be worth for its caster to be screened, or for friends to keep out of its way.
@@ -101,6 +103,7 @@ pub fn agree(
             fronts[side].plan = plan(view, side, &means, totals);
             fronts[side].slowest = means[side].slowest;
             fronts[side].gap = means[side].gap;
+            fronts[side].awaits_magic = means[side].is_worth_waiting_for;
         }
     }
     for id in state.everyone() {
@@ -146,15 +149,19 @@ fn means(view: View, policy: &Policy, side: Side, ratings: &[Rating], courses: &
         means.has_a_caster_in_front |= course.gap == nearest && wants_cover;
         // An area that can be laid after a short walk is as good as in range, since a melee would rule it out.
         let lays_an_area = own.could_lay_an_area(rating, course.gap - nearest);
-        means.is_worth_waiting_for |= lays_an_area || own.could_turn();
+        means.is_worth_waiting_for |= lays_an_area || own.is_laying_an_area() || own.could_turn();
         means.in_range += if lays_an_area { rating.arms + rating.magic } else { own.power_from(rating, course.gap) };
         if rating.magic > 0.0 && own.power_from(rating, course.gap - 10 * own.walk()) <= rating.arms {
             means.left_behind += rating.magic;
         }
         means.at_range += own.power_from(rating, 2 * REACH);
         means.has_casters |= !own.troop.magic.is_empty() && own.troop.wits == Wits::Sharp;
-        let going = own.going(rating, course);
-        means.going += rating.staying * f32::from(going != Going::Never || own.would_walk_into_range(rating, course));
+        let (going, steps) = (own.going(rating, course), own.walk_into_range(rating, course));
+        means.going += rating.staying * f32::from(going != Going::Never || steps.is_some());
+        // Nobody gets in front of a friend who is about to breathe.
+        if let Some(inches) = steps.filter(|&inches| inches > 0 && rating.menace > WORTH_COVER) {
+            means.slowest = means.slowest.map(|slowest| slowest.min(inches / 10).max(1));
+        }
         match going {
             Going::Never => continue,
             Going::Anyway { .. } => means.comes_anyway = true,
@@ -198,6 +205,8 @@ fn plan(view: View, side: Side, means: &BySide<Means>, totals: &BySide<Totals>) 
             _ if means[side].in_range > 0.0 && means[side].going < TOO_FEW * totals[side].staying => true,
             _ if !theirs.has_a_say && !theirs.comes_anyway => now > WORTH_A_DUEL,
             _ if now.abs() > WORTH_WAITING => now > 0.0,
+            // Harm that cannot be answered is worth having, however little.
+            _ if now.abs() > UNANSWERED && means[side].in_range.min(theirs.in_range) == 0.0 => now > 0.0,
             _ if lead(side, |own| own.at_range).abs() > WORTH_WAITING => lead(side, |own| own.at_range) > 0.0,
             // Those who stopped to cast would be left behind by a charge.
             _ if theirs.comes_anyway && means[side].has_casters => true,
@@ -288,10 +297,16 @@ impl Player<'_> {
             let castable = &self.troop.magic[usize::from(nth)];
             let placement = Placement::now(self.id, self.ordered_aim(), castable.range + ahead.min(10 * self.walk()));
             let finds_a_place = |area: &Area| area.aim(self.view, &placement, |_| 1.0).is_ok();
-            is_hard_to_place(castable, self.troop) && castable.area.as_ref().is_some_and(finds_a_place)
+            (is_hard_to_place(castable, self.troop) || castable.starts_at_its_caster())
+                && castable.area.as_ref().is_some_and(finds_a_place)
         };
         let is_its_choice = self.is_free() && matches!(self.action(), Action::Auto | Action::Cast | Action::Use);
         rating.menace > WORTH_COVER && is_its_choice && rating.best_magic.as_ref().is_some_and(is_ready)
+    }
+
+    /// Whether it has begun one already, as in surprise.
+    fn is_laying_an_area(&self) -> bool {
+        self.figure.magic.casting.is_some_and(|own| self.troop.magic[usize::from(own.magic)].area.is_some())
     }
 
     /// Its power against foes so far off.
@@ -320,14 +335,14 @@ impl Player<'_> {
         }
     }
 
-    /// Whether it has a breath or the like that is worth a round's walk, and can be loosed from outside the melee.
-    fn would_walk_into_range(&self, rating: &Rating, course: &Course) -> bool {
-        rating.best_magic.is_some_and(|(nth, power)| {
-            let castable = &self.troop.magic[usize::from(nth)];
-            castable.starts_at_its_caster()
-                && castable.farthest() > (course.gap - 10 * self.walk()).max(2 * REACH)
-                && NEXT_ROUND * power > rating.arms
-        })
+    /// How far it has to go, if it has a breath or the like that is worth a round's walk, and can be loosed from outside the melee.
+    fn walk_into_range(&self, rating: &Rating, course: &Course) -> Option<Inches> {
+        let (nth, power) = rating.best_magic?;
+        let castable = &self.troop.magic[usize::from(nth)];
+        let is_worth_it = castable.starts_at_its_caster()
+            && castable.farthest() > (course.gap - 10 * self.walk()).max(2 * REACH)
+            && NEXT_ROUND * power > rating.arms;
+        is_worth_it.then(|| course.gap - castable.farthest())
     }
 
     /// What anyone who watched it would expect.
@@ -351,7 +366,7 @@ impl Player<'_> {
             _ if self.power_from(rating, course.gap) > self.patience(course) * rating.vigour * strength.blows => {
                 Going::Never
             }
-            _ if self.would_walk_into_range(rating, course) => Going::Never,
+            _ if self.walk_into_range(rating, course).is_some() => Going::Never,
             _ if troop.wits == Wits::Beast => Going::Anyway { charges: true },
             _ => Going::WithItsSide,
         }

@@ -73,12 +73,18 @@ fn answers_a_wound(id: Id, earlier: &[Event]) -> bool {
         && since.any(|own| matches!(*own, Event::Damage { figure, .. } if figure == id))
 }
 
-/// A trait is named once in an act, and a shot or a charge is held once in a round.
+/// A trait is named once in an act. A shot or a charge is held, and a shield is missed, once in a round.
 fn has_been_told(event: &Event, earlier: &[Event]) -> bool {
     let mut earlier = earlier.iter().rev();
     match *event {
         Event::HoldsFire { actor: id, .. } => {
             earlier.any(|own| matches!(*own, Event::HoldsFire { actor, .. } if actor == id))
+        }
+        Event::NoRoomToShoot { actor: id } => {
+            earlier.any(|own| matches!(*own, Event::NoRoomToShoot { actor } if actor == id))
+        }
+        Event::ShieldIsSlung { target: id } => {
+            earlier.any(|own| matches!(*own, Event::ShieldIsSlung { target } if target == id))
         }
         Event::KeepsItem { actor: id, .. } => {
             earlier.any(|own| matches!(*own, Event::KeepsItem { actor, .. } if actor == id))

@@ -159,6 +159,7 @@ impl Narrator<'_> {
             Event::HoldsFire { actor, target } => {
                 format!("{} holds a shot: {} is now in melee with a friend.", name(actor), name(target))
             }
+            Event::NoRoomToShoot { actor } => format!("{} loses a shot: a foe has come too near for it.", name(actor)),
             Event::Strays { target } => format!("The shot goes into the melee, and flies at {}.", name(target)),
             Event::AtRange { inches, to_hit: to_hit @ ..0, times: 1 } => {
                 format!("At {} feet the range costs {}.", feet(inches), -to_hit)

@@ -63,6 +63,10 @@ pub fn shot(fight: &mut Fight<impl Dice>, act: &Act) {
         return;
     }
     let Some(aimed) = mark(fight, act, scene) else { return };
+    if troop.needs_room_to_shoot && targets::has_joined(&fight.state[id], scene) && !is_willing(fight, id, aimed) {
+        fight.tell(|view| Event::MovesOn { stage: log::stage(view, act) });
+        return fight.tell(|_| Event::NoRoomToShoot { actor: id });
+    }
     let is_risky = !rules.aimed_into_melee && !targets::is_clear(&fight.state[aimed], Some(id), scene);
     if is_risky && !is_willing(fight, id, aimed) && has_a_friend_at(fight.view(), act, aimed) {
         fight.tell(|view| Event::MovesOn { stage: log::stage(view, act) });

@@ -14,6 +14,14 @@ pub fn form_rows(fight: &mut Fight<impl Dice>) {
     }
 }
 
+/// Whether the front row has a place for one who is behind it, besides those who are charging up already.
+pub fn has_a_gap(View { encounter, state }: View, id: Id) -> bool {
+    let friends = state.lines[state[id].side].iter().filter(|&&friend| friend != id).map(|&friend| &state[friend]);
+    let mut abreast = friends.filter(|own| own.this_round.row == Row::Front || own.place.is_charging);
+    let left = encounter.scenario.width.unwrap_or(0) * FOOT - ground::frontage(state[id].size);
+    abreast.try_fold(left, |left, own| Some(left - ground::frontage(own.size)).filter(|&left| left >= 0)).is_some()
+}
+
 fn form_rows_of(fight: &mut Fight<impl Dice>, side: Side, width: Inches) {
     let Fight { encounter, state, scratch, pools, .. } = fight;
     pools.forget();

@@ -1,7 +1,7 @@
 //! What a striker does who has found no place in reach.
 
 use super::melee::Seeker;
-use super::{melee, movement};
+use super::{corridor, melee, movement};
 use crate::dice::Dice;
 use crate::engine::questions::targets::Choosy;
 use crate::engine::questions::{View, reach, room, targets};
@@ -37,7 +37,7 @@ pub fn look_further(fight: &mut Fight<impl Dice>) {
         // In a corridor the rows are formed afresh each round, so nobody leaves the line there.
         let may_leave_the_line = seeker.can_wait && is_left_alone && !fight.encounter.needs.intersects(Needs::CORRIDOR);
         if walks {
-            let may_charge = has_room && figure.this_round.row != Row::Back;
+            let may_charge = has_room && (figure.this_round.row != Row::Back || corridor::has_a_gap(fight.view(), id));
             movement::set_off(
                 fight,
                 Seeker { approach: if may_charge { seeker.approach } else { Approach::Close }, ..seeker },

@@ -188,6 +188,9 @@ fn take_up(fight: &mut Fight<impl Dice>, id: Id, declaration: Declaration) {
         conduct.delay = conduct.delay.saturating_add(troop.delays.get(round - 1).copied().unwrap_or(0));
     }
 
+    if !matches!(declaration.intent, Intent::Strike(Approach::Best | Approach::Charge) | Intent::GoOn) {
+        round_end::end_charge(fight.encounter, fight.state.round, &mut fight.state[id]);
+    }
     fight.tell(|_| Event::Declares { actor: id, declaration });
     if matches!(
         declaration.intent,

@@ -10,7 +10,7 @@ use crate::engine::rules::log::Event;
 use crate::engine::rules::magic::{conditions, lingering, triggers, zones};
 use crate::engine::rules::morale::checks;
 use crate::engine::state::{Act, Figure, State, Status, Tick};
-use crate::engine::tables::Needs;
+use crate::engine::tables::{Encounter, Needs};
 use crate::rules::Activity;
 use crate::scenario::Trigger;
 use crate::sides::Side;
@@ -117,20 +117,25 @@ pub fn close_ranks(fight: &mut Fight<impl Dice>) {
 /// A charge ends once it has come home, or has found nowhere to go.
 fn end_charges(fight: &mut Fight<impl Dice>, is_whole_round: bool) {
     let state = &mut fight.state;
-    let (rested, mut anyone_charges) = (state.round + fight.encounter.rules.options.charge.rest + 1, false);
+    let mut anyone_charges = false;
     for side in Side::BOTH {
         for &id in &state.lines[side][..state.sides[side].active] {
             let figure = &mut state.figures[usize::from(id)];
             let has_stopped = figure.this_round.placed
                 || is_whole_round && (figure.this_round.behind || figure.this_round.moves == 0);
-            if figure.place.is_charging && has_stopped && !figure.conduct.spilled {
-                figure.place.is_charging = false;
-                figure.place.may_charge_from = rested;
+            if has_stopped && !figure.conduct.spilled {
+                end_charge(fight.encounter, state.round, figure);
             }
             anyone_charges |= figure.place.is_charging;
         }
     }
     state.anyone_charges = anyone_charges;
+}
+
+pub fn end_charge(encounter: &Encounter, round: u16, figure: &mut Figure) {
+    if std::mem::take(&mut figure.place.is_charging) {
+        figure.place.may_charge_from = round + encounter.rules.options.charge.rest + 1;
+    }
 }
 
 /// An archer who has spent a round in melee takes up its weapon for good.

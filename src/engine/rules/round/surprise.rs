@@ -7,7 +7,7 @@ use crate::engine::rules::field::movement;
 use crate::engine::rules::field::movement::Span;
 use crate::engine::rules::log::Event;
 use crate::engine::rules::magic::casting;
-use crate::engine::state::{Act, ActKind, Casting, Moment, Segment};
+use crate::engine::state::{Act, ActKind, Casting, Moment, Segment, Status};
 use crate::engine::tables::{Encounter, Id};
 use crate::rules::{Activity, Recovery};
 use crate::scenario::Combatant;
@@ -123,6 +123,10 @@ fn free_segments(fight: &mut Fight<impl Dice>, lost: BySide<i32>) {
     let mut longest = lost.0[0].max(lost.0[1]);
     for (troop, one) in encounter.scenario.combatants.iter().enumerate().filter(|(_, one)| one.arrives == 1) {
         let segments = segments_lost(encounter, one, lost);
+        let is_there = |id: Id| fight.state[id].vitals.status == Status::Standing;
+        if !encounter.troops[troop].members.clone().any(is_there) {
+            continue;
+        }
         longest = longest.max(segments);
         if segments != lost[one.side] {
             fight.tell(|_| Event::QuickToRecover { troop, segments });

@@ -93,12 +93,13 @@ impl Casting<'_> {
     }
 
     /// A cure is kept until all of it would be used, or half the friend's hit points are gone. One that could as well be
-    /// cast after the fight is kept until a third are.
+    /// cast after the fight is kept until a third are, and nobody stops fighting to tend itself for less than half.
     fn needs_a_cure(&self, id: Id, points: f32) -> bool {
         let vitals = &self.caster.view.state[id].vitals;
         let full_hp = vitals.full_hp as f32;
         let enough = match () {
             _ if self.is_listed() => points / 2.0,
+            _ if id == self.caster.id && self.caster.appraisal.course(id).is_beset => full_hp,
             _ if self.caster.policy.next_rest.is_some_and(|rest| rest > Rest::None) => points.max(full_hp / 3.0),
             _ => points,
         };
