@@ -65,6 +65,7 @@ pub enum Reason {
     StaysBack,
     NobodyElseWill,
     TooHurt,
+    WaitsForFriends,
     Retreats,
     FightIsLost,
     IsFaster,

@@ -92,6 +92,8 @@ pub struct Appraisal {
     pub(super) thrift: Thrift,
     /// How many have declared that they will bind the fallen.
     pub(super) binders: BySide<usize>,
+    /// The staying of those who were to go forward, and have declared something else.
+    pub(super) hanging_back: BySide<f32>,
     /// What casters have declared before their turn.
     pub(super) heard: Vec<(Id, Declaration)>,
     pub(super) forecast: Forecast,
@@ -121,6 +123,7 @@ impl Appraisal {
         self.ratings.resize(state.figures.len(), Rating::default());
         self.forget_archers();
         self.binders = BySide::default();
+        self.hanging_back = BySide::default();
         self.heard.clear();
         let have_met = reach::have_met(state);
         let rate =

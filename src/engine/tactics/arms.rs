@@ -6,6 +6,7 @@ use super::choice::{Choice, GETTING_AWAY, NEXT_ROUND, Thinker};
 use super::estimates::Harm;
 use super::forecast::{LATER, abreast, segments};
 use super::magic::Claim;
+use super::side::TOO_FEW;
 use crate::engine::questions::odds::BACKSTAB;
 use crate::engine::questions::reach::Radius;
 use crate::engine::questions::{legal, protection, reach, targets, undead};
@@ -52,6 +53,13 @@ impl Thinker<'_> {
         coming.map_or(0.0, |own| {
             appraisal.chances.has_moved(self.view.encounter, own.with_contact(0), course.contact, key)
         })
+    }
+
+    /// The share of its shots that it should lose to a foe who comes up to it.
+    fn rushed_before(&self, key: TimingKey) -> f32 {
+        let Player { view, id, .. } = self.player;
+        let is_open = reach::can_be_rushed(view, id) && self.appraisal.share_of_blows(view, id, false) > 0.0;
+        is_open.then(|| reach::nearest_foe(view.state, id)).flatten().map_or(0.0, |foe| self.joins_before(foe, key))
     }
 
     /// What a round of its blows is worth, among the foes whom it is nearest to.
@@ -228,6 +236,10 @@ impl Thinker<'_> {
         let (state, side) = (self.view.state, self.troop.side);
         let (ours, theirs) = (self.appraisal.front(side), self.appraisal.front(side.other()));
         let is_spared = || theirs.goers > 0.0 || self.friends_fight();
+        let is_deserted = || {
+            matches!(ours.plan, Plan::Close | Plan::Charge)
+                && self.appraisal.hanging_back[side] > (1.0 - TOO_FEW) * ours.going
+        };
         // The surprised only seem to be keeping their ground.
         let is_a_step_off = self.appraisal.course(self.id).gap - REACH <= self.walk();
         let may_steal_up = || theirs.goers == 0.0 && !ours.awaits_magic && (state.round > 0 || is_a_step_off);
@@ -238,6 +250,7 @@ impl Thinker<'_> {
             _ if state.quiet_rounds > 0 || self.troop.wits == Wits::Beast => None,
             _ if self.troop.stays_back && is_spared() => Some(Reason::StaysBack),
             _ if self.appraisal.of(self.id).keeps_out && is_spared() => Some(Reason::TooHurt),
+            _ if is_deserted() => Some(Reason::WaitsForFriends),
             _ if self.figure.modifiers.unseen && may_steal_up() => None,
             _ => (ours.plan == Plan::Stand || ours.plan == Plan::Screen && self.appraisal.course(self.id).pace == 0)
                 .then_some(Reason::StandsFast),
@@ -265,13 +278,7 @@ impl Thinker<'_> {
         let (mut best, mut all) = (None::<([f32; 3], Id)>, (0.0, 0.0));
         let (mut nearer, mut still_clear) = (0.0_f32, 0.0_f32);
         let is_alone = view.state.lines[figure.side].len() == 1;
-        // A rock is not thrown once a foe has come up.
-        let is_cut_short = match reach::nearest_foe(view.state, id) {
-            Some(foe) if troop.needs_room_to_shoot && self.appraisal.share_of_blows(view, id, false) > 0.0 => {
-                self.joins_before(foe, key) * f32::from(!has_no_other_weapon)
-            }
-            _ => 0.0,
-        };
+        let rushed = if has_no_other_weapon { 0.0 } else { self.rushed_before(key) };
         let is_in_view = |&&foe: &&Id| bowshot.sees(&view.state[foe]) && reach::has_a_line(view.state, id, foe);
         for &foe in self.foes().iter().filter(is_in_view) {
             let (other, inches, own) = (&view.state[foe], self.gap_to(foe), self.appraisal.course(foe));
@@ -292,7 +299,7 @@ impl Thinker<'_> {
             let at_best = (self.wounding(foe, shots.points) + shots.hits.min(1.0) * self.spoiling(foe, key))
                 * if is_clear { 1.0 } else { 0.25 };
             // Once its mark has come into melee with a friend, a shot goes at another, or is held.
-            let too_late = self.joins_before(foe, key);
+            let too_late = self.joins_before(foe, key).max(rushed);
             let worth = at_best * (1.0 - too_late);
             all = (all.0 + worth, all.1 + 1.0);
             if best.is_none_or(|(most, _)| [worth, at_best, too_late] > most) {
@@ -305,8 +312,8 @@ impl Thinker<'_> {
                 if at_best + too_late * still_clear > 0.0
                     || troop.melee.is_none() && (nearer == 0.0 || view.state.round <= 1) =>
             {
-                let worth = too_late * still_clear + if self.picks_its_mark() { worth } else { all.0 / all.1 };
-                let worth = worth * (1.0 - is_cut_short);
+                let worth =
+                    (too_late - rushed) * still_clear + if self.picks_its_mark() { worth } else { all.0 / all.1 };
                 let reason = if troop.melee.is_none() && troop.magic.is_empty() {
                     Reason::OnlyAMissile
                 } else {

@@ -6,7 +6,7 @@ use super::appraisal::{Appraisal, is_hard_to_place};
 use super::{Player, Policy};
 use crate::engine::questions::dying::{self, AT_DEATHS_DOOR};
 use crate::engine::questions::{View, legal, reach, spellwork};
-use crate::engine::state::{Approach, Declaration, Doubt, Intent, Reason};
+use crate::engine::state::{Approach, Declaration, Doubt, Intent, Plan, Reason};
 use crate::engine::tables::{Few, Id, Wits};
 use crate::scenario::{Aim, Item, Mark};
 use crate::sides::Side;
@@ -90,7 +90,7 @@ impl Policy {
         if let Some(declaration) = appraisal.recall(player).or_else(|| appraisal.squads.join(player, viewpoint)) {
             return declaration;
         }
-        self.hear_the_greater(player, appraisal);
+        self.hear_friends(player, appraisal);
         let thinker = Thinker { player, appraisal };
         let declaration = thinker.choose();
         let claims = match declaration.intent {
@@ -105,6 +105,9 @@ impl Policy {
         if is_for_others && figure.side == Side::First {
             appraisal.spare_the_rest(view, self);
         }
+        if appraisal.course(id).pace > 0 && matches!(declaration.intent, Intent::Cast(_) | Intent::TurnUndead) {
+            appraisal.hanging_back[figure.side] += squad as f32 * appraisal.of(id).staying;
+        }
         // Those who are alike do not all go to the same friend.
         if declaration.intent == Intent::Bind {
             appraisal.binders[figure.side] += 1;
@@ -116,15 +119,21 @@ impl Policy {
     }
 
     /// Greater casters speak first, so that nobody spends a small spell on foes whom a great one will take.
-    /// Turning costs nothing, and so comes before any spell.
-    fn hear_the_greater(&self, player @ Player { view, figure, .. }: Player, appraisal: &mut Appraisal) {
+    /// Turning costs nothing, and so comes before any spell. And nobody sets off before it knows who will stop to cast.
+    fn hear_friends(&self, player @ Player { view, figure, .. }: Player, appraisal: &mut Appraisal) {
+        let sets_off = |appraisal: &Appraisal, id: Id| {
+            appraisal.course(id).pace > 0 && appraisal.front(figure.side).plan != Plan::Melee
+        };
         let menace = appraisal.of(player.id).menace;
-        if menace == 0.0 || player.could_turn() {
+        let (defers, is_going) = (menace > 0.0 && !player.could_turn(), sets_off(appraisal, player.id));
+        if !defers && !is_going {
             return;
         }
         for &friend in &view.state.lines[figure.side] {
             let (own, other) = (appraisal.of(friend), Player::new(view, self, friend));
-            if !own.has_spoken && (own.menace > menace || other.could_turn()) && other.without_thought().is_none() {
+            let is_greater = || defers && (own.menace > menace || other.could_turn());
+            let may_stop = || is_going && !other.troop.magic.is_empty() && sets_off(appraisal, friend);
+            if !own.has_spoken && (is_greater() || may_stop()) && other.without_thought().is_none() {
                 let declaration = self.think(view, appraisal, friend);
                 // A blow or a shot depends on where the rest take their places.
                 if !matches!(declaration.intent, Intent::Strike(_) | Intent::Shoot) {

@@ -44,6 +44,8 @@ pub struct Front {
     /// How many go forward, and the fastest pace among them.
     pub goers: f32,
     pub fastest: Inches,
+    /// Their staying.
+    pub going: f32,
     /// How many are beset, and how many should strike, this round and when all have come up.
     pub beset: f32,
     pub strikers: f32,

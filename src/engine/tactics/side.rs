@@ -26,8 +26,8 @@ const WORTH_COVER: f32 = 0.3;
 const MAY_BE_STOPPED: f32 = 0.25;
 /// In the open, a screen must be able to hold nearly all the foes: they may need so many times the room that it has.
 const OVERFLOW: f32 = 1.1;
-/// A part of a side that has less than this share of its staying does not go forward alone.
-const TOO_FEW: f32 = 0.4;
+/// A part of a side that has less than this share of its staying does not go forward alone, unless it is a match for the foe.
+pub const TOO_FEW: f32 = 0.4;
 /// The share of its power that a side will leave out of range by a long charge.
 const STRAGGLERS: f32 = 0.15;
 /// One who has less than this share of its hit points is badly hurt.
@@ -45,6 +45,8 @@ struct Means {
     /// Some of them do as the side agrees; and some come whatever it does.
     has_a_say: bool,
     comes_anyway: bool,
+    /// A charge that they began in surprise has yet to come home.
+    is_charging: bool,
     /// The staying of those who would go forward.
     going: f32,
     /// A caster stands in its front rank, and others could step before it.
@@ -131,6 +133,7 @@ pub fn agree(
         course.charges = charges && own.may_charge() && course.gap - REACH <= 10 * run;
         course.pace = if course.charges { run } else { walk };
         front.goers += 1.0;
+        front.going += ratings[usize::from(id)].staying;
         front.fastest = front.fastest.max(course.pace);
     }
     fronts
@@ -167,6 +170,7 @@ fn means(view: View, policy: &Policy, side: Side, ratings: &[Rating], courses: &
             Going::Anyway { .. } => means.comes_anyway = true,
             Going::WithItsSide => {
                 means.has_a_say = true;
+                means.is_charging |= own.figure.place.is_charging;
                 means.screen += f32::from(is_in_front && !wants_cover && !own.minds_its_wounds());
             }
         }
@@ -195,14 +199,26 @@ fn plan(view: View, side: Side, means: &BySide<Means>, totals: &BySide<Totals>) 
         A_POINT * (rules.charge.to_hit as f32 * worth(side, means[side].blows) - opening)
     };
     let would_set = |side: Side| means[side].set > 0.0 && worth(side, means[side].set) > charge_gains(side);
+    let quickening = if view.encounter.scenario.outdoors { rules.charge.outdoors } else { rules.charge.indoors };
+    let run = |side: Side| means[side].slowest[0] as f32 * quickening as f32;
+    let is_a_free_segment = state.round == 0 && !rules.surprise.whole_round;
+    let are_too_few = |side: Side| {
+        let (Means { going, blows, .. }, theirs) = (means[side], &totals[side.other()]);
+        going < TOO_FEW * totals[side].staying && going * blows < theirs.staying * theirs.power
+    };
     let stands = |side: Side| {
         let (theirs, now) = (&means[side.other()], lead(side, |own| own.in_range));
         match () {
             // Nothing came of the last round.
             _ if state.quiet_rounds > 0 => false,
             _ if means[side].is_worth_waiting_for && now > -OUTSHOT => true,
+            _ if means[side].is_charging => false,
+            // A free segment is a round's shooting, and only a step of a charge.
+            _ if is_a_free_segment && means[side].in_range > 0.0 && means[side].gap - REACH > run(side) as Inches => {
+                true
+            }
             // The rest would stay to shoot or cast.
-            _ if means[side].in_range > 0.0 && means[side].going < TOO_FEW * totals[side].staying => true,
+            _ if means[side].in_range > 0.0 && are_too_few(side) => true,
             _ if !theirs.has_a_say && !theirs.comes_anyway => now > WORTH_A_DUEL,
             _ if now.abs() > WORTH_WAITING => now > 0.0,
             // Harm that cannot be answered is worth having, however little.
@@ -214,8 +230,6 @@ fn plan(view: View, side: Side, means: &BySide<Means>, totals: &BySide<Totals>) 
         }
     };
     let gap = means[side].gap;
-    let run = means[side].slowest[0] as f32
-        * if view.encounter.scenario.outdoors { rules.charge.outdoors } else { rules.charge.indoors } as f32;
     // To close costs a round under fire, and to charge a standing foe costs what its spears do.
     let under_fire = f32::from(!rules.movement.strike_after_closing)
         * (worth(foe, means[foe].at_range) - worth(side, means[side].in_range));
@@ -229,7 +243,7 @@ fn plan(view: View, side: Side, means: &BySide<Means>, totals: &BySide<Totals>) 
         && means[side].left_behind > STRAGGLERS * totals[side].power;
     if stands(side) {
         if is_charged && means[side].has_a_caster_in_front && can_be_held { Plan::Screen } else { Plan::Stand }
-    } else if (gap - REACH) as f32 <= 10.0 * run
+    } else if (gap - REACH) as f32 <= 10.0 * run(side)
         && !would_split
         && (on_the_spears == 0.0 || charge_gains(side) - on_the_spears > -under_fire)
     {

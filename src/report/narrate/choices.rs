@@ -78,6 +78,7 @@ pub fn choice(
         Reason::StaysBack => "a magic-user keeps out of melee",
         Reason::NobodyElseWill => "nobody else is left to do it",
         Reason::TooHurt => "badly hurt, and the others can do without it",
+        Reason::WaitsForFriends => "too few would go forward with it",
         Reason::Retreats => "too many of the side are out of the fight",
         Reason::IsFaster => "the fight is lost, and no foe is fast enough to catch it",
         Reason::FightIsLost => "the fight is lost, and nobody can see it go",

@@ -63,7 +63,8 @@ pub fn shot(fight: &mut Fight<impl Dice>, act: &Act) {
         return;
     }
     let Some(aimed) = mark(fight, act, scene) else { return };
-    if troop.needs_room_to_shoot && targets::has_joined(&fight.state[id], scene) && !is_willing(fight, id, aimed) {
+    let was_rushed = fight.state[id].this_round.joined > 0 && targets::has_joined(&fight.state[id], scene);
+    if was_rushed && reach::can_be_rushed(fight.view(), id) && !is_willing(fight, id, aimed) {
         fight.tell(|view| Event::MovesOn { stage: log::stage(view, act) });
         return fight.tell(|_| Event::NoRoomToShoot { actor: id });
     }

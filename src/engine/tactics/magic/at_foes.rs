@@ -51,6 +51,11 @@ impl Casting<'_> {
         if short_by <= 0 {
             return 1.0;
         }
+        // Nobody counts on an archer's leaving its post.
+        let other = Player::new(view, self.caster.policy, foe);
+        if other.has_a_bow_in_hand() && course.gap <= other.troop.ranges[2] {
+            return 0.0;
+        }
         // It stops at the first of the caster's friends.
         let wanted = segments(short_by, course.pace);
         match appraisal

@@ -101,6 +101,12 @@ impl Situation<'_> {
         self.peril(when).power / self.caster.appraisal.of(self.caster.id).staying
     }
 
+    /// The chance that it has a later round.
+    fn lives(&self) -> f32 {
+        let danger = self.danger(When::Now) / IN_DANGER;
+        1.0 / (1.0 + danger * danger)
+    }
+
     fn blows(&self) -> f32 {
         if self.caster.troop.stays_back { 0.0 } else { *self.blows.get_or_init(|| self.caster.blows()) }
     }
@@ -137,7 +143,7 @@ impl Situation<'_> {
         } else {
             let reason =
                 if ready.casting.castable.is_helpful { Reason::FriendOutOfReach } else { Reason::SpellOutOfRange };
-            (reason, worth * self.goes_off(ready, When::Later).max(SOME_TIME))
+            (reason, worth * self.goes_off(ready, When::Later).max(SOME_TIME) * self.lives())
         };
         self.caster.getting_within(within, reason, worth).filter(|_| worth > 0.0)
     }
@@ -172,8 +178,7 @@ impl Situation<'_> {
             return 0.0;
         }
         let instead = self.blows().max(later * self.next_best(ready, all)) / worth;
-        let danger = self.danger(When::Now) / IN_DANGER;
-        PATIENCE * (later - ready.chance().max(instead)).max(0.0) / (1.0 + danger * danger)
+        PATIENCE * (later - ready.chance().max(instead)).max(0.0) * self.lives()
     }
 
     fn using(&self, ready @ &Ready { nth, outlook, worth, goes_off, .. }: &Ready, all: &[Ready]) -> Choice {
