@@ -38,7 +38,7 @@ macro_rules! with_an_effect {
         Field::new("tally", Loose, "Formula: the number that the trait, or a spell's condition, now keeps"),
         Field::new("drains", Loose, "Formula: levels that it takes away"),
         Field::new("saps", Loose, "Formula: points of Strength that it takes away"),
-        Field::new("scars", Loose, "Formula: hit points that can no longer be healed"),
+        Field::new("scars", Loose, "Formula: hit points that can no longer be healed, or if negative, that can be again"),
         Field::new("ends", Several(&Text), "Conditions that it takes away"),
         Field::new("summons", Several(&Any), "What it calls up for its duration: a monster, a combatant's fields, or a list to roll on, each with its `share`"),
         Field::new("number", Loose, "Dice, or a formula of level: how many are summoned; one by default"),

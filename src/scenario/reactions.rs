@@ -167,7 +167,10 @@ impl Reaction {
     }
 
     pub(super) fn harms(&self) -> bool {
-        self.effect.consequences.iter().any(|own| matches!(own, Consequence::Damage(_) | Consequence::Lingering(_)))
+        self.effect
+            .consequences
+            .iter()
+            .any(|own| matches!(own, Consequence::Damage(_) | Consequence::Lingering(_) | Consequence::Scars(_)))
     }
 }
 

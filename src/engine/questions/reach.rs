@@ -216,8 +216,3 @@ pub fn has_a_place(view: View, id: Id) -> bool {
         .iter()
         .any(|&foe| swing.takes_in(state, &state[foe]) && size.is_none_or(|size| room::has_room(size, &state[foe])))
 }
-
-/// Whether a figure loses a shot when a foe comes up first. One who fights alone looses what is on the string.
-pub fn can_be_rushed(view: View, id: Id) -> bool {
-    view.troop(id).needs_room_to_shoot || view.state.lines[view.state[id].side].len() > 1
-}

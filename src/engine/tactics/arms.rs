@@ -39,7 +39,9 @@ impl Thinker<'_> {
     pub fn spoiling(&self, foe: Id, key: TimingKey) -> f32 {
         let (other, rating) = (Player::new(self.view, self.policy, foe), self.appraisal.of(foe));
         let is_at_hand = |nth: u8| other.troop.magic[usize::from(nth)].farthest() >= self.appraisal.course(foe).gap;
-        let Some((nth, _)) = rating.best_magic.filter(|&(nth, _)| other.can_lose(nth)) else { return 0.0 };
+        let Some((nth, _)) = rating.best_magic.filter(|&(nth, _)| other.can_lose(nth) && other.is_free()) else {
+            return 0.0;
+        };
         let menace = if is_at_hand(nth) { rating.menace } else { NEXT_ROUND * rating.menace };
 
         let race = self.appraisal.chances.race(self.view.encounter, key, other.key_of(nth));
@@ -58,7 +60,7 @@ impl Thinker<'_> {
     /// The share of its shots that it should lose to a foe who comes up to it.
     fn rushed_before(&self, key: TimingKey) -> f32 {
         let Player { view, id, .. } = self.player;
-        let is_open = reach::can_be_rushed(view, id) && self.appraisal.share_of_blows(view, id, false) > 0.0;
+        let is_open = self.appraisal.share_of_blows(view, id, false) > 0.0;
         is_open.then(|| reach::nearest_foe(view.state, id)).flatten().map_or(0.0, |foe| self.joins_before(foe, key))
     }
 
@@ -312,8 +314,8 @@ impl Thinker<'_> {
                 if at_best + too_late * still_clear > 0.0
                     || troop.melee.is_none() && (nearer == 0.0 || view.state.round <= 1) =>
             {
-                let worth =
-                    (too_late - rushed) * still_clear + if self.picks_its_mark() { worth } else { all.0 / all.1 };
+                let worth = (too_late - if is_alone { 0.0 } else { rushed }) * still_clear
+                    + if self.picks_its_mark() { worth } else { all.0 / all.1 };
                 let reason = if troop.melee.is_none() && troop.magic.is_empty() {
                     Reason::OnlyAMissile
                 } else {
@@ -384,17 +386,19 @@ impl Thinker<'_> {
         let inches = zone.radius + reach::forwardness(figure.side, figure.place.at - zone.centre);
         // A spell that would not reach from outside is no reason to go there, unless the foe is coming.
         let (gap, are_coming) = (self.appraisal.course(id).gap, self.appraisal.front(figure.side.other()).goers > 0.0);
-        let is_left = |&&(nth, _): &&(u8, f32)| {
-            !figure.magic.spent.contains(MagicSet::nth(nth.into()))
-                && (are_coming || self.troop.magic[usize::from(nth)].farthest() > gap + inches)
+        let is_left = |&&(nth, _): &&(u8, f32)| !figure.magic.spent.contains(MagicSet::nth(nth.into()));
+        let farthest = |nth: u8| self.troop.magic[usize::from(nth)].farthest();
+        let reaches = |&&(nth, _): &&(u8, f32)| are_coming || farthest(nth) > gap + inches;
+        let worth = |power: f32| self.appraisal.worth_of(power, figure.side.other());
+        let Some(&(_, power)) = self.strength().magic.iter().filter(is_left).find(reaches) else {
+            // It walks out on the foe's side instead.
+            let &(nth, power) = self.strength().magic.iter().find(is_left)?;
+            let within = farthest(nth).min(gap - (2 * zone.radius - inches) - FOOT);
+            return self.getting_within(within, Reason::Silenced, worth(power));
         };
-        let &(_, power) = self.strength().magic.iter().find(is_left)?;
         let intent =
             Some(Intent::BackOff((inches / FOOT + 1) as u16)).filter(|&intent| legal::allows(view, id, intent))?;
-        Some(Choice::new(
-            self.declaration(intent, Reason::Silenced),
-            NEXT_ROUND * self.appraisal.worth_of(power, figure.side.other()),
-        ))
+        Some(Choice::new(self.declaration(intent, Reason::Silenced), NEXT_ROUND * worth(power)))
     }
 
     /// The undead whom it would try to turn, each with the chance that it goes.

@@ -251,6 +251,7 @@ impl Thinker<'_> {
             let needs_clear_foes =
                 is_hard_to_place(castable, self.troop) || spellwork::is_kept_out_of_melee(self.view, self.id, castable);
             castable.farthest() >= self.appraisal.course(self.id).gap
+                && self.foes().iter().any(|&foe| self.could_take(nth, foe))
                 && !(needs_clear_foes && reach::have_met(self.view.state))
         })
     }

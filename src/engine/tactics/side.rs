@@ -293,12 +293,11 @@ impl Player<'_> {
     pub(super) fn wants_cover(&self, rating: &Rating) -> bool {
         rating.frailty > MAY_BE_STOPPED && self.could_turn()
             || rating.best_magic.is_some_and(|(nth, _)| {
-                let prospects = self.policy.estimates.prospects(self.view.encounter, self.figure.troop, nth);
                 let takes = |&foe: &Id| {
                     // A screen stops those who charge after about two thirds of the way.
                     let (gap, comes) = (self.gap_to(foe), self.view.troop(foe).magic.is_empty());
                     self.troop.magic[usize::from(nth)].farthest() >= if comes { gap.min(gap / 3 + REACH) } else { gap }
-                        && prospects[usize::from(self.view.state[foe].troop)].takes_hold > 0.0
+                        && self.could_take(nth, foe)
                 };
                 rating.menace > WORTH_COVER && self.can_lose(nth) && self.foes().iter().any(takes)
             })

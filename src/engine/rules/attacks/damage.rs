@@ -7,6 +7,7 @@ use crate::engine::questions::facts::{Cause, Subject};
 use crate::engine::rules::Fight;
 use crate::engine::rules::formulas::Occasion;
 use crate::engine::rules::log::Event;
+use crate::engine::rules::magic::drain;
 use crate::engine::rules::magic::{lingering, triggers};
 use crate::engine::state::{Act, Figure, Stance, State, Status, Tick, Vitals};
 use crate::engine::tables::{Id, Measures, Needs};
@@ -93,10 +94,12 @@ pub fn is_mending(state: &State, id: Id) -> bool {
     state[id].vitals.status == Status::Slain && dying::can_rise(&state[id]) && !state.is_beaten(state[id].side)
 }
 
-/// Puts so many hit points past healing.
+/// Puts so many hit points past healing, or so many fewer. Those that went with lost levels stay so.
 pub fn scar(fight: &mut Fight<impl Dice>, id: Id, points: i32) {
-    let scars = &mut fight.state[id].vitals.scars;
-    *scars = scars.saturating_add(points.clamp(0, u16::MAX.into()) as u16);
+    let (level, vitals) = (fight.troop(id).level, &mut fight.state[id].vitals);
+    let scars = i32::from(vitals.scars);
+    let least = drain::points_of(vitals.levels_lost, level, vitals.full_hp).min(scars);
+    vitals.scars = scars.min(vitals.full_hp).saturating_add(points).clamp(least, u16::MAX.into()) as u16;
 }
 
 /// Those who have been down since before this round lose what the ruleset says (DMG 82).

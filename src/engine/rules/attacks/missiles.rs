@@ -64,7 +64,9 @@ pub fn shot(fight: &mut Fight<impl Dice>, act: &Act) {
     }
     let Some(aimed) = mark(fight, act, scene) else { return };
     let was_rushed = fight.state[id].this_round.joined > 0 && targets::has_joined(&fight.state[id], scene);
-    if was_rushed && reach::can_be_rushed(fight.view(), id) && !is_willing(fight, id, aimed) {
+    // One who fights alone looses what is on the string at whoever has come up.
+    let is_point_blank = || fight.state.lines[troop.side].len() == 1 && reach::adjoin(&fight.state, id, aimed);
+    if was_rushed && !is_point_blank() && !is_willing(fight, id, aimed) {
         fight.tell(|view| Event::MovesOn { stage: log::stage(view, act) });
         return fight.tell(|_| Event::NoRoomToShoot { actor: id });
     }

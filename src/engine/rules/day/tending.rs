@@ -11,7 +11,7 @@ use crate::engine::rules::magic::{casting, charges, conditions};
 use crate::engine::state::{Act, Tick};
 use crate::engine::tables::{Few, Id};
 use crate::engine::tactics::Cure;
-use crate::scenario::Incapacity;
+use crate::scenario::{Consequence, Incapacity};
 
 impl Party<'_> {
     fn able(&self) -> Few<Id> {
@@ -58,7 +58,8 @@ pub fn cure_ailments(fight: &mut Fight<impl Dice>, party: &mut Party, rounds: u3
             let vitals = &mut fight.state[figure].vitals;
             (vitals.hp, vitals.incapacity) = (own.tally.max(1).into(), Incapacity::None);
         }
-        if fight.troop(cure.healer).magic[usize::from(cure.magic)].heals {
+        let mends = |own: &Consequence| matches!(own, Consequence::Healing(_) | Consequence::Scars(_));
+        if fight.encounter.effects[cure.effect as usize].rule.consequences.iter().any(mends) {
             heal(fight, &cure);
         }
     }

@@ -51,9 +51,9 @@ impl Casting<'_> {
         if short_by <= 0 {
             return 1.0;
         }
-        // Nobody counts on an archer's leaving its post.
+        // Nobody counts on an archer or a caster to leave its post.
         let other = Player::new(view, self.caster.policy, foe);
-        if other.has_a_bow_in_hand() && course.gap <= other.troop.ranges[2] {
+        if other.has_a_bow_in_hand() && course.gap <= other.troop.ranges[2] || appraisal.of(foe).best_magic.is_some() {
             return 0.0;
         }
         // It stops at the first of the caster's friends.

@@ -76,8 +76,11 @@ impl Casting<'_> {
         if figure.side == self.caster.figure.side {
             return gain;
         }
-        let spoils =
-            if rating.best_magic.is_some() { prospect.takes_hold * self.caster.spoiling(id, self.key) } else { 0.0 };
+        let spoils = if rating.best_magic.is_some() && !figure.conditions.intersects(effect.condition) {
+            prospect.takes_hold * self.caster.spoiling(id, self.key)
+        } else {
+            0.0
+        };
         (spoils * (1.0 - rating.promise_of(effect.condition)) - gain) * rating.unclaimed
     }
 

@@ -77,6 +77,12 @@ struct Casting<'a> {
 }
 
 impl Player<'_> {
+    /// Whether a piece of its magic has any chance against a foe of that kind.
+    pub(super) fn could_take(&self, nth: u8, foe: Id) -> bool {
+        let prospects = self.policy.estimates.prospects(self.view.encounter, self.figure.troop, nth);
+        prospects[usize::from(self.view.state[foe].troop)].takes_hold > 0.0
+    }
+
     /// Whether a hit can spoil one of its spells.
     pub(super) fn can_lose(&self, nth: u8) -> bool {
         let options = &self.view.encounter.rules.options;
