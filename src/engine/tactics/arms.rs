@@ -116,7 +116,7 @@ impl Thinker<'_> {
             }
             let sets = troop.set_against != SetAgainst::Never && theirs.goers > 0.0 && reason == Reason::StandsFast;
             let declaration = self.strike(if sets { Approach::Set } else { Approach::Hold }, reason);
-            let is_lying_in_wait = self.figure.modifiers.unseen && troop.backstab > 0 && theirs.goers > 0.0;
+            let is_lying_in_wait = self.figure.modifiers.unseen && troop.backstab > 0;
             let times = if is_reached {
                 1.0 + f32::from(sets)
             } else if is_lying_in_wait {
@@ -350,8 +350,9 @@ impl Thinker<'_> {
         let (course, side) = (self.appraisal.course(self.id), self.troop.side);
         let (ours, theirs) = (self.appraisal.front(side), self.appraisal.front(side.other()));
         let walk = Intent::MoveUp((within.max(REACH) / FOOT).min(u16::MAX.into()) as u16);
-        // Nobody walks out in front of a line that stands fast.
-        let leaves_cover = || ours.plan == Plan::Stand && within < ours.gap && self.friends_fight();
+        // Nobody walks out in front of a line that stands fast, or into the foe's reach before its friends are there.
+        let is_too_near = ours.plan == Plan::Stand && within < ours.gap || ours.plan != Plan::Melee && within <= REACH;
+        let leaves_cover = || is_too_near && self.friends_fight();
         if course.is_beset {
             None
         } else if ours.plan != Plan::Melee && theirs.goers > 0.0 && self.view.state.quiet_rounds == 0 {

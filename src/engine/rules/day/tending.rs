@@ -51,15 +51,19 @@ pub fn cure_ailments(fight: &mut Fight<impl Dice>, party: &mut Party, rounds: u3
             continue;
         }
         let (own, figure) = (party.ailments.remove(nth), cure.patient);
-        fight.tell(|_| Event::Between(Happening::Recovers { figure, condition: own.condition().name.clone() }));
+        let mends = |own: &Consequence| matches!(own, Consequence::Healing(_) | Consequence::Scars(_));
+        let does_more = fight.encounter.effects[cure.effect as usize].rule.consequences.iter().any(mends);
+        // The effect itself tells what it takes from the living.
+        if own.has_slain() || !does_more {
+            fight.tell(|_| Event::Between(Happening::Recovers { figure, condition: own.condition().name.clone() }));
+        }
         if own.has_slain() && !party.ailments.iter().any(|other| other.figure == figure && other.has_slain()) {
             party.lots[usize::from(figure)] = Lot::Fit;
             out::leave_behind(fight, figure);
             let vitals = &mut fight.state[figure].vitals;
             (vitals.hp, vitals.incapacity) = (own.tally.max(1).into(), Incapacity::None);
         }
-        let mends = |own: &Consequence| matches!(own, Consequence::Healing(_) | Consequence::Scars(_));
-        if fight.encounter.effects[cure.effect as usize].rule.consequences.iter().any(mends) {
+        if does_more {
             heal(fight, &cure);
         }
     }
