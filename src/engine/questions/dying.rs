@@ -36,7 +36,7 @@ pub fn bleeding(view @ View { encounter, state }: View, side: Side) -> impl Iter
         encounter.needs.intersects(Needs::BLEEDING) && state.sides[side].census.figures[Status::Slain as usize] > 0;
     let troops = if are_any { &encounter.troops[..] } else { &[] };
     let troops = troops.iter().filter(move |troop| troop.side == side && troop.can_be_down());
-    let left = move |id: Id| state[id].vitals.hp - i32::from(state[id].vitals.bled) - view.troop(id).dies_at;
+    let left = move |id: Id| view.troop(id).left_to_bleed(state[id].vitals.hp, state[id].vitals.bled);
     troops
         .flat_map(|troop| troop.members.clone())
         .filter(move |&id| is_bleeding(view, id))

@@ -261,7 +261,11 @@ impl Troop {
 
     /// Whether one who has fallen is dead, when blows have left it so many hit points and it has `bled` so many more.
     pub fn is_dead(&self, hp: i32, bled: u16) -> bool {
-        hp <= self.killed_at || hp - i32::from(bled) <= self.dies_at
+        hp <= self.killed_at || self.left_to_bleed(hp, bled) <= 0
+    }
+
+    pub fn left_to_bleed(&self, hp: i32, bled: u16) -> i32 {
+        hp - i32::from(bled) - self.dies_at
     }
 
     pub fn can_be_down(&self) -> bool {

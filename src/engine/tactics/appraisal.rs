@@ -4,6 +4,8 @@
 //! twice as long. So a figure's *weight* is its share of its side's power plus its share of its side's staying, and
 //! an action is *worth* the weight that it takes from the foe or keeps for its friends.
 
+use rustc_hash::FxHashMap;
+
 use super::estimates::{Chances, Strength};
 use super::forecast::Forecast;
 use super::side::BADLY_HURT;
@@ -95,7 +97,7 @@ pub struct Appraisal {
     /// The staying of those who were to go forward, and have declared something else.
     pub(super) hanging_back: BySide<f32>,
     /// What casters have declared before their turn.
-    pub(super) heard: Vec<(Id, Declaration)>,
+    pub(super) heard: FxHashMap<Id, Declaration>,
     pub(super) forecast: Forecast,
     pub(super) chances: Chances,
     pub(super) last_archer: Option<(Viewpoint, Declaration)>,

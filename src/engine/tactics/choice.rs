@@ -6,7 +6,7 @@ use super::appraisal::{Appraisal, is_hard_to_place};
 use super::{Player, Policy};
 use crate::engine::questions::dying::{self, AT_DEATHS_DOOR};
 use crate::engine::questions::{View, legal, reach, spellwork};
-use crate::engine::state::{Approach, Declaration, Doubt, Intent, Plan, Reason};
+use crate::engine::state::{Approach, Declaration, Doubt, Intent, Reason};
 use crate::engine::tables::{Few, Id, Wits};
 use crate::scenario::{Aim, Item, Mark};
 use crate::sides::Side;
@@ -68,6 +68,16 @@ impl Policy {
             return player.declaration(Intent::Cast(nth), reason);
         }
         appraisal.update(view, self);
+        self.decide(player, appraisal, true)
+    }
+
+    /// One who is asked out of its turn hears nobody else first.
+    pub(super) fn decide(
+        &self,
+        player @ Player { view, id, .. }: Player,
+        appraisal: &mut Appraisal,
+        is_its_turn: bool,
+    ) -> Declaration {
         // Those who stand together with nothing but their arms choose alike.
         let (figure, is_only_armed) = (player.figure, player.troop.magic.is_empty() && view.state.helpless.is_empty());
         let marks = [
@@ -90,7 +100,9 @@ impl Policy {
         if let Some(declaration) = appraisal.recall(player).or_else(|| appraisal.squads.join(player, viewpoint)) {
             return declaration;
         }
-        self.hear_friends(player, appraisal);
+        if is_its_turn {
+            self.hear_friends(player, appraisal);
+        }
         let thinker = Thinker { player, appraisal };
         let declaration = thinker.choose();
         let claims = match declaration.intent {
@@ -118,31 +130,6 @@ impl Policy {
         declaration
     }
 
-    /// Greater casters speak first, so that nobody spends a small spell on foes whom a great one will take.
-    /// Turning costs nothing, and so comes before any spell. And nobody sets off before it knows who will stop to cast.
-    fn hear_friends(&self, player @ Player { view, figure, .. }: Player, appraisal: &mut Appraisal) {
-        let sets_off = |appraisal: &Appraisal, id: Id| {
-            appraisal.course(id).pace > 0 && appraisal.front(figure.side).plan != Plan::Melee
-        };
-        let menace = appraisal.of(player.id).menace;
-        let (defers, is_going) = (menace > 0.0 && !player.could_turn(), sets_off(appraisal, player.id));
-        if !defers && !is_going {
-            return;
-        }
-        for &friend in &view.state.lines[figure.side] {
-            let (own, other) = (appraisal.of(friend), Player::new(view, self, friend));
-            let is_greater = || defers && (own.menace > menace || other.could_turn());
-            let may_stop = || is_going && !other.troop.magic.is_empty() && sets_off(appraisal, friend);
-            if !own.has_spoken && (is_greater() || may_stop()) && other.without_thought().is_none() {
-                let declaration = self.think(view, appraisal, friend);
-                // A blow or a shot depends on where the rest take their places.
-                if !matches!(declaration.intent, Intent::Strike(_) | Intent::Shoot) {
-                    appraisal.heard.push((friend, declaration));
-                }
-            }
-        }
-    }
-
     /// The spell to begin once the one under way is done.
     pub fn second_spell(&self, view: View, appraisal: &mut Appraisal, id: Id, under_way: u8) -> Option<u8> {
         appraisal.forget();
@@ -164,14 +151,6 @@ impl Policy {
 /// Of equals, the first.
 fn best<'a>(choices: impl IntoIterator<Item = &'a Choice>) -> Option<&'a Choice> {
     choices.into_iter().reduce(|best, own| if own.worth > best.worth { own } else { best })
-}
-
-impl Appraisal {
-    /// What a figure has said before its turn.
-    fn recall(&self, Player { view, id, .. }: Player) -> Option<Declaration> {
-        let &(_, declaration) = self.heard.iter().find(|&&(speaker, _)| speaker == id)?;
-        legal::allows(view, id, declaration.intent).then_some(declaration)
-    }
 }
 
 impl Player<'_> {

@@ -8,6 +8,7 @@
 mod appraisal;
 mod arms;
 mod choice;
+mod conference;
 mod estimates;
 mod forecast;
 mod magic;

@@ -85,7 +85,7 @@ impl<'a> Player<'a> {
                 && !reach::is_beset(state, self.id)
     }
 
-    fn has_any_magic(&self) -> bool {
+    pub(super) fn has_any_magic(&self) -> bool {
         (self.figure.magic.spent.bits().count_ones() as usize) < self.troop.magic.len()
             || spellwork::has_magic_left(self.view, self.id)
     }

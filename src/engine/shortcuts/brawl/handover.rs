@@ -128,7 +128,7 @@ impl<'t> Brawl<'t> {
             own.hp <= 0 && self.lines[own.side].len() > self.lines[own.side.other()].len() && {
                 let bled = self.bled(fight, id, [fight.state.round, self.round]);
                 let is_bleeding = !fight.state[id].vitals.is_bound && !troop.is_dead(own.hp, bled);
-                is_bleeding && own.hp - i32::from(bled) - troop.dies_at <= dying::AT_DEATHS_DOOR
+                is_bleeding && troop.left_to_bleed(own.hp, bled) <= dying::AT_DEATHS_DOOR
             }
         })
     }
