@@ -192,8 +192,10 @@ impl Thinker<'_> {
             (ours.goers, appraisal.totals[side.other()].power - appraisal.totals[side.other()].magic)
         };
         let sturdiness = (appraisal.of(self.id).staying / usual).min(1.0);
-        // Its own going relieves nobody.
-        if others == f32::from(ours.plan != Plan::Melee && appraisal.course(self.id).pace > 0) {
+        // Its own going relieves nobody, and nor does anything in a fight that is lost.
+        if appraisal.is_won(side.other())
+            || others == f32::from(ours.plan != Plan::Melee && appraisal.course(self.id).pace > 0)
+        {
             0.0
         } else {
             SHARING * sturdiness * sturdiness * appraisal.worth_of(blows, side) / (others + 1.0)
@@ -375,6 +377,19 @@ impl Thinker<'_> {
         }
     }
 
+    /// How near the foe it must go to be `within` so far, and not on ground where it could not cast.
+    pub fn past_any_silence(&self, within: Inches) -> Inches {
+        let (encounter, gap) = (self.view.encounter, self.appraisal.course(self.id).gap);
+        let hushes = |zone: &&Zone| {
+            let condition = encounter.effects[zone.effect as usize].rule.condition();
+            zone.holds && condition.is_some_and(|which| encounter.traits[which].modifiers.cannot_cast)
+        };
+        self.view.state.zones.iter().filter(hushes).fold(within, |within, zone| {
+            let centre = gap - reach::forwardness(self.figure.side, zone.centre - self.figure.place.at);
+            if (within - centre).abs() <= zone.radius { centre - zone.radius - FOOT } else { within }
+        })
+    }
+
     /// Walking out of a silence, a darkness or a fog.
     pub fn backing_off(&self) -> Option<Choice> {
         let Player { view, id, figure, .. } = self.player;
@@ -394,7 +409,7 @@ impl Thinker<'_> {
         let Some(&(_, power)) = self.strength().magic.iter().filter(is_left).find(reaches) else {
             // It walks out on the foe's side instead.
             let &(nth, power) = self.strength().magic.iter().find(is_left)?;
-            let within = farthest(nth).min(gap - (2 * zone.radius - inches) - FOOT);
+            let within = self.past_any_silence(farthest(nth).min(gap));
             return self.getting_within(within, Reason::Silenced, worth(power));
         };
         let intent =

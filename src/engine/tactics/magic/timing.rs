@@ -145,7 +145,7 @@ impl Situation<'_> {
                 if ready.casting.castable.is_helpful { Reason::FriendOutOfReach } else { Reason::SpellOutOfRange };
             (reason, worth * self.goes_off(ready, When::Later).max(SOME_TIME) * self.lives())
         };
-        self.caster.getting_within(within, reason, worth).filter(|_| worth > 0.0)
+        self.caster.getting_within(self.caster.past_any_silence(within), reason, worth).filter(|_| worth > 0.0)
     }
 
     /// The worth of the spell that would be cast in place of this one, in the last of the rounds that are left.
