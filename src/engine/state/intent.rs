@@ -63,7 +63,7 @@ pub enum Reason {
     WalledOff,
     KeepsRank,
     StaysBack,
-    NobodyElseWill,
+    IsNeeded,
     TooHurt,
     WaitsForFriends,
     Retreats,

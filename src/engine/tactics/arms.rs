@@ -139,7 +139,7 @@ impl Thinker<'_> {
             false => (Approach::Close, 1 + (course.gap - REACH) / (10 * (walk + theirs.fastest)).max(1)),
         };
         let reason = match ours.plan {
-            _ if troop.stays_back => Reason::NobodyElseWill,
+            _ if troop.stays_back => Reason::IsNeeded,
             Plan::Melee if self.has_a_bow_in_hand() => Reason::NoClearShot,
             _ if walk < self.walk() => Reason::KeepsRank,
             _ => Reason::WeaponInHand,
@@ -235,6 +235,16 @@ impl Thinker<'_> {
             .then(|| Choice::new(self.declaration(walk, Reason::DrawsBlows), NEXT_ROUND * self.relief()))
     }
 
+    /// Whether one who stays back has nothing better than its blows to give to a melee that is going badly, and is not lost.
+    fn is_needed_in_melee(&self) -> bool {
+        let (side, appraisal) = (self.troop.side, self.appraisal);
+        appraisal.front(side).plan == Plan::Melee
+            && appraisal.lead(side) < 1.0
+            && !appraisal.is_won(side.other())
+            && appraisal.of(self.id).best_magic.is_none()
+            && !self.figure.modifiers.unseen
+    }
+
     /// Why one who is not in melee does not go to it.
     fn reason_to_stand(&self) -> Option<Reason> {
         let (state, side) = (self.view.state, self.troop.side);
@@ -252,7 +262,7 @@ impl Thinker<'_> {
             _ if self.is_walled_off() => Some(Reason::WalledOff),
             _ if self.walk() == 0 => Some(Reason::WeaponInHand),
             _ if state.quiet_rounds > 0 || self.troop.wits == Wits::Beast => None,
-            _ if self.troop.stays_back && is_spared() => Some(Reason::StaysBack),
+            _ if self.troop.stays_back && is_spared() && !self.is_needed_in_melee() => Some(Reason::StaysBack),
             _ if self.appraisal.of(self.id).keeps_out && is_spared() => Some(Reason::TooHurt),
             _ if is_deserted() => Some(Reason::WaitsForFriends),
             _ if self.figure.modifiers.unseen && may_steal_up() => None,

@@ -76,7 +76,7 @@ pub fn choice(
         Reason::WalledOff => "a wall is in the way",
         Reason::KeepsRank => "at the pace of the slowest, to keep the rank",
         Reason::StaysBack => "a magic-user keeps out of melee",
-        Reason::NobodyElseWill => "nobody else is left to do it",
+        Reason::IsNeeded => "no spell would do more, and too few others are left to fight",
         Reason::TooHurt => "badly hurt, and the others can do without it",
         Reason::WaitsForFriends => "too few would go forward with it",
         Reason::Retreats => "too many of the side are out of the fight",

@@ -187,8 +187,15 @@ impl Casting<'_> {
                     )
                 });
                 let share = area.share_caught(view, &covered) as f32 / shares(&mut covered.iter().copied());
-                let mark =
-                    covered.iter().copied().reduce(|best, id| if worth(&id) > worth(&best) { id } else { best })?;
+                // If they part before it goes off, it follows the kind that is worth most in all.
+                let mut kinds: Few<(Id, f32)> = Few::new();
+                for id in &covered {
+                    match kinds.iter_mut().find(|(first, _)| view.troop(*first).band == view.troop(*id).band) {
+                        Some((_, sum)) => *sum += worth(id),
+                        None => kinds.push((*id, worth(id))),
+                    }
+                }
+                let (mark, _) = kinds.into_iter().reduce(|best, own| if own.1 > best.1 { own } else { best })?;
                 let outlook = Outlook::new(sum * share, self.caster.aim_at(mark, Mark::Any));
                 Some(Outlook { finds_them: (in_time / sum).clamp(0.0, 1.0), doubt: Doubt::TooLate, ..outlook })
             }
