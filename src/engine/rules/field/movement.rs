@@ -5,6 +5,7 @@ use super::melee::Seeker;
 use super::{corridor, melee, walls};
 use crate::dice::Dice;
 use crate::engine::questions::reach::Radius;
+use crate::engine::questions::targets::{self, Choosy};
 use crate::engine::questions::walls::cell;
 use crate::engine::questions::{View, reach, room, scenes};
 use crate::engine::rules::Fight;
@@ -223,12 +224,12 @@ fn look(
     strides: &[Inches],
     mover: &Mover,
     least: Inches,
-    stops: impl Fn(&Figure) -> bool,
+    stops: impl Fn(Id, &Figure) -> bool,
 ) -> Option<Ahead> {
     let (figure, mut ahead) = (&state[mover.seeker.id], None::<Ahead>);
     for &goal in state.active(figure.side.other()) {
         let gap = mover.way * (state[goal].place.at - figure.place.at);
-        if gap >= least && stops(&state[goal]) {
+        if gap >= least && stops(goal, &state[goal]) {
             let own = Ahead { nearest: gap, goal, gap, coming: (-mover.way * strides[usize::from(goal)]).max(0) };
             let best = ahead.get_or_insert(own);
             let sooner = if gap - own.coming < best.gap - best.coming { own } else { *best };
@@ -238,8 +239,8 @@ fn look(
     ahead
 }
 
-/// The foes who stop a mover: its quarry; else those with room; else any. A barrier stops everyone.
-fn look_ahead(state: &State, strides: &[Inches], mover: &Mover) -> Option<Ahead> {
+/// The foes who stop a mover: its quarry; else those with room whom it can hurt; else any with room; else any. A barrier stops everyone.
+fn look_ahead(view @ View { state, .. }: View, strides: &[Inches], mover: &Mover, choosy: Choosy) -> Option<Ahead> {
     let figure = &state[mover.seeker.id];
     let has_room = |foe: &Figure| {
         !foe.modifiers.unseen
@@ -247,16 +248,20 @@ fn look_ahead(state: &State, strides: &[Inches], mover: &Mover) -> Option<Ahead>
             && (mover.halts_at.is_some() || room::has_room(figure.size, foe))
     };
     let bars = |foe: &Figure| reach::is_beyond_a_barrier(state, figure.place.at, foe);
-    let quarry = |troop| look(state, strides, mover, 1, |foe| has_room(foe) && foe.troop == troop || bars(foe));
+    let quarry = |troop| look(state, strides, mover, 1, |_, foe| has_room(foe) && foe.troop == troop || bars(foe));
+    let can_hurt = targets::worth_striking(view, choosy);
     (mover.seeker.quarry.and_then(quarry))
-        .or_else(|| look(state, strides, mover, 1, |foe| has_room(foe) || bars(foe)))
-        .or_else(|| look(state, strides, mover, -REACH, |_| true))
+        .or_else(|| {
+            choosy.and_then(|_| look(state, strides, mover, 1, |id, foe| has_room(foe) && can_hurt(id) || bars(foe)))
+        })
+        .or_else(|| look(state, strides, mover, 1, |_, foe| has_room(foe) || bars(foe)))
+        .or_else(|| look(state, strides, mover, -REACH, |_, _| true))
 }
 
 /// Everyone moves as far as it can before anyone is met. Two who rush together share the last of
 /// the gap. False if nobody moves.
 fn step(fight: &mut Fight<impl Dice>, Movers { all, strides, .. }: &mut Movers, segment: i32) -> bool {
-    let state = &fight.state;
+    let view @ View { state, .. } = fight.view();
     strides.resize(state.figures.len(), 0);
     all.iter().for_each(|mover| strides[usize::from(mover.seeker.id)] = mover.way * mover.stride);
     // Those who run together see the same.
@@ -267,10 +272,12 @@ fn step(fight: &mut Fight<impl Dice>, Movers { all, strides, .. }: &mut Movers, 
         if left == 0 {
             continue;
         }
-        let viewpoint = (figure.place.at, figure.side, figure.size, mover.way, mover.halts_at, mover.seeker.quarry);
+        let choosy = targets::choosy(view, mover.seeker.id).filter(|_| mover.halts_at.is_none());
+        let viewpoint =
+            (figure.place.at, figure.side, figure.size, mover.way, mover.halts_at, mover.seeker.quarry, choosy);
         let ahead = match seen {
             Some((known, ahead)) if known == viewpoint => ahead,
-            _ => seen.insert((viewpoint, look_ahead(state, strides, mover))).1,
+            _ => seen.insert((viewpoint, look_ahead(view, strides, mover, choosy))).1,
         };
         if let Some(Ahead { nearest, goal, gap, coming }) = ahead {
             let halts_at = mover.halts_at.unwrap_or(REACH);

@@ -39,8 +39,7 @@ pub fn look_further(fight: &mut Fight<impl Dice>) {
         if walks {
             let may_charge = has_room && (figure.this_round.row != Row::Back || corridor::has_a_gap(fight.view(), id));
             let approach = if may_charge { seeker.approach } else { Approach::Close };
-            let quarry = quarry.or_else(|| past_the_unhurt(fight.view(), id, choosy, goal));
-            movement::set_off(fight, Seeker { approach, quarry, ..seeker });
+            movement::set_off(fight, Seeker { approach, ..seeker });
         } else if !holds && may_leave_the_line {
             fight.scratch.waiting.push(id);
             fight.tell(|_| Event::StrikesNoBlow { actor: id, why: NoBlow::NoRoom });
@@ -50,12 +49,6 @@ pub fn look_further(fight: &mut Fight<impl Dice>) {
         }
     }
     fight.scratch.unplaced.clear();
-}
-
-/// The troop of a `goal` that lies beyond a foe whom it cannot hurt, and at whom it would otherwise stop.
-fn past_the_unhurt(view: View, id: Id, choosy: Choosy, goal: Id) -> Option<u16> {
-    let nearest = choosy.and_then(|_| reach::nearest_foe(view.state, id))?;
-    (!targets::worth_striking(view, choosy)(nearest)).then_some(view.state[goal].troop)
 }
 
 /// Whether one who has been waiting behind still has foes in reach, and no room at any.
