@@ -13,6 +13,7 @@ use crate::scenario::{
     Combatant, Consequence, Delivery, Incapacity, Modifiers, Reaction, Recipient, Resistance, Scenario, Shape, Takes,
     TraitId, Trigger, Triggers, Whom,
 };
+use crate::sides::Side;
 use crate::tables::SaveKind;
 
 /// The words that have a bit in [`Kinds`].
@@ -132,6 +133,8 @@ pub struct Traits {
     pub can_drain: bool,
     /// They can be lost in this very fight.
     pub has_a_drain: bool,
+    /// One of the second side can kill whatever the hit points, as by poison or a gaze.
+    pub foes_slay_outright: bool,
     pub can_resist: bool,
     pub meet_arrivals: bool,
 
@@ -198,6 +201,9 @@ impl Traits {
             can_slow: all.slowed,
             can_drain: scenario.brought.is_drained || has_a_drain,
             has_a_drain,
+            foes_slay_outright: scenario
+                .everyone()
+                .any(|one| one.side == Side::Second && slays_outright(scenario, one)),
             can_resist: parts().any(|part| part.resistance != Resistance::None),
             meet_arrivals: reactions().any(Reaction::meets_arrivals),
 
@@ -342,6 +348,14 @@ pub fn dispels(Delivery { on, area, effect, .. }: &Delivery) -> bool {
     *on == Recipient::Foe
         && area.as_ref().is_some_and(|area| area.shape == Shape::Burst)
         && effect.consequences.iter().all(|own| matches!(own, Consequence::Ends(_)))
+}
+
+fn slays_outright(scenario: &Scenario, one: &Combatant) -> bool {
+    let slays = |which: TraitId| scenario.traits[which].modifiers().incapacity == Incapacity::Slain;
+    let reactions = one.traits.iter().flat_map(|&id| &scenario.traits[id].parts).flat_map(|part| &part.reaction);
+    let mut conditions =
+        reactions.filter(|own| matches!(own.on, Whom::Foe | Whom::Foes)).filter_map(|own| own.effect.condition());
+    conditions.any(|which| slays(which) || scenario.traits[which].then.is_some_and(slays))
 }
 
 /// The traits that anyone has or can be given, and those of them that anything names.

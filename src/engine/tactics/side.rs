@@ -117,9 +117,7 @@ pub fn agree(
         let (walk, charges) = match (own.going(&ratings[usize::from(id)], course), front.plan) {
             (Going::Never, _) | (Going::WithItsSide, Plan::Stand) => continue,
             (Going::WithItsSide, Plan::Screen)
-                if course.gap >= front.gap + REACH
-                    || own.minds_its_wounds()
-                    || own.wants_cover(&ratings[usize::from(id)]) =>
+                if course.gap >= front.gap + REACH || !own.would_screen(own.wants_cover(&ratings[usize::from(id)])) =>
             {
                 continue;
             }
@@ -171,7 +169,7 @@ fn means(view: View, policy: &Policy, side: Side, ratings: &[Rating], courses: &
             Going::WithItsSide => {
                 means.has_a_say = true;
                 means.is_charging |= own.figure.place.is_charging;
-                means.screen += f32::from(is_in_front && !wants_cover && !own.minds_its_wounds());
+                means.screen += f32::from(is_in_front && own.would_screen(wants_cover));
             }
         }
         let pace = if is_in_front { &mut means.slowest[..] } else { &mut means.slowest[1..] };
@@ -301,6 +299,11 @@ impl Player<'_> {
                 };
                 rating.menace > WORTH_COVER && self.can_lose(nth) && self.foes().iter().any(takes)
             })
+    }
+
+    /// A cleric who can turn the foes has better to do, whether or not it `wants_cover` for that.
+    fn would_screen(&self, wants_cover: bool) -> bool {
+        !wants_cover && !self.minds_its_wounds() && !self.could_turn()
     }
 
     /// Whether its best spell is an area that is worth waiting for, which it could put on the foe and on no friend from

@@ -16,6 +16,8 @@ const A_WALKOVER: f32 = 4.0;
 pub enum Thrift {
     #[default]
     None,
+    /// One lucky bite would kill, which is worth any attack but a caster's best.
+    AllButLesserSpells,
     /// The fight will cost blood, which is worth a caster's small attacks.
     AllButSmallSpells,
     All,
@@ -27,13 +29,19 @@ impl Thrift {
             let own = &view.encounter.combatant(id).magic[usize::from(nth)];
             !own.is_endless && policy.next_rest.is_some_and(|rest| rest < Rest::Night || !own.comes_back())
         };
-        let is_small = || {
+        let is_cheap = || {
             let own = &troop.magic[usize::from(nth)];
-            let dwarfs_it =
-                troop.magic.iter().any(|other| other.item == Item::Spell && other.spell_level > 2 * own.spell_level);
-            own.item == Item::Spell && !own.is_helpful && dwarfs_it
+            let has_one_over =
+                |level| troop.magic.iter().any(|other| other.item == Item::Spell && other.spell_level > level);
+            own.item == Item::Spell
+                && !own.is_helpful
+                && match self {
+                    Self::AllButLesserSpells => own.spell_level == 1 || has_one_over(own.spell_level),
+                    Self::AllButSmallSpells => has_one_over(2 * own.spell_level),
+                    Self::None | Self::All => false,
+                }
         };
-        self != Self::None && troop.side == Side::First && would_miss() && (self == Self::All || !is_small())
+        self != Self::None && troop.side == Side::First && would_miss() && !is_cheap()
     }
 }
 
@@ -51,9 +59,10 @@ impl Appraisal {
         let is_a_life_at_stake =
             || state.lines[Side::First].iter().any(is_in_peril) || dying::bleeding(view, Side::First).next().is_some();
         match self.lead(Side::First) * (1.0 - ours.magic / ours.power) / (AS_GOOD_AS_WON * left * left) {
+            margin if margin <= 1.0 || margin <= A_WALKOVER && is_a_life_at_stake() => Thrift::None,
+            _ if view.encounter.traits.foes_slay_outright => Thrift::AllButLesserSpells,
             margin if margin > A_WALKOVER => Thrift::All,
-            margin if margin > 1.0 && !is_a_life_at_stake() => Thrift::AllButSmallSpells,
-            _ => Thrift::None,
+            _ => Thrift::AllButSmallSpells,
         }
     }
 
