@@ -233,9 +233,10 @@ impl TraitNames {
 }
 
 /// The kinds that creatures and attacks have without being given them, besides each plus, spell level and attack of a routine.
-const STOCK_KINDS: [&str; 16] = [
+#[rustfmt::skip]
+const STOCK_KINDS: [&str; 17] = [
     "evil", "good", "large", "flying", "iron", "weapon", "blow", "missile", "hurled", "boulder", "flank", "magic",
-    "breath", "silver", "edged", "blunt",
+    "breath", "silver", "edged", "blunt", "spellsave",
 ];
 
 /// The built-in traits, and then a scenario's own.

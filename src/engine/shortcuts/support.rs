@@ -68,6 +68,7 @@ pub fn needs_of_the_state(state: &State) -> Needs {
     let State {
         round: _,
         beat: _,
+        free_segments: _,
         initiative: _,
         acts: _,
         kept: _,

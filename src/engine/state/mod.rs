@@ -143,6 +143,8 @@ pub struct State {
     pub round: u16,
     /// Counts free segments and then rounds; it addresses the dice.
     pub beat: u16,
+    /// Those that are left of a surprise, counting this one.
+    pub free_segments: u16,
     pub figures: Vec<Figure>,
     /// Those standing at the start of the round, in the order in which they take places.
     pub lines: BySide<Vec<Id>>,
@@ -196,6 +198,7 @@ impl State {
         let Self {
             round,
             beat,
+            free_segments,
             figures,
             lines,
             sides,
@@ -218,6 +221,7 @@ impl State {
             moved,
             anyone_charges,
         } = other;
+        self.free_segments = *free_segments;
         (self.round, self.beat, self.sides, self.truce) = (*round, *beat, *sides, *truce);
         (self.has_recorded_first_blood, self.moved, self.anyone_charges) =
             (*has_recorded_first_blood, *moved, *anyone_charges);

@@ -10,8 +10,8 @@ use crate::formula::Formula;
 use crate::limits;
 use crate::rules::{CreatureFact, Ruleset};
 use crate::scenario::{
-    Combatant, Consequence, Delivery, Incapacity, Modifiers, Reaction, Recipient, Resistance, Scenario, Shape, Takes,
-    TraitId, Trigger, Triggers, Whom,
+    Combatant, Consequence, Delivery, Incapacity, Modifiers, Reaction, Recipient, Resistance, Save, Scenario, Shape,
+    Takes, TraitId, Trigger, Triggers, Whom,
 };
 use crate::sides::Side;
 use crate::tables::SaveKind;
@@ -277,7 +277,10 @@ impl Traits {
                 levels.sort_unstable();
                 levels.dedup();
                 let name = &scenario.traits[id].name;
-                let kinds = self.words.kinds(&source.effect.kinds);
+                let is_saved_as_magic = source.effect.save != Save::None
+                    && source.effect.save_as.is_none_or(|own| matches!(own, SaveKind::Spell | SaveKind::Wand));
+                let kinds =
+                    self.words.kinds(&source.effect.kinds) | self.words.kinds(is_saved_as_magic.then_some("spellsave"));
                 let add = |level| (level, effects.add(name, &source.effect, level, SaveKind::Spell, kinds));
                 *by_level = levels.into_iter().map(add).collect();
             }
@@ -350,11 +353,15 @@ pub fn dispels(Delivery { on, area, effect, .. }: &Delivery) -> bool {
         && effect.consequences.iter().all(|own| matches!(own, Consequence::Ends(_)))
 }
 
+/// What takes a lucky roll, as swallowing does, is too rare to count.
 fn slays_outright(scenario: &Scenario, one: &Combatant) -> bool {
     let slays = |which: TraitId| scenario.traits[which].modifiers().incapacity == Incapacity::Slain;
     let reactions = one.traits.iter().flat_map(|&id| &scenario.traits[id].parts).flat_map(|part| &part.reaction);
-    let mut conditions =
-        reactions.filter(|own| matches!(own.on, Whom::Foe | Whom::Foes)).filter_map(|own| own.effect.condition());
+    let is_a_threat = |own: &&Reaction| {
+        matches!(own.on, Whom::Foe | Whom::Foes)
+            && !own.when.as_ref().is_some_and(|when| when.reads(CreatureFact::Roll as usize))
+    };
+    let mut conditions = reactions.filter(is_a_threat).filter_map(|own| own.effect.condition());
     conditions.any(|which| slays(which) || scenario.traits[which].then.is_some_and(slays))
 }
 

@@ -10,13 +10,15 @@ use crate::sides::Side;
 
 /// A fight that is so many times surer than one as good as won will cost next to nothing.
 const A_WALKOVER: f32 = 4.0;
+/// The highest level of a lesser spell.
+const LESSER: u8 = 2;
 
 /// Which of its magic the first side keeps, of what it would miss in its next fight.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Thrift {
     #[default]
     None,
-    /// One lucky bite would kill, which is worth any attack but a caster's best.
+    /// One lucky bite would kill, which is worth any caster's lesser attacks too.
     AllButLesserSpells,
     /// The fight will cost blood, which is worth a caster's small attacks.
     AllButSmallSpells,
@@ -31,17 +33,12 @@ impl Thrift {
         };
         let is_cheap = || {
             let own = &troop.magic[usize::from(nth)];
-            let has_one_over =
-                |level| troop.magic.iter().any(|other| other.item == Item::Spell && other.spell_level > level);
-            own.item == Item::Spell
-                && !own.is_helpful
-                && match self {
-                    Self::AllButLesserSpells => own.spell_level == 1 || has_one_over(own.spell_level),
-                    Self::AllButSmallSpells => has_one_over(2 * own.spell_level),
-                    Self::None | Self::All => false,
-                }
+            let dwarfs_it =
+                troop.magic.iter().any(|other| other.item == Item::Spell && other.spell_level > 2 * own.spell_level);
+            let is_lesser = self == Self::AllButLesserSpells && own.spell_level <= LESSER;
+            own.item == Item::Spell && !own.is_helpful && (dwarfs_it || is_lesser)
         };
-        self != Self::None && troop.side == Side::First && would_miss() && !is_cheap()
+        self != Self::None && troop.side == Side::First && would_miss() && (self == Self::All || !is_cheap())
     }
 }
 

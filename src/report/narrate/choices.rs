@@ -57,7 +57,7 @@ pub fn choice(
     let mut why = match reason {
         Reason::UnderWay => return None,
         Reason::Ordered | Reason::FirstOnItsList => "as ordered",
-        Reason::Surprised => "surprised",
+        Reason::Surprised => "the side is surprised",
         Reason::HoldsOn => "it has hold of its prey",
         Reason::Concentrates => "keeping up a spell",
         Reason::Unable => "unable to act",

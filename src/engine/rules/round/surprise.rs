@@ -136,7 +136,7 @@ fn free_segments(fight: &mut Fight<impl Dice>, lost: BySide<i32>) {
         if fight.state.is_decided() {
             break;
         }
-        fight.state.beat = segment as u16;
+        (fight.state.beat, fight.state.free_segments) = (segment as u16, (longest - segment + 1) as u16);
         fight.tell(|_| Event::Round { round: 0, free_segment: Some(segment as u8) });
         for side in Side::BOTH.into_iter().filter(|&side| lost[side] > 0) {
             for nth in 0..fight.state.lines[side].len() {
@@ -164,6 +164,7 @@ fn free_segments(fight: &mut Fight<impl Dice>, lost: BySide<i32>) {
         acts::play_acts(fight, |_| false);
         round_end::tidy_up(fight, false);
     }
+    fight.state.free_segments = 0;
 }
 
 /// Whoever has yet to fetch or ready something spends the segment on that.

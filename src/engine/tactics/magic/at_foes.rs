@@ -11,7 +11,7 @@ use crate::engine::questions::area::{Miss, Placement};
 use crate::engine::questions::reach::Radius;
 use crate::engine::questions::{enchantments, reach, spellwork, targets};
 use crate::engine::state::{Doubt, Tick};
-use crate::engine::tables::{FOOT, Few, Id, Inches, REACH, Wits};
+use crate::engine::tables::{FOOT, Few, Id, Inches, REACH, TimingKey, Wits};
 use crate::scenario::{Aim, Mark, Shape};
 
 /// The chance that dispelling undoes what it catches.
@@ -44,6 +44,13 @@ impl Casting<'_> {
         spellwork::is_kept_out_of_melee(self.caster.view, self.caster.id, self.castable)
     }
 
+    /// Nobody counts on an archer or a caster to come forward.
+    fn keeps_its_post(&self, foe: Id) -> bool {
+        let (other, appraisal) = (Player::new(self.caster.view, self.caster.policy, foe), self.caster.appraisal);
+        other.has_a_bow_in_hand() && appraisal.course(foe).gap <= other.troop.ranges[2]
+            || appraisal.of(foe).best_magic.is_some()
+    }
+
     /// The chance that a foe is within so far of the caster when the spell goes off.
     fn comes_within(&self, foe: Id, range: Inches) -> f32 {
         let (view, appraisal) = (self.caster.view, self.caster.appraisal);
@@ -51,9 +58,7 @@ impl Casting<'_> {
         if short_by <= 0 {
             return 1.0;
         }
-        // Nobody counts on an archer or a caster to leave its post.
-        let other = Player::new(view, self.caster.policy, foe);
-        if other.has_a_bow_in_hand() && course.gap <= other.troop.ranges[2] || appraisal.of(foe).best_magic.is_some() {
+        if self.keeps_its_post(foe) {
             return 0.0;
         }
         // It stops at the first of the caster's friends.
@@ -263,11 +268,25 @@ impl Casting<'_> {
         let is_in_front = || appraisal.forecast.knots[side].iter().all(|knot| knot.gap >= own.gap);
         1.0 - match self.castable.area.as_ref().map(|area| area.shape) {
             _ if course.is_beset => 0.0,
+            Some(Shape::Burst) if view.state[foe].this_round.dazed => self.recovers_and_charges_first(foe, key),
             Some(Shape::Burst) if course.strikes => chances.race(view.encounter, key, self.key).is_first,
             Some(Shape::Burst) if others_go && course.pace == 0 => after(segments(course.gap - REACH, ours.fastest)),
             Some(Shape::Cone) if others_go || !is_in_front() => after(1),
             _ => 0.0,
         }
+    }
+
+    /// The chance that a surprised foe, whose `blows` are timed so, has charged home before what is left of it is cast.
+    fn recovers_and_charges_first(&self, foe: Id, blows: TimingKey) -> f32 {
+        let (view, appraisal) = (self.caster.view, self.caster.appraisal);
+        let run = reach::stride(&view.state[foe], view.troop(foe).charge);
+        let contact = segments(appraisal.course(foe).gap - REACH, run);
+        let left = self.key.time().saturating_sub(view.state.free_segments);
+        if view.state.free_segments == 0 || left == 0 || contact == LATER || self.keeps_its_post(foe) {
+            return 0.0;
+        }
+        let charge = blows.with_contact(contact as u8).with_charge(true).with_charging(true);
+        appraisal.chances.race(view.encounter, charge, self.key.with_time(left).with_carried(true)).is_first
     }
 
     pub(super) fn dispelling(&self) -> Option<Outlook> {
