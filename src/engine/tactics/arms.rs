@@ -235,13 +235,16 @@ impl Thinker<'_> {
             .then(|| Choice::new(self.declaration(walk, Reason::DrawsBlows), NEXT_ROUND * self.relief()))
     }
 
-    /// Whether one who stays back has nothing better than its blows to give to a melee that is going badly, and is not lost.
+    /// Whether one who stays back can do nothing from there for a melee that is going badly, and is not lost.
     fn is_needed_in_melee(&self) -> bool {
         let (side, appraisal) = (self.troop.side, self.appraisal);
         appraisal.front(side).plan == Plan::Melee
             && appraisal.lead(side) < 1.0
             && !appraisal.is_won(side.other())
-            && appraisal.of(self.id).best_magic.is_none()
+            && appraisal
+                .of(self.id)
+                .best_magic
+                .is_none_or(|(nth, _)| self.troop.magic[usize::from(nth)].farthest() <= REACH)
             && !self.figure.modifiers.unseen
     }
 
